@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.18)
+project(rtlua LANGUAGES C)
+
+option(RTLUA_TESTS "Build the tests, which need Check" OFF)
+option(RTLUA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RTLUA_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg)
+
+include(cmake/flags.cmake)
+include(cmake/kernels.cmake)
+
+# The library behind include/rtlua/. It knows nothing of Lua.
+set(core_folders base math bvh image scene compile device render)
+list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.c")
+file(GLOB core_sources CONFIGURE_DEPENDS ${core_folders})
+list(FILTER core_sources EXCLUDE REGEX "device/kernel\\.c$")
+add_library(rtlua_core STATIC ${core_sources})
+target_include_directories(rtlua_core PUBLIC include)
+target_link_libraries(rtlua_core PRIVATE rtlua_flags PkgConfig::CODECS Threads::Threads PUBLIC m)
+
+foreach(isa IN LISTS RTLUA_ISAS)
+  add_library(kernel_${isa} OBJECT src/device/kernel.c)
+  target_link_libraries(kernel_${isa} PRIVATE rtlua_flags)
+  compile_for_isa(kernel_${isa} ${isa})
+  target_sources(rtlua_core PRIVATE $<TARGET_OBJECTS:kernel_${isa}>)
+endforeach()
+
+file(GLOB command_sources CONFIGURE_DEPENDS src/frames/*.c src/lua/*.c src/cli/*.c)
+add_executable(rtlua ${command_sources})
+target_link_libraries(rtlua PRIVATE rtlua_flags rtlua_core PkgConfig::LUA Threads::Threads)
+
+if(RTLUA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+# How all of the project's own C is compiled.
+add_library(rtlua_flags INTERFACE)
+target_include_directories(rtlua_flags INTERFACE include src)
+target_compile_definitions(rtlua_flags INTERFACE _GNU_SOURCE)
+
+# The compiler may not fuse or reorder arithmetic: the kernel's error bounds count each rounding,
+# and it asks for a fused multiply-add where it wants one.
+target_compile_options(rtlua_flags INTERFACE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+
+if(RTLUA_WERROR)
+  target_compile_options(rtlua_flags INTERFACE
+    -Werror -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wstrict-prototypes
+    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings)
+endif()
+
+if(RTLUA_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()

@@ -1,0 +1,14 @@
+# The instruction sets that the kernel is compiled for. src/device/dispatch.c chooses among them
+# at run time, and must test for the same features.
+set(RTLUA_ISAS baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  list(APPEND RTLUA_ISAS avx2 avx512)
+  set(RTLUA_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  set(RTLUA_FLAGS_avx512 ${RTLUA_FLAGS_avx2} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+endif()
+
+function(compile_for_isa target isa)
+  string(TOUPPER ${isa} upper)
+  target_compile_definitions(${target} PRIVATE ISA=${isa} ISA_${upper})
+  target_compile_options(${target} PRIVATE ${RTLUA_FLAGS_${isa}})
+endfunction()

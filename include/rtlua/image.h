@@ -1,0 +1,51 @@
+/* Pictures in memory and in files. */
+#pragma once
+
+#include "rtlua/error.h"
+#include <stdbool.h>
+#include <stdio.h>
+
+#define RT_MAX_IMAGE_SIDE 32768
+#define RT_MAX_IMAGE_PIXELS 268435456
+
+/* Linear light. The colour is not premultiplied by alpha. */
+typedef struct {
+    float r, g, b, a;
+} RtPixel;
+
+typedef struct RtImage RtImage;
+
+/* Opaque black. */
+RtImage *rt_image_new(int width, int height, RtError *error);
+RtImage *rt_image_retain(RtImage *image);
+void rt_image_release(RtImage *image);
+bool rt_image_check_size(double width, double height, RtError *error);
+
+int rt_image_width(const RtImage *image);
+int rt_image_height(const RtImage *image);
+
+/* Rows run from the top down, with no gap between them. */
+RtPixel *rt_image_pixels(RtImage *image);
+
+/* Copies `source` with its top left pixel at (x, y), counted from 0. What overhangs is cut off. */
+void rt_image_paste(RtImage *image, const RtImage *source, int x, int y);
+
+/* How linear light becomes the integers of a PNG, JPEG or PPM. All zeros is the default. */
+typedef struct {
+    double exposure; /* in stops */
+    double gamma;    /* 0 is the sRGB curve */
+} RtDisplay;
+
+bool rt_display_check(const RtDisplay *display, RtError *error);
+double rt_srgb_to_linear(double encoded);
+
+/* The extension chooses the format: .png, .jpg, .ppm or .pfm. Folders are made as needed, and the
+ * file appears whole or not at all. */
+bool rt_image_save(const RtImage *image, const char *path, const RtDisplay *display,
+                   RtError *error);
+
+/* Whether rt_image_save could write `path` now. Makes its folders, and no file. */
+bool rt_image_can_save(const char *path, RtError *error);
+
+/* Writes a P3 PPM to an open stream, and flushes it. */
+bool rt_image_print(const RtImage *image, FILE *stream, const RtDisplay *display, RtError *error);

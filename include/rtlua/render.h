@@ -1,0 +1,61 @@
+/* Tracing a frame. The caller drives the work in slices of time, and between two slices nothing
+ * runs, so it can show progress, look at the picture, or just stop:
+ *
+ *     rt_renderer_start(renderer, &frame, &error);
+ *     while (!rt_renderer_run(renderer, 0.1)) show(rt_renderer_progress(renderer));
+ *     rt_image_save(rt_renderer_image(renderer), "out.png", &display, &error);
+ *
+ * The pixels depend on the frame and the instruction set, not on the slices or the threads. */
+#pragma once
+
+#include "rtlua/camera.h"
+#include "rtlua/image.h"
+#include "rtlua/scene.h"
+#include <stdint.h>
+
+#define RT_MAX_SAMPLES 1000000000
+#define RT_MAX_DEPTH 10000
+#define RT_MAX_THREADS 1024
+
+typedef struct {
+    RtShape *world;    /* NULL is empty */
+    RtSky *background; /* NULL is the gradient from RT_SKY_BOTTOM to RT_SKY_TOP */
+    RtCamera camera;
+    int width, height;
+    int samples;   /* paths a pixel */
+    int max_depth; /* the most rays in a path, the camera's included */
+    int64_t seed;
+    bool antialias; /* false: through pixel centres only */
+} RtFrame;
+
+/* 800x450 pixels, 100 samples, 50 rays deep. */
+RtFrame rt_frame_default(void);
+bool rt_frame_check(const RtFrame *frame, RtError *error);
+
+typedef struct {
+    uint64_t paths, rays;
+} RtCounts;
+
+/* One thread at a time may use a renderer. */
+typedef struct RtRenderer RtRenderer;
+
+/* `threads` of 0 means the cores that this process may use. */
+RtRenderer *rt_renderer_new(int threads, RtError *error);
+void rt_renderer_free(RtRenderer *renderer);
+
+/* Drops the frame in hand, and makes `frame` ready to trace. The calls below need a frame. */
+bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *error);
+
+/* Traces for about `seconds`, which may be INFINITY. True once the frame is finished. */
+bool rt_renderer_run(RtRenderer *renderer, double seconds);
+
+/* From 0 to 1. */
+double rt_renderer_progress(const RtRenderer *renderer);
+RtCounts rt_renderer_counts(const RtRenderer *renderer);
+
+/* The picture so far. Retain it to keep it past the next start. */
+RtImage *rt_renderer_image(const RtRenderer *renderer);
+
+/* The instruction set that renderers use: the best that the CPU has, or the one that RTLUA_ISA
+ * names in the environment. NULL if that one is unknown or cannot run here. */
+const char *rt_instruction_set(RtError *error);

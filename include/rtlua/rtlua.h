@@ -1,0 +1,18 @@
+/* The C API of the rtlua path tracer. Include this file alone.
+ *
+ * Space is right-handed with +y up and -z forward, angles are in degrees, and colours are linear
+ * Rec.709. A function that takes an RtError fills it in when it returns false or NULL.
+ *
+ * Objects count their references. A constructor returns one reference, which the caller gives back
+ * with the matching release function (NULL is allowed there). An object that needs another takes
+ * its own reference, so objects can be released in any order. */
+#pragma once
+
+#include "rtlua/camera.h"
+#include "rtlua/error.h"
+#include "rtlua/image.h"
+#include "rtlua/render.h"
+#include "rtlua/scene.h"
+#include "rtlua/vec3.h"
+
+#define RTLUA_VERSION "0.1.0"

@@ -1,0 +1,125 @@
+#include "cli/options.h"
+#include "base/error.h"
+#include "base/path.h"
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char USAGE[] =
+    "usage: rtlua [options] script.lua [arguments]\n"
+    "\n"
+    "Runs a Lua script that describes a scene and calls render{}. Options may stand\n"
+    "anywhere, and override the script. The other words, and all after --, are its `arg`.\n"
+    "\n"
+    "  -o, --output PATH   .png, .jpg, .ppm or .pfm; - is PPM on standard output\n"
+    "      --width N       alone, either of these keeps the script's aspect ratio\n"
+    "      --height N\n"
+    "  -s, --samples N     paths a pixel\n"
+    "      --seed N        changes the noise, never the scene\n"
+    "  -j, --threads N     default: the cores that this process may use\n"
+    "      --stats FILE    write a line of JSON with the timings of each frame\n"
+    "  -e CODE             run CODE, before the script if there is one\n"
+    "  -q, --quiet         print errors only\n"
+    "  -h, --help\n"
+    "      --version       also shows the instruction set, which RTLUA_ISA overrides\n"
+    "\n"
+    "A script named - is read from standard input.\n";
+
+enum { WORD = 1, WIDTH = 256, HEIGHT, SEED, STATS, VERSION };
+
+static const struct option LONG_OPTIONS[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"width", required_argument, NULL, WIDTH},
+    {"height", required_argument, NULL, HEIGHT},
+    {"samples", required_argument, NULL, 's'},
+    {"seed", required_argument, NULL, SEED},
+    {"threads", required_argument, NULL, 'j'},
+    {"stats", required_argument, NULL, STATS},
+    {"quiet", no_argument, NULL, 'q'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, VERSION},
+    {0},
+};
+
+static bool parse_whole(const char *text, int64_t *value) {
+    char *end = NULL;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    return !errno && end != text && !*end;
+}
+
+static bool parse_count(const char *option, int most, int *count, RtError *error) {
+    int64_t value = 0;
+    if (!parse_whole(optarg, &value) || value < 1 || value > most)
+        return FAIL(error, "%s needs a whole number from 1 to %d, not '%s'", option, most, optarg);
+    *count = (int)value;
+    return true;
+}
+
+static bool take_option(Command *command, int option, RtError *error) {
+    RunOptions *run = &command->run;
+    switch (option) {
+    case 'o': run->output = optarg; return true;
+    case STATS: run->stats = optarg; return true;
+    case 'q': run->quiet = true; return true;
+    case 'h': command->action = ACTION_HELP; return true;
+    case VERSION: command->action = ACTION_VERSION; return true;
+    /* A size past the limit is the picture's fault and not the command's, so render() reports it.
+     */
+    case WIDTH: return parse_count("--width", INT_MAX, &run->width, error);
+    case HEIGHT: return parse_count("--height", INT_MAX, &run->height, error);
+    case 's': return parse_count("--samples", RT_MAX_SAMPLES, &run->samples, error);
+    case 'j': return parse_count("--threads", RT_MAX_THREADS, &run->threads, error);
+    case SEED:
+        run->has_seed = true;
+        return parse_whole(optarg, &run->seed) ||
+               FAIL(error, "--seed needs a whole number, not '%s'", optarg);
+    default:
+        if (command->script.code) return FAIL(error, "-e may be given only once");
+        command->script.code = optarg;
+        return true;
+    }
+}
+
+static bool refuse_option(int option, const char *word, RtError *error) {
+    if (option == ':') return FAIL(error, "%s needs a value", word);
+    if (optopt > 0 && optopt < WIDTH && strncmp(word, "--", 2) != 0)
+        return FAIL(
+            error, "unknown option '-%c' (words for the script that start with a dash go after --)",
+            optopt);
+    return FAIL(error,
+                "unknown option '%s' (words for the script that start with a dash go after --)",
+                word);
+}
+
+static void name_after_script(Command *command) {
+    const char *path = command->script.path;
+    const char *name = path && strcmp(path, "-") != 0 ? path_name(path) : "image";
+    snprintf(command->name, sizeof command->name, "%.*s", (int)(path_extension(name) - name), name);
+    command->run.name = command->name;
+}
+
+bool command_parse(Command *command, int argc, char **argv, RtError *error) {
+    *command = (Command){0};
+    int words = 0, option = 0;
+    /* The leading '-' yields the other words in their order, whatever POSIXLY_CORRECT says. They
+     * are moved to the start of argv, which getopt has left behind. */
+    while ((option = getopt_long(argc, argv, "-:o:s:j:e:qh", LONG_OPTIONS, NULL)) != -1) {
+        if (option == WORD)
+            argv[words++] = optarg;
+        else if (option == '?' || option == ':')
+            return refuse_option(option, argv[optind - 1], error);
+        else if (!take_option(command, option, error))
+            return false;
+    }
+    /* After -e alone, the words behind -- are all arguments, and none is a script. */
+    bool has_script = words > 0 || (!command->script.code && optind < argc);
+    while (optind < argc) argv[words++] = argv[optind++];
+    if (has_script) command->script.path = argv[0];
+    command->script.arguments = (const char *const *)argv + has_script;
+    command->script.argument_count = words - has_script;
+    name_after_script(command);
+    return has_script || command->script.code || command->action != ACTION_RUN ||
+           FAIL(error, "no script was given");
+}

@@ -1,0 +1,12 @@
+/* The kernel's forms of a sphere. Lengths here are in the kernel's space. */
+#pragma once
+
+#include "bvh/bvh.h"
+#include "scene/shape.h"
+
+/* Adds the sphere to the world's vast ones, if it is one and there is room. */
+bool add_if_vast(FlatWorld *world, RtVec3 center, double radius, Ref material);
+
+BvhItem sphere_item(const FlatWorld *world, uint32_t index);
+void write_sphere_leaf(Cell *leaf, size_t lanes, const FlatWorld *world, const BvhItem *items,
+                       uint32_t count);

@@ -1,0 +1,63 @@
+#include "device/device.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const Device *device;
+    const FlatWorld *world;
+    const FlatView *view;
+    const Film *film;
+    double deadline;
+    _Atomic uint64_t paths, rays;
+} Slice;
+
+bool device_open(Device *device, int threads, RtError *error) {
+    if (threads != 0 && !check_range("threads", threads, 1, RT_MAX_THREADS, error)) return false;
+    *device =
+        (Device){.kernel = kernel_choose(error), .threads = threads ? threads : usable_cores()};
+    return device->kernel != NULL;
+}
+
+void device_close(Device *device) { free(device->workspaces); }
+
+bool device_prepare(Device *device, const FlatWorld *world, RtError *error) {
+    size_t size = device->kernel->workspace_size(world);
+    if (size <= device->workspace_size) return true;
+    char *workspaces = allocate_aligned((size_t)device->threads, size, error);
+    if (!workspaces) return false;
+    /* Lanes past the end of a queue are computed and thrown away, but they must not be undefined.
+     */
+    memset(workspaces, 0, (size_t)device->threads * size);
+    free(device->workspaces);
+    device->workspaces = workspaces;
+    device->workspace_size = size;
+    return true;
+}
+
+static bool trace_tile(void *context, size_t number, int worker) {
+    Slice *slice = context;
+    const Device *device = slice->device;
+    void *workspace = device->workspaces + (size_t)worker * device->workspace_size;
+    Batch batch = film_batch(slice->film, number);
+    Float4 sums[TILE_SIDE * TILE_SIDE];
+    slice->rays += device->kernel->trace_batch(slice->world, slice->view, &batch, workspace, sums);
+    slice->paths += (uint64_t)(batch.width * batch.height * batch.samples);
+    film_add(slice->film, &batch, sums);
+    return clock_seconds() < slice->deadline;
+}
+
+void device_trace(const Device *device, const FlatWorld *world, const FlatView *view, Film *film,
+                  double deadline, RtCounts *counts) {
+    Slice slice = {
+        .device = device, .world = world, .view = view, .film = film, .deadline = deadline};
+    do {
+        film_advance(film,
+                     parallel_for(device->threads, film_tiles_left(film), trace_tile, &slice));
+    } while (!film_finished(film) && clock_seconds() < deadline);
+    counts->paths += slice.paths;
+    counts->rays += slice.rays;
+}

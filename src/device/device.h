@@ -1,0 +1,24 @@
+/* Runs a kernel on the CPU's cores. */
+#pragma once
+
+#include "device/film.h"
+#include "device/kernel.h"
+#include "rtlua/render.h"
+
+typedef struct {
+    const Kernel *kernel;
+    int threads;
+    char *workspaces; /* one for each thread, end to end */
+    size_t workspace_size;
+} Device;
+
+bool device_open(Device *device, int threads, RtError *error);
+void device_close(Device *device);
+
+/* Makes the threads' workspaces large enough for `world`. */
+bool device_prepare(Device *device, const FlatWorld *world, RtError *error);
+
+/* Goes on with an unfinished film for at least one batch, and until it is finished or
+ * clock_seconds() passes `deadline`. Adds what it traced to `counts`. */
+void device_trace(const Device *device, const FlatWorld *world, const FlatView *view, Film *film,
+                  double deadline, RtCounts *counts);

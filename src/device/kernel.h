@@ -1,0 +1,19 @@
+/* The kernel as compiled for one instruction set, and the choice between them. */
+#pragma once
+
+#include "base/error.h"
+#include "kernel/flat.h"
+#include <stddef.h>
+
+typedef struct {
+    const char *name;
+    uint32_t lanes;
+    size_t (*workspace_size)(const FlatWorld *world);
+    uint64_t (*trace_batch)(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                            void *workspace, Float4 *sums);
+} Kernel;
+
+extern const Kernel KERNEL_baseline, KERNEL_avx2, KERNEL_avx512;
+
+/* The widest that this CPU can run, or the one that RTLUA_ISA names. */
+const Kernel *kernel_choose(RtError *error);

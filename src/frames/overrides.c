@@ -1,0 +1,45 @@
+#include "frames/overrides.h"
+#include "base/error.h"
+
+typedef struct {
+    double width, height, aspect_ratio;
+} Size;
+
+/* A side that is 0 follows from the other. If both are, the size stays. */
+static Size resized(Size size, double width, double height) {
+    if (width > 0 && height > 0) return (Size){width, height, width / height};
+    if (width > 0)
+        return (Size){width, fmax(1, round(width / size.aspect_ratio)), size.aspect_ratio};
+    if (height > 0)
+        return (Size){fmax(1, round(height * size.aspect_ratio)), height, size.aspect_ratio};
+    return size;
+}
+
+static bool script_size(Size *size, const Shot *shot, RtError *error) {
+    RtFrame standard = rt_frame_default();
+    double ratio =
+        shot->aspect_ratio > 0 ? shot->aspect_ratio : (double)standard.width / standard.height;
+    Size unset = resized((Size){.aspect_ratio = ratio}, standard.width, 0);
+    *size = resized(unset, shot->width, shot->height);
+    if (shot->aspect_ratio > 0 && shot->width && shot->height &&
+        fabs(size->width / ratio - size->height) >= 1)
+        return FAIL(error,
+                    "'aspect_ratio' disagrees with 'width' and 'height': give two of the three");
+    return true;
+}
+
+bool settle_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtError *error) {
+    Size size;
+    if (!script_size(&size, shot, error)) return false;
+    *frame = shot->frame;
+    if (options->samples) frame->samples = options->samples;
+    /* The script relies on a step's size, as when it pastes tiles into a sheet. */
+    if (!shot->is_step) {
+        size = resized(size, options->width, options->height);
+        if (options->has_seed) frame->seed = options->seed;
+    }
+    if (!rt_image_check_size(size.width, size.height, error)) return false;
+    frame->width = (int)size.width;
+    frame->height = (int)size.height;
+    return rt_frame_check(frame, error);
+}

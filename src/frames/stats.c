@@ -1,0 +1,28 @@
+#include "frames/stats.h"
+#include "base/error.h"
+#include "base/path.h"
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+bool stats_open(StatsFile *file, RtError *error) {
+    if (!file->path || file->stream) return true;
+    if (path_make_folders(file->path)) file->stream = fopen(file->path, "we");
+    return file->stream || FAIL(error, "cannot write '%s': %s", file->path, strerror(errno));
+}
+
+bool stats_write(StatsFile *file, const FrameStats *stats, RtError *error) {
+    if (!file->stream) return true;
+    fprintf(file->stream,
+            "{\"script_s\": %.6f, \"build_s\": %.6f, \"trace_s\": %.6f, \"paths\": %" PRIu64
+            ", \"rays\": %" PRIu64 "}\n",
+            stats->script_seconds, stats->build_seconds, stats->trace_seconds, stats->counts.paths,
+            stats->counts.rays);
+    return !fflush(file->stream) ||
+           FAIL(error, "cannot write '%s': %s", file->path, strerror(errno));
+}
+
+void stats_close(StatsFile *file) {
+    if (file->stream) fclose(file->stream);
+    file->stream = NULL;
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/references.h"
+#include "rtlua/image.h"
+
+struct RtImage {
+    References references;
+    int width, height;
+    RtPixel pixels[];
+};
+
+static inline size_t image_index(const RtImage *image, int x, int y) {
+    return (size_t)y * (size_t)image->width + (size_t)x;
+}
+
+static inline size_t image_area(const RtImage *image) {
+    return image_index(image, 0, image->height);
+}

@@ -1,0 +1,44 @@
+/* 16 lanes of AVX-512. lanes.h says what each function does. */
+#pragma once
+
+#include <immintrin.h>
+
+INLINE Floats square_root(Floats a) { return _mm512_sqrt_ps(a); }
+INLINE Floats minimum(Floats a, Floats b) { return _mm512_min_ps(a, b); }
+INLINE Floats maximum(Floats a, Floats b) { return _mm512_max_ps(a, b); }
+INLINE Floats mul_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+INLINE uint32_t bits_of(Mask mask) { return _mm512_movepi32_mask((__m512i)mask); }
+INLINE uint32_t bits_at_most(Floats a, Floats b) { return _mm512_cmple_ps_mask(a, b); }
+
+INLINE Floats least(Floats a) {
+    a = minimum(a, _mm512_shuffle_f32x4(a, a, _MM_SHUFFLE(1, 0, 3, 2)));
+    a = minimum(a, _mm512_shuffle_f32x4(a, a, _MM_SHUFFLE(2, 3, 0, 1)));
+    a = minimum(a, _mm512_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2)));
+    return minimum(a, _mm512_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)));
+}
+
+INLINE Words permute(Words a, Words from) {
+    return (Words)_mm512_permutexvar_epi32((__m512i)from, (__m512i)a);
+}
+
+/* Merges into `a`: on Zen, the zeroing form waits for whatever its register held before. */
+INLINE Words pack(Words a, uint32_t bits) {
+    return (Words)_mm512_mask_compress_epi32((__m512i)a, (__mmask16)bits, (__m512i)a);
+}
+
+INLINE Floats every_fourth(const Float4 *table, Words at, int first) {
+    Floats rows = _mm512_castps128_ps512(table[at[first]]);
+    rows = _mm512_insertf32x4(rows, table[at[first + 4]], 1);
+    rows = _mm512_insertf32x4(rows, table[at[first + 8]], 2);
+    return _mm512_insertf32x4(rows, table[at[first + 12]], 3);
+}
+
+/* Plain loads and a transpose take a fraction of the time of four gather instructions. */
+INLINE Floats4 gather4(const Float4 *table, Words at) {
+    Floats a = every_fourth(table, at, 0), b = every_fourth(table, at, 1);
+    Floats c = every_fourth(table, at, 2), d = every_fourth(table, at, 3);
+    Floats xy_ab = _mm512_unpacklo_ps(a, b), xy_cd = _mm512_unpacklo_ps(c, d);
+    Floats zw_ab = _mm512_unpackhi_ps(a, b), zw_cd = _mm512_unpackhi_ps(c, d);
+    return (Floats4){_mm512_shuffle_ps(xy_ab, xy_cd, 0x44), _mm512_shuffle_ps(xy_ab, xy_cd, 0xEE),
+                     _mm512_shuffle_ps(zw_ab, zw_cd, 0x44), _mm512_shuffle_ps(zw_ab, zw_cd, 0xEE)};
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "kernel/flat.h"
+#include "kernel/vectors.h"
+
+INLINE Vecs sky_radiance(const FlatSky *sky, Vecs direction) {
+    return add_scaled(splat3(sky->middle), direction.y, splat3(sky->slope));
+}

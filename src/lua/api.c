@@ -1,0 +1,25 @@
+#include "lua/bindings.h"
+
+static const char DIRECTOR_KEY = 0;
+
+void api_open(lua_State *L, Director *director) {
+    lua_pushlightuserdata(L, director);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &DIRECTOR_KEY);
+    lua_newtable(L);
+    open_vec3(L);
+    open_color(L);
+    open_ray(L);
+    open_image(L);
+    open_material(L);
+    open_shape(L);
+    open_sky(L);
+    open_camera(L);
+    open_render(L);
+}
+
+Director *api_director(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &DIRECTOR_KEY);
+    Director *director = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return director;
+}

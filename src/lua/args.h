@@ -1,0 +1,72 @@
+/* The arguments of a constructor or method. They come in order, or in one table that holds them in
+ * order, by name, or both. Reading them puts each in its own stack slot, whichever way it came. */
+#pragma once
+
+#include "lua/errors.h"
+#include "lua/types.h"
+
+enum { MAX_FIELDS = 24 };
+
+typedef struct {
+    const char *name;
+    int ordered;                        /* how many of the fields may come in order */
+    const char *fields[MAX_FIELDS + 1]; /* a field's number is its place here */
+} Signature;
+
+typedef struct {
+    lua_State *L;
+    const Signature *signature;
+    int base; /* the stack slot of field 0 */
+} Args;
+
+Args args_read(lua_State *L, const Signature *signature);
+
+/* For a method, whose arguments follow `self`. */
+Args args_after_self(lua_State *L, const Signature *signature);
+
+/* For a table of options at `index`, which may be nil. Its fields go on top of the stack. */
+Args args_from_table(lua_State *L, const Signature *signature, int index);
+
+/* `self`, with a hint if the method was called with a dot. For a handle, its object. */
+void *check_self(lua_State *L, const Type *type);
+
+static inline int arg_slot(const Args *args, int field) { return args->base + field; }
+static inline bool arg_given(const Args *args, int field) {
+    return !lua_isnil(args->L, arg_slot(args, field));
+}
+
+/* Each of these raises an error that names the field, if it is missing or not what is asked for.
+ * Numbers and vectors are finite. */
+double arg_number(const Args *args, int field);
+double arg_positive(const Args *args, int field);
+lua_Integer arg_integer(const Args *args, int field, lua_Integer low, lua_Integer high);
+bool arg_boolean(const Args *args, int field);
+const char *arg_path(const Args *args, int field);
+RtVec3 arg_vec3(const Args *args, int field);
+RtVec3 arg_color(const Args *args, int field);
+void *arg_value(const Args *args, int field, const Type *type); /* for a handle, its object */
+
+static inline double arg_number_or(const Args *args, int field, double fallback) {
+    return arg_given(args, field) ? arg_number(args, field) : fallback;
+}
+
+static inline RtVec3 arg_vec3_or(const Args *args, int field, RtVec3 fallback) {
+    return arg_given(args, field) ? arg_vec3(args, field) : fallback;
+}
+
+static inline RtVec3 arg_color_or(const Args *args, int field, RtVec3 fallback) {
+    return arg_given(args, field) ? arg_color(args, field) : fallback;
+}
+
+/* Raises "'field' must be `expected`, not ...". */
+_Noreturn void arg_mismatch(const Args *args, int field, const char *expected);
+
+/* Raises the core's error, unless `ok`. */
+void args_check(const Args *args, bool ok, const RtError *error);
+
+/* Ends a constructor: puts the core's new object in its handle, or raises the core's error. */
+static inline int handle_fill(const Args *args, void **handle, void *object, const RtError *error) {
+    *handle = object;
+    args_check(args, object != NULL, error);
+    return 1;
+}

@@ -1,0 +1,44 @@
+/* What the bindings, one file a type, offer to one another. */
+#pragma once
+
+#include "frames/director.h"
+#include "lua/args.h"
+
+/* Each adds its names to the table on top of the stack. */
+void open_vec3(lua_State *L);
+void open_color(lua_State *L);
+void open_ray(lua_State *L);
+void open_image(lua_State *L);
+void open_material(lua_State *L);
+void open_shape(lua_State *L);
+void open_sky(lua_State *L);
+void open_camera(lua_State *L);
+void open_render(lua_State *L);
+
+/* Pushes the table of the whole API. The director must outlive the state's last call to it. */
+void api_open(lua_State *L, Director *director);
+Director *api_director(lua_State *L);
+
+/* Returns 1, the count of results for a function that ends with it. */
+int push_vec3(lua_State *L, RtVec3 v);
+
+/* A vec3, or a table of exactly three numbers. */
+bool to_vec3(lua_State *L, int index, RtVec3 *v);
+
+/* Those, a number, or "#rrggbb". */
+bool to_color(lua_State *L, int index, RtVec3 *color);
+
+/* The three numbers of a call such as vec3(x, y, z) or color{r=, g=, b=}, or one for all three. */
+RtVec3 read_components(lua_State *L, const Signature *signature);
+
+/* A shape, or a list of them, which a handle to its group then replaces in the field's slot. */
+RtShape *arg_shape(const Args *args, int field);
+
+/* A sky or a colour, likewise. */
+RtSky *arg_sky(const Args *args, int field);
+
+/* The fields `exposure` and, right after it, `gamma`. */
+RtDisplay arg_display(const Args *args, int exposure);
+
+/* Tells the collector about the image's pixels, which it cannot see. */
+void account_for_image(lua_State *L, const RtImage *image);

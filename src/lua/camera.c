@@ -1,0 +1,61 @@
+#include "lua/bindings.h"
+
+/* VFOV, HFOV and FOV are in the order of RtFovAxis. */
+enum { LOOKFROM, LOOKAT, VUP, VFOV, HFOV, FOV, DEFOCUS_ANGLE, FOCUS_DIST };
+static const Signature CONSTRUCTOR = {
+    "camera",
+    4,
+    {"lookfrom", "lookat", "vup", "vfov", "hfov", "fov", "defocus_angle", "focus_dist"}};
+
+static void read_field_of_view(const Args *args, RtCamera *camera) {
+    int chosen = 0;
+    for (int field = VFOV; field <= FOV; field++) {
+        if (!arg_given(args, field)) continue;
+        if (chosen)
+            raise_error(args->L, "camera", "give '%s' or '%s', not both",
+                        CONSTRUCTOR.fields[chosen], CONSTRUCTOR.fields[field]);
+        chosen = field;
+        camera->fov = arg_number(args, field);
+        camera->fov_axis = (RtFovAxis)(field - VFOV);
+    }
+}
+
+static int new_camera(lua_State *L) {
+    Args args = args_read(L, &CONSTRUCTOR);
+    RtCamera camera = rt_camera_default();
+    camera.lookfrom = arg_vec3_or(&args, LOOKFROM, camera.lookfrom);
+    camera.lookat = arg_vec3_or(&args, LOOKAT, camera.lookat);
+    camera.vup = arg_vec3_or(&args, VUP, camera.vup);
+    read_field_of_view(&args, &camera);
+    camera.defocus_angle = arg_number_or(&args, DEFOCUS_ANGLE, 0);
+    if (arg_given(&args, FOCUS_DIST)) camera.focus_dist = arg_positive(&args, FOCUS_DIST);
+    RtError error;
+    args_check(&args, rt_camera_check(&camera, &error), &error);
+    *(RtCamera *)value_new(L, &CAMERA, sizeof camera) = camera;
+    return 1;
+}
+
+/* A setting that the camera does not have reads as nil. */
+static void push_field(lua_State *L, void *value, int field) {
+    const RtCamera *camera = value;
+    if (field <= VUP)
+        push_vec3(L, field == LOOKFROM ? camera->lookfrom
+                     : field == LOOKAT ? camera->lookat
+                                       : camera->vup);
+    else if (field == VFOV + (int)camera->fov_axis)
+        lua_pushnumber(L, camera->fov);
+    else if (field == DEFOCUS_ANGLE)
+        lua_pushnumber(L, camera->defocus_angle);
+    else if (field == FOCUS_DIST && camera->focus_dist > 0)
+        lua_pushnumber(L, camera->focus_dist);
+    else
+        lua_pushnil(L);
+}
+
+const Type CAMERA = {.name = "camera", .fields = CONSTRUCTOR.fields, .push_field = push_field};
+
+void open_camera(lua_State *L) {
+    type_register(L, &CAMERA);
+    lua_pushcfunction(L, new_camera);
+    lua_setfield(L, -2, "camera");
+}

@@ -1,0 +1,10 @@
+/* Where a script's files are found: in the working directory, and then beside the script. */
+#pragma once
+
+#include <lua.h>
+
+/* Makes `require`, dofile, loadfile, io.lines and io.open look there. `script` may be NULL. */
+void files_open(lua_State *L, const char *script);
+
+/* Pushes and returns the path at which to read `path`: `path` itself if it is in neither place. */
+const char *push_found_path(lua_State *L, const char *path);

@@ -1,0 +1,119 @@
+#include "lua/bindings.h"
+#include <float.h>
+#include <limits.h>
+#include <strings.h>
+
+void account_for_image(lua_State *L, const RtImage *image) {
+    size_t bytes = (size_t)rt_image_width(image) * (size_t)rt_image_height(image) * sizeof(RtPixel);
+    if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024) + 1);
+}
+
+RtDisplay arg_display(const Args *args, int exposure) {
+    int gamma = exposure + 1, slot = arg_slot(args, gamma);
+    RtDisplay display = {.exposure = arg_number_or(args, exposure, 0)};
+    bool srgb = lua_type(args->L, slot) == LUA_TSTRING &&
+                strcasecmp(lua_tostring(args->L, slot), "srgb") == 0;
+    if (arg_given(args, gamma) && !srgb) display.gamma = arg_positive(args, gamma);
+    RtError error;
+    args_check(args, rt_display_check(&display, &error), &error);
+    return display;
+}
+
+static int new_image(lua_State *L) {
+    static const Signature signature = {"image", 2, {"width", "height"}};
+    Args args = args_after_self(L, &signature);
+    int width = (int)arg_integer(&args, 0, 1, RT_MAX_IMAGE_SIDE),
+        height = (int)arg_integer(&args, 1, 1, RT_MAX_IMAGE_SIDE);
+    RtError error;
+    void **handle = handle_new(L, &IMAGE);
+    *handle = rt_image_new(width, height, &error);
+    args_check(&args, *handle, &error);
+    account_for_image(L, *handle);
+    return 1;
+}
+
+/* The pixel that the first two fields name. */
+static RtPixel *arg_pixel(const Args *args, RtImage *image) {
+    lua_Integer x = arg_integer(args, 0, 1, rt_image_width(image)),
+                y = arg_integer(args, 1, 1, rt_image_height(image));
+    return rt_image_pixels(image) + (y - 1) * rt_image_width(image) + (x - 1);
+}
+
+static int get(lua_State *L) {
+    static const Signature signature = {"get", 2, {"x", "y"}};
+    RtImage *image = check_self(L, &IMAGE);
+    Args args = args_after_self(L, &signature);
+    RtPixel pixel = *arg_pixel(&args, image);
+    push_vec3(L, rt_vec3((double)pixel.r, (double)pixel.g, (double)pixel.b));
+    lua_pushnumber(L, (double)pixel.a);
+    return 2;
+}
+
+static int set(lua_State *L) {
+    enum { COLOR = 2, ALPHA };
+    static const Signature signature = {"set", 4, {"x", "y", "color", "alpha"}};
+    RtImage *image = check_self(L, &IMAGE);
+    Args args = args_after_self(L, &signature);
+    RtPixel *pixel = arg_pixel(&args, image);
+    RtVec3 color = arg_color(&args, COLOR);
+    double alpha = arg_number_or(&args, ALPHA, 1);
+    RtError error;
+    args_check(&args,
+               check_range("color", rt_largest(rt_abs(color)), 0, (double)FLT_MAX, &error) &&
+                   check_range("alpha", alpha, 0, 1, &error),
+               &error);
+    *pixel = (RtPixel){(float)color.x, (float)color.y, (float)color.z, (float)alpha};
+    return 0;
+}
+
+static int paste(lua_State *L) {
+    static const Signature signature = {"paste", 3, {"other", "x", "y"}};
+    RtImage *image = check_self(L, &IMAGE);
+    Args args = args_after_self(L, &signature);
+    const RtImage *other = arg_value(&args, 0, &IMAGE);
+    int x = (int)arg_integer(&args, 1, -INT_MAX, INT_MAX),
+        y = (int)arg_integer(&args, 2, -INT_MAX, INT_MAX);
+    rt_image_paste(image, other, x - 1, y - 1);
+    return 0;
+}
+
+static int save(lua_State *L) {
+    enum { PATH, OPTIONS };
+    static const Signature signature = {"save", 2, {"path", "options"}},
+                           display_fields = {"save", 0, {"exposure", "gamma"}};
+    const RtImage *image = check_self(L, &IMAGE);
+    Args args = args_after_self(L, &signature);
+    const char *path = arg_path(&args, PATH);
+    if (arg_given(&args, OPTIONS) && !lua_istable(L, arg_slot(&args, OPTIONS)))
+        arg_mismatch(&args, OPTIONS, "a table");
+    Args options = args_from_table(L, &display_fields, arg_slot(&args, OPTIONS));
+    RtDisplay display = arg_display(&options, 0);
+    RtError error;
+    args_check(&args, director_save(api_director(L), image, path, &display, &error), &error);
+    return 0;
+}
+
+static void push_size(lua_State *L, void *handle, int field) {
+    (void)handle;
+    const RtImage *image = check_self(L, &IMAGE);
+    lua_pushinteger(L, field == 0 ? rt_image_width(image) : rt_image_height(image));
+}
+
+static void release(void *image) { rt_image_release(image); }
+
+static const luaL_Reg METHODS[] = {
+    {"get", get}, {"set", set}, {"paste", paste}, {"save", save}, {0}};
+static const char *const FIELDS[] = {"width", "height", NULL};
+
+const Type IMAGE = {.name = "image",
+                    .methods = METHODS,
+                    .fields = FIELDS,
+                    .push_field = push_size,
+                    .release = release};
+
+void open_image(lua_State *L) {
+    static const luaL_Reg functions[] = {{0}};
+    type_register(L, &IMAGE);
+    namespace_new(L, "image", functions, new_image);
+    lua_setfield(L, -2, "image");
+}

@@ -1,0 +1,81 @@
+#include "lua/script.h"
+#include "lua/bindings.h"
+#include "lua/files.h"
+#include "lua/repeatable.h"
+#include <lualib.h>
+#include <string.h>
+
+/* Stock print flushes each line. This one leaves that to the director, so that what is printed
+ * before a render{output="-"} is still in the buffer and can be kept out of the image. */
+static int print(lua_State *L) {
+    for (int i = 1, count = lua_gettop(L); i <= count; i++) {
+        size_t length = 0;
+        const char *text = luaL_tolstring(L, i, &length);
+        if (i > 1) fputc('\t', stdout);
+        fwrite(text, 1, length, stdout);
+        lua_pop(L, 1);
+    }
+    fputc('\n', stdout);
+    return 0;
+}
+
+static void install_api(lua_State *L, Director *director) {
+    api_open(L, director);
+    for (lua_pushnil(L); lua_next(L, -2);) lua_setglobal(L, lua_tostring(L, -2));
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, "rtlua");
+    lua_pop(L, 1);
+}
+
+static void set_arguments(lua_State *L, const Script *script) {
+    lua_newtable(L);
+    for (int i = 0; i <= script->argument_count; i++) {
+        lua_pushstring(L, i ? script->arguments[i - 1] : script->path);
+        lua_rawseti(L, -2, i);
+    }
+    lua_setglobal(L, "arg");
+}
+
+/* Lua reports a stray byte by its number, which does not tell anyone how it got there. */
+static void run_chunk(lua_State *L, int load_status, const Script *script) {
+    if (load_status == LUA_ERRSYNTAX && strstr(lua_tostring(L, -1), "near '<\\"))
+        lua_pushfstring(
+            L,
+            "%s (not ASCII: a curly quote or no-break space pasted in, or a file saved as UTF-16?)",
+            lua_tostring(L, -1));
+    if (load_status != LUA_OK) lua_error(L);
+    luaL_checkstack(L, script->argument_count, "too many arguments");
+    for (int i = 0; i < script->argument_count; i++) lua_pushstring(L, script->arguments[i]);
+    lua_call(L, script->argument_count, 0);
+}
+
+static int run_protected(lua_State *L) {
+    const Script *script = lua_touserdata(L, 1);
+    const char *file = script->path && strcmp(script->path, "-") != 0 ? script->path : NULL;
+    luaL_openlibs(L);
+    make_repeatable(L);
+    files_open(L, file);
+    lua_register(L, "print", print);
+    install_api(L, lua_touserdata(L, 2));
+    set_arguments(L, script);
+    /* Text only: Lua does not check bytecode, so a damaged file could crash it. */
+    if (script->code)
+        run_chunk(L,
+                  luaL_loadbufferx(L, script->code, strlen(script->code), "=(command line)", "t"),
+                  script);
+    if (script->path) run_chunk(L, luaL_loadfilex(L, file, "t"), script);
+    return 0;
+}
+
+bool script_run(const Script *script, Director *director, RtError *error) {
+    lua_State *L = luaL_newstate();
+    if (!L) return FAIL(error, "out of memory");
+    lua_pushcfunction(L, add_script_line);
+    lua_pushcfunction(L, run_protected);
+    lua_pushlightuserdata(L, (void *)script);
+    lua_pushlightuserdata(L, director);
+    bool ok = lua_pcall(L, 2, 0, 1) == LUA_OK || FAIL(error, "%s", lua_tostring(L, -1));
+    lua_close(L);
+    return ok;
+}

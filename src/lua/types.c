@@ -1,0 +1,144 @@
+#include "lua/types.h"
+#include "lua/errors.h"
+
+/* Each type's metatable is in the registry, under the Type's address. */
+
+void *value_new(lua_State *L, const Type *type, size_t size) {
+    void *value = lua_newuserdatauv(L, size, 0);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, type);
+    lua_setmetatable(L, -2);
+    return value;
+}
+
+void *value_test(lua_State *L, int index, const Type *type) {
+    void *value = lua_touserdata(L, index);
+    if (!value || !lua_getmetatable(L, index)) return NULL;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, type);
+    bool same = lua_rawequal(L, -1, -2);
+    lua_pop(L, 2);
+    return same ? value : NULL;
+}
+
+void **handle_new(lua_State *L, const Type *type) {
+    void **handle = value_new(L, type, sizeof *handle);
+    *handle = NULL;
+    return handle;
+}
+
+void *handle_test(lua_State *L, int index, const Type *type) {
+    void **handle = value_test(L, index, type);
+    return handle ? *handle : NULL;
+}
+
+/* The metamethods below have the Type as their first upvalue, and its members as their second:
+ * a function for each method, and a number for each field. */
+
+static const Type *own_type(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
+
+static int collect(lua_State *L) {
+    void **handle = lua_touserdata(L, 1);
+    own_type(L)->release(*handle);
+    *handle = NULL;
+    return 0;
+}
+
+static _Noreturn void raise_unknown_key(lua_State *L, const char *owner, int known) {
+    Suggestion suggestion = {.typed = luaL_tolstring(L, 2, NULL)};
+    for (lua_pushnil(L); lua_next(L, known); lua_pop(L, 1))
+        if (lua_type(L, -2) == LUA_TSTRING) suggestion_offer(&suggestion, lua_tostring(L, -2));
+    raise_unknown_field(L, owner, &suggestion);
+}
+
+/* `material = material.metal(...)` in a loop: the second time round, the table is gone. */
+static void check_namespace_not_taken(lua_State *L, const char *name) {
+    lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    if (lua_getfield(L, -1, "rtlua") != LUA_TTABLE || lua_getfield(L, -1, name) != LUA_TTABLE)
+        return;
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, -2) == LUA_TNIL) return;
+    raise_error(L, name,
+                "'%s' here is one %s value and has no '%s': a variable has taken the name (as in "
+                "'%s = ...'), so rename it",
+                name, name, lua_tostring(L, 2), name);
+}
+
+static int get_member(lua_State *L) {
+    const Type *type = own_type(L);
+    lua_pushvalue(L, 2);
+    int kind = lua_rawget(L, lua_upvalueindex(2));
+    if (kind == LUA_TNUMBER) type->push_field(L, lua_touserdata(L, 1), (int)lua_tointeger(L, -1));
+    if (kind != LUA_TNIL) return 1;
+    check_namespace_not_taken(L, type->name);
+    raise_unknown_key(L, type->name, lua_upvalueindex(2));
+}
+
+static int refuse_change(lua_State *L) {
+    const char *name = own_type(L)->name;
+    raise_error(L, name, "'%s' cannot be set: make a new %s instead", luaL_tolstring(L, 2, NULL),
+                name);
+}
+
+static int refuse_call(lua_State *L) {
+    lua_Debug call;
+    bool named = lua_getstack(L, 0, &call) && lua_getinfo(L, "n", &call) && call.name;
+    const char *name = named ? call.name : own_type(L)->name;
+    raise_error(L, NULL,
+                "'%s' is no longer a constructor but a value (%s): a variable has taken its name "
+                "(as in '%s = %s(...)'), so rename the variable",
+                name, own_type(L)->name, name, name);
+}
+
+/* Stock Lua would add an address, which differs from run to run. */
+static int show_name(lua_State *L) {
+    lua_pushstring(L, own_type(L)->name);
+    return 1;
+}
+
+static void push_members(lua_State *L, const Type *type) {
+    lua_newtable(L);
+    if (type->methods) luaL_setfuncs(L, type->methods, 0);
+    for (int i = 0; type->fields && type->fields[i]; i++) {
+        lua_pushinteger(L, i);
+        lua_setfield(L, -2, type->fields[i]);
+    }
+}
+
+void type_register(lua_State *L, const Type *type) {
+    const luaL_Reg common[] = {{"__index", get_member},
+                               {"__newindex", refuse_change},
+                               {"__call", refuse_call},
+                               {"__tostring", show_name},
+                               {type->release ? "__gc" : NULL, collect},
+                               {0}};
+    lua_newtable(L);
+    lua_pushlightuserdata(L, (void *)type);
+    push_members(L, type);
+    luaL_setfuncs(L, common, 2);
+    if (type->metamethods) luaL_setfuncs(L, type->metamethods, 0);
+    lua_pushstring(L, type->name);
+    lua_setfield(L, -2, "__name");
+    /* Hidden, so that the metamethods above only ever get a value of their own type. */
+    lua_pushstring(L, type->name);
+    lua_setfield(L, -2, "__metatable");
+    lua_rawsetp(L, LUA_REGISTRYINDEX, type);
+}
+
+static int refuse_missing(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    raise_unknown_key(L, lua_tostring(L, lua_upvalueindex(1)), 1);
+}
+
+void namespace_new(lua_State *L, const char *name, const luaL_Reg *functions,
+                   lua_CFunction constructor) {
+    lua_newtable(L);
+    luaL_setfuncs(L, functions, 0);
+    lua_newtable(L);
+    if (constructor) {
+        lua_pushcfunction(L, constructor);
+        lua_setfield(L, -2, "__call");
+    }
+    lua_pushstring(L, name);
+    lua_pushcclosure(L, refuse_missing, 1);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
+}

@@ -1,0 +1,40 @@
+/* The kinds of userdata that scripts see. */
+#pragma once
+
+#include "rtlua/rtlua.h"
+#include <lauxlib.h>
+#include <lua.h>
+
+typedef struct {
+    const char *name;
+    const luaL_Reg *methods, *metamethods; /* either may be NULL */
+
+    /* What `value.name` can read: the names, ending in NULL, and a function that pushes one. */
+    const char *const *fields;
+    void (*push_field)(lua_State *L, void *value, int field);
+
+    /* For a handle, which is a userdata that holds one reference to an object of the core. */
+    void (*release)(void *object);
+} Type;
+
+extern const Type VEC3, RAY, IMAGE, MATERIAL, SHAPE, SKY, CAMERA;
+
+void type_register(lua_State *L, const Type *type);
+
+/* Pushes a new userdata. */
+void *value_new(lua_State *L, const Type *type, size_t size);
+
+/* NULL if the value at `index` has another type. */
+void *value_test(lua_State *L, int index, const Type *type);
+
+/* Pushes an empty handle. It comes before its object, because a Lua error between the two would
+ * otherwise leak the object. */
+void **handle_new(lua_State *L, const Type *type);
+
+/* The handle's object, or NULL. */
+void *handle_test(lua_State *L, int index, const Type *type);
+
+/* Pushes a table of functions, such as `material`, in which a missing name is an error. With a
+ * `constructor` it can be called, as vec3 is, and comes before that function's arguments. */
+void namespace_new(lua_State *L, const char *name, const luaL_Reg *functions,
+                   lua_CFunction constructor);

@@ -1,0 +1,18 @@
+#include "base/error.h"
+#include "rtlua/render.h"
+
+RtFrame rt_frame_default(void) {
+    return (RtFrame){.camera = rt_camera_default(),
+                     .width = 800,
+                     .height = 450,
+                     .samples = 100,
+                     .max_depth = 50,
+                     .antialias = true};
+}
+
+bool rt_frame_check(const RtFrame *frame, RtError *error) {
+    return rt_image_check_size(frame->width, frame->height, error) &&
+           check_range("samples", frame->samples, 1, RT_MAX_SAMPLES, error) &&
+           check_range("max_depth", frame->max_depth, 1, RT_MAX_DEPTH, error) &&
+           rt_camera_check(&frame->camera, error);
+}

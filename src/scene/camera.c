@@ -1,0 +1,60 @@
+#include "scene/camera.h"
+#include "math/angle.h"
+#include "scene/check.h"
+
+static const RtVec3 DEFAULT_UP = {0, 1, 0};
+
+RtCamera rt_camera_default(void) {
+    return (RtCamera){.lookat = {0, 0, -1}, .vup = DEFAULT_UP, .fov = 90};
+}
+
+static RtVec3 forward_of(const RtCamera *camera) {
+    return rt_unit(rt_sub(camera->lookat, camera->lookfrom));
+}
+
+static bool looks_along_vup(const RtCamera *camera) {
+    return rt_length(rt_cross(forward_of(camera), rt_unit(camera->vup))) < 1e-12;
+}
+
+static bool check_aim(const RtCamera *camera, RtError *error) {
+    if (!check_finite("lookfrom", camera->lookfrom, error) ||
+        !check_finite("lookat", rt_sub(camera->lookat, camera->lookfrom), error) ||
+        !check_direction("vup", camera->vup, error))
+        return false;
+    if (rt_equal(camera->lookfrom, camera->lookat))
+        return FAIL(
+            error,
+            "'lookfrom' and 'lookat' are the same point, so there is no direction to look in");
+    if (looks_along_vup(camera) && !rt_equal(rt_unit(camera->vup), DEFAULT_UP))
+        return FAIL(error, "'vup' is parallel to the line from 'lookfrom' to 'lookat'");
+    return true;
+}
+
+bool rt_camera_check(const RtCamera *camera, RtError *error) {
+    if (!check_aim(camera, error)) return false;
+    RtFovAxis axis = camera->fov_axis;
+    const char *fov = axis == RT_FOV_VERTICAL ? "vfov" : axis == RT_FOV_HORIZONTAL ? "hfov" : "fov";
+    if (!(camera->fov > 0 && camera->fov < 180))
+        return FAIL(error, "'%s' must be above 0 and below 180 degrees, not %g", fov, camera->fov);
+    if (!(camera->defocus_angle >= 0 && camera->defocus_angle < 180))
+        return FAIL(error, "'defocus_angle' must be at least 0 and below 180 degrees, not %g",
+                    camera->defocus_angle);
+    if (!(camera->focus_dist >= 0 && isfinite(camera->focus_dist)))
+        return FAIL(error, "'focus_dist' must be above 0, not %g", camera->focus_dist);
+    return true;
+}
+
+Lens camera_lens(const RtCamera *camera, double aspect_ratio) {
+    Lens lens = {.forward = forward_of(camera), .focus_distance = camera->focus_dist};
+    /* Straight up or down, the picture is the one reached by tilting from -z. */
+    lens.right = looks_along_vup(camera) ? rt_vec3(1, 0, 0)
+                                         : rt_unit(rt_cross(lens.forward, rt_unit(camera->vup)));
+    lens.up = rt_cross(lens.right, lens.forward);
+    bool across = camera->fov_axis == RT_FOV_HORIZONTAL ||
+                  (camera->fov_axis == RT_FOV_LONGER_SIDE && aspect_ratio > 1);
+    lens.half_height = tan(radians(camera->fov) / 2) / (across ? aspect_ratio : 1);
+    lens.half_width = lens.half_height * aspect_ratio;
+    if (lens.focus_distance == 0)
+        lens.focus_distance = rt_length(rt_sub(camera->lookat, camera->lookfrom));
+    return lens;
+}

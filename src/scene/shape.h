@@ -1,0 +1,49 @@
+/* Shapes as the user described them: a graph without cycles, whose parts may be shared. */
+#pragma once
+
+#include "base/references.h"
+#include "math/transform.h"
+#include "rtlua/scene.h"
+#include <stdint.h>
+
+typedef enum { FORM_SPHERE, FORM_GROUP, FORM_TRANSFORMED } Form;
+
+/* The first member of each struct below. `form` says which. */
+struct RtShape {
+    References references;
+    Form form;
+    uint32_t primitives; /* counting each use of a shared part */
+    uint32_t nesting;    /* limited, so that recursion over a shape is safe */
+};
+
+typedef struct {
+    RtShape base;
+    RtVec3 center;
+    double radius;
+    RtMaterial *material; /* NULL for the default */
+} Sphere;
+
+typedef struct {
+    RtShape base;
+    size_t count;
+    RtShape *members[];
+} Group;
+
+typedef struct {
+    RtShape base;
+    RtShape *inner; /* never a Transformed itself: transforms in a row become one */
+    Transform transform;
+} Transformed;
+
+/* A sphere where the transforms above it have put it. */
+typedef struct {
+    RtVec3 center;
+    double radius;
+    const RtMaterial *material;
+} PlacedSphere;
+
+typedef bool SphereVisitor(void *context, const PlacedSphere *sphere);
+
+/* Visits, in the order written, the `primitives` spheres of a shape, until a visit returns false.
+ */
+bool shape_visit(const RtShape *shape, SphereVisitor *visit, void *context);

@@ -1,0 +1,20 @@
+#include "scene/sky.h"
+#include "base/memory.h"
+#include "scene/check.h"
+#include <stdlib.h>
+
+RtSky *rt_sky_gradient(RtVec3 bottom, RtVec3 top, RtError *error) {
+    if (!check_radiance("bottom", bottom, error) || !check_radiance("top", top, error)) return NULL;
+    RtSky *sky = allocate(1, sizeof *sky, error);
+    if (sky) *sky = (RtSky){1, bottom, top};
+    return sky;
+}
+
+RtSky *rt_sky_plain(RtVec3 background, RtError *error) {
+    if (!check_radiance("background", background, error)) return NULL;
+    return rt_sky_gradient(background, background, error);
+}
+
+void rt_sky_release(RtSky *sky) {
+    if (sky && references_drop(&sky->references)) free(sky);
+}
