@@ -12,6 +12,7 @@ typedef struct {
     World *world;
     Numbering materials;
     uint32_t sphere_count;
+    bool crowded;
     RtError *error;
 } Flattening;
 
@@ -29,7 +30,7 @@ static bool add_sphere(void *context, const PlacedSphere *sphere) {
     if (!numbering_get(&flattening->materials, sphere->material, &number, flattening->error))
         return false;
     Ref material = ref_make(sphere->material->kind, number);
-    if (add_if_vast(&world->flat, center, radius, material)) return true;
+    if (add_if_vast(&world->flat, center, radius, material, flattening->crowded)) return true;
     uint32_t index = flattening->sphere_count++;
     world->flat.spheres[index] =
         (Float4){(float)center.x, (float)center.y, (float)center.z, (float)radius};
@@ -54,7 +55,7 @@ static bool flatten(World *world, const RtShape *shape, uint32_t *sphere_count, 
     size_t most = shape ? shape->primitives : 0;
     flat->spheres = allocate_aligned(most, sizeof *flat->spheres, error);
     flat->sphere_materials = allocate_aligned(most, sizeof *flat->sphere_materials, error);
-    Flattening flattening = {.world = world, .error = error};
+    Flattening flattening = {.world = world, .crowded = most > MAX_VAST_SPHERES, .error = error};
     bool ok = flat->spheres && flat->sphere_materials &&
               (!shape || shape_visit(shape, add_sphere, &flattening)) &&
               write_materials(flat, &flattening.materials, error);

@@ -49,7 +49,7 @@ enum {
     NODE_ROWS
 };
 
-/* Columns are in order of SPHERES_SHAPE. An unused one has a negative squared radius. */
+/* An unused column has a negative squared radius. */
 enum { SPHERES_X, SPHERES_Y, SPHERES_Z, SPHERES_RADIUS_SQUARED, SPHERES_SHAPE, SPHERES_ROWS };
 
 /* A sphere, such as the book's ground, whose centre is much farther off than its surface. It is

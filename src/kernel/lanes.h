@@ -6,7 +6,7 @@
  *     mul_add(a, b, c)          a * b + c, fused where the set can
  *     bits_of(mask)             bit i says whether lane i is set
  *     bits_at_most(a, b)        bits_of(a <= b)
- *     least(a)                  the smallest lane, in every lane
+ *     count_bits(bits)          how many lanes are set
  *     permute(a, from)          lane i is a[from[i] % LANES]
  *     pack(a, bits)             the chosen lanes, moved to the front in order; the rest is junk
  *     gather4(table, at)        table[at[i]], with each of the four floats in a vector of its own
@@ -81,7 +81,6 @@ INLINE Mask lanes_in_use(uint32_t first, uint32_t count) {
 }
 
 INLINE bool any(Mask mask) { return bits_of(mask) != 0; }
-INLINE uint32_t count_bits(uint32_t bits) { return (uint32_t)__builtin_popcount(bits); }
 
 INLINE Words choose_words(Mask mask, Words yes, Words no) {
     return ((Words)mask & yes) | (~(Words)mask & no);

@@ -8,13 +8,8 @@ INLINE Floats minimum(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 INLINE Floats maximum(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 INLINE Floats mul_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
 INLINE uint32_t bits_of(Mask mask) { return (uint32_t)_mm256_movemask_ps((Floats)mask); }
+INLINE uint32_t count_bits(uint32_t bits) { return (uint32_t)__builtin_popcount(bits); }
 INLINE uint32_t bits_at_most(Floats a, Floats b) { return bits_of(a <= b); }
-
-INLINE Floats least(Floats a) {
-    a = minimum(a, _mm256_permute2f128_ps(a, a, 1));
-    a = minimum(a, _mm256_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2)));
-    return minimum(a, _mm256_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)));
-}
 
 INLINE Words permute(Words a, Words from) {
     return (Words)_mm256_permutevar8x32_epi32((__m256i)a, (__m256i)from);

@@ -8,14 +8,8 @@ INLINE Floats minimum(Floats a, Floats b) { return _mm512_min_ps(a, b); }
 INLINE Floats maximum(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 INLINE Floats mul_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
 INLINE uint32_t bits_of(Mask mask) { return _mm512_movepi32_mask((__m512i)mask); }
+INLINE uint32_t count_bits(uint32_t bits) { return (uint32_t)__builtin_popcount(bits); }
 INLINE uint32_t bits_at_most(Floats a, Floats b) { return _mm512_cmple_ps_mask(a, b); }
-
-INLINE Floats least(Floats a) {
-    a = minimum(a, _mm512_shuffle_f32x4(a, a, _MM_SHUFFLE(1, 0, 3, 2)));
-    a = minimum(a, _mm512_shuffle_f32x4(a, a, _MM_SHUFFLE(2, 3, 0, 1)));
-    a = minimum(a, _mm512_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2)));
-    return minimum(a, _mm512_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)));
-}
 
 INLINE Words permute(Words a, Words from) {
     return (Words)_mm512_permutexvar_epi32((__m512i)from, (__m512i)a);

@@ -21,12 +21,10 @@ INLINE uint32_t bits_of(Mask mask) {
 #endif
 }
 
-INLINE uint32_t bits_at_most(Floats a, Floats b) { return bits_of(a <= b); }
+/* A table of 16 counts, four bits each: not every x86-64 has an instruction for it. */
+INLINE uint32_t count_bits(uint32_t bits) { return 0x4332322132212110U >> 4 * bits & 15; }
 
-INLINE Floats least(Floats a) {
-    a = minimum(a, (Floats){a[2], a[3], a[0], a[1]});
-    return minimum(a, (Floats){a[1], a[0], a[3], a[2]});
-}
+INLINE uint32_t bits_at_most(Floats a, Floats b) { return bits_of(a <= b); }
 
 INLINE Words permute(Words a, Words from) {
     from %= LANES;

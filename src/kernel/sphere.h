@@ -2,17 +2,16 @@
 
 #include "kernel/flat.h"
 #include "kernel/surface.h"
-#include <math.h>
 
-/* How far each ray goes to its sphere, or infinity. The half chord comes from the ray's closest
- * approach: the schoolbook b^2 - c loses all its digits on a small sphere far away. */
+/* How far each ray goes to its sphere; NaN or not above 0 for a miss. The half chord comes from the
+ * ray's closest approach: the schoolbook b^2 - c loses all its digits on a small sphere far away.
+ */
 INLINE Floats sphere_distance(Rays rays, Vecs center, Floats radius_squared) {
     Vecs to_center = sub(center, rays.origin);
     Floats closest = dot(to_center, rays.direction);
     Vecs gap = add_scaled(to_center, -closest, rays.direction);
     Floats half_chord = square_root(radius_squared - dot(gap, gap)); /* NaN for a miss */
-    Floats distance = choose(closest > half_chord, closest - half_chord, closest + half_chord);
-    return choose(distance > 0, distance, splat(INFINITY));
+    return choose(closest > half_chord, closest - half_chord, closest + half_chord);
 }
 
 INLINE Surface sphere_surface(const FlatWorld *world, Words index, Rays rays, Floats distance) {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "kernel/paths.h"
+#include <float.h>
 #include <stddef.h>
 
 enum { FLOCK = 256, FLOCK_ROOM = FLOCK + 16, PREFETCH_AHEAD = 8 };
@@ -19,6 +20,13 @@ typedef struct {
     uint32_t count;
 } Steps;
 
+/* The hits that one turn's leaf steps have found. Each may be its ray's nearest so far. */
+typedef struct {
+    uint32_t ray[FLOCK_ROOM * LANES];
+    float distance[FLOCK_ROOM * LANES];
+    Ref shape[FLOCK_ROOM * LANES];
+} Candidates;
+
 typedef struct {
     /* A ray reaches the plane at p on an axis after p * inverse + shift. */
     float inverse[3][FLOCK_ROOM], shift[3][FLOCK_ROOM];
@@ -26,6 +34,7 @@ typedef struct {
     uint32_t order_shift[FLOCK_ROOM]; /* where in NODE_ORDER its octant is */
     uint32_t top[FLOCK_ROOM];         /* of its stack */
     Steps waiting[STEP_DONE], moved;
+    Candidates candidates;
 } Flock;
 
 /* The rays' stacks, end to end: what each has yet to visit, and how far off that begins. */
@@ -91,9 +100,9 @@ INLINE void clip(const Flock *flock, size_t ray, const Cell *node, int axis, Flo
     *far = minimum(*far, mul_add(load(node + (row ^ LANES)), inverse, shift));
 }
 
-/* Pushes the children that the ray meets, the nearest last. Returns the stack's new top. */
-INLINE uint32_t visit_node(const Walk *walk, size_t ray, const Cell *node) {
-    const Flock *flock = walk->flock;
+/* Pushes the children that the ray meets, the nearest last. */
+INLINE void visit_node(const Walk *walk, size_t ray, const Cell *node) {
+    Flock *flock = walk->flock;
     Floats near = splat(0), far = splat(walk->queue->hit_distance[walk->first + ray]);
     clip(flock, ray, node, 0, &near, &far);
     clip(flock, ray, node, 1, &near, &far);
@@ -105,7 +114,25 @@ INLINE uint32_t visit_node(const Walk *walk, size_t ray, const Cell *node) {
     uint32_t top = flock->top[ray];
     store_packed(walk->stacks.ref + top, permute((Words)row_of(node, NODE_CHILD), order), met);
     store_packed(walk->stacks.distance + top, entry, met);
-    return top + count_bits(met);
+    flock->top[ray] = top + count_bits(met);
+}
+
+INLINE Vecs splat_path3(PathFloats from[3], size_t path) {
+    return (Vecs){splat(from[0][path]), splat(from[1][path]), splat(from[2][path])};
+}
+
+/* Adds the leaf's hits to the `found` candidates, and returns how many there are then. */
+INLINE uint32_t visit_spheres(const Walk *walk, uint32_t ray, const Cell *leaf, uint32_t found) {
+    size_t path = walk->first + ray;
+    Rays same = {splat_path3(walk->queue->origin, path), splat_path3(walk->queue->direction, path)};
+    Vecs centers = {row_of(leaf, SPHERES_X), row_of(leaf, SPHERES_Y), row_of(leaf, SPHERES_Z)};
+    Floats distances = sphere_distance(same, centers, row_of(leaf, SPHERES_RADIUS_SQUARED));
+    uint32_t hit = bits_at_most(splat(FLT_MIN), distances);
+    Candidates *candidates = &walk->flock->candidates;
+    store_words(&candidates->ray[found], splat_word(ray));
+    store_packed(&candidates->distance[found], (Words)distances, hit);
+    store_packed(&candidates->shape[found], (Words)row_of(leaf, SPHERES_SHAPE), hit);
+    return found + count_bits(hit);
 }
 
 /* Orders hits by distance and then by shape, so that a tie does not depend on the tree. */
@@ -113,42 +140,33 @@ INLINE uint64_t hit_rank(float distance, Ref shape) {
     return (uint64_t)(Cell){.number = distance}.word << 32 | shape;
 }
 
-/* Keeps the nearest of a leaf's hits if it beats the ray's best. Returns the best distance. */
-INLINE float record_nearest(const Walk *walk, size_t path, Floats distances, const Cell *shapes) {
-    PathQueue *queue = walk->queue;
-    Floats nearest = least(distances);
-    Ref shape = shapes[__builtin_ctz(bits_at_most(distances, nearest))].word;
-    /* A miss, at infinity, gets the highest Ref there is. */
-    uint64_t rank = hit_rank(nearest[0], shape | -(Ref)(nearest[0] == INFINITY));
+INLINE void keep_nearer(PathQueue *queue, size_t path, uint64_t rank) {
     uint64_t best = hit_rank(queue->hit_distance[path], queue->hit_shape[path]);
     best = rank < best ? rank : best;
     queue->hit_shape[path] = (Ref)best;
-    return queue->hit_distance[path] = (Cell){.word = (uint32_t)(best >> 32)}.number;
+    queue->hit_distance[path] = (Cell){.word = (uint32_t)(best >> 32)}.number;
 }
 
-/* Drops what begins beyond `reach` from the top LANES entries of the stack, and returns its new
- * top. What stays lower down costs at most a wasted step. */
-INLINE uint32_t drop_hidden(const Walk *walk, size_t ray, float reach) {
-    uint32_t top = walk->flock->top[ray], size = top - (uint32_t)ray * walk->stacks.stride;
+/* Drops what begins beyond `reach` from the top LANES entries of the ray's stack. What stays lower
+ * down costs at most a wasted step. */
+INLINE void drop_hidden(const Walk *walk, uint32_t ray, float reach) {
+    uint32_t top = walk->flock->top[ray], size = top - ray * walk->stacks.stride;
     uint32_t count = size < LANES ? size : LANES, from = top - count;
     Floats distances = load(walk->stacks.distance + from);
     uint32_t kept = bits_at_most(distances, splat(reach)) & ((1U << count) - 1);
     store_packed(walk->stacks.ref + from, load_words(walk->stacks.ref + from), kept);
     store_packed(walk->stacks.distance + from, (Words)distances, kept);
-    return from + count_bits(kept);
+    walk->flock->top[ray] = from + count_bits(kept);
 }
 
-INLINE Vecs splat_path3(PathFloats from[3], size_t path) {
-    return (Vecs){splat(from[0][path]), splat(from[1][path]), splat(from[2][path])};
-}
-
-INLINE uint32_t visit_spheres(const Walk *walk, size_t ray, const Cell *leaf) {
-    size_t path = walk->first + ray;
-    Rays same = {splat_path3(walk->queue->origin, path), splat_path3(walk->queue->direction, path)};
-    Vecs centers = {row_of(leaf, SPHERES_X), row_of(leaf, SPHERES_Y), row_of(leaf, SPHERES_Z)};
-    Floats distances = sphere_distance(same, centers, row_of(leaf, SPHERES_RADIUS_SQUARED));
-    float reach = record_nearest(walk, path, distances, leaf + (size_t)SPHERES_SHAPE * LANES);
-    return drop_hidden(walk, ray, reach);
+INLINE void accept_candidates(const Walk *walk, uint32_t found) {
+    const Candidates *candidates = &walk->flock->candidates;
+    for (uint32_t i = 0; i < found; i++) {
+        uint32_t ray = candidates->ray[i];
+        keep_nearer(walk->queue, walk->first + ray,
+                    hit_rank(candidates->distance[i], candidates->shape[i]));
+        drop_hidden(walk, ray, candidates->distance[i]);
+    }
 }
 
 INLINE const Cell *table_at(const Cell *tables, size_t rows, Ref ref) {
@@ -164,16 +182,16 @@ INLINE void prefetch_table(const Cell *table, size_t rows) {
 INLINE void take_steps(const Walk *walk, StepKind kind, const Cell *tables, size_t rows) {
     Flock *flock = walk->flock;
     const Steps *steps = &flock->waiting[kind];
-    uint32_t count = steps->count, prefetched = walk->world->outgrows_cache ? count : 0;
+    uint32_t count = steps->count, found = 0, prefetched = walk->world->outgrows_cache ? count : 0;
     for (uint32_t i = 0; i < count; i++) {
         if (i + PREFETCH_AHEAD < prefetched)
             prefetch_table(table_at(tables, rows, steps->ref[i + PREFETCH_AHEAD]), rows);
-        size_t ray = steps->ray[i];
         const Cell *table = table_at(tables, rows, steps->ref[i]);
-        flock->top[ray] =
-            kind == STEP_NODE ? visit_node(walk, ray, table) : visit_spheres(walk, ray, table);
+        if (kind == STEP_NODE) visit_node(walk, steps->ray[i], table);
+        if (kind == STEP_SPHERES) found = visit_spheres(walk, steps->ray[i], table, found);
     }
-    /* In a loop of its own, a pop does not wait for the push that came just before it. */
+    /* Short loops overlap better than one long one, in which each part waits for the last. */
+    accept_candidates(walk, found);
     uint32_t moved = flock->moved.count;
     for (size_t i = 0; i < count; i++) {
         uint32_t ray = steps->ray[i];
