@@ -1,0 +1,5 @@
+std = "lua54"
+max_line_length = 120
+read_globals = {
+  "vec3", "color", "ray", "image", "sphere", "group", "material", "sky", "camera", "render",
+}

@@ -1,0 +1,36 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+function(add_check_program name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE .)
+  target_link_libraries(${name} PRIVATE rtlua_core PkgConfig::CHECK PkgConfig::CODECS)
+  target_include_directories(${name} PRIVATE ../src)
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+  target_compile_options(${name} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+endfunction()
+
+# A program that exits with 77 has found that this CPU lacks its instruction set.
+function(add_isa_test name program isa)
+  add_test(NAME ${name} COMMAND ${program})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT RTLUA_ISA=${isa} SKIP_RETURN_CODE 77)
+endfunction()
+
+# main.c is compiled for the baseline, so that it can run far enough to find that out.
+add_library(test_main OBJECT main.c)
+target_link_libraries(test_main PRIVATE rtlua_core PkgConfig::CHECK)
+
+file(GLOB core_tests CONFIGURE_DEPENDS core/*.c)
+file(GLOB kernel_tests CONFIGURE_DEPENDS kernel/*.c)
+add_check_program(core_tests ${core_tests} $<TARGET_OBJECTS:test_main>)
+foreach(isa IN LISTS RTLUA_ISAS)
+  add_isa_test(core_${isa} core_tests ${isa})
+  add_check_program(kernel_tests_${isa} ${kernel_tests} $<TARGET_OBJECTS:test_main>)
+  compile_for_isa(kernel_tests_${isa} ${isa})
+  add_isa_test(kernel_${isa} kernel_tests_${isa} ${isa})
+endforeach()
+
+file(GLOB script_tests CONFIGURE_DEPENDS scripts/*_test.lua)
+foreach(script IN LISTS script_tests)
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME ${name} COMMAND rtlua -q ${script} $<TARGET_FILE:rtlua> ${PROJECT_SOURCE_DIR})
+endforeach()

@@ -1,0 +1,8 @@
+#include "kernel_suite.h"
+
+void add_tests(TCase *tests) {
+    add_lanes_tests(tests);
+    add_sampler_tests(tests);
+    add_material_tests(tests);
+    add_traversal_tests(tests);
+}

@@ -1,0 +1,45 @@
+#include "kernel/warp.h"
+#include "kernel_suite.h"
+
+START_TEST(pack_keeps_the_chosen_lanes_in_order) {
+    int wrong = 0;
+    for (uint32_t bits = 0; bits < 1U << LANES; bits++) {
+        Words packed = pack(lane_numbers() + 100, bits);
+        uint32_t count = 0;
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            if (bits >> lane & 1) wrong += packed[count++] != lane + 100;
+        wrong += count_bits(bits) != count;
+    }
+    ck_assert_int_eq(wrong, 0);
+}
+END_TEST
+
+START_TEST(gather4_transposes_rows) {
+    Float4 table[64];
+    for (int i = 0; i < 64; i++) table[i] = (Float4){0, 100, 200, 300} + (float)i;
+    Words at = (lane_numbers() * 37 + 5) % 64;
+    Floats4 got = gather4(table, at);
+    for (int lane = 0; lane < LANES; lane++) {
+        Float4 row = table[at[lane]];
+        ck_assert(got.x[lane] == row[0] && got.y[lane] == row[1] && got.z[lane] == row[2] &&
+                  got.w[lane] == row[3]);
+    }
+}
+END_TEST
+
+START_TEST(on_circle_agrees_with_libm) {
+    double worst = 0;
+    for (int i = 0; i <= 4096; i++) {
+        double turn = i / 4096.0, angle = 2 * M_PI * (turn - 0.5);
+        RtVec3 got = in_lane(on_circle(splat(1), splat((float)turn), splat(0)), 0);
+        worst = fmax(worst, rt_length(rt_sub(got, rt_vec3(cos(angle), sin(angle), 0))));
+    }
+    ck_assert_double_lt(worst, 4e-7);
+}
+END_TEST
+
+void add_lanes_tests(TCase *tests) {
+    tcase_add_test(tests, pack_keeps_the_chosen_lanes_in_order);
+    tcase_add_test(tests, gather4_transposes_rows);
+    tcase_add_test(tests, on_circle_agrees_with_libm);
+}

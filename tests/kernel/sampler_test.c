@@ -1,0 +1,45 @@
+#include "kernel/sampler.h"
+#include "kernel_suite.h"
+
+static Square point_of(uint32_t pixel, uint32_t index, uint32_t depth, Decision decision) {
+    return sample_square(sampler_start(7, splat_word(pixel), splat_word(3), splat_word(index)),
+                         depth, decision);
+}
+
+/* The property that defines a (0, m, 2)-net: any grid of 2^m cells has a point in each. */
+START_TEST(the_first_samples_fill_every_grid) {
+    int bits = _i, count = 1 << bits, crowded = 0;
+    for (int across = 1; across <= count; across *= 2) {
+        bool taken[1024] = {0};
+        int down = count / across;
+        for (int i = 0; i < count; i++) {
+            Square at = point_of(11, (uint32_t)i, (uint32_t)bits, FOR_SCATTER);
+            int cell = (int)((double)at.u[0] * across) * down + (int)((double)at.v[0] * down);
+            crowded += taken[cell];
+            taken[cell] = true;
+        }
+    }
+    ck_assert_int_eq(crowded, 0);
+}
+END_TEST
+
+/* Over many pixels, each of the 4^4 cells that two decisions can fall in is equally likely. */
+START_TEST(decisions_are_independent) {
+    enum { CELLS = 256, DRAWS = 100 * CELLS };
+    int counts[CELLS] = {0};
+    for (uint32_t pixel = 0; pixel < DRAWS; pixel++) {
+        Square a = point_of(pixel, (uint32_t)_i, 0, FOR_PIXEL),
+               b = point_of(pixel, (uint32_t)_i, (uint32_t)_i, FOR_SCATTER);
+        counts[(int)(4 * a.u[0]) + 4 * (int)(4 * a.v[0]) + 16 * (int)(4 * b.u[0]) +
+               64 * (int)(4 * b.v[0])]++;
+    }
+    double chi_square = 0;
+    for (int i = 0; i < CELLS; i++) chi_square += pow(counts[i] - 100, 2) / 100;
+    ck_assert_double_lt(chi_square, CELLS + 4 * sqrt(2 * CELLS));
+}
+END_TEST
+
+void add_sampler_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_first_samples_fill_every_grid, 1, 11);
+    tcase_add_loop_test(tests, decisions_are_independent, 0, 4);
+}

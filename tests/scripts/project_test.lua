@@ -1,0 +1,50 @@
+-- The examples, the docs' snippets, and the layering of the source.
+local t = require "harness"
+
+local function project_files(pattern)
+  return t.shell(("cd %s && find %s -type f | sort"):format(t.quote(t.root), pattern)).out:gmatch("[^\n]+")
+end
+
+t.test("every example writes a picture", function()
+  local count = 0
+  for path in project_files("examples -name '*.lua'") do
+    t.contains(t.succeeds("--width 32 -s 2 " .. t.quote(t.root .. "/" .. path)).err, "wrote ")
+    count = count + 1
+  end
+  assert(count > 10)
+end)
+
+t.test("every Lua snippet in the docs runs", function()
+  local count = 0
+  for path in project_files("README.md docs -name '*.md'") do
+    for snippet in t.read(t.root .. "/" .. path):gmatch("```lua\n(.-)```") do
+      count = count + 1
+      local name = ("%s-%d.lua"):format(path:match("(%w+)%.md"), count)
+      t.write(name, snippet)
+      t.succeeds("--width 32 -s 2 " .. name)
+    end
+  end
+  assert(count > 0)
+end)
+
+local CORE = { "base", "math", "kernel", "bvh", "image", "scene", "compile", "device", "render" }
+local CLIENTS = { "frames", "lua", "cli" }
+
+t.test("a folder includes only from those before it, and clients see only the public API", function()
+  local allowed = {}
+  for _, layers in ipairs { CORE, CLIENTS } do
+    for i, folder in ipairs(layers) do
+      allowed[folder] = { rtlua = true, base = true }
+      for j = 1, i do allowed[folder][layers[j]] = true end
+    end
+  end
+  for path in project_files("src") do
+    local folder, text = path:match("^src/(%w+)/"), t.read(t.root .. "/" .. path)
+    for included in text:gmatch('#include "(%w+)/') do
+      assert(allowed[folder][included], path .. " includes " .. included)
+    end
+    assert(folder == "lua" or not text:find("#include <l[au][ua]"), path .. " includes Lua")
+  end
+end)
+
+t.finish()
