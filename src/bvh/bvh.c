@@ -81,8 +81,10 @@ static bool write_tree(Bvh *bvh, const Collapse *collapse, RtError *error) {
     bvh->leaves = allocate(inner + 1, sizeof(BvhLeaf), error);
     Writer writer = {bvh, collapse, allocate(inner, sizeof(Pending), error)};
     bool ok = bvh->nodes && bvh->leaves && writer.pending;
-    if (ok) bvh->root = enlist(&writer, 0, 1);
-    for (size_t i = 0; i < bvh->node_count; i++) write_node(&writer, i);
+    if (ok) {
+        bvh->root = enlist(&writer, 0, 1);
+        for (size_t i = 0; i < bvh->node_count; i++) write_node(&writer, i);
+    }
     free(writer.pending);
     return ok;
 }

@@ -10,7 +10,7 @@
 /* Taylor's series, good to a float's precision within a quarter turn of 0. */
 INLINE Floats small_sine(Floats x) {
     static const float terms[] = {1.0F / 362880, -1.0F / 5040, 1.0F / 120, -1.0F / 6, 1};
-    Floats sum = splat(-1.0F / 39916800);
+    Floats sum = splat(-1.0F / 39916800.0F);
     for (int i = 0; i < 5; i++) sum = mul_add(sum, x * x, splat(terms[i]));
     return sum * x;
 }
