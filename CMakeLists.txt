@@ -16,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg OpenEXR zlib libxxhash)
 
 include(cmake/flags.cmake)
 include(cmake/kernels.cmake)
@@ -37,8 +37,16 @@ foreach(isa IN LISTS RTLUA_ISAS)
   target_sources(rtlua_core PRIVATE $<TARGET_OBJECTS:kernel_${isa}>)
 endforeach()
 
+# In the order in which they run.
+set(scripts check ease keyframes animate turntable)
+list(TRANSFORM scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/scripts/\\0.lua" OUTPUT_VARIABLE script_files)
+list(JOIN scripts "," script_names)
+add_custom_command(OUTPUT builtins.c DEPENDS ${script_files} cmake/embed.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/scripts -DNAMES=${script_names}
+          -DOUTPUT=builtins.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
 file(GLOB command_sources CONFIGURE_DEPENDS src/frames/*.c src/lua/*.c src/cli/*.c)
-add_executable(rtlua ${command_sources})
+add_executable(rtlua ${command_sources} builtins.c)
 target_link_libraries(rtlua PRIVATE rtlua_flags rtlua_core PkgConfig::LUA Threads::Threads)
 
 if(RTLUA_TESTS)

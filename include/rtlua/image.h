@@ -7,6 +7,7 @@
 
 #define RT_MAX_IMAGE_SIDE 32768
 #define RT_MAX_IMAGE_PIXELS 268435456
+#define RT_MAX_NOTE 192 /* bytes, with the final zero */
 
 /* Linear light. The colour is not premultiplied by alpha. */
 typedef struct {
@@ -43,6 +44,15 @@ double rt_srgb_to_linear(double encoded);
  * file appears whole or not at all. */
 bool rt_image_save(const RtImage *image, const char *path, const RtDisplay *display,
                    RtError *error);
+
+/* Also keeps a line of ASCII with the file: inside a PNG or JPEG, and else in a hidden file beside
+ * it. */
+bool rt_image_save_noted(const RtImage *image, const char *path, const RtDisplay *display,
+                         const char *note, RtError *error);
+
+/* Fails unless the file is, byte for byte, as it was saved with the note. */
+bool rt_image_read_note(const char *path, char note[RT_MAX_NOTE], RtError *error);
+void rt_image_drop_hidden_note(const char *path);
 
 /* Whether rt_image_save could write `path` now. Makes its folders, and no file. */
 bool rt_image_can_save(const char *path, RtError *error);

@@ -32,6 +32,17 @@ typedef struct {
 RtFrame rt_frame_default(void);
 bool rt_frame_check(const RtFrame *frame, RtError *error);
 
+/* Hashes of all that decides a frame's pixels. They are the same on every machine, and in every
+ * later version. */
+typedef struct {
+    uint64_t scene, camera, settings;
+} RtFingerprint;
+
+RtFingerprint rt_frame_fingerprint(const RtFrame *frame);
+
+/* Says what differs, as in "the camera has changed". NULL if nothing does. */
+const char *rt_fingerprint_change(const RtFingerprint *old, const RtFingerprint *now);
+
 typedef struct {
     uint64_t paths, rays;
 } RtCounts;
@@ -43,7 +54,8 @@ typedef struct RtRenderer RtRenderer;
 RtRenderer *rt_renderer_new(int threads, RtError *error);
 void rt_renderer_free(RtRenderer *renderer);
 
-/* Drops the frame in hand, and makes `frame` ready to trace. The calls below need a frame. */
+/* Drops the frame in hand, and makes `frame` ready to trace. A world that equals the last one is
+ * not built again. The calls below need a frame. */
 bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *error);
 
 /* Traces for about `seconds`, which may be INFINITY. True once the frame is finished. */
@@ -55,6 +67,13 @@ RtCounts rt_renderer_counts(const RtRenderer *renderer);
 
 /* The picture so far. Retain it to keep it past the next start. */
 RtImage *rt_renderer_image(const RtRenderer *renderer);
+
+/* Writes a checkpoint: the work done so far on the frame. */
+bool rt_renderer_save(const RtRenderer *renderer, const char *path, RtError *error);
+
+/* Goes on from a checkpoint, right after the start. One that is damaged, or of another frame, is
+ * refused, and the frame is then as it was. */
+bool rt_renderer_restore(RtRenderer *renderer, const char *path, RtError *error);
 
 /* The instruction set that renderers use: the best that the CPU has, or the one that RTLUA_ISA
  * names in the environment. NULL if that one is unknown or cannot run here. */

@@ -14,5 +14,6 @@
 #include "rtlua/render.h"
 #include "rtlua/scene.h"
 #include "rtlua/vec3.h"
+#include "rtlua/video.h"
 
 #define RTLUA_VERSION "0.1.0"

@@ -29,12 +29,25 @@ RtShape *rt_shape_translate(RtShape *shape, RtVec3 offset, RtError *error);
 RtShape *rt_shape_rotate(RtShape *shape, RtVec3 axis, double degrees, RtError *error);
 RtShape *rt_shape_scale(RtShape *shape, double factor, RtError *error);
 
+/* The smallest box around a shape, and the radius of the smallest sphere around it that has the
+ * box's centre. The radius is 0 for an empty shape. */
+typedef struct {
+    RtVec3 low, high;
+    double radius;
+} RtBounds;
+
+RtBounds rt_shape_bounds(RtShape *shape);
+static inline RtVec3 rt_bounds_center(const RtBounds *bounds) {
+    return rt_lerp(bounds->low, bounds->high, 0.5);
+}
+
 RtShape *rt_shape_retain(RtShape *shape);
 void rt_shape_release(RtShape *shape);
 
 /* Linear in the y of the unit direction. */
 RtSky *rt_sky_gradient(RtVec3 bottom, RtVec3 top, RtError *error);
 RtSky *rt_sky_plain(RtVec3 background, RtError *error);
+RtSky *rt_sky_retain(RtSky *sky);
 void rt_sky_release(RtSky *sky);
 
 #define RT_SKY_BOTTOM rt_vec3(1, 1, 1)

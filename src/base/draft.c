@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,8 +31,10 @@ static char *hidden_name(const char *target, RtError *error) {
     return format_text(error, "%.*s.%.200s.%08x.tmp", (int)(name - target), target, name, tag);
 }
 
+bool draft_is_hidden_name(const char *name) { return fnmatch(".*.????????.tmp", name, 0) == 0; }
+
 static bool open_hidden(Draft *draft, RtError *error) {
-    draft->stream = fopen(draft->hidden, "wbxe");
+    draft->stream = fopen(draft->hidden, "w+bxe");
     if (!draft->stream) return cannot_write(draft->path, error);
     struct stat old; /* a private file stays private when it is written again */
     if (stat(draft->target, &old) == 0) fchmod(fileno(draft->stream), old.st_mode & 0777);

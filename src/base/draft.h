@@ -20,3 +20,7 @@ void draft_discard(Draft *draft);
 
 /* Whether a draft of `path` can be opened now. Leaves no file. */
 bool draft_possible(const char *path, RtError *error);
+
+/* Whether a name is a draft's, such as a killed process leaves: a dot, the target's name, and more.
+ */
+bool draft_is_hidden_name(const char *name);

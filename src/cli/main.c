@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "cli/options.h"
-#include <signal.h>
+#include "cli/signals.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 
@@ -10,12 +10,14 @@ static bool show_version(RtError *error) {
     return instruction_set != NULL;
 }
 
-static bool run_script(const Command *command, RtError *error) {
-    /* A write past the limit on file size should fail like any other, and leave nothing behind. */
-    signal(SIGXFSZ, SIG_IGN);
-    Director *director = director_new(&command->run, error);
-    bool ok = director && script_run(&command->script, director, error) &&
-              director_finish(director, error);
+static bool run_script(Command *command, RtError *error) {
+    command->run.interrupt = signals_watch(error);
+    Director *director = command->run.interrupt ? director_new(&command->run, error) : NULL;
+    if (!director) return false;
+    bool ok = script_run(&command->script, director, error) && director_finish(director, error);
+    int frames = director_frames_on_disk(director);
+    if (!ok && frames && !command->run.quiet)
+        fprintf(stderr, "%d frames are finished, and --resume will keep them\n", frames);
     director_free(director);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 #include "base/error.h"
 #include "base/path.h"
+#include "cli/selection.h"
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
@@ -12,12 +13,18 @@ const char USAGE[] =
     "Runs a Lua script that describes a scene and calls render{}. Options may stand\n"
     "anywhere, and override the script. The other words, and all after --, are its `arg`.\n"
     "\n"
-    "  -o, --output PATH   .png, .jpg, .ppm or .pfm; - is PPM on standard output\n"
+    "  -o, --output PATH   .png, .jpg, .ppm or .pfm, where #### is the frame's number;\n"
+    "                      .mp4, .webm or .gif; or - for PPM on standard output\n"
     "      --width N       alone, either of these keeps the script's aspect ratio\n"
     "      --height N\n"
     "  -s, --samples N     paths a pixel\n"
     "      --seed N        changes the noise, never the scene\n"
     "  -j, --threads N     default: the cores that this process may use\n"
+    "      --frames A-B    make only these frames\n"
+    "      --every N       make every Nth frame: a draft of the same duration\n"
+    "      --shard K/N     make every Nth frame from the Kth; `slurm` reads both from the job\n"
+    "      --resume        keep the frames that are up to date, and go on from checkpoints\n"
+    "      --checkpoint S  seconds between the checkpoints of a long frame (30)\n"
     "      --stats FILE    write a line of JSON with the timings of each frame\n"
     "  -e CODE             run CODE, before the script if there is one\n"
     "  -q, --quiet         print errors only\n"
@@ -26,7 +33,19 @@ const char USAGE[] =
     "\n"
     "A script named - is read from standard input.\n";
 
-enum { WORD = 1, WIDTH = 256, HEIGHT, SEED, STATS, VERSION };
+enum {
+    WORD = 1,
+    WIDTH = 256,
+    HEIGHT,
+    SEED,
+    STATS,
+    VERSION,
+    FRAMES,
+    EVERY,
+    SHARD,
+    RESUME,
+    CHECKPOINT
+};
 
 static const struct option LONG_OPTIONS[] = {
     {"output", required_argument, NULL, 'o'},
@@ -36,6 +55,11 @@ static const struct option LONG_OPTIONS[] = {
     {"seed", required_argument, NULL, SEED},
     {"threads", required_argument, NULL, 'j'},
     {"stats", required_argument, NULL, STATS},
+    {"frames", required_argument, NULL, FRAMES},
+    {"every", required_argument, NULL, EVERY},
+    {"shard", required_argument, NULL, SHARD},
+    {"resume", no_argument, NULL, RESUME},
+    {"checkpoint", required_argument, NULL, CHECKPOINT},
     {"quiet", no_argument, NULL, 'q'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, VERSION},
@@ -57,6 +81,13 @@ static bool parse_count(const char *option, int most, int *count, RtError *error
     return true;
 }
 
+static bool parse_seconds(const char *option, double *seconds, RtError *error) {
+    char *end = NULL;
+    *seconds = strtod(optarg, &end);
+    return (!*end && *seconds > 0) ||
+           FAIL(error, "%s needs a number of seconds above 0, not '%s'", option, optarg);
+}
+
 static bool take_option(Command *command, int option, RtError *error) {
     RunOptions *run = &command->run;
     switch (option) {
@@ -71,6 +102,11 @@ static bool take_option(Command *command, int option, RtError *error) {
     case HEIGHT: return parse_count("--height", INT_MAX, &run->height, error);
     case 's': return parse_count("--samples", RT_MAX_SAMPLES, &run->samples, error);
     case 'j': return parse_count("--threads", RT_MAX_THREADS, &run->threads, error);
+    case RESUME: run->resume = true; return true;
+    case FRAMES: return parse_frames(&run->selection, optarg, error);
+    case EVERY: return parse_count("--every", INT_MAX, &run->selection.every, error);
+    case SHARD: return parse_shard(&run->selection, optarg, error);
+    case CHECKPOINT: return parse_seconds("--checkpoint", &run->checkpoint_seconds, error);
     case SEED:
         run->has_seed = true;
         return parse_whole(optarg, &run->seed) ||
@@ -101,7 +137,7 @@ static void name_after_script(Command *command) {
 }
 
 bool command_parse(Command *command, int argc, char **argv, RtError *error) {
-    *command = (Command){0};
+    *command = (Command){.run.checkpoint_seconds = 30};
     int words = 0, option = 0;
     /* The leading '-' yields the other words in their order, whatever POSIXLY_CORRECT says. They
      * are moved to the start of argv, which getopt has left behind. */

@@ -8,7 +8,7 @@ static bool compile_camera(FlatCamera *flat, const RtFrame *frame, const Space *
                            RtError *error) {
     const RtCamera *camera = &frame->camera;
     Lens lens = camera_lens(camera, (double)frame->width / frame->height);
-    RtVec3 position = space_point(space, camera->lookfrom);
+    RtVec3 position = space_point(space, lens.position);
     double aperture = tan(radians(camera->defocus_angle) / 2),
            focus = lens.focus_distance * space->scale;
     if (!space_holds(position) || !space_holds(rt_splat(aperture * focus)))

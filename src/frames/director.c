@@ -1,34 +1,23 @@
 #include "frames/director.h"
 #include "base/clock.h"
 #include "base/memory.h"
-#include "frames/overrides.h"
-#include "frames/progress.h"
-#include "frames/stats.h"
+#include "frames/record.h"
 #include "frames/stdout.h"
+#include "frames/wrap_up.h"
 #include <stdlib.h>
-#include <string.h>
-
-/* How long the renderer runs between two looks at it. */
-#define SLICE_SECONDS 0.1
 
 struct Director {
     const RunOptions *options;
-    RtRenderer *renderer;
-    char *default_output;
-    StatsFile stats;
-    FILE *image_stream;  /* standard output, once an image has claimed it */
-    double script_since; /* when the script last got control */
-    int frames;
+    Tracer tracer;
+    Sequences sequences;
+    Leftovers leftovers;
+    FILE *image_stream; /* standard output, once an image has claimed it */
+    double started;
+    int frames_to_follow; /* or -1 if not known */
+    double pace;          /* the seconds that recent frames took, the script's share included */
 };
 
-static bool is_stdout(const char *path) { return path && strcmp(path, "-") == 0; }
-static const char *shown_name(const char *path) {
-    return is_stdout(path) ? "standard output" : path;
-}
-
-/* Finds out now what would otherwise fail after the trace. */
-static bool prepare_output(Director *director, const char *path, RtError *error) {
-    if (!is_stdout(path)) return rt_image_can_save(path, error);
+static bool claim_stdout(Director *director, RtError *error) {
     if (!director->image_stream) director->image_stream = stdout_take(error);
     return director->image_stream != NULL;
 }
@@ -36,11 +25,9 @@ static bool prepare_output(Director *director, const char *path, RtError *error)
 Director *director_new(const RunOptions *options, RtError *error) {
     Director *director = allocate(1, sizeof *director, error);
     if (!director) return NULL;
-    *director = (Director){
-        .options = options, .stats = {.path = options->stats}, .script_since = clock_seconds()};
-    director->default_output = format_text(error, "%s.png", options->name);
-    if (director->default_output) director->renderer = rt_renderer_new(options->threads, error);
-    if (director->renderer && (!is_stdout(options->output) || prepare_output(director, "-", error)))
+    *director = (Director){.options = options, .started = clock_seconds(), .frames_to_follow = -1};
+    if (tracer_open(&director->tracer, options, error) &&
+        (!is_stdout(options->output) || claim_stdout(director, error)))
         return director;
     director_free(director);
     return NULL;
@@ -49,70 +36,189 @@ Director *director_new(const RunOptions *options, RtError *error) {
 void director_free(Director *director) {
     if (!director) return;
     if (director->image_stream) fclose(director->image_stream);
-    stats_close(&director->stats);
-    rt_renderer_free(director->renderer);
-    free(director->default_output);
+    tracer_close(&director->tracer);
+    sequences_free(&director->sequences);
+    leftovers_free(&director->leftovers);
     free(director);
 }
 
-static bool write_image(Director *director, const RtImage *image, const char *path,
-                        const RtDisplay *display, RtError *error) {
-    if (!is_stdout(path)) return rt_image_save(image, path, display, error);
-    return prepare_output(director, path, error) &&
-           rt_image_print(image, director->image_stream, display, error);
+const RunOptions *director_options(const Director *director) { return director->options; }
+void director_expect(Director *director, int count) { director->frames_to_follow = count; }
+
+/* Finds out now what would otherwise fail after the trace. */
+static bool check_target(Director *director, const Target *target, RtError *error) {
+    const Sequence *sequence = target->sequence;
+    if (is_stdout(target->file.text)) return claim_stdout(director, error);
+    bool starts_film = sequence->kind == OUTPUT_VIDEO && sequence->traced + sequence->kept == 0 &&
+                       !selection_is_part(&director->options->selection);
+    return (!starts_film || rt_video_can_save(sequence->output, error)) &&
+           rt_image_can_save(target->file.text, error);
+}
+
+static bool is_made_already(Director *director, const Plan *plan, const Record *record) {
+    for (int i = 0; i < plan->count; i++) {
+        const char *file = plan->targets[i].file.text;
+        RtError why_not;
+        if (is_stdout(file) || access(file, F_OK) != 0) return false;
+        if (record_matches(record, file, &why_not)) continue;
+        progress_say(&director->tracer.progress, "%s: tracing it again, because %s", file,
+                     why_not.message);
+        return false;
+    }
+    return true;
+}
+
+/* The file that a target's checkpoint is named after. */
+static Name anchor_of(const Director *director, const Target *target) {
+    return is_stdout(target->file.text) ? name_format("%s.stdout", director->options->name)
+                                        : target->file;
+}
+
+static FilmPlace place_in_film(const Director *director, const Sequence *sequence) {
+    if (is_plain_still(sequence) && director->frames_to_follow < 0) return (FilmPlace){0};
+    FilmPlace place = {.number = sequence->count, .pace = director->pace};
+    if (director->frames_to_follow >= 0) place.last = place.number + director->frames_to_follow;
+    for (int number = place.number + 1; number <= place.last; number++)
+        place.left += selection_takes(&director->options->selection, number);
+    return place;
+}
+
+/* Standard output comes last and outside the hold, because a reader can keep it waiting for ever.
+ */
+static bool trace_and_write(Director *director, const Plan *plan, const Take *take,
+                            const Record *record, RtError *error) {
+    Tracer *tracer = &director->tracer;
+    if (!tracer_prepare(tracer, take, error)) return false;
+    const RtImage *image = rt_renderer_image(tracer->renderer);
+    interrupt_hold(director->options->interrupt);
+    bool ok = tracer_run(tracer, take, error), prints = false;
+    for (int i = 0; ok && i < plan->count; i++) {
+        const char *file = plan->targets[i].file.text;
+        prints = prints || is_stdout(file);
+        ok = is_stdout(file) || record_save(record, image, file, take->display, error);
+    }
+    if (ok && !prints) leftovers_clear(&director->leftovers, take->file);
+    interrupt_allow(director->options->interrupt);
+    return ok && (!prints || rt_image_print(image, director->image_stream, take->display, error));
+}
+
+static void note_finished(Director *director, const Plan *plan, const Take *take, bool kept) {
+    const RtFrame *frame = take->frame;
+    for (int i = 0; i < plan->count; i++) {
+        const Target *target = &plan->targets[i];
+        *(kept ? &target->sequence->kept : &target->sequence->traced) += 1;
+        leftovers_clear(&director->leftovers, anchor_of(director, target).text);
+        if (target->sequence->kind != OUTPUT_STILL ||
+            target->sequence->traced + target->sequence->kept > 1)
+            continue;
+        if (kept)
+            progress_say(&director->tracer.progress, "kept %s, which is up to date",
+                         target->file.text);
+        else
+            progress_say(&director->tracer.progress, "wrote %s (%dx%d, %d sample%s) in %s",
+                         shown_name(target->file.text), frame->width, frame->height, frame->samples,
+                         frame->samples == 1 ? "" : "s",
+                         duration_text(clock_seconds() - take->called_at).text);
+    }
+}
+
+static Picture *make_frame(Director *director, const Plan *plan, const Shot *shot,
+                           const RtFrame *frame, RtError *error) {
+    for (int i = 0; i < plan->count; i++)
+        if (!check_target(director, &plan->targets[i], error)) return NULL;
+    stdout_stop_holding();
+    const Sequence *sequence = plan->lead->sequence;
+    const char *label =
+        sequence->kind == OUTPUT_VIDEO ? sequence->output : shown_name(plan->lead->file.text);
+    Name anchor = anchor_of(director, plan->lead);
+    Take take = {frame,           label,       place_in_film(director, sequence),
+                 shot->called_at, anchor.text, &shot->display};
+    Record record = record_of(frame, &shot->display);
+    bool kept = director->options->resume && is_made_already(director, plan, &record);
+    if (!kept && !trace_and_write(director, plan, &take, &record, error)) return NULL;
+    note_finished(director, plan, &take, kept);
+    if (kept) return picture_skipped(frame, error);
+    double seconds = clock_seconds() - director->tracer.script_since;
+    director->pace += (seconds - director->pace) / fmin(sequence->traced, 16);
+    director->tracer.script_since = clock_seconds();
+    return picture_of_image(rt_renderer_image(director->tracer.renderer), error);
+}
+
+/* A picture that goes to no file. The image is the renderer's. */
+static RtImage *trace_step(Director *director, const RtFrame *frame, double called_at,
+                           RtError *error) {
+    Take take = {.frame = frame, .label = "rendering", .called_at = called_at};
+    if (!tracer_prepare(&director->tracer, &take, error)) return NULL;
+    interrupt_hold(director->options->interrupt);
+    bool ok = tracer_run(&director->tracer, &take, error);
+    interrupt_allow(director->options->interrupt);
+    director->tracer.script_since = clock_seconds();
+    return ok ? rt_renderer_image(director->tracer.renderer) : NULL;
+}
+
+Picture *director_render(Director *director, const Shot *shot, RtError *error) {
+    RtFrame frame;
+    if (!shot_frame(&frame, shot, director->options, error)) return NULL;
+    if (shot->is_step) {
+        RtImage *image = trace_step(director, &frame, shot->called_at, error);
+        return image ? picture_of_image(image, error) : NULL;
+    }
+    Plan plan;
+    if (!sequences_plan(&director->sequences, &plan, shot, &frame, director->options, error))
+        return NULL;
+    Picture *picture = plan.taken ? make_frame(director, &plan, shot, &frame, error)
+                                  : picture_skipped(&frame, error);
+    director->frames_to_follow = -1;
+    return picture;
+}
+
+RtImage *director_develop(Director *director, Picture *picture, RtError *error) {
+    if (picture->image) return picture->image;
+    RtImage *image = trace_step(director, &picture->frame, clock_seconds(), error);
+    if (image) picture->image = rt_image_retain(image);
+    return image;
+}
+
+static bool save_file(Director *director, const RtImage *image, const char *path,
+                      const RtDisplay *display, RtError *error) {
+    interrupt_hold(director->options->interrupt);
+    bool ok = rt_image_save(image, path, display, error);
+    /* Every shard runs the whole script, so a draft of this file may be another shard's live one.
+     */
+    if (ok && !selection_is_part(&director->options->selection))
+        leftovers_clear(&director->leftovers, path);
+    interrupt_allow(director->options->interrupt);
+    return ok;
 }
 
 bool director_save(Director *director, const RtImage *image, const char *path,
                    const RtDisplay *display, RtError *error) {
-    if (!write_image(director, image, path, display, error)) return false;
-    if (!director->options->quiet)
-        fprintf(stderr, "wrote %s (%dx%d)\n", shown_name(path), rt_image_width(image),
-                rt_image_height(image));
-    return true;
-}
-
-static bool trace(Director *director, const Shot *shot, const RtFrame *frame, const char *label,
-                  RtError *error) {
-    if (!stats_open(&director->stats, error) ||
-        !rt_renderer_start(director->renderer, frame, error))
-        return false;
-    fflush(stdout);
-    Progress progress = progress_start(label, director->options->quiet);
-    while (!rt_renderer_run(director->renderer, SLICE_SECONDS))
-        progress_update(&progress, rt_renderer_progress(director->renderer));
-    FrameStats stats = {shot->called_at - director->script_since,
-                        progress.started - shot->called_at, clock_seconds() - progress.started,
-                        rt_renderer_counts(director->renderer)};
-    progress_end(&progress);
-    return stats_write(&director->stats, &stats, error);
-}
-
-static bool make_frame(Director *director, const Shot *shot, const RtFrame *frame, RtError *error) {
-    const char *path = director->options->output ? director->options->output : shot->output;
-    if (!path) path = director->default_output;
-    director->frames++;
-    if (!prepare_output(director, path, error) ||
-        !trace(director, shot, frame, shown_name(path), error) ||
-        !write_image(director, rt_renderer_image(director->renderer), path, &shot->display, error))
-        return false;
-    if (!director->options->quiet)
-        fprintf(stderr, "wrote %s (%dx%d, %d sample%s) in %s\n", shown_name(path), frame->width,
-                frame->height, frame->samples, frame->samples == 1 ? "" : "s",
-                duration_text(clock_seconds() - shot->called_at).text);
-    return true;
-}
-
-RtImage *director_render(Director *director, const Shot *shot, RtError *error) {
-    RtFrame frame;
-    bool ok = settle_frame(&frame, shot, director->options, error) &&
-              (shot->is_step ? trace(director, shot, &frame, "rendering", error)
-                             : make_frame(director, shot, &frame, error));
-    director->script_since = clock_seconds();
-    return ok ? rt_image_retain(rt_renderer_image(director->renderer)) : NULL;
+    bool ok = is_stdout(path) ? claim_stdout(director, error) &&
+                                    rt_image_print(image, director->image_stream, display, error)
+                              : save_file(director, image, path, display, error);
+    if (ok)
+        progress_say(&director->tracer.progress, "wrote %s (%dx%d)", shown_name(path),
+                     rt_image_width(image), rt_image_height(image));
+    return ok;
 }
 
 bool director_finish(Director *director, RtError *error) {
-    if (director->frames > 0 || !director->options->output) return true;
-    return FAIL(error, "nothing was written to '%s': the script rendered no frame",
-                director->options->output);
+    const RunOptions *options = director->options;
+    stdout_stop_holding();
+    if (options->output && !director->sequences.first)
+        return FAIL(error, "nothing was written to '%s': the script rendered no frame",
+                    options->output);
+    interrupt_hold(options->interrupt);
+    bool ok = wrap_up(director->sequences.first, &director->tracer, &director->leftovers,
+                      director->started, error);
+    interrupt_allow(options->interrupt);
+    return ok && stats_check(&director->tracer.stats, error);
+}
+
+int director_frames_on_disk(const Director *director) {
+    int most = 0;
+    for (const Sequence *sequence = director->sequences.first; sequence; sequence = sequence->next)
+        if (sequence->count > 1 && sequence->traced + sequence->kept > most)
+            most = sequence->traced + sequence->kept;
+    return most > 1 ? most : 0;
 }

@@ -1,28 +1,9 @@
-/* What a script's render() means within one run of it: the command line's overrides, where the
- * picture goes, and what the user is told. */
+/* What a script's render() means within one run of it: which frame it is, whether this run makes
+ * it, and where it goes. */
 #pragma once
 
-#include "rtlua/rtlua.h"
-
-/* The user's choices for the whole run. Zero or NULL leaves a setting to the script. */
-typedef struct {
-    const char *name; /* of the script, without folder or extension: the default output's */
-    const char *output, *stats;
-    int width, height, samples, threads;
-    bool has_seed, quiet;
-    int64_t seed;
-} RunOptions;
-
-/* One call of render(). */
-typedef struct {
-    RtFrame frame;       /* its size is not read: the next three say what the script asked for */
-    int width, height;   /* 0 if not given */
-    double aspect_ratio; /* likewise */
-    RtDisplay display;
-    const char *output; /* NULL for the default, and "-" for standard output */
-    bool is_step;       /* no frame but a step of the script, which writes no file */
-    double called_at;   /* by clock_seconds() */
-} Shot;
+#include "frames/picture.h"
+#include "frames/shot.h"
 
 typedef struct Director Director;
 
@@ -30,12 +11,23 @@ typedef struct Director Director;
 Director *director_new(const RunOptions *options, RtError *error);
 void director_free(Director *director);
 
-/* Traces the shot and writes it. The caller releases the image. */
-RtImage *director_render(Director *director, const Shot *shot, RtError *error);
+const RunOptions *director_options(const Director *director);
+
+/* Says that `count` frames follow the next one in its film, for the time left. */
+void director_expect(Director *director, int count);
+
+/* The caller frees the picture. */
+Picture *director_render(Director *director, const Shot *shot, RtError *error);
+
+/* The picture's pixels, which for a skipped frame are traced now. */
+RtImage *director_develop(Director *director, Picture *picture, RtError *error);
 
 /* Writes an image to a file, or to standard output for "-". */
 bool director_save(Director *director, const RtImage *image, const char *path,
                    const RtDisplay *display, RtError *error);
 
-/* For when the script has ended well. */
+/* For when the script has ended well: encodes its films, and sums up. */
 bool director_finish(Director *director, RtError *error);
+
+/* The frames of sequences that are on disk for --resume to keep. */
+int director_frames_on_disk(const Director *director);

@@ -1,13 +1,14 @@
 #include "frames/progress.h"
 #include "base/clock.h"
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_CELLS = 30, SECONDS_BETWEEN_LINES = 2 };
+enum { BAR_CELLS = 24, SECONDS_BETWEEN_LINES = 2, SECONDS_BETWEEN_FILM_LINES = 10 };
 
 Duration duration_text(double seconds) {
     Duration duration;
@@ -23,15 +24,33 @@ Duration duration_text(double seconds) {
     return duration;
 }
 
-Progress progress_start(const char *label, bool silent) {
+Progress progress_new(bool silent) {
     const char *terminal = getenv("TERM");
     bool can_redraw = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    double now = clock_seconds();
-    return (Progress){.label = label,
-                      .silent = silent,
-                      .on_terminal = can_redraw,
-                      .started = now,
-                      .last_line = now};
+    return (Progress){.silent = silent, .on_terminal = can_redraw, .last_line = clock_seconds()};
+}
+
+typedef struct {
+    char text[160];
+} Status;
+
+/* Such as "frame 3/120: 40%, 1.2 s left; film: 4 min 10 s left". */
+static Status status_of(const Progress *progress, double share_done) {
+    const FilmPlace *film = &progress->film;
+    double gained = share_done - progress->share_at_start;
+    double whole = gained > 0 ? (clock_seconds() - progress->started) / gained : film->pace;
+    double left = whole * (1 - share_done),
+           film_left = left + film->left * (film->pace > 0 ? film->pace : whole);
+    char frame[48] = "", time[48] = "", film_time[48] = "";
+    if (film->last) snprintf(frame, sizeof frame, "frame %d/%d: ", film->number, film->last);
+    if (film->number && !film->last) snprintf(frame, sizeof frame, "frame %d: ", film->number);
+    if (whole > 0) snprintf(time, sizeof time, ", %s left", duration_text(left).text);
+    if (whole > 0 && film->last)
+        snprintf(film_time, sizeof film_time, "; film: %s left", duration_text(film_left).text);
+    Status status;
+    snprintf(status.text, sizeof status.text, "%s%d%%%s%s", frame, (int)(100 * share_done), time,
+             film_time);
+    return status;
 }
 
 static int terminal_columns(void) {
@@ -39,34 +58,63 @@ static int terminal_columns(void) {
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-/* Cut to the terminal's width, because a line that wraps cannot be drawn over. */
-static void draw_bar(const Progress *progress, double share_done, const char *left) {
+/* The bar is the film's where its length is known. The line is cut to the terminal's width,
+ * because one that wraps cannot be drawn over. */
+static void draw_bar(Progress *progress, double share_done) {
+    const FilmPlace *film = &progress->film;
+    double filled = film->last ? (film->number - 1 + share_done) / film->last : share_done;
+    int columns = terminal_columns() - 1, cells = columns < 70 ? BAR_CELLS / 4 : BAR_CELLS;
     char bar[BAR_CELLS + 1] = {0}, line[512];
-    for (int i = 0; i < BAR_CELLS; i++) bar[i] = i + 1 <= share_done * BAR_CELLS ? '#' : '-';
-    int columns = terminal_columns() - 1, hidden_cells = columns < 70 ? BAR_CELLS : 0;
-    snprintf(line, sizeof line, "%s%s%s%3d%%  %s left  %s", hidden_cells ? "" : "[",
-             bar + hidden_cells, hidden_cells ? "" : "] ", (int)(100 * share_done), left,
+    for (int i = 0; i < cells; i++) bar[i] = i + 1 <= filled * cells ? '#' : '-';
+    snprintf(line, sizeof line, "[%s] %s  %s", bar, status_of(progress, share_done).text,
              progress->label);
     fprintf(stderr, "\r%.*s\033[K", columns, line);
+    progress->bar_shown = true;
+}
+
+/* At most a line for each tenth of a picture, and for a film fewer still. */
+static void log_line(Progress *progress, double share_done) {
+    int tenths = (int)(10 * share_done);
+    double quiet =
+        clock_seconds() - (progress->film.number ? progress->last_line
+                                                 : fmax(progress->last_line, progress->started));
+    if (tenths <= progress->tenths_logged ||
+        quiet < (progress->film.number ? SECONDS_BETWEEN_FILM_LINES : SECONDS_BETWEEN_LINES))
+        return;
+    progress_say(progress, "%s: %s", progress->label, status_of(progress, share_done).text);
+    progress->tenths_logged = tenths;
+}
+
+void progress_start(Progress *progress, const char *label, FilmPlace film, double share_done) {
+    progress->label = label;
+    progress->film = film;
+    progress->started = clock_seconds();
+    progress->share_at_start = share_done;
+    progress->tenths_logged = -1;
+    if (film.number) progress_update(progress, share_done); /* a short frame has no later chance */
 }
 
 void progress_update(Progress *progress, double share_done) {
-    if (progress->silent || share_done <= 0) return;
-    double now = clock_seconds();
-    Duration left = duration_text((now - progress->started) * (1 - share_done) / share_done);
-    int tenths = (int)(10 * share_done);
-    if (progress->on_terminal) {
-        draw_bar(progress, share_done, left.text);
-        progress->bar_shown = true;
-    } else if ((tenths > progress->tenths_logged || progress->last_line == progress->started) &&
-               now - progress->last_line >= SECONDS_BETWEEN_LINES) {
-        fprintf(stderr, "%s: %d%%, %s left\n", progress->label, (int)(100 * share_done), left.text);
-        progress->tenths_logged = tenths;
-        progress->last_line = now;
-    }
+    if (progress->silent) return;
+    if (progress->on_terminal)
+        draw_bar(progress, share_done);
+    else
+        log_line(progress, share_done);
 }
 
 void progress_end(Progress *progress) {
     if (progress->bar_shown) fputs("\r\033[K", stderr);
     progress->bar_shown = false;
+}
+
+void progress_say(Progress *progress, const char *format, ...) {
+    if (progress->silent) return;
+    progress_end(progress);
+    char line[8192]; /* written at once, so that shards that share a log do not mix their lines */
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    fprintf(stderr, "%s\n", line);
+    progress->last_line = clock_seconds();
 }

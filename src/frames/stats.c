@@ -11,15 +11,19 @@ bool stats_open(StatsFile *file, RtError *error) {
     return file->stream || FAIL(error, "cannot write '%s': %s", file->path, strerror(errno));
 }
 
-bool stats_write(StatsFile *file, const FrameStats *stats, RtError *error) {
-    if (!file->stream) return true;
+void stats_write(StatsFile *file, const FrameStats *stats) {
+    if (!file->stream) return;
     fprintf(file->stream,
             "{\"script_s\": %.6f, \"build_s\": %.6f, \"trace_s\": %.6f, \"paths\": %" PRIu64
             ", \"rays\": %" PRIu64 "}\n",
             stats->script_seconds, stats->build_seconds, stats->trace_seconds, stats->counts.paths,
             stats->counts.rays);
-    return !fflush(file->stream) ||
-           FAIL(error, "cannot write '%s': %s", file->path, strerror(errno));
+    if (fflush(file->stream)) file->problem = errno;
+}
+
+bool stats_check(StatsFile *file, RtError *error) {
+    if (!file->problem) return stats_open(file, error);
+    return FAIL(error, "cannot write '%s': %s", file->path, strerror(file->problem));
 }
 
 void stats_close(StatsFile *file) {

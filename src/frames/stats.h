@@ -11,9 +11,14 @@ typedef struct {
 typedef struct {
     const char *path; /* NULL if none is wanted */
     FILE *stream;
+    int problem; /* an errno */
 } StatsFile;
 
 /* Does nothing if the file is open already. */
 bool stats_open(StatsFile *file, RtError *error);
-bool stats_write(StatsFile *file, const FrameStats *stats, RtError *error);
+/* A failed write is kept for stats_check, so that it does not cost the frame. */
+void stats_write(StatsFile *file, const FrameStats *stats);
+
+/* For the end of a run. Makes the file, empty, if nothing was traced. */
+bool stats_check(StatsFile *file, RtError *error);
 void stats_close(StatsFile *file);

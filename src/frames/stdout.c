@@ -16,3 +16,8 @@ FILE *stdout_take(RtError *error) {
     fflush(stdout);
     return stream;
 }
+
+void stdout_stop_holding(void) {
+    fflush(stdout);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+}

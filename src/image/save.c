@@ -1,39 +1,59 @@
-#include "base/draft.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "image/formats.h"
+#include "image/note.h"
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
 
-static const struct {
+typedef struct {
     const char *extension;
     ImageWriter *write;
-} FORMATS[] = {
-    {".png", write_png}, {".jpg", write_jpeg}, {".jpeg", write_jpeg},
-    {".ppm", write_ppm}, {".pfm", write_pfm},
+    NotePlace note_place;
+} Format;
+
+/* A PPM could hold a comment, but the readers that people write from the book do not expect one. */
+static const Format FORMATS[] = {
+    {".png", write_png, NOTE_IN_PNG},    {".jpg", write_jpeg, NOTE_IN_JPEG},
+    {".jpeg", write_jpeg, NOTE_IN_JPEG}, {".ppm", write_ppm, NOTE_BESIDE},
+    {".pfm", write_pfm, NOTE_BESIDE},
 };
 
-static ImageWriter *writer_for(const char *path, RtError *error) {
+static const Format *format_for(const char *path, RtError *error) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
-        if (strcasecmp(path_extension(path), FORMATS[i].extension) == 0) return FORMATS[i].write;
-    error_set(error, "cannot write '%s': the name must end in .png, .jpg, .ppm or .pfm", path);
+        if (strcasecmp(path_extension(path), FORMATS[i].extension) == 0) return &FORMATS[i];
+    error_set(error,
+              "cannot write '%s': the name must end in .png, .jpg, .ppm or .pfm (or, for a film, "
+              ".mp4, .webm or .gif)",
+              path);
     return NULL;
 }
 
 bool rt_image_can_save(const char *path, RtError *error) {
-    return writer_for(path, error) && draft_possible(path, error);
+    return format_for(path, error) && draft_possible(path, error);
 }
 
 bool rt_image_save(const RtImage *image, const char *path, const RtDisplay *display,
                    RtError *error) {
-    ImageWriter *write = writer_for(path, error);
+    return rt_image_save_noted(image, path, display, NULL, error);
+}
+
+bool rt_image_save_noted(const RtImage *image, const char *path, const RtDisplay *display,
+                         const char *note, RtError *error) {
+    const Format *format = format_for(path, error);
     Draft draft;
-    if (!write || !rt_display_check(display, error) || !draft_open(&draft, path, error))
+    if (!format || !rt_display_check(display, error) || !draft_open(&draft, path, error))
         return false;
-    if (write(image, display, draft.stream, error)) return draft_publish(&draft, error);
+    if (format->write(image, display, draft.stream, error) &&
+        (!note || note_add(&draft, format->note_place, note, error)))
+        return draft_publish(&draft, error);
     draft_discard(&draft);
     return false;
+}
+
+bool rt_image_read_note(const char *path, char note[RT_MAX_NOTE], RtError *error) {
+    const Format *format = format_for(path, error);
+    return format && note_read(path, format->note_place, note, RT_MAX_NOTE, error);
 }
 
 bool rt_image_print(const RtImage *image, FILE *stream, const RtDisplay *display, RtError *error) {

@@ -15,6 +15,7 @@ void api_open(lua_State *L, Director *director) {
     open_sky(L);
     open_camera(L);
     open_render(L);
+    open_builtins(L);
 }
 
 Director *api_director(lua_State *L) {

@@ -55,18 +55,13 @@ Args args_from_table(lua_State *L, const Signature *signature, int index) {
     return args;
 }
 
-static Args read_from(lua_State *L, const Signature *signature, int first) {
+Args args_from(lua_State *L, const Signature *signature, int first) {
     int count = lua_gettop(L) - first + 1;
     RtVec3 unused;
     if (count == 1 && lua_istable(L, first) && !to_vec3(L, first, &unused))
         return args_from_table(L, signature, first);
     if (count > signature->ordered) raise_too_many(L, signature);
     return make_slots(L, signature, first);
-}
-
-Args args_read(lua_State *L, const Signature *signature) { return read_from(L, signature, 1); }
-Args args_after_self(lua_State *L, const Signature *signature) {
-    return read_from(L, signature, 2);
 }
 
 static void *test_value(lua_State *L, int index, const Type *type) {

@@ -5,7 +5,7 @@
 #include "lua/errors.h"
 #include "lua/types.h"
 
-enum { MAX_FIELDS = 24 };
+enum { MAX_FIELDS = 40 };
 
 typedef struct {
     const char *name;
@@ -19,10 +19,14 @@ typedef struct {
     int base; /* the stack slot of field 0 */
 } Args;
 
-Args args_read(lua_State *L, const Signature *signature);
-
-/* For a method, whose arguments follow `self`. */
-Args args_after_self(lua_State *L, const Signature *signature);
+/* The arguments start at the stack slot `first`. */
+Args args_from(lua_State *L, const Signature *signature, int first);
+static inline Args args_read(lua_State *L, const Signature *signature) {
+    return args_from(L, signature, 1);
+}
+static inline Args args_after_self(lua_State *L, const Signature *signature) {
+    return args_from(L, signature, 2);
+}
 
 /* For a table of options at `index`, which may be nil. Its fields go on top of the stack. */
 Args args_from_table(lua_State *L, const Signature *signature, int index);

@@ -14,6 +14,9 @@ void open_shape(lua_State *L);
 void open_sky(lua_State *L);
 void open_camera(lua_State *L);
 void open_render(lua_State *L);
+void open_builtins(lua_State *L);
+
+extern const Signature RENDER_SIGNATURE;
 
 /* Pushes the table of the whole API. The director must outlive the state's last call to it. */
 void api_open(lua_State *L, Director *director);
@@ -40,5 +43,5 @@ RtSky *arg_sky(const Args *args, int field);
 /* The fields `exposure` and, right after it, `gamma`. */
 RtDisplay arg_display(const Args *args, int exposure);
 
-/* Tells the collector about the image's pixels, which it cannot see. */
-void account_for_image(lua_State *L, const RtImage *image);
+/* Tells the collector about the picture's pixels, which it cannot see. */
+void account_for_picture(lua_State *L, const Picture *picture);

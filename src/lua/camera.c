@@ -1,11 +1,11 @@
 #include "lua/bindings.h"
 
 /* VFOV, HFOV and FOV are in the order of RtFovAxis. */
-enum { LOOKFROM, LOOKAT, VUP, VFOV, HFOV, FOV, DEFOCUS_ANGLE, FOCUS_DIST };
+enum { LOOKFROM, LOOKAT, VUP, VFOV, HFOV, FOV, DEFOCUS_ANGLE, FOCUS_DIST, FRAME };
 static const Signature CONSTRUCTOR = {
     "camera",
     4,
-    {"lookfrom", "lookat", "vup", "vfov", "hfov", "fov", "defocus_angle", "focus_dist"}};
+    {"lookfrom", "lookat", "vup", "vfov", "hfov", "fov", "defocus_angle", "focus_dist", "frame"}};
 
 static void read_field_of_view(const Args *args, RtCamera *camera) {
     int chosen = 0;
@@ -20,9 +20,20 @@ static void read_field_of_view(const Args *args, RtCamera *camera) {
     }
 }
 
+static void read_subject(const Args *args, RtCamera *camera) {
+    if (!arg_given(args, FRAME)) return;
+    if (arg_given(args, LOOKAT))
+        raise_error(args->L, "camera", "give 'frame' or 'lookat', not both");
+    camera->subject = rt_shape_bounds(arg_shape(args, FRAME));
+    if (camera->subject.radius == 0)
+        raise_error(args->L, "camera", "'frame' is empty, so there is nothing to look at");
+    camera->lookfrom = rt_vec3(0, 0, 1);
+}
+
 static int new_camera(lua_State *L) {
     Args args = args_read(L, &CONSTRUCTOR);
     RtCamera camera = rt_camera_default();
+    read_subject(&args, &camera);
     camera.lookfrom = arg_vec3_or(&args, LOOKFROM, camera.lookfrom);
     camera.lookat = arg_vec3_or(&args, LOOKAT, camera.lookat);
     camera.vup = arg_vec3_or(&args, VUP, camera.vup);
@@ -35,10 +46,11 @@ static int new_camera(lua_State *L) {
     return 1;
 }
 
-/* A setting that the camera does not have reads as nil. */
+/* A setting that the camera does not have reads as nil, and so does the place of one that frames a
+ * shape: that depends on the picture. */
 static void push_field(lua_State *L, void *value, int field) {
     const RtCamera *camera = value;
-    if (field <= VUP)
+    if (field == VUP || (field < VUP && camera->subject.radius == 0))
         push_vec3(L, field == LOOKFROM ? camera->lookfrom
                      : field == LOOKAT ? camera->lookat
                                        : camera->vup);

@@ -1,4 +1,5 @@
 #include "lua/errors.h"
+#include "lua/builtin.h"
 #include <ctype.h>
 #include <lauxlib.h>
 #include <stdarg.h>
@@ -7,12 +8,14 @@
 
 enum { LONGEST_NAME = 32 };
 
-/* The nearest caller that is Lua code: C functions such as pcall have no line. */
+/* The nearest caller that is the user's code: not C, such as pcall, and not built in. */
 static void push_script_line(lua_State *L) {
     lua_Debug caller;
     for (int level = 1; lua_getstack(L, level, &caller); level++) {
         lua_getinfo(L, "Sl", &caller);
-        if (caller.currentline <= 0) continue;
+        if (caller.currentline <= 0 ||
+            strncmp(caller.source, BUILTIN_SOURCE, strlen(BUILTIN_SOURCE)) == 0)
+            continue;
         const char *file = caller.source[0] == '@' ? caller.source + 1 : caller.short_src;
         lua_pushfstring(L, "%s:%d: ", file, caller.currentline);
         return;

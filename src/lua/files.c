@@ -1,5 +1,6 @@
 #include "lua/files.h"
 #include "base/path.h"
+#include "lua/stock.h"
 #include <lauxlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,28 +34,19 @@ static int search_module(lua_State *L) {
     return 1;
 }
 
-/* Stands in for a stock function whose first argument is a file to read. Its upvalue is that
- * function, which is called as plain C so that it keeps its name in errors, and can yield. */
+/* Stands in for a stock function whose first argument is a file to read. */
 static int with_found_path(lua_State *L) {
     if (lua_type(L, 1) == LUA_TSTRING) {
         push_found_path(L, lua_tostring(L, 1));
         lua_replace(L, 1);
     }
-    return lua_tocfunction(L, lua_upvalueindex(1))(L);
+    return call_stock(L);
 }
 
 static int open_file(lua_State *L) {
     const char *mode = luaL_optstring(L, 2, "r");
     if (mode[0] == 'r' && !strchr(mode, '+')) return with_found_path(L);
-    return lua_tocfunction(L, lua_upvalueindex(1))(L);
-}
-
-static void wrap(lua_State *L, const char *library, const char *name, lua_CFunction wrapper) {
-    lua_getglobal(L, library);
-    lua_getfield(L, -1, name);
-    lua_pushcclosure(L, wrapper, 1);
-    lua_setfield(L, -2, name);
-    lua_pop(L, 1);
+    return call_stock(L);
 }
 
 /* Second, right after package.preload. */
@@ -74,8 +66,8 @@ void files_open(lua_State *L, const char *script) {
     lua_pushlstring(L, script, script ? (size_t)(path_name(script) - script) : 0);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
     add_searcher(L);
-    wrap(L, "_G", "dofile", with_found_path);
-    wrap(L, "_G", "loadfile", with_found_path);
-    wrap(L, "io", "lines", with_found_path);
-    wrap(L, "io", "open", open_file);
+    replace_stock(L, "_G", "dofile", with_found_path);
+    replace_stock(L, "_G", "loadfile", with_found_path);
+    replace_stock(L, "io", "lines", with_found_path);
+    replace_stock(L, "io", "open", open_file);
 }

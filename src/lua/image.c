@@ -3,8 +3,9 @@
 #include <limits.h>
 #include <strings.h>
 
-void account_for_image(lua_State *L, const RtImage *image) {
-    size_t bytes = (size_t)rt_image_width(image) * (size_t)rt_image_height(image) * sizeof(RtPixel);
+void account_for_picture(lua_State *L, const Picture *picture) {
+    if (!picture->image) return;
+    size_t bytes = (size_t)picture->frame.width * (size_t)picture->frame.height * sizeof(RtPixel);
     if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024) + 1);
 }
 
@@ -26,10 +27,21 @@ static int new_image(lua_State *L) {
         height = (int)arg_integer(&args, 1, 1, RT_MAX_IMAGE_SIDE);
     RtError error;
     void **handle = handle_new(L, &IMAGE);
-    *handle = rt_image_new(width, height, &error);
-    args_check(&args, *handle, &error);
-    account_for_image(L, *handle);
+    RtImage *image = rt_image_new(width, height, &error);
+    Picture *picture = image ? picture_of_image(image, &error) : NULL;
+    rt_image_release(image);
+    handle_fill(&args, handle, picture, &error);
+    account_for_picture(L, picture);
     return 1;
+}
+
+static RtImage *pixels_of(lua_State *L, Picture *picture) {
+    if (picture->image) return picture->image;
+    RtError error;
+    if (!director_develop(api_director(L), picture, &error))
+        raise_error(L, "image", "%s", error.message);
+    account_for_picture(L, picture);
+    return picture->image;
 }
 
 /* The pixel that the first two fields name. */
@@ -41,7 +53,7 @@ static RtPixel *arg_pixel(const Args *args, RtImage *image) {
 
 static int get(lua_State *L) {
     static const Signature signature = {"get", 2, {"x", "y"}};
-    RtImage *image = check_self(L, &IMAGE);
+    RtImage *image = pixels_of(L, check_self(L, &IMAGE));
     Args args = args_after_self(L, &signature);
     RtPixel pixel = *arg_pixel(&args, image);
     push_vec3(L, rt_vec3((double)pixel.r, (double)pixel.g, (double)pixel.b));
@@ -52,7 +64,7 @@ static int get(lua_State *L) {
 static int set(lua_State *L) {
     enum { COLOR = 2, ALPHA };
     static const Signature signature = {"set", 4, {"x", "y", "color", "alpha"}};
-    RtImage *image = check_self(L, &IMAGE);
+    RtImage *image = pixels_of(L, check_self(L, &IMAGE));
     Args args = args_after_self(L, &signature);
     RtPixel *pixel = arg_pixel(&args, image);
     RtVec3 color = arg_color(&args, COLOR);
@@ -68,9 +80,9 @@ static int set(lua_State *L) {
 
 static int paste(lua_State *L) {
     static const Signature signature = {"paste", 3, {"other", "x", "y"}};
-    RtImage *image = check_self(L, &IMAGE);
+    RtImage *image = pixels_of(L, check_self(L, &IMAGE));
     Args args = args_after_self(L, &signature);
-    const RtImage *other = arg_value(&args, 0, &IMAGE);
+    const RtImage *other = pixels_of(L, arg_value(&args, 0, &IMAGE));
     int x = (int)arg_integer(&args, 1, -INT_MAX, INT_MAX),
         y = (int)arg_integer(&args, 2, -INT_MAX, INT_MAX);
     rt_image_paste(image, other, x - 1, y - 1);
@@ -81,7 +93,7 @@ static int save(lua_State *L) {
     enum { PATH, OPTIONS };
     static const Signature signature = {"save", 2, {"path", "options"}},
                            display_fields = {"save", 0, {"exposure", "gamma"}};
-    const RtImage *image = check_self(L, &IMAGE);
+    const RtImage *image = pixels_of(L, check_self(L, &IMAGE));
     Args args = args_after_self(L, &signature);
     const char *path = arg_path(&args, PATH);
     if (arg_given(&args, OPTIONS) && !lua_istable(L, arg_slot(&args, OPTIONS)))
@@ -93,22 +105,27 @@ static int save(lua_State *L) {
     return 0;
 }
 
-static void push_size(lua_State *L, void *handle, int field) {
+enum { WIDTH, HEIGHT, SKIPPED };
+
+static void push_field(lua_State *L, void *handle, int field) {
     (void)handle;
-    const RtImage *image = check_self(L, &IMAGE);
-    lua_pushinteger(L, field == 0 ? rt_image_width(image) : rt_image_height(image));
+    const Picture *picture = check_self(L, &IMAGE);
+    if (field == SKIPPED)
+        lua_pushboolean(L, picture->skipped);
+    else
+        lua_pushinteger(L, field == WIDTH ? picture->frame.width : picture->frame.height);
 }
 
-static void release(void *image) { rt_image_release(image); }
+static void release(void *picture) { picture_free(picture); }
 
 static const luaL_Reg METHODS[] = {
     {"get", get}, {"set", set}, {"paste", paste}, {"save", save}, {0}};
-static const char *const FIELDS[] = {"width", "height", NULL};
+static const char *const FIELDS[] = {"width", "height", "skipped", NULL};
 
 const Type IMAGE = {.name = "image",
                     .methods = METHODS,
                     .fields = FIELDS,
-                    .push_field = push_size,
+                    .push_field = push_field,
                     .release = release};
 
 void open_image(lua_State *L) {

@@ -14,13 +14,14 @@ enum {
     ANTIALIAS,
     EXPOSURE,
     GAMMA,
-    OUTPUT
+    OUTPUT,
+    FPS
 };
-static const Signature SIGNATURE = {
+const Signature RENDER_SIGNATURE = {
     "render",
     2,
     {"world", "camera", "background", "width", "height", "aspect_ratio", "samples", "seed",
-     "max_depth", "antialias", "exposure", "gamma", "output"},
+     "max_depth", "antialias", "exposure", "gamma", "output", "fps"},
 };
 
 static int count_or(const Args *args, int field, int most, int fallback) {
@@ -39,6 +40,33 @@ static RtFrame read_frame(const Args *args) {
     return frame;
 }
 
+/* The names stay alive in the script's table, which stays in its slot. */
+static void read_output_list(const Args *args, Shot *shot) {
+    lua_State *L = args->L;
+    int list = arg_slot(args, OUTPUT), count = 0;
+    for (lua_pushnil(L); lua_next(L, list); lua_pop(L, 1)) count++;
+    if (count < 1 || count > MAX_OUTPUTS)
+        raise_error(L, "render", "'output' must list from 1 to %d files, not %d", MAX_OUTPUTS,
+                    count);
+    for (int i = 0; i < count; i++) {
+        static const Signature entry = {"render", 1, {"output"}};
+        lua_rawgeti(L, list, i + 1);
+        shot->outputs[shot->output_count++] = arg_path(&(Args){L, &entry, lua_gettop(L)}, 0);
+        lua_pop(L, 1);
+    }
+}
+
+static void read_outputs(const Args *args, Shot *shot) {
+    int slot = arg_slot(args, OUTPUT);
+    if (!arg_given(args, OUTPUT)) return;
+    if (lua_istable(args->L, slot))
+        read_output_list(args, shot);
+    else if (lua_toboolean(args->L, slot))
+        shot->outputs[shot->output_count++] = arg_path(args, OUTPUT);
+    else
+        shot->is_step = true;
+}
+
 static Shot read_shot(const Args *args) {
     Shot shot = {.called_at = clock_seconds()};
     shot.frame = read_frame(args);
@@ -46,18 +74,20 @@ static Shot read_shot(const Args *args) {
     shot.height = count_or(args, HEIGHT, RT_MAX_IMAGE_SIDE, 0);
     if (arg_given(args, ASPECT_RATIO)) shot.aspect_ratio = arg_positive(args, ASPECT_RATIO);
     shot.display = arg_display(args, EXPOSURE);
-    shot.is_step = arg_given(args, OUTPUT) && !lua_toboolean(args->L, arg_slot(args, OUTPUT));
-    if (arg_given(args, OUTPUT) && !shot.is_step) shot.output = arg_path(args, OUTPUT);
+    shot.fps = arg_number_or(args, FPS, 30);
+    RtError error;
+    args_check(args, check_range("fps", shot.fps, 0.01, 1000, &error), &error);
+    read_outputs(args, &shot);
     return shot;
 }
 
 static int render(lua_State *L) {
-    Args args = args_read(L, &SIGNATURE);
+    Args args = args_read(L, &RENDER_SIGNATURE);
     Shot shot = read_shot(&args);
     RtError error;
     void **handle = handle_new(L, &IMAGE);
     handle_fill(&args, handle, director_render(api_director(L), &shot, &error), &error);
-    account_for_image(L, *handle);
+    account_for_picture(L, *handle);
     return 1;
 }
 

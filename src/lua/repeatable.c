@@ -1,5 +1,5 @@
 #include "lua/repeatable.h"
-#include <lauxlib.h>
+#include "lua/stock.h"
 
 /* Without an argument, the stock function (the upvalue) would take its seed from the clock. */
 static int seed_random(lua_State *L) {
@@ -11,17 +11,11 @@ static int seed_random(lua_State *L) {
 }
 
 void make_repeatable(lua_State *L) {
+    replace_stock(L, "math", "randomseed", seed_random);
+    replace_stock(L, "table", "sort", stable_sort);
+    replace_stock(L, "_G", "pairs", sorted_pairs);
     lua_getglobal(L, "math");
     lua_getfield(L, -1, "randomseed");
-    lua_pushcclosure(L, seed_random, 1);
-    lua_pushvalue(L, -1);
     lua_call(L, 0, 0);
-    lua_setfield(L, -2, "randomseed");
-
-    lua_getglobal(L, "table");
-    lua_pushcfunction(L, stable_sort);
-    lua_setfield(L, -2, "sort");
-    lua_pop(L, 2);
-
-    lua_register(L, "pairs", sorted_pairs);
+    lua_pop(L, 1);
 }

@@ -1,6 +1,7 @@
 #include "lua/script.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
+#include "lua/os.h"
 #include "lua/repeatable.h"
 #include <lualib.h>
 #include <string.h>
@@ -56,6 +57,7 @@ static int run_protected(lua_State *L) {
     luaL_openlibs(L);
     make_repeatable(L);
     files_open(L, file);
+    adapt_os(L);
     lua_register(L, "print", print);
     install_api(L, lua_touserdata(L, 2));
     set_arguments(L, script);

@@ -74,10 +74,36 @@ static int scale(lua_State *L) {
     return handle_fill(&args, handle, rt_shape_scale(shape, factor, &error), &error);
 }
 
+static int push_nil(lua_State *L) {
+    lua_pushnil(L);
+    return 1;
+}
+
+/* Both give nil for an empty shape. */
+static int bounds(lua_State *L) {
+    RtBounds found = rt_shape_bounds(check_self(L, &SHAPE));
+    if (found.radius == 0) return push_nil(L);
+    push_vec3(L, found.low);
+    push_vec3(L, found.high);
+    return 2;
+}
+
+static int bounding_sphere(lua_State *L) {
+    RtBounds found = rt_shape_bounds(check_self(L, &SHAPE));
+    if (found.radius == 0) return push_nil(L);
+    push_vec3(L, rt_bounds_center(&found));
+    lua_pushnumber(L, found.radius);
+    return 2;
+}
+
 static void release(void *shape) { rt_shape_release(shape); }
 
-static const luaL_Reg METHODS[] = {
-    {"translate", translate}, {"rotate", rotate}, {"scale", scale}, {0}};
+static const luaL_Reg METHODS[] = {{"translate", translate},
+                                   {"rotate", rotate},
+                                   {"scale", scale},
+                                   {"bounds", bounds},
+                                   {"bounding_sphere", bounding_sphere},
+                                   {0}};
 
 const Type SHAPE = {.name = "shape", .methods = METHODS, .release = release};
 

@@ -4,11 +4,16 @@
 #include "compile/view.h"
 #include "compile/world.h"
 #include "device/device.h"
+#include "render/checkpoint.h"
+#include "scene/shape.h"
 #include <stdlib.h>
 
 struct RtRenderer {
     Device device;
     World world;
+    bool has_world;
+    Digest world_digest;
+    RtFingerprint fingerprint;
     FlatView view;
     Film film;
     RtCounts counts;
@@ -25,25 +30,34 @@ static void drop_frame(RtRenderer *renderer) {
     rt_image_release(renderer->film.image);
     renderer->film = (Film){0};
     renderer->counts = (RtCounts){0};
-    world_free(&renderer->world);
 }
 
 void rt_renderer_free(RtRenderer *renderer) {
     if (!renderer) return;
     drop_frame(renderer);
+    world_free(&renderer->world);
     device_close(&renderer->device);
     free(renderer);
 }
 
+/* By content and not by address, so a list that a script passes again, or makes again, counts. */
+static bool prepare_world(RtRenderer *renderer, const RtShape *shape, RtError *error) {
+    if (renderer->has_world && renderer->world_digest == shape_digest(shape)) return true;
+    Device *device = &renderer->device;
+    world_free(&renderer->world);
+    renderer->world_digest = shape_digest(shape);
+    renderer->has_world =
+        world_compile(&renderer->world, shape, device->kernel->lanes, device->threads, error) &&
+        device_prepare(device, &renderer->world.flat, error);
+    return renderer->has_world;
+}
+
 bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     drop_frame(renderer);
-    Device *device = &renderer->device;
-    World *world = &renderer->world;
-    if (!rt_frame_check(frame, error) ||
-        !world_compile(world, frame->world, device->kernel->lanes, device->threads, error) ||
-        !view_compile(&renderer->view, frame, &world->space, error) ||
-        !device_prepare(device, &world->flat, error))
+    if (!rt_frame_check(frame, error) || !prepare_world(renderer, frame->world, error) ||
+        !view_compile(&renderer->view, frame, &renderer->world.space, error))
         return false;
+    renderer->fingerprint = rt_frame_fingerprint(frame);
     RtImage *image = rt_image_new(frame->width, frame->height, error);
     if (image) renderer->film = (Film){.image = image, .samples = frame->samples};
     return image != NULL;
@@ -59,6 +73,14 @@ bool rt_renderer_run(RtRenderer *renderer, double seconds) {
 double rt_renderer_progress(const RtRenderer *renderer) { return film_progress(&renderer->film); }
 RtCounts rt_renderer_counts(const RtRenderer *renderer) { return renderer->counts; }
 RtImage *rt_renderer_image(const RtRenderer *renderer) { return renderer->film.image; }
+
+bool rt_renderer_save(const RtRenderer *renderer, const char *path, RtError *error) {
+    return checkpoint_save(&renderer->film, &renderer->fingerprint, path, error);
+}
+
+bool rt_renderer_restore(RtRenderer *renderer, const char *path, RtError *error) {
+    return checkpoint_load(&renderer->film, &renderer->fingerprint, path, error);
+}
 
 const char *rt_instruction_set(RtError *error) {
     const Kernel *kernel = kernel_choose(error);

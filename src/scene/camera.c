@@ -8,8 +8,13 @@ RtCamera rt_camera_default(void) {
     return (RtCamera){.lookat = {0, 0, -1}, .vup = DEFAULT_UP, .fov = 90};
 }
 
+/* A framed subject takes up at most this share of the picture's width or height. */
+#define FRAME_FILL 0.92
+
+static bool has_subject(const RtCamera *camera) { return camera->subject.radius > 0; }
+
 static RtVec3 forward_of(const RtCamera *camera) {
-    return rt_unit(rt_sub(camera->lookat, camera->lookfrom));
+    return rt_unit(rt_sub(has_subject(camera) ? rt_splat(0) : camera->lookat, camera->lookfrom));
 }
 
 static bool looks_along_vup(const RtCamera *camera) {
@@ -21,7 +26,8 @@ static bool check_aim(const RtCamera *camera, RtError *error) {
         !check_finite("lookat", rt_sub(camera->lookat, camera->lookfrom), error) ||
         !check_direction("vup", camera->vup, error))
         return false;
-    if (rt_equal(camera->lookfrom, camera->lookat))
+    if (has_subject(camera) && !check_direction("lookfrom", camera->lookfrom, error)) return false;
+    if (!has_subject(camera) && rt_equal(camera->lookfrom, camera->lookat))
         return FAIL(
             error,
             "'lookfrom' and 'lookat' are the same point, so there is no direction to look in");
@@ -44,6 +50,19 @@ bool rt_camera_check(const RtCamera *camera, RtError *error) {
     return true;
 }
 
+/* The subject lies in both its sphere and its box, so it fits from where either of them does. */
+static double distance_to_fit(const RtBounds *subject, const Lens *lens) {
+    double across = FRAME_FILL * lens->half_width, up = FRAME_FILL * lens->half_height, for_box = 0;
+    RtVec3 half = rt_scale(rt_sub(subject->high, subject->low), 0.5);
+    for (int i = 0; i < 8; i++) {
+        RtVec3 corner = rt_mul(half, rt_vec3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
+        double ahead =
+            fmax(fabs(rt_dot(corner, lens->right)) / across, fabs(rt_dot(corner, lens->up)) / up);
+        for_box = fmax(for_box, ahead - rt_dot(corner, lens->forward));
+    }
+    return fmin(for_box, subject->radius / sin(atan(fmin(across, up))));
+}
+
 Lens camera_lens(const RtCamera *camera, double aspect_ratio) {
     Lens lens = {.forward = forward_of(camera), .focus_distance = camera->focus_dist};
     /* Straight up or down, the picture is the one reached by tilting from -z. */
@@ -54,7 +73,11 @@ Lens camera_lens(const RtCamera *camera, double aspect_ratio) {
                   (camera->fov_axis == RT_FOV_LONGER_SIDE && aspect_ratio > 1);
     lens.half_height = tan(radians(camera->fov) / 2) / (across ? aspect_ratio : 1);
     lens.half_width = lens.half_height * aspect_ratio;
-    if (lens.focus_distance == 0)
-        lens.focus_distance = rt_length(rt_sub(camera->lookat, camera->lookfrom));
+    RtVec3 target = has_subject(camera) ? rt_bounds_center(&camera->subject) : camera->lookat;
+    lens.position =
+        has_subject(camera)
+            ? rt_sub(target, rt_scale(lens.forward, distance_to_fit(&camera->subject, &lens)))
+            : camera->lookfrom;
+    if (lens.focus_distance == 0) lens.focus_distance = rt_length(rt_sub(target, lens.position));
     return lens;
 }

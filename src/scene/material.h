@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/digest.h"
 #include "base/references.h"
 #include "kernel/flat.h"
 #include "rtlua/scene.h"
@@ -9,6 +10,7 @@ struct RtMaterial {
     MaterialKind kind;
     RtVec3 color;
     double amount; /* fuzz, or index of refraction */
+    Digest digest;
 };
 
 /* What a shape without a material has. */

@@ -17,7 +17,7 @@ static void *shape_new(size_t size, Form form, uint64_t primitives, uint32_t nes
         return NULL;
     }
     RtShape *shape = allocate(1, size, error);
-    if (shape) *shape = (RtShape){1, form, (uint32_t)primitives, nesting};
+    if (shape) *shape = (RtShape){1, form, (uint32_t)primitives, nesting, 0};
     return shape;
 }
 
@@ -30,6 +30,8 @@ RtShape *rt_sphere(RtVec3 center, double radius, RtMaterial *material, RtError *
     sphere->center = center;
     sphere->radius = radius;
     sphere->material = material_retain(material);
+    sphere->base.digest =
+        DIGEST_NUMBERS(material ? material->digest : 0, center.x, center.y, center.z, radius);
     return &sphere->base;
 }
 
@@ -44,7 +46,11 @@ RtShape *rt_group(RtShape *const *members, size_t count, RtError *error) {
                              nesting + 1, error);
     if (!group) return NULL;
     group->count = count;
-    for (size_t i = 0; i < count; i++) group->members[i] = rt_shape_retain(members[i]);
+    group->base.digest = digest_text(0, "group");
+    for (size_t i = 0; i < count; i++) {
+        group->members[i] = rt_shape_retain(members[i]);
+        group->base.digest = digest_pair(group->base.digest, members[i]->digest);
+    }
     return &group->base;
 }
 
@@ -59,6 +65,7 @@ static RtShape *transformed(RtShape *shape, Transform transform, RtError *error)
     if (!result) return NULL;
     result->inner = rt_shape_retain(shape);
     result->transform = transform;
+    result->base.digest = digest_bytes(shape->digest, &transform, sizeof transform);
     return &result->base;
 }
 
@@ -91,6 +98,7 @@ void rt_shape_release(RtShape *shape) {
     case FORM_SPHERE: rt_material_release(((Sphere *)shape)->material); break;
     case FORM_TRANSFORMED: rt_shape_release(((Transformed *)shape)->inner); break;
     case FORM_GROUP:
+        free(((Group *)shape)->bounds);
         for (size_t i = 0; i < ((Group *)shape)->count; i++)
             rt_shape_release(((Group *)shape)->members[i]);
         break;

@@ -1,6 +1,7 @@
 /* Shapes as the user described them: a graph without cycles, whose parts may be shared. */
 #pragma once
 
+#include "base/digest.h"
 #include "base/references.h"
 #include "math/transform.h"
 #include "rtlua/scene.h"
@@ -14,7 +15,10 @@ struct RtShape {
     Form form;
     uint32_t primitives; /* counting each use of a shared part */
     uint32_t nesting;    /* limited, so that recursion over a shape is safe */
+    Digest digest;       /* of all that it looks like */
 };
+
+static inline Digest shape_digest(const RtShape *shape) { return shape ? shape->digest : 0; }
 
 typedef struct {
     RtShape base;
@@ -25,6 +29,7 @@ typedef struct {
 
 typedef struct {
     RtShape base;
+    _Atomic(RtBounds *) bounds; /* once they have been asked for */
     size_t count;
     RtShape *members[];
 } Group;

@@ -15,6 +15,11 @@ RtSky *rt_sky_plain(RtVec3 background, RtError *error) {
     return rt_sky_gradient(background, background, error);
 }
 
+RtSky *rt_sky_retain(RtSky *sky) {
+    if (sky) references_add(&sky->references);
+    return sky;
+}
+
 void rt_sky_release(RtSky *sky) {
     if (sky && references_drop(&sky->references)) free(sky);
 }

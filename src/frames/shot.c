@@ -1,4 +1,4 @@
-#include "frames/overrides.h"
+#include "frames/shot.h"
 #include "base/error.h"
 
 typedef struct {
@@ -28,7 +28,7 @@ static bool script_size(Size *size, const Shot *shot, RtError *error) {
     return true;
 }
 
-bool settle_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtError *error) {
+bool shot_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtError *error) {
     Size size;
     if (!script_size(&size, shot, error)) return false;
     *frame = shot->frame;

@@ -1,0 +1,29 @@
+/* Films, encoded from PNG files by the ffmpeg program. */
+#pragma once
+
+#include "rtlua/error.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const char *path;  /* .mp4, .webm or .gif */
+    int width, height; /* of every frame */
+    double fps;
+    size_t frame_count;
+
+    /* The file of a frame, counted from 0. The text need only last until the next call. */
+    const char *(*frame_path)(void *context, size_t index);
+
+    /* Called many times a second, with a share from 0 to 1. False cancels. May be NULL. */
+    bool (*progress)(void *context, double share_done);
+    void *context;
+} RtVideo;
+
+/* Whether the extension is a video's. */
+bool rt_is_video(const char *path);
+
+/* Whether ffmpeg is there and `path` can be written. Makes its folders, and no file. */
+bool rt_video_can_save(const char *path, RtError *error);
+
+/* The film appears whole or not at all. */
+bool rt_video_save(const RtVideo *video, RtError *error);

@@ -1,0 +1,46 @@
+-- animate{frames=, scene=function(t, frame)}: the loop around render().
+local rt = ...
+---@type Support
+local support = select(2, ...)
+
+local MAX_FRAMES = 1000000
+
+---Reads a call that has fields of its own, and passes on those of render().
+---@param owner string
+---@param ordered integer How many of its own may come without a name.
+---@param own string[]
+---@return table<string, any> fields
+function support.read_film(owner, ordered, own, ...)
+  local names = table.move(support.render_fields, 1, #support.render_fields, #own + 1, { table.unpack(own) })
+  return support.read_arguments(owner, ordered, names, ...)
+end
+
+---@param owner string
+---@param fields table<string, any> With `frames`, and what holds for all of them.
+---@param loop boolean
+---@param scene fun(t: number, frame: integer): table What differs from frame to frame.
+function support.play(owner, fields, loop, scene)
+  local frames = math.type(fields.frames) and math.tointeger(fields.frames) or 0
+  local expected = ("a whole number from 1 to %d"):format(MAX_FRAMES)
+  support.check(owner, "frames", fields.frames, frames >= 1 and frames <= MAX_FRAMES, expected)
+  local steps = loop and frames or math.max(frames - 1, 1)
+  for frame = 1, frames do
+    local changes = scene((frame - 1) / steps, frame)
+    if type(changes) ~= "table" then
+      support.fail(owner, "'scene' must return a table of render's fields, not " .. support.describe(changes))
+    end
+    local job = support.read_arguments(owner, 2, support.render_fields, changes)
+    for _, name in ipairs(support.render_fields) do
+      if job[name] == nil then job[name] = fields[name] end
+    end
+    if job.output == nil then job.output = support.script_name .. ".mp4" end
+    if job.output then support.expect_frames(frames - frame) end
+    rt.render(job)
+  end
+end
+
+function rt.animate(...)
+  local fields = support.read_film("animate", 2, { "frames", "scene", "loop" }, ...)
+  support.check("animate", "scene", fields.scene, type(fields.scene) == "function", "a function(t, frame)")
+  support.play("animate", fields, support.boolean("animate", "loop", fields.loop, true), fields.scene)
+end

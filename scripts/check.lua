@@ -1,0 +1,51 @@
+-- Argument checks for the other built-in scripts, with the same messages as the C bindings give.
+
+---What the C side lends to these scripts, and what they add for one another.
+---@class Support
+---@field fail fun(owner: string, message: string) Raises an error at the user's line.
+---@field describe fun(value: any): string Such as "a vec3".
+---@field read_arguments fun(owner: string, ordered: integer, names: string[], ...): table<string, any>
+---@field namespace fun(name: string): table An empty table in which a missing name is an error.
+---@field expect_frames fun(count: integer) Says how many frames follow the next one.
+---@field script_name string
+---@field render_fields string[]
+local support = select(2, ...)
+
+---@param owner string
+---@param name string
+---@param value any
+---@param holds any Whether the value is as it should be.
+---@param expected string
+function support.check(owner, name, value, holds, expected)
+  if holds then return end
+  if value == nil then support.fail(owner, ("'%s' is missing (nil): it must be %s"):format(name, expected)) end
+  local found = value ~= value and "NaN" or math.type(value) and tostring(value) or support.describe(value)
+  support.fail(owner, ("'%s' must be %s, not %s"):format(name, expected, found))
+end
+
+---@param owner string
+---@param name string
+---@param value any
+---@return number
+function support.number(owner, name, value)
+  support.check(owner, name, value, math.type(value) and math.abs(value) < math.huge, "a finite number")
+  return value
+end
+
+---@param owner string
+---@param name string
+---@param value any
+---@param default boolean
+---@return boolean
+function support.boolean(owner, name, value, default)
+  if value == nil then return default end
+  support.check(owner, name, value, type(value) == "boolean", "true or false")
+  return value
+end
+
+---The name of an API type, such as "camera", or else of the Lua type.
+---@param value any
+---@return string
+function support.kind(value)
+  return type(value) == "userdata" and tostring(getmetatable(value)) or type(value)
+end

@@ -1,0 +1,29 @@
+/* Another program, started without a shell and fed through its standard input. */
+#pragma once
+
+#include "base/error.h"
+#include <stdio.h>
+#include <sys/types.h>
+
+/* Asked about twenty times a second while the program is waited for. False kills it. */
+typedef bool KeepGoing(void *context);
+
+typedef struct {
+    const char *name;
+    pid_t id;
+    int input;
+    FILE *log; /* what it prints */
+    KeepGoing *keep_going;
+    void *context;
+} Process;
+
+/* `words` ends in NULL, and its first is looked for on the PATH. `keep_going` may be NULL. On
+ * success, process_finish must follow. */
+bool process_start(Process *process, const char *const *words, KeepGoing *keep_going, void *context,
+                   RtError *error);
+
+/* False if the program reads no more, or is to be killed. process_finish then says which. */
+bool process_feed(Process *process, const void *bytes, size_t size);
+
+/* Ends its input and waits. If it failed, the error has the start of what it printed. */
+bool process_finish(Process *process, RtError *error);

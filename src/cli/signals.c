@@ -1,0 +1,56 @@
+#include "cli/signals.h"
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/time.h>
+
+enum { STATUS_INTERRUPTED = 130 };
+
+static Interrupt interrupt = {.lock = PTHREAD_MUTEX_INITIALIZER};
+static sem_t signalled;
+
+static void request_stop(int number) {
+    (void)number;
+    interrupt.requested = true;
+    sem_post(&signalled);
+}
+
+static void give_up(int number) {
+    (void)number;
+    _exit(STATUS_INTERRUPTED);
+}
+
+static void handle(int number, void (*handler)(int)) {
+    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+}
+
+/* A thread and not a Lua hook, which would reach neither a running coroutine nor a long C call. */
+static void *watch(void *unused) {
+    (void)unused;
+    while (sem_wait(&signalled)) continue;
+    pthread_mutex_lock(&interrupt.lock);
+    /* The script's own files get what it wrote to them, unless one of them blocks. */
+    handle(SIGALRM, give_up);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 300000}, NULL);
+    fputs("rtlua: interrupted\n", stderr);
+    fflush(NULL);
+    _exit(STATUS_INTERRUPTED);
+}
+
+Interrupt *signals_watch(RtError *error) {
+    pthread_t watcher;
+    sem_init(&signalled, 0, 0);
+    int problem = pthread_create(&watcher, NULL, watch, NULL);
+    if (problem) {
+        error_set(error, "cannot start a thread: %s", strerror(problem));
+        return NULL;
+    }
+    pthread_detach(watcher);
+    handle(SIGINT, request_stop);
+    handle(SIGTERM, request_stop);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) handle(SIGHUP, request_stop); /* nohup ignores it */
+    /* A write past the limit on file size should fail like any other, and leave nothing behind. */
+    signal(SIGXFSZ, SIG_IGN);
+    return &interrupt;
+}

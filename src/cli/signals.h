@@ -1,0 +1,8 @@
+/* Ctrl-C, and the signals by which schedulers and closing terminals end a job. */
+#pragma once
+
+#include "base/error.h"
+#include "frames/interrupt.h"
+
+/* From now on, such a signal ends the process with status 130 as soon as the run allows. */
+Interrupt *signals_watch(RtError *error);

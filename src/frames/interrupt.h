@@ -1,0 +1,30 @@
+/* Stopping a run without losing anything. Whoever stops it sets `requested`, takes `lock`, and ends
+ * the process. The run holds the lock only while it has work that is not on disk, so anywhere else,
+ * in Lua code too, it ends at once. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+typedef struct {
+    atomic_bool requested;
+    pthread_mutex_t lock;
+} Interrupt;
+
+/* All three accept NULL. */
+
+static inline bool interrupt_requested(const Interrupt *interrupt) {
+    return interrupt && interrupt->requested;
+}
+
+static inline void interrupt_hold(Interrupt *interrupt) {
+    if (interrupt) pthread_mutex_lock(&interrupt->lock);
+}
+
+/* Does not return once a stop is requested: a script could catch an error and go on. */
+static inline void interrupt_allow(Interrupt *interrupt) {
+    if (interrupt) pthread_mutex_unlock(&interrupt->lock);
+    while (interrupt_requested(interrupt)) pause();
+}

@@ -1,0 +1,57 @@
+#include "frames/leftovers.h"
+#include "base/draft.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "frames/names.h"
+#include <dirent.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A failure here leaves a stray file and no worse, so none is reported. */
+
+static void remember(Leftovers *leftovers, const char *folder, const char *name) {
+    RtError ignored;
+    char **drafts = reserve(leftovers->drafts, &leftovers->capacity, leftovers->count + 1,
+                            sizeof *drafts, &ignored);
+    if (!drafts) return;
+    leftovers->drafts = drafts;
+    drafts[leftovers->count] = format_text(&ignored, "%s%s", folder, name);
+    leftovers->count += drafts[leftovers->count] != NULL;
+}
+
+/* `folder` is empty or ends in a slash. */
+static void find_drafts(Leftovers *leftovers, const char *folder) {
+    if (name_set_has(&leftovers->folders, folder) ||
+        !name_set_add(&leftovers->folders, folder, &(RtError){{0}}))
+        return;
+    DIR *listing = opendir(*folder ? folder : ".");
+    if (!listing) return;
+    for (struct dirent *entry; (entry = readdir(listing));)
+        if (draft_is_hidden_name(entry->d_name)) remember(leftovers, folder, entry->d_name);
+    closedir(listing);
+}
+
+static const char *after_dots(const char *name) { return name + strspn(name, "."); }
+
+/* Of the file itself, or of one that is named after it, such as its checkpoint. */
+static bool is_draft_of(const char *draft, const char *file) {
+    size_t folder_length = (size_t)(path_name(file) - file);
+    if (path_name(draft) != draft + folder_length || strncmp(draft, file, folder_length) != 0)
+        return false;
+    const char *name = after_dots(path_name(file)), *hidden = after_dots(path_name(draft));
+    return strncmp(hidden, name, strlen(name)) == 0 && hidden[strlen(name)] == '.';
+}
+
+void leftovers_clear(Leftovers *leftovers, const char *file) {
+    find_drafts(leftovers, name_format("%.*s", (int)(path_name(file) - file), file).text);
+    for (size_t i = 0; i < leftovers->count; i++)
+        if (is_draft_of(leftovers->drafts[i], file)) unlink(leftovers->drafts[i]);
+    unlink(partial_name(file).text);
+    unlink(checkpoint_name(file).text);
+}
+
+void leftovers_free(Leftovers *leftovers) {
+    for (size_t i = 0; i < leftovers->count; i++) free(leftovers->drafts[i]);
+    free(leftovers->drafts);
+    name_set_free(&leftovers->folders);
+}

@@ -1,0 +1,17 @@
+/* Clears away what killed runs left of a file, once that file is finished. Other shards may be at
+ * work in the same folder, so nothing else is touched. */
+#pragma once
+
+#include "frames/name_set.h"
+#include <stddef.h>
+
+/* All zeros is empty. Each folder is read once, however many frames go into it. */
+typedef struct {
+    NameSet folders;
+    char **drafts;
+    size_t count, capacity;
+} Leftovers;
+
+/* Removes the file's abandoned drafts, its checkpoint and its partial picture. */
+void leftovers_clear(Leftovers *leftovers, const char *file);
+void leftovers_free(Leftovers *leftovers);

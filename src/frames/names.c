@@ -1,0 +1,51 @@
+#include "frames/names.h"
+#include "base/path.h"
+#include "rtlua/video.h"
+#include <stdarg.h>
+#include <stdio.h>
+
+Name name_format(const char *format, ...) {
+    Name name;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(name.text, sizeof name.text, format, values);
+    va_end(values);
+    return name;
+}
+
+/* One '#' is just a character, as in "take #2.png". */
+OutputKind output_kind(const char *output) {
+    if (rt_is_video(output)) return OUTPUT_VIDEO;
+    return strstr(output, "##") ? OUTPUT_NUMBERED : OUTPUT_STILL;
+}
+
+Name sequence_name(const char *output) {
+    Name name = name_format("%s", output);
+    if (output_kind(output) != OUTPUT_STILL) return name;
+    char *to = name.text;
+    for (const char *from = name.text; *from;) {
+        size_t digits = strspn(from, "0123456789");
+        *to++ = (char)(digits ? '0' : *from);
+        from += digits ? digits : 1;
+    }
+    *to = '\0';
+    return name;
+}
+
+Name frames_folder(const char *video) {
+    return name_format("%.*s.frames", (int)(path_extension(video) - video), video);
+}
+Name frames_prefix(const char *video) { return name_format("%s-", path_extension(video) + 1); }
+
+Name frame_name(const char *output, int number) {
+    if (rt_is_video(output))
+        return name_format("%s/%s%04d.png", frames_folder(output).text, frames_prefix(output).text,
+                           number);
+    Name name = name_format("%s", output);
+    for (const char *run; (run = strstr(name.text, "##"));) {
+        int digits = (int)strspn(run, "#");
+        name = name_format("%.*s%0*d%s", (int)(run - name.text), name.text, digits, number,
+                           run + digits);
+    }
+    return name;
+}

@@ -1,0 +1,37 @@
+/* What an output's name means, and the names that follow from it. */
+#pragma once
+
+#include "base/error.h"
+#include <limits.h>
+#include <string.h>
+
+typedef enum { OUTPUT_STILL, OUTPUT_NUMBERED, OUTPUT_VIDEO } OutputKind;
+
+/* A name that is too long for this comes out too long for the system too, which then says so. */
+typedef struct {
+    char text[PATH_MAX + 1];
+} Name;
+
+Name name_format(const char *format, ...) PRINTF_LIKE(1);
+
+static inline bool is_stdout(const char *output) { return output && strcmp(output, "-") == 0; }
+static inline const char *shown_name(const char *output) {
+    return is_stdout(output) ? "standard output" : output;
+}
+
+OutputKind output_kind(const char *output);
+
+/* Equal for the outputs of one sequence: stills that differ only in digits get the same. */
+Name sequence_name(const char *output);
+
+/* The file for a frame of `output`. For a video it is a PNG in NAME.frames/. */
+Name frame_name(const char *output, int number);
+
+/* NAME.frames, and how the names of this video's files in it start. Films that differ only in
+ * their extension share the folder. */
+Name frames_folder(const char *video);
+Name frames_prefix(const char *video);
+
+/* What an unfinished frame leaves beside its file. */
+static inline Name checkpoint_name(const char *file) { return name_format("%s.checkpoint", file); }
+static inline Name partial_name(const char *file) { return name_format("%s.partial.png", file); }

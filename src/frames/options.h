@@ -1,0 +1,40 @@
+/* The user's choices for a whole run. */
+#pragma once
+
+#include "frames/interrupt.h"
+#include <stdint.h>
+
+/* Which frames to make, by their number. Zero leaves a rule out. */
+typedef struct {
+    int first, last;
+    int every;
+    int shard, shards; /* `shard` counts from 1 */
+} Selection;
+
+/* Zero or NULL leaves a setting to the script. */
+typedef struct {
+    const char *name; /* of the script, without folder or extension: the default output's */
+    const char *output, *stats;
+    int width, height, samples, threads;
+    bool has_seed, quiet, resume;
+    int64_t seed;
+    Selection selection;
+    double checkpoint_seconds;
+    Interrupt *interrupt; /* NULL if nothing interrupts the run */
+} RunOptions;
+
+/* Whether the frame belongs to the job, whichever shard makes it. */
+static inline bool selection_wants(const Selection *selection, int number) {
+    return number >= selection->first && (!selection->last || number <= selection->last) &&
+           (!selection->every || (number - 1) % selection->every == 0);
+}
+
+static inline bool selection_takes(const Selection *selection, int number) {
+    return selection_wants(selection, number) &&
+           (!selection->shards || (number - 1) % selection->shards == selection->shard - 1);
+}
+
+/* A part of a film is not encoded. */
+static inline bool selection_is_part(const Selection *selection) {
+    return selection->first || selection->shards;
+}

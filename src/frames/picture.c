@@ -1,0 +1,29 @@
+#include "frames/picture.h"
+#include "base/memory.h"
+#include <stdlib.h>
+
+Picture *picture_of_image(RtImage *image, RtError *error) {
+    Picture *picture = allocate(1, sizeof *picture, error);
+    if (!picture) return NULL;
+    picture->image = rt_image_retain(image);
+    picture->frame.width = rt_image_width(image);
+    picture->frame.height = rt_image_height(image);
+    return picture;
+}
+
+Picture *picture_skipped(const RtFrame *frame, RtError *error) {
+    Picture *picture = allocate(1, sizeof *picture, error);
+    if (!picture) return NULL;
+    *picture = (Picture){.frame = *frame, .skipped = true};
+    rt_shape_retain(frame->world);
+    rt_sky_retain(frame->background);
+    return picture;
+}
+
+void picture_free(Picture *picture) {
+    if (!picture) return;
+    rt_image_release(picture->image);
+    rt_shape_release(picture->frame.world);
+    rt_sky_release(picture->frame.background);
+    free(picture);
+}

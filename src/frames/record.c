@@ -1,0 +1,38 @@
+/* Format 1: "resume 1", and in hexadecimal the digests of scene, camera, settings and display. */
+#include "frames/record.h"
+#include "base/digest.h"
+#include "base/error.h"
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FORMAT "resume 1 "
+
+Record record_of(const RtFrame *frame, const RtDisplay *display) {
+    return (Record){rt_frame_fingerprint(frame),
+                    DIGEST_NUMBERS(0, display->exposure, display->gamma)};
+}
+
+bool record_save(const Record *record, const RtImage *image, const char *path,
+                 const RtDisplay *display, RtError *error) {
+    char note[RT_MAX_NOTE];
+    snprintf(note, sizeof note, FORMAT "%016" PRIx64 " %016" PRIx64 " %016" PRIx64 " %016" PRIx64,
+             record->frame.scene, record->frame.camera, record->frame.settings, record->display);
+    return rt_image_save_noted(image, path, display, note, error);
+}
+
+bool record_matches(const Record *record, const char *path, RtError *why_not) {
+    char note[RT_MAX_NOTE];
+    if (!rt_image_read_note(path, note, why_not)) return false;
+    if (strncmp(note, FORMAT, strlen(FORMAT)) != 0)
+        return FAIL(why_not, "its record has a format that this version cannot read");
+    char *at = note + strlen(FORMAT);
+    Record stored;
+    stored.frame.scene = strtoull(at, &at, 16);
+    stored.frame.camera = strtoull(at, &at, 16);
+    stored.frame.settings = strtoull(at, &at, 16);
+    stored.display = strtoull(at, &at, 16);
+    const char *change = rt_fingerprint_change(&stored.frame, &record->frame);
+    if (change) return FAIL(why_not, "%s", change);
+    return stored.display == record->display || FAIL(why_not, "the exposure or gamma has changed");
+}

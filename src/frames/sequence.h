@@ -1,0 +1,52 @@
+/* Counts a script's frames, and decides which files each one makes. */
+#pragma once
+
+#include "frames/name_set.h"
+#include "frames/names.h"
+#include "frames/shot.h"
+
+/* The frames that have the same output. */
+typedef struct Sequence {
+    char *key;    /* from sequence_name() */
+    char *output; /* of its first frame */
+    OutputKind kind;
+    int count;        /* of the script's frames so far, made or not */
+    int traced, kept; /* by this run, and from an earlier one */
+    struct {
+        int width, height;
+        double fps;
+        int *numbers; /* of the frames that go into the film */
+        size_t length, capacity;
+    } video;
+    struct Sequence *next;
+} Sequence;
+
+/* All zeros is empty. */
+typedef struct {
+    Sequence *first, *last;
+    void *by_key;
+    NameSet stills; /* that a frame has claimed */
+    char *replaced; /* the key of the script's sequence that -o stands in for */
+} Sequences;
+
+typedef struct {
+    Sequence *sequence;
+    Name file;
+} Target;
+
+typedef struct {
+    Target targets[MAX_OUTPUTS];
+    int count;
+    const Target *lead; /* whose sequence gives the frame its number */
+    bool taken;         /* by this run's selection */
+} Plan;
+
+/* Counts the shot as the next frame of each of its outputs. */
+bool sequences_plan(Sequences *sequences, Plan *plan, const Shot *shot, const RtFrame *frame,
+                    const RunOptions *options, RtError *error);
+void sequences_free(Sequences *sequences);
+
+/* A picture that is, so far, no part of a series. */
+static inline bool is_plain_still(const Sequence *sequence) {
+    return sequence->kind == OUTPUT_STILL && sequence->count == 1;
+}

@@ -1,0 +1,22 @@
+/* One call of render(). */
+#pragma once
+
+#include "frames/options.h"
+#include "rtlua/rtlua.h"
+
+enum { MAX_OUTPUTS = 16 };
+
+typedef struct {
+    RtFrame frame;       /* its size is not read: the next three say what the script asked for */
+    int width, height;   /* 0 if not given */
+    double aspect_ratio; /* likewise */
+    RtDisplay display;
+    double fps;
+    const char *outputs[MAX_OUTPUTS]; /* "-" is standard output */
+    int output_count;                 /* 0 for the default output */
+    bool is_step;                     /* no frame but a step of the script, which writes no file */
+    double called_at;                 /* by clock_seconds() */
+} Shot;
+
+/* The frame to trace: the script's settings, with the user's over them. */
+bool shot_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtError *error);

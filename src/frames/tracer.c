@@ -1,0 +1,85 @@
+#include "frames/tracer.h"
+#include "base/clock.h"
+#include "frames/names.h"
+
+/* How long the renderer runs between two looks at it. */
+#define SLICE_SECONDS 0.1
+
+bool tracer_open(Tracer *tracer, const RunOptions *options, RtError *error) {
+    *tracer = (Tracer){options,
+                       rt_renderer_new(options->threads, error),
+                       progress_new(options->quiet),
+                       {.path = options->stats},
+                       clock_seconds()};
+    return tracer->renderer != NULL;
+}
+
+void tracer_close(Tracer *tracer) {
+    stats_close(&tracer->stats);
+    rt_renderer_free(tracer->renderer);
+}
+
+static void take_up_checkpoint(Tracer *tracer, const char *file) {
+    Name checkpoint = checkpoint_name(file);
+    RtError why_not;
+    if (access(checkpoint.text, F_OK) != 0) return;
+    if (!tracer->options->resume)
+        progress_say(&tracer->progress,
+                     "%s: starting afresh (--resume would go on from its checkpoint)", file);
+    else if (rt_renderer_restore(tracer->renderer, checkpoint.text, &why_not))
+        progress_say(&tracer->progress, "%s: going on from %d%%", file,
+                     (int)(100 * rt_renderer_progress(tracer->renderer)));
+    else
+        progress_say(&tracer->progress, "%s: starting afresh, without its checkpoint: %s", file,
+                     why_not.message);
+}
+
+bool tracer_prepare(Tracer *tracer, const Take *take, RtError *error) {
+    if (!rt_renderer_start(tracer->renderer, take->frame, error) ||
+        !stats_open(&tracer->stats, error))
+        return false;
+    if (take->file) take_up_checkpoint(tracer, take->file);
+    return true;
+}
+
+/* A checkpoint that cannot be written is no reason to throw away the work in memory. */
+static bool save_checkpoint(Tracer *tracer, const char *file) {
+    RtError error;
+    if (rt_renderer_save(tracer->renderer, checkpoint_name(file).text, &error)) return true;
+    progress_end(&tracer->progress);
+    fprintf(stderr, "rtlua: no checkpoint: %s\n", error.message);
+    return false;
+}
+
+static bool keep_unfinished(Tracer *tracer, const Take *take, RtError *error) {
+    progress_end(&tracer->progress);
+    if (take->file && save_checkpoint(tracer, take->file)) {
+        Name partial = partial_name(take->file);
+        if (rt_image_save(rt_renderer_image(tracer->renderer), partial.text, take->display, error))
+            progress_say(
+                &tracer->progress,
+                "stopped at %d%%: the picture so far is %s, and --resume goes on from there",
+                (int)(100 * rt_renderer_progress(tracer->renderer)), partial.text);
+    }
+    return FAIL(error, "interrupted");
+}
+
+bool tracer_run(Tracer *tracer, const Take *take, RtError *error) {
+    RtRenderer *renderer = tracer->renderer;
+    double started = clock_seconds(), saved = started,
+           interval = tracer->options->checkpoint_seconds;
+    progress_start(&tracer->progress, take->label, take->film, rt_renderer_progress(renderer));
+    while (!rt_renderer_run(renderer, fmin(SLICE_SECONDS, interval))) {
+        if (interrupt_requested(tracer->options->interrupt))
+            return keep_unfinished(tracer, take, error);
+        progress_update(&tracer->progress, rt_renderer_progress(renderer));
+        if (!take->file || clock_seconds() - saved < interval) continue;
+        save_checkpoint(tracer, take->file);
+        saved = clock_seconds();
+    }
+    progress_end(&tracer->progress);
+    FrameStats stats = {take->called_at - tracer->script_since, started - take->called_at,
+                        clock_seconds() - started, rt_renderer_counts(renderer)};
+    stats_write(&tracer->stats, &stats);
+    return true;
+}

@@ -1,0 +1,33 @@
+/* Traces pictures for a run, with progress, statistics and checkpoints. */
+#pragma once
+
+#include "frames/options.h"
+#include "frames/progress.h"
+#include "frames/stats.h"
+
+typedef struct {
+    const RunOptions *options;
+    RtRenderer *renderer;
+    Progress progress;
+    StatsFile stats;
+    double script_since; /* when the script last got control back from a trace */
+} Tracer;
+
+typedef struct {
+    const RtFrame *frame;
+    const char *label;
+    FilmPlace film;
+    double called_at;
+    const char *file; /* beside which an unfinished picture is kept; NULL if it is not */
+    const RtDisplay *display;
+} Take;
+
+bool tracer_open(Tracer *tracer, const RunOptions *options, RtError *error);
+void tracer_close(Tracer *tracer);
+
+/* Builds the frame, and under --resume takes up its checkpoint. Nothing is at stake yet. */
+bool tracer_prepare(Tracer *tracer, const Take *take, RtError *error);
+
+/* For a caller that holds off interrupts. The picture is then the renderer's. If a stop is
+ * requested, this keeps what there is and fails. */
+bool tracer_run(Tracer *tracer, const Take *take, RtError *error);

@@ -1,0 +1,160 @@
+#include "rtlua/video.h"
+#include "base/draft.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/process.h"
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_WORDS = 64, MAX_GIF_FPS = 50 /* viewers slow a faster GIF down */ };
+
+/* Left to itself, ffmpeg converts with the BT.601 matrix and players decode with BT.709. */
+#define TO_YUV                                                                                     \
+    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p"
+#define COLOR_TAGS                                                                                 \
+    "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",             \
+        "-color_range", "tv"
+
+typedef struct {
+    const RtVideo *video;
+    int passes;
+    size_t frames_fed; /* in all passes */
+} Encoding;
+
+/* A path in the form in which ffmpeg takes it for nothing else. */
+typedef struct {
+    char text[PATH_MAX + 8];
+} Url;
+
+static Url url_of(const char *path) {
+    Url url;
+    snprintf(url.text, sizeof url.text, "file:%s", path);
+    return url;
+}
+
+static bool keep_going(void *context) {
+    const Encoding *encoding = context;
+    const RtVideo *video = encoding->video;
+    double share = (double)encoding->frames_fed / (double)video->frame_count / encoding->passes;
+    return !video->progress || video->progress(video->context, share);
+}
+
+static bool feed_frame(Process *ffmpeg, const char *path, RtError *error) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) return FAIL(error, "cannot read '%s': %s", path, strerror(errno));
+    char block[1 << 16];
+    bool taken = true;
+    for (size_t size; taken && (size = fread(block, 1, sizeof block, stream)) > 0;)
+        taken = process_feed(ffmpeg, block, size);
+    bool ok = (taken && !ferror(stream)) || FAIL(error, "'%s' did not reach ffmpeg whole", path);
+    fclose(stream);
+    return ok;
+}
+
+static size_t append(const char **words, size_t count, const char *const *more) {
+    while (*more) words[count++] = *more++;
+    return count;
+}
+
+/* Frames go in through a stream, so no character of their names means anything to ffmpeg. A fixed
+ * thread count and `bitexact` make the same frames give the same film on any machine. */
+static bool run_pass(Encoding *encoding, const char *const *options, const char *output,
+                     RtError *error) {
+    const RtVideo *video = encoding->video;
+    char rate[32];
+    snprintf(rate, sizeof rate, "%.10g", video->fps);
+    Url url = url_of(output);
+    const char *words[MAX_WORDS] = {0};
+    size_t count =
+        append(words, 0,
+               (const char *[]){"ffmpeg", "-v", "error", "-xerror", "-y", "-f", "image2pipe",
+                                "-c:v", "png", "-framerate", rate, "-i", "pipe:0", NULL});
+    count = append(words, count, options);
+    append(words, count, (const char *[]){"-threads", "4", "-fflags", "+bitexact", url.text, NULL});
+    Process ffmpeg;
+    if (!process_start(&ffmpeg, words, keep_going, encoding, error)) return false;
+    bool fed = true;
+    for (size_t i = 0; fed && i < video->frame_count; i++, encoding->frames_fed++)
+        fed = feed_frame(&ffmpeg, video->frame_path(video->context, i), error);
+    return process_finish(&ffmpeg, error) && fed;
+}
+
+/* The H.264 that every player knows needs even sides, so an odd one repeats its last pixels. */
+static bool encode_mp4(const RtVideo *video, const char *output, RtError *error) {
+    int right = video->width % 2, bottom = video->height % 2;
+    char filter[256];
+    snprintf(filter, sizeof filter,
+             "format=gbrp,pad=iw+%d:ih+%d,fillborders=right=%d:bottom=%d:mode=smear," TO_YUV, right,
+             bottom, right, bottom);
+    const char *options[] = {"-vf",      filter,      "-c:v",       "libx264", "-crf", "16",
+                             COLOR_TAGS, "-movflags", "+faststart", "-f",      "mp4",  NULL};
+    return run_pass(&(Encoding){video, 1, 0}, options, output, error);
+}
+
+static bool encode_webm(const RtVideo *video, const char *output, RtError *error) {
+    const char *filter = TO_YUV;
+    const char *options[] = {"-vf", filter,      "-c:v", "libvpx-vp9", "-crf", "20",   "-b:v",
+                             "0",   "-cpu-used", "2",    COLOR_TAGS,   "-f",   "webm", NULL};
+    return run_pass(&(Encoding){video, 1, 0}, options, output, error);
+}
+
+/* Two passes, because in one ffmpeg would hold every frame in memory until it has the palette.
+ * Ordered dithering stays still from frame to frame, where error diffusion would crawl. */
+static bool encode_gif(const RtVideo *video, const char *output, RtError *error) {
+    Draft palette;
+    if (!draft_open(&palette, video->path, error)) return false;
+    Url palette_url = url_of(palette.hidden);
+    char filter[128];
+    snprintf(filter, sizeof filter,
+             "[0:v]fps=%.10g:eof_action=pass[v];[v][1:v]paletteuse=dither=bayer:bayer_scale=4",
+             fmin(video->fps, MAX_GIF_FPS));
+    const char *first[] = {"-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", NULL};
+    const char *second[] = {"-f", "png_pipe", "-i", palette_url.text, "-lavfi", filter,
+                            "-f", "gif",      NULL};
+    Encoding encoding = {video, 2, 0};
+    bool ok = run_pass(&encoding, first, palette.hidden, error) &&
+              run_pass(&encoding, second, output, error);
+    draft_discard(&palette);
+    return ok;
+}
+
+typedef bool Encoder(const RtVideo *video, const char *output, RtError *error);
+
+static Encoder *encoder_for(const char *path) {
+    const char *extension = path_extension(path);
+    if (strcasecmp(extension, ".mp4") == 0) return encode_mp4;
+    if (strcasecmp(extension, ".webm") == 0) return encode_webm;
+    return strcasecmp(extension, ".gif") == 0 ? encode_gif : NULL;
+}
+
+bool rt_is_video(const char *path) { return encoder_for(path) != NULL; }
+
+static bool check_name(const char *path, RtError *error) {
+    return rt_is_video(path) ||
+           FAIL(error, "cannot write '%s': a video's name must end in .mp4, .webm or .gif", path);
+}
+
+bool rt_video_can_save(const char *path, RtError *error) {
+    Process ffmpeg;
+    RtError cause;
+    if (!check_name(path, error)) return false;
+    if (!process_start(&ffmpeg, (const char *[]){"ffmpeg", "-version", NULL}, NULL, NULL, &cause))
+        return FAIL(error,
+                    "'%s' needs ffmpeg: install it (apt-get install ffmpeg), or write numbered "
+                    "frames such as 'frame####.png' (%s)",
+                    path, cause.message);
+    process_finish(&ffmpeg, &cause);
+    return draft_possible(path, error);
+}
+
+bool rt_video_save(const RtVideo *video, RtError *error) {
+    Draft draft;
+    RtError cause;
+    if (!check_name(video->path, error) || !draft_open(&draft, video->path, error)) return false;
+    if (encoder_for(video->path)(video, draft.hidden, &cause)) return draft_publish(&draft, error);
+    draft_discard(&draft);
+    return FAIL(error, "cannot encode '%s': %s", video->path, cause.message);
+}

@@ -1,0 +1,75 @@
+/* Runs the built-in scripts. Each gets the API's table, and a table of the functions below, which
+ * scripts/check.lua describes. */
+#include "lua/builtin.h"
+#include "lua/bindings.h"
+
+static int fail(lua_State *L) {
+    raise_error(L, luaL_checkstring(L, 1), "%s", luaL_checkstring(L, 2));
+}
+
+static int describe(lua_State *L) {
+    lua_pushstring(L, describe_value(L, 1));
+    return 1;
+}
+
+/* Takes an owner, how many fields may come in order, their names, and then a call's arguments. */
+static int read_arguments(lua_State *L) {
+    enum { OWNER = 1, ORDERED, NAMES };
+    Signature signature = {.name = luaL_checkstring(L, OWNER),
+                           .ordered = (int)luaL_checkinteger(L, ORDERED)};
+    int count = 0;
+    for (; count < MAX_FIELDS && lua_rawgeti(L, NAMES, count + 1) == LUA_TSTRING; lua_pop(L, 1))
+        signature.fields[count++] = lua_tostring(L, -1);
+    if (count < MAX_FIELDS) lua_pop(L, 1);
+    Args args = args_from(L, &signature, NAMES + 1);
+    lua_newtable(L);
+    for (int i = 0; i < count; i++) {
+        lua_pushvalue(L, arg_slot(&args, i));
+        lua_setfield(L, -2, signature.fields[i]);
+    }
+    return 1;
+}
+
+static int namespace(lua_State *L) {
+    namespace_new(L, luaL_checkstring(L, 1), (const luaL_Reg[]){{0}}, NULL);
+    return 1;
+}
+
+static int expect_frames(lua_State *L) {
+    director_expect(api_director(L), (int)luaL_checkinteger(L, 1));
+    return 0;
+}
+
+static void push_support(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"fail", fail},
+        {"describe", describe},
+        {"read_arguments", read_arguments},
+        {"namespace", namespace},
+        {"expect_frames", expect_frames},
+        {0},
+    };
+    lua_newtable(L);
+    luaL_setfuncs(L, functions, 0);
+    lua_pushstring(L, director_options(api_director(L))->name);
+    lua_setfield(L, -2, "script_name");
+    lua_newtable(L);
+    for (int i = 0; RENDER_SIGNATURE.fields[i]; i++) {
+        lua_pushstring(L, RENDER_SIGNATURE.fields[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_setfield(L, -2, "render_fields");
+}
+
+void open_builtins(lua_State *L) {
+    push_support(L);
+    for (const Builtin *script = BUILTINS; script->chunk_name; script++) {
+        if (luaL_loadbufferx(L, (const char *)script->text, script->size, script->chunk_name,
+                             "t") != LUA_OK)
+            lua_error(L);
+        lua_pushvalue(L, -3);
+        lua_pushvalue(L, -3);
+        lua_call(L, 2, 0);
+    }
+    lua_pop(L, 1);
+}

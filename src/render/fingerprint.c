@@ -1,0 +1,37 @@
+#include "rtlua/render.h"
+#include "scene/shape.h"
+#include "scene/sky.h"
+
+static Digest digest_vec3(Digest earlier, RtVec3 v) {
+    return DIGEST_NUMBERS(earlier, v.x, v.y, v.z);
+}
+
+static Digest scene_digest(const RtFrame *frame) {
+    const RtSky *sky = frame->background;
+    Digest digest = digest_vec3(shape_digest(frame->world), sky ? sky->bottom : RT_SKY_BOTTOM);
+    return digest_vec3(digest, sky ? sky->top : RT_SKY_TOP);
+}
+
+static Digest camera_digest(const RtCamera *camera) {
+    Digest digest =
+        DIGEST_NUMBERS(0, camera->fov_axis, camera->fov, camera->defocus_angle, camera->focus_dist);
+    digest = digest_vec3(digest_vec3(digest_vec3(digest, camera->lookfrom), camera->lookat),
+                         camera->vup);
+    const RtBounds *subject = &camera->subject;
+    if (subject->radius > 0)
+        digest = digest_vec3(digest_vec3(DIGEST_NUMBERS(digest, subject->radius), subject->low),
+                             subject->high);
+    return digest;
+}
+
+RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
+    Digest settings = DIGEST_NUMBERS((Digest)frame->seed, frame->width, frame->height,
+                                     frame->samples, frame->max_depth, frame->antialias);
+    return (RtFingerprint){scene_digest(frame), camera_digest(&frame->camera), settings};
+}
+
+const char *rt_fingerprint_change(const RtFingerprint *old, const RtFingerprint *now) {
+    if (old->settings != now->settings) return "the settings have changed";
+    if (old->scene != now->scene) return "the scene has changed";
+    return old->camera != now->camera ? "the camera has changed" : NULL;
+}
