@@ -11,9 +11,10 @@
 
 enum { MAX_WORDS = 64, MAX_GIF_FPS = 50 /* viewers slow a faster GIF down */ };
 
-/* Left to itself, ffmpeg converts with the BT.601 matrix and players decode with BT.709. */
+/* Left to itself, ffmpeg converts with the BT.601 matrix and players decode with BT.709. And
+ * without full_chroma_inp it mixes the last column of an odd width with black. */
 #define TO_YUV                                                                                     \
-    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p"
+    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp,format=yuv420p"
 #define COLOR_TAGS                                                                                 \
     "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",             \
         "-color_range", "tv"
