@@ -58,6 +58,9 @@ Args args_from_table(lua_State *L, const Signature *signature, int index) {
 Args args_from(lua_State *L, const Signature *signature, int first) {
     int count = lua_gettop(L) - first + 1;
     RtVec3 unused;
+    if (first == 1 && count > 0 && is_namespace(L, 1) && strchr(signature->name, '.'))
+        raise_error(L, signature->name, "call it with a dot and not a colon, as in %s(...)",
+                    signature->name);
     if (count == 1 && lua_istable(L, first) && !to_vec3(L, first, &unused))
         return args_from_table(L, signature, first);
     if (count > signature->ordered) raise_too_many(L, signature);

@@ -1,6 +1,9 @@
 #include "lua/types.h"
 #include "lua/errors.h"
 
+/* A namespace keeps its constants in this field of its metatable, where assignment cannot reach. */
+static const char CONSTANTS[] = "constants";
+
 /* Each type's metatable is in the registry, under the Type's address. */
 
 void *value_new(lua_State *L, const Type *type, size_t size) {
@@ -42,11 +45,17 @@ static int collect(lua_State *L) {
     return 0;
 }
 
-static _Noreturn void raise_unknown_key(lua_State *L, const char *owner, int known) {
-    Suggestion suggestion = {.typed = luaL_tolstring(L, 2, NULL)};
-    for (lua_pushnil(L); lua_next(L, known); lua_pop(L, 1))
-        if (lua_type(L, -2) == LUA_TSTRING) suggestion_offer(&suggestion, lua_tostring(L, -2));
-    raise_unknown_field(L, owner, &suggestion);
+static void offer_keys(lua_State *L, Suggestion *suggestion, int table) {
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+        if (lua_type(L, -2) == LUA_TSTRING) suggestion_offer(suggestion, lua_tostring(L, -2));
+}
+
+/* Whether the key in slot 2 is in the table at `index`, whose value is then pushed. */
+static bool push_entry(lua_State *L, int index) {
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, index) != LUA_TNIL) return true;
+    lua_pop(L, 1);
+    return false;
 }
 
 /* `material = material.metal(...)` in a loop: the second time round, the table is gone. */
@@ -54,8 +63,10 @@ static void check_namespace_not_taken(lua_State *L, const char *name) {
     lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     if (lua_getfield(L, -1, "rtlua") != LUA_TTABLE || lua_getfield(L, -1, name) != LUA_TTABLE)
         return;
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, -2) == LUA_TNIL) return;
+    int namespace = lua_gettop(L);
+    if (luaL_getmetafield(L, namespace, CONSTANTS) != LUA_TTABLE ||
+        !(push_entry(L, namespace) || push_entry(L, namespace + 1)))
+        return;
     raise_error(L, name,
                 "'%s' here is one %s value and has no '%s': a variable has taken the name (as in "
                 "'%s = ...'), so rename it",
@@ -69,7 +80,9 @@ static int get_member(lua_State *L) {
     if (kind == LUA_TNUMBER) type->push_field(L, lua_touserdata(L, 1), (int)lua_tointeger(L, -1));
     if (kind != LUA_TNIL) return 1;
     check_namespace_not_taken(L, type->name);
-    raise_unknown_key(L, type->name, lua_upvalueindex(2));
+    Suggestion suggestion = {.typed = luaL_tolstring(L, 2, NULL)};
+    offer_keys(L, &suggestion, lua_upvalueindex(2));
+    raise_unknown_field(L, type->name, &suggestion);
 }
 
 static int refuse_change(lua_State *L) {
@@ -123,13 +136,31 @@ void type_register(lua_State *L, const Type *type) {
     lua_rawsetp(L, LUA_REGISTRYINDEX, type);
 }
 
-static int refuse_missing(lua_State *L) {
+/* These two have the namespace's name as their first upvalue, and its constants as their second. */
+
+static int get_constant(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
-    raise_unknown_key(L, lua_tostring(L, lua_upvalueindex(1)), 1);
+    if (push_entry(L, lua_upvalueindex(2))) return 1;
+    Suggestion suggestion = {.typed = luaL_tolstring(L, 2, NULL)};
+    offer_keys(L, &suggestion, 1);
+    offer_keys(L, &suggestion, lua_upvalueindex(2));
+    raise_unknown_field(L, lua_tostring(L, lua_upvalueindex(1)), &suggestion);
+}
+
+/* A script may add names of its own, such as vec3.reflect. */
+static int set_unless_constant(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 3);
+    if (push_entry(L, lua_upvalueindex(2)))
+        raise_error(L, lua_tostring(L, lua_upvalueindex(1)), "'%s' is a constant and cannot be set",
+                    lua_tostring(L, 2));
+    lua_rawset(L, 1);
+    return 0;
 }
 
 void namespace_new(lua_State *L, const char *name, const luaL_Reg *functions,
                    lua_CFunction constructor) {
+    const luaL_Reg access[] = {{"__index", get_constant}, {"__newindex", set_unless_constant}, {0}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
     lua_newtable(L);
@@ -138,7 +169,21 @@ void namespace_new(lua_State *L, const char *name, const luaL_Reg *functions,
         lua_setfield(L, -2, "__call");
     }
     lua_pushstring(L, name);
-    lua_pushcclosure(L, refuse_missing, 1);
-    lua_setfield(L, -2, "__index");
+    luaL_getsubtable(L, -2, CONSTANTS);
+    luaL_setfuncs(L, access, 2);
     lua_setmetatable(L, -2);
+}
+
+void namespace_set_constant(lua_State *L, const char *name) {
+    luaL_getmetafield(L, -2, CONSTANTS);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, name);
+    lua_pop(L, 1);
+}
+
+bool is_namespace(lua_State *L, int index) {
+    if (!lua_istable(L, index) || luaL_getmetafield(L, index, "__index") == LUA_TNIL) return false;
+    bool is_ours = lua_tocfunction(L, -1) == get_constant;
+    lua_pop(L, 1);
+    return is_ours;
 }

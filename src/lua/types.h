@@ -38,3 +38,8 @@ void *handle_test(lua_State *L, int index, const Type *type);
  * `constructor` it can be called, as vec3 is, and comes before that function's arguments. */
 void namespace_new(lua_State *L, const char *name, const luaL_Reg *functions,
                    lua_CFunction constructor);
+
+/* Pops a value, and makes it a constant of the namespace that is then on top of the stack. */
+void namespace_set_constant(lua_State *L, const char *name);
+
+bool is_namespace(lua_State *L, int index);

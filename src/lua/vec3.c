@@ -208,7 +208,7 @@ static void add_constants(lua_State *L) {
                      {"forward", {0, 0, -1}}, {"backward", {0, 0, 1}}};
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++) {
         push_vec3(L, constants[i].value);
-        lua_setfield(L, -2, constants[i].name);
+        namespace_set_constant(L, constants[i].name);
     }
 }
 

@@ -22,10 +22,11 @@ function t.write(name, text)
   file:write(text)
 end
 
--- Runs shell code in the test's folder, with $RTLUA as the program.
+-- Runs shell code in the test's folder, with $RTLUA as the program, and its bin/ first on the PATH.
 function t.shell(code)
   local errors = t.folder .. ".stderr"
-  local setting = ("cd %s || exit; export RTLUA=%s; "):format(t.quote(t.folder), t.quote(t.program))
+  local setting = ('cd %s || exit; export RTLUA=%s PATH="$PWD/bin:$PATH"; ')
+    :format(t.quote(t.folder), t.quote(t.program))
   local pipe = assert(io.popen(setting .. "{ " .. code .. "\n} 2>" .. t.quote(errors)))
   local out = pipe:read("a")
   local run = { out = out, status = select(3, pipe:close()), err = t.read(errors) }
@@ -42,18 +43,64 @@ function t.succeeds(words)
   return run
 end
 
+-- Like t.rtlua, for a run that must fail with status 1 and this message.
+function t.fails(words, message)
+  local run = t.rtlua(words)
+  if run.status ~= 1 or not run.err:find(message, 1, true) then
+    error(("rtlua %s: expected %q, got status %d: %s"):format(words, message, run.status, run.err), 2)
+  end
+  return run
+end
+
+-- Shell code that waits, for a minute at most, until `condition` holds.
+function t.wait_until(condition)
+  return ("n=0; until %s || [ $((n += 1)) -gt 6000 ]; do sleep 0.01; done"):format(condition)
+end
+
+-- Starts rtlua, and sends it a signal once the shell condition holds. `.seconds` is how long it then took to end.
+function t.interrupt(words, condition, signal)
+  local run = t.shell(([["$RTLUA" %s & job=$!; %s; sent=$(date +%%s%%N); kill -%s $job
+    wait $job; status=$?; echo "$(($(date +%%s%%N) - sent)) ns"; exit $status]])
+    :format(words, t.wait_until(condition), signal or "TERM"))
+  local out, nanoseconds = run.out:match("^(.-)(%d+) ns\n$")
+  run.out, run.seconds = out, tonumber(nanoseconds) / 1e9
+  return run
+end
+
+-- The paths of each picture that a run with "--stats -" traced.
+function t.traced(run)
+  local paths = {}
+  for count in run.out:gmatch('"paths": (%d+)') do paths[#paths + 1] = tonumber(count) end
+  return paths
+end
+
+-- The name and the hash of every file under a folder, hidden ones too.
+function t.contents(folder)
+  local run = t.shell(("cd %s && find . -type f -exec md5sum {} + | LC_ALL=C sort -k 2"):format(t.quote(folder)))
+  assert(run.out ~= "", folder .. " has no files")
+  return run.out
+end
+
+-- Runs Lua code that must raise an error with this message.
+function t.raises(message, body, ...)
+  local ok, problem = pcall(body, ...)
+  if ok then error(("no error, expected %q"):format(message), 2) end
+  t.contains(problem, message)
+end
+
 -- Every file in the test's folder, hidden ones too, sorted and joined by spaces.
 function t.files()
   return (t.shell("find . ! -type d | cut -c3- | LC_ALL=C sort").out:gsub("\n$", ""):gsub("\n", " "))
 end
 
 function t.equal(got, expected)
-  if got ~= expected then error(("got %.300s, expected %.300s"):format(tostring(got), tostring(expected)), 2) end
+  if got == expected then return end
+  error(("got %s, expected %s"):format(tostring(got):sub(1, 2000), tostring(expected):sub(1, 2000)), 2)
 end
 
 function t.near(got, expected, tolerance)
   if not ((vec3(got) - vec3(expected)):length() <= (tolerance or 1e-6)) then -- luacheck: ignore 581 (NaN)
-    error(("got %s, expected %s"):format(got, expected), 2)
+    error(("got %s, expected %s"):format(vec3(got), vec3(expected)), 2)
   end
 end
 
