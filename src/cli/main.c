@@ -1,25 +1,39 @@
 #include "base/error.h"
 #include "cli/options.h"
 #include "cli/signals.h"
+#include "frames/stdout.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 
-static bool show_version(RtError *error) {
-    const char *instruction_set = rt_instruction_set(error);
-    if (instruction_set) printf("rtlua %s (%s)\n", RTLUA_VERSION, instruction_set);
-    return instruction_set != NULL;
+static int report_failure(const RtError *error) {
+    fflush(stdout);
+    fprintf(stderr, "rtlua: %s\n", error->message);
+    return STATUS_FAILED;
 }
 
-static bool run_script(Command *command, RtError *error) {
-    command->run.interrupt = signals_watch(error);
-    Director *director = command->run.interrupt ? director_new(&command->run, error) : NULL;
-    if (!director) return false;
-    bool ok = script_run(&command->script, director, error) && director_finish(director, error);
+static int show_version(void) {
+    RtError error;
+    const char *instruction_set = rt_instruction_set(&error);
+    if (!instruction_set) return report_failure(&error);
+    printf("rtlua %s (%s)\n", RTLUA_VERSION, instruction_set);
+    return STATUS_DONE;
+}
+
+static int run_script(Command *command) {
+    RtError error;
+    stdout_open();
+    command->run.interrupt = signals_watch(&error);
+    Director *director = command->run.interrupt ? director_new(&command->run, &error) : NULL;
+    if (!director) return report_failure(&error);
+    bool ok = script_run(&command->script, director, &error) && director_finish(director, &error);
+    /* Ctrl-C reaches the script's child processes too, and their end is then no failure. */
+    interrupt_yield(command->run.interrupt);
+    int status = ok ? STATUS_DONE : report_failure(&error);
     int frames = director_frames_on_disk(director);
     if (!ok && frames && !command->run.quiet)
         fprintf(stderr, "%d frames are finished, and --resume will keep them\n", frames);
     director_free(director);
-    return ok;
+    return status;
 }
 
 int main(int argc, char **argv) {
@@ -36,9 +50,5 @@ int main(int argc, char **argv) {
         fputs(USAGE, stdout);
         return STATUS_DONE;
     }
-    if (command.action == ACTION_VERSION ? show_version(&error) : run_script(&command, &error))
-        return STATUS_DONE;
-    fflush(stdout);
-    fprintf(stderr, "rtlua: %s\n", error.message);
-    return STATUS_FAILED;
+    return command.action == ACTION_VERSION ? show_version() : run_script(&command);
 }

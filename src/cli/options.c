@@ -6,6 +6,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 const char USAGE[] =
     "usage: rtlua [options] script.lua [arguments]\n"
@@ -25,7 +26,7 @@ const char USAGE[] =
     "      --shard K/N     make every Nth frame from the Kth; `slurm` reads both from the job\n"
     "      --resume        keep the frames that are up to date, and go on from checkpoints\n"
     "      --checkpoint S  seconds between the checkpoints of a long frame (30)\n"
-    "      --stats FILE    write a line of JSON with the timings of each frame\n"
+    "      --stats FILE    write a line of JSON with the timings of each frame; - prints it\n"
     "  -e CODE             run CODE, before the script if there is one\n"
     "  -q, --quiet         print errors only\n"
     "  -h, --help\n"
@@ -96,8 +97,7 @@ static bool take_option(Command *command, int option, RtError *error) {
     case 'q': run->quiet = true; return true;
     case 'h': command->action = ACTION_HELP; return true;
     case VERSION: command->action = ACTION_VERSION; return true;
-    /* A size past the limit is the picture's fault and not the command's, so render() reports it.
-     */
+    /* A size past the limit is the picture's fault and not the command's: render() reports it. */
     case WIDTH: return parse_count("--width", INT_MAX, &run->width, error);
     case HEIGHT: return parse_count("--height", INT_MAX, &run->height, error);
     case 's': return parse_count("--samples", RT_MAX_SAMPLES, &run->samples, error);
@@ -118,15 +118,43 @@ static bool take_option(Command *command, int option, RtError *error) {
     }
 }
 
+/* Lists the long options that start as `word` does, and returns how many there are. */
+static int list_completions(const char *word, char *list, size_t size) {
+    size_t length = strcspn(word, "="), used = 0;
+    int count = 0;
+    for (const struct option *known = LONG_OPTIONS; known->name && used < size; known++)
+        if (length > 0 && strncmp(known->name, word, length) == 0)
+            used += (size_t)snprintf(list + used, size - used, "%s--%s", count++ ? ", " : "",
+                                     known->name);
+    return count;
+}
+
 static bool refuse_option(int option, const char *word, RtError *error) {
+    static const char hint[] = "words for the script that start with a dash go after --";
     if (option == ':') return FAIL(error, "%s needs a value", word);
-    if (optopt > 0 && optopt < WIDTH && strncmp(word, "--", 2) != 0)
-        return FAIL(
-            error, "unknown option '-%c' (words for the script that start with a dash go after --)",
-            optopt);
-    return FAIL(error,
-                "unknown option '%s' (words for the script that start with a dash go after --)",
-                word);
+    /* getopt names the option if it knows it, or if it is a short one. */
+    for (const struct option *known = LONG_OPTIONS; known->name; known++)
+        if (known->val == optopt) return FAIL(error, "--%s takes no value", known->name);
+    if (optopt) return FAIL(error, "unknown option '-%c' (%s)", optopt, hint);
+    char list[256];
+    if (list_completions(word + 2, list, sizeof list) > 1)
+        return FAIL(error, "'%s' is ambiguous: it could be %s", word, list);
+    return FAIL(error, "unknown option '%s' (%s)", word, hint);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* It is easy to take --stats for a switch, and then the next word is a script. */
+static bool check_stats(const Command *command, RtError *error) {
+    const char *stats = command->run.stats, *script = command->script.path;
+    if (!stats) return true;
+    return (strcmp(path_extension(stats), ".lua") != 0 &&
+            !(script && is_same_file(stats, script))) ||
+           FAIL(error, "--stats needs a file to write, and would overwrite the script '%s'", stats);
 }
 
 static void name_after_script(Command *command) {
@@ -156,6 +184,7 @@ bool command_parse(Command *command, int argc, char **argv, RtError *error) {
     command->script.arguments = (const char *const *)argv + has_script;
     command->script.argument_count = words - has_script;
     name_after_script(command);
+    if (!check_stats(command, error)) return false;
     return has_script || command->script.code || command->action != ACTION_RUN ||
            FAIL(error, "no script was given");
 }

@@ -1,4 +1,5 @@
 #include "cli/signals.h"
+#include "frames/stdout.h"
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
@@ -33,6 +34,9 @@ static void *watch(void *unused) {
     /* The script's own files get what it wrote to them, unless one of them blocks. */
     handle(SIGALRM, give_up);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 300000}, NULL);
+    stdout_release();
+    flockfile(stdout); /* for good, so that the script prints nothing after the last word */
+    fflush(stdout);
     fputs("rtlua: interrupted\n", stderr);
     fflush(NULL);
     _exit(STATUS_INTERRUPTED);

@@ -1,7 +1,7 @@
 #include "frames/director.h"
 #include "base/clock.h"
 #include "base/memory.h"
-#include "frames/record.h"
+#include "frames/resume.h"
 #include "frames/stdout.h"
 #include "frames/wrap_up.h"
 #include <stdlib.h>
@@ -13,6 +13,7 @@ struct Director {
     Leftovers leftovers;
     FILE *image_stream; /* standard output, once an image has claimed it */
     double started;
+    bool has_saved;
     int frames_to_follow; /* or -1 if not known */
     double pace;          /* the seconds that recent frames took, the script's share included */
 };
@@ -55,19 +56,6 @@ static bool check_target(Director *director, const Target *target, RtError *erro
            rt_image_can_save(target->file.text, error);
 }
 
-static bool is_made_already(Director *director, const Plan *plan, const Record *record) {
-    for (int i = 0; i < plan->count; i++) {
-        const char *file = plan->targets[i].file.text;
-        RtError why_not;
-        if (is_stdout(file) || access(file, F_OK) != 0) return false;
-        if (record_matches(record, file, &why_not)) continue;
-        progress_say(&director->tracer.progress, "%s: tracing it again, because %s", file,
-                     why_not.message);
-        return false;
-    }
-    return true;
-}
-
 /* The file that a target's checkpoint is named after. */
 static Name anchor_of(const Director *director, const Target *target) {
     return is_stdout(target->file.text) ? name_format("%s.stdout", director->options->name)
@@ -83,8 +71,7 @@ static FilmPlace place_in_film(const Director *director, const Sequence *sequenc
     return place;
 }
 
-/* Standard output comes last and outside the hold, because a reader can keep it waiting for ever.
- */
+/* Standard output comes last and outside the hold, because a reader can block it for ever. */
 static bool trace_and_write(Director *director, const Plan *plan, const Take *take,
                             const Record *record, RtError *error) {
     Tracer *tracer = &director->tracer;
@@ -126,7 +113,7 @@ static Picture *make_frame(Director *director, const Plan *plan, const Shot *sho
                            const RtFrame *frame, RtError *error) {
     for (int i = 0; i < plan->count; i++)
         if (!check_target(director, &plan->targets[i], error)) return NULL;
-    stdout_stop_holding();
+    stdout_release();
     const Sequence *sequence = plan->lead->sequence;
     const char *label =
         sequence->kind == OUTPUT_VIDEO ? sequence->output : shown_name(plan->lead->file.text);
@@ -134,7 +121,8 @@ static Picture *make_frame(Director *director, const Plan *plan, const Shot *sho
     Take take = {frame,           label,       place_in_film(director, sequence),
                  shot->called_at, anchor.text, &shot->display};
     Record record = record_of(frame, &shot->display);
-    bool kept = director->options->resume && is_made_already(director, plan, &record);
+    bool kept =
+        director->options->resume && resume_keeps(plan, &record, &director->tracer.progress);
     if (!kept && !trace_and_write(director, plan, &take, &record, error)) return NULL;
     note_finished(director, plan, &take, kept);
     if (kept) return picture_skipped(frame, error);
@@ -183,8 +171,7 @@ static bool save_file(Director *director, const RtImage *image, const char *path
                       const RtDisplay *display, RtError *error) {
     interrupt_hold(director->options->interrupt);
     bool ok = rt_image_save(image, path, display, error);
-    /* Every shard runs the whole script, so a draft of this file may be another shard's live one.
-     */
+    /* Every shard runs the whole script, so a draft of this file may be another's live one. */
     if (ok && !selection_is_part(&director->options->selection))
         leftovers_clear(&director->leftovers, path);
     interrupt_allow(director->options->interrupt);
@@ -196,6 +183,7 @@ bool director_save(Director *director, const RtImage *image, const char *path,
     bool ok = is_stdout(path) ? claim_stdout(director, error) &&
                                     rt_image_print(image, director->image_stream, display, error)
                               : save_file(director, image, path, display, error);
+    director->has_saved = true;
     if (ok)
         progress_say(&director->tracer.progress, "wrote %s (%dx%d)", shown_name(path),
                      rt_image_width(image), rt_image_height(image));
@@ -204,10 +192,13 @@ bool director_save(Director *director, const RtImage *image, const char *path,
 
 bool director_finish(Director *director, RtError *error) {
     const RunOptions *options = director->options;
-    stdout_stop_holding();
+    stdout_release();
     if (options->output && !director->sequences.first)
-        return FAIL(error, "nothing was written to '%s': the script rendered no frame",
-                    options->output);
+        return FAIL(error, "-o %s was not used: %s", options->output,
+                    director->has_saved
+                        ? "it replaces the output of render(), and this script writes only with "
+                          ":save(). Change the name in that call, where \"-\" is standard output"
+                        : "the script rendered no frame");
     interrupt_hold(options->interrupt);
     bool ok = wrap_up(director->sequences.first, &director->tracer, &director->leftovers,
                       director->started, error);

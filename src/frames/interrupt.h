@@ -13,7 +13,7 @@ typedef struct {
     pthread_mutex_t lock;
 } Interrupt;
 
-/* All three accept NULL. */
+/* All of these accept NULL. */
 
 static inline bool interrupt_requested(const Interrupt *interrupt) {
     return interrupt && interrupt->requested;
@@ -24,7 +24,11 @@ static inline void interrupt_hold(Interrupt *interrupt) {
 }
 
 /* Does not return once a stop is requested: a script could catch an error and go on. */
+static inline void interrupt_yield(const Interrupt *interrupt) {
+    while (interrupt_requested(interrupt)) pause();
+}
+
 static inline void interrupt_allow(Interrupt *interrupt) {
     if (interrupt) pthread_mutex_unlock(&interrupt->lock);
-    while (interrupt_requested(interrupt)) pause();
+    interrupt_yield(interrupt);
 }

@@ -110,6 +110,7 @@ void progress_end(Progress *progress) {
 void progress_say(Progress *progress, const char *format, ...) {
     if (progress->silent) return;
     progress_end(progress);
+    fflush(stdout);  /* a line that the script has begun */
     char line[8192]; /* written at once, so that shards that share a log do not mix their lines */
     va_list values;
     va_start(values, format);

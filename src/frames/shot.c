@@ -21,8 +21,10 @@ static bool script_size(Size *size, const Shot *shot, RtError *error) {
         shot->aspect_ratio > 0 ? shot->aspect_ratio : (double)standard.width / standard.height;
     Size unset = resized((Size){.aspect_ratio = ratio}, standard.width, 0);
     *size = resized(unset, shot->width, shot->height);
+    /* Either side may be the one that was rounded. */
     if (shot->aspect_ratio > 0 && shot->width && shot->height &&
-        fabs(size->width / ratio - size->height) >= 1)
+        fabs(size->width / ratio - size->height) >= 1 &&
+        fabs(size->height * ratio - size->width) >= 1)
         return FAIL(error,
                     "'aspect_ratio' disagrees with 'width' and 'height': give two of the three");
     return true;

@@ -1,13 +1,17 @@
 #include "frames/stats.h"
 #include "base/error.h"
 #include "base/path.h"
+#include "frames/names.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
 bool stats_open(StatsFile *file, RtError *error) {
     if (!file->path || file->stream) return true;
-    if (path_make_folders(file->path)) file->stream = fopen(file->path, "we");
+    if (is_stdout(file->path))
+        file->stream = stdout; /* as text, which an image there sends to standard error */
+    else if (path_make_folders(file->path))
+        file->stream = fopen(file->path, "we");
     return file->stream || FAIL(error, "cannot write '%s': %s", file->path, strerror(errno));
 }
 
@@ -27,6 +31,6 @@ bool stats_check(StatsFile *file, RtError *error) {
 }
 
 void stats_close(StatsFile *file) {
-    if (file->stream) fclose(file->stream);
+    if (file->stream && file->stream != stdout) fclose(file->stream);
     file->stream = NULL;
 }

@@ -1,13 +1,20 @@
-/* Standard output, when an image goes there. */
+/* Standard output, which carries the script's text or an image, but never both. A process has only
+ * one, so the state here is global. */
 #pragma once
 
 #include "base/error.h"
 #include <stdio.h>
 
-/* Takes standard output for images, and returns a stream to it. From here on, text written to
- * `stdout` goes to standard error, and so does text that still waits in its buffer. */
-FILE *stdout_take(RtError *error);
+/* Sends each line on as it is printed. For the start of the process. */
+void stdout_open(void);
 
-/* Text waits in the buffer of `stdout` until the first frame shows whether an image goes there.
- * This lets it out, and from then on each line as it is printed. */
-void stdout_stop_holding(void);
+/* Holds text back, for a script that may yet send an image. That is needless, and not done, on a
+ * terminal or where standard error goes to the same place. */
+void stdout_hold(void);
+
+/* Lets held text out. Any thread may call it, and it is called at exit. */
+void stdout_release(void);
+
+/* Takes standard output for images, and returns a stream to it. Held text and all that follows go
+ * to standard error. Fails if text has gone out already, because the image would be unreadable. */
+FILE *stdout_take(RtError *error);

@@ -1,5 +1,6 @@
 #include "lua/files.h"
 #include "base/path.h"
+#include "lua/foresight.h"
 #include "lua/stock.h"
 #include <lauxlib.h>
 #include <string.h>
@@ -27,6 +28,7 @@ static int search_module(lua_State *L) {
         const char *path = push_found_path(L, lua_pushfstring(L, forms[i], stem));
         if (access(path, F_OK) != 0) continue;
         if (luaL_loadfilex(L, path, "t") != LUA_OK) return lua_error(L);
+        foresee_chunk(L);
         lua_insert(L, -2);
         return 2;
     }

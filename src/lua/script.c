@@ -1,24 +1,11 @@
 #include "lua/script.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
+#include "lua/foresight.h"
 #include "lua/os.h"
 #include "lua/repeatable.h"
 #include <lualib.h>
 #include <string.h>
-
-/* Stock print flushes each line. This one leaves that to the director, so that what is printed
- * before a render{output="-"} is still in the buffer and can be kept out of the image. */
-static int print(lua_State *L) {
-    for (int i = 1, count = lua_gettop(L); i <= count; i++) {
-        size_t length = 0;
-        const char *text = luaL_tolstring(L, i, &length);
-        if (i > 1) fputc('\t', stdout);
-        fwrite(text, 1, length, stdout);
-        lua_pop(L, 1);
-    }
-    fputc('\n', stdout);
-    return 0;
-}
 
 static void install_api(lua_State *L, Director *director) {
     api_open(L, director);
@@ -36,6 +23,7 @@ static void set_arguments(lua_State *L, const Script *script) {
         lua_rawseti(L, -2, i);
     }
     lua_setglobal(L, "arg");
+    for (int i = 0; i < script->argument_count; i++) foresee_argument(script->arguments[i]);
 }
 
 /* Lua reports a stray byte by its number, which does not tell anyone how it got there. */
@@ -46,6 +34,7 @@ static void run_chunk(lua_State *L, int load_status, const Script *script) {
             "%s (not ASCII: a curly quote or no-break space pasted in, or a file saved as UTF-16?)",
             lua_tostring(L, -1));
     if (load_status != LUA_OK) lua_error(L);
+    foresee_chunk(L);
     luaL_checkstack(L, script->argument_count, "too many arguments");
     for (int i = 0; i < script->argument_count; i++) lua_pushstring(L, script->arguments[i]);
     lua_call(L, script->argument_count, 0);
@@ -58,7 +47,6 @@ static int run_protected(lua_State *L) {
     make_repeatable(L);
     files_open(L, file);
     adapt_os(L);
-    lua_register(L, "print", print);
     install_api(L, lua_touserdata(L, 2));
     set_arguments(L, script);
     /* Text only: Lua does not check bytecode, so a damaged file could crash it. */

@@ -53,6 +53,11 @@ t.test("usage errors have status 2", function()
   for words, message in pairs {
     [""] = "no script", ["--bogus s.lua"] = "'--bogus'", ["-qz s.lua"] = "'-z'", ["s.lua -o"] = "-o needs a value",
     ["-s 0 s.lua"] = "--samples needs", ["--width 1x s.lua"] = "'1x'", ["--seed x s.lua"] = "--seed needs",
+    ["--quiet=1 s.lua"] = "--quiet takes no value", ["s.lua --resume=yes"] = "--resume takes no value",
+    ["--s 4 s.lua"] = "'--s' is ambiguous: it could be --samples, --seed, --stats, --shard",
+    ["--quiet -zq s.lua"] = "unknown option '-z'", ["--checkpoint 0 s.lua"] = "--checkpoint needs",
+    ["--frames 0-3 s.lua"] = "--frames needs", ["--frames 5-4 s.lua"] = "'5-4'", ["--every 0 s.lua"] = "--every needs",
+    ["--shard 0/3 s.lua"] = "--shard needs", ["--shard 4/3 s.lua"] = "'4/3'", ["--shard 2 s.lua"] = "'2'",
   } do
     local run = t.rtlua(words)
     t.equal(run.status, 2)
@@ -60,6 +65,35 @@ t.test("usage errors have status 2", function()
   end
   t.equal(t.rtlua("missing.lua").status, 1)
   t.contains(t.succeeds("-h").out, "--samples")
+end)
+
+t.test("--stats prints for -, and never overwrites a script", function()
+  t.write("s.lua", SCENE)
+  t.write("bare", SCENE)
+  for _, words in ipairs { "--stats s.lua", "--stats s.lua bare", "--stats ./bare bare" } do
+    local run = t.rtlua(words)
+    t.equal(run.status, 2)
+    t.contains(run.err, "would overwrite the script")
+  end
+  t.equal(t.read("s.lua") .. t.read("bare"), SCENE .. SCENE)
+  t.contains(t.succeeds("s.lua --stats -").out, '"paths": 3200,')
+  t.equal(t.files(), "bare s.lua s.png")
+  local both = t.succeeds("s.lua --stats - -o -")
+  t.equal(both.out, t.succeeds("s.lua -o -").out)
+  t.contains(both.err, '"paths": 3200,')
+end)
+
+t.test("either side may be the one that an aspect ratio rounds", function()
+  for _, size in ipairs { { 333, 1000, 1 / 3 }, { 1000, 333, 3 } } do
+    local picture = render { width = size[1], height = size[2], aspect_ratio = size[3], samples = 1, output = false }
+    t.equal(picture.width * picture.height, 333000)
+  end
+  t.raises("disagrees", render, { width = 335, height = 1000, aspect_ratio = 1 / 3, output = false })
+end)
+
+t.test("-o says why it was not used", function()
+  t.fails("-e 'image(1, 1):save(\"a.png\")' -o -", "this script writes only with :save()")
+  t.fails("-e '' -o b.png", "the script rendered no frame")
 end)
 
 t.test("RTLUA_ISA chooses the instruction set", function()

@@ -31,6 +31,43 @@ t.test("text stays out of an image on standard output", function()
   end
 end)
 
+t.test("so does much text, flushed text, a child's text, and text around a step", function()
+  local before = [[
+    print(("x"):rep(200000)) io.flush() os.execute("echo child")
+    render { width = 1, output = false } print "after the step"
+  ]]
+  t.write("field.lua", before .. "render { width = 1, background = 1, output = '-' }")
+  t.write("argument.lua", before .. "render { width = 1, background = 1, output = arg[1] }")
+  t.write("saved.lua", before .. "render { width = 1, background = 1, output = false }:save('-')")
+  t.write("module.lua", "require 'field'")
+  for _, words in ipairs { "field.lua", "- < field.lua", "argument.lua -", "saved.lua", "module.lua" } do
+    local run = t.succeeds("-q " .. words)
+    t.equal(run.out, "P3\n1 1\n255\n255 255 255\n")
+    t.equal(run.err, ("x"):rep(200000) .. "\nchild\nafter the step\n")
+  end
+end)
+
+t.test("an image is refused, before tracing, where text has gone first", function()
+  t.write("s.lua", "print 'text' render { samples = 1e9, output = string.char(45) }")
+  t.equal(t.fails("s.lua", "give the option -o -").out, "text\n")
+end)
+
+t.test("text that was held for an image that never came goes to standard output", function()
+  t.write("s.lua", "print '-' io.open('ready', 'w'):close() load(arg[1])()")
+  for _, ending in ipairs { "", "error()", "os.exit(3)", "render { width = 1 }" } do
+    t.equal(t.rtlua("s.lua " .. t.quote(ending)).out, "-\n")
+  end
+  t.shell("rm ready")
+  t.equal(t.interrupt("s.lua 'while true do end'", "[ -e ready ]", "INT").out, "-\n")
+end)
+
+t.test("text goes out as it is printed, and in order with the messages", function()
+  t.write("slow.lua", "print 'first' io.write 'second\\n' io.open('ready', 'w'):close() while true do end")
+  t.equal(t.interrupt("slow.lua", "[ -e ready ]", "KILL").out, "first\nsecond\n")
+  t.write("s.lua", "print '-' io.stderr:write '2\\n' io.write '3 ' image(1, 1):save('a.png') io.write '4 ' error '5'")
+  t.equal(t.rtlua("s.lua 2>&1").out, "-\n2\n3 wrote a.png (1x1)\n4 rtlua: s.lua:1: 5\n")
+end)
+
 t.test("an output that cannot be written is reported before tracing", function()
   t.shell("touch file; mkdir folder.png; mkfifo pipe.png")
   for words, message in pairs {

@@ -1,0 +1,57 @@
+#include "frames/resume.h"
+#include "base/draft.h"
+#include "base/path.h"
+#include <strings.h>
+
+static bool exists(const char *path) { return !is_stdout(path) && access(path, F_OK) == 0; }
+
+static bool is_trusted(const char *file, const Record *record, Progress *progress) {
+    RtError why_not;
+    if (record_matches(record, file, &why_not)) return true;
+    progress_say(progress, "%s: tracing it again, because %s", file, why_not.message);
+    return false;
+}
+
+static bool copy_stream(FILE *source, const char *path, RtError *error) {
+    Draft draft;
+    if (!draft_open(&draft, path, error)) return false;
+    char block[1 << 16];
+    for (size_t size; (size = fread(block, 1, sizeof block, source)) > 0;)
+        fwrite(block, 1, size, draft.stream);
+    if (!ferror(source)) return draft_publish(&draft, error);
+    draft_discard(&draft);
+    return false;
+}
+
+/* A failure only means that the frame is traced, and writing it then reports the cause. */
+static bool copy_file(const char *from, const char *to) {
+    FILE *source = fopen(from, "rbe");
+    if (!source) return false;
+    bool ok = copy_stream(source, to, &(RtError){{0}});
+    fclose(source);
+    return ok;
+}
+
+static bool restore(const Target *target, const char *png, Progress *progress) {
+    const Sequence *sequence = target->sequence;
+    if (sequence->kind != OUTPUT_VIDEO) return false;
+    if (png) return copy_file(png, target->file.text);
+    if (sequence->traced + sequence->kept == 0 && exists(sequence->output))
+        progress_say(progress, "%s: tracing it again, because a finished film keeps no frames",
+                     sequence->output);
+    return false;
+}
+
+bool resume_keeps(const Plan *plan, const Record *record, Progress *progress) {
+    const char *png = NULL;
+    for (int i = 0; i < plan->count; i++) {
+        const char *file = plan->targets[i].file.text;
+        if (!exists(file)) continue;
+        if (!is_trusted(file, record, progress)) return false;
+        if (strcasecmp(path_extension(file), ".png") == 0) png = file;
+    }
+    for (int i = 0; i < plan->count; i++)
+        if (!exists(plan->targets[i].file.text) && !restore(&plan->targets[i], png, progress))
+            return false;
+    return true;
+}
