@@ -29,6 +29,12 @@ foreach(isa IN LISTS RTLUA_ISAS)
   add_isa_test(kernel_${isa} kernel_tests_${isa} ${isa})
 endforeach()
 
+# The linker sends the renderer's builds through the test, which counts them.
+file(GLOB renderer_tests CONFIGURE_DEPENDS renderer/*.c)
+add_check_program(renderer_tests ${renderer_tests} $<TARGET_OBJECTS:test_main>)
+target_link_options(renderer_tests PRIVATE -Wl,--wrap=world_compile)
+add_test(NAME renderer COMMAND renderer_tests)
+
 file(GLOB script_tests CONFIGURE_DEPENDS scripts/*_test.lua)
 foreach(script IN LISTS script_tests)
   get_filename_component(name ${script} NAME_WE)

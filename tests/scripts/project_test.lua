@@ -1,6 +1,9 @@
 -- The examples, the docs' snippets, and the layering of the source.
 local t = require "harness"
 
+-- Of a film, a few frames. The script still runs through all of them.
+local SMALL = "--width 32 -s 2 --every 50 "
+
 local function project_files(pattern)
   return t.shell(("cd %s && find %s -type f | sort"):format(t.quote(t.root), pattern)).out:gmatch("[^\n]+")
 end
@@ -8,7 +11,7 @@ end
 t.test("every example writes a picture", function()
   local count = 0
   for path in project_files("examples -name '*.lua'") do
-    t.contains(t.succeeds("--width 32 -s 2 " .. t.quote(t.root .. "/" .. path)).err, "wrote ")
+    t.contains(t.succeeds(SMALL .. t.quote(t.root .. "/" .. path)).err, "wrote ")
     count = count + 1
   end
   assert(count > 10)
@@ -21,7 +24,7 @@ t.test("every Lua snippet in the docs runs", function()
       count = count + 1
       local name = ("%s-%d.lua"):format(path:match("(%w+)%.md"), count)
       t.write(name, snippet)
-      t.succeeds("--width 32 -s 2 " .. name)
+      t.succeeds(SMALL .. name)
     end
   end
   assert(count > 0)

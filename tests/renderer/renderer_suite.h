@@ -1,0 +1,15 @@
+/* What a renderer carries from one frame, or one run, to the next. */
+#pragma once
+
+#include "suite.h"
+
+void add_rebuild_tests(TCase *tests);
+void add_checkpoint_tests(TCase *tests);
+
+/* A small frame with a new world, which the caller releases: two balls, one of this radius. */
+RtFrame frame_with_ball(double radius);
+
+void start(RtRenderer *renderer, const RtFrame *frame);
+
+/* Finishes the renderer's frame, and checks it against a new renderer's picture of `frame`. */
+void assert_finishes_as_new(RtRenderer *renderer, const RtFrame *frame);
