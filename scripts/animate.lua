@@ -1,6 +1,6 @@
 -- animate{frames=, scene=function(t, frame)}: the loop around render().
 local rt = ...
----@type Support
+---@class Support
 local support = select(2, ...)
 
 local MAX_FRAMES = 1000000
@@ -9,6 +9,7 @@ local MAX_FRAMES = 1000000
 ---@param owner string
 ---@param ordered integer How many of its own may come without a name.
 ---@param own string[]
+---@param ... any
 ---@return table<string, any> fields
 function support.read_film(owner, ordered, own, ...)
   local names = table.move(support.render_fields, 1, #support.render_fields, #own + 1, { table.unpack(own) })

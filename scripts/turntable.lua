@@ -30,6 +30,7 @@ local function camera_at(ball, elevation, azimuth)
   }
 end
 
+---@param ... any
 ---@return table<string, any>
 local function read_fields(...)
   local fields = support.read_film(OWNER, 1, { "subject", "frames", "turns", "elevation", "spin" }, ...)

@@ -90,10 +90,6 @@ void arg_mismatch(const Args *args, int field, const char *expected) {
                 expected, describe_value(args->L, arg_slot(args, field)));
 }
 
-void args_check(const Args *args, bool ok, const RtError *error) {
-    if (!ok) raise_error(args->L, args->signature->name, "%s", error->message);
-}
-
 static _Noreturn void raise_bad_number(const Args *args, int field, const char *expected,
                                        double value) {
     const char *owner = args->signature->name, *name = args->signature->fields[field];

@@ -65,8 +65,10 @@ static inline RtVec3 arg_color_or(const Args *args, int field, RtVec3 fallback) 
 /* Raises "'field' must be `expected`, not ...". */
 _Noreturn void arg_mismatch(const Args *args, int field, const char *expected);
 
-/* Raises the core's error, unless `ok`. */
-void args_check(const Args *args, bool ok, const RtError *error);
+/* Raises the core's error, unless `ok`. Inline, so that analysers see that it does. */
+static inline void args_check(const Args *args, bool ok, const RtError *error) {
+    if (!ok) raise_error(args->L, args->signature->name, "%s", error->message);
+}
 
 /* Ends a constructor: puts the core's new object in its handle, or raises the core's error. */
 static inline int handle_fill(const Args *args, void **handle, void *object, const RtError *error) {
