@@ -1,5 +1,6 @@
 #include "frames/tracer.h"
 #include "base/clock.h"
+#include "base/parallel.h"
 #include "frames/names.h"
 
 /* How long the renderer runs between two looks at it. */
@@ -51,16 +52,35 @@ static bool save_checkpoint(Tracer *tracer, const char *file) {
     return false;
 }
 
+typedef struct {
+    Tracer *tracer;
+    const Take *take;
+    bool has_checkpoint, has_picture;
+} Rescue;
+
+static bool rescue_part(void *context, size_t part, int worker) {
+    (void)worker;
+    Rescue *rescue = context;
+    const Take *take = rescue->take;
+    if (part == 0)
+        rescue->has_checkpoint = save_checkpoint(rescue->tracer, take->file);
+    else
+        rescue->has_picture =
+            rt_image_save(rt_renderer_image(rescue->tracer->renderer),
+                          partial_name(take->file).text, take->display, &(RtError){{0}});
+    return true;
+}
+
+/* The two files are written at once, because the user is waiting. */
 static bool keep_unfinished(Tracer *tracer, const Take *take, RtError *error) {
     progress_end(&tracer->progress);
-    if (take->file && save_checkpoint(tracer, take->file)) {
-        Name partial = partial_name(take->file);
-        if (rt_image_save(rt_renderer_image(tracer->renderer), partial.text, take->display, error))
-            progress_say(
-                &tracer->progress,
-                "stopped at %d%%: the picture so far is %s, and --resume goes on from there",
-                (int)(100 * rt_renderer_progress(tracer->renderer)), partial.text);
-    }
+    Rescue rescue = {.tracer = tracer, .take = take};
+    if (take->file) parallel_for(2, 2, rescue_part, &rescue);
+    if (rescue.has_picture)
+        progress_say(&tracer->progress, "stopped at %d%%: the picture so far is %s%s",
+                     (int)(100 * rt_renderer_progress(tracer->renderer)),
+                     partial_name(take->file).text,
+                     rescue.has_checkpoint ? ", and --resume goes on from there" : "");
     return FAIL(error, "interrupted");
 }
 
