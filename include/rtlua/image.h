@@ -31,6 +31,11 @@ RtPixel *rt_image_pixels(RtImage *image);
 /* Copies `source` with its top left pixel at (x, y), counted from 0. What overhangs is cut off. */
 void rt_image_paste(RtImage *image, const RtImage *source, int x, int y);
 
+/* Reads a PNG, JPEG, PPM, PGM, PFM, Radiance HDR or OpenEXR file, whatever its name. Integer
+ * colours are decoded from sRGB unless `linear`. Float colours may be negative or infinite, but NaN
+ * becomes 0, and alpha is from 0 to 1. */
+RtImage *rt_image_load(const char *path, bool linear, RtError *error);
+
 /* How linear light becomes the integers of a PNG, JPEG or PPM. All zeros is the default. */
 typedef struct {
     double exposure; /* in stops */
@@ -40,8 +45,8 @@ typedef struct {
 bool rt_display_check(const RtDisplay *display, RtError *error);
 double rt_srgb_to_linear(double encoded);
 
-/* The extension chooses the format: .png, .jpg, .ppm or .pfm. Folders are made as needed, and the
- * file appears whole or not at all. */
+/* The extension chooses the format: .png, .jpg, .ppm, .pfm, .hdr or .exr. Folders are made as
+ * needed, and the file appears whole or not at all. */
 bool rt_image_save(const RtImage *image, const char *path, const RtDisplay *display,
                    RtError *error);
 

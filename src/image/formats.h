@@ -1,10 +1,26 @@
-/* One writer for each file format. They leave it to the caller to ask the stream whether a write
- * failed. */
+/* A reader and a writer for each file format. */
 #pragma once
 
-#include "image/image.h"
+#include "image/bytes.h"
+#include "image/canvas.h"
 
+#define CUT_SHORT "it is cut short"
+
+/* Deflate's best case is two bits for a run of 258 bytes. */
+enum { MAX_DEFLATE_RATIO = 1032 };
+
+typedef struct {
+    const char *path;
+    Bytes bytes; /* all of it, which starts with the format's signature */
+} ImageFile;
+
+/* Opens the canvas and paints all of it. On failure the caller releases the canvas's image, and
+ * adds the file's name to the message. */
+typedef bool ImageReader(ImageFile file, Canvas *canvas, RtError *error);
+
+/* Leaves it to the caller to ask the stream whether a write failed. */
 typedef bool ImageWriter(const RtImage *image, const RtDisplay *display, FILE *stream,
                          RtError *error);
 
-ImageWriter write_png, write_jpeg, write_ppm, write_pfm;
+ImageReader read_png, read_jpeg, read_ppm, read_pfm, read_hdr, read_exr;
+ImageWriter write_png, write_jpeg, write_ppm, write_pfm, write_hdr, write_exr;

@@ -12,16 +12,27 @@ bool rt_image_check_size(double width, double height, RtError *error) {
                 width, height, RT_MAX_IMAGE_PIXELS);
 }
 
-RtImage *rt_image_new(int width, int height, RtError *error) {
-    if (!rt_image_check_size(width, height, error)) return NULL;
+RtImage *image_new_clear(int width, int height, RtError *error) {
     size_t area = (size_t)width * (size_t)height;
     RtImage *image = allocate(1, sizeof *image + area * sizeof(RtPixel), error);
     if (!image) return NULL;
     image->references = 1;
     image->width = width;
     image->height = height;
-    for (size_t i = 0; i < area; i++) image->pixels[i].a = 1;
     return image;
+}
+
+RtImage *rt_image_new(int width, int height, RtError *error) {
+    if (!rt_image_check_size(width, height, error)) return NULL;
+    RtImage *image = image_new_clear(width, height, error);
+    for (size_t i = 0; image && i < image_area(image); i++) image->pixels[i].a = 1;
+    return image;
+}
+
+bool image_is_opaque(const RtImage *image) {
+    for (size_t i = 0; i < image_area(image); i++)
+        if (image->pixels[i].a < 1) return false;
+    return true;
 }
 
 RtImage *rt_image_retain(RtImage *image) {

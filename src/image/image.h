@@ -16,3 +16,8 @@ static inline size_t image_index(const RtImage *image, int x, int y) {
 static inline size_t image_area(const RtImage *image) {
     return image_index(image, 0, image->height);
 }
+
+/* All zeros, so a large one takes no memory until it is written to. The size is not checked. */
+RtImage *image_new_clear(int width, int height, RtError *error);
+
+bool image_is_opaque(const RtImage *image);

@@ -1,13 +1,55 @@
-#include "base/error.h"
+#include "base/memory.h"
 #include "image/display.h"
+#include "image/exif.h"
 #include "image/formats.h"
 #include <spng.h>
 #include <stdlib.h>
+#include <zlib.h>
 
-static bool is_opaque(const RtImage *image) {
-    for (size_t i = 0; i < image_area(image); i++)
-        if (image->pixels[i].a < 1) return false;
-    return true;
+static bool decoded(int status, RtError *error) {
+    if (status == SPNG_IO_EOF) return FAIL(error, CUT_SHORT);
+    if (status == SPNG_EMEM) return FAIL(error, "out of memory");
+    return !status || FAIL(error, "the PNG is damaged: %s", spng_strerror(status));
+}
+
+static Orientation orientation_of(spng_ctx *png) {
+    struct spng_exif exif;
+    if (spng_get_exif(png, &exif)) return (Orientation){0};
+    return exif_orientation((Bytes){(const uint8_t *)exif.data, exif.length});
+}
+
+static void paint(const Canvas *canvas, const uint16_t *rgba) {
+    for (int row = 0; row < canvas->rows; row++)
+        for (int column = 0; column < canvas->columns; column++, rgba += 4)
+            *canvas_pixel(canvas, column, row) =
+                (RtPixel){(float)rgba[0] / UINT16_MAX, (float)rgba[1] / UINT16_MAX,
+                          (float)rgba[2] / UINT16_MAX, (float)rgba[3] / UINT16_MAX};
+}
+
+static bool decode(spng_ctx *png, Bytes file, Canvas *canvas, RtError *error) {
+    struct spng_ihdr header;
+    if (!decoded(spng_set_png_buffer(png, file.at, file.size), error) ||
+        !decoded(spng_get_ihdr(png, &header), error))
+        return false;
+    double room = (double)file.size * MAX_DEFLATE_RATIO * 8 / header.bit_depth;
+    if (!canvas_check_size(header.width, header.height, room, error)) return false;
+    size_t size = (size_t)header.width * header.height * sizeof(uint16_t[4]);
+    uint16_t *rgba = allocate(1, size, error);
+    bool ok =
+        rgba &&
+        decoded(spng_decode_image(png, rgba, size, SPNG_FMT_RGBA16, SPNG_DECODE_TRNS), error) &&
+        decoded(spng_decode_chunks(png), error) &&
+        canvas_open(canvas, (int)header.width, (int)header.height, orientation_of(png), error);
+    if (ok) paint(canvas, rgba);
+    free(rgba);
+    return ok;
+}
+
+bool read_png(ImageFile file, Canvas *canvas, RtError *error) {
+    spng_ctx *png = spng_ctx_new(0);
+    bool ok = png ? decode(png, file.bytes, canvas, error) : decoded(SPNG_EMEM, error);
+    spng_ctx_free(png);
+    return ok;
 }
 
 /* Rec.709 primaries and the curve. For sRGB the PNG standard asks for the older chunks as well. */
@@ -19,6 +61,13 @@ static int tag_color_space(spng_ctx *png, const RtDisplay *display) {
         status = spng_set_gama_int(png, (uint32_t)(100000 / (srgb ? 2.2 : display->gamma) + 0.5));
     if (!status && srgb) status = spng_set_srgb(png, 0);
     return status;
+}
+
+/* A render's noise leaves little for zlib's search to find. Runs alone, after one fixed filter, are
+ * four to six times as fast as the defaults, in a file that is about a tenth larger. */
+static int choose_compression(spng_ctx *png) {
+    int status = spng_set_option(png, SPNG_IMG_COMPRESSION_STRATEGY, Z_RLE);
+    return status ? status : spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_PAETH);
 }
 
 static int to_stream(spng_ctx *png, void *stream, void *bytes, size_t size) {
@@ -40,6 +89,7 @@ static int encode(const RtImage *image, const RtDisplay *display, const uint8_t 
     int status = spng_set_png_stream(png, to_stream, stream);
     if (!status) status = spng_set_ihdr(png, &header);
     if (!status) status = tag_color_space(png, display);
+    if (!status) status = choose_compression(png);
     size_t size = image_area(image) * (size_t)channels;
     if (!status) status = spng_encode_image(png, bytes, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
     spng_ctx_free(png);
@@ -47,7 +97,7 @@ static int encode(const RtImage *image, const RtDisplay *display, const uint8_t 
 }
 
 bool write_png(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
-    int channels = is_opaque(image) ? 3 : 4;
+    int channels = image_is_opaque(image) ? 3 : 4;
     uint8_t *bytes = display_bytes(image, display, channels, error);
     if (!bytes) return false;
     int status = encode(image, display, bytes, channels, stream);

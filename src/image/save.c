@@ -16,15 +16,16 @@ typedef struct {
 static const Format FORMATS[] = {
     {".png", write_png, NOTE_IN_PNG},    {".jpg", write_jpeg, NOTE_IN_JPEG},
     {".jpeg", write_jpeg, NOTE_IN_JPEG}, {".ppm", write_ppm, NOTE_BESIDE},
-    {".pfm", write_pfm, NOTE_BESIDE},
+    {".pfm", write_pfm, NOTE_BESIDE},    {".hdr", write_hdr, NOTE_BESIDE},
+    {".exr", write_exr, NOTE_BESIDE},
 };
 
 static const Format *format_for(const char *path, RtError *error) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
         if (strcasecmp(path_extension(path), FORMATS[i].extension) == 0) return &FORMATS[i];
     error_set(error,
-              "cannot write '%s': the name must end in .png, .jpg, .ppm or .pfm (or, for a film, "
-              ".mp4, .webm or .gif)",
+              "cannot write '%s': the name must end in .png, .jpg, .ppm, .pfm, .hdr or .exr (or, "
+              "for a film, .mp4, .webm or .gif)",
               path);
     return NULL;
 }

@@ -1,4 +1,5 @@
 #include "lua/bindings.h"
+#include "lua/files.h"
 #include <float.h>
 #include <limits.h>
 #include <strings.h>
@@ -14,10 +15,30 @@ RtDisplay arg_display(const Args *args, int exposure) {
     RtDisplay display = {.exposure = arg_number_or(args, exposure, 0)};
     bool srgb = lua_type(args->L, slot) == LUA_TSTRING &&
                 strcasecmp(lua_tostring(args->L, slot), "srgb") == 0;
-    if (arg_given(args, gamma) && !srgb) display.gamma = arg_positive(args, gamma);
+    if (lua_type(args->L, slot) == LUA_TNUMBER)
+        display.gamma = arg_positive(args, gamma);
+    else if (arg_given(args, gamma) && !srgb)
+        arg_mismatch(args, gamma, "a number or \"srgb\" (the only string allowed)");
     RtError error;
     args_check(args, rt_display_check(&display, &error), &error);
     return display;
+}
+
+/* Ends a constructor, and takes over the reference to `image`. If that is NULL, raises the error.
+ */
+static int fill_with_image(const Args *args, void **handle, RtImage *image, RtError *error) {
+    Picture *picture = image ? picture_of_image(image, error) : NULL;
+    rt_image_release(image);
+    handle_fill(args, handle, picture, error);
+    account_for_picture(args->L, picture);
+    return 1;
+}
+
+/* The fields of a table of options, which may be left out. */
+static Args arg_options(const Args *args, int field, const Signature *fields) {
+    if (arg_given(args, field) && !lua_istable(args->L, arg_slot(args, field)))
+        arg_mismatch(args, field, "a table");
+    return args_from_table(args->L, fields, arg_slot(args, field));
 }
 
 static int new_image(lua_State *L) {
@@ -27,12 +48,22 @@ static int new_image(lua_State *L) {
         height = (int)arg_integer(&args, 1, 1, RT_MAX_IMAGE_SIDE);
     RtError error;
     void **handle = handle_new(L, &IMAGE);
-    RtImage *image = rt_image_new(width, height, &error);
-    Picture *picture = image ? picture_of_image(image, &error) : NULL;
-    rt_image_release(image);
-    handle_fill(&args, handle, picture, &error);
-    account_for_picture(L, picture);
-    return 1;
+    return fill_with_image(&args, handle, rt_image_new(width, height, &error), &error);
+}
+
+/* `linear` may stand among the options, or beside the path in a single table. */
+static int load(lua_State *L) {
+    enum { PATH, OPTIONS, LINEAR };
+    static const Signature signature = {"image.load", 2, {"path", "options", "linear"}},
+                           option_fields = {"image.load", 0, {"linear"}};
+    Args args = args_read(L, &signature);
+    const char *path = push_found_path(L, arg_path(&args, PATH));
+    Args options = arg_options(&args, OPTIONS, &option_fields);
+    bool linear = arg_given(&options, 0) ? arg_boolean(&options, 0)
+                                         : arg_given(&args, LINEAR) && arg_boolean(&args, LINEAR);
+    RtError error;
+    void **handle = handle_new(L, &IMAGE);
+    return fill_with_image(&args, handle, rt_image_load(path, linear, &error), &error);
 }
 
 static RtImage *pixels_of(lua_State *L, Picture *picture) {
@@ -96,9 +127,7 @@ static int save(lua_State *L) {
     const RtImage *image = pixels_of(L, check_self(L, &IMAGE));
     Args args = args_after_self(L, &signature);
     const char *path = arg_path(&args, PATH);
-    if (arg_given(&args, OPTIONS) && !lua_istable(L, arg_slot(&args, OPTIONS)))
-        arg_mismatch(&args, OPTIONS, "a table");
-    Args options = args_from_table(L, &display_fields, arg_slot(&args, OPTIONS));
+    Args options = arg_options(&args, OPTIONS, &display_fields);
     RtDisplay display = arg_display(&options, 0);
     RtError error;
     args_check(&args, director_save(api_director(L), image, path, &display, &error), &error);
@@ -129,7 +158,7 @@ const Type IMAGE = {.name = "image",
                     .release = release};
 
 void open_image(lua_State *L) {
-    static const luaL_Reg functions[] = {{0}};
+    static const luaL_Reg functions[] = {{"load", load}, {0}};
     type_register(L, &IMAGE);
     namespace_new(L, "image", functions, new_image);
     lua_setfield(L, -2, "image");
