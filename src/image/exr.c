@@ -263,7 +263,8 @@ bool read_exr(ImageFile file, Canvas *canvas, RtError *error) {
     setup.read_fn = from_input;
     setup.size_fn = input_size;
     setup.max_tile_width = setup.max_tile_height = RT_MAX_IMAGE_SIDE;
-    setup.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+    /* Left to itself, Core skips a damaged attribute and makes up a value for it. */
+    setup.flags = EXR_CONTEXT_FLAG_STRICT_HEADER | EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
     bool ok = succeeded(&reader, exr_start_read(&reader.exr, file.path, &setup), error) &&
               read_layout(&reader, error) && choose_channels(&reader, error) &&
               visit_chunks(&reader, check_chunk, NULL, error) &&

@@ -46,6 +46,8 @@ static bool decode(spng_ctx *png, Bytes file, Canvas *canvas, RtError *error) {
 }
 
 bool read_png(ImageFile file, Canvas *canvas, RtError *error) {
+    static const char END[] = "IEND\xAE\x42\x60\x82";
+    if (!memmem(file.bytes.at, file.bytes.size, END, sizeof END - 1)) return FAIL(error, CUT_SHORT);
     spng_ctx *png = spng_ctx_new(0);
     bool ok = png ? decode(png, file.bytes, canvas, error) : decoded(SPNG_EMEM, error);
     spng_ctx_free(png);

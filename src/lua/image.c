@@ -29,7 +29,8 @@ RtDisplay arg_display(const Args *args, int exposure) {
 static int fill_with_image(const Args *args, void **handle, RtImage *image, RtError *error) {
     Picture *picture = image ? picture_of_image(image, error) : NULL;
     rt_image_release(image);
-    handle_fill(args, handle, picture, error);
+    if (!picture) raise_error(args->L, args->signature->name, "%s", error->message);
+    *handle = picture;
     account_for_picture(args->L, picture);
     return 1;
 }
