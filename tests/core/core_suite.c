@@ -6,6 +6,7 @@ void add_tests(TCase *tests) {
     add_light_tests(tests);
     add_sameness_tests(tests);
     add_format_tests(tests);
+    add_load_tests(tests);
 }
 
 Stage stage_new(int side, int samples) {

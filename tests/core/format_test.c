@@ -1,5 +1,6 @@
-/* PNG and JPEG, read back by their libraries. The script tests read PPM and PFM. */
+/* PNG, JPEG and OpenEXR, read back by their libraries. The script tests read the other formats. */
 #include "core_suite.h"
+#include <ImfCRgbaFile.h>
 #include <spng.h>
 #include <turbojpeg.h>
 #include <unistd.h>
@@ -66,8 +67,38 @@ START_TEST(a_jpeg_has_the_same_colours) {
 }
 END_TEST
 
+/* Twenty rows are more than one block of ZIP. */
+START_TEST(an_exr_is_premultiplied_and_has_alpha_only_if_needed) {
+    enum { ROWS = 20 };
+    float alpha = _i ? 0.25F : 1;
+    RtImage *image = rt_image_new(1, ROWS, &unexpected);
+    rt_image_pixels(image)[ROWS - 1] = (RtPixel){8, -2, 0.5F, alpha};
+    char path[64], note[RT_MAX_NOTE];
+    snprintf(path, sizeof path, "format_test_%d.exr", getpid());
+    ck_assert(rt_image_save_noted(image, path, &(RtDisplay){.exposure = 3}, "hello", &unexpected));
+    rt_image_release(image);
+    ck_assert_msg(rt_image_read_note(path, note, &unexpected), "%s", unexpected.message);
+    ck_assert_str_eq(note, "hello");
+    ImfInputFile *file = ImfOpenInputFile(path);
+    rt_image_drop_hidden_note(path);
+    unlink(path);
+    ImfRgba rows[ROWS];
+    ck_assert(file && ImfInputSetFrameBuffer(file, rows, 1, 1) &&
+              ImfInputReadPixels(file, 0, ROWS - 1));
+    ck_assert_int_eq(ImfInputChannels(file), _i ? IMF_WRITE_RGBA : IMF_WRITE_RGB);
+    ck_assert_int_eq(ImfHeaderCompression(ImfInputHeader(file)), IMF_ZIP_COMPRESSION);
+    ImfCloseInputFile(file);
+    ck_assert_float_eq(ImfHalfToFloat(rows[ROWS - 1].r), 8 * alpha);
+    ck_assert_float_eq(ImfHalfToFloat(rows[ROWS - 1].g), -2 * alpha);
+    ck_assert_float_eq(ImfHalfToFloat(rows[ROWS - 1].b), 0.5F * alpha);
+    ck_assert_float_eq(ImfHalfToFloat(rows[ROWS - 1].a), alpha);
+    ck_assert_float_eq(ImfHalfToFloat(rows[0].r), 0);
+}
+END_TEST
+
 void add_format_tests(TCase *tests) {
     tcase_add_test(tests, a_png_is_srgb_and_says_so);
     tcase_add_test(tests, a_png_with_another_gamma_says_which);
     tcase_add_test(tests, a_jpeg_has_the_same_colours);
+    tcase_add_loop_test(tests, an_exr_is_premultiplied_and_has_alpha_only_if_needed, 0, 2);
 }
