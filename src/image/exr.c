@@ -67,7 +67,7 @@ static bool read_layout(Reader *reader, RtError *error) {
     if (!succeeded(reader, status, error)) return false;
     double width = (double)reader->window.max.x - reader->window.min.x + 1;
     double height = (double)reader->window.max.y - reader->window.min.y + 1;
-    if (!canvas_check_size(width, height, INFINITY, error)) return false;
+    if (!canvas_check_size(width, height, HUGE_VAL, error)) return false;
     reader->width = reader->chunk_width = (int32_t)width;
     reader->height = (int32_t)height;
     reader->tiled = storage == EXR_STORAGE_TILED;
@@ -331,6 +331,7 @@ static bool write_planes(const Plane *planes, int count, FILE *stream, RtError *
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = stream;
     setup.write_fn = to_output;
+    setup.zip_level = 1; /* the low bits of floats are noise, which no level shrinks */
     exr_context_t exr = NULL;
     int32_t rows = 0;
     exr_result_t status = exr_start_write(&exr, "image", EXR_WRITE_FILE_DIRECTLY, &setup);

@@ -71,7 +71,7 @@ static bool read_size(char *line, Header *header, RtError *error) {
     int fast = take_axis(&line, &columns, &header->orientation);
     if (!slow || !fast || slow == fast)
         return FAIL(error, "it is damaged: no size follows its header");
-    if (!canvas_check_size((double)columns, (double)rows, INFINITY, error)) return false;
+    if (!canvas_check_size((double)columns, (double)rows, HUGE_VAL, error)) return false;
     header->orientation.transposed = slow == 'X';
     header->columns = (int)columns;
     header->rows = (int)rows;
