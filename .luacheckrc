@@ -1,6 +1,7 @@
 std = "lua54"
 max_line_length = 120
 read_globals = {
-  "vec3", "color", "ray", "image", "sphere", "group", "material", "sky", "camera", "render",
+  "vec3", "color", "ray", "image", "material", "texture", "light", "sky", "camera", "render",
+  "sphere", "quad", "triangle", "box", "plane", "disk", "cylinder", "cone", "tube", "mesh", "group", "volume",
   "ease", "keyframes", "animate", "turntable",
 }

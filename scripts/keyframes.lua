@@ -56,20 +56,21 @@ local VECTOR = { split = function(v) return { v:unpack() } end, join = function(
 ---@param first any A camera, whose kind of field of view the others must share.
 ---@return Channels
 local function camera_channels(first)
-  local fov = first.vfov and "vfov" or first.hfov and "hfov" or "fov"
+  local fov = first.vfov and "vfov" or first.hfov and "hfov" or first.fov and "fov" or first.ortho and "ortho"
+    or "panorama"
   local function split(c)
     if not c.lookfrom then support.fail(OWNER, "a camera with 'frame' has no fixed place: give lookfrom and lookat") end
     if not c[fov] then support.fail(OWNER, ("all cameras must give '%s', as the first does"):format(fov)) end
     local from, at, up = c.lookfrom, c.lookat, c.vup
     -- As a share of the way to lookat, so that a focus on it stays on it between the keys too.
-    local focus = c.focus_dist and c.focus_dist / (at - from):length() or 1
-    return { from.x, from.y, from.z, at.x, at.y, at.z, up.x, up.y, up.z, c[fov], c.defocus_angle, focus }
+    local focus, span = c.focus_dist / (at - from):length(), c.panorama and 0 or c[fov]
+    return { from.x, from.y, from.z, at.x, at.y, at.z, up.x, up.y, up.z, span, c.defocus_angle, focus }
   end
   local function join(n)
     local from, at = rt.vec3(n[1], n[2], n[3]), rt.vec3(n[4], n[5], n[6])
     return rt.camera {
-      lookfrom = from, lookat = at, vup = { n[7], n[8], n[9] }, [fov] = n[10], defocus_angle = n[11],
-      focus_dist = n[12] ~= 1 and n[12] * (at - from):length() or nil,
+      lookfrom = from, lookat = at, vup = { n[7], n[8], n[9] }, [fov] = first.panorama or n[10],
+      defocus_angle = n[11], focus_dist = n[12] ~= 1 and n[12] * (at - from):length() or nil,
     }
   end
   return { split = split, join = join }

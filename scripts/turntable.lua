@@ -33,13 +33,15 @@ end
 ---@param ... any
 ---@return table<string, any>
 local function read_fields(...)
-  local fields = support.read_film(OWNER, 1, { "subject", "frames", "turns", "elevation", "spin" }, ...)
-  for name, default in pairs { frames = 120, turns = 1, elevation = 20, spin = "subject", world = {} } do
+  local fields = support.read_film(OWNER, 1, { "subject", "frames", "turns", "elevation", "spin", "shutter" }, ...)
+  for name, default in pairs { frames = 120, turns = 1, elevation = 20, spin = "subject", shutter = 0, world = {} } do
     if fields[name] == nil then fields[name] = default end
   end
   local elevation, spin = support.number(OWNER, "elevation", fields.elevation), fields.spin
   support.number(OWNER, "turns", fields.turns)
   support.check(OWNER, "elevation", elevation, math.abs(elevation) <= 90, "from -90 to 90")
+  local shutter = support.number(OWNER, "shutter", fields.shutter)
+  support.check(OWNER, "shutter", shutter, shutter >= 0 and shutter <= 1, "a share of a frame, from 0 to 1")
   support.check(OWNER, "spin", spin, spin == "subject" or spin == "camera", '"subject" or "camera"')
   if spin == "camera" and fields.camera then support.fail(OWNER, "give 'camera' or spin = \"camera\", not both") end
   return fields
@@ -52,10 +54,23 @@ function rt.turntable(...)
   if not center then support.fail(OWNER, "'subject' is empty") end
   local ball, at_rest = rt.sphere(center, radius), rt.group { subject, world }
 
+  ---@param shape any
+  ---@param angle number
+  ---@return any
+  local function turned(shape, angle)
+    local blur = 360 * fields.turns / fields.frames * fields.shutter
+    shape = shape:translate(-center):rotate(rt.vec3.up, angle)
+    return (blur == 0 and shape or shape:spin(rt.vec3.up, blur)):translate(center)
+  end
+
   support.play(OWNER, fields, true, function(t)
     local angle = 360 * fields.turns * t
-    if fields.spin == "camera" then return { world = at_rest, camera = camera_at(ball, fields.elevation, -angle) } end
-    local turned = subject:translate(-center):rotate(rt.vec3.up, angle):translate(center)
-    return { world = { turned, world }, camera = fields.camera or camera_at(ball, fields.elevation, 0) }
+    if fields.spin == "subject" then
+      local camera = fields.camera or camera_at(ball, fields.elevation, 0)
+      return { world = { turned(subject, angle), world }, camera = camera }
+    end
+    -- A camera that moves while the shutter is open sees what it would if all else turned the other way.
+    local scene = fields.shutter > 0 and turned(at_rest, 0) or at_rest
+    return { world = scene, camera = camera_at(ball, fields.elevation, -angle) }
   end)
 end

@@ -2,13 +2,19 @@
 
 #include "rtlua/scene.h"
 
-/* The side of the picture that the field of view spans. */
-typedef enum { RT_FOV_VERTICAL, RT_FOV_HORIZONTAL, RT_FOV_LONGER_SIDE } RtFovAxis;
+/* What a camera's `span` is. */
+typedef enum {
+    RT_VIEW_VFOV,     /* the angle across the picture's height */
+    RT_VIEW_HFOV,     /* across its width */
+    RT_VIEW_FOV,      /* across its longer side */
+    RT_VIEW_ORTHO,    /* the height of a view with parallel rays; with a subject, 0 fits that */
+    RT_VIEW_PANORAMA, /* nothing: the picture spans 360 by 180 degrees */
+} RtView;
 
 typedef struct {
     RtVec3 lookfrom, lookat, vup;
-    RtFovAxis fov_axis;
-    double fov;
+    RtView view;
+    double span;
     double defocus_angle; /* what the lens spans, seen from a point in focus; 0 is a pinhole */
     double focus_dist;    /* 0 focuses on `lookat` */
 

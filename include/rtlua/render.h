@@ -68,6 +68,9 @@ RtCounts rt_renderer_counts(const RtRenderer *renderer);
 /* The picture so far. Retain it to keep it past the next start. */
 RtImage *rt_renderer_image(const RtRenderer *renderer);
 
+/* For a finished frame that is black all over: the cause, if it is plain. Otherwise NULL. */
+const char *rt_renderer_why_black(const RtRenderer *renderer);
+
 /* Writes a checkpoint: the work done so far on the frame. */
 bool rt_renderer_save(const RtRenderer *renderer, const char *path, RtError *error);
 

@@ -11,6 +11,8 @@
 #include "rtlua/camera.h"
 #include "rtlua/error.h"
 #include "rtlua/image.h"
+#include "rtlua/material.h"
+#include "rtlua/probe.h"
 #include "rtlua/render.h"
 #include "rtlua/scene.h"
 #include "rtlua/vec3.h"

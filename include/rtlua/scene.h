@@ -1,36 +1,83 @@
-/* Materials, shapes and skies. All are immutable, so threads and frames can share them. */
+/* Shapes, lamps and skies. All are immutable, so threads and frames can share them. */
 #pragma once
 
-#include "rtlua/error.h"
-#include "rtlua/vec3.h"
+#include "rtlua/material.h"
 #include <stddef.h>
+#include <stdint.h>
 
-#define RT_MAX_PRIMITIVES 100000000 /* in one shape, counting each use of a shared part */
-#define RT_MAX_NESTING 10000        /* groups and transforms inside one another */
+/* In one shape. The first two count each use of a shared part. */
+#define RT_MAX_PRIMITIVES 1e15
+#define RT_MAX_LAMPS_AND_VOLUMES 4000000
+#define RT_MAX_NESTING 10000       /* groups and transforms inside one another */
+#define RT_MAX_MOTIONS 100         /* motions inside one another */
+#define RT_MAX_MESH_SIZE 100000000 /* vertices, and corners of faces */
+#define RT_MAX_CONCAVE_CORNERS 10000
 
-typedef struct RtMaterial RtMaterial;
 typedef struct RtShape RtShape;
 typedef struct RtSky RtSky;
 
-/* Albedo, tint and fuzz lie in 0..1. `ior` is relative to what surrounds the shape. */
-RtMaterial *rt_lambertian(RtVec3 albedo, RtError *error);
-RtMaterial *rt_metal(RtVec3 albedo, double fuzz, RtError *error);
-RtMaterial *rt_dielectric(double ior, RtVec3 tint, RtError *error);
-RtMaterial *rt_hemisphere(RtVec3 albedo, RtError *error);
-RtMaterial *rt_normal_material(RtError *error);
-void rt_material_release(RtMaterial *material);
-
-/* A negative radius turns the sphere inside out. A NULL material is a lambertian of 0.5. */
+/* A NULL material is a lambertian of 0.5. A shape that has shrunk to nothing is simply not there.
+ * A negative radius turns a sphere inside out. */
 RtShape *rt_sphere(RtVec3 center, double radius, RtMaterial *material, RtError *error);
+RtShape *rt_box(RtVec3 low, RtVec3 high, RtMaterial *material, RtError *error);
+RtShape *rt_plane(RtVec3 point, RtVec3 normal, RtMaterial *material, RtError *error);
+RtShape *rt_disk(RtVec3 center, RtVec3 normal, double radius, RtMaterial *material, RtError *error);
+RtShape *rt_cylinder(RtVec3 a, RtVec3 b, double radius, RtMaterial *material, RtError *error);
+RtShape *rt_cone(RtVec3 base, RtVec3 tip, double radius, RtMaterial *material, RtError *error);
+
+/* The front is where u x v points, or from where the corners run counter-clockwise. */
+RtShape *rt_quad(RtVec3 corner, RtVec3 u, RtVec3 v, RtMaterial *material, RtError *error);
+RtShape *rt_triangle(RtVec3 a, RtVec3 b, RtVec3 c, RtMaterial *material, RtError *error);
+
+typedef struct {
+    size_t vertex_count, face_count;
+    const RtVec3 *vertices;
+    const RtVec3 *normals, *colors; /* for each vertex, or NULL */
+    const double *uvs;              /* two for each vertex, or NULL */
+    const uint32_t *face_sizes;     /* three or more corners each */
+    const uint32_t *corners;        /* of all faces in turn: vertices, counted from 0 */
+    bool smooth;                    /* without `normals`, work them out from the faces */
+} RtMesh;
+
+/* Copies the arrays. Colours multiply the material's, which is then white if NULL. */
+RtShape *rt_mesh(const RtMesh *mesh, RtMaterial *material, RtError *error);
+
+/* Runs straight from point to point. It has flat ends, or none if the last point is the first. */
+RtShape *rt_tube(const RtVec3 *points, size_t count, double radius, RtMaterial *material,
+                 RtError *error);
+
 RtShape *rt_group(RtShape *const *members, size_t count, RtError *error);
 
-/* Each returns a new shape that shares the geometry of `shape`, transformed about the origin. */
+/* Fog inside a closed shape. `density` is per unit of the world, however the fog is scaled.
+ * `anisotropy`, between -1 and 1, is the mean cosine of the turn that it gives light. */
+RtShape *rt_volume(RtShape *boundary, double density, RtPaint albedo, double anisotropy,
+                   RtError *error);
+
+/* Lamps go in the world like shapes. `color` is the irradiance on a surface that faces the lamp,
+ * for the last two from one unit away. Angles are across the whole sun or beam, and `blend` is the
+ * share of the beam over which it fades. */
+RtShape *rt_sun(RtVec3 direction, RtVec3 color, double angle, RtError *error);
+RtShape *rt_point_light(RtVec3 position, RtVec3 color, double radius, RtError *error);
+RtShape *rt_spot_light(RtVec3 position, RtVec3 lookat, RtVec3 color, double angle, double blend,
+                       RtError *error);
+
+/* Each returns a new shape that shares the geometry of `shape`, transformed about the origin.
+ * Aligning turns +y to `direction`. */
 RtShape *rt_shape_translate(RtShape *shape, RtVec3 offset, RtError *error);
 RtShape *rt_shape_rotate(RtShape *shape, RtVec3 axis, double degrees, RtError *error);
-RtShape *rt_shape_scale(RtShape *shape, double factor, RtError *error);
+RtShape *rt_shape_scale(RtShape *shape, RtVec3 factor, RtError *error);
+RtShape *rt_shape_align(RtShape *shape, RtVec3 direction, RtError *error);
 
-/* The smallest box around a shape, and the radius of the smallest sphere around it that has the
- * box's centre. The radius is 0 for an empty shape. */
+/* The shape travels or turns so far while the shutter is open. */
+RtShape *rt_shape_move(RtShape *shape, RtVec3 offset, RtError *error);
+RtShape *rt_shape_spin(RtShape *shape, RtVec3 axis, double degrees, RtError *error);
+
+/* All its surfaces in another material. Fog and lamps stay as they are. */
+RtShape *rt_shape_with(RtShape *shape, RtMaterial *material, RtError *error);
+
+/* The smallest box around a shape and its motion, and the radius of the smallest sphere around it
+ * that has the box's centre. Past ten million primitives they may be larger than need be. Planes
+ * and lamps do not count, and the radius is 0 if nothing else is there. */
 typedef struct {
     RtVec3 low, high;
     double radius;

@@ -5,8 +5,6 @@
 
 enum { BINS = 16, ITEMS_WORTH_A_THREAD = 8192 };
 
-typedef int32_t Int4 __attribute__((vector_size(16)));
-
 typedef struct {
     BvhItem *items;
     BinaryNode *nodes;
@@ -32,23 +30,18 @@ typedef struct {
     Bin left, right;
 } Split;
 
-/* Without the Ref, which as a float may be a denormal and so slow down arithmetic. */
-static Box box_of(const BvhItem *item) {
-    return (Box){(Float4)((Int4)item->box.low & (Int4){-1, -1, -1, 0}), item->box.high};
-}
-
 static Bin bin_union(Bin a, Bin b) { return (Bin){box_union(a.box, b.box), a.count + b.count}; }
 
 static Bin bin_of_all(const BvhItem *items, uint32_t count) {
     Bin bin = {box_empty(), count};
-    for (uint32_t i = 0; i < count; i++) bin.box = box_union(bin.box, box_of(&items[i]));
+    for (uint32_t i = 0; i < count; i++) bin.box = box_union(bin.box, item_box(&items[i]));
     return bin;
 }
 
 static Binning binning_for(const BvhItem *items, uint32_t count) {
     Box centers = box_empty();
     for (uint32_t i = 0; i < count; i++) {
-        Float4 center = box_center(box_of(&items[i]));
+        Float4 center = box_center(item_box(&items[i]));
         centers = box_union(centers, (Box){center, center});
     }
     return (Binning){centers.low, (BINS - 0.01F) / (centers.high - centers.low + 1e-30F)};
@@ -82,7 +75,7 @@ static Split best_split(const BvhItem *items, uint32_t count, const Binning *bin
     for (int axis = 0; axis < 3; axis++)
         for (int bin = 0; bin < BINS; bin++) bins[axis][bin] = (Bin){box_empty(), 0};
     for (uint32_t i = 0; i < count; i++) {
-        Box box = box_of(&items[i]);
+        Box box = item_box(&items[i]);
         Int4 at = bins_of(binning, box);
         for (int axis = 0; axis < 3; axis++)
             bins[axis][at[axis]] = bin_union(bins[axis][at[axis]], (Bin){box, 1});
@@ -98,44 +91,74 @@ static void partition(BvhItem *items, uint32_t count, const Binning *binning, co
         BvhItem item = items[i];
         items[i] = items[left];
         items[left] = item;
-        left += bins_of(binning, box_of(&item))[split->axis] < split->bin;
+        left += bins_of(binning, item_box(&item))[split->axis] < split->bin;
     }
+}
+
+static Split split_at(const BvhItem *items, uint32_t count, uint32_t left) {
+    return (Split){.left = bin_of_all(items, left),
+                   .right = bin_of_all(items + left, count - left)};
+}
+
+static Split split_by_area(BvhItem *items, uint32_t count, uint32_t leaf_size) {
+    Binning binning = binning_for(items, count);
+    Split split = best_split(items, count, &binning, leaf_size);
+    if (!(split.cost < INFINITY)) return split_at(items, count, count / 2);
+    partition(items, count, &binning, &split);
+    return split;
+}
+
+/* Moves the items of the first one's kind to the front, and counts them. */
+static uint32_t gather_kind(BvhItem *items, uint32_t count) {
+    uint32_t same = 1;
+    for (uint32_t i = 1; i < count; i++) {
+        BvhItem item = items[i];
+        if (ref_kind(item.shape) != ref_kind(items->shape)) continue;
+        items[i] = items[same];
+        items[same++] = item;
+    }
+    return same;
+}
+
+static void add_children(Builder *builder, BinaryNode *node, Split split) {
+    node->left = atomic_fetch_add(&builder->node_count, 2);
+    BinaryNode *children = &builder->nodes[node->left];
+    children[0] = (BinaryNode){split.left.box, node->first, split.left.count, 0};
+    children[1] =
+        (BinaryNode){split.right.box, node->first + split.left.count, split.right.count, 0};
 }
 
 static bool split_node(void *context, size_t index, int worker) {
     (void)worker;
     Builder *builder = context;
     BinaryNode *node = &builder->nodes[builder->level_start + index];
-    if (node->count <= builder->leaf_size) return true;
     BvhItem *items = builder->items + node->first;
-    Binning binning = binning_for(items, node->count);
-    Split split = best_split(items, node->count, &binning, builder->leaf_size);
-    if (split.cost < INFINITY) {
-        partition(items, node->count, &binning, &split);
-    } else {
-        split.left = bin_of_all(items, node->count / 2);
-        split.right = bin_of_all(items + split.left.count, node->count - split.left.count);
-    }
-    node->left = atomic_fetch_add(&builder->node_count, 2);
-    BinaryNode *children = &builder->nodes[node->left];
-    children[0] = (BinaryNode){split.left.box, node->first, split.left.count, 0};
-    children[1] =
-        (BinaryNode){split.right.box, node->first + split.left.count, split.right.count, 0};
+    uint32_t count = node->count,
+             leaf_size = ref_kind(items->shape) == KIND_INSTANCE ? 1 : builder->leaf_size;
+    uint32_t same = count > builder->leaf_size ? count : gather_kind(items, count);
+    if (same < count)
+        add_children(builder, node, split_at(items, count, same));
+    else if (count > leaf_size)
+        add_children(builder, node, split_by_area(items, count, leaf_size));
     return true;
 }
 
 /* A level at a time: its nodes own separate items, so threads can split them side by side. */
-bool binary_build(BinaryTree *tree, BvhItem *items, uint32_t count, uint32_t leaf_size, int threads,
-                  RtError *error) {
-    BinaryNode *nodes = allocate_aligned(2 * (size_t)count, sizeof *nodes, error);
+bool binary_build(BinaryTree *tree, const BinaryPlan *plan, RtError *error) {
+    BinaryNode *nodes = allocate_aligned(2 * (size_t)plan->count, sizeof *nodes, error);
     if (!nodes) return false;
-    nodes[0] = (BinaryNode){bin_of_all(items, count).box, 0, count, 0};
-    Builder builder = {.items = items, .nodes = nodes, .node_count = 1, .leaf_size = leaf_size};
-    int useful = 1 + (int)(count / ITEMS_WORTH_A_THREAD);
+    nodes[0] = (BinaryNode){bin_of_all(plan->items, plan->count).box, 0, plan->count, 0};
+    Builder builder = {
+        .items = plan->items, .nodes = nodes, .node_count = 1, .leaf_size = plan->leaf_size};
+    if (plan->divide > 0 && plan->divide < plan->count) {
+        add_children(&builder, nodes, split_at(plan->items, plan->count, plan->divide));
+        builder.level_start = 1;
+    }
+    int useful = 1 + (int)(plan->count / ITEMS_WORTH_A_THREAD);
     while (builder.level_start < builder.node_count) {
         uint32_t level_end = builder.node_count;
-        parallel_for(threads < useful ? threads : useful, level_end - builder.level_start,
-                     split_node, &builder);
+        parallel_for(plan->threads < useful ? plan->threads : useful,
+                     level_end - builder.level_start, split_node, &builder);
         builder.level_start = level_end;
     }
     *tree = (BinaryTree){nodes, builder.node_count};

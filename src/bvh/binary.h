@@ -15,6 +15,13 @@ typedef struct {
     uint32_t count;
 } BinaryTree;
 
-/* For one item or more. The caller frees `nodes`. */
-bool binary_build(BinaryTree *tree, BvhItem *items, uint32_t count, uint32_t leaf_size, int threads,
-                  RtError *error);
+typedef struct {
+    BvhItem *items;
+    uint32_t count;     /* 1 or more */
+    uint32_t divide;    /* where the root is to be split, if that is within the items */
+    uint32_t leaf_size; /* a leaf holds items of one kind, or one instance */
+    int threads;
+} BinaryPlan;
+
+/* The caller frees `nodes`. */
+bool binary_build(BinaryTree *tree, const BinaryPlan *plan, RtError *error);

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Bvh *bvh;
     const Collapse *collapse;
+    const BvhItem *items;
     Pending *pending; /* by the wide node's index */
 } Writer;
 
@@ -19,12 +20,16 @@ typedef struct {
 static Ref enlist(Writer *writer, uint32_t source, uint32_t depth) {
     Bvh *bvh = writer->bvh;
     const BinaryNode *node = &writer->collapse->tree->nodes[source];
-    if (!node->left) {
-        bvh->leaves[bvh->leaf_count] = (BvhLeaf){node->first, node->count};
-        return ref_make(STEP_SPHERES, (uint32_t)bvh->leaf_count++);
+    if (node->left) {
+        writer->pending[bvh->node_count] = (Pending){source, depth};
+        return ref_make(KIND_NODE, (uint32_t)bvh->node_count++ * NODE_ROWS);
     }
-    writer->pending[bvh->node_count] = (Pending){source, depth};
-    return ref_make(STEP_NODE, (uint32_t)bvh->node_count++);
+    Ref first = writer->items[node->first].shape;
+    if (ref_kind(first) == KIND_INSTANCE) return first;
+    uint32_t row = (uint32_t)bvh->leaf_rows & REF_INDEX_MASK;
+    bvh->leaves[bvh->leaf_count++] = (BvhLeaf){node->first, node->count, row};
+    bvh->leaf_rows += TABLE_ROWS[ref_kind(first)];
+    return ref_make(ref_kind(first), row);
 }
 
 /* Grown by a few floats, to cover the rounding of a ray's origin in the kernel's box test. */
@@ -67,36 +72,40 @@ static void write_node(Writer *writer, size_t index) {
         centers[i] = box_center(box);
     }
     for (uint32_t i = count; i < width; i++)
-        write_column(node + i, width, box_empty(), ref_make(STEP_DONE, 0));
+        write_column(node + i, width, box_empty(), ref_make(KIND_NONE, 0));
     for (uint32_t octant = 0; octant < 8; octant++)
         write_order(node + (size_t)NODE_ORDER * width, width, centers, count, octant);
     /* Nodes are written level by level, so the last is the deepest. */
     writer->bvh->stack_size = 1 + pending.depth * width;
 }
 
-static bool write_tree(Bvh *bvh, const Collapse *collapse, RtError *error) {
+static bool write_trees(Bvh *bvh, const Collapse *collapse, const BinaryPlan *plan,
+                        RtError *error) {
     /* Room for the most that there can be. Pages that are never written cost nothing. */
     size_t inner = collapse->tree->count / 2;
     bvh->nodes = allocate_aligned(inner * NODE_ROWS * collapse->width, sizeof(Cell), error);
     bvh->leaves = allocate(inner + 1, sizeof(BvhLeaf), error);
-    Writer writer = {bvh, collapse, allocate(inner, sizeof(Pending), error)};
+    Writer writer = {bvh, collapse, plan->items, allocate(inner, sizeof(Pending), error)};
     bool ok = bvh->nodes && bvh->leaves && writer.pending;
-    if (ok) {
-        bvh->root = enlist(&writer, 0, 1);
-        for (size_t i = 0; i < bvh->node_count; i++) write_node(&writer, i);
-    }
+    bool both = plan->divide > 0 && plan->divide < plan->count;
+    if (ok && plan->divide > 0) bvh->roots[0] = enlist(&writer, both, 1);
+    if (ok && plan->divide < plan->count) bvh->roots[1] = enlist(&writer, both ? 2 : 0, 1);
+    for (size_t i = 0; ok && i < bvh->node_count; i++) write_node(&writer, i);
     free(writer.pending);
-    return ok;
+    return ok &&
+           ((bvh->leaf_rows <= REF_INDEX_MASK && bvh->node_count <= REF_INDEX_MASK / NODE_ROWS) ||
+            FAIL(error, "'world' has too many different shapes for one tree"));
 }
 
-bool bvh_build(Bvh *bvh, BvhItem *items, uint32_t count, uint32_t width, int threads,
-               RtError *error) {
-    *bvh = (Bvh){.root = ref_make(STEP_DONE, 0), .stack_size = 1};
+bool bvh_build(Bvh *bvh, BvhItem *items, uint32_t count, uint32_t divide, uint32_t width,
+               int threads, RtError *error) {
+    *bvh = (Bvh){.roots = {ref_make(KIND_NONE, 0), ref_make(KIND_NONE, 0)}, .stack_size = 1};
     if (count == 0) return true;
+    BinaryPlan plan = {items, count, divide, width, threads};
     BinaryTree tree = {0};
     Collapse collapse = {0};
-    bool ok = binary_build(&tree, items, count, width, threads, error) &&
-              collapse_plan(&collapse, &tree, width, error) && write_tree(bvh, &collapse, error);
+    bool ok = binary_build(&tree, &plan, error) && collapse_plan(&collapse, &tree, width, error) &&
+              write_trees(bvh, &collapse, &plan, error);
     free(collapse.costs);
     free(tree.nodes);
     return ok;

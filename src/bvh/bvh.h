@@ -18,20 +18,26 @@ typedef union {
     };
 } BvhItem;
 
-/* A run of items. */
+/* Without the Ref, which as a float may be a denormal and so slow down arithmetic. */
+static inline Box item_box(const BvhItem *item) {
+    return (Box){(Float4)((Int4)item->box.low & (Int4){-1, -1, -1, 0}), item->box.high};
+}
+
+/* A run of items of one kind, and where the table for them starts. */
 typedef struct {
-    uint32_t first, count;
+    uint32_t first, count, row;
 } BvhLeaf;
 
 typedef struct {
-    Cell *nodes; /* laid out as kernel/flat.h says; a leaf's Ref has its index in `leaves` */
+    Cell *nodes; /* laid out as kernel/flat.h says */
     BvhLeaf *leaves;
-    size_t node_count, leaf_count;
-    Ref root;
+    size_t node_count, leaf_count, leaf_rows;
+    Ref roots[2];
     uint32_t stack_size;
 } Bvh;
 
-/* Reorders `items`. A node has up to `width` children, and a leaf up to `width` items. The caller
+/* Builds one tree over the first `divide` items and one over the rest, and reorders them. A node
+ * has up to `width` children, and a leaf up to `width` items. An instance needs no leaf. The caller
  * frees `nodes` and `leaves`, whether or not the build succeeds. */
-bool bvh_build(Bvh *bvh, BvhItem *items, uint32_t count, uint32_t width, int threads,
-               RtError *error);
+bool bvh_build(Bvh *bvh, BvhItem *items, uint32_t count, uint32_t divide, uint32_t width,
+               int threads, RtError *error);

@@ -14,7 +14,7 @@ const char USAGE[] =
     "Runs a Lua script that describes a scene and calls render{}. Options may stand\n"
     "anywhere, and override the script. The other words, and all after --, are its `arg`.\n"
     "\n"
-    "  -o, --output PATH   .png, .jpg, .ppm or .pfm, where #### is the frame's number;\n"
+    "  -o, --output PATH   .png, .jpg, .ppm, .pfm, .hdr or .exr, with #### for the frame;\n"
     "                      .mp4, .webm or .gif; or - for PPM on standard output\n"
     "      --width N       alone, either of these keeps the script's aspect ratio\n"
     "      --height N\n"

@@ -1,59 +1,133 @@
 #include "compile/space.h"
-#include "scene/shape.h"
+#include "scene/walk.h"
 #include <stdlib.h>
 
-enum { MAX_LANDMARKS = 512 };
+enum { MAX_LANDMARKS = 64 };
 
-/* A place on a primitive, and the primitive's size. */
+/* Within this many of its own sizes from the origin, a shape is as precise as it need be. */
+#define NEAR_ENOUGH 64
+
 typedef struct {
-    double size, place[3];
+    RtVec3 place;
+    double size;
 } Landmark;
 
 typedef struct {
     Landmark landmarks[MAX_LANDMARKS];
-    size_t count, seen, stride;
+    size_t count;
+    size_t allowance; /* for the shape in hand */
+    RtVec3 plane;     /* a point of one, for when there is nothing else */
 } Survey;
 
-/* A point of the surface and not the centre, which for a ground lies far from anything seen. */
-static bool note_landmark(void *context, const PlacedSphere *sphere) {
-    Survey *survey = context;
-    if (survey->seen++ % survey->stride) return true;
-    double size = fabs(sphere->radius);
-    RtVec3 place = rt_add(sphere->center, rt_scale(toward_origin(sphere->center), size));
-    if (rt_finite(place) && isnormal(size))
-        survey->landmarks[survey->count++] = (Landmark){size, {place.x, place.y, place.z}};
-    return true;
+static void note(Survey *survey, const Placement *placement, RtVec3 place, RtVec3 reach) {
+    Transform whole = placement_at(placement, 0);
+    Landmark landmark = {transform_point(&whole, place),
+                         rt_length(transform_direction(&whole, reach))};
+    if (rt_finite(landmark.place) && isnormal(landmark.size))
+        survey->landmarks[survey->count++] = landmark;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+static Step visit(void *context, const RtShape *shape, const Placement *placement);
+
+static bool has_size(const RtShape *shape) {
+    return shape->primitives || shape->contents & HAS_VOLUME;
+}
+
+/* Looks at evenly spaced members, and shares its allowance among them. */
+static void survey_group(Survey *survey, const Group *group, const Placement *placement) {
+    size_t allowance = survey->allowance,
+           picks = group->count < allowance ? group->count : allowance;
+    for (size_t pick = 0; pick < picks; pick++) {
+        size_t at = pick * group->count / picks, end = (pick + 1) * group->count / picks;
+        while (at + 1 < end && !has_size(group->members[at])) at++;
+        survey->allowance = allowance / picks;
+        shape_walk(group->members[at], placement, visit, survey);
+    }
+}
+
+static void survey_mesh(Survey *survey, const Mesh *mesh, const Placement *placement) {
+    size_t pairs = mesh->compound.base.primitives,
+           picks = pairs < survey->allowance ? pairs : survey->allowance;
+    for (size_t pick = 0; pick < picks; pick++) {
+        const uint32_t *corners = mesh->pairs[pick * pairs / picks].corners;
+        note(survey, placement, mesh->vertices[corners[0]],
+             rt_sub(mesh->vertices[corners[1]], mesh->vertices[corners[3]]));
+    }
+}
+
+static Step visit(void *context, const RtShape *shape, const Placement *placement) {
+    Survey *survey = context;
+    const Sphere *sphere = (const Sphere *)shape;
+    const Patch *patch = (const Patch *)shape;
+    const SolidShape *solid = (const SolidShape *)shape;
+    if (shape->form == FORM_SPHERE)
+        note(survey, placement, sphere->center, rt_vec3(sphere->radius, 0, 0));
+    if (shape->form == FORM_PATCH)
+        note(survey, placement, rt_lerp(patch->corners[1], patch->corners[3], 0.5),
+             rt_sub(patch->corners[1], patch->corners[3]));
+    if (shape->form == FORM_SOLID && solid->solid == SOLID_PLANE)
+        survey->plane =
+            transform_point((Transform[]){placement_at(placement, 0)}, solid->transform.offset);
+    if (shape->form == FORM_SOLID && solid->solid != SOLID_PLANE)
+        note(survey, placement, solid->transform.offset,
+             rt_add(solid->transform.x, solid->transform.y));
+    if (shape->form == FORM_MESH) survey_mesh(survey, (const Mesh *)shape, placement);
+    if (shape->form == FORM_GROUP) survey_group(survey, (const Group *)shape, placement);
+    return shape->form == FORM_VOLUME ? WALK_INTO : WALK_ON;
 }
 
 static int by_size(const void *a, const void *b) {
-    const Landmark *first = a, *second = b;
-    int order = by_value(&first->size, &second->size);
-    for (int axis = 0; axis < 3 && !order; axis++)
-        order = by_value(&first->place[axis], &second->place[axis]);
-    return order;
+    double first = ((const Landmark *)a)->size, second = ((const Landmark *)b)->size;
+    return (first > second) - (first < second);
 }
 
-static double median_place(const Landmark *landmarks, size_t count, int axis) {
-    double values[MAX_LANDMARKS];
-    for (size_t i = 0; i < count; i++) values[i] = landmarks[i].place[axis];
-    qsort(values, count, sizeof *values, by_value);
-    return values[count / 2];
+/* The bits of precision that the landmarks lose with this origin, on the mean. A logarithm is not
+ * drawn off by a distant moon. */
+static double bits_lost(const Survey *survey, RtVec3 origin) {
+    double sum = 0;
+    for (const Landmark *landmark = survey->landmarks; landmark < survey->landmarks + survey->count;
+         landmark++) {
+        double sizes = rt_length(rt_sub(landmark->place, origin)) / (NEAR_ENOUGH * landmark->size);
+        if (sizes > 1) sum += logb(sizes) + 1;
+    }
+    return sum / (double)survey->count;
 }
 
-/* The median of the smaller half of the primitives: those need precision most, and a median is
- * not drawn off by a distant moon. */
-Space space_for(const RtShape *world) {
-    Survey survey = {.stride = world ? world->primitives / MAX_LANDMARKS + 1 : 1};
-    if (world) shape_visit(world, note_landmark, &survey);
-    if (survey.count == 0) return (Space){.scale = 1};
-    Landmark *landmarks = survey.landmarks;
-    qsort(landmarks, survey.count, sizeof *landmarks, by_size);
-    size_t half = (survey.count + 1) / 2;
-    RtVec3 origin = {median_place(landmarks, half, 0), median_place(landmarks, half, 1),
-                     median_place(landmarks, half, 2)};
-    return (Space){origin, ldexp(1, -ilogb(landmarks[half - 1].size))};
+/* The script's own origin has a start of three bits, because cameras tend to be near it. */
+static RtVec3 best_origin(const Survey *survey) {
+    RtVec3 best = rt_splat(0);
+    double least = bits_lost(survey, best) - 3;
+    for (size_t i = 0; i < survey->count && least > 0; i++) {
+        double lost = bits_lost(survey, survey->landmarks[i].place);
+        if (lost < least) best = survey->landmarks[i].place;
+        least = fmin(least, lost);
+    }
+    return best;
+}
+
+Space space_for(const RtShape *shape) {
+    Survey survey = {.allowance = MAX_LANDMARKS};
+    Placement placement = placement_none();
+    shape_walk(shape, &placement, visit, &survey);
+    if (survey.count == 0) return (Space){survey.plane, 1};
+    qsort(survey.landmarks, survey.count, sizeof(Landmark), by_size);
+    /* A shape that an animation has all but shrunk away must not push the rest past the limit. */
+    double size = fmax(survey.landmarks[(survey.count - 1) / 2].size,
+                       1e-8 * survey.landmarks[survey.count - 1].size);
+    return (Space){best_origin(&survey), scale_for(size)};
+}
+
+static Float4 corner_of(RtVec3 v) {
+    v = rt_max(rt_splat(-SPACE_LIMIT), rt_min(v, rt_splat(SPACE_LIMIT)));
+    return (Float4){(float)v.x, (float)v.y, (float)v.z, 0};
+}
+
+Box box_of_extent(Extent extent) {
+    RtVec3 slack = rt_scale(rt_add(rt_abs(extent.low), rt_abs(extent.high)), 0x1p-20);
+    return (Box){corner_of(rt_sub(extent.low, slack)), corner_of(rt_add(extent.high, slack))};
+}
+
+Extent extent_of_box(Box box) {
+    return (Extent){{(double)box.low[0], (double)box.low[1], (double)box.low[2]},
+                    {(double)box.high[0], (double)box.high[1], (double)box.high[2]}};
 }

@@ -1,34 +1,44 @@
-/* The kernel's space. Floats are precise near zero and overflow when squared far from it, so the
- * world is moved and scaled, in doubles, until its detail is near the origin and about one unit
- * in size. The choice depends on the world alone, so a moving camera never changes it. */
+/* A model's space. Floats are precise near zero and overflow when squared far from it, so a shape
+ * is moved and scaled, in doubles, until its detail is near the origin and about one unit in size.
+ * The choice depends on the shape alone, so a moving camera never changes it. */
 #pragma once
 
+#include "math/box.h"
+#include "math/extent.h"
 #include "rtlua/scene.h"
+
+/* No coordinate in a model's space may pass this, so that cubes of them fit a float. */
+#define SPACE_LIMIT 1e12
 
 typedef struct {
     RtVec3 origin;
     double scale; /* a power of two, which rounds nothing */
 } Space;
 
-/* `world` may be NULL. */
-Space space_for(const RtShape *world);
+Space space_for(const RtShape *shape);
+
+/* The scale that makes `size` about one unit. */
+static inline double scale_for(double size) { return isnormal(size) ? ldexp(1, -ilogb(size)) : 1; }
 
 static inline RtVec3 space_point(const Space *space, RtVec3 point) {
     return rt_scale(rt_sub(point, space->origin), space->scale);
 }
 
-/* Whether the kernel can work with a point of its space: areas and squares of it stay finite. */
+/* First `t`, and then into the space. */
+static inline Transform space_after(const Space *space, const Transform *t) {
+    return (Transform){rt_scale(t->x, space->scale), rt_scale(t->y, space->scale),
+                       rt_scale(t->z, space->scale), space_point(space, t->offset)};
+}
+
+static inline Transform space_exit(const Space *space) {
+    return blob_around(space->origin, 1 / space->scale);
+}
+
 static inline bool space_holds(RtVec3 point) {
-    return rt_finite(point) && rt_largest(rt_abs(point)) < 1e14;
+    return fabs(point.x) < SPACE_LIMIT && fabs(point.y) < SPACE_LIMIT &&
+           fabs(point.z) < SPACE_LIMIT;
 }
 
-static inline void write_floats(float to[3], RtVec3 v) {
-    to[0] = (float)v.x;
-    to[1] = (float)v.y;
-    to[2] = (float)v.z;
-}
-
-/* Where a sphere's surface is nearest to the origin, as a unit direction from its centre. */
-static inline RtVec3 toward_origin(RtVec3 center) {
-    return rt_equal(center, rt_splat(0)) ? rt_vec3(0, 1, 0) : rt_scale(rt_unit(center), -1);
-}
+/* A little larger, which covers the rounding of a shape's numbers, and cut to the limit. */
+Box box_of_extent(Extent extent);
+Extent extent_of_box(Box box);

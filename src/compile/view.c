@@ -1,28 +1,43 @@
 #include "compile/view.h"
 #include "base/error.h"
 #include "math/angle.h"
+#include "math/floats.h"
 #include "scene/camera.h"
 #include "scene/sky.h"
+
+/* Past SPACE_LIMIT, so that a lone shape can shrink to nothing in an animation. */
+#define FARTHEST_CAMERA 1e24
+
+/* A camera that is exactly on the ground should see it from above, whatever rounding does. */
+static RtVec3 lifted(RtVec3 position, RtVec3 up) {
+    return rt_add(position, rt_scale(up, 0x1p-22 * (rt_dot(rt_abs(position), rt_abs(up)) + 1)));
+}
 
 static bool compile_camera(FlatCamera *flat, const RtFrame *frame, const Space *space,
                            RtError *error) {
     const RtCamera *camera = &frame->camera;
     Lens lens = camera_lens(camera, (double)frame->width / frame->height);
-    RtVec3 position = space_point(space, lens.position);
+    flat->projection = camera->view == RT_VIEW_ORTHO      ? PROJECT_PARALLEL
+                       : camera->view == RT_VIEW_PANORAMA ? PROJECT_PANORAMA
+                                                          : PROJECT_PERSPECTIVE;
+    RtVec3 size = {2 * lens.half_width, 2 * lens.half_height, 0},
+           position = space_point(space, lens.position);
+    if (flat->projection == PROJECT_PARALLEL) size = rt_scale(size, space->scale);
+    if (flat->projection == PROJECT_PANORAMA) size = rt_vec3(1, 0.5, 0);
     double aperture = tan(radians(camera->defocus_angle) / 2),
-           focus = lens.focus_distance * space->scale;
-    if (!space_holds(position) || !space_holds(rt_splat(aperture * focus)))
+           focus = aperture > 0 ? lens.focus_distance * space->scale : 0;
+    if (!(rt_largest(rt_abs(position)) + aperture * focus + size.x < FARTHEST_CAMERA))
         return FAIL(error, "'camera' is too far from the world for shapes of its size");
-    RtVec3 to_right = rt_scale(lens.right, lens.half_width),
-           to_top = rt_scale(lens.up, lens.half_height);
-    write_floats(flat->position, position);
-    write_floats(flat->corner, rt_add(rt_sub(lens.forward, to_right), to_top));
-    write_floats(flat->right, rt_scale(to_right, 2.0 / frame->width));
-    write_floats(flat->down, rt_scale(to_top, -2.0 / frame->height));
-    write_floats(flat->lens_right, rt_scale(lens.right, aperture));
-    write_floats(flat->lens_up, rt_scale(lens.up, aperture));
-    flat->has_lens = aperture > 0;
-    flat->focus_distance = flat->has_lens ? (float)focus : 0;
+    write_floats(flat->position, lifted(position, lens.up));
+    write_floats(flat->right, lens.right);
+    write_floats(flat->up, lens.up);
+    write_floats(flat->forward, lens.forward);
+    flat->corner[0] = -0.5F * (float)frame->width;
+    flat->corner[1] = -0.5F * (float)frame->height;
+    flat->step[0] = (float)(size.x / frame->width);
+    flat->step[1] = (float)(-size.y / frame->height);
+    flat->aperture = (float)aperture;
+    flat->focus_distance = (float)focus;
     return true;
 }
 

@@ -1,16 +1,17 @@
-/* From a shape to the flat arrays and the tree that the kernel reads. */
+/* From a shape to all that the kernel reads about it. */
 #pragma once
 
-#include "compile/space.h"
-#include "kernel/flat.h"
+#include "compile/cache.h"
 
 typedef struct {
     FlatWorld flat;
-    Space space;
+    const Model *top; /* the cache's */
+    Model *fog;
 } World;
 
-/* For a kernel of `lanes` lanes. `shape` may be NULL. A failure leaves nothing to free. */
-bool world_compile(World *world, const RtShape *shape, uint32_t lanes, int threads, RtError *error);
+/* Afterwards the cache holds this world's models and no others. `shape` may be NULL. A failure
+ * leaves nothing to free. */
+bool world_compile(World *world, Cache *cache, const RtShape *shape, RtError *error);
 
 /* Leaves all zeros, which may be freed again. */
 void world_free(World *world);

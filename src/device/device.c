@@ -38,13 +38,29 @@ bool device_prepare(Device *device, const FlatWorld *world, RtError *error) {
     return true;
 }
 
+/* Lanes that are not in use hold junk, and on some CPUs a denormal among it would slow them all. */
+#ifdef __SSE__
+static unsigned flush_denormals(void) {
+    unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | 0x8040);
+    return mode;
+}
+
+static void restore_float_mode(unsigned mode) { _mm_setcsr(mode); }
+#else
+static unsigned flush_denormals(void) { return 0; }
+static void restore_float_mode(unsigned mode) { (void)mode; }
+#endif
+
 static bool trace_tile(void *context, size_t number, int worker) {
     Slice *slice = context;
     const Device *device = slice->device;
     void *workspace = device->workspaces + (size_t)worker * device->workspace_size;
     Batch batch = film_batch(slice->film, number);
     Float4 sums[TILE_SIDE * TILE_SIDE];
+    unsigned mode = flush_denormals();
     slice->rays += device->kernel->trace_batch(slice->world, slice->view, &batch, workspace, sums);
+    restore_float_mode(mode);
     slice->paths += (uint64_t)(batch.width * batch.height * batch.samples);
     film_add(slice->film, &batch, sums);
     return clock_seconds() < slice->deadline;
@@ -60,4 +76,8 @@ void device_trace(const Device *device, const FlatWorld *world, const FlatView *
     } while (!film_finished(film) && clock_seconds() < deadline);
     counts->paths += slice.paths;
     counts->rays += slice.rays;
+}
+
+void device_cast(const Device *device, const FlatWorld *world, Cast *cast) {
+    device->kernel->cast_ray(world, device->workspaces, cast);
 }

@@ -22,3 +22,6 @@ bool device_prepare(Device *device, const FlatWorld *world, RtError *error);
  * clock_seconds() passes `deadline`. Adds what it traced to `counts`. */
 void device_trace(const Device *device, const FlatWorld *world, const FlatView *view, Film *film,
                   double deadline, RtCounts *counts);
+
+/* Traces one ray, on the caller's thread. */
+void device_cast(const Device *device, const FlatWorld *world, Cast *cast);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "image/image.h"
-#include "kernel/flat.h"
+#include "kernel/flat_world.h"
 
 typedef struct {
     RtImage *image;    /* the mean of each pixel's samples so far */

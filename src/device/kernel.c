@@ -1,8 +1,10 @@
 /* Compiled once for each instruction set, with ISA defined as its name. */
 #include "device/kernel.h"
+#include "kernel/cast.h"
 #include "kernel/integrator.h"
 
-#define DEFINE_KERNEL(isa) const Kernel KERNEL_##isa = {#isa, LANES, workspace_size, trace_batch}
+#define DEFINE_KERNEL(isa)                                                                         \
+    const Kernel KERNEL_##isa = {#isa, LANES, workspace_size, trace_batch, cast_ray}
 #define EXPAND_AND_DEFINE_KERNEL(isa) DEFINE_KERNEL(isa)
 
 EXPAND_AND_DEFINE_KERNEL(ISA);

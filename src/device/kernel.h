@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "kernel/flat.h"
+#include "kernel/flat_world.h"
 #include <stddef.h>
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     size_t (*workspace_size)(const FlatWorld *world);
     uint64_t (*trace_batch)(const FlatWorld *world, const FlatView *view, const Batch *batch,
                             void *workspace, Float4 *sums);
+    void (*cast_ray)(const FlatWorld *world, void *workspace, Cast *cast);
 } Kernel;
 
 extern const Kernel KERNEL_baseline, KERNEL_avx2, KERNEL_avx512;

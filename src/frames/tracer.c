@@ -11,7 +11,8 @@ bool tracer_open(Tracer *tracer, const RunOptions *options, RtError *error) {
                        rt_renderer_new(options->threads, error),
                        progress_new(options->quiet),
                        {.path = options->stats},
-                       clock_seconds()};
+                       clock_seconds(),
+                       false};
     return tracer->renderer != NULL;
 }
 
@@ -84,6 +85,14 @@ static bool keep_unfinished(Tracer *tracer, const Take *take, RtError *error) {
     return FAIL(error, "interrupted");
 }
 
+/* Once a run, because a film may fade to black on purpose. */
+static void explain_black(Tracer *tracer, const Take *take) {
+    const char *cause = tracer->has_explained ? NULL : rt_renderer_why_black(tracer->renderer);
+    if (!cause) return;
+    fprintf(stderr, "rtlua: warning: %s is black, because %s\n", take->label, cause);
+    tracer->has_explained = true;
+}
+
 bool tracer_run(Tracer *tracer, const Take *take, RtError *error) {
     RtRenderer *renderer = tracer->renderer;
     double started = clock_seconds(), saved = started,
@@ -101,5 +110,6 @@ bool tracer_run(Tracer *tracer, const Take *take, RtError *error) {
     FrameStats stats = {take->called_at - tracer->script_since, started - take->called_at,
                         clock_seconds() - started, rt_renderer_counts(renderer)};
     stats_write(&tracer->stats, &stats);
+    if (take->file) explain_black(tracer, take);
     return true;
 }

@@ -11,6 +11,7 @@ typedef struct {
     Progress progress;
     StatsFile stats;
     double script_since; /* when the script last got control back from a trace */
+    bool has_explained;  /* a black picture */
 } Tracer;
 
 typedef struct {

@@ -1,42 +1,136 @@
-/* The flat scene: all that the kernel reads, as arrays of floats and indices. compile/ writes it.
- *
- * Lengths are in the kernel's own space, which compile/ moves and scales so that floats are at
- * their most precise where the world's detail is. */
+/* A model: shapes in arrays of floats, with a tree over them. compile/ writes it, and the kernel
+ * reads it. Each has a space of its own, moved and scaled so that floats are at their most precise
+ * where its detail is. A model can hold instances of other models. */
 #pragma once
 
-#include "math/float4.h"
-#include <stdbool.h>
-#include <stdint.h>
+#include "kernel/flat_material.h"
+#include <stddef.h>
 
-/* A Ref names an item in one of several arrays: its top bits say which, and the rest where. */
-typedef uint32_t Ref;
-enum { REF_INDEX_BITS = 28, REF_INDEX_MASK = (1 << REF_INDEX_BITS) - 1 };
-
-static inline Ref ref_make(uint32_t kind, uint32_t index) { return kind << REF_INDEX_BITS | index; }
-static inline uint32_t ref_kind(Ref ref) { return ref >> REF_INDEX_BITS; }
-static inline uint32_t ref_index(Ref ref) { return ref & REF_INDEX_MASK; }
-
-/* What a ray can hit. */
-typedef enum { SHAPE_SPHERE, SHAPE_VAST_SPHERE, SHAPE_NONE } ShapeKind;
-
-/* What a node's child can be. STEP_DONE fills the unused places. */
-typedef enum { STEP_NODE, STEP_SPHERES, STEP_DONE } StepKind;
-
+/* What a model holds (up to KIND_FOG), what a ray can hit, and what a tree can send it to next. */
 typedef enum {
-    MATERIAL_LAMBERTIAN,
-    MATERIAL_METAL,
-    MATERIAL_DIELECTRIC,
-    MATERIAL_HEMISPHERE,
-    MATERIAL_NORMAL,
-} MaterialKind;
+    KIND_SPHERE,
+    KIND_MOVING_SPHERE,
+    KIND_PAIR,
+    KIND_SOLID,
+    KIND_INSTANCE,
+    KIND_FOG,
+    KIND_NODE,
+    KIND_EXIT, /* from an instance */
+    KIND_NONE,
+    KINDS
+} Kind;
 
-typedef union {
-    float number;
-    uint32_t word;
-} Cell;
+/* The Ref of a shape has room for the face that was hit. */
+enum { FACE_BITS = 2, FACE_MASK = (1 << FACE_BITS) - 1 };
 
-/* Nodes and leaves are tables of Cells, with a column for each child or primitive and as many
- * columns as the kernel has lanes. One ray meets all the columns at once. These are the rows. */
+static inline Ref shape_ref(Kind kind, uint32_t index) {
+    return ref_make(kind, index << FACE_BITS);
+}
+static inline uint32_t shape_index(Ref shape) { return ref_index(shape) >> FACE_BITS; }
+
+enum { MAX_LEVELS = 6 };      /* instances inside one another */
+enum { UNSAMPLED = 1 << 24 }; /* a light's number from here up is that of no light */
+
+/* The start of every shape's record. */
+typedef struct {
+    Ref material;
+    uint32_t light; /* among the model's lights, if the material gives off light */
+    uint32_t frame; /* twice an index in `frames`, and 1 more if the shape is inside out */
+    uint32_t face;  /* an index in `faces`, or 0 */
+} Skin;
+
+typedef struct {
+    Skin skin;
+    float center[3], radius;
+} FlatSphere;
+
+typedef struct {
+    FlatSphere start;
+    float velocity[4];
+} FlatMovingSphere;
+
+/* The triangles (a, b, d) and (c, d, b). Most of a mesh's triangles come in such pairs, which
+ * halves its tree. For a triangle alone, c is b. */
+typedef struct {
+    Skin skin;
+    float corners[4][3];
+} FlatPair;
+
+/* A map from an inner space to an outer one, and its inverse. Each row has a fourth number. */
+typedef struct {
+    float outward[3][4]; /* and where the inner origin is */
+    float inward[3][4];  /* and how far that travels while the shutter is open */
+} Affine;
+
+/* In its inner space, a solid is where bottom <= y <= max(curve, 0), and
+ * x^2 + z^2 + curve * y^2 + 2 * max(curve, 0) * y <= girth. A negative girth makes it a box, with
+ * x and z from -1 to 1. */
+typedef struct {
+    float curve, girth, bottom, unused;
+} Profile;
+
+typedef enum { SOLID_BALL, SOLID_CYLINDER, SOLID_CONE, SOLID_BOX, SOLID_DISK, SOLID_PLANE } Solid;
+
+/* The ball has the origin on its surface, where rounding is then in proportion to the distance
+ * from there and not to the radius. So a marble can rest on a planet. */
+static const Profile PROFILES[] = {
+    [SOLID_BALL] = {1, 0, -3, 0},  [SOLID_CYLINDER] = {0, 1, -1, 0},
+    [SOLID_CONE] = {-1, 0, -1, 0}, [SOLID_BOX] = {0, -1, -1, 0},
+    [SOLID_DISK] = {0, 1, 0, 0},   [SOLID_PLANE] = {0, 1e20F, 0, 0},
+};
+
+typedef struct {
+    Skin skin;
+    Affine affine;
+    float curve, girth, bottom;
+    uint32_t form; /* a Solid */
+} FlatSolid;
+
+/* One step of the way out of an instance: the map, and then a turn about the outer origin. */
+typedef struct {
+    Affine affine;
+    float axis[3], turns; /* while the shutter is open */
+} Link;
+
+typedef struct FlatModel FlatModel;
+
+typedef struct {
+    const FlatModel *model;
+    uint32_t first_link, link_count; /* the outermost comes first */
+    Ref material;                    /* in place of the model's own, or 0 */
+    uint32_t first_light;
+} FlatInstance;
+
+/* What fills the instance that has the same index. */
+typedef struct {
+    Skin skin;
+    float density;
+    uint32_t inside; /* the bits of a winding number that tell whether a point is inside */
+} FlatFog;
+
+static const size_t RECORD_SIZES[KINDS] = {
+    sizeof(FlatSphere), sizeof(FlatMovingSphere), sizeof(FlatPair),
+    sizeof(FlatSolid),  sizeof(FlatInstance),     sizeof(FlatFog),
+};
+
+/* A lane reads a record as whatever kind its neighbours have, so arrays end in this much room. */
+enum { LARGEST_RECORD = sizeof(FlatSolid) };
+
+/* The way back from a model's space to the coordinates of a shape's constructor. */
+typedef struct {
+    float rows[3][4];
+} Frame;
+
+typedef struct {
+    float normal[3], u, color[3], v;
+} Vertex;
+
+typedef struct {
+    uint32_t corners[4]; /* in `vertices` */
+} Face;
+
+/* Nodes and leaves are tables of Cells, with a column for each child or shape and as many columns
+ * as the kernel has lanes. One ray meets all the columns at once. These are the rows. */
 enum {
     NODE_LOW_X,
     NODE_HIGH_X,
@@ -44,66 +138,51 @@ enum {
     NODE_HIGH_Y,
     NODE_LOW_Z,
     NODE_HIGH_Z,
-    NODE_CHILD, /* a Ref of a StepKind */
+    NODE_CHILD, /* the first row of a node or leaf, or the index of an instance */
     NODE_ORDER, /* the columns from far to near: four bits for each octant of ray directions */
     NODE_ROWS
 };
 
-/* An unused column has a negative squared radius. */
-enum { SPHERES_X, SPHERES_Y, SPHERES_Z, SPHERES_RADIUS_SQUARED, SPHERES_SHAPE, SPHERES_ROWS };
+/* A leaf holds shapes of one kind, and NaN in its unused columns. */
+enum { LEAF_SHAPE };
+enum { SPHERE_CENTER = 1, SPHERE_RADIUS_SQUARED = 4, SPHERE_VELOCITY };
+enum { PAIR_CORNERS = 1 };
+enum { SOLID_INWARD = 1, SOLID_POSITION = 10, SOLID_CURVE = 13, SOLID_GIRTH, SOLID_BOTTOM };
 
-/* A sphere, such as the book's ground, whose centre is much farther off than its surface. It is
- * described from a point on that surface, because floats about its centre are too coarse. */
+static const size_t TABLE_ROWS[KINDS] = {[KIND_SPHERE] = 5,
+                                         [KIND_MOVING_SPHERE] = 8,
+                                         [KIND_PAIR] = 13,
+                                         [KIND_SOLID] = 16,
+                                         [KIND_NODE] = NODE_ROWS};
+
+/* A shape that so many rays meet that it is quicker to try it on all, a vector at a time. */
 typedef struct {
-    float anchor[3]; /* the point of the surface that is nearest to the origin */
-    float spoke[3];  /* from the centre to the anchor */
-    float radius;    /* negative if inside out */
-    Ref material;
-} VastSphere;
+    Ref shape;
+    float normal[3], across[2][3]; /* of a parallelogram: `across` measures along its two sides */
+    float slack[2];                /* what rounding does to those, for each unit of distance */
+} Loose;
 
-enum { MAX_VAST_SPHERES = 8 };
+enum { MAX_LOOSE = 16 };
 
-typedef struct {
-    Cell *nodes, *sphere_leaves;
-    Ref root;
-    uint32_t stack_size; /* the most entries that a ray's stack can come to hold */
-    bool outgrows_cache; /* so the nodes and leaves are worth prefetching */
+struct FlatModel {
+    Cell *nodes, *leaves;
+    Ref root, loose_root; /* the second tree holds the loose shapes, for use inside an instance */
+    const Loose *loose;
+    uint32_t loose_count;
 
-    Float4 *spheres; /* centre and radius, which is negative if inside out */
-    Ref *sphere_materials;
+    const void *records[KINDS];
+    const FlatMaterial *materials;
+    const Frame *frames;
+    const Face *faces;
+    const Vertex *vertices;
+    const Link *links;
+};
 
-    VastSphere vast_spheres[MAX_VAST_SPHERES]; /* not in the tree: every ray is tested on them */
-    uint32_t vast_sphere_count;
+static inline const void *shape_record(const FlatModel *model, Ref shape) {
+    return (const char *)model->records[ref_kind(shape)] +
+           shape_index(shape) * RECORD_SIZES[ref_kind(shape)];
+}
 
-    Float4 *materials; /* colour, and then fuzz or index of refraction */
-} FlatWorld;
-
-/* A ray through the picture's point (x, y) runs along corner + x * right + y * down. */
-typedef struct {
-    float position[3];
-    float corner[3], right[3], down[3]; /* on the plane one unit ahead */
-    float lens_right[3], lens_up[3];    /* radii of the lens, as shares of the focus distance */
-    float focus_distance;
-    bool has_lens;
-} FlatCamera;
-
-typedef struct {
-    float middle[3], slope[3]; /* the colour in a unit direction is middle + y * slope */
-} FlatSky;
-
-/* What can change from frame to frame without the world being compiled again. */
-typedef struct {
-    FlatCamera camera;
-    FlatSky sky;
-    uint32_t seed, max_depth;
-    bool antialias;
-} FlatView;
-
-/* The kernel's unit of work: a run of samples for each pixel of a small rectangle. */
-typedef struct {
-    int x, y, width, height;
-    int first_sample, samples;
-} Batch;
-
-enum { TILE_SIDE = 8, MAX_BATCH_SAMPLES = 64 };
-enum { MAX_BATCH_PATHS = TILE_SIDE * TILE_SIDE * MAX_BATCH_SAMPLES };
+static inline const FlatInstance *instance_at(const FlatModel *model, uint32_t index) {
+    return (const FlatInstance *)model->records[KIND_INSTANCE] + index;
+}

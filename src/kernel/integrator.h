@@ -3,9 +3,8 @@
 #pragma once
 
 #include "kernel/camera.h"
-#include "kernel/material.h"
+#include "kernel/direct.h"
 #include "kernel/sky.h"
-#include "kernel/workspace.h"
 
 /* Paths whose weight has fallen below this play roulette. Higher is faster, and noisier. */
 #define ROULETTE_WEIGHT 0.125F
@@ -14,47 +13,48 @@
 INLINE Words quotient(Words a, int b) { return to_words((to_floats(a) + 0.5F) / (float)b); }
 
 /* Slots run through the samples of one pixel, then of the next. */
-static void start_paths(const FlatView *view, const Batch *batch, Workspace *space) {
+static void start_paths(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                        Workspace *space) {
     uint32_t count = (uint32_t)(batch->width * batch->height * batch->samples);
     for (uint32_t at = 0; at < count; at += LANES) {
-        Words slot = lane_numbers() + at;
-        Words pixel = quotient(slot, batch->samples), row = quotient(pixel, batch->width);
+        Paths paths = {.slot = lane_numbers() + at, .weight = grey(splat(1))};
+        Words pixel = quotient(paths.slot, batch->samples), row = quotient(pixel, batch->width);
         Words x = (uint32_t)batch->x + pixel - row * (uint32_t)batch->width;
         Words y = (uint32_t)batch->y + row;
-        Words sample = (uint32_t)batch->first_sample + slot - pixel * (uint32_t)batch->samples;
-        Sampler sampler = sampler_start(view->seed, x, y, sample);
-        Rays rays = camera_rays(view, to_floats(x), to_floats(y), sampler);
-        store_paths(&space->queue, at, &(Paths){rays, grey(splat(1)), slot, sampler},
-                    (1U << LANES) - 1);
+        Words sample =
+            (uint32_t)batch->first_sample + paths.slot - pixel * (uint32_t)batch->samples;
+        paths.sampler = sampler_start(view->seed, x, y, sample);
+        paths.rays = camera_rays(view, to_floats(x), to_floats(y), paths.sampler);
+        if (world->moves) paths.time = sample_line(paths.sampler, 0, FOR_TIME);
+        store_paths(world, &space->paths, at, &paths, (1U << LANES) - 1);
     }
-    space->queue.count = count;
+    space->paths.rays.count = count;
     memset(space->light, 0, count * sizeof *space->light);
 }
 
-/* Adds `radiance` that arrives along the chosen paths' rays. NaN, which would spoil a whole
- * pixel, counts as none. */
-INLINE void collect(Workspace *space, const Paths *paths, Mask chosen, Vecs radiance) {
-    Vecs light = mul(paths->weight, radiance);
-    for (uint32_t bits = bits_of(chosen & (light.x + light.y + light.z > 0)); bits;
-         bits &= bits - 1) {
-        int lane = __builtin_ctz(bits);
-        space->light[paths->slot[lane]] += (Float4){light.x[lane], light.y[lane], light.z[lane], 0};
-    }
+static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space) {
+    PathQueue *queue = &space->paths;
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
+        store(&queue->rays.stamina[at],
+              stamina_for(sample_line(load_sampler(queue, at), depth, FOR_FOG)));
+    find_fog_hits(world, flock_of(space), &queue->rays);
 }
 
 /* A path whose ray hit nothing ends in the sky. */
-static void end_missed_paths(const FlatView *view, Workspace *space) {
-    PathQueue *queue = &space->queue;
-    uint32_t count = queue->count, kept = 0;
+static void end_missed_paths(const FlatWorld *world, const FlatView *view, Workspace *space) {
+    PathQueue *queue = &space->paths;
+    uint32_t count = queue->rays.count, kept = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
-        Paths paths = load_paths(queue, at);
-        Hits hits = load_hits(queue, at);
-        Mask live = lanes_in_use(at, count), missed = of_kind(hits.shape, SHAPE_NONE);
-        collect(space, &paths, live & missed, sky_radiance(&view->sky, paths.rays.direction));
-        store_hits(queue, kept, hits, bits_of(live & ~missed));
-        kept = store_paths(queue, kept, &paths, bits_of(live & ~missed));
+        Paths paths = load_paths(world, queue, at);
+        Mask live = lanes_in_use(at, count),
+             missed = of_kind(load_words(&queue->rays.shape[at]), KIND_NONE);
+        Vecs radiance = sky_radiance(&view->sky, paths.rays.direction);
+        if (world->lights.sun_count) radiance = add(radiance, sunlight(&world->lights, paths));
+        add_light(space, paths.slot, live & missed, mul(paths.weight, radiance));
+        move_hits(world, &queue->rays, at, kept, bits_of(live & ~missed));
+        kept = store_paths(world, queue, kept, &paths, bits_of(live & ~missed));
     }
-    queue->count = kept;
+    queue->rays.count = kept;
 }
 
 /* Russian roulette: ends dim paths at random and brightens the survivors to match, which leaves
@@ -66,26 +66,41 @@ INLINE Mask play_roulette(Paths *paths, Mask live, uint32_t depth) {
     return live & (sample_line(paths->sampler, depth, FOR_ROULETTE) < chance);
 }
 
-/* Each path takes the light that its surface gives off, and goes on in a new direction. */
-static void scatter_paths(const FlatWorld *world, uint32_t depth, Workspace *space) {
-    PathQueue *queue = &space->queue;
-    uint32_t count = queue->count, kept = 0;
-    for (uint32_t at = 0; at < count; at += LANES) {
-        Paths paths = load_paths(queue, at);
-        Mask live = lanes_in_use(at, count);
-        Surface surface = surface_at(world, live, paths.rays, load_hits(queue, at));
-        Materials materials = materials_at(world, &surface);
-        Mask emits = live & material_emits(&materials);
-        if (any(emits)) collect(space, &paths, emits, material_emission(&surface));
+INLINE void bounce(const FlatWorld *world, const Shading *hit, uint32_t depth, Paths *paths) {
+    Vecs incoming = paths->rays.direction;
+    Scattered next = material_sample(&hit->materials, &hit->surface, incoming,
+                                     sample_square(paths->sampler, depth, FOR_SCATTER));
+    paths->rays = leave_surface(&hit->surface, next.direction);
+    paths->weight = mul(paths->weight, next.weight);
+    paths->normal = hit->surface.normal;
+    if (world->lights.count)
+        paths->density = material_pdf(&hit->materials, &hit->surface, incoming, next.direction);
+}
 
-        Square at_random = sample_square(paths.sampler, depth, FOR_SCATTER);
-        Scattered next = material_sample(&materials, &surface, paths.rays.direction, at_random);
-        paths.rays = leave_surface(&surface, next.direction);
-        paths.weight = mul(paths.weight, next.weight);
-        live = play_roulette(&paths, live, depth);
-        kept = store_paths(queue, kept, &paths, bits_of(live));
+/* Each path takes the light that its surface gives off. If it may have another ray, it aims one at
+ * a light and goes on in a new direction. */
+static void scatter_paths(const FlatWorld *world, uint32_t depth, bool last, Workspace *space) {
+    PathQueue *queue = &space->paths;
+    uint32_t count = queue->rays.count, kept = 0;
+    for (uint32_t at = 0; at < count; at += LANES) {
+        Mask live = lanes_in_use(at, count);
+        Shading hit = shade_hits(world, &queue->rays, at, live);
+        Paths paths = load_paths(world, queue, at);
+        Mask emits = live & material_emits(&hit.materials);
+        if (any(emits)) {
+            Vecs radiance =
+                emitted_light(&world->lights, &paths, &hit, load(&queue->rays.distance[at]), emits);
+            add_light(space, paths.slot, emits, mul(paths.weight, radiance));
+        }
+        if (last) continue;
+        Mask rough = live & material_is_rough(&hit.materials);
+        if (world->lights.count && any(rough))
+            aim_at_lights(world, &paths, &hit, rough, depth, &space->shadows);
+        bounce(world, &hit, depth, &paths);
+        kept = store_paths(world, queue, kept, &paths,
+                           bits_of(play_roulette(&paths, live & ~emits, depth)));
     }
-    queue->count = kept;
+    queue->rays.count = kept;
 }
 
 /* In sample order, so the rounding is the same however the paths were shuffled. */
@@ -101,14 +116,18 @@ static void sum_samples(const Batch *batch, const Float4 *light, Float4 *sums) {
 static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const Batch *batch,
                             void *workspace, Float4 *sums) {
     Workspace *space = workspace;
-    uint64_t rays = 0;
-    start_paths(view, batch, space);
-    for (uint32_t depth = 0; depth < view->max_depth && space->queue.count > 0; depth++) {
-        rays += space->queue.count;
-        find_hits(world, &space->flock, workspace_stacks(space, world), &space->queue);
-        end_missed_paths(view, space);
-        scatter_paths(world, depth, space);
+    RayQueue *rays = &space->paths.rays;
+    uint64_t traced = 0;
+    start_paths(world, view, batch, space);
+    for (uint32_t depth = 0; rays->count > 0; depth++) {
+        traced += rays->count;
+        find_hits(world, flock_of(space), rays);
+        if (world->fog) stop_in_fog(world, depth, space);
+        end_missed_paths(world, view, space);
+        scatter_paths(world, depth, depth + 1 == view->max_depth, space);
+        traced += space->shadows.rays.count;
+        if (space->shadows.rays.count) trace_shadows(world, space);
     }
     sum_samples(batch, space->light, sums);
-    return rays;
+    return traced;
 }

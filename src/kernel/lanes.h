@@ -9,7 +9,7 @@
  *     count_bits(bits)          how many lanes are set
  *     permute(a, from)          lane i is a[from[i] % LANES]
  *     pack(a, bits)             the chosen lanes, moved to the front in order; the rest is junk
- *     gather4(table, at)        table[at[i]], with each of the four floats in a vector of its own
+ *     gather4(places, offset)   the four floats at that offset from each lane's place
  *
  * No estimate instruction (rcp, rsqrt) is used: their results differ between makers of CPUs. */
 #pragma once
@@ -29,6 +29,9 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+/* For large functions that few scenes need, which would crowd the loops that call them. */
+#define APART static __attribute__((noinline, unused))
+
 typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
@@ -37,6 +40,17 @@ typedef Ints Mask; /* what a comparison gives: all ones or all zeros in each lan
 typedef struct {
     Floats x, y, z, w;
 } Floats4;
+
+/* Where in memory each lane reads. */
+typedef struct {
+    const void *at[LANES];
+} Places;
+
+INLINE Float4 read4(const Places *places, int lane, size_t offset) {
+    Float4 four;
+    memcpy(&four, (const char *)places->at[lane] + offset, sizeof four);
+    return four;
+}
 
 #if defined(ISA_AVX512)
 #include "kernel/lanes_avx512.h"
@@ -64,6 +78,12 @@ INLINE void store_packed(void *to, Words words, uint32_t bits) {
     store_words(to, pack(words, bits));
 }
 
+INLINE Places places_in(const void *table, size_t item_size, Words index) {
+    Places places;
+    for (int i = 0; i < LANES; i++) places.at[i] = (const char *)table + index[i] * item_size;
+    return places;
+}
+
 INLINE Words gather_words(const uint32_t *table, Words at) {
     Words words = {0};
     for (int i = 0; i < LANES; i++) words[i] = table[at[i]];
@@ -89,6 +109,11 @@ INLINE Words choose_words(Mask mask, Words yes, Words no) {
 INLINE Floats choose(Mask mask, Floats yes, Floats no) {
     return (Floats)choose_words(mask, (Words)yes, (Words)no);
 }
+
+INLINE Floats zero_unless(Mask mask, Floats a) { return (Floats)((Words)mask & (Words)a); }
+
+/* NaN gives `low`. */
+INLINE Floats clamp(Floats a, Floats low, Floats high) { return minimum(maximum(a, low), high); }
 
 INLINE Floats absolute(Floats a) { return (Floats)((Words)a & 0x7FFFFFFFU); }
 

@@ -31,14 +31,14 @@ INLINE Words pack(Words a, uint32_t bits) {
     return permute(a, (PACKINGS[bits] + (Words){0}) >> (Words){0, 4, 8, 12, 16, 20, 24, 28});
 }
 
-INLINE Floats every_fourth(const Float4 *table, Words at, int first) {
-    return _mm256_set_m128(table[at[first + 4]], table[at[first]]);
+INLINE Floats every_fourth(const Places *places, size_t offset, int first) {
+    return _mm256_set_m128(read4(places, first + 4, offset), read4(places, first, offset));
 }
 
 /* Plain loads and a transpose take a fraction of the time of four gather instructions. */
-INLINE Floats4 gather4(const Float4 *table, Words at) {
-    Floats a = every_fourth(table, at, 0), b = every_fourth(table, at, 1);
-    Floats c = every_fourth(table, at, 2), d = every_fourth(table, at, 3);
+INLINE Floats4 gather4(const Places *places, size_t offset) {
+    Floats a = every_fourth(places, offset, 0), b = every_fourth(places, offset, 1);
+    Floats c = every_fourth(places, offset, 2), d = every_fourth(places, offset, 3);
     Floats xy_ab = _mm256_unpacklo_ps(a, b), xy_cd = _mm256_unpacklo_ps(c, d);
     Floats zw_ab = _mm256_unpackhi_ps(a, b), zw_cd = _mm256_unpackhi_ps(c, d);
     return (Floats4){_mm256_shuffle_ps(xy_ab, xy_cd, 0x44), _mm256_shuffle_ps(xy_ab, xy_cd, 0xEE),

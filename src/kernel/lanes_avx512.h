@@ -20,17 +20,17 @@ INLINE Words pack(Words a, uint32_t bits) {
     return (Words)_mm512_mask_compress_epi32((__m512i)a, (__mmask16)bits, (__m512i)a);
 }
 
-INLINE Floats every_fourth(const Float4 *table, Words at, int first) {
-    Floats rows = _mm512_castps128_ps512(table[at[first]]);
-    rows = _mm512_insertf32x4(rows, table[at[first + 4]], 1);
-    rows = _mm512_insertf32x4(rows, table[at[first + 8]], 2);
-    return _mm512_insertf32x4(rows, table[at[first + 12]], 3);
+INLINE Floats every_fourth(const Places *places, size_t offset, int first) {
+    Floats rows = _mm512_castps128_ps512(read4(places, first, offset));
+    rows = _mm512_insertf32x4(rows, read4(places, first + 4, offset), 1);
+    rows = _mm512_insertf32x4(rows, read4(places, first + 8, offset), 2);
+    return _mm512_insertf32x4(rows, read4(places, first + 12, offset), 3);
 }
 
 /* Plain loads and a transpose take a fraction of the time of four gather instructions. */
-INLINE Floats4 gather4(const Float4 *table, Words at) {
-    Floats a = every_fourth(table, at, 0), b = every_fourth(table, at, 1);
-    Floats c = every_fourth(table, at, 2), d = every_fourth(table, at, 3);
+INLINE Floats4 gather4(const Places *places, size_t offset) {
+    Floats a = every_fourth(places, offset, 0), b = every_fourth(places, offset, 1);
+    Floats c = every_fourth(places, offset, 2), d = every_fourth(places, offset, 3);
     Floats xy_ab = _mm512_unpacklo_ps(a, b), xy_cd = _mm512_unpacklo_ps(c, d);
     Floats zw_ab = _mm512_unpackhi_ps(a, b), zw_cd = _mm512_unpackhi_ps(c, d);
     return (Floats4){_mm512_shuffle_ps(xy_ab, xy_cd, 0x44), _mm512_shuffle_ps(xy_ab, xy_cd, 0xEE),

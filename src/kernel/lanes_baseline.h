@@ -39,8 +39,9 @@ INLINE Words pack(Words a, uint32_t bits) {
     return (Words){a[from[0]], a[from[1]], a[from[2]], a[3]};
 }
 
-INLINE Floats4 gather4(const Float4 *table, Words at) {
-    Float4 a = table[at[0]], b = table[at[1]], c = table[at[2]], d = table[at[3]];
+INLINE Floats4 gather4(const Places *places, size_t offset) {
+    Float4 a = read4(places, 0, offset), b = read4(places, 1, offset), c = read4(places, 2, offset),
+           d = read4(places, 3, offset);
     return (Floats4){{a[0], b[0], c[0], d[0]},
                      {a[1], b[1], c[1], d[1]},
                      {a[2], b[2], c[2], d[2]},

@@ -19,7 +19,17 @@ typedef struct {
 } Square;
 
 /* The decisions that go with one ray of a path. The camera's are made for the first ray only. */
-typedef enum { FOR_PIXEL, FOR_LENS, FOR_SCATTER, FOR_ROULETTE, DECISIONS } Decision;
+typedef enum {
+    FOR_PIXEL,
+    FOR_LENS,
+    FOR_TIME,
+    FOR_FOG,
+    FOR_WHICH_LIGHT,
+    FOR_LIGHT,
+    FOR_SCATTER,
+    FOR_ROULETTE,
+    DECISIONS
+} Decision;
 
 INLINE Words mix(Words x) {
     x = (x ^ x >> 16) * 0x7FEB352DU;

@@ -13,7 +13,9 @@ INLINE Floats lambertian_pdf(Vecs normal, Vecs outgoing) {
     return maximum(dot(normal, outgoing), splat(0)) * (1 / PI);
 }
 
-INLINE Vecs hemisphere_sample(Vecs normal, Square at) { return around(normal, on_cap(at, 0)); }
+INLINE Vecs hemisphere_sample(Vecs normal, Square at) {
+    return around(normal, on_cap(at, splat(1)));
+}
 
 INLINE Floats hemisphere_pdf(Vecs normal, Vecs outgoing) {
     return choose(dot(normal, outgoing) > 0, splat(0.5F / PI), splat(0));
@@ -21,7 +23,7 @@ INLINE Floats hemisphere_pdf(Vecs normal, Vecs outgoing) {
 
 /* Aims at a point on a sphere of radius `fuzz` around the tip of the mirror direction. */
 INLINE Vecs metal_sample(Vecs incoming, Vecs normal, Floats fuzz, Square at) {
-    Vecs local = scale(on_cap(at, -1), fuzz);
+    Vecs local = scale(on_cap(at, splat(2)), fuzz);
     local.z += 1;
     return around(reflect(incoming, normal), local);
 }
@@ -34,7 +36,7 @@ INLINE Floats metal_pdf(Vecs incoming, Vecs normal, Floats fuzz, Vecs outgoing) 
     Vecs sideways = add_scaled(outgoing, -cosine, mirror); /* 1 - cosine^2 would lose small fuzz */
     Floats inside = fuzz * fuzz - dot(sideways, sideways);
     Floats density = mul_add(cosine, cosine, inside) / (2 * PI * fuzz * square_root(inside));
-    return choose((cosine > 0) & (inside > 0), density, splat(0));
+    return zero_unless((cosine > 0) & (inside > 0), minimum(density, splat(1e15F)));
 }
 
 /* Schlick's approximation, for a ratio `eta` of the two indices of refraction. */
@@ -45,7 +47,7 @@ INLINE Floats reflectance(Floats cosine, Floats eta) {
 
 /* Reflects or refracts, in proportion to the light that goes each way. */
 INLINE Vecs dielectric_sample(Vecs incoming, const Surface *surface, Floats ior, Floats choice) {
-    Vecs normal = surface->normal;
+    Vecs normal = surface->shading;
     Floats eta = choose(surface->front, 1 / ior, ior);
     Floats cos_in = minimum(-dot(incoming, normal), splat(1));
     Floats cos_out_squared = 1 - eta * eta * (1 - cos_in * cos_in); /* Snell's law */
@@ -53,4 +55,18 @@ INLINE Vecs dielectric_sample(Vecs incoming, const Surface *surface, Floats ior,
     Vecs refracted =
         add_scaled(scale(incoming, eta), eta * cos_in - square_root(cos_out_squared), normal);
     return choose3(reflects, reflect(incoming, normal), refracted);
+}
+
+/* Henyey and Greenstein's phase function, in which `g` is the mean cosine of the turn. */
+INLINE Floats fog_pdf(Vecs incoming, Floats g, Vecs outgoing) {
+    Vecs gap = add_scaled(outgoing, -g, incoming);
+    Floats squared = dot(gap, gap);
+    return (1 - g * g) / (4 * PI * squared * square_root(squared));
+}
+
+/* The inverse of its distribution, arranged so as not to divide by g. */
+INLINE Vecs fog_sample(Vecs incoming, Floats g, Square at) {
+    Floats even = 1 - 2 * at.u, lean = (even + g) / (1 + g * even);
+    Floats cosine = clamp(lean + 0.5F * g * (1 - lean * lean), splat(-1), splat(1));
+    return around(incoming, on_circle(square_root(1 - cosine * cosine), at.v, cosine));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/flat.h"
+#include "kernel/flat_world.h"
 #include "kernel/vectors.h"
 
 INLINE Vecs sky_radiance(const FlatSky *sky, Vecs direction) {

@@ -1,30 +1,36 @@
-/* What a shape tells a material about the place where it was hit. */
+/* What a material is told about the place where it was hit, in the world's space. In fog, the
+ * normals are zero. */
 #pragma once
 
-#include "kernel/vectors.h"
-
-/* The most by which rounding changes a float, as a share of it. */
-#define ROUNDING 0x1p-24F
+#include "kernel/contact.h"
 
 typedef struct {
     Vecs point;
-    Vecs normal;    /* unit, and against the ray */
-    Mask front;     /* the ray came from outside */
-    Floats margin;  /* this far from `point`, the shape's own test knows which side a ray is on */
-    Words material; /* a Ref */
+    Vecs normal;   /* unit, and against the ray */
+    Vecs shading;  /* the same, or a smooth mesh's normal on that side */
+    Mask front;    /* the ray came from outside */
+    Floats margin; /* see Contact */
+    Words light;   /* its number among the world's lights, if it is one */
+    bool smooth;   /* the two normals differ in some lane */
 } Surface;
 
-INLINE Surface surface_facing(Vecs direction, Vecs point, Vecs outward, Floats margin,
-                              Words material) {
-    Mask front = dot(direction, outward) < 0;
-    Vecs normal = scale(outward, choose(front, splat(1), splat(-1)));
-    return (Surface){point, normal, front, margin, material};
+INLINE Surface surface_facing(Vecs direction, const Contact *contact, Mask inside_out,
+                              Words light) {
+    Mask against = dot(direction, contact->normal) < 0;
+    Vecs normal = scale(contact->normal, choose(against, splat(1), splat(-1)));
+    return (Surface){contact->point,  normal, normal, against ^ inside_out,
+                     contact->margin, light,  false};
 }
 
-INLINE Surface choose_surface(Mask mask, Surface yes, Surface no) {
-    return (Surface){choose3(mask, yes.point, no.point), choose3(mask, yes.normal, no.normal),
-                     (mask & yes.front) | (~mask & no.front), choose(mask, yes.margin, no.margin),
-                     choose_words(mask, yes.material, no.material)};
+/* Near a silhouette a smooth normal can face away from the ray, and no material could reflect it.
+ * There it is bent until it does not. A zero normal leaves the face flat. */
+INLINE void smooth_surface(Surface *surface, Vecs direction, Vecs normal) {
+    Floats agreement = dot(normal, surface->normal);
+    normal = scale(normal, times_sign(splat(1), agreement));
+    normal =
+        unit(add_scaled(normal, minimum(-dot(normal, direction) - 0.01F, splat(0)), direction));
+    surface->shading = choose3(absolute(agreement) > 0, normal, surface->normal);
+    surface->smooth = true;
 }
 
 /* A ray that starts just clear of the surface, on the side that it heads for. The margin comes

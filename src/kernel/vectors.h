@@ -8,7 +8,7 @@ typedef struct {
 } Vecs;
 
 typedef struct {
-    Vecs origin, direction; /* the direction is unit */
+    Vecs origin, direction; /* the direction is unit, except inside an instance */
 } Rays;
 
 INLINE Vecs splat3(const float v[3]) { return (Vecs){splat(v[0]), splat(v[1]), splat(v[2])}; }
@@ -27,12 +27,27 @@ INLINE Vecs add_scaled(Vecs a, Floats s, Vecs b) {
 INLINE Floats dot(Vecs a, Vecs b) { return mul_add(a.x, b.x, mul_add(a.y, b.y, a.z * b.z)); }
 INLINE Floats largest(Vecs a) { return maximum(a.x, maximum(a.y, a.z)); }
 
-INLINE Floats largest_magnitude(Vecs a) {
-    return largest((Vecs){absolute(a.x), absolute(a.y), absolute(a.z)});
+INLINE Floats length(Vecs a) { return square_root(dot(a, a)); }
+INLINE Vecs magnitudes(Vecs a) { return (Vecs){absolute(a.x), absolute(a.y), absolute(a.z)}; }
+INLINE Floats largest_magnitude(Vecs a) { return largest(magnitudes(a)); }
+INLINE Floats sum_of(Vecs a) { return a.x + a.y + a.z; }
+
+INLINE Vecs cross(Vecs a, Vecs b) {
+    return (Vecs){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* The sum of three vectors, each times one component of `weights`. */
+INLINE Vecs blend(Vecs weights, Vecs a, Vecs b, Vecs c) {
+    return add_scaled(add_scaled(scale(a, weights.x), weights.y, b), weights.z, c);
 }
 
 /* The zero vector stays zero, and does not become NaN. */
 INLINE Vecs unit(Vecs a) { return scale(a, 1 / square_root(maximum(dot(a, a), splat(1e-37F)))); }
+
+/* For a vector so long or short that its square may not fit a float. */
+INLINE Vecs unit_of_any(Vecs a) {
+    return unit(scale(a, 1 / maximum(largest_magnitude(a), splat(1e-37F))));
+}
 
 INLINE Vecs choose3(Mask mask, Vecs yes, Vecs no) {
     return (Vecs){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};

@@ -1,20 +1,34 @@
 /* The memory that one thread traces in. The kernel allocates nothing itself. */
 #pragma once
 
-#include "kernel/traverse.h"
+#include "kernel/flock.h"
+#include "kernel/paths.h"
 
+/* Rays toward lights, and what each adds to its path's slot if it gets there. */
 typedef struct {
-    _Alignas(64) PathQueue queue;
-    _Alignas(64) Flock flock;
+    RayQueue rays;
+    PathFloats gain[3];
+    PathWords slot, light;
+} ShadowQueue;
+
+/* It starts as zeros, and a Flock follows it. */
+typedef struct {
+    PathQueue paths;
+    ShadowQueue shadows;
     Float4 light[MAX_BATCH_PATHS]; /* a slot for each path */
-    _Alignas(64) uint32_t stacks[];
 } Workspace;
 
 static inline size_t workspace_size(const FlatWorld *world) {
-    return sizeof(Workspace) + sizeof(uint32_t) * 2 * FLOCK * stack_stride(world);
+    return sizeof(Workspace) + flock_size(world);
 }
 
-INLINE Stacks workspace_stacks(Workspace *space, const FlatWorld *world) {
-    uint32_t stride = stack_stride(world);
-    return (Stacks){space->stacks, (float *)(space->stacks + (size_t)FLOCK * stride), stride};
+INLINE Flock *flock_of(Workspace *space) { return (Flock *)(space + 1); }
+
+/* NaN, which would spoil a whole pixel, counts as no light. */
+INLINE void add_light(Workspace *space, Words slot, Mask chosen, Vecs light) {
+    Floats total = sum_of(light);
+    for (uint32_t bits = bits_of(chosen & (total > 0) & (total < 1e36F)); bits; bits &= bits - 1) {
+        int lane = __builtin_ctz(bits);
+        space->light[slot[lane]] += (Float4){light.x[lane], light.y[lane], light.z[lane], 0};
+    }
 }

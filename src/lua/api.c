@@ -10,8 +10,12 @@ void api_open(lua_State *L, Director *director) {
     open_color(L);
     open_ray(L);
     open_image(L);
+    open_texture(L);
     open_material(L);
     open_shape(L);
+    open_primitives(L);
+    open_mesh(L);
+    open_light(L);
     open_sky(L);
     open_camera(L);
     open_render(L);

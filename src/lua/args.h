@@ -31,6 +31,12 @@ static inline Args args_after_self(lua_State *L, const Signature *signature) {
 /* For a table of options at `index`, which may be nil. Its fields go on top of the stack. */
 Args args_from_table(lua_State *L, const Signature *signature, int index);
 
+/* For a call whose one table of three numbers is the three arguments, and no vec3. */
+static inline Args args_of_numbers(lua_State *L, const Signature *signature) {
+    return lua_gettop(L) == 1 && lua_istable(L, 1) ? args_from_table(L, signature, 1)
+                                                   : args_read(L, signature);
+}
+
 /* `self`, with a hint if the method was called with a dot. For a handle, its object. */
 void *check_self(lua_State *L, const Type *type);
 

@@ -9,8 +9,12 @@ void open_vec3(lua_State *L);
 void open_color(lua_State *L);
 void open_ray(lua_State *L);
 void open_image(lua_State *L);
+void open_texture(lua_State *L);
 void open_material(lua_State *L);
 void open_shape(lua_State *L);
+void open_primitives(lua_State *L);
+void open_mesh(lua_State *L);
+void open_light(lua_State *L);
 void open_sky(lua_State *L);
 void open_camera(lua_State *L);
 void open_render(lua_State *L);
@@ -34,6 +38,19 @@ bool to_color(lua_State *L, int index, RtVec3 *color);
 /* The three numbers of a call such as vec3(x, y, z) or color{r=, g=, b=}, or one for all three. */
 RtVec3 read_components(lua_State *L, const Signature *signature);
 
+typedef struct {
+    RtVec3 origin, direction;
+} Ray;
+
+/* A colour or a texture; and a number or a texture. */
+RtPaint arg_paint(const Args *args, int field);
+RtPaint arg_amount_or(const Args *args, int field, double fallback);
+
+/* NULL if it is not given. */
+RtMaterial *arg_material(const Args *args, int field);
+
+int shape_hit(lua_State *L);
+
 /* A shape, or a list of them, which a handle to its group then replaces in the field's slot. */
 RtShape *arg_shape(const Args *args, int field);
 
@@ -43,5 +60,8 @@ RtSky *arg_sky(const Args *args, int field);
 /* The fields `exposure` and, right after it, `gamma`. */
 RtDisplay arg_display(const Args *args, int exposure);
 
-/* Tells the collector about the picture's pixels, which it cannot see. */
+/* The picture's pixels, which for a skipped frame are traced now. */
+RtImage *pixels_of(lua_State *L, Picture *picture);
+
+/* Tells the collector about the picture's pixels. */
 void account_for_picture(lua_State *L, const Picture *picture);

@@ -1,22 +1,32 @@
 #include "lua/bindings.h"
 
-/* VFOV, HFOV and FOV are in the order of RtFovAxis. */
-enum { LOOKFROM, LOOKAT, VUP, VFOV, HFOV, FOV, DEFOCUS_ANGLE, FOCUS_DIST, FRAME };
-static const Signature CONSTRUCTOR = {
-    "camera",
-    4,
-    {"lookfrom", "lookat", "vup", "vfov", "hfov", "fov", "defocus_angle", "focus_dist", "frame"}};
+/* From VFOV to PANORAMA, these are in the order of RtView. */
+enum { LOOKFROM, LOOKAT, VUP, VFOV, HFOV, FOV, ORTHO, PANORAMA, DEFOCUS_ANGLE, FOCUS_DIST, FRAME };
+static const Signature CONSTRUCTOR = {"camera",
+                                      4,
+                                      {"lookfrom", "lookat", "vup", "vfov", "hfov", "fov", "ortho",
+                                       "panorama", "defocus_angle", "focus_dist", "frame"}};
 
-static void read_field_of_view(const Args *args, RtCamera *camera) {
+/* With `frame`, ortho = true leaves the height to it. */
+static double read_span(const Args *args, int field) {
+    if (field == PANORAMA ||
+        (field == ORTHO && arg_given(args, FRAME) && lua_isboolean(args->L, arg_slot(args, field))))
+        return 0;
+    return field == ORTHO ? arg_positive(args, field) : arg_number(args, field);
+}
+
+static void read_view(const Args *args, RtCamera *camera) {
     int chosen = 0;
-    for (int field = VFOV; field <= FOV; field++) {
-        if (!arg_given(args, field)) continue;
+    for (int field = VFOV; field <= PANORAMA; field++) {
+        if (!arg_given(args, field) || (field == PANORAMA && !arg_boolean(args, field)) ||
+            (field == ORTHO && !lua_toboolean(args->L, arg_slot(args, field))))
+            continue;
         if (chosen)
             raise_error(args->L, "camera", "give '%s' or '%s', not both",
                         CONSTRUCTOR.fields[chosen], CONSTRUCTOR.fields[field]);
         chosen = field;
-        camera->fov = arg_number(args, field);
-        camera->fov_axis = (RtFovAxis)(field - VFOV);
+        camera->span = read_span(args, field);
+        camera->view = (RtView)(field - VFOV);
     }
 }
 
@@ -37,7 +47,7 @@ static int new_camera(lua_State *L) {
     camera.lookfrom = arg_vec3_or(&args, LOOKFROM, camera.lookfrom);
     camera.lookat = arg_vec3_or(&args, LOOKAT, camera.lookat);
     camera.vup = arg_vec3_or(&args, VUP, camera.vup);
-    read_field_of_view(&args, &camera);
+    read_view(&args, &camera);
     camera.defocus_angle = arg_number_or(&args, DEFOCUS_ANGLE, 0);
     if (arg_given(&args, FOCUS_DIST)) camera.focus_dist = arg_positive(&args, FOCUS_DIST);
     RtError error;
@@ -54,12 +64,16 @@ static void push_field(lua_State *L, void *value, int field) {
         push_vec3(L, field == LOOKFROM ? camera->lookfrom
                      : field == LOOKAT ? camera->lookat
                                        : camera->vup);
-    else if (field == VFOV + (int)camera->fov_axis)
-        lua_pushnumber(L, camera->fov);
+    else if (field == VFOV + (int)camera->view && camera->span > 0)
+        lua_pushnumber(L, camera->span);
+    else if (field == VFOV + (int)camera->view)
+        lua_pushboolean(L, true);
     else if (field == DEFOCUS_ANGLE)
         lua_pushnumber(L, camera->defocus_angle);
     else if (field == FOCUS_DIST && camera->focus_dist > 0)
         lua_pushnumber(L, camera->focus_dist);
+    else if (field == FOCUS_DIST && camera->subject.radius == 0)
+        lua_pushnumber(L, rt_length(rt_sub(camera->lookat, camera->lookfrom)));
     else
         lua_pushnil(L);
 }

@@ -50,9 +50,7 @@ static double hsv_channel(double start, double hue, double saturation, double va
 static int hsv(lua_State *L) {
     enum { DEGREES, SATURATION, VALUE };
     static const Signature signature = {"color.hsv", 3, {"degrees", "s", "v"}};
-    /* Here a table of three numbers is the three arguments, and no vec3. */
-    Args args = lua_gettop(L) == 1 && lua_istable(L, 1) ? args_from_table(L, &signature, 1)
-                                                        : args_read(L, &signature);
+    Args args = args_of_numbers(L, &signature);
     double hue = arg_number(&args, DEGREES), s = arg_number(&args, SATURATION),
            v = arg_number(&args, VALUE);
     RtError error;

@@ -7,7 +7,7 @@
 void account_for_picture(lua_State *L, const Picture *picture) {
     if (!picture->image) return;
     size_t bytes = (size_t)picture->frame.width * (size_t)picture->frame.height * sizeof(RtPixel);
-    if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024) + 1);
+    account_for(L, bytes);
 }
 
 RtDisplay arg_display(const Args *args, int exposure) {
@@ -67,7 +67,7 @@ static int load(lua_State *L) {
     return fill_with_image(&args, handle, rt_image_load(path, linear, &error), &error);
 }
 
-static RtImage *pixels_of(lua_State *L, Picture *picture) {
+RtImage *pixels_of(lua_State *L, Picture *picture) {
     if (picture->image) return picture->image;
     RtError error;
     if (!director_develop(api_director(L), picture, &error))

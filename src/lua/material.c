@@ -3,7 +3,7 @@
 static int lambertian(lua_State *L) {
     static const Signature signature = {"material.lambertian", 1, {"albedo"}};
     Args args = args_read(L, &signature);
-    RtVec3 albedo = arg_color(&args, 0);
+    RtPaint albedo = arg_paint(&args, 0);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
     return handle_fill(&args, handle, rt_lambertian(albedo, &error), &error);
@@ -12,8 +12,8 @@ static int lambertian(lua_State *L) {
 static int metal(lua_State *L) {
     static const Signature signature = {"material.metal", 2, {"albedo", "fuzz"}};
     Args args = args_read(L, &signature);
-    RtVec3 albedo = arg_color(&args, 0);
-    double fuzz = arg_number_or(&args, 1, 0);
+    RtPaint albedo = arg_paint(&args, 0);
+    RtPaint fuzz = arg_amount_or(&args, 1, 0);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
     return handle_fill(&args, handle, rt_metal(albedo, fuzz, &error), &error);
@@ -22,8 +22,8 @@ static int metal(lua_State *L) {
 static int dielectric(lua_State *L) {
     static const Signature signature = {"material.dielectric", 2, {"ior", "tint"}};
     Args args = args_read(L, &signature);
-    double ior = arg_number_or(&args, 0, 1.5);
-    RtVec3 tint = arg_color_or(&args, 1, rt_splat(1));
+    RtPaint ior = arg_amount_or(&args, 0, 1.5);
+    RtPaint tint = arg_given(&args, 1) ? arg_paint(&args, 1) : rt_amount(1);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
     return handle_fill(&args, handle, rt_dielectric(ior, tint, &error), &error);
@@ -32,7 +32,7 @@ static int dielectric(lua_State *L) {
 static int hemisphere(lua_State *L) {
     static const Signature signature = {"material.hemisphere", 1, {"albedo"}};
     Args args = args_read(L, &signature);
-    RtVec3 albedo = arg_color(&args, 0);
+    RtPaint albedo = arg_paint(&args, 0);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
     return handle_fill(&args, handle, rt_hemisphere(albedo, &error), &error);
@@ -46,14 +46,32 @@ static int normal(lua_State *L) {
     return handle_fill(&args, handle, rt_normal_material(&error), &error);
 }
 
+static int light(lua_State *L) {
+    static const Signature signature = {"material.light", 1, {"emit"}};
+    Args args = args_read(L, &signature);
+    RtPaint emit = arg_paint(&args, 0);
+    RtError error;
+    void **handle = handle_new(L, &MATERIAL);
+    return handle_fill(&args, handle, rt_light(emit, &error), &error);
+}
+
+RtMaterial *arg_material(const Args *args, int field) {
+    return arg_given(args, field) ? arg_value(args, field, &MATERIAL) : NULL;
+}
+
 static void release(void *material) { rt_material_release(material); }
 
 const Type MATERIAL = {.name = "material", .release = release};
 
 void open_material(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"lambertian", lambertian}, {"metal", metal},   {"dielectric", dielectric},
-        {"hemisphere", hemisphere}, {"normal", normal}, {0},
+        {"lambertian", lambertian},
+        {"metal", metal},
+        {"dielectric", dielectric},
+        {"hemisphere", hemisphere},
+        {"normal", normal},
+        {"light", light},
+        {0},
     };
     type_register(L, &MATERIAL);
     namespace_new(L, "material", functions, NULL);

@@ -1,9 +1,5 @@
 #include "lua/bindings.h"
 
-typedef struct {
-    RtVec3 origin, direction;
-} Ray;
-
 enum { ORIGIN, DIRECTION };
 static const Signature CONSTRUCTOR = {"ray", 2, {"origin", "direction"}};
 

@@ -13,21 +13,6 @@ RtShape *arg_shape(const Args *args, int field) {
     return shape;
 }
 
-static RtMaterial *arg_material(const Args *args, int field) {
-    return arg_given(args, field) ? arg_value(args, field, &MATERIAL) : NULL;
-}
-
-static int sphere(lua_State *L) {
-    static const Signature signature = {"sphere", 3, {"center", "radius", "material"}};
-    Args args = args_read(L, &signature);
-    RtVec3 center = arg_vec3(&args, 0);
-    double radius = arg_number(&args, 1);
-    RtMaterial *material = arg_material(&args, 2);
-    RtError error;
-    void **handle = handle_new(L, &SHAPE);
-    return handle_fill(&args, handle, rt_sphere(center, radius, material, &error), &error);
-}
-
 static int group(lua_State *L) {
     int count = lua_gettop(L);
     if (count != 1 || !lua_istable(L, 1)) {
@@ -43,35 +28,81 @@ static int group(lua_State *L) {
     return 1;
 }
 
-static int translate(lua_State *L) {
-    static const Signature signature = {"translate", 1, {"offset"}};
-    RtShape *shape = check_self(L, &SHAPE);
-    Args args = args_after_self(L, &signature);
-    RtVec3 offset = arg_vec3(&args, 0);
+static int volume(lua_State *L) {
+    static const Signature signature = {
+        "volume", 4, {"boundary", "density", "albedo", "anisotropy"}};
+    Args args = args_read(L, &signature);
+    RtShape *boundary = arg_shape(&args, 0);
+    double density = arg_number(&args, 1), anisotropy = arg_number_or(&args, 3, 0);
+    RtPaint albedo = arg_given(&args, 2) ? arg_paint(&args, 2) : rt_amount(1);
     RtError error;
     void **handle = handle_new(L, &SHAPE);
-    return handle_fill(&args, handle, rt_shape_translate(shape, offset, &error), &error);
+    return handle_fill(&args, handle, rt_volume(boundary, density, albedo, anisotropy, &error),
+                       &error);
 }
 
-static int rotate(lua_State *L) {
-    static const Signature signature = {"rotate", 2, {"axis", "degrees"}};
+typedef RtShape *ByVector(RtShape *, RtVec3, RtError *);
+typedef RtShape *ByTurn(RtShape *, RtVec3, double, RtError *);
+
+/* Only a scale can be one number for all three axes. */
+static int by_vector(lua_State *L, const Signature *signature, ByVector *make) {
     RtShape *shape = check_self(L, &SHAPE);
-    Args args = args_after_self(L, &signature);
+    Args args = args_after_self(L, signature);
+    bool is_number = make == rt_shape_scale && lua_type(L, arg_slot(&args, 0)) == LUA_TNUMBER;
+    RtVec3 v = is_number ? rt_splat(arg_number(&args, 0)) : arg_vec3(&args, 0);
+    RtError error;
+    void **handle = handle_new(L, &SHAPE);
+    return handle_fill(&args, handle, make(shape, v, &error), &error);
+}
+
+static int by_turn(lua_State *L, const Signature *signature, ByTurn *make) {
+    RtShape *shape = check_self(L, &SHAPE);
+    Args args = args_after_self(L, signature);
     RtVec3 axis = arg_vec3(&args, 0);
     double degrees = arg_number(&args, 1);
     RtError error;
     void **handle = handle_new(L, &SHAPE);
-    return handle_fill(&args, handle, rt_shape_rotate(shape, axis, degrees, &error), &error);
+    return handle_fill(&args, handle, make(shape, axis, degrees, &error), &error);
+}
+
+static int translate(lua_State *L) {
+    static const Signature signature = {"translate", 1, {"offset"}};
+    return by_vector(L, &signature, rt_shape_translate);
+}
+
+static int rotate(lua_State *L) {
+    static const Signature signature = {"rotate", 2, {"axis", "degrees"}};
+    return by_turn(L, &signature, rt_shape_rotate);
 }
 
 static int scale(lua_State *L) {
     static const Signature signature = {"scale", 1, {"factor"}};
+    return by_vector(L, &signature, rt_shape_scale);
+}
+
+static int align(lua_State *L) {
+    static const Signature signature = {"align", 1, {"direction"}};
+    return by_vector(L, &signature, rt_shape_align);
+}
+
+static int move(lua_State *L) {
+    static const Signature signature = {"move", 1, {"offset"}};
+    return by_vector(L, &signature, rt_shape_move);
+}
+
+static int spin(lua_State *L) {
+    static const Signature signature = {"spin", 2, {"axis", "degrees"}};
+    return by_turn(L, &signature, rt_shape_spin);
+}
+
+static int with(lua_State *L) {
+    static const Signature signature = {"with", 1, {"material"}};
     RtShape *shape = check_self(L, &SHAPE);
     Args args = args_after_self(L, &signature);
-    double factor = arg_number(&args, 0);
+    RtMaterial *material = arg_value(&args, 0, &MATERIAL);
     RtError error;
     void **handle = handle_new(L, &SHAPE);
-    return handle_fill(&args, handle, rt_shape_scale(shape, factor, &error), &error);
+    return handle_fill(&args, handle, rt_shape_with(shape, material, &error), &error);
 }
 
 static int push_nil(lua_State *L) {
@@ -101,6 +132,11 @@ static void release(void *shape) { rt_shape_release(shape); }
 static const luaL_Reg METHODS[] = {{"translate", translate},
                                    {"rotate", rotate},
                                    {"scale", scale},
+                                   {"align", align},
+                                   {"move", move},
+                                   {"spin", spin},
+                                   {"with", with},
+                                   {"hit", shape_hit},
                                    {"bounds", bounds},
                                    {"bounding_sphere", bounding_sphere},
                                    {0}};
@@ -108,7 +144,7 @@ static const luaL_Reg METHODS[] = {{"translate", translate},
 const Type SHAPE = {.name = "shape", .methods = METHODS, .release = release};
 
 void open_shape(lua_State *L) {
-    static const luaL_Reg functions[] = {{"sphere", sphere}, {"group", group}, {0}};
+    static const luaL_Reg functions[] = {{"group", group}, {"volume", volume}, {0}};
     type_register(L, &SHAPE);
     luaL_setfuncs(L, functions, 0);
 }

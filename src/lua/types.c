@@ -28,6 +28,10 @@ void **handle_new(lua_State *L, const Type *type) {
     return handle;
 }
 
+void account_for(lua_State *L, size_t bytes) {
+    if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024) + 1);
+}
+
 void *handle_test(lua_State *L, int index, const Type *type) {
     void **handle = value_test(L, index, type);
     return handle ? *handle : NULL;

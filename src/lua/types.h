@@ -17,7 +17,7 @@ typedef struct {
     void (*release)(void *object);
 } Type;
 
-extern const Type VEC3, RAY, IMAGE, MATERIAL, SHAPE, SKY, CAMERA;
+extern const Type VEC3, RAY, IMAGE, TEXTURE, MATERIAL, SHAPE, SKY, CAMERA;
 
 void type_register(lua_State *L, const Type *type);
 
@@ -30,6 +30,9 @@ void *value_test(lua_State *L, int index, const Type *type);
 /* Pushes an empty handle. It comes before its object, because a Lua error between the two would
  * otherwise leak the object. */
 void **handle_new(lua_State *L, const Type *type);
+
+/* Tells the collector about memory that a handle holds, which it cannot see. */
+void account_for(lua_State *L, size_t bytes);
 
 /* The handle's object, or NULL. */
 void *handle_test(lua_State *L, int index, const Type *type);

@@ -6,6 +6,7 @@
 #endif
 
 typedef float Float4 __attribute__((vector_size(16)));
+typedef int Int4 __attribute__((vector_size(16)));
 
 /* Both return `b` if either is NaN. */
 static inline Float4 float4_min(Float4 a, Float4 b) {

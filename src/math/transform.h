@@ -10,13 +10,23 @@ typedef struct {
 
 Transform transform_identity(void);
 Transform transform_translation(RtVec3 offset);
-Transform transform_scaling(double factor);
+Transform transform_scaling(RtVec3 factor);
 
 /* Counter-clockwise as seen from the tip of `axis`, which need not be unit. */
 Transform transform_rotation(RtVec3 axis, double degrees);
 
+/* The shortest turn that takes +y to `direction`. */
+Transform transform_alignment(RtVec3 direction);
+
 /* First `inner`, then `outer`. */
 Transform transform_compose(const Transform *outer, const Transform *inner);
+Transform transform_inverse(const Transform *t);
+
+/* The factor by which lengths grow, on the mean over directions. Negative for a mirror image. */
+double transform_stretch(const Transform *t);
+
+/* Whether it keeps a sphere a sphere, as far as floats can tell. */
+bool transform_is_even(const Transform *t);
 
 static inline RtVec3 transform_direction(const Transform *t, RtVec3 v) {
     return rt_add(rt_add(rt_scale(t->x, v.x), rt_scale(t->y, v.y)), rt_scale(t->z, v.z));
@@ -26,5 +36,7 @@ static inline RtVec3 transform_point(const Transform *t, RtVec3 p) {
     return rt_add(transform_direction(t, p), t->offset);
 }
 
-/* The factor by which lengths grow, for a transform that scales all directions alike. */
-static inline double transform_stretch(const Transform *t) { return rt_length(t->x); }
+/* By the transpose. With a transform's inverse, this is how it carries normals. */
+static inline RtVec3 transform_transposed(const Transform *t, RtVec3 v) {
+    return rt_vec3(rt_dot(t->x, v), rt_dot(t->y, v), rt_dot(t->z, v));
+}

@@ -14,7 +14,7 @@ static Digest scene_digest(const RtFrame *frame) {
 
 static Digest camera_digest(const RtCamera *camera) {
     Digest digest =
-        DIGEST_NUMBERS(0, camera->fov_axis, camera->fov, camera->defocus_angle, camera->focus_dist);
+        DIGEST_NUMBERS(0, camera->view, camera->span, camera->defocus_angle, camera->focus_dist);
     digest = digest_vec3(digest_vec3(digest_vec3(digest, camera->lookfrom), camera->lookat),
                          camera->vup);
     const RtBounds *subject = &camera->subject;

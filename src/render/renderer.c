@@ -5,11 +5,13 @@
 #include "compile/world.h"
 #include "device/device.h"
 #include "render/checkpoint.h"
+#include "render/darkness.h"
 #include "scene/shape.h"
 #include <stdlib.h>
 
 struct RtRenderer {
     Device device;
+    Cache cache;
     World world;
     bool has_world;
     Digest world_digest;
@@ -21,9 +23,13 @@ struct RtRenderer {
 
 RtRenderer *rt_renderer_new(int threads, RtError *error) {
     RtRenderer *renderer = allocate(1, sizeof *renderer, error);
-    if (renderer && device_open(&renderer->device, threads, error)) return renderer;
-    free(renderer);
-    return NULL;
+    if (!renderer || !device_open(&renderer->device, threads, error)) {
+        free(renderer);
+        return NULL;
+    }
+    renderer->cache =
+        (Cache){.lanes = renderer->device.kernel->lanes, .threads = renderer->device.threads};
+    return renderer;
 }
 
 static void drop_frame(RtRenderer *renderer) {
@@ -36,6 +42,7 @@ void rt_renderer_free(RtRenderer *renderer) {
     if (!renderer) return;
     drop_frame(renderer);
     world_free(&renderer->world);
+    cache_free(&renderer->cache);
     device_close(&renderer->device);
     free(renderer);
 }
@@ -46,16 +53,15 @@ static bool prepare_world(RtRenderer *renderer, const RtShape *shape, RtError *e
     Device *device = &renderer->device;
     world_free(&renderer->world);
     renderer->world_digest = shape_digest(shape);
-    renderer->has_world =
-        world_compile(&renderer->world, shape, device->kernel->lanes, device->threads, error) &&
-        device_prepare(device, &renderer->world.flat, error);
+    renderer->has_world = world_compile(&renderer->world, &renderer->cache, shape, error) &&
+                          device_prepare(device, &renderer->world.flat, error);
     return renderer->has_world;
 }
 
 bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     drop_frame(renderer);
     if (!rt_frame_check(frame, error) || !prepare_world(renderer, frame->world, error) ||
-        !view_compile(&renderer->view, frame, &renderer->world.space, error))
+        !view_compile(&renderer->view, frame, &renderer->world.top->space, error))
         return false;
     renderer->fingerprint = rt_frame_fingerprint(frame);
     RtImage *image = rt_image_new(frame->width, frame->height, error);
@@ -73,6 +79,11 @@ bool rt_renderer_run(RtRenderer *renderer, double seconds) {
 double rt_renderer_progress(const RtRenderer *renderer) { return film_progress(&renderer->film); }
 RtCounts rt_renderer_counts(const RtRenderer *renderer) { return renderer->counts; }
 RtImage *rt_renderer_image(const RtRenderer *renderer) { return renderer->film.image; }
+
+const char *rt_renderer_why_black(const RtRenderer *renderer) {
+    return darkness_cause(&renderer->device, &renderer->world, &renderer->view,
+                          renderer->film.image);
+}
 
 bool rt_renderer_save(const RtRenderer *renderer, const char *path, RtError *error) {
     return checkpoint_save(&renderer->film, &renderer->fingerprint, path, error);

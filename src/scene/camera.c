@@ -5,7 +5,7 @@
 static const RtVec3 DEFAULT_UP = {0, 1, 0};
 
 RtCamera rt_camera_default(void) {
-    return (RtCamera){.lookat = {0, 0, -1}, .vup = DEFAULT_UP, .fov = 90};
+    return (RtCamera){.lookat = {0, 0, -1}, .vup = DEFAULT_UP, .span = 90};
 }
 
 /* A framed subject takes up at most this share of the picture's width or height. */
@@ -36,12 +36,23 @@ static bool check_aim(const RtCamera *camera, RtError *error) {
     return true;
 }
 
+static bool check_view(const RtCamera *camera, RtError *error) {
+    static const char *const angles[] = {"vfov", "hfov", "fov"};
+    double span = camera->span;
+    if (camera->view == RT_VIEW_PANORAMA)
+        return camera->defocus_angle == 0 ||
+               FAIL(error, "a panorama has no lens, so it cannot have 'defocus_angle'");
+    if (camera->view == RT_VIEW_ORTHO)
+        return (isfinite(span) && span > 0) || (span == 0 && has_subject(camera)) ||
+               FAIL(error, "'ortho' must be the view's height, above 0, not %g", span);
+    if ((unsigned)camera->view > RT_VIEW_FOV) return FAIL(error, "the camera's 'view' is unknown");
+    return (span > 0 && span < 180) ||
+           FAIL(error, "'%s' must be above 0 and below 180 degrees, not %g", angles[camera->view],
+                span);
+}
+
 bool rt_camera_check(const RtCamera *camera, RtError *error) {
-    if (!check_aim(camera, error)) return false;
-    RtFovAxis axis = camera->fov_axis;
-    const char *fov = axis == RT_FOV_VERTICAL ? "vfov" : axis == RT_FOV_HORIZONTAL ? "hfov" : "fov";
-    if (!(camera->fov > 0 && camera->fov < 180))
-        return FAIL(error, "'%s' must be above 0 and below 180 degrees, not %g", fov, camera->fov);
+    if (!check_aim(camera, error) || !check_view(camera, error)) return false;
     if (!(camera->defocus_angle >= 0 && camera->defocus_angle < 180))
         return FAIL(error, "'defocus_angle' must be at least 0 and below 180 degrees, not %g",
                     camera->defocus_angle);
@@ -63,21 +74,38 @@ static double distance_to_fit(const RtBounds *subject, const Lens *lens) {
     return fmin(for_box, subject->radius / sin(atan(fmin(across, up))));
 }
 
+/* Half the height of the parallel view that just holds the subject. */
+static double height_to_fit(const RtBounds *subject, const Lens *lens, double aspect_ratio) {
+    RtVec3 half = rt_scale(rt_sub(subject->high, subject->low), 0.5);
+    double across = fmin(rt_dot(half, rt_abs(lens->right)), subject->radius);
+    double up = fmin(rt_dot(half, rt_abs(lens->up)), subject->radius);
+    return fmax(across / aspect_ratio, up) / FRAME_FILL;
+}
+
+static double half_height_of(const RtCamera *camera, const Lens *lens, double aspect_ratio) {
+    if (camera->view == RT_VIEW_PANORAMA) return 1;
+    if (camera->view == RT_VIEW_ORTHO)
+        return camera->span > 0 ? camera->span / 2
+                                : height_to_fit(&camera->subject, lens, aspect_ratio);
+    bool across = camera->view == RT_VIEW_HFOV || (camera->view == RT_VIEW_FOV && aspect_ratio > 1);
+    return tan(radians(camera->span) / 2) / (across ? aspect_ratio : 1);
+}
+
 Lens camera_lens(const RtCamera *camera, double aspect_ratio) {
-    Lens lens = {.forward = forward_of(camera), .focus_distance = camera->focus_dist};
+    Lens lens = {.position = camera->lookfrom, .forward = forward_of(camera)};
     /* Straight up or down, the picture is the one reached by tilting from -z. */
     lens.right = looks_along_vup(camera) ? rt_vec3(1, 0, 0)
                                          : rt_unit(rt_cross(lens.forward, rt_unit(camera->vup)));
     lens.up = rt_cross(lens.right, lens.forward);
-    bool across = camera->fov_axis == RT_FOV_HORIZONTAL ||
-                  (camera->fov_axis == RT_FOV_LONGER_SIDE && aspect_ratio > 1);
-    lens.half_height = tan(radians(camera->fov) / 2) / (across ? aspect_ratio : 1);
+    lens.half_height = half_height_of(camera, &lens, aspect_ratio);
     lens.half_width = lens.half_height * aspect_ratio;
     RtVec3 target = has_subject(camera) ? rt_bounds_center(&camera->subject) : camera->lookat;
-    lens.position =
-        has_subject(camera)
-            ? rt_sub(target, rt_scale(lens.forward, distance_to_fit(&camera->subject, &lens)))
-            : camera->lookfrom;
-    if (lens.focus_distance == 0) lens.focus_distance = rt_length(rt_sub(target, lens.position));
+    if (has_subject(camera)) {
+        double distance = camera->view <= RT_VIEW_FOV ? distance_to_fit(&camera->subject, &lens)
+                                                      : 4 * camera->subject.radius;
+        lens.position = rt_sub(target, rt_scale(lens.forward, distance));
+    }
+    lens.focus_distance =
+        camera->focus_dist > 0 ? camera->focus_dist : rt_length(rt_sub(target, lens.position));
     return lens;
 }

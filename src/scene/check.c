@@ -26,3 +26,8 @@ bool check_direction(const char *field, RtVec3 v, RtError *error) {
     if (rt_equal(v, rt_splat(0))) return FAIL(error, "'%s' must not be the zero vector", field);
     return check_finite(field, v, error);
 }
+
+bool check_size(const char *field, double size, RtError *error) {
+    if (size < 0) return FAIL(error, "'%s' must be 0 or more, not %.10g", field, size);
+    return check_finite(field, rt_splat(size), error);
+}

@@ -14,3 +14,6 @@ bool check_albedo(const char *field, RtVec3 color, RtError *error);
 
 /* An amount of light: not negative, and small enough for sums of it to fit a float. */
 bool check_radiance(const char *field, RtVec3 color, RtError *error);
+
+/* Finite, and not negative. */
+bool check_size(const char *field, double size, RtError *error);

@@ -1,20 +1,23 @@
 #pragma once
 
-#include "base/digest.h"
-#include "base/references.h"
-#include "kernel/flat.h"
-#include "rtlua/scene.h"
+#include "scene/texture.h"
 
 struct RtMaterial {
     References references;
     MaterialKind kind;
-    RtVec3 color;
-    double amount; /* fuzz, or index of refraction */
+    FlatMaterial flat;
+    RtTexture *color_texture, *amount_texture;
     Digest digest;
 };
 
 /* What a shape without a material has. */
 extern const RtMaterial DEFAULT_MATERIAL;
 
+RtMaterial *fog_material(RtPaint albedo, double anisotropy, RtError *error);
+
 /* NULL stays NULL. */
 RtMaterial *material_retain(RtMaterial *material);
+
+static inline Digest material_digest(const RtMaterial *material) {
+    return material ? material->digest : 0;
+}

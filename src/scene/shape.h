@@ -1,21 +1,41 @@
 /* Shapes as the user described them: a graph without cycles, whose parts may be shared. */
 #pragma once
 
-#include "base/digest.h"
-#include "base/references.h"
+#include "kernel/flat.h"
 #include "math/transform.h"
 #include "rtlua/scene.h"
-#include <stdint.h>
+#include "scene/material.h"
 
-typedef enum { FORM_SPHERE, FORM_GROUP, FORM_TRANSFORMED } Form;
+typedef enum {
+    FORM_SPHERE,
+    FORM_PATCH,
+    FORM_SOLID,
+    FORM_MESH,
+    FORM_LAMP,
+    FORM_GROUP,
+    FORM_VOLUME, /* this and the rest are Wrappers */
+    FORM_DRESSED,
+    FORM_TRANSFORMED,
+    FORM_MOVING,
+} Form;
 
-/* The first member of each struct below. `form` says which. */
+/* What a shape holds, anywhere inside it. */
+enum {
+    HAS_PLANE = 1,
+    HAS_LAMP = 2,
+    HAS_VOLUME = 4,
+    HAS_STRAY_FACES = 8, /* that are not known to close up with all their fronts outside */
+};
+
+/* The first member of each struct below. `form` says which. Counts are of each use of a part. */
 struct RtShape {
     References references;
-    Form form;
-    uint32_t primitives; /* counting each use of a shared part */
-    uint32_t nesting;    /* limited, so that recursion over a shape is safe */
-    Digest digest;       /* of all that it looks like */
+    uint8_t form, contents;
+    uint16_t nesting;                  /* limited, so that recursion over a shape is safe */
+    uint32_t extras : 24, motions : 8; /* lamps and volumes; and motions inside one another */
+    uint64_t primitives;               /* with a pair of triangles as one */
+    Digest digest;                     /* of all that it looks like */
+    RtMaterial *material; /* of a primitive, mesh, volume or dressed shape; may be NULL */
 };
 
 static inline Digest shape_digest(const RtShape *shape) { return shape ? shape->digest : 0; }
@@ -24,31 +44,79 @@ typedef struct {
     RtShape base;
     RtVec3 center;
     double radius;
-    RtMaterial *material; /* NULL for the default */
 } Sphere;
 
+/* A quad or a triangle, with its corners as in FlatPair. */
+typedef struct {
+    RtShape base;
+    RtVec3 corners[4];
+} Patch;
+
+typedef struct {
+    RtShape base;
+    Solid solid;
+    Transform transform; /* from the inner space that its Profile describes */
+} SolidShape;
+
+typedef enum { LAMP_SUN, LAMP_SPOT, LAMP_BULB } LampKind;
+
+typedef struct {
+    RtShape base; /* a bulb has a material */
+    LampKind kind;
+    RtVec3 position, direction, color;
+    double radius; /* of a bulb */
+    double angle,
+        core; /* in radians from the axis: to the edge, and to where a spot starts to fade */
+} Lamp;
+
+/* A group or a mesh. */
 typedef struct {
     RtShape base;
     _Atomic(RtBounds *) bounds; /* once they have been asked for */
+} Compound;
+
+typedef struct {
+    Compound compound;
+    size_t vertex_count;
+    RtVec3 *vertices;
+    Vertex *details; /* NULL if it has no normals, colours or texture coordinates */
+    Face *pairs;     /* `primitives` of them */
+    bool has_colors;
+} Mesh;
+
+typedef struct {
+    Compound compound;
     size_t count;
+    uint64_t largest; /* the primitives of the member that has most */
     RtShape *members[];
 } Group;
 
+/* A dressed shape is no more than this. */
 typedef struct {
     RtShape base;
-    RtShape *inner; /* never a Transformed itself: transforms in a row become one */
+    RtShape *inner;
+} Wrapper;
+
+typedef struct {
+    Wrapper wrapper;
+    double density;
+} Volume;
+
+typedef struct {
+    Wrapper wrapper;
     Transform transform;
 } Transformed;
 
-/* A sphere where the transforms above it have put it. */
+/* It has either an offset or a turn. */
 typedef struct {
-    RtVec3 center;
-    double radius;
-    const RtMaterial *material;
-} PlacedSphere;
+    Wrapper wrapper;
+    RtVec3 offset, axis;
+    double degrees;
+} Moving;
 
-typedef bool SphereVisitor(void *context, const PlacedSphere *sphere);
+/* A zeroed struct of `size` bytes with one reference, and one to `material`. Its digest is of
+ * `name` and the material, for the caller to go on from. */
+void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, RtError *error);
 
-/* Visits, in the order written, the `primitives` spheres of a shape, until a visit returns false.
- */
-bool shape_visit(const RtShape *shape, SphereVisitor *visit, void *context);
+/* Counts `part` as inside `whole`. False if that passes a limit. */
+bool shape_include(RtShape *whole, const RtShape *part, RtError *error);

@@ -9,9 +9,9 @@ static RtVec3 placed(RtVec3 point, double scale, double shift) {
 }
 
 static RtMaterial *material_for(int i, RtVec3 albedo) {
-    if (i % 3 == 0) return rt_lambertian(albedo, &unexpected);
-    return i % 3 == 1 ? rt_metal(albedo, 0.2, &unexpected)
-                      : rt_dielectric(1.5, rt_splat(1), &unexpected);
+    if (i % 3 == 0) return rt_lambertian(rt_color(albedo), &unexpected);
+    return i % 3 == 1 ? rt_metal(rt_color(albedo), rt_amount(0.2), &unexpected)
+                      : rt_dielectric(rt_amount(1.5), rt_color(rt_splat(1)), &unexpected);
 }
 
 /* A small cover: balls of each material that rest on a large ground, out of focus. */
@@ -19,7 +19,7 @@ static Stage little_cover(double scale, double shift) {
     Stage stage = stage_new(SIDE, 100);
     stage.frame.camera.lookfrom = placed(rt_vec3(6, 2, 3), scale, shift);
     stage.frame.camera.lookat = placed(rt_splat(0), scale, shift);
-    stage.frame.camera.fov = 30;
+    stage.frame.camera.span = 30;
     stage.frame.camera.defocus_angle = 1;
     stage_sphere(&stage, placed(rt_vec3(0, -1000, 0), scale, shift), 1000 * scale,
                  material_for(0, rt_splat(0.5)));
@@ -77,9 +77,10 @@ END_TEST
 
 static RtImage *hollow_glass(double inner_radius, double inner_ior) {
     Stage stage = little_cover(1, 0);
-    stage_sphere(&stage, rt_vec3(2, 1.5, 1), 0.8, rt_dielectric(1.5, rt_splat(1), &unexpected));
+    stage_sphere(&stage, rt_vec3(2, 1.5, 1), 0.8,
+                 rt_dielectric(rt_amount(1.5), rt_color(rt_splat(1)), &unexpected));
     stage_sphere(&stage, rt_vec3(2, 1.5, 1), inner_radius,
-                 rt_dielectric(inner_ior, rt_splat(1), &unexpected));
+                 rt_dielectric(rt_amount(inner_ior), rt_color(rt_splat(1)), &unexpected));
     return stage_render(&stage);
 }
 

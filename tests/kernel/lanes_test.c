@@ -18,7 +18,8 @@ START_TEST(gather4_transposes_rows) {
     Float4 table[64];
     for (int i = 0; i < 64; i++) table[i] = (Float4){0, 100, 200, 300} + (float)i;
     Words at = (lane_numbers() * 37 + 5) % 64;
-    Floats4 got = gather4(table, at);
+    Places places = places_in(table, sizeof *table, at);
+    Floats4 got = gather4(&places, 0);
     for (int lane = 0; lane < LANES; lane++) {
         Float4 row = table[at[lane]];
         ck_assert(got.x[lane] == row[0] && got.y[lane] == row[1] && got.z[lane] == row[2] &&
@@ -38,7 +39,22 @@ START_TEST(on_circle_agrees_with_libm) {
 }
 END_TEST
 
+START_TEST(the_other_functions_agree_with_libm) {
+    uint64_t random = 1;
+    double worst = 0;
+    for (int i = 0; i < 20000; i++) {
+        float x = (float)(40 * uniform(&random) - 20), y = (float)(40 * uniform(&random) - 20);
+        worst = fmax(worst, fabs(turns_to(splat(x), splat(y))[0] - atan2(y, x) / (2 * M_PI)));
+        worst = fmax(worst, fabs(exponential(splat(x))[0] / exp(x) - 1) / (1 + fabsf(x)));
+        worst = fmax(worst, fabs(logarithm(splat(expf(x)))[0] - log(expf(x))) / (1 + fabsf(x)));
+        worst = fmax(worst, fabsf(round_down(splat(x))[0] - floorf(x)));
+    }
+    ck_assert_double_lt(worst, 3e-7);
+}
+END_TEST
+
 void add_lanes_tests(TCase *tests) {
+    tcase_add_test(tests, the_other_functions_agree_with_libm);
     tcase_add_test(tests, pack_keeps_the_chosen_lanes_in_order);
     tcase_add_test(tests, gather4_transposes_rows);
     tcase_add_test(tests, on_circle_agrees_with_libm);

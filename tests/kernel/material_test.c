@@ -14,8 +14,9 @@ typedef struct {
 static Setup set_up(MaterialKind kind, double amount, double incidence, bool front) {
     double angle = incidence * M_PI / 180;
     RtVec3 incoming = rt_sub(rt_scale(TANGENT, sin(angle)), rt_scale(NORMAL, cos(angle)));
+    Vecs normal = in_all_lanes(kind == MATERIAL_FOG ? rt_splat(0) : NORMAL);
     return (Setup){{splat_word(kind), in_all_lanes(rt_vec3(0.9, 0.5, 0.2)), splat((float)amount)},
-                   {.normal = in_all_lanes(NORMAL), .front = splat(front) > 0},
+                   {.normal = normal, .shading = normal, .front = splat(front) > 0},
                    in_all_lanes(incoming)};
 }
 
@@ -25,8 +26,8 @@ static Scattered draw(const Setup *setup, uint64_t *random) {
 }
 
 static double pdf_at(const Setup *setup, RtVec3 direction) {
-    return material_pdf(&setup->materials, &setup->surface, setup->incoming,
-                        in_all_lanes(direction))[0];
+    return lobe_pdf(&setup->materials, &setup->surface, setup->incoming,
+                    in_all_lanes(direction))[0];
 }
 
 /* Cells on a cone around `axis`. `depth` runs from 0 at the rim to 1 on the axis, and the cosine
@@ -48,7 +49,7 @@ static int cell_of(const Grid *grid, RtVec3 direction) {
 }
 
 static double chance_of_cell(const Setup *setup, const Grid *grid, int ring, int sector) {
-    enum { STEPS = 4 };
+    enum { STEPS = 20 };
     double sum = 0;
     for (int i = 0; i < STEPS; i++)
         for (int j = 0; j < STEPS; j++) {
@@ -69,6 +70,7 @@ static const struct {
 } ROUGH[] = {
     {MATERIAL_LAMBERTIAN, 0, 30}, {MATERIAL_HEMISPHERE, 0, 30}, {MATERIAL_METAL, 0.2, 10},
     {MATERIAL_METAL, 0.5, 75},    {MATERIAL_METAL, 0.9, 45},    {MATERIAL_METAL, 1, 60},
+    {MATERIAL_FOG, 0, 20},        {MATERIAL_FOG, 0.6, 20},      {MATERIAL_FOG, -0.3, 50},
 };
 
 START_TEST(sampling_agrees_with_the_density) {
@@ -76,7 +78,8 @@ START_TEST(sampling_agrees_with_the_density) {
     RtVec3 mirror = rt_unit(in_lane(reflect(setup.incoming, setup.surface.normal), 0));
     Grid grid = ROUGH[_i].kind == MATERIAL_METAL
                     ? grid_around(mirror, sqrt(1 - pow(ROUGH[_i].fuzz, 2)))
-                    : grid_around(NORMAL, 0);
+                : ROUGH[_i].kind == MATERIAL_FOG ? grid_around(in_lane(setup.incoming, 0), -1)
+                                                 : grid_around(NORMAL, 0);
     int counts[RINGS * SECTORS] = {0};
     uint64_t random = 1;
     for (int i = 0; i < DRAWS; i++)
@@ -100,8 +103,9 @@ START_TEST(weight_is_eval_over_pdf) {
     uint64_t random = 2;
     for (int i = 0; i < 200; i++) {
         Scattered next = draw(&setup, &random);
-        RtVec3 eval = in_lane(
-            material_eval(&setup.materials, &setup.surface, setup.incoming, next.direction), 0);
+        Floats kept =
+            material_pdf(&setup.materials, &setup.surface, setup.incoming, next.direction);
+        RtVec3 eval = in_lane(material_eval(&setup.materials, kept), 0);
         double pdf = pdf_at(&setup, in_lane(next.direction, 0));
         ck_assert_double_le(rt_length(rt_sub(eval, rt_scale(in_lane(next.weight, 0), pdf))),
                             1e-5 * pdf);

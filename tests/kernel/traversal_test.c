@@ -1,87 +1,147 @@
-#include "base/memory.h"
 #include "compile/world.h"
+#include "kernel/shading.h"
+#include "kernel/traverse.h"
 #include "kernel/workspace.h"
 #include "kernel_suite.h"
 
 enum { RAYS = 2000 };
 
-typedef enum { SCATTERED, ALL_SIZES, CONCENTRIC, IDENTICAL } Layout;
+typedef enum { SCATTERED, ALL_SIZES, CONCENTRIC, IDENTICAL, TRIANGLES, MIXED } Layout;
 
 static const struct {
     Layout layout;
     int count;
 } WORLDS[] = {{SCATTERED, 0},     {SCATTERED, 1},    {SCATTERED, 17},   {SCATTERED, 700},
-              {SCATTERED, 20000}, {ALL_SIZES, 3000}, {CONCENTRIC, 300}, {IDENTICAL, 100}};
+              {SCATTERED, 20000}, {ALL_SIZES, 3000}, {CONCENTRIC, 300}, {IDENTICAL, 100},
+              {TRIANGLES, 5000},  {MIXED, 3000}};
 
-static RtShape *random_sphere(Layout layout, int count, uint64_t *random) {
+static RtShape *random_shape(Layout layout, int count, uint64_t *random) {
     RtError error;
-    RtVec3 center = layout >= CONCENTRIC ? rt_vec3(1, 2, 3) : uniform_in_cube(random, 10);
+    bool central = layout == CONCENTRIC || layout == IDENTICAL;
+    RtVec3 center = central ? rt_vec3(1, 2, 3) : uniform_in_cube(random, 10);
     double radius = layout == IDENTICAL    ? 5
                     : layout == ALL_SIZES  ? 3 * pow(1e-3, uniform(random))
                     : layout == CONCENTRIC ? 8 * uniform(random)
                                            : (3 + 3 * uniform(random)) / sqrt(count);
-    return rt_sphere(center, uniform(random) < 0.1 ? -radius : radius, NULL, &error);
+    RtVec3 b = rt_add(center, uniform_in_cube(random, 4 * radius)),
+           c = rt_add(center, uniform_in_cube(random, 4 * radius));
+    switch (layout == TRIANGLES ? 1 : layout == MIXED ? (int)(5 * uniform(random)) : 0) {
+    case 1: return rt_triangle(center, b, c, NULL, &error);
+    case 2: return rt_box(center, b, NULL, &error);
+    case 3: return rt_cylinder(center, b, radius, NULL, &error);
+    case 4: return rt_cone(center, b, radius, NULL, &error);
+    default: return rt_sphere(center, uniform(random) < 0.1 ? -radius : radius, NULL, &error);
+    }
 }
 
-static World random_world(Layout layout, int count, uint64_t *random) {
-    RtError error;
-    RtShape **spheres = allocate((size_t)count, sizeof(RtShape *), &error);
-    for (int i = 0; i < count; i++) spheres[i] = random_sphere(layout, count, random);
-    RtShape *group = rt_group(spheres, (size_t)count, &error);
+typedef struct {
+    Cache cache;
     World world;
-    ck_assert(world_compile(&world, group, LANES, 3, &error));
-    for (int i = 0; i < count; i++) rt_shape_release(spheres[i]);
+    Workspace *space;
+} Setup;
+
+static Setup set_up(Layout layout, int count, uint64_t *random) {
+    RtError error;
+    RtShape **shapes = allocate((size_t)count, sizeof(RtShape *), &error);
+    for (int i = 0; i < count; i++) shapes[i] = random_shape(layout, count, random);
+    RtShape *group = rt_group(shapes, (size_t)count, &error);
+    Setup setup = {.cache = {.lanes = LANES, .threads = 3}};
+    ck_assert(world_compile(&setup.world, &setup.cache, group, &error));
+    for (int i = 0; i < count; i++) rt_shape_release(shapes[i]);
     rt_shape_release(group);
-    free(spheres);
-    return world;
+    free(shapes);
+    setup.space = allocate_aligned(1, workspace_size(&setup.world.flat), &error);
+    memset(setup.space, 0, workspace_size(&setup.world.flat));
+    return setup;
+}
+
+static void tear_down(Setup *setup) {
+    free(setup->space);
+    world_free(&setup->world);
+    cache_free(&setup->cache);
 }
 
 /* One ray in four lies along an axis or in a plane of two, where the box test divides by zero. */
-static void add_random_ray(PathQueue *queue, const Space *space, uint64_t *random) {
-    RtVec3 origin = space_point(space, uniform_in_cube(random, 12)),
-           direction = uniform_in_cube(random, 1);
-    if (queue->count % 4 == 0) direction.x = 0;
-    if (queue->count % 8 == 0) direction.y = -0.0;
-    Paths paths = {.rays = {in_all_lanes(origin), in_all_lanes(rt_unit(direction))}};
-    queue->count = store_paths(queue, queue->count, &paths, 1);
+static RayQueue *random_rays(const Setup *setup, uint64_t *random) {
+    RayQueue *queue = &setup->space->paths.rays;
+    for (queue->count = 0; queue->count < RAYS; queue->count++) {
+        RtVec3 origin = space_point(&setup->world.top->space, uniform_in_cube(random, 12)),
+               direction = uniform_in_cube(random, 1);
+        if (queue->count % 4 == 0) direction.x = 0;
+        if (queue->count % 8 == 0) direction.y = -0.0;
+        store_rays(&setup->world.flat, queue, queue->count,
+                   (Rays){in_all_lanes(origin), in_all_lanes(rt_unit(direction))}, splat(0), 1);
+    }
+    return queue;
 }
 
-/* Every sphere in turn, with the first winning a tie. */
-static uint64_t brute_force(const FlatWorld *world, uint32_t count, Rays rays) {
-    Hits vast = hit_vast_shapes(world, rays);
-    uint64_t best = hit_rank(vast.distance[0], vast.shape[0]);
-    for (uint32_t at = 0; at < count; at += LANES) {
-        Words index = (Words)lanes_in_use(at, count) & (lane_numbers() + at);
-        Floats4 spheres = gather4(world->spheres, index);
-        Floats distance = sphere_distance(rays, first_three(spheres), spheres.w * spheres.w);
-        for (int lane = 0; lane < LANES; lane++)
-            if (distance[lane] > 0 && hit_rank(distance[lane], index[lane]) < best)
-                best = hit_rank(distance[lane], index[lane]);
-    }
+/* Möller and Trumbore's test, in doubles. */
+static Floats triangle_in_doubles(const FlatPair *pair, Rays rays) {
+    RtVec3 corners[4], origin = in_lane(rays.origin, 0), direction = in_lane(rays.direction, 0);
+    for (int i = 0; i < 4; i++)
+        corners[i] = rt_vec3(pair->corners[i][0], pair->corners[i][1], pair->corners[i][2]);
+    RtVec3 e1 = rt_sub(corners[1], corners[0]), e2 = rt_sub(corners[3], corners[0]),
+           from = rt_sub(origin, corners[0]);
+    RtVec3 p = rt_cross(direction, e2), q = rt_cross(from, e1);
+    double det = rt_dot(e1, p), u = rt_dot(from, p) / det, v = rt_dot(direction, q) / det;
+    return splat(u >= 0 && v >= 0 && u + v <= 1 ? (float)(rt_dot(e2, q) / det) : 0);
+}
+
+/* Every shape in turn, with the first winning a tie. */
+static Hits brute_force(const Model *model, Rays rays) {
+    Hits best = {splat(INFINITY), splat_word(NO_SHAPE)};
+    for (Kind kind = KIND_SPHERE; kind <= KIND_SOLID; kind++)
+        for (uint32_t i = 0; i < model->records[kind].count; i++) {
+            const void *record = shape_record(&model->flat, shape_ref(kind, i));
+            Floats distance = kind == KIND_SPHERE  ? hit_loose_sphere(record, rays).distance
+                              : kind == KIND_SOLID ? hit_loose_solid(record, rays).distance
+                                                   : triangle_in_doubles(record, rays);
+            if (distance[0] > 0 && distance[0] < best.distance[0])
+                best = (Hits){distance, splat_word(shape_ref(kind, i))};
+        }
     return best;
+}
+
+static Rays ray_at(const RayQueue *queue, uint32_t i) {
+    Rays rays = load_rays(queue, i);
+    return (Rays){in_all_lanes(in_lane(rays.origin, 0)), in_all_lanes(in_lane(rays.direction, 0))};
 }
 
 START_TEST(the_tree_agrees_with_brute_force) {
     uint64_t random = (uint64_t)_i;
-    World world = random_world(WORLDS[_i].layout, WORLDS[_i].count, &random);
-    RtError error;
-    Workspace *space = allocate_aligned(1, workspace_size(&world.flat), &error);
-    memset(space, 0, workspace_size(&world.flat));
-    PathQueue *queue = &space->queue;
-    while (queue->count < RAYS) add_random_ray(queue, &world.space, &random);
-    find_hits(&world.flat, &space->flock, workspace_stacks(space, &world.flat), queue);
-    uint32_t in_tree = (uint32_t)WORLDS[_i].count - world.flat.vast_sphere_count;
+    Setup setup = set_up(WORLDS[_i].layout, WORLDS[_i].count, &random);
+    RayQueue *queue = random_rays(&setup, &random);
+    find_hits(&setup.world.flat, flock_of(setup.space), queue);
     int wrong = 0, hits = 0;
-    for (size_t i = 0; i < RAYS; i++) {
-        Rays rays = {splat_path3(queue->origin, i), splat_path3(queue->direction, i)};
-        wrong += hit_rank(queue->hit_distance[i], queue->hit_shape[i]) !=
-                 brute_force(&world.flat, in_tree, rays);
-        hits += ref_kind(queue->hit_shape[i]) != SHAPE_NONE;
+    for (uint32_t i = 0; i < RAYS; i++) {
+        Hits expected = brute_force(setup.world.top, ray_at(queue, i));
+        float tolerance = ref_kind(queue->shape[i]) == KIND_PAIR ? 1e-3F : 0;
+        wrong +=
+            (queue->shape[i] & ~(Ref)FACE_MASK) != expected.shape[0] ||
+            fabsf(queue->distance[i] - expected.distance[0]) > tolerance * expected.distance[0];
+        hits += queue->shape[i] != NO_SHAPE;
     }
     ck_assert_int_eq(wrong, 0);
     ck_assert_int_ge(hits, WORLDS[_i].count ? 20 : 0);
-    free(space);
-    world_free(&world);
+    tear_down(&setup);
+}
+END_TEST
+
+START_TEST(a_shadow_ray_is_blocked_just_where_there_is_a_hit) {
+    uint64_t random = (uint64_t)_i;
+    Setup setup = set_up(WORLDS[_i].layout, WORLDS[_i].count, &random);
+    RayQueue *queue = random_rays(&setup, &random);
+    find_hits(&setup.world.flat, flock_of(setup.space), queue);
+    bool blocked[RAYS];
+    for (int i = 0; i < RAYS; i++) {
+        blocked[i] = i % 3 && queue->shape[i] != NO_SHAPE;
+        queue->distance[i] *= i % 3 ? 1.001F : 0.999F;
+    }
+    find_blockers(&setup.world.flat, flock_of(setup.space), queue);
+    int wrong = 0;
+    for (int i = 0; i < RAYS; i++) wrong += blocked[i] != (queue->shape[i] != NO_SHAPE);
+    ck_assert_int_eq(wrong, 0);
+    tear_down(&setup);
 }
 END_TEST
 
@@ -92,23 +152,24 @@ START_TEST(a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it) {
     for (int i = 0; i < 200000; i++) {
         RtVec3 center = uniform_in_cube(&random, pow(1e4, uniform(&random)) / 10),
                outward = rt_unit(uniform_in_cube(&random, 1));
-        Float4 sphere = {(float)center.x, (float)center.y, (float)center.z,
-                         (float)(1 + uniform(&random))};
-        FlatWorld world = {.spheres = &sphere, .sphere_materials = &(Ref){0}};
+        Floats radius = splat((float)(1 + uniform(&random)));
         Rays rays = {in_all_lanes(rt_add(center, rt_scale(outward, 50))),
                      in_all_lanes(rt_scale(outward, -1))};
-        Surface surface = sphere_surface(&world, splat_word(0), rays, splat(50 - sphere[3]));
+        Contact contact = sphere_contact(in_all_lanes(center), radius, rays, 50 - radius);
+        Surface surface = surface_facing(rays.direction, &contact, (Mask){0}, splat_word(0));
         Vecs direction = unit(in_all_lanes(uniform_in_cube(&random, 1)));
         float cosine = dot(direction, surface.normal)[0];
-        float distance = sphere_distance(leave_surface(&surface, direction), in_all_lanes(center),
-                                         splat(sphere[3] * sphere[3]))[0];
-        wrong += cosine > 0 ? distance > 0 : !(distance > -cosine * sphere[3]);
+        float distance = first_ahead(sphere_span(leave_surface(&surface, direction), splat(1),
+                                                 in_all_lanes(center), radius * radius))[0];
+        wrong += cosine > 0 ? distance > 0 : !(distance > -cosine * radius[0]);
     }
     ck_assert_int_eq(wrong, 0);
 }
 END_TEST
 
 void add_traversal_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_tree_agrees_with_brute_force, 0, sizeof WORLDS / sizeof *WORLDS);
+    tcase_add_loop_test(tests, the_tree_agrees_with_brute_force, 0, COUNT_OF(WORLDS));
+    tcase_add_loop_test(tests, a_shadow_ray_is_blocked_just_where_there_is_a_hit, 0,
+                        COUNT_OF(WORLDS));
     tcase_add_test(tests, a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it);
 }

@@ -84,7 +84,7 @@ START_TEST(the_checkpoint_of_another_frame_is_refused) {
     Bench bench = bench_new();
     ck_assert(advance(&bench));
     RtFrame others[] = {frame_with_ball(1.001), bench.frame, bench.frame, bench.frame, bench.frame};
-    others[1].camera.fov = 89;
+    others[1].camera.span = 89;
     others[2].seed = 1;
     others[3].samples++;
     others[4].width++;

@@ -7,10 +7,9 @@ static int builds;
 __typeof__(world_compile) real_compile __asm__("__real_world_compile");
 __typeof__(world_compile) counted_compile __asm__("__wrap_world_compile");
 
-bool counted_compile(World *world, const RtShape *shape, uint32_t lanes, int threads,
-                     RtError *error) {
+bool counted_compile(World *world, Cache *cache, const RtShape *shape, RtError *error) {
     builds++;
-    return real_compile(world, shape, lanes, threads, error);
+    return real_compile(world, cache, shape, error);
 }
 
 static int builds_to_start(RtRenderer *renderer, const RtFrame *frame) {

@@ -1,0 +1,22 @@
+/* Finding where a ray meets a shape, without a picture. The answer is the same on every x86-64 CPU.
+ */
+#pragma once
+
+#include "rtlua/scene.h"
+
+/* Keeps the trees that it has built, for the next ray. One thread at a time may use it. */
+typedef struct RtProbe RtProbe;
+
+typedef struct {
+    double distance; /* infinite for a miss */
+    RtVec3 point;
+    RtVec3 normal; /* unit, against the ray, and smooth where the mesh is */
+    bool front;    /* the ray came from outside */
+} RtHit;
+
+RtProbe *rt_probe_new(RtError *error);
+void rt_probe_free(RtProbe *probe);
+
+/* The first surface along the ray, as the shutter opens. */
+bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 direction, RtHit *hit,
+                  RtError *error);

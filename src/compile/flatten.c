@@ -1,0 +1,132 @@
+#include "compile/flatten.h"
+#include "compile/shapes.h"
+#include <stdlib.h>
+
+/* A shape with fewer primitives than SMALL is cheaper to copy than to instance. One with LARGE
+ * takes a millisecond to build. */
+enum { SMALL = 4, LARGE = 4096 };
+
+/* Motions nested deeper than this become instances of the parts, to keep the levels few. */
+enum { MAX_MOTIONS_INSIDE = 2 };
+
+typedef enum {
+    AS_WORLD,
+    AS_PART,
+    AS_GLOWING_PART, /* for an instance in a light's material: all its shapes count as lights */
+} Role;
+
+static const RtMaterial GLOW = {.kind = MATERIAL_LIGHT, .digest = 1};
+
+typedef struct {
+    Builder builder;
+    const RtShape *whole;
+    Role role;
+    Table copied; /* for each group and mesh, the work that its copies have been so far */
+} Flattening;
+
+static const Model *model_for(Cache *cache, const RtShape *shape, Role role, RtError *error);
+
+/* A mesh, or a group in which no member stands out. Others may be a different list in each frame,
+ * around members that stay the same. */
+static bool is_crowd(const RtShape *shape) {
+    return shape->form == FORM_MESH || 8 * ((const Group *)shape)->largest < shape->primitives;
+}
+
+/* Whether a large shape is likely to come again in the next frame, though the rest may change. A
+ * group that stays in place must be a good share of the whole, because many such could overlap. */
+static bool is_worth_keeping(const Flattening *flattening, const RtShape *shape,
+                             const Placement *placement) {
+    if (shape->form == FORM_MESH) return true;
+    if (placement->is_transformed) return flattening->role == AS_WORLD || is_crowd(shape);
+    return is_crowd(shape) && 8 * shape->primitives >= flattening->whole->primitives;
+}
+
+/* Copies are quicker to trace, so a shape is copied until that has added up to much work. */
+static bool wants_instance(Flattening *flattening, const RtShape *shape, const Placement *placement,
+                           bool *wants) {
+    bool is_large = shape->primitives >= LARGE;
+    if (shape->form == FORM_GROUP && placement_moves(placement)) {
+        *wants = shape->motions <= MAX_MOTIONS_INSIDE;
+    } else if (shape->form != FORM_GROUP && !shapes_can_add(shape, placement)) {
+        *wants = true;
+    } else if (shape->primitives < SMALL || shape == flattening->whole) {
+        *wants = false;
+    } else if (is_large && is_worth_keeping(flattening, shape, placement)) {
+        *wants = true;
+    } else {
+        uint64_t *work = table_value(&flattening->copied, shape->digest, flattening->builder.error);
+        if (!work) return false;
+        uint64_t more = is_large ? ((const Group *)shape)->count : shape->primitives;
+        *wants = *work > 0 && *work + more > LARGE;
+        *work += more;
+    }
+    return true;
+}
+
+static Step add_surfaces(void *context, const RtShape *shape, const Placement *placement) {
+    Flattening *flattening = context;
+    Builder *builder = &flattening->builder;
+    bool wants = false;
+    if (shape->primitives == 0) return WALK_ON;
+    if (!wants_instance(flattening, shape, placement, &wants)) return WALK_STOP;
+    if (wants) {
+        bool glows = placement->material && placement->material->kind == MATERIAL_LIGHT;
+        const Model *model =
+            model_for(builder->cache, shape, glows ? AS_GLOWING_PART : AS_PART, builder->error);
+        if (!model) return WALK_STOP;
+        if (model->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS)
+            return step_unless_failed(
+                builder_add_instance(builder, model, placement, placement->material));
+    }
+    return shape->form == FORM_GROUP ? WALK_INTO
+                                     : step_unless_failed(shapes_add(builder, shape, placement));
+}
+
+/* A point light with a radius is a glowing sphere, which no outer material covers. */
+static Step add_bulbs(void *context, const RtShape *shape, const Placement *placement) {
+    const Lamp *lamp = (const Lamp *)shape;
+    if (shape->form != FORM_LAMP) return shape->contents & HAS_LAMP ? WALK_INTO : WALK_ON;
+    if (lamp->kind != LAMP_BULB) return WALK_ON;
+    RtShape *bulb = rt_sphere(lamp->position, lamp->radius, shape->material,
+                              ((Flattening *)context)->builder.error);
+    Placement bare = *placement;
+    bare.material = NULL;
+    Step step = bulb ? add_surfaces(context, bulb, &bare) : WALK_STOP;
+    rt_shape_release(bulb);
+    return step;
+}
+
+static Model *build(Cache *cache, const RtShape *shape, Role role, RtError *error) {
+    Flattening flattening = {.whole = shape, .role = role};
+    Placement placement = placement_none();
+    if (role == AS_GLOWING_PART) placement.material = &GLOW;
+    bool ok = builder_open(&flattening.builder, space_for(shape), cache, error);
+    flattening.builder.is_sparse = shape->primitives <= SMALL;
+    ok = ok && shape_walk(shape, &placement, add_surfaces, &flattening) &&
+         (role != AS_WORLD || shape_walk(shape, &placement, add_bulbs, &flattening));
+    free(flattening.copied.entries);
+    return builder_close(&flattening.builder, ok);
+}
+
+static const Model *model_for(Cache *cache, const RtShape *shape, Role role, RtError *error) {
+    Digest key = shape->digest + role;
+    Model *model = NULL;
+    if (!cache_find(cache, key, &model, error) || model) return model;
+    model = build(cache, shape, role, error);
+    return model && cache_add(cache, key, model, error) ? model : NULL;
+}
+
+const Model *flatten_part(Cache *cache, const RtShape *shape, RtError *error) {
+    return model_for(cache, shape, AS_PART, error);
+}
+
+/* A world that is all one large shape shares its model with later frames that move that shape. */
+const Model *flatten_world(Cache *cache, const RtShape *shape, RtError *error) {
+    while (shape->form == FORM_GROUP && ((const Group *)shape)->count == 1)
+        shape = ((const Group *)shape)->members[0];
+    bool is_one =
+        shape->form == FORM_MESH ||
+        (shape->form == FORM_GROUP && ((const Group *)shape)->count >= LARGE && is_crowd(shape));
+    return model_for(cache, shape, is_one && !(shape->contents & HAS_LAMP) ? AS_PART : AS_WORLD,
+                     error);
+}

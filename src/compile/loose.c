@@ -1,0 +1,100 @@
+#include "compile/loose.h"
+#include "math/floats.h"
+#include <stdlib.h>
+
+/* A shape is loose if its box has this share of the area of the box around the ordinary ones. */
+#define LOOSE_SHARE 0.25F
+
+bool is_parallelogram(const FlatPair *pair) {
+    RtVec3 a = read_floats(pair->corners[0]), b = read_floats(pair->corners[1]);
+    RtVec3 c = read_floats(pair->corners[2]), d = read_floats(pair->corners[3]);
+    RtVec3 miss = rt_abs(rt_sub(rt_add(a, c), rt_add(b, d)));
+    RtVec3 size = rt_add(rt_abs(rt_sub(b, a)), rt_abs(rt_sub(d, a)));
+    return rt_largest(rt_sub(miss, rt_scale(size, 0x1p-22))) <= 0;
+}
+
+/* The quick test of a quad is not exact enough for one that is far from square-cornered. */
+static bool can_be_loose(const Model *model, Ref shape) {
+    if (ref_kind(shape) != KIND_PAIR)
+        return ref_kind(shape) == KIND_SPHERE || ref_kind(shape) == KIND_SOLID;
+    const FlatPair *pair = shape_record(&model->flat, shape);
+    RtVec3 a = read_floats(pair->corners[0]);
+    RtVec3 u = rt_unit(rt_sub(read_floats(pair->corners[1]), a)),
+           v = rt_unit(rt_sub(read_floats(pair->corners[3]), a));
+    return is_parallelogram(pair) && rt_length(rt_cross(u, v)) > 0.5;
+}
+
+static Loose describe(const Model *model, Ref shape) {
+    Loose loose = {.shape = shape};
+    if (ref_kind(shape) != KIND_PAIR) return loose;
+    const FlatPair *pair = shape_record(&model->flat, shape);
+    RtVec3 a = read_floats(pair->corners[0]);
+    RtVec3 u = rt_sub(read_floats(pair->corners[1]), a),
+           v = rt_sub(read_floats(pair->corners[3]), a);
+    RtVec3 across = rt_cross(u, v), normal = rt_unit(across);
+    const RtVec3 duals[] = {rt_cross(v, normal), rt_cross(normal, u)};
+    write_floats(loose.normal, normal);
+    for (int i = 0; i < 2; i++) {
+        RtVec3 dual = rt_scale(duals[i], 1 / rt_length(across));
+        write_floats(loose.across[i], dual);
+        loose.slack[i] = (float)(0x1p-20 * rt_length(dual));
+    }
+    return loose;
+}
+
+/* The items with the largest boxes, from large to small, and a box around all the others. */
+typedef struct {
+    uint32_t at[MAX_LOOSE + 1], count;
+    float area[MAX_LOOSE + 1];
+    Box rest;
+} Largest;
+
+static Largest find_largest(const Model *model, const BvhItem *items, uint32_t count) {
+    Largest largest = {.rest = box_empty()};
+    for (uint32_t i = 0; i < count; i++) {
+        Box box = item_box(&items[i]);
+        float area = box_area(box);
+        uint32_t place = largest.count;
+        if ((place == MAX_LOOSE && area <= largest.area[place - 1]) ||
+            !can_be_loose(model, items[i].shape)) {
+            largest.rest = box_union(largest.rest, box);
+            continue;
+        }
+        for (; place > 0 && largest.area[place - 1] < area; place--) {
+            largest.area[place] = largest.area[place - 1];
+            largest.at[place] = largest.at[place - 1];
+        }
+        largest.area[place] = area;
+        largest.at[place] = i;
+        if (largest.count < MAX_LOOSE)
+            largest.count++;
+        else
+            largest.rest = box_union(largest.rest, item_box(&items[largest.at[MAX_LOOSE]]));
+    }
+    return largest;
+}
+
+static int by_number(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+bool loose_choose(Model *model, BvhItem *items, uint32_t count, RtError *error) {
+    Largest largest = find_largest(model, items, count);
+    while (largest.count > 0 && largest.count < count &&
+           largest.area[largest.count - 1] < LOOSE_SHARE * box_area(largest.rest))
+        largest.count--;
+    /* In the order written, so that the first wins a tie. */
+    qsort(largest.at, largest.count, sizeof *largest.at, by_number);
+    Loose *loose = list_extend(&model->loose, largest.count, sizeof *loose, error);
+    if (!loose) return false;
+    for (uint32_t i = largest.count; i-- > 0;) {
+        BvhItem item = items[largest.at[i]];
+        loose[i] = describe(model, item.shape);
+        items[largest.at[i]] = items[--count];
+        items[count] = item;
+    }
+    model->flat.loose = loose;
+    model->flat.loose_count = largest.count;
+    return true;
+}

@@ -1,0 +1,62 @@
+/* A compiled shape, with the arrays that its FlatModel points to. */
+#pragma once
+
+#include "base/list.h"
+#include "compile/space.h"
+#include "kernel/flat_world.h"
+#include "scene/material.h"
+
+/* What the kernel must be ready for, in a model and all that is inside it. */
+typedef struct {
+    uint32_t kinds, levels, stack_size;
+    bool moves;
+    bool shines; /* some material gives off light */
+} Needs;
+
+typedef struct {
+    FlatModel flat; /* first, so that an instance's pointer to it is one to the Model */
+    Space space;
+    Box box;
+    Needs needs;
+    uint32_t light_count; /* its own emitters and then its instances', up to UNSAMPLED */
+    size_t tree_bytes;
+
+    List records[KIND_NODE], materials, frames, faces, vertices, links, loose;
+    List emitters; /* the Ref of each shape that is sampled as a light */
+    List textures; /* retained */
+
+    Digest key;
+    bool in_use;
+} Model;
+
+Model *model_new(Space space, RtError *error);
+
+/* Not the models inside it, which others may share. NULL is allowed. */
+void model_free(Model *model);
+
+/* Points `flat` at the arrays, which must be complete, and numbers the instances' lights. */
+bool model_seal(Model *model, RtError *error);
+
+static inline const Model *model_of(const FlatInstance *instance) {
+    return (const Model *)instance->model;
+}
+
+static inline uint32_t lights_of_instance(const FlatInstance *instance) {
+    bool dark = instance->material && material_kind(instance->material) != MATERIAL_LIGHT;
+    return dark ? 0 : model_of(instance)->light_count;
+}
+
+static inline Needs needs_union(Needs a, Needs b) {
+    return (Needs){a.kinds | b.kinds, a.levels > b.levels ? a.levels : b.levels,
+                   a.stack_size > b.stack_size ? a.stack_size : b.stack_size, a.moves || b.moves,
+                   a.shines || b.shines};
+}
+
+/* For a kernel that is to trace `top` and nothing else. */
+static inline FlatWorld flat_world_of(const Model *top, Needs needs) {
+    return (FlatWorld){.top = &top->flat,
+                       .kinds = needs.kinds,
+                       .levels = needs.levels,
+                       .stack_size = needs.stack_size,
+                       .moves = needs.moves};
+}

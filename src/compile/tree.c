@@ -1,0 +1,70 @@
+#include "compile/tree.h"
+#include "compile/loose.h"
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Cell *cells;
+    size_t lanes;
+} Column;
+
+static void put(Column column, size_t row, const float *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) column.cells[(row + i) * column.lanes].number = numbers[i];
+}
+
+static void write_sphere(Column column, const FlatSphere *sphere) {
+    put(column, SPHERE_CENTER, sphere->center, 3);
+    put(column, SPHERE_RADIUS_SQUARED, &(float){sphere->radius * sphere->radius}, 1);
+}
+
+static void write_solid(Column column, const FlatSolid *solid) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        put(column, SOLID_INWARD + 3 * axis, solid->affine.inward[axis], 3);
+        put(column, SOLID_POSITION + axis, &solid->affine.outward[axis][3], 1);
+    }
+    put(column, SOLID_CURVE, (float[]){solid->curve, solid->girth, solid->bottom}, 3);
+}
+
+static void write_column(Column column, const FlatModel *model, Ref shape) {
+    const void *record = shape_record(model, shape);
+    Kind kind = (Kind)ref_kind(shape);
+    column.cells[LEAF_SHAPE * column.lanes].word = shape;
+    if (kind == KIND_SPHERE || kind == KIND_MOVING_SPHERE) write_sphere(column, record);
+    if (kind == KIND_MOVING_SPHERE)
+        put(column, SPHERE_VELOCITY, ((const FlatMovingSphere *)record)->velocity, 3);
+    if (kind == KIND_SOLID) write_solid(column, record);
+    for (size_t i = 0; kind == KIND_PAIR && i < 4; i++)
+        put(column, PAIR_CORNERS + 3 * i, ((const FlatPair *)record)->corners[i], 3);
+}
+
+static bool write_leaves(FlatModel *model, const Bvh *bvh, const BvhItem *items, size_t lanes,
+                         RtError *error) {
+    model->leaves = allocate_aligned(bvh->leaf_rows * lanes, sizeof(Cell), error);
+    if (!model->leaves) return false;
+    for (const BvhLeaf *leaf = bvh->leaves; leaf < bvh->leaves + bvh->leaf_count; leaf++) {
+        Cell *table = model->leaves + leaf->row * lanes;
+        memset(table, 0xFF,
+               TABLE_ROWS[ref_kind(items[leaf->first].shape)] * lanes * sizeof(Cell)); /* NaN */
+        for (size_t i = 0; i < leaf->count; i++)
+            write_column((Column){table + i, lanes}, model, items[leaf->first + i].shape);
+    }
+    return true;
+}
+
+bool tree_build(Model *model, const List *items, const Cache *cache, RtError *error) {
+    FlatModel *flat = &model->flat;
+    uint32_t count = (uint32_t)items->count;
+    Bvh bvh = {0};
+    bool ok = loose_choose(model, items->items, count, error) &&
+              bvh_build(&bvh, items->items, count, count - flat->loose_count, cache->lanes,
+                        cache->threads, error) &&
+              (count == 0 || write_leaves(flat, &bvh, items->items, cache->lanes, error));
+    flat->nodes = bvh.nodes;
+    flat->root = bvh.roots[0];
+    flat->loose_root = bvh.roots[1];
+    model->needs.stack_size += bvh.stack_size;
+    model->needs.kinds |= 1U << KIND_NODE;
+    model->tree_bytes = (bvh.leaf_rows + bvh.node_count * NODE_ROWS) * cache->lanes * sizeof(Cell);
+    free(bvh.leaves);
+    return ok;
+}

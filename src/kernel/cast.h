@@ -1,0 +1,26 @@
+/* Tracing one ray for the program's own use, and not for a picture. */
+#pragma once
+
+#include "kernel/shading.h"
+#include "kernel/traverse.h"
+#include "kernel/workspace.h"
+
+INLINE void first_lane(float to[3], Vecs v) {
+    to[0] = v.x[0];
+    to[1] = v.y[0];
+    to[2] = v.z[0];
+}
+
+static void cast_ray(const FlatWorld *world, void *workspace, Cast *cast) {
+    Workspace *space = workspace;
+    RayQueue *queue = &space->paths.rays;
+    store_rays(world, queue, 0, (Rays){splat3(cast->origin), splat3(cast->direction)}, splat(0), 1);
+    queue->count = 1;
+    find_hits(world, flock_of(space), queue);
+    cast->distance = queue->distance[0];
+    if (queue->shape[0] == NO_SHAPE) return;
+    Surface surface = shade_hits(world, queue, 0, lanes_in_use(0, 1)).surface;
+    first_lane(cast->point, surface.point);
+    first_lane(cast->normal, surface.shading);
+    cast->front = surface.front[0];
+}

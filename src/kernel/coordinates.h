@@ -1,0 +1,103 @@
+/* Where a hit lies on its shape, for a texture to be looked up. */
+#pragma once
+
+#include "kernel/lookup.h"
+#include "kernel/solid.h"
+#include "kernel/texture.h"
+
+/* What a mesh has at its vertices. */
+typedef struct {
+    Vecs normal, color;
+    Square uv;
+} Vertices;
+
+INLINE Square choose_square(Mask mask, Square yes, Square no) {
+    return (Square){choose(mask, yes.u, no.u), choose(mask, yes.v, no.v)};
+}
+
+/* Face 0 of each model is white, and has a zero normal. */
+APART void blend_vertices(const Lookup *lookup, Vecs weights, Vertices *blended) {
+    Floats4 first[3], second[3];
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        Places places;
+        for (int lane = 0; lane < LANES; lane++) {
+            const FlatModel *model = lookup->models[lane];
+            uint32_t which = corner ? 2 * corner - 1 : 2 * (lookup->shape[lane] & 1);
+            places.at[lane] = &model->vertices[model->faces[lookup->face[lane]].corners[which]];
+        }
+        first[corner] = gather4(&places, offsetof(Vertex, normal));
+        second[corner] = gather4(&places, offsetof(Vertex, color));
+    }
+    Mask plain = lookup->face == 0;
+    weights = choose3(plain, (Vecs){splat(1), splat(0), splat(0)}, weights);
+    blended->normal =
+        unit(blend(weights, first_three(first[0]), first_three(first[1]), first_three(first[2])));
+    blended->color =
+        blend(weights, first_three(second[0]), first_three(second[1]), first_three(second[2]));
+    blended->uv = (Square){dot(weights, (Vecs){first[0].w, first[1].w, first[2].w}),
+                           dot(weights, (Vecs){second[0].w, second[1].w, second[2].w})};
+}
+
+/* As in the book: u runs around the y axis from -x, and v from pole to pole. */
+INLINE Square sphere_uv(Vecs radial) {
+    Floats from_axis = length((Vecs){radial.x, splat(0), radial.z});
+    return (Square){turns_to(radial.x, -radial.z) + 0.5F, 2 * turns_to(-radial.y, from_axis)};
+}
+
+/* A pair spans the unit square, with a at (0, 0) and b at (1, 0). */
+INLINE Square pair_uv(Vecs weights, Mask second) {
+    Floats tip = zero_unless(second, weights.x);
+    return (Square){weights.y + tip, weights.z + tip};
+}
+
+/* Each flat face shows the whole square, the right way round from outside. */
+INLINE Square solid_uv(Vecs p, Words face, Mask is_disk) {
+    Floats up = choose(is_disk, splat(1), p.y + 0.5F);
+    Floats across = choose(face == FACE_X, -times_sign(p.z, p.x),
+                           choose(face == FACE_Z, times_sign(p.x, p.z), p.x));
+    return (Square){choose(face == FACE_CURVED, turns_to(p.x, -p.z) + 0.5F, 0.5F + 0.5F * across),
+                    choose(face == FACE_Y, 0.5F - 0.5F * times_sign(p.z, up), p.y + 1)};
+}
+
+/* A unit of u or v is one of length. v runs uphill, and on a floor along -z. */
+INLINE Square plane_uv(Vecs point, Vecs normal) {
+    Vecs level = {normal.z, splat(0), -normal.x};
+    Vecs right =
+        choose3(dot(level, level) > 1e-8F, unit(level), (Vecs){splat(1), splat(0), splat(0)});
+    return (Square){dot(point, right), dot(point, cross(normal, right))};
+}
+
+/* By the inverse transpose, which is the matrix of cofactors but for its length. */
+INLINE Vecs normal_through(const Matrices *m, Vecs normal) {
+    Floats shrink = 1 / largest((Vecs){largest_magnitude(m->x), largest_magnitude(m->y),
+                                       largest_magnitude(m->z)});
+    Vecs x = scale(m->x, shrink), y = scale(m->y, shrink), z = scale(m->z, shrink);
+    Matrices cofactors = {cross(y, z), cross(z, x), cross(x, y)};
+    return scale(unit_of_any(times(&cofactors, normal)), times_sign(splat(1), dot(x, cofactors.x)));
+}
+
+/* `contact` is where it would be had the shape not moved. */
+INLINE Coordinates coordinates_at(const Lookup *lookup, const Contact *contact, Square mesh_uv) {
+    Places frames;
+    for (int i = 0; i < LANES; i++) frames.at[i] = &lookup->models[i]->frames[lookup->frame[i] / 2];
+    Vecs offset;
+    Matrices way_back = gather_rows(&frames, 0, &offset), gain = magnitudes_of(&way_back);
+    Vecs point = add(times(&way_back, contact->point), offset),
+         normal = normal_through(&way_back, contact->normal);
+
+    Words form = (Words)gather4(&lookup->records, offsetof(FlatSolid, curve)).w,
+          face = lookup->shape & FACE_MASK;
+    Mask pair = of_kind(lookup->shape, KIND_PAIR),
+         solid = of_kind(lookup->shape, KIND_SOLID) & (form != SOLID_BALL);
+    Square uv = choose_square(solid, solid_uv(contact->within, face, form == SOLID_DISK),
+                              sphere_uv(normal));
+    uv = choose_square(solid & (form == SOLID_PLANE), plane_uv(point, normal), uv);
+    uv = choose_square(
+        pair, choose_square(lookup->face == 0, pair_uv(contact->within, face == 1), mesh_uv), uv);
+
+    /* A floor often lies exactly between two cells of a pattern. Rounding must not choose the cell.
+     */
+    Vecs error = add_scaled(times(&gain, grey(contact->margin)), splat(8 * ROUNDING),
+                            add(magnitudes(offset), magnitudes(point)));
+    return (Coordinates){choose3(pair | solid, add(point, error), point), uv};
+}

@@ -1,0 +1,142 @@
+/* Light that comes straight from a source. A path can find it in two ways: by a shadow ray that it
+ * aims there, or by the next ray of its own. Each counts by Veach's power heuristic, which trusts
+ * the way that was more likely to find it. */
+#pragma once
+
+#include "kernel/light.h"
+#include "kernel/light_tree.h"
+#include "kernel/shading.h"
+#include "kernel/traverse.h"
+#include "kernel/workspace.h"
+
+/* As a ratio, which stays finite where a density's square would not. */
+INLINE Floats trust(Floats density, Floats rival) {
+    Floats ratio = rival / density;
+    return 1 / mul_add(ratio, ratio, splat(1));
+}
+
+/* The share of a light that counts for paths that met it, where its own samples have `density`. */
+INLINE Floats share_of_meeting(const FlatLights *all, const Lights *lights, const Paths *paths,
+                               Floats density) {
+    Floats chance =
+        chance_of_leaf(all, lights->node, &(Receivers){paths->rays.origin, paths->normal});
+    return choose(paths->density > 0, trust(paths->density, chance * density), splat(1));
+}
+
+APART Floats share_of_emitter(const FlatLights *all, Paths paths, Words number, Floats distance,
+                              Vecs normal) {
+    Mask sampled = number < all->shape_count;
+    Lights lights = lights_at(all, (Words)sampled & number, paths.time);
+    Floats density =
+        light_density(&lights, paths.rays.origin, paths.rays.direction, distance, normal);
+    return share_of_meeting(all, &lights, &paths, zero_unless(sampled, density));
+}
+
+/* What the chosen paths' surfaces give off toward them. */
+INLINE Vecs emitted_light(const FlatLights *all, const Paths *paths, const Shading *hit,
+                          Floats distance, Mask chosen) {
+    Vecs radiance = material_emission(&hit->materials, &hit->surface);
+    Mask lamp = chosen & (hit->materials.kind == MATERIAL_LIGHT);
+    if (all->shape_count == 0 || !any(lamp & (paths->density > 0))) return radiance;
+    Words number = choose_words(lamp, hit->surface.light, splat_word(UNSAMPLED));
+    return scale(radiance, share_of_emitter(all, *paths, number, distance, hit->surface.normal));
+}
+
+/* What the suns add to the sky. */
+APART Vecs sunlight(const FlatLights *all, Paths paths) {
+    Vecs radiance = grey(splat(0));
+    for (uint32_t i = 0; i < all->sun_count; i++) {
+        Lights sun = lights_at(all, splat_word(all->suns[i]), paths.time);
+        Mask seen = sun_covers(&sun, paths.rays.direction);
+        if (!any(seen)) continue;
+        radiance = add_scaled(
+            radiance, zero_unless(seen, share_of_meeting(all, &sun, &paths, sun_density(&sun))),
+            sun.color);
+    }
+    return radiance;
+}
+
+/* Queues a shadow ray for each of the chosen paths. */
+INLINE void aim_at_lights(const FlatWorld *world, const Paths *paths, const Shading *hit,
+                          Mask chosen, uint32_t depth, ShadowQueue *queue) {
+    const Surface *surface = &hit->surface;
+    Receivers receivers = {leave_surface(surface, surface->normal).origin, surface->normal};
+    Choice choice = choose_light(&world->lights, &receivers, paths->sampler, depth);
+    Lights lights = lights_at(&world->lights, choice.light, paths->time);
+    LightSample sample =
+        sample_light(&lights, receivers.point, sample_square(paths->sampler, depth, FOR_LIGHT));
+    Floats density = choice.chance * sample.density;
+    Floats pdf = material_pdf(&hit->materials, surface, paths->rays.direction, sample.direction);
+    Floats share = choose(sample.sharp, splat(1), trust(density, pdf)) / density;
+    Vecs gain =
+        mul(mul(paths->weight, scale(material_eval(&hit->materials, pdf), share)), lights.color);
+
+    uint32_t at = queue->rays.count, bits = bits_of(chosen & (density > 0) & (sum_of(gain) > 0));
+    store_rays(world, &queue->rays, at, (Rays){receivers.point, sample.direction}, paths->time,
+               bits);
+    store_packed(&queue->rays.distance[at], (Words)maximum(sample.reach, splat(0)), bits);
+    store_packed3(queue->gain, at, gain, bits);
+    store_packed(&queue->slot[at], paths->slot, bits);
+    store_packed(&queue->light[at], choice.light, bits);
+    queue->rays.count = at + count_bits(bits);
+}
+
+INLINE void scale_gain(ShadowQueue *queue, uint32_t at, Vecs factor) {
+    store_packed3(queue->gain, at, mul(load3(queue->gain, at), factor), (1U << LANES) - 1);
+}
+
+INLINE void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
+    RayQueue *rays = &queue->rays;
+    uint32_t kept = 0;
+    for (uint32_t at = 0; at < rays->count; at += LANES) {
+        uint32_t bits = bits_of(lanes_in_use(at, rays->count) &
+                                of_kind(load_words(&rays->shape[at]), KIND_NONE));
+        store_rays(world, rays, kept, load_rays(rays, at), load_time(world, rays, at), bits);
+        store_packed3(queue->gain, kept, load3(queue->gain, at), bits);
+        move_hits(world, rays, at, kept, bits);
+        move_packed(queue->slot, at, kept, bits);
+        move_packed(queue->light, at, kept, bits);
+        kept += count_bits(bits);
+    }
+    rays->count = kept;
+}
+
+APART void dim_by_fog(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
+    memset(queue->rays.stamina, 0, queue->rays.count * sizeof(float));
+    measure_fog(world, flock, &queue->rays);
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
+        scale_gain(queue, at, grey(exponential(load(&queue->rays.stamina[at]))));
+}
+
+/* Only its surface knows the colour of a textured light, so the rays are traced on to there. */
+APART void tint_by_surface(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
+    RayQueue *rays = &queue->rays;
+    find_hits(world, flock, rays);
+    for (uint32_t at = 0; at < rays->count; at += LANES) {
+        Mask live = lanes_in_use(at, rays->count), varies = {0};
+        Words light = (Words)live & load_words(&queue->light[at]);
+        for (int lane = 0; lane < LANES; lane++)
+            varies[lane] = -world->lights.lights[light[lane]].varies;
+        Shading hit = shade_hits(world, rays, at, live & varies);
+        Mask arrived = (hit.materials.kind == MATERIAL_LIGHT) & (hit.surface.light == light);
+        scale_gain(
+            queue, at,
+            choose3(varies, choose3(arrived, hit.materials.color, grey(splat(0))), grey(splat(1))));
+    }
+}
+
+/* Adds the light of the queued shadow rays that get through, and empties the queue. */
+static void trace_shadows(const FlatWorld *world, Workspace *space) {
+    ShadowQueue *queue = &space->shadows;
+    RayQueue *rays = &queue->rays;
+    find_blockers(world, flock_of(space), rays);
+    if (world->fog || world->lights.any_varies) drop_blocked(world, queue);
+    if (world->fog) dim_by_fog(world, flock_of(space), queue);
+    if (world->lights.any_varies) tint_by_surface(world, flock_of(space), queue);
+    for (uint32_t at = 0; at < rays->count; at += LANES) {
+        Mask through = lanes_in_use(at, rays->count);
+        if (!world->lights.any_varies) through &= of_kind(load_words(&rays->shape[at]), KIND_NONE);
+        add_light(space, load_words(&queue->slot[at]), through, load3(queue->gain, at));
+    }
+    rays->count = 0;
+}

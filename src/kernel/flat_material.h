@@ -1,0 +1,42 @@
+/* Materials and textures as the kernel reads them. */
+#pragma once
+
+#include "kernel/ref.h"
+#include <stdbool.h>
+
+/* The kind in a material's Ref, which has MATERIAL_TEXTURED added if there is a map to look up. */
+typedef enum {
+    MATERIAL_LAMBERTIAN,
+    MATERIAL_METAL,
+    MATERIAL_DIELECTRIC,
+    MATERIAL_HEMISPHERE,
+    MATERIAL_FOG,
+    MATERIAL_NORMAL,
+    MATERIAL_LIGHT,
+    MATERIAL_TEXTURED = 8
+} MaterialKind;
+
+static inline MaterialKind material_kind(Ref material) {
+    return (MaterialKind)(ref_kind(material) % MATERIAL_TEXTURED);
+}
+
+typedef enum { TEXTURE_CHECKER, TEXTURE_NOISE, TEXTURE_IMAGE } TextureKind;
+
+typedef struct FlatTexture {
+    TextureKind kind;
+    float scale;
+
+    /* A checker's even and odd cells: each is another texture, or else a colour. */
+    const struct FlatTexture *cells[2];
+    float colors[2][3];
+
+    const float *pixels; /* RGBA, in rows from the top */
+    uint32_t width, height;
+    bool is_srgb; /* when it serves as a colour */
+} FlatTexture;
+
+typedef struct {
+    float color[3];
+    float amount;                              /* fuzz, index of refraction, or anisotropy */
+    const FlatTexture *color_map, *amount_map; /* in place of those, or NULL */
+} FlatMaterial;

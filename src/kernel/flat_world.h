@@ -1,0 +1,102 @@
+/* All that the kernel is given: a world, a view of it, and a batch of work. Lengths are in the
+ * space of the world's top model. */
+#pragma once
+
+#include "kernel/flat.h"
+#include "math/float4.h"
+
+typedef enum {
+    LIGHT_QUAD, /* a parallelogram with the sides x and y */
+    LIGHT_PAIR, /* x, y and z lead from the corner a to b, d and c */
+    LIGHT_SPHERE,
+    LIGHT_ELLIPSOID, /* this and the next four are solids, with their centre at the origin */
+    LIGHT_CYLINDER,
+    LIGHT_CONE,
+    LIGHT_DISK,
+    LIGHT_BOX,
+    LIGHT_SPOT, /* shines along y; a point light is a spot with no edge */
+    LIGHT_SUN,  /* lies along y */
+} LightKind;
+
+/* `spread` is the share of a solid's samples that go to its cap, the cosine at a spot's edge, or 1
+ * less the cosine at the rim of a sun. `core` is the cosine within which a spot is at its full. */
+typedef struct {
+    float origin[3];
+    uint32_t kind;
+    float x[3], spread, y[3], core, z[3];
+    uint32_t node;                   /* its leaf of the light tree */
+    float color[3];                  /* radiance; for what has no size, irradiance at one unit */
+    bool varies;                     /* `color` is white, and the surface has the real one */
+    uint32_t first_link, link_count; /* if it moves: these lead from its own space to the world's */
+} FlatLight;
+
+/* A node of the light tree. The root is node 0, and the children 2k + 1 and 2k + 2 are siblings. */
+typedef struct {
+    float center[3], power, half_size[3];
+    uint32_t below; /* the first child, or LIGHT_LEAF plus the number of a light */
+} LightNode;
+
+enum { LIGHT_LEAF = 1 << 30 };
+
+typedef struct {
+    FlatLight *lights; /* the emitting shapes, as their models number them, and then the lamps */
+    uint32_t count, shape_count;
+    uint32_t *suns, sun_count; /* those that have a size, and so can be seen */
+    LightNode *nodes;
+    uint32_t *parents;
+    Link *links;
+    bool any_varies;
+} FlatLights;
+
+typedef struct {
+    const FlatModel *top;
+    const FlatModel *fog; /* an instance for each volume's boundary, or NULL */
+    FlatLights lights;
+
+    /* What the two models need, with all that is inside them. */
+    uint32_t kinds; /* a bit for each Kind in the trees */
+    uint32_t levels, stack_size;
+    bool moves;
+    bool outgrows_cache; /* so the nodes and leaves are worth prefetching */
+} FlatWorld;
+
+typedef enum { PROJECT_PERSPECTIVE, PROJECT_PARALLEL, PROJECT_PANORAMA } Projection;
+
+/* The picture's point (x, y) is (x + corner[0]) * step[0] along `right`, and likewise along `up`:
+ * one unit ahead, on the plane that parallel rays leave, or in turns for a panorama. */
+typedef struct {
+    Projection projection;
+    float position[3], right[3], up[3], forward[3];
+    float corner[2], step[2];
+    float aperture; /* the radius of the lens, as a share of the focus distance */
+    float focus_distance;
+} FlatCamera;
+
+typedef struct {
+    float middle[3], slope[3]; /* the colour in a unit direction is middle + y * slope */
+} FlatSky;
+
+/* What can change from frame to frame without the world being compiled again. */
+typedef struct {
+    FlatCamera camera;
+    FlatSky sky;
+    uint32_t seed, max_depth;
+    bool antialias;
+} FlatView;
+
+/* The kernel's unit of work: a run of samples for each pixel of a small rectangle. */
+typedef struct {
+    int x, y, width, height;
+    int first_sample, samples;
+} Batch;
+
+enum { TILE_SIDE = 8, MAX_BATCH_SAMPLES = 64 };
+enum { MAX_BATCH_PATHS = TILE_SIDE * TILE_SIDE * MAX_BATCH_SAMPLES };
+
+/* One ray on its own, at the moment when the shutter opens, and the surface that it meets. */
+typedef struct {
+    float origin[3], direction[3];
+    float distance; /* infinite for a miss */
+    float point[3], normal[3];
+    bool front;
+} Cast;

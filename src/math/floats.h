@@ -1,0 +1,14 @@
+/* Between the scene's doubles and the kernel's floats. */
+#pragma once
+
+#include "rtlua/vec3.h"
+
+static inline void write_floats(float to[3], RtVec3 v) {
+    to[0] = (float)v.x;
+    to[1] = (float)v.y;
+    to[2] = (float)v.z;
+}
+
+static inline RtVec3 read_floats(const float from[3]) {
+    return rt_vec3((double)from[0], (double)from[1], (double)from[2]);
+}

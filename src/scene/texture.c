@@ -1,0 +1,110 @@
+#include "scene/texture.h"
+#include "base/memory.h"
+#include "image/load.h"
+#include "math/floats.h"
+#include "scene/check.h"
+#include <stdlib.h>
+
+Digest digest_paint(Digest earlier, RtPaint paint) {
+    if (paint.texture) return digest_pair(earlier, paint.texture->digest);
+    return DIGEST_NUMBERS(earlier, paint.color.x, paint.color.y, paint.color.z);
+}
+
+double paint_brightness(RtPaint paint) {
+    return paint.texture ? paint.texture->brightness
+                         : (paint.color.x + paint.color.y + paint.color.z) / 3;
+}
+
+static RtTexture *texture_new(TextureKind kind, double scale, const char *name, RtError *error) {
+    RtTexture *texture = allocate(1, sizeof *texture, error);
+    if (!texture) return NULL;
+    texture->references = 1;
+    texture->flat = (FlatTexture){.kind = kind, .scale = (float)scale};
+    texture->digest = DIGEST_NUMBERS(digest_text(0, name), scale);
+    return texture;
+}
+
+static void set_cell(RtTexture *checker, int cell, RtPaint paint) {
+    checker->cells[cell] = texture_retain(paint.texture);
+    checker->flat.cells[cell] = paint_map(paint);
+    if (!paint.texture) write_floats(checker->flat.colors[cell], paint.color);
+    if (paint.texture && paint.texture->nesting >= checker->nesting)
+        checker->nesting = paint.texture->nesting + 1;
+    checker->brightness += paint_brightness(paint) / 2;
+    checker->digest = digest_paint(checker->digest, paint);
+}
+
+RtTexture *rt_checker(double size, RtPaint even, RtPaint odd, RtError *error) {
+    if (!check_range("size", size, 1e-30, 1e30, error) ||
+        !(even.texture || check_radiance("even", even.color, error)) ||
+        !(odd.texture || check_radiance("odd", odd.color, error)))
+        return NULL;
+    RtTexture *checker = texture_new(TEXTURE_CHECKER, 1 / size, "checker", error);
+    if (!checker) return NULL;
+    set_cell(checker, 0, even);
+    set_cell(checker, 1, odd);
+    if (checker->nesting < RT_MAX_TEXTURE_NESTING) return checker;
+    rt_texture_release(checker);
+    error_set(error, "checkers are nested too deeply: the limit is %d", RT_MAX_TEXTURE_NESTING);
+    return NULL;
+}
+
+RtTexture *rt_marble(double scale, RtError *error) {
+    if (!check_range("scale", scale, -1e30, 1e30, error)) return NULL;
+    RtTexture *texture = texture_new(TEXTURE_NOISE, scale, "marble", error);
+    if (texture) texture->brightness = 0.5;
+    return texture;
+}
+
+static float tamed(float value) { return value > 0 ? (value < 1e20F ? value : 1e20F) : 0; }
+
+/* Takes over the image, which nothing else may hold. */
+static RtTexture *texture_of_pixels(RtImage *image, bool is_srgb, RtError *error) {
+    RtTexture *texture = image ? texture_new(TEXTURE_IMAGE, 0, "image", error) : NULL;
+    if (!texture) {
+        rt_image_release(image);
+        return NULL;
+    }
+    for (RtPixel *pixel = image->pixels; pixel < image->pixels + image_area(image); pixel++) {
+        *pixel = (RtPixel){tamed(pixel->r), tamed(pixel->g), tamed(pixel->b), pixel->a};
+        texture->brightness += (double)(pixel->r + pixel->g + pixel->b);
+    }
+    texture->brightness /= 3 * (double)image_area(image);
+    texture->image = image;
+    texture->flat.pixels = &image->pixels->r;
+    texture->flat.width = (uint32_t)image->width;
+    texture->flat.height = (uint32_t)image->height;
+    texture->flat.is_srgb = is_srgb;
+    texture->digest = digest_bytes(DIGEST_NUMBERS(texture->digest, image->width, is_srgb),
+                                   image->pixels, image_area(image) * sizeof(RtPixel));
+    return texture;
+}
+
+RtTexture *rt_image_texture(const RtImage *image, RtError *error) {
+    RtImage *copy = rt_image_new(image->width, image->height, error);
+    if (copy) rt_image_paste(copy, image, 0, 0);
+    return texture_of_pixels(copy, false, error);
+}
+
+RtTexture *rt_file_texture(const char *path, RtError *error) {
+    bool is_srgb = false;
+    RtImage *image = image_read(path, &is_srgb, error);
+    return texture_of_pixels(image, is_srgb, error);
+}
+
+size_t rt_texture_bytes(const RtTexture *texture) {
+    return texture->image ? image_area(texture->image) * sizeof(RtPixel) : 0;
+}
+
+RtTexture *texture_retain(RtTexture *texture) {
+    if (texture) references_add(&texture->references);
+    return texture;
+}
+
+void rt_texture_release(RtTexture *texture) {
+    if (!texture || !references_drop(&texture->references)) return;
+    rt_texture_release(texture->cells[0]);
+    rt_texture_release(texture->cells[1]);
+    rt_image_release(texture->image);
+    free(texture);
+}
