@@ -86,17 +86,20 @@ static bool add_emitters(LightList *list, const Model *model, const FlatMaterial
 /* A sun narrower than this, in radians, is a single direction. */
 #define NARROWEST_SUN 1e-4
 
+/* 1 less the cosine, without the subtraction. No direction has more than 2. */
+static double versine(double angle) { return 2 * pow(sin(angle / 2), 2); }
+
 /* `unit` is the length that the lamp's own unit has in the world's space. */
 static LightSource source_of_lamp(const Lamp *lamp, double unit) {
     LightSource source = {.kind = LIGHT_SUN, .axes.y = lamp->direction, .color = lamp->color};
     if (lamp->kind == LAMP_SPOT) {
         source.kind = LIGHT_SPOT;
         source.color = rt_scale(lamp->color, unit * unit);
-        source.spread = lamp->core < M_PI ? cos(lamp->angle) : -3;
-        source.core = lamp->core < M_PI ? cos(lamp->core) : -2;
+        source.spread = lamp->core < M_PI ? versine(lamp->angle) : 4;
+        source.core = lamp->core < M_PI ? versine(lamp->core) : 3;
     } else if (lamp->angle > NARROWEST_SUN) {
         source.color = rt_scale(lamp->color, 1 / (M_PI * pow(sin(lamp->angle), 2)));
-        source.spread = 2 * pow(sin(lamp->angle / 2), 2);
+        source.spread = versine(lamp->angle);
     }
     return source;
 }

@@ -118,11 +118,18 @@ INLINE LightSample sample_shape(const Lights *lights, Vecs from, Square at) {
                          {0}};
 }
 
+/* 1 less the cosine between a direction and the light's axis. Near the axis, the cosine itself
+ * would be too coarse. */
+INLINE Floats off_axis(const Lights *lights, Vecs direction) {
+    Vecs chord = sub(direction, unit(lights->y));
+    return 0.5F * dot(chord, chord);
+}
+
 /* `density` of a spot's sample. */
 INLINE Floats dimming_of_spot(const Lights *lights, Vecs from) {
     Vecs outward = sub(from, lights->origin);
-    Floats inward = (dot(unit(outward), unit(lights->y)) - lights->spread) /
-                    maximum(lights->core - lights->spread, splat(1e-9F));
+    Floats inward = (lights->spread - off_axis(lights, unit(outward))) /
+                    maximum(lights->spread - lights->core, splat(1e-30F));
     return zero_unless(inward > 0, dot(outward, outward) / smooth_step(minimum(inward, splat(1))));
 }
 
@@ -131,8 +138,7 @@ INLINE Floats sun_density(const Lights *lights) {
 }
 
 INLINE Mask sun_covers(const Lights *lights, Vecs direction) {
-    Vecs chord = sub(direction, unit(lights->y)); /* a cosine this near to 1 would be too coarse */
-    return dot(chord, chord) <= 2 * lights->spread;
+    return off_axis(lights, direction) <= lights->spread;
 }
 
 INLINE LightSample sample_light(const Lights *lights, Vecs from, Square at) {
