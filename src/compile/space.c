@@ -105,16 +105,23 @@ static RtVec3 best_origin(const Survey *survey) {
     return best;
 }
 
+/* Of landmarks in order of size: the median, or less if that would dwarf the smallest, as planets
+ * do a ball that lies on one. A shape that an animation has all but shrunk away must not push the
+ * rest past the limit. */
+static double size_of_detail(const Survey *survey) {
+    double smallest = survey->landmarks[0].size,
+           median = survey->landmarks[(survey->count - 1) / 2].size,
+           largest = survey->landmarks[survey->count - 1].size;
+    return fmax(fmin(median, 64 * smallest), fmax(median / 1024, 1e-8 * largest));
+}
+
 Space space_for(const RtShape *shape) {
     Survey survey = {.allowance = MAX_LANDMARKS};
     Placement placement = placement_none();
     shape_walk(shape, &placement, visit, &survey);
     if (survey.count == 0) return (Space){survey.plane, 1};
     qsort(survey.landmarks, survey.count, sizeof(Landmark), by_size);
-    /* A shape that an animation has all but shrunk away must not push the rest past the limit. */
-    double size = fmax(survey.landmarks[(survey.count - 1) / 2].size,
-                       1e-8 * survey.landmarks[survey.count - 1].size);
-    return (Space){best_origin(&survey), scale_for(size)};
+    return (Space){best_origin(&survey), scale_for(size_of_detail(&survey))};
 }
 
 static Float4 corner_of(RtVec3 v) {
