@@ -50,6 +50,14 @@ static double free_run(const Model *model, RtVec3 origin, RtVec3 direction) {
     return run > 0 ? run : 0;
 }
 
+/* The kernel slides a hit along its face, away from the edges. So this is the distance to the plane
+ * of the face, unless the ray grazes it. */
+static double distance_to(RtVec3 point, RtVec3 normal, RtVec3 direction) {
+    double along = rt_dot(point, direction), slant = rt_dot(normal, direction);
+    RtVec3 aside = rt_sub(point, rt_scale(direction, along));
+    return fabs(slant) > 0.05 ? along + rt_dot(aside, normal) / slant : along;
+}
+
 bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 direction, RtHit *hit,
                   RtError *error) {
     if (!check_finite("origin", origin, error) || !check_direction("direction", direction, error))
@@ -68,10 +76,10 @@ bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 di
     *hit = (RtHit){.distance = HUGE_VAL};
     if (cast.distance < INFINITY) {
         Transform exit = space_exit(&model->space);
-        double distance =
-            rt_dot(rt_sub(transform_point(&exit, read_floats(cast.point)), origin), direction);
-        *hit = (RtHit){distance, rt_add(origin, rt_scale(direction, distance)),
-                       rt_unit(read_floats(cast.normal)), cast.front};
+        RtVec3 point = transform_point(&exit, read_floats(cast.point)),
+               normal = rt_unit(read_floats(cast.normal));
+        double distance = distance_to(rt_sub(point, origin), normal, direction);
+        *hit = (RtHit){distance, rt_add(origin, rt_scale(direction, distance)), normal, cast.front};
     }
     make_room(probe, model);
     return true;

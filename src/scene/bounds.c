@@ -7,8 +7,8 @@
 /* Past this many primitives, a group or mesh stands in for its parts by its own bounds. */
 #define MOST_TO_VISIT 10000000
 
-/* The moments at which a spinning shape is measured. */
-enum { SPIN_MOMENTS = 32 };
+/* The moments at which a spinning shape is measured: up to one turn, and beyond. */
+enum { SPIN_MOMENTS = 32, WHIRL_MOMENTS = 256 };
 
 typedef struct {
     const RtShape *whole;
@@ -86,10 +86,24 @@ static void take_shape(Measure *measure, const RtShape *shape, const Transform *
     }
 }
 
+static int moments_for(const Placement *placement) {
+    double degrees = 0;
+    for (const Spin *spin = placement->spin; spin; spin = spin->outer.spin)
+        degrees += fabs(spin->degrees);
+    return degrees > 360 ? WHIRL_MOMENTS : degrees > 0 ? SPIN_MOMENTS : placement_moves(placement);
+}
+
+/* Over many turns the moments are uneven, or they could all catch the shape at the same angle. */
+static double time_of(int moment, int moments) {
+    if (moment == 0 || moment == moments) return moment > 0;
+    double shift = moments == WHIRL_MOMENTS ? fmod(M_SQRT2 * moment * moment, 1) : 0;
+    return (moment + shift) / moments;
+}
+
 static void take_over_time(Measure *measure, const RtShape *shape, const Placement *placement) {
-    int moments = placement->spin ? SPIN_MOMENTS : placement_moves(placement);
+    int moments = moments_for(placement);
     for (int i = 0; i <= moments; i++) {
-        Transform place = placement_at(placement, i ? (double)i / moments : 0);
+        Transform place = placement_at(placement, time_of(i, moments));
         take_shape(measure, shape, &place);
     }
 }
