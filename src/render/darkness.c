@@ -1,7 +1,8 @@
 #include "render/darkness.h"
 #include "math/floats.h"
 
-enum { GRID = 24 };
+/* Limits on the rays that are spent on an explanation. */
+enum { RAYS_AROUND = 576, RAYS_ACROSS = 512, LIGHTS_TO_TRY = 1024 };
 
 static bool is_black(const RtImage *image) {
     for (const RtPixel *pixel = image->pixels; pixel < image->pixels + image_area(image); pixel++)
@@ -10,46 +11,78 @@ static bool is_black(const RtImage *image) {
 }
 
 typedef struct {
+    const Device *device;
+    const FlatWorld *world;
+    const FlatCamera *camera;
+} Viewer;
+
+static Cast cast_from(const Viewer *viewer, RtVec3 aside, RtVec3 direction) {
+    Cast cast = {0};
+    write_floats(cast.origin, rt_add(read_floats(viewer->camera->position), aside));
+    write_floats(cast.direction, rt_unit(direction));
+    device_cast(viewer->device, viewer->world, &cast);
+    return cast;
+}
+
+typedef struct {
     int hits, from_inside;
 } Tally;
 
-static void count_ray(const Device *device, const World *world, RtVec3 origin, RtVec3 direction,
-                      Tally *tally) {
-    Cast cast = {0};
-    write_floats(cast.origin, origin);
-    write_floats(cast.direction, rt_unit(direction));
-    device_cast(device, &world->flat, &cast);
-    tally->hits += cast.distance < INFINITY;
-    tally->from_inside += cast.distance < INFINITY && !cast.front;
-}
-
 /* Rays evenly over all directions from the camera. */
-static Tally look_around(const Device *device, const World *world, const FlatCamera *camera) {
+static Tally look_around(const Viewer *viewer, int rays) {
     Tally tally = {0};
-    for (int i = 0; i < GRID * GRID; i++) {
-        double y = (2 * i + 1.0) / (GRID * GRID) - 1, angle = 2.39996323 * i,
-               radius = sqrt(1 - y * y);
-        count_ray(device, world, read_floats(camera->position),
-                  rt_vec3(radius * cos(angle), y, radius * sin(angle)), &tally);
+    for (int i = 0; i < rays; i++) {
+        double y = (2 * i + 1.0) / rays - 1, angle = 2.39996323 * i, radius = sqrt(1 - y * y);
+        Cast cast =
+            cast_from(viewer, rt_splat(0), rt_vec3(radius * cos(angle), y, radius * sin(angle)));
+        tally.hits += cast.distance < INFINITY;
+        tally.from_inside += cast.distance < INFINITY && !cast.front;
     }
     return tally;
 }
 
-static Tally look_ahead(const Device *device, const World *world, const FlatCamera *camera) {
-    if (camera->projection == PROJECT_PANORAMA) return look_around(device, world, camera);
-    Tally tally = {0};
-    RtVec3 position = read_floats(camera->position), forward = read_floats(camera->forward);
-    RtVec3 right =
-        rt_scale(read_floats(camera->right), (double)(camera->corner[0] * camera->step[0]));
-    RtVec3 up = rt_scale(read_floats(camera->up), (double)(camera->corner[1] * camera->step[1]));
-    bool parallel = camera->projection == PROJECT_PARALLEL;
-    for (int y = 1 - GRID; y < GRID; y++)
-        for (int x = 1 - GRID; x < GRID; x++) {
-            RtVec3 aside = rt_scale(rt_add(rt_scale(right, x), rt_scale(up, y)), 1.0 / GRID);
-            count_ray(device, world, parallel ? rt_add(position, aside) : position,
-                      parallel ? forward : rt_add(forward, aside), &tally);
+/* With a ray for each pixel, or a small subject would be taken for none. */
+static bool sees_anything(const Viewer *viewer, const RtImage *image) {
+    const FlatCamera *camera = viewer->camera;
+    int columns = image->width < RAYS_ACROSS ? image->width : RAYS_ACROSS,
+        rows = image->height < RAYS_ACROSS ? image->height : RAYS_ACROSS;
+    if (camera->projection == PROJECT_PANORAMA) return look_around(viewer, columns * rows).hits > 0;
+    RtVec3 forward = read_floats(camera->forward);
+    RtVec3 right = rt_scale(read_floats(camera->right),
+                            (double)(camera->corner[0] * camera->step[0]) / columns);
+    RtVec3 up =
+        rt_scale(read_floats(camera->up), (double)(camera->corner[1] * camera->step[1]) / rows);
+    for (int y = 1 - rows; y < rows; y += 2)
+        for (int x = 1 - columns; x < columns; x += 2) {
+            RtVec3 aside = rt_add(rt_scale(right, x), rt_scale(up, y));
+            Cast cast = camera->projection == PROJECT_PARALLEL
+                            ? cast_from(viewer, aside, forward)
+                            : cast_from(viewer, rt_splat(0), rt_add(forward, aside));
+            if (cast.distance < INFINITY) return true;
         }
-    return tally;
+    return false;
+}
+
+/* A light that moves is given the benefit of the doubt. */
+static bool may_see_light(const Viewer *viewer, const FlatLight *light) {
+    if (light->kind == LIGHT_SUN) return false;
+    if (light->link_count) return true;
+    RtVec3 toward = rt_sub(read_floats(light->origin), read_floats(viewer->camera->position));
+    double size =
+        light->kind == LIGHT_SPOT
+            ? 0
+            : rt_length(rt_add(rt_add(rt_abs(read_floats(light->x)), rt_abs(read_floats(light->y))),
+                               rt_abs(read_floats(light->z))));
+    return rt_length(toward) <= size ||
+           rt_length(toward) - size <= (double)cast_from(viewer, rt_splat(0), toward).distance;
+}
+
+/* A closed room with a lamp in it is a scene like any other. */
+static bool is_with_a_light(const Viewer *viewer) {
+    const FlatLights *all = &viewer->world->lights;
+    for (uint32_t i = 0; i < all->count; i += all->count / LIGHTS_TO_TRY + 1)
+        if (may_see_light(viewer, &all->lights[i])) return true;
+    return false;
 }
 
 const char *darkness_cause(const Device *device, const World *world, const FlatView *view,
@@ -59,15 +92,16 @@ const char *darkness_cause(const Device *device, const World *world, const FlatV
     if (!has_sky && world->flat.lights.count == 0 && !world->top->needs.shines)
         return "there is no light: the background is black, and the world has no light.sun, "
                "light.point, light.spot or material.light";
-    Tally around = look_around(device, world, &view->camera);
-    if (around.from_inside == GRID * GRID)
+    Viewer viewer = {device, &world->flat, &view->camera};
+    Tally around = look_around(&viewer, RAYS_AROUND);
+    bool is_shut_in = around.hits == RAYS_AROUND && !is_with_a_light(&viewer);
+    if (is_shut_in && around.from_inside == RAYS_AROUND)
         return "the camera is inside a solid shape: move 'lookfrom' out of it";
-    if (!world->fog && look_ahead(device, world, &view->camera).hits == 0)
+    /* These rays know neither fog nor any moment but the first. */
+    if (!world->fog && !world->top->needs.moves && !sees_anything(&viewer, image))
         return "nothing is in view, and the background there is black: check 'lookfrom' and "
                "'lookat', or use camera{frame = shape}";
     if (view->max_depth == 1)
         return "with 'max_depth' of 1, only lights and the background can be seen";
-    if (around.hits == GRID * GRID)
-        return "the camera is shut in on all sides, and no light gets in";
-    return NULL;
+    return is_shut_in ? "the camera is shut in on all sides, and no light gets in" : NULL;
 }
