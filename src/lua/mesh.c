@@ -40,14 +40,29 @@ static const ItemType COLOR = {"a color, \"#rrggbb\" or a finite number", sizeof
                                read_color};
 static const ItemType UV = {"a pair of finite numbers {u, v}", 2 * sizeof(double), read_uv};
 
-/* Counts the keys, so that after a hole or a key of 0, one of the first so many entries is nil. */
-static size_t list_length(const Args *args, int field) {
-    lua_State *L = args->L;
-    int list = arg_slot(args, field);
+/* After a hole or a key of 0, one of the first so many entries is nil. */
+static size_t count_keys(lua_State *L, int list) {
     size_t count = 0;
-    if (!lua_istable(L, list)) arg_mismatch(args, field, "a list");
     for (lua_pushnil(L); lua_next(L, list); lua_pop(L, 1)) count++;
     return count;
+}
+
+static size_t list_length(const Args *args, int field) {
+    int list = arg_slot(args, field);
+    if (!lua_istable(args->L, list)) arg_mismatch(args, field, "a list");
+    return count_keys(args->L, list);
+}
+
+/* Of the list on top of the stack. Faces are many, so only one with a key after its last index has
+ * its keys counted. */
+static size_t face_length(lua_State *L) {
+    int face = lua_gettop(L);
+    size_t length = lua_rawlen(L, face);
+    if (length == 0) return 0;
+    lua_pushinteger(L, (lua_Integer)length);
+    if (!lua_next(L, face)) return length;
+    lua_pop(L, 2);
+    return count_keys(L, face);
 }
 
 static _Noreturn void raise_bad_item(const Args *args, int field, size_t index,
@@ -92,7 +107,7 @@ static size_t read_face_sizes(const Args *args, RtMesh *mesh) {
     for (size_t i = 0; i < mesh->face_count; i++) {
         if (lua_rawgeti(L, arg_slot(args, FACES), (lua_Integer)i + 1) != LUA_TTABLE)
             raise_bad_item(args, FACES, i, "a list of vertex indices");
-        size_t size = lua_rawlen(L, -1);
+        size_t size = face_length(L);
         if (size < 3)
             raise_error(L, "mesh", "faces[%zu] must list 3 or more vertices, not %zu", i + 1, size);
         if (size > RT_MAX_MESH_SIZE - corners)
