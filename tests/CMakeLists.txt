@@ -32,7 +32,7 @@ endforeach()
 # The linker sends the renderer's builds through the test, which counts them.
 file(GLOB renderer_tests CONFIGURE_DEPENDS renderer/*.c)
 add_check_program(renderer_tests ${renderer_tests} $<TARGET_OBJECTS:test_main>)
-target_link_options(renderer_tests PRIVATE -Wl,--wrap=world_compile)
+target_link_options(renderer_tests PRIVATE -Wl,--wrap=world_compile,--wrap=bvh_build)
 add_test(NAME renderer COMMAND renderer_tests)
 
 file(GLOB script_tests CONFIGURE_DEPENDS scripts/*_test.lua)
