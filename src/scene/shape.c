@@ -33,12 +33,19 @@ bool shape_include(RtShape *whole, const RtShape *part, RtError *error) {
     return true;
 }
 
+/* Surfaces that lie exactly on the member before can never be seen, but every ray would try them,
+ * and a group that doubles itself has more than any ray could. Lamps and volumes do add up. */
+static bool repeats_last(const Group *group, const RtShape *member) {
+    return group->count > 0 && member->extras == 0 && group->members[group->count - 1] == member;
+}
+
 RtShape *rt_group(RtShape *const *members, size_t count, RtError *error) {
     Group *group =
         shape_new(sizeof *group + count * sizeof(RtShape *), FORM_GROUP, "group", NULL, error);
     if (!group) return NULL;
     RtShape *shape = &group->compound.base;
     for (size_t i = 0; i < count; i++) {
+        if (repeats_last(group, members[i])) continue;
         if (!shape_include(shape, members[i], error)) {
             rt_shape_release(shape);
             return NULL;

@@ -5,7 +5,7 @@ local PREAMBLE = "local ball, v, nan = sphere({0, 0, -3}, 1), {vec3.zero, vec3.u
 
 local function run(code)
   t.write("s.lua", PREAMBLE .. code)
-  return t.shell('timeout 30 "$RTLUA" -q s.lua --width 8 -s 1')
+  return t.shell('timeout -s KILL 30 "$RTLUA" -q s.lua --width 8 -s 1')
 end
 
 t.test("bad input is refused at its line", function()
@@ -27,11 +27,11 @@ t.test("bad input is refused at its line", function()
     ["volume(ball, -1)"] = "'density'", ["volume(plane(v[1], v[2]), 1)"] = "closed",
     ["volume(quad(v[1], v[2], v[3]), 1)"] = "closed", ["volume(volume(ball, 1), 1)"] = "another volume",
     ["volume {ball, 1, anisotropy = 1}"] = "'anisotropy'", ["camera {frame = {}}"] = "empty",
-    ["for _ = 1, 60 do ball = group {ball, ball} end"] = "too many shapes",
+    ["for _ = 1, 60 do ball = group {ball, ball:translate(v[2])} end"] = "too many shapes",
     ["local g = light.point(v[2]) for _ = 1, 40 do g = group {g, g} end"] = "too many lamps",
     ["for _ = 1, 10001 do ball = group {ball} end"] = "nested too deeply",
     ["for _ = 1, 101 do ball = ball:spin(v[2], 1) end"] = "nested too deeply",
-    ["render {world = {ball, ball, ball:translate(vec3(1e300))}}"] = "spans too much",
+    ["render {world = {ball, ball:scale(2), ball:translate(vec3(1e300))}}"] = "spans too much",
   }, function(message, code)
     local result = run(code)
     t.equal(result.status, 1)
@@ -45,6 +45,7 @@ local USE = " ball:bounds() ball:hit(ray(v[1], vec3.forward)) render {world = ba
 t.test("extreme scenes finish", function()
   m.each({
     doubled = "for i = 1, 40 do ball = group {ball, ball:translate(v[i % 2 + 2] * 2 ^ (i / 2 + 1))} end",
+    repeated = "for _ = 1, 60 do ball = group {ball, ball} end",
     empty = "local g = group {} for _ = 1, 200 do g = group {g, g} end ball = group {ball, g}",
     deep = "for _ = 1, 9990 do ball = group {ball, sphere(vec3.random(1, 2), 0.1)} end",
     wrapped = "for _ = 1, 3330 do ball = group {ball:rotate(v[2], 1):with(material.metal(1))} end",

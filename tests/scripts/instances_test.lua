@@ -116,7 +116,8 @@ local points = {}
 for i = 1, 140 do points[i] = vec3(math.sin(i / 9), i / 100, math.cos(i / 9)) end
 local coil, stone = tube(points, 0.1, material.metal(0.8, 0.3)), material.lambertian(texture.noise(3))
 for frame = 1, 3 do
-  render { width = 48, height = 32, samples = 8, output = "f####.pfm", camera = camera { { 0, 3, 7 }, vec3.up, vfov = 40 },
+  render { width = 48, height = 32, samples = 8, output = "f####.pfm",
+    camera = camera { { 0, 3, 7 }, vec3.up, vfov = 40 },
     world = { plane(vec3.zero, vec3.up, material.lambertian(texture.checker(1, 0.2, 0.8))),
       coil:rotate(vec3.up, 40 * frame):spin(vec3.up, 10), coil:with(material.light(0.3 * frame)):translate { 3, 0, 0 },
       box(vec3(0.1), vec3(0.8), material.dielectric()):move { 0.2, 0, 0 }, cone({ -3, 0, 0 }, { -3, 2, 0 }, 1, stone),

@@ -150,7 +150,7 @@ t.test("ten thousand lights are not picked uniformly", function()
 end)
 
 t.test("lights of all kinds add up", function()
-  local world = { light.sun { direction = { 1, 1, 0 }, color = 0.2, angle = 10 }, light.point { position = vec3.up * 2 },
+  local world = { light.sun { direction = { 1, 1, 0 }, color = 0.2, angle = 10 }, light.point { vec3.up * 2 },
     sphere({ -2, 2, 0 }, 0.5, glow), light.spot { position = { 0, 1, 0 }, color = 0.1 }, light.point { vec3.down } }
   m.agrees(m.irradiance(world), 0.2 * math.sqrt(0.5) + 0.25 + ball_irradiance(vec3(-2, 2, 0), 0.5) + 0.1)
 end)
