@@ -51,7 +51,7 @@ function rt.turntable(...)
   local fields = read_fields(...)
   local subject, world = as_shape("subject", fields.subject), as_shape("world", fields.world)
   local center, radius = subject:bounding_sphere()
-  if not center then support.fail(OWNER, "'subject' is empty") end
+  if not center then support.fail(OWNER, "'subject' is empty (planes and lamps do not count)") end
   local ball, at_rest = rt.sphere(center, radius), rt.group { subject, world }
 
   ---@param shape any

@@ -14,6 +14,7 @@
 #include <stdint.h>
 
 #define RT_MAX_SAMPLES 1000000000
+#define RT_LEAST_NOISE 1e-4
 #define RT_MAX_DEPTH 10000
 #define RT_MAX_THREADS 1024
 
@@ -22,10 +23,16 @@ typedef struct {
     RtSky *background; /* NULL is the gradient from RT_SKY_BOTTOM to RT_SKY_TOP */
     RtCamera camera;
     int width, height;
-    int samples;   /* paths a pixel */
+    int samples;   /* paths a pixel; with `noise` or `time`, the most */
     int max_depth; /* the most rays in a path, the camera's included */
     int64_t seed;
     bool antialias; /* false: through pixel centres only */
+
+    /* 0 turns either off. A pixel stops at this standard error of the value, from 0 to 1, that
+     * `display` gives it. The frame stops so many seconds after its start, but not before each
+     * pixel has a sample. */
+    double noise, time;
+    RtDisplay display;
 } RtFrame;
 
 /* 800x450 pixels, 100 samples, 50 rays deep. */
@@ -63,6 +70,10 @@ bool rt_renderer_run(RtRenderer *renderer, double seconds);
 
 /* From 0 to 1. */
 double rt_renderer_progress(const RtRenderer *renderer);
+/* The mean number that a pixel has had. */
+double rt_renderer_samples(const RtRenderer *renderer);
+
+/* Since the start, without what a checkpoint brought. */
 RtCounts rt_renderer_counts(const RtRenderer *renderer);
 
 /* The picture so far. Retain it to keep it past the next start. */

@@ -1,5 +1,7 @@
 #include "base/digest.h"
 #include <string.h>
+/* Most of what is hashed is a few numbers, and a call into the library would take longer. */
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,

@@ -19,6 +19,8 @@ bool digest_file(FILE *stream, long size, Digest *digest);
 #define DIGEST_NUMBERS(earlier, ...)                                                               \
     digest_bytes(earlier, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}))
 
+/* `next` is well mixed already, so little need be done to it. */
 static inline Digest digest_pair(Digest earlier, Digest next) {
-    return digest_bytes(earlier, &next, sizeof next);
+    Digest mixed = earlier * 0x9E3779B97F4A7C15U + next;
+    return mixed ^ mixed >> 29;
 }

@@ -31,3 +31,7 @@ uint64_t *table_value(Table *table, Digest key, RtError *error) {
     entry->key = key;
     return &entry->value;
 }
+
+uint64_t table_find(const Table *table, Digest key) {
+    return table->size ? entry_for(table, key + !key)->value : 0;
+}

@@ -17,3 +17,6 @@ typedef struct {
 
 /* The number for `key`, which starts as 0. It may move at the next call. */
 uint64_t *table_value(Table *table, Digest key, RtError *error);
+
+/* The same without changing the table, so that threads can share it. */
+uint64_t table_find(const Table *table, Digest key);

@@ -1,112 +1,20 @@
 #include "bvh/binary.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include <stdatomic.h>
+#include "bvh/split.h"
+#include <stdlib.h>
+#include <string.h>
 
-enum { BINS = 16, ITEMS_WORTH_A_THREAD = 8192 };
+/* A subtree of fewer items is one thread's job, and stays in that core's cache. */
+enum { JOB_ITEMS = 8192 };
 
 typedef struct {
-    BvhItem *items;
+    const BinaryPlan *plan;
     BinaryNode *nodes;
-    atomic_uint node_count;
-    uint32_t leaf_size;
+    _Atomic uint32_t node_count;
     uint32_t level_start;
+    BinaryNode *scratch; /* room for a job's subtree, for each thread */
 } Builder;
-
-/* Divides the span of a node's item centres into BINS slices on each axis. */
-typedef struct {
-    Float4 start, scale;
-} Binning;
-
-typedef struct {
-    Box box;
-    uint32_t count;
-} Bin;
-
-/* The bins below `bin` on `axis` go left, and the others right. */
-typedef struct {
-    float cost;
-    int axis, bin;
-    Bin left, right;
-} Split;
-
-static Bin bin_union(Bin a, Bin b) { return (Bin){box_union(a.box, b.box), a.count + b.count}; }
-
-static Bin bin_of_all(const BvhItem *items, uint32_t count) {
-    Bin bin = {box_empty(), count};
-    for (uint32_t i = 0; i < count; i++) bin.box = box_union(bin.box, item_box(&items[i]));
-    return bin;
-}
-
-static Binning binning_for(const BvhItem *items, uint32_t count) {
-    Box centers = box_empty();
-    for (uint32_t i = 0; i < count; i++) {
-        Float4 center = box_center(item_box(&items[i]));
-        centers = box_union(centers, (Box){center, center});
-    }
-    return (Binning){centers.low, (BINS - 0.01F) / (centers.high - centers.low + 1e-30F)};
-}
-
-static Int4 bins_of(const Binning *binning, Box box) {
-    return __builtin_convertvector((box_center(box) - binning->start) * binning->scale, Int4);
-}
-
-/* A leaf is tested whole, so items cost by the leaves that they fill. */
-static float cost_of(Bin bin, uint32_t leaf_size) {
-    uint32_t leaves = (bin.count + leaf_size - 1) / leaf_size;
-    return box_area(bin.box) * (float)leaves;
-}
-
-static void improve_split(Split *best, const Bin bins[BINS], int axis, uint32_t leaf_size) {
-    Bin from[BINS], left = bins[0];
-    from[BINS - 1] = bins[BINS - 1];
-    for (int bin = BINS - 2; bin > 0; bin--) from[bin] = bin_union(bins[bin], from[bin + 1]);
-    for (int bin = 1; bin < BINS && from[bin].count > 0; bin++) {
-        float cost = cost_of(left, leaf_size) + cost_of(from[bin], leaf_size);
-        if (left.count > 0 && cost < best->cost) *best = (Split){cost, axis, bin, left, from[bin]};
-        left = bin_union(left, bins[bin]);
-    }
-}
-
-/* Its cost is infinite if no plane parts the items' centres. */
-static Split best_split(const BvhItem *items, uint32_t count, const Binning *binning,
-                        uint32_t leaf_size) {
-    Bin bins[3][BINS];
-    for (int axis = 0; axis < 3; axis++)
-        for (int bin = 0; bin < BINS; bin++) bins[axis][bin] = (Bin){box_empty(), 0};
-    for (uint32_t i = 0; i < count; i++) {
-        Box box = item_box(&items[i]);
-        Int4 at = bins_of(binning, box);
-        for (int axis = 0; axis < 3; axis++)
-            bins[axis][at[axis]] = bin_union(bins[axis][at[axis]], (Bin){box, 1});
-    }
-    Split best = {.cost = INFINITY};
-    for (int axis = 0; axis < 3; axis++) improve_split(&best, bins[axis], axis, leaf_size);
-    return best;
-}
-
-/* Swaps every item, because a branch on its side would be mispredicted half the time. */
-static void partition(BvhItem *items, uint32_t count, const Binning *binning, const Split *split) {
-    for (uint32_t i = 0, left = 0; i < count; i++) {
-        BvhItem item = items[i];
-        items[i] = items[left];
-        items[left] = item;
-        left += bins_of(binning, item_box(&item))[split->axis] < split->bin;
-    }
-}
-
-static Split split_at(const BvhItem *items, uint32_t count, uint32_t left) {
-    return (Split){.left = bin_of_all(items, left),
-                   .right = bin_of_all(items + left, count - left)};
-}
-
-static Split split_by_area(BvhItem *items, uint32_t count, uint32_t leaf_size) {
-    Binning binning = binning_for(items, count);
-    Split split = best_split(items, count, &binning, leaf_size);
-    if (!(split.cost < INFINITY)) return split_at(items, count, count / 2);
-    partition(items, count, &binning, &split);
-    return split;
-}
 
 /* Moves the items of the first one's kind to the front, and counts them. */
 static uint32_t gather_kind(BvhItem *items, uint32_t count) {
@@ -120,47 +28,100 @@ static uint32_t gather_kind(BvhItem *items, uint32_t count) {
     return same;
 }
 
-static void add_children(Builder *builder, BinaryNode *node, Split split) {
-    node->left = atomic_fetch_add(&builder->node_count, 2);
-    BinaryNode *children = &builder->nodes[node->left];
-    children[0] = (BinaryNode){split.left.box, node->first, split.left.count, 0};
-    children[1] =
-        (BinaryNode){split.right.box, node->first + split.left.count, split.right.count, 0};
+/* The number of the node's items that go to its first child, which for a leaf is all. */
+static uint32_t divide(const BinaryPlan *plan, const BinaryNode *node) {
+    BvhItem *items = plan->items + node->first;
+    uint32_t count = node->count,
+             leaf_size = ref_kind(items->shape) == KIND_INSTANCE ? 1 : plan->leaf_size;
+    uint32_t same = count > plan->leaf_size ? count : gather_kind(items, count);
+    return same == count && count > leaf_size ? split_items(items, count, leaf_size) : same;
 }
 
-static bool split_node(void *context, size_t index, int worker) {
+static void add_children(BinaryNode *nodes, BinaryNode *node, uint32_t left, uint32_t front) {
+    node->left = left;
+    nodes[left] = (BinaryNode){.first = node->first, .count = front};
+    nodes[left + 1] = (BinaryNode){.first = node->first + front, .count = node->count - front};
+}
+
+/* Children come after their parent, so going backward grows the boxes up the tree. */
+static void fit_boxes(BinaryNode *nodes, uint32_t count, const BvhItem *items) {
+    while (count-- > 0) {
+        BinaryNode *node = &nodes[count];
+        Box box =
+            node->left ? box_union(nodes[node->left].box, nodes[node->left + 1].box) : box_empty();
+        for (uint32_t i = 0; !node->left && i < node->count; i++)
+            box = box_union(box, item_box(&items[node->first + i]));
+        node->box = box;
+        if (!node->left) node->shape = items[node->first].shape;
+    }
+}
+
+/* Builds all below a node in the thread's own room, and then moves that into the tree at once. */
+static void build_subtree(Builder *builder, BinaryNode *root, BinaryNode *own) {
+    uint32_t count = 1;
+    own[0] = *root;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t front = divide(builder->plan, &own[i]);
+        if (front == own[i].count) continue;
+        add_children(own, &own[i], count, front);
+        count += 2;
+    }
+    fit_boxes(own, count, builder->plan->items);
+    uint32_t shift = (builder->node_count += count - 1) - count;
+    for (uint32_t i = 0; i < count; i++) own[i].left += own[i].left ? shift : 0;
+    *root = own[0];
+    memcpy(builder->nodes + shift + 1, own + 1, (count - 1) * sizeof *own);
+}
+
+static bool split_if_large(void *context, size_t index, int worker) {
     (void)worker;
     Builder *builder = context;
     BinaryNode *node = &builder->nodes[builder->level_start + index];
-    BvhItem *items = builder->items + node->first;
-    uint32_t count = node->count,
-             leaf_size = ref_kind(items->shape) == KIND_INSTANCE ? 1 : builder->leaf_size;
-    uint32_t same = count > builder->leaf_size ? count : gather_kind(items, count);
-    if (same < count)
-        add_children(builder, node, split_at(items, count, same));
-    else if (count > leaf_size)
-        add_children(builder, node, split_by_area(items, count, leaf_size));
+    if (node->count >= JOB_ITEMS)
+        add_children(builder->nodes, node, (builder->node_count += 2) - 2,
+                     divide(builder->plan, node));
     return true;
 }
 
-/* A level at a time: its nodes own separate items, so threads can split them side by side. */
-bool binary_build(BinaryTree *tree, const BinaryPlan *plan, RtError *error) {
-    BinaryNode *nodes = allocate_aligned(2 * (size_t)plan->count, sizeof *nodes, error);
-    if (!nodes) return false;
-    nodes[0] = (BinaryNode){bin_of_all(plan->items, plan->count).box, 0, plan->count, 0};
-    Builder builder = {
-        .items = plan->items, .nodes = nodes, .node_count = 1, .leaf_size = plan->leaf_size};
-    if (plan->divide > 0 && plan->divide < plan->count) {
-        add_children(&builder, nodes, split_at(plan->items, plan->count, plan->divide));
-        builder.level_start = 1;
-    }
-    int useful = 1 + (int)(plan->count / ITEMS_WORTH_A_THREAD);
-    while (builder.level_start < builder.node_count) {
-        uint32_t level_end = builder.node_count;
-        parallel_for(plan->threads < useful ? plan->threads : useful,
-                     level_end - builder.level_start, split_node, &builder);
-        builder.level_start = level_end;
-    }
-    *tree = (BinaryTree){nodes, builder.node_count};
+static size_t job_nodes(const BinaryPlan *plan) {
+    return 2 * (size_t)(plan->count < JOB_ITEMS ? plan->count : JOB_ITEMS);
+}
+
+static bool finish_if_small(void *context, size_t index, int worker) {
+    Builder *builder = context;
+    if (!builder->nodes[index].left)
+        build_subtree(builder, &builder->nodes[index],
+                      builder->scratch + (size_t)worker * job_nodes(builder->plan));
     return true;
+}
+
+/* The top goes a level at a time: its nodes own separate items, so threads can split them side by
+ * side. */
+static void build(Builder *builder, int threads) {
+    const BinaryPlan *plan = builder->plan;
+    builder->nodes[0] = (BinaryNode){.count = plan->count};
+    if (plan->divide > 0 && plan->divide < plan->count) {
+        add_children(builder->nodes, builder->nodes, 1, plan->divide);
+        builder->node_count = 3;
+        builder->level_start = 1;
+    }
+    for (uint32_t end; builder->level_start < (end = builder->node_count);
+         builder->level_start = end)
+        parallel_for(threads, end - builder->level_start, split_if_large, builder);
+    uint32_t top = builder->node_count;
+    parallel_for(threads, top, finish_if_small, builder);
+    fit_boxes(builder->nodes, top, plan->items);
+}
+
+bool binary_build(BinaryTree *tree, const BinaryPlan *plan, RtError *error) {
+    int useful = 1 + (int)(plan->count / JOB_ITEMS),
+        threads = plan->threads < useful ? plan->threads : useful;
+    Builder builder = {
+        plan, allocate(2 * (size_t)plan->count, sizeof(BinaryNode), error), 1, 0,
+        allocate_aligned((size_t)threads * job_nodes(plan), sizeof(BinaryNode), error)};
+    bool ok = builder.nodes && builder.scratch;
+    if (ok) build(&builder, threads);
+    free(builder.scratch);
+    *tree = (BinaryTree){builder.nodes, builder.node_count};
+    return ok;
 }

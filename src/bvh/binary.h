@@ -7,6 +7,7 @@ typedef struct {
     Box box;
     uint32_t first, count; /* the items below it */
     uint32_t left;         /* the right child comes next; 0 for a leaf */
+    Ref shape;             /* a leaf's first */
 } BinaryNode;
 
 /* The root is node 0, and children come after their parent. */
@@ -23,5 +24,5 @@ typedef struct {
     int threads;
 } BinaryPlan;
 
-/* The caller frees `nodes`. */
+/* The caller frees `nodes`, whether or not it succeeds. */
 bool binary_build(BinaryTree *tree, const BinaryPlan *plan, RtError *error);

@@ -18,7 +18,9 @@ const char USAGE[] =
     "                      .mp4, .webm or .gif; or - for PPM on standard output\n"
     "      --width N       alone, either of these keeps the script's aspect ratio\n"
     "      --height N\n"
-    "  -s, --samples N     paths a pixel\n"
+    "  -s, --samples N     paths a pixel; with the next two, the most\n"
+    "      --noise X       stop each pixel at this standard error, such as 0.01\n"
+    "      --time S        stop each frame after these seconds\n"
     "      --seed N        changes the noise, never the scene\n"
     "  -j, --threads N     default: the cores that this process may use\n"
     "      --frames A-B    make only these frames\n"
@@ -28,7 +30,7 @@ const char USAGE[] =
     "      --checkpoint S  seconds between the checkpoints of a long frame (30)\n"
     "      --stats FILE    write a line of JSON with the timings of each frame; - prints it\n"
     "  -e CODE             run CODE, before the script if there is one\n"
-    "  -q, --quiet         print errors only\n"
+    "  -q, --quiet         print only errors and warnings\n"
     "  -h, --help\n"
     "      --version       also shows the instruction set, which RTLUA_ISA overrides\n"
     "\n"
@@ -39,6 +41,8 @@ enum {
     WIDTH = 256,
     HEIGHT,
     SEED,
+    NOISE,
+    TIME,
     STATS,
     VERSION,
     FRAMES,
@@ -54,6 +58,8 @@ static const struct option LONG_OPTIONS[] = {
     {"height", required_argument, NULL, HEIGHT},
     {"samples", required_argument, NULL, 's'},
     {"seed", required_argument, NULL, SEED},
+    {"noise", required_argument, NULL, NOISE},
+    {"time", required_argument, NULL, TIME},
     {"threads", required_argument, NULL, 'j'},
     {"stats", required_argument, NULL, STATS},
     {"frames", required_argument, NULL, FRAMES},
@@ -89,6 +95,14 @@ static bool parse_seconds(const char *option, double *seconds, RtError *error) {
            FAIL(error, "%s needs a number of seconds above 0, not '%s'", option, optarg);
 }
 
+static bool parse_noise(double *noise, RtError *error) {
+    char *end = NULL;
+    *noise = strtod(optarg, &end);
+    return (!*end && *noise >= RT_LEAST_NOISE && *noise <= 1) ||
+           FAIL(error, "--noise needs a number from %g to 1, such as 0.01, not '%s'",
+                RT_LEAST_NOISE, optarg);
+}
+
 static bool take_option(Command *command, int option, RtError *error) {
     RunOptions *run = &command->run;
     switch (option) {
@@ -106,6 +120,8 @@ static bool take_option(Command *command, int option, RtError *error) {
     case FRAMES: return parse_frames(&run->selection, optarg, error);
     case EVERY: return parse_count("--every", INT_MAX, &run->selection.every, error);
     case SHARD: return parse_shard(&run->selection, optarg, error);
+    case NOISE: return parse_noise(&run->noise, error);
+    case TIME: return parse_seconds("--time", &run->time, error);
     case CHECKPOINT: return parse_seconds("--checkpoint", &run->checkpoint_seconds, error);
     case SEED:
         run->has_seed = true;

@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/time.h>
+#include <time.h>
 
-enum { STATUS_INTERRUPTED = 130 };
+enum { STATUS_INTERRUPTED = 130, PATIENCE_SECONDS = 20 };
 
 static Interrupt interrupt = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static sem_t signalled;
@@ -30,7 +31,9 @@ static void handle(int number, void (*handler)(int)) {
 static void *watch(void *unused) {
     (void)unused;
     while (sem_wait(&signalled)) continue;
-    pthread_mutex_lock(&interrupt.lock);
+    /* A scene can be so slow that one batch never ends. Its last checkpoint must do then. */
+    pthread_mutex_timedlock(&interrupt.lock,
+                            &(struct timespec){.tv_sec = time(NULL) + PATIENCE_SECONDS});
     /* The script's own files get what it wrote to them, unless one of them blocks. */
     handle(SIGALRM, give_up);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 300000}, NULL);

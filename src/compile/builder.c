@@ -82,11 +82,13 @@ static void *add_item(Builder *builder, Kind kind, Ref ref, Box box) {
                   MAX_ITEMS);
         return NULL;
     }
-    BvhItem item = {.box = box};
-    item.shape = ref;
+    BvhItem *item = list_extend(&builder->items, 1, sizeof *item, builder->error);
+    if (!item) return NULL;
+    item->box = box;
+    item->shape = ref;
     builder->model->needs.kinds |= 1U << kind;
     builder->model->box = box_union(builder->model->box, box);
-    if (!list_add(&builder->items, &item, sizeof item, builder->error)) return NULL;
+
     return list_extend(&builder->model->records[kind], 1, RECORD_SIZES[kind], builder->error);
 }
 

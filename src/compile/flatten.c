@@ -1,4 +1,5 @@
 #include "compile/flatten.h"
+#include "compile/crowd.h"
 #include "compile/shapes.h"
 #include <stdlib.h>
 
@@ -78,8 +79,10 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
             return step_unless_failed(
                 builder_add_instance(builder, model, placement, placement->material));
     }
-    return shape->form == FORM_GROUP ? WALK_INTO
-                                     : step_unless_failed(shapes_add(builder, shape, placement));
+    if (shape->form != FORM_GROUP) return step_unless_failed(shapes_add(builder, shape, placement));
+    if (((const Group *)shape)->count < LARGE || placement->is_transformed || placement->material)
+        return WALK_INTO;
+    return step_unless_failed(crowd_add(builder, (const Group *)shape, add_surfaces, flattening));
 }
 
 /* A point light with a radius is a glowing sphere, which no outer material covers. */

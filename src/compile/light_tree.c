@@ -25,7 +25,7 @@ static void write_nodes(FlatLights *lights, const BinaryTree *tree, const LightL
             node->power = lights->nodes[source->left].power + lights->nodes[source->left + 1].power;
             lights->parents[source->left] = lights->parents[source->left + 1] = i;
         } else {
-            uint32_t number = ((const BvhItem *)list->items.items)[source->first].shape;
+            uint32_t number = source->shape;
             node->power = (float)(scale * ((const double *)list->powers.items)[number]);
             node->below = LIGHT_LEAF + number;
             lights->lights[number].node = i;
@@ -35,12 +35,11 @@ static void write_nodes(FlatLights *lights, const BinaryTree *tree, const LightL
 
 bool light_tree_build(FlatLights *lights, LightList *list, int threads) {
     BinaryTree tree = {0};
-    if (!binary_build(&tree, &(BinaryPlan){list->items.items, lights->count, 0, 1, threads},
-                      list->error))
-        return false;
+    bool ok = binary_build(&tree, &(BinaryPlan){list->items.items, lights->count, 0, 1, threads},
+                           list->error);
     lights->nodes = allocate(tree.count, sizeof *lights->nodes, list->error);
     lights->parents = allocate(tree.count, sizeof *lights->parents, list->error);
-    bool ok = lights->nodes && lights->parents;
+    ok = ok && lights->nodes && lights->parents;
     if (ok) write_nodes(lights, &tree, list);
     free(tree.nodes);
     return ok;

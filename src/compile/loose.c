@@ -1,4 +1,5 @@
 #include "compile/loose.h"
+#include "compile/links.h"
 #include "math/floats.h"
 #include <stdlib.h>
 
@@ -25,7 +26,10 @@ static bool can_be_loose(const Model *model, Ref shape) {
 }
 
 static Loose describe(const Model *model, Ref shape) {
-    Loose loose = {.shape = shape};
+    Loose loose = {.shape = shape, .lead = lead_of(shape_record(&model->flat, shape))};
+    const FlatSolid *solid = shape_record(&model->flat, shape);
+    if (ref_kind(shape) == KIND_SOLID && solid->form == SOLID_BALL)
+        loose.is_round = transform_is_even((Transform[]){transform_of(&solid->affine)});
     if (ref_kind(shape) != KIND_PAIR) return loose;
     const FlatPair *pair = shape_record(&model->flat, shape);
     RtVec3 a = read_floats(pair->corners[0]);
@@ -51,12 +55,14 @@ typedef struct {
 
 static Largest find_largest(const Model *model, const BvhItem *items, uint32_t count) {
     Largest largest = {.rest = box_empty()};
+    float rest_area = 0; /* as of a little earlier, which is enough to turn most items away */
     for (uint32_t i = 0; i < count; i++) {
         Box box = item_box(&items[i]);
         float area = box_area(box);
+        if (i % 256 == 255 && largest.count < i) rest_area = box_area(largest.rest);
         uint32_t place = largest.count;
         if ((place == MAX_LOOSE && area <= largest.area[place - 1]) ||
-            !can_be_loose(model, items[i].shape)) {
+            area < LOOSE_SHARE * rest_area || !can_be_loose(model, items[i].shape)) {
             largest.rest = box_union(largest.rest, box);
             continue;
         }

@@ -82,6 +82,30 @@ static bool add_vast_sphere(const Entering *entering, RtVec3 center, double radi
 
 static Float4 float4_of(RtVec3 v) { return (Float4){(float)v.x, (float)v.y, (float)v.z, 0}; }
 
+/* A little more than the radius, which covers the rounding in the kernel's sphere test. */
+static Box sphere_box(RtVec3 center, double radius) {
+    Float4 reach = float4_of(rt_splat(radius * (1 + 0x1p-20)));
+    return (Box){float4_of(center) - reach, float4_of(center) + reach};
+}
+
+bool shapes_plain_sphere(const Builder *builder, const RtShape *shape, FlatSphere *record,
+                         Box *box) {
+    if (shape->form != FORM_SPHERE) return false;
+    const Space *space = &builder->model->space;
+    RtVec3 center = space_point(space, ((const Sphere *)shape)->center);
+    double radius = ((const Sphere *)shape)->radius * space->scale;
+    Ref material =
+        shape->material ? (Ref)table_find(&builder->materials, shape->material->digest) : 0;
+    if ((shape->material && !material) || material_kind(material) == MATERIAL_LIGHT ||
+        !space_holds(center) || !(radius > 0 && radius < SPACE_LIMIT) ||
+        is_vast(builder, center, radius))
+        return false;
+    *record = (FlatSphere){
+        {.material = material}, {(float)center.x, (float)center.y, (float)center.z}, (float)radius};
+    *box = sphere_box(center, radius);
+    return true;
+}
+
 static bool add_round_sphere(const Entering *entering, RtVec3 center, double radius,
                              RtVec3 velocity) {
     bool moves = placement_moves(entering->placement);
@@ -89,10 +113,7 @@ static bool add_round_sphere(const Entering *entering, RtVec3 center, double rad
         return add_vast_sphere(entering, center, radius);
     if (!space_holds(center) || !space_holds(velocity) || !(radius < SPACE_LIMIT))
         return out_of_scale(entering);
-    /* A little more than the radius, which covers the rounding in the kernel's sphere test. */
-    Float4 start = float4_of(center), end = start + float4_of(velocity),
-           reach = float4_of(rt_splat(radius * (1 + 0x1p-20)));
-    Box box = {float4_min(start, end) - reach, float4_max(start, end) + reach};
+    Box box = box_union(sphere_box(center, radius), sphere_box(rt_add(center, velocity), radius));
     FlatSphere *record = builder_add(entering->builder, moves ? KIND_MOVING_SPHERE : KIND_SPHERE,
                                      entering->skin, box);
     if (!record) return false;
@@ -156,10 +177,13 @@ static bool add_details(const Entering *entering, const Mesh *mesh) {
     Face *faces = list_extend(&model->faces, pairs, sizeof *faces, entering->builder->error);
     if (!vertices || !faces) return false;
     Transform inverse = transform_inverse(&entering->placement->transform);
+    /* The same factor for all, so that they blend as they would in an instance. */
+    double stretch = fabs(transform_stretch(&entering->placement->transform));
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         vertices[i] = mesh->details[i];
-        write_floats(vertices[i].normal,
-                     rt_unit(transform_transposed(&inverse, read_floats(vertices[i].normal))));
+        write_floats(
+            vertices[i].normal,
+            rt_scale(transform_transposed(&inverse, read_floats(vertices[i].normal)), stretch));
     }
     for (size_t i = 0; i < 4 * pairs; i++)
         faces[i / 4].corners[i % 4] = first + mesh->pairs[i / 4].corners[i % 4];

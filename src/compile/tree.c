@@ -1,4 +1,5 @@
 #include "compile/tree.h"
+#include "base/parallel.h"
 #include "compile/loose.h"
 #include <stdlib.h>
 #include <string.h>
@@ -33,21 +34,43 @@ static void write_column(Column column, const FlatModel *model, Ref shape) {
     if (kind == KIND_MOVING_SPHERE)
         put(column, SPHERE_VELOCITY, ((const FlatMovingSphere *)record)->velocity, 3);
     if (kind == KIND_SOLID) write_solid(column, record);
+    if (kind == KIND_SOLID || kind == KIND_PAIR)
+        put(column, kind == KIND_PAIR ? PAIR_LEAD : SOLID_LEAD, &(float){lead_of(record)}, 1);
     for (size_t i = 0; kind == KIND_PAIR && i < 4; i++)
         put(column, PAIR_CORNERS + 3 * i, ((const FlatPair *)record)->corners[i], 3);
 }
 
-static bool write_leaves(FlatModel *model, const Bvh *bvh, const BvhItem *items, size_t lanes,
-                         RtError *error) {
-    model->leaves = allocate_aligned(bvh->leaf_rows * lanes, sizeof(Cell), error);
-    if (!model->leaves) return false;
-    for (const BvhLeaf *leaf = bvh->leaves; leaf < bvh->leaves + bvh->leaf_count; leaf++) {
-        Cell *table = model->leaves + leaf->row * lanes;
+enum { LEAVES_A_JOB = 1024 };
+
+typedef struct {
+    const FlatModel *model;
+    const Bvh *bvh;
+    const BvhItem *items;
+    size_t lanes;
+} Leaves;
+
+static bool write_some_leaves(void *context, size_t job, int worker) {
+    (void)worker;
+    const Leaves *all = context;
+    for (size_t number = job * LEAVES_A_JOB;
+         number < (job + 1) * LEAVES_A_JOB && number < all->bvh->leaf_count; number++) {
+        const BvhLeaf *leaf = &all->bvh->leaves[number];
+        const BvhItem *items = all->items + leaf->first;
+        Cell *table = all->model->leaves + leaf->row * all->lanes;
         memset(table, 0xFF,
-               TABLE_ROWS[ref_kind(items[leaf->first].shape)] * lanes * sizeof(Cell)); /* NaN */
+               TABLE_ROWS[ref_kind(items->shape)] * all->lanes * sizeof(Cell)); /* NaN */
         for (size_t i = 0; i < leaf->count; i++)
-            write_column((Column){table + i, lanes}, model, items[leaf->first + i].shape);
+            write_column((Column){table + i, all->lanes}, all->model, items[i].shape);
     }
+    return true;
+}
+
+static bool write_leaves(FlatModel *model, const Bvh *bvh, const BvhItem *items, const Cache *cache,
+                         RtError *error) {
+    model->leaves = allocate_aligned(bvh->leaf_rows * cache->lanes, sizeof(Cell), error);
+    if (!model->leaves) return false;
+    parallel_for(cache->threads, bvh->leaf_count / LEAVES_A_JOB + 1, write_some_leaves,
+                 &(Leaves){model, bvh, items, cache->lanes});
     return true;
 }
 
@@ -58,7 +81,7 @@ bool tree_build(Model *model, const List *items, const Cache *cache, RtError *er
     bool ok = loose_choose(model, items->items, count, error) &&
               bvh_build(&bvh, items->items, count, count - flat->loose_count, cache->lanes,
                         cache->threads, error) &&
-              (count == 0 || write_leaves(flat, &bvh, items->items, cache->lanes, error));
+              (count == 0 || write_leaves(flat, &bvh, items->items, cache, error));
     flat->nodes = bvh.nodes;
     flat->root = bvh.roots[0];
     flat->loose_root = bvh.roots[1];

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "device/sobol.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct {
     const FlatWorld *world;
     const FlatView *view;
     const Film *film;
+    const Decks *decks;
     double deadline;
     _Atomic uint64_t paths, rays;
 } Slice;
@@ -52,28 +54,32 @@ static unsigned flush_denormals(void) { return 0; }
 static void restore_float_mode(unsigned mode) { (void)mode; }
 #endif
 
-static bool trace_tile(void *context, size_t number, int worker) {
+static bool trace_one(void *context, size_t number, int worker) {
     Slice *slice = context;
     const Device *device = slice->device;
     void *workspace = device->workspaces + (size_t)worker * device->workspace_size;
-    Batch batch = film_batch(slice->film, number);
-    Float4 sums[TILE_SIDE * TILE_SIDE];
+    Batch batch = {.decks = slice->decks};
+    film_batch(slice->film, number, &batch);
+    Float4 sums[MAX_BATCH_PATHS];
     unsigned mode = flush_denormals();
     slice->rays += device->kernel->trace_batch(slice->world, slice->view, &batch, workspace, sums);
     restore_float_mode(mode);
-    slice->paths += (uint64_t)(batch.width * batch.height * batch.samples);
+    slice->paths += (uint64_t)batch.pixel_count * batch.samples;
     film_add(slice->film, &batch, sums);
     return clock_seconds() < slice->deadline;
 }
 
 void device_trace(const Device *device, const FlatWorld *world, const FlatView *view, Film *film,
                   double deadline, RtCounts *counts) {
-    Slice slice = {
-        .device = device, .world = world, .view = view, .film = film, .deadline = deadline};
-    do {
-        film_advance(film,
-                     parallel_for(device->threads, film_tiles_left(film), trace_tile, &slice));
-    } while (!film_finished(film) && clock_seconds() < deadline);
+    Decks decks = {0};
+    Slice slice = {.device = device,
+                   .world = world,
+                   .view = view,
+                   .film = film,
+                   .decks = &decks,
+                   .deadline = deadline};
+    sobol_deal(&decks, view->seed, film->samples_done, film_round_samples(film));
+    film_advance(film, parallel_for(device->threads, film_batches_left(film), trace_one, &slice));
     counts->paths += slice.paths;
     counts->rays += slice.rays;
 }

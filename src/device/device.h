@@ -18,7 +18,7 @@ void device_close(Device *device);
 /* Makes the threads' workspaces large enough for `world`. */
 bool device_prepare(Device *device, const FlatWorld *world, RtError *error);
 
-/* Goes on with an unfinished film for at least one batch, and until it is finished or
+/* Goes on with an unfinished film for at least one batch, and until the round ends or
  * clock_seconds() passes `deadline`. Adds what it traced to `counts`. */
 void device_trace(const Device *device, const FlatWorld *world, const FlatView *view, Film *film,
                   double deadline, RtCounts *counts);

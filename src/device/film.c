@@ -1,58 +1,109 @@
 #include "device/film.h"
 
-/* Short rounds first, for an early picture. Each ends where Sobol's points are stratified. */
+/* A short round comes first, for an early picture. */
 enum { FIRST_ROUND_SAMPLES = 16 };
 
 static int smaller(int a, int b) { return a < b ? a : b; }
-static size_t tiles_along(int pixels) { return (size_t)(pixels + TILE_SIDE - 1) / TILE_SIDE; }
 
-static size_t tile_count(const Film *film) {
-    return tiles_along(film->image->width) * tiles_along(film->image->height);
+bool film_open(Film *film, const RtFrame *frame, RtError *error) {
+    *film = (Film){.image = rt_image_new(frame->width, frame->height, error),
+                   .samples = frame->samples,
+                   .is_hurried = frame->time > 0};
+    if (!film->image || frame->noise == 0) return film->image != NULL;
+    film->adaptive = adaptive_new(frame, error);
+    if (film->adaptive) adaptive_list(film->adaptive, film->image);
+    return film->adaptive != NULL;
 }
 
-static int round_samples(const Film *film) {
-    int planned =
-        film->samples_done ? smaller(film->samples_done, MAX_BATCH_SAMPLES) : FIRST_ROUND_SAMPLES;
-    return smaller(planned, film->samples - film->samples_done);
+void film_close(Film *film) {
+    rt_image_release(film->image);
+    adaptive_free(film->adaptive);
+    *film = (Film){0};
 }
 
-size_t film_tiles_left(const Film *film) { return tile_count(film) - film->tiles_done; }
-
-Batch film_batch(const Film *film, size_t number) {
-    size_t tile = film->tiles_done + number, across = tiles_along(film->image->width);
-    int x = (int)(tile % across) * TILE_SIDE, y = (int)(tile / across) * TILE_SIDE;
-    return (Batch){x,
-                   y,
-                   smaller(TILE_SIDE, film->image->width - x),
-                   smaller(TILE_SIDE, film->image->height - y),
-                   film->samples_done,
-                   round_samples(film)};
+static size_t round_pixels(const Film *film) {
+    return film->adaptive ? film->adaptive->active_count : image_area(film->image);
 }
 
-static float new_mean(float mean, float sum, const Batch *batch) {
-    return (float)(((double)mean * batch->first_sample + (double)sum) /
-                   (batch->first_sample + batch->samples));
+bool film_finished(const Film *film) {
+    return film->samples_done == film->samples || round_pixels(film) == 0;
+}
+
+int film_round_samples(const Film *film) {
+    int done = film->samples_done, planned = MAX_ROUND_SAMPLES - done % MAX_ROUND_SAMPLES;
+    if (film->is_hurried) planned = smaller(planned, done ? done : 1);
+    if (done == 0) planned = smaller(planned, FIRST_ROUND_SAMPLES);
+    if (film->adaptive) planned = smaller(planned, adaptive_stretch(done));
+    return smaller(planned, film->samples - done);
+}
+
+static size_t batch_pixels(const Film *film) {
+    return (size_t)(MAX_BATCH_PATHS / film_round_samples(film));
+}
+
+static size_t round_batches(const Film *film) {
+    return film_finished(film) ? 0
+                               : (round_pixels(film) + batch_pixels(film) - 1) / batch_pixels(film);
+}
+
+size_t film_batches_left(const Film *film) { return round_batches(film) - film->batches_done; }
+
+void film_batch(const Film *film, size_t number, Batch *batch) {
+    size_t first = (film->batches_done + number) * batch_pixels(film),
+           left = round_pixels(film) - first;
+    batch->samples = (uint32_t)film_round_samples(film);
+    batch->pixel_count = (uint32_t)(left < batch_pixels(film) ? left : batch_pixels(film));
+    for (size_t i = 0; i < batch->pixel_count; i++)
+        batch->pixels[i] = film->adaptive ? film->adaptive->active[first + i]
+                                          : pixel_in_order(film->image, (uint32_t)(first + i));
+}
+
+static float new_mean(float mean, uint32_t count, float sum, uint32_t more) {
+    return (float)(((double)mean * count + (double)sum) / (count + more));
 }
 
 void film_add(const Film *film, const Batch *batch, const Float4 *sums) {
-    for (int y = batch->y; y < batch->y + batch->height; y++)
-        for (int x = batch->x; x < batch->x + batch->width; x++) {
-            RtPixel *pixel = &film->image->pixels[image_index(film->image, x, y)];
-            Float4 sum = *sums++;
-            pixel->r = new_mean(pixel->r, sum[0], batch);
-            pixel->g = new_mean(pixel->g, sum[1], batch);
-            pixel->b = new_mean(pixel->b, sum[2], batch);
-        }
+    for (size_t i = 0; i < batch->pixel_count; i++) {
+        size_t index = index_of_pixel(film->image, batch->pixels[i]);
+        RtPixel *pixel = &film->image->pixels[index], before = *pixel;
+        uint32_t count =
+            film->adaptive ? film->adaptive->tallies[index].samples : (uint32_t)film->samples_done;
+        pixel->r = new_mean(before.r, count, sums[i][0], batch->samples);
+        pixel->g = new_mean(before.g, count, sums[i][1], batch->samples);
+        pixel->b = new_mean(before.b, count, sums[i][2], batch->samples);
+        if (film->adaptive) adaptive_note(film->adaptive, index, before, *pixel, batch->samples);
+    }
 }
 
-void film_advance(Film *film, size_t tiles) {
-    film->tiles_done += tiles;
-    if (film_tiles_left(film) > 0) return;
-    film->samples_done += round_samples(film);
-    film->tiles_done = 0;
+static double paths_in_round(const Film *film) {
+    if (film->batches_done == 0) return 0;
+    return fmin((double)(film->batches_done * batch_pixels(film)), (double)round_pixels(film)) *
+           film_round_samples(film);
 }
 
+void film_advance(Film *film, size_t batches) {
+    double before = paths_in_round(film);
+    film->batches_done += batches;
+    if (film->adaptive) film->adaptive->paths_done += paths_in_round(film) - before;
+    if (film_batches_left(film) > 0) return;
+
+    film->samples_done += film_round_samples(film);
+    film->batches_done = 0;
+    if (film->adaptive)
+        adaptive_review(film->adaptive, film->image, film->samples_done, film->samples);
+}
+
+double film_samples(const Film *film) {
+    double area = (double)image_area(film->image);
+    return film->adaptive ? film->adaptive->paths_done / area
+                          : film->samples_done + paths_in_round(film) / area;
+}
+
+/* An adaptive film's end is only foreseen, so it is not said to be there before it is. */
 double film_progress(const Film *film) {
-    double round_share = (double)film->tiles_done / (double)tile_count(film);
-    return (film->samples_done + round_share * round_samples(film)) / film->samples;
+    if (film_finished(film)) return 1;
+    if (!film->adaptive) return film_samples(film) / film->samples;
+    double foreseen = film->adaptive->paths_in_all / (double)image_area(film->image);
+    return film->samples_done > 2 * FIRST_ROUND_SAMPLES ? fmin(film_samples(film) / foreseen, 0.99)
+                                                        : 0;
 }

@@ -1,29 +1,39 @@
 /* The picture as it forms, and the fixed schedule by which it does.
  *
- * The whole picture is traced in rounds of samples, and each round tile by tile. So two numbers
- * say all that has been done, and no pixel depends on which thread traced it, or when. */
+ * The whole picture is traced in rounds of samples, and each round batch by batch. So two numbers
+ * say how far it has come, and no pixel depends on which thread traced it, or when. */
 #pragma once
 
-#include "image/image.h"
+#include "device/adaptive.h"
 #include "kernel/flat_world.h"
 
 typedef struct {
-    RtImage *image;    /* the mean of each pixel's samples so far */
-    int samples;       /* that each pixel is to get */
-    int samples_done;  /* by finished rounds */
-    size_t tiles_done; /* of the round after them */
+    RtImage *image;      /* the mean of each pixel's samples so far */
+    int samples;         /* the most that a pixel is to get */
+    bool is_hurried;     /* it may be cut short, so the first rounds are tiny */
+    Adaptive *adaptive;  /* NULL if all pixels get all their samples */
+    int samples_done;    /* by finished rounds */
+    size_t batches_done; /* of the round after them */
 } Film;
 
-static inline bool film_finished(const Film *film) { return film->samples_done == film->samples; }
+bool film_open(Film *film, const RtFrame *frame, RtError *error);
 
-/* The tiles that the current round still needs, and the work for each of them, counted from 0. */
-size_t film_tiles_left(const Film *film);
-Batch film_batch(const Film *film, size_t number);
+/* Leaves all zeros, which may be closed again. */
+void film_close(Film *film);
 
-/* Takes in a batch's result. Threads may do so at the same time for different tiles. */
+bool film_finished(const Film *film);
+int film_round_samples(const Film *film);
+
+/* The batches that the current round still needs, and the work for each of them, counted from 0. */
+size_t film_batches_left(const Film *film);
+void film_batch(const Film *film, size_t number, Batch *batch);
+
+/* Takes in a batch's result. Threads may do so at the same time for different batches. */
 void film_add(const Film *film, const Batch *batch, const Float4 *sums);
 
-/* Notes that the next `tiles` batches have been added. */
-void film_advance(Film *film, size_t tiles);
+/* Notes that the next `batches` have been added. */
+void film_advance(Film *film, size_t batches);
 
+/* The mean number that a pixel has had. */
+double film_samples(const Film *film);
 double film_progress(const Film *film);

@@ -89,6 +89,12 @@ static bool trace_and_write(Director *director, const Plan *plan, const Take *ta
     return ok && (!prints || rt_image_print(image, director->image_stream, take->display, error));
 }
 
+static Name samples_text(const Director *director, const RtFrame *frame) {
+    double samples = round(rt_renderer_samples(director->tracer.renderer));
+    return name_format("%.0f sample%s%s", samples, samples == 1 ? "" : "s",
+                       samples < frame->samples ? " on average" : "");
+}
+
 static void note_finished(Director *director, const Plan *plan, const Take *take, bool kept) {
     const RtFrame *frame = take->frame;
     for (int i = 0; i < plan->count; i++) {
@@ -102,9 +108,9 @@ static void note_finished(Director *director, const Plan *plan, const Take *take
             progress_say(&director->tracer.progress, "kept %s, which is up to date",
                          target->file.text);
         else
-            progress_say(&director->tracer.progress, "wrote %s (%dx%d, %d sample%s) in %s",
-                         shown_name(target->file.text), frame->width, frame->height, frame->samples,
-                         frame->samples == 1 ? "" : "s",
+            progress_say(&director->tracer.progress, "wrote %s (%dx%d, %s) in %s",
+                         shown_name(target->file.text), frame->width, frame->height,
+                         samples_text(director, frame).text,
                          duration_text(clock_seconds() - take->called_at).text);
     }
 }

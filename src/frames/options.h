@@ -19,7 +19,7 @@ typedef struct {
     bool has_seed, quiet, resume;
     int64_t seed;
     Selection selection;
-    double checkpoint_seconds;
+    double noise, time, checkpoint_seconds;
     Interrupt *interrupt; /* NULL if nothing interrupts the run */
 } RunOptions;
 

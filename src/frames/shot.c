@@ -30,6 +30,15 @@ static bool script_size(Size *size, const Shot *shot, RtError *error) {
     return true;
 }
 
+/* With `noise` alone there is still a limit, so that a pixel that never settles cannot hold up a
+ * frame for ever. */
+static int default_samples(const RtFrame *frame) {
+    enum { MOST_FOR_NOISE = 1 << 16 };
+    return frame->time > 0    ? RT_MAX_SAMPLES
+           : frame->noise > 0 ? MOST_FOR_NOISE
+                              : rt_frame_default().samples;
+}
+
 bool shot_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtError *error) {
     Size size;
     if (!script_size(&size, shot, error)) return false;
@@ -39,7 +48,11 @@ bool shot_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtE
     if (!shot->is_step) {
         size = resized(size, options->width, options->height);
         if (options->has_seed) frame->seed = options->seed;
+        if (options->noise > 0) frame->noise = options->noise;
+        if (options->time > 0) frame->time = options->time;
     }
+    if (frame->samples == 0) frame->samples = default_samples(frame);
+    frame->display = shot->display;
     if (!rt_image_check_size(size.width, size.height, error)) return false;
     frame->width = (int)size.width;
     frame->height = (int)size.height;

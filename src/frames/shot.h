@@ -7,7 +7,8 @@
 enum { MAX_OUTPUTS = 16 };
 
 typedef struct {
-    RtFrame frame;       /* its size is not read: the next three say what the script asked for */
+    RtFrame
+        frame; /* with 0 samples if none were asked for. Its size is not read: the next three are */
     int width, height;   /* 0 if not given */
     double aspect_ratio; /* likewise */
     RtDisplay display;

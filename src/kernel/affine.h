@@ -39,6 +39,10 @@ INLINE Affines gather_affines(const Places *places, size_t offset, Floats time) 
     return map;
 }
 
+INLINE Vecs splat_position(const Affine *map) {
+    return (Vecs){splat(map->outward[0][3]), splat(map->outward[1][3]), splat(map->outward[2][3])};
+}
+
 /* The direction is not made unit again, so distances along the ray stay as they are. */
 INLINE Rays rays_inward(const Matrices *inward, Vecs position, Rays rays) {
     return (Rays){times(inward, sub(rays.origin, position)), times(inward, rays.direction)};

@@ -92,8 +92,10 @@ INLINE Coordinates coordinates_at(const Lookup *lookup, const Contact *contact, 
     Square uv = choose_square(solid, solid_uv(contact->within, face, form == SOLID_DISK),
                               sphere_uv(normal));
     uv = choose_square(solid & (form == SOLID_PLANE), plane_uv(point, normal), uv);
-    uv = choose_square(
-        pair, choose_square(lookup->face == 0, pair_uv(contact->within, face == 1), mesh_uv), uv);
+    uv = choose_square(pair,
+                       choose_square((lookup->face != 0) & (absolute(mesh_uv.u) < INFINITY),
+                                     mesh_uv, pair_uv(contact->within, face == 1)),
+                       uv);
 
     /* A floor often lies exactly between two cells of a pattern. Rounding must not choose the cell.
      */

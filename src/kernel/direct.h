@@ -5,8 +5,8 @@
 
 #include "kernel/light.h"
 #include "kernel/light_tree.h"
+#include "kernel/search.h"
 #include "kernel/shading.h"
-#include "kernel/traverse.h"
 #include "kernel/workspace.h"
 
 /* As a ratio, which stays finite where a density's square would not. */

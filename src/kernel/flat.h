@@ -122,7 +122,7 @@ typedef struct {
 } Frame;
 
 typedef struct {
-    float normal[3], u, color[3], v;
+    float normal[3], u, color[3], v; /* u and v are NaN in a mesh that has none */
 } Vertex;
 
 typedef struct {
@@ -146,18 +146,33 @@ enum {
 /* A leaf holds shapes of one kind, and NaN in its unused columns. */
 enum { LEAF_SHAPE };
 enum { SPHERE_CENTER = 1, SPHERE_RADIUS_SQUARED = 4, SPHERE_VELOCITY };
-enum { PAIR_CORNERS = 1 };
-enum { SOLID_INWARD = 1, SOLID_POSITION = 10, SOLID_CURVE = 13, SOLID_GIRTH, SOLID_BOTTOM };
+enum { PAIR_CORNERS = 1, PAIR_LEAD = 13 };
+enum {
+    SOLID_INWARD = 1,
+    SOLID_POSITION = 10,
+    SOLID_CURVE = 13,
+    SOLID_GIRTH,
+    SOLID_BOTTOM,
+    SOLID_LEAD
+};
+
+/* Distances to a shape are multiplied by its lead. A light's is a hair below 1, so that one that
+ * lies in the plane of a ceiling is seen, and the ceiling is not. */
+static inline float lead_of(const Skin *skin) {
+    return material_kind(skin->material) == MATERIAL_LIGHT ? 1 - 0x1p-19F : 1;
+}
 
 static const size_t TABLE_ROWS[KINDS] = {[KIND_SPHERE] = 5,
                                          [KIND_MOVING_SPHERE] = 8,
-                                         [KIND_PAIR] = 13,
-                                         [KIND_SOLID] = 16,
+                                         [KIND_PAIR] = 14,
+                                         [KIND_SOLID] = 17,
                                          [KIND_NODE] = NODE_ROWS};
 
 /* A shape that so many rays meet that it is quicker to try it on all, a vector at a time. */
 typedef struct {
     Ref shape;
+    float lead;
+    bool is_round;                 /* of a solid: it is a sphere */
     float normal[3], across[2][3]; /* of a parallelogram: `across` measures along its two sides */
     float slack[2];                /* what rounding does to those, for each unit of distance */
 } Loose;

@@ -18,8 +18,8 @@ typedef enum {
     LIGHT_SUN,  /* lies along y */
 } LightKind;
 
-/* `spread` is the share of a solid's samples that go to its cap, the cosine at a spot's edge, or 1
- * less the cosine at the rim of a sun. `core` is the cosine within which a spot is at its full. */
+/* `spread` is the share of a solid's samples that go to its cap, or 1 less the cosine at the edge
+ * of a spot or a sun. `core` is the same for the angle within which a spot is at its full. */
 typedef struct {
     float origin[3];
     uint32_t kind;
@@ -84,14 +84,34 @@ typedef struct {
     bool antialias;
 } FlatView;
 
-/* The kernel's unit of work: a run of samples for each pixel of a small rectangle. */
-typedef struct {
-    int x, y, width, height;
-    int first_sample, samples;
-} Batch;
+enum { MAX_ROUND_SAMPLES = 64, MAX_BATCH_PATHS = 4096 };
 
-enum { TILE_SIDE = 8, MAX_BATCH_SAMPLES = 64 };
-enum { MAX_BATCH_PATHS = TILE_SIDE * TILE_SIDE * MAX_BATCH_SAMPLES };
+/* The choices that go with one ray of a path, each made with a point of the unit square. The first
+ * two are made for the camera's ray only, and so is the choice of a time. */
+typedef enum {
+    FOR_PIXEL,
+    FOR_LENS,
+    FOR_SCATTER,
+    FOR_LIGHT,
+    FOR_LIGHT_AND_ROULETTE,
+    FOR_FOG_AND_TIME,
+    DECISIONS
+} Decision;
+
+enum { DECK_DEPTHS = 8 }; /* deeper rays take the same decks again, with other flips */
+
+/* The points for one round of samples: 16 bits of u, and then 16 of v. */
+typedef struct {
+    uint32_t seed, first_sample;
+    uint32_t points[DECK_DEPTHS][DECISIONS][MAX_ROUND_SAMPLES];
+} Decks;
+
+/* The kernel's unit of work: a round's samples for each of some pixels. */
+typedef struct {
+    const Decks *decks;
+    uint32_t samples, pixel_count;
+    uint32_t pixels[MAX_BATCH_PATHS]; /* y << 16 | x */
+} Batch;
 
 /* One ray on its own, at the moment when the shutter opens, and the surface that it meets. */
 typedef struct {

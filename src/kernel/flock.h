@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/rays.h"
+#include "kernel/tables.h"
 
 /* A ray has a slot for each level of instances: its number, plus FLOCK for each that it is in. So
  * leaving an instance undoes nothing. */
@@ -42,7 +43,7 @@ enum { MAX_CROSSINGS = 255 };
 typedef struct {
     int32_t winding; /* the times that it goes out, less those that it goes in, however far off */
     uint32_t count;
-    float distances[MAX_CROSSINGS]; /* the nearest, in order; negative where it goes in */
+    float distances[MAX_CROSSINGS]; /* see fog.h; in order, and negative where it goes in */
 } Crossings;
 
 typedef struct {
@@ -53,6 +54,7 @@ typedef struct {
     Steps waiting[KIND_NONE], moved;
     Candidates candidates;
     Crossings crossings[FLOCK];
+    RayQueue inner;                 /* see search_only_instance */
     _Alignas(64) uint32_t stacks[]; /* see Stacks */
 } Flock;
 
@@ -148,10 +150,4 @@ INLINE void take_aim(const Walk *walk, Floats aim[AIM_ROWS], Rays rays) {
     aim[AIM_ORDER] = (Floats)(4 * octant);
     aim[AIM_SLOWNESS] = walk->nested ? 1 / dot(rays.direction, rays.direction) : splat(1);
     aim_for_triangles(aim, rays.direction);
-}
-
-INLINE Floats row_of(const Cell *table, size_t row) { return load(table + row * LANES); }
-
-INLINE Vecs rows_of(const Cell *table, size_t row) {
-    return (Vecs){row_of(table, row), row_of(table, row + 1), row_of(table, row + 2)};
 }

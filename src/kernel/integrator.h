@@ -10,22 +10,21 @@
 #define ROULETTE_WEIGHT 0.125F
 
 /* Exact for the small numbers of a batch, and vectors have no integer division. */
-INLINE Words quotient(Words a, int b) { return to_words((to_floats(a) + 0.5F) / (float)b); }
+INLINE Words quotient(Words a, uint32_t b) { return to_words((to_floats(a) + 0.5F) / (float)b); }
 
 /* Slots run through the samples of one pixel, then of the next. */
 static void start_paths(const FlatWorld *world, const FlatView *view, const Batch *batch,
                         Workspace *space) {
-    uint32_t count = (uint32_t)(batch->width * batch->height * batch->samples);
+    uint32_t count = batch->pixel_count * batch->samples;
+    space->paths.decks = batch->decks;
     for (uint32_t at = 0; at < count; at += LANES) {
         Paths paths = {.slot = lane_numbers() + at, .weight = grey(splat(1))};
-        Words pixel = quotient(paths.slot, batch->samples), row = quotient(pixel, batch->width);
-        Words x = (uint32_t)batch->x + pixel - row * (uint32_t)batch->width;
-        Words y = (uint32_t)batch->y + row;
-        Words sample =
-            (uint32_t)batch->first_sample + paths.slot - pixel * (uint32_t)batch->samples;
-        paths.sampler = sampler_start(view->seed, x, y, sample);
-        paths.rays = camera_rays(view, to_floats(x), to_floats(y), paths.sampler);
-        if (world->moves) paths.time = sample_line(paths.sampler, 0, FOR_TIME);
+        Words number = quotient(paths.slot, batch->samples),
+              pixel = gather_words(batch->pixels, number);
+        paths.sampler = sampler_start(batch->decks, pixel, paths.slot - number * batch->samples);
+        paths.rays =
+            camera_rays(view, to_floats(pixel & 0xFFFF), to_floats(pixel >> 16), paths.sampler);
+        if (world->moves) paths.time = sample_square(paths.sampler, 0, FOR_FOG_AND_TIME).v;
         store_paths(world, &space->paths, at, &paths, (1U << LANES) - 1);
     }
     space->paths.rays.count = count;
@@ -36,7 +35,7 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; at < queue->rays.count; at += LANES)
         store(&queue->rays.stamina[at],
-              stamina_for(sample_line(load_sampler(queue, at), depth, FOR_FOG)));
+              stamina_for(sample_square(load_sampler(queue, at), depth, FOR_FOG_AND_TIME).u));
     find_fog_hits(world, flock_of(space), &queue->rays);
 }
 
@@ -63,7 +62,7 @@ INLINE Mask play_roulette(Paths *paths, Mask live, uint32_t depth) {
     Floats chance = minimum(largest(paths->weight) * (1 / ROULETTE_WEIGHT), splat(1));
     if (!any(live & (chance < 1))) return live;
     paths->weight = scale(paths->weight, 1 / chance);
-    return live & (sample_line(paths->sampler, depth, FOR_ROULETTE) < chance);
+    return live & (sample_square(paths->sampler, depth, FOR_LIGHT_AND_ROULETTE).v < chance);
 }
 
 INLINE void bounce(const FlatWorld *world, const Shading *hit, uint32_t depth, Paths *paths) {
@@ -105,14 +104,14 @@ static void scatter_paths(const FlatWorld *world, uint32_t depth, bool last, Wor
 
 /* In sample order, so the rounding is the same however the paths were shuffled. */
 static void sum_samples(const Batch *batch, const Float4 *light, Float4 *sums) {
-    for (int pixel = 0; pixel < batch->width * batch->height; pixel++) {
+    for (uint32_t pixel = 0; pixel < batch->pixel_count; pixel++) {
         Float4 sum = {0};
-        for (int sample = 0; sample < batch->samples; sample++) sum += *light++;
+        for (uint32_t sample = 0; sample < batch->samples; sample++) sum += *light++;
         sums[pixel] = sum;
     }
 }
 
-/* Gives the sum of each pixel's samples, in reading order, and returns the number of rays. */
+/* Gives the sum of each pixel's samples, and returns the number of rays. */
 static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const Batch *batch,
                             void *workspace, Float4 *sums) {
     Workspace *space = workspace;
@@ -121,7 +120,10 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     start_paths(world, view, batch, space);
     for (uint32_t depth = 0; rays->count > 0; depth++) {
         traced += rays->count;
-        find_hits(world, flock_of(space), rays);
+        if (depth == 0)
+            find_first_hits(world, flock_of(space), rays, batch->samples);
+        else
+            find_hits(world, flock_of(space), rays);
         if (world->fog) stop_in_fog(world, depth, space);
         end_missed_paths(world, view, space);
         scatter_paths(world, depth, depth + 1 == view->max_depth, space);

@@ -8,6 +8,7 @@
  *     bits_at_most(a, b)        bits_of(a <= b)
  *     count_bits(bits)          how many lanes are set
  *     permute(a, from)          lane i is a[from[i] % LANES]
+ *     choose_words(mask, yes, no)
  *     pack(a, bits)             the chosen lanes, moved to the front in order; the rest is junk
  *     gather4(places, offset)   the four floats at that offset from each lane's place
  *
@@ -102,8 +103,13 @@ INLINE Mask lanes_in_use(uint32_t first, uint32_t count) {
 
 INLINE bool any(Mask mask) { return bits_of(mask) != 0; }
 
-INLINE Words choose_words(Mask mask, Words yes, Words no) {
-    return ((Words)mask & yes) | (~(Words)mask & no);
+INLINE float greatest_lane(Floats a) {
+    Float4 quarters[LANES / 4];
+    memcpy(quarters, &a, sizeof a);
+    Float4 most = quarters[0];
+    for (int i = 1; i < LANES / 4; i++) most = float4_max(most, quarters[i]);
+    most = float4_max(most, (Float4){most[2], most[3], most[0], most[1]});
+    return most[0] > most[1] ? most[0] : most[1];
 }
 
 INLINE Floats choose(Mask mask, Floats yes, Floats no) {

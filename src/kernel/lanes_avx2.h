@@ -11,6 +11,10 @@ INLINE uint32_t bits_of(Mask mask) { return (uint32_t)_mm256_movemask_ps((Floats
 INLINE uint32_t count_bits(uint32_t bits) { return (uint32_t)__builtin_popcount(bits); }
 INLINE uint32_t bits_at_most(Floats a, Floats b) { return bits_of(a <= b); }
 
+INLINE Words choose_words(Mask mask, Words yes, Words no) {
+    return (Words)_mm256_blendv_ps((Floats)no, (Floats)yes, (Floats)mask);
+}
+
 INLINE Words permute(Words a, Words from) {
     return (Words)_mm256_permutevar8x32_epi32((__m256i)a, (__m256i)from);
 }

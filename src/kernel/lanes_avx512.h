@@ -11,6 +11,10 @@ INLINE uint32_t bits_of(Mask mask) { return _mm512_movepi32_mask((__m512i)mask);
 INLINE uint32_t count_bits(uint32_t bits) { return (uint32_t)__builtin_popcount(bits); }
 INLINE uint32_t bits_at_most(Floats a, Floats b) { return _mm512_cmple_ps_mask(a, b); }
 
+INLINE Words choose_words(Mask mask, Words yes, Words no) {
+    return ((Words)mask & yes) | (~(Words)mask & no);
+}
+
 INLINE Words permute(Words a, Words from) {
     return (Words)_mm512_permutexvar_epi32((__m512i)from, (__m512i)a);
 }

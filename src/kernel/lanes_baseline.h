@@ -26,6 +26,10 @@ INLINE uint32_t count_bits(uint32_t bits) { return 0x4332322132212110U >> 4 * bi
 
 INLINE uint32_t bits_at_most(Floats a, Floats b) { return bits_of(a <= b); }
 
+INLINE Words choose_words(Mask mask, Words yes, Words no) {
+    return ((Words)mask & yes) | (~(Words)mask & no);
+}
+
 INLINE Words permute(Words a, Words from) {
     from %= LANES;
     return (Words){a[from[0]], a[from[1]], a[from[2]], a[from[3]]};

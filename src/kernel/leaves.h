@@ -53,7 +53,9 @@ INLINE uint32_t visit_solids(Visit visit, uint32_t found) {
                         row_of(leaf, SOLID_BOTTOM)};
     Passage passage = solid_passage(
         rays_inward(&inward, rows_of(leaf, SOLID_POSITION), rays_of(visit)), &profile);
-    return offer_span(visit, passage.span, first_face(&passage), found);
+    Floats lead = row_of(leaf, SOLID_LEAD);
+    return offer_span(visit, (Span){lead * passage.span.enter, lead * passage.span.leave},
+                      first_face(&passage), found);
 }
 
 /* Renaming the axes costs nothing here: it only changes which rows are read. */
@@ -81,12 +83,14 @@ INLINE uint32_t visit_pairs(Visit visit, uint32_t found) {
     Mask first = piercing.with[0] | piercing.against[0],
          second = piercing.with[1] | piercing.against[1];
     Mask backward = rays.inverse_z < 0;
-    Floats distances = triangle_distance(&rays, choose3(first, corners.a, corners.c), &corners);
+    Floats lead = row_of(visit.leaf, PAIR_LEAD);
+    Floats distances =
+        lead * triangle_distance(&rays, choose3(first, corners.a, corners.c), &corners);
     Mask face =
         fog ? ((first & piercing.with[0]) | (~first & piercing.with[1])) ^ backward : ~first;
     found = offer(visit, zero_unless(first | second, distances), (Words)face & 1, found);
     if (!any(first & second)) return found; /* as is usual: only a folded pair is pierced twice */
-    distances = triangle_distance(&rays, corners.c, &corners);
+    distances = lead * triangle_distance(&rays, corners.c, &corners);
     face = fog ? piercing.with[1] ^ backward : second;
     return offer(visit, zero_unless(first & second, distances), (Words)face & 1, found);
 }

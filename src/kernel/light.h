@@ -31,13 +31,20 @@ APART void move_lights(const FlatLights *all, const Places *records, Floats time
     }
 }
 
+/* With one light in the world, all lanes read the same. */
+INLINE Floats4 light_field(const FlatLights *all, const Places *records, size_t offset) {
+    if (all->count > 1) return gather4(records, offset);
+    Float4 four = read4(records, 0, offset);
+    return (Floats4){splat(four[0]), splat(four[1]), splat(four[2]), splat(four[3])};
+}
+
 INLINE Lights lights_at(const FlatLights *all, Words number, Floats time) {
     Places records = places_in(all->lights, sizeof(FlatLight), number);
-    Floats4 origin = gather4(&records, offsetof(FlatLight, origin)),
-            x = gather4(&records, offsetof(FlatLight, x));
-    Floats4 y = gather4(&records, offsetof(FlatLight, y)),
-            z = gather4(&records, offsetof(FlatLight, z));
-    Vecs color = first_three(gather4(&records, offsetof(FlatLight, color)));
+    Floats4 origin = light_field(all, &records, offsetof(FlatLight, origin)),
+            x = light_field(all, &records, offsetof(FlatLight, x));
+    Floats4 y = light_field(all, &records, offsetof(FlatLight, y)),
+            z = light_field(all, &records, offsetof(FlatLight, z));
+    Vecs color = first_three(light_field(all, &records, offsetof(FlatLight, color)));
     Lights lights = {(Words)origin.w,
                      (Words)z.w,
                      first_three(origin),
@@ -108,8 +115,8 @@ INLINE LightSample sample_shape(const Lights *lights, Vecs from, Square at) {
     /* Rounding across the surface moves the hit along the ray, and the more so at a slant. */
     Vecs size = add(add(magnitudes(lights->x), magnitudes(lights->y)),
                     add(magnitudes(lights->z), magnitudes(lights->origin)));
-    Floats error =
-        32 * ROUNDING * (dot(size, magnitudes(point.normal)) + distance + largest_magnitude(from));
+    Floats error = 32 * ROUNDING *
+                   (dot(size, magnitudes(point.normal)) + 2 * distance + largest_magnitude(from));
     Floats slant = choose((Ints)lights->kind < LIGHT_SPOT,
                           maximum(-dot(direction, point.normal), splat(1e-3F)), splat(1));
     return (LightSample){direction,

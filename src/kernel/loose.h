@@ -33,20 +33,41 @@ INLINE Hits hit_loose_quad(const FlatPair *pair, const Loose *loose, Rays rays) 
 INLINE Hits hit_loose_solid(const FlatSolid *solid, Rays rays) {
     const Affine *map = &solid->affine;
     Matrices inward = {splat3(map->inward[0]), splat3(map->inward[1]), splat3(map->inward[2])};
-    Vecs position = {splat(map->outward[0][3]), splat(map->outward[1][3]),
-                     splat(map->outward[2][3])};
     Profiles profile = {splat(solid->curve), splat(solid->girth), splat(solid->bottom)};
-    Passage passage = solid_passage(rays_inward(&inward, position, rays), &profile);
+    Passage passage = solid_passage(rays_inward(&inward, splat_position(map), rays), &profile);
     return (Hits){first_ahead(passage.span), first_face(&passage)};
+}
+
+/* A round ball, such as a ground, in half the steps of a solid of any form. The quadratic is set up
+ * about the point on its surface, with the two large terms cancelled by algebra. */
+INLINE Hits hit_loose_ball(const FlatSolid *ball, Rays rays) {
+    const Affine *map = &ball->affine;
+    Vecs spoke = {splat(map->outward[0][1]), splat(map->outward[1][1]), splat(map->outward[2][1])};
+    Vecs from_top = sub(rays.origin, splat_position(map)), from_center = add(from_top, spoke);
+    Floats power = dot(from_top, add(from_center, spoke)),
+           closest = -dot(from_center, rays.direction);
+    /* Two forms of the squared half chord: the first is precise nearby, the second far away. */
+    Vecs gap = add_scaled(from_center, closest, rays.direction);
+    Floats radius_squared = dot(spoke, spoke);
+    Floats squared = choose(power < radius_squared, mul_add(closest, closest, -power),
+                            radius_squared - dot(gap, gap));
+    /* The roots multiply to `power`, which gives the small one without a subtraction. */
+    Floats large = closest + times_sign(square_root(squared), closest), small = power / large;
+    return (Hits){choose(small > 0, small, large), splat_word(FACE_CURVED)};
+}
+
+INLINE Hits hit_loose(const FlatModel *model, const Loose *loose, Rays rays) {
+    const void *record = shape_record(model, loose->shape);
+    if (ref_kind(loose->shape) == KIND_PAIR) return hit_loose_quad(record, loose, rays);
+    if (ref_kind(loose->shape) == KIND_SPHERE) return hit_loose_sphere(record, rays);
+    return loose->is_round ? hit_loose_ball(record, rays) : hit_loose_solid(record, rays);
 }
 
 INLINE Hits hit_loose_shapes(const FlatModel *model, Rays rays, Floats reach) {
     Hits nearest = {reach, splat_word(NO_SHAPE)};
     for (const Loose *loose = model->loose; loose < model->loose + model->loose_count; loose++) {
-        const void *record = shape_record(model, loose->shape);
-        Hits hits = ref_kind(loose->shape) == KIND_PAIR     ? hit_loose_quad(record, loose, rays)
-                    : ref_kind(loose->shape) == KIND_SPHERE ? hit_loose_sphere(record, rays)
-                                                            : hit_loose_solid(record, rays);
+        Hits hits = hit_loose(model, loose, rays);
+        hits.distance *= loose->lead;
         Mask nearer = (hits.distance > 0) & (hits.distance < nearest.distance);
         nearest.shape = choose_words(nearer, hits.shape + loose->shape, nearest.shape);
         nearest.distance = choose(nearer, hits.distance, nearest.distance);

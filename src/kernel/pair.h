@@ -73,9 +73,10 @@ INLINE Corners gather_corners(const Places *records) {
 }
 
 /* Moves the point at least `inset` from the triangle's edges. Otherwise a ray that leaves it in a
- * corner of a closed mesh could start on the far side of the next face. */
-INLINE void keep_within(Contact *contact, Vecs tip, Vecs to_b, Vecs to_d, Floats area,
-                        Floats inset) {
+ * corner of a closed mesh could start on the far side of the next face. The diagonal of a
+ * parallelogram is no such edge, and on a vast floor the move would show as a seam. */
+INLINE void keep_within(Contact *contact, Vecs tip, Vecs to_b, Vecs to_d, Floats area, Floats inset,
+                        Mask parallelogram) {
     Vecs from_tip = sub(contact->point, tip);
     Vecs toward_b = scale(cross(to_d, contact->normal), 1 / area);
     Vecs toward_d = scale(cross(contact->normal, to_b), 1 / area);
@@ -84,8 +85,10 @@ INLINE void keep_within(Contact *contact, Vecs tip, Vecs to_b, Vecs to_d, Floats
         minimum(inset * sum_of(add(magnitudes(toward_b), magnitudes(toward_d))), splat(0.25F));
     Floats new_b = maximum(b, least), new_d = maximum(d, least);
     Floats shrink = minimum((1 - 3 * least) / (new_b + new_d - 2 * least), splat(1));
-    new_b -= (1 - shrink) * (new_b - least);
-    new_d -= (1 - shrink) * (new_d - least);
+    new_b =
+        choose(parallelogram, minimum(new_b, 1 - least), new_b - (1 - shrink) * (new_b - least));
+    new_d =
+        choose(parallelogram, minimum(new_d, 1 - least), new_d - (1 - shrink) * (new_d - least));
     contact->point = add_scaled(add_scaled(contact->point, new_b - b, to_b), new_d - d, to_d);
     contact->within = (Vecs){1 - new_b - new_d, new_b, new_d};
 }
@@ -101,8 +104,10 @@ INLINE Contact pair_contact(const Places *records, Mask second, Rays rays, Float
     Contact contact = {.point = add_scaled(point, -height, normal), .normal = normal};
     contact.margin = ROUNDING * (8 * (dot(magnitudes(normal), size) + absolute(height)) +
                                  4 * largest_magnitude(point));
+    Vecs skew = sub(add(corners.a, corners.c), add(corners.b, corners.d));
     keep_within(&contact, tip, to_b, to_d, dot(across, normal),
-                8 * (contact.margin + ROUNDING * largest(size)));
+                8 * (contact.margin + ROUNDING * largest(size)),
+                largest_magnitude(skew) <= contact.margin);
     contact.normal = scale(normal, choose(second, splat(-1), splat(1)));
     return contact;
 }

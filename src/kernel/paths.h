@@ -7,8 +7,9 @@
 typedef struct {
     RayQueue rays;
     PathFloats weight[3];
-    PathWords slot, pixel_key, reversed_index;
+    PathWords slot, pixel_key, sample;
     PathFloats density, normal[3];
+    const Decks *decks;
 } PathQueue;
 
 /* LANES paths, out of the queue and in registers. */
@@ -25,7 +26,8 @@ typedef struct {
 } Paths;
 
 INLINE Sampler load_sampler(const PathQueue *queue, uint32_t at) {
-    return (Sampler){load_words(&queue->pixel_key[at]), load_words(&queue->reversed_index[at])};
+    return (Sampler){queue->decks, load_words(&queue->pixel_key[at]),
+                     load_words(&queue->sample[at])};
 }
 
 INLINE Paths load_paths(const FlatWorld *world, const PathQueue *queue, uint32_t at) {
@@ -42,7 +44,7 @@ INLINE uint32_t store_paths(const FlatWorld *world, PathQueue *queue, uint32_t a
     store_packed3(queue->weight, at, paths->weight, bits);
     store_packed(&queue->slot[at], paths->slot, bits);
     store_packed(&queue->pixel_key[at], paths->sampler.pixel_key, bits);
-    store_packed(&queue->reversed_index[at], paths->sampler.reversed_index, bits);
+    store_packed(&queue->sample[at], paths->sampler.sample, bits);
     if (world->lights.count > 0) store_packed(&queue->density[at], (Words)paths->density, bits);
     if (world->lights.count > 1) store_packed3(queue->normal, at, paths->normal, bits);
     return at + count_bits(bits);

@@ -1,4 +1,4 @@
-/* Finds what rays hit.
+/* Takes rays of all directions through a tree.
  *
  * A ray that walks a tree alone spends most of its time waiting: for its last step's result, for
  * memory, and after branches that no CPU can predict. So a flock of rays walks together, one step
@@ -9,7 +9,6 @@
 
 #include "kernel/instances.h"
 #include "kernel/leaves.h"
-#include "kernel/loose.h"
 
 enum { PREFETCH_AHEAD = 8 };
 
@@ -45,15 +44,11 @@ INLINE void visit_node(const Walk *walk, size_t slot, const Cell *node) {
     Flock *flock = walk->flock;
     Span span = {splat(0), splat(reach_in(walk, slot))};
     for (size_t axis = 0; axis < 3; axis++) clip(walk, slot, node, axis, &span);
-    Words order = (Words)row_of(node, NODE_ORDER) >> splat_word(flock->aim[AIM_ORDER][slot].word);
-    /* Shortened by its rounding error, so that a ray that grazes a box still enters it. */
-    Words entry = permute((Words)(span.enter * (1 - 16 * ROUNDING)), order);
-    uint32_t met = bits_at_most((Floats)entry, (Floats)permute((Words)span.leave, order));
     size_t ray = ray_in(walk, slot);
     uint32_t top = flock->top[ray];
-    store_packed(walk->stacks.ref + top, permute((Words)row_of(node, NODE_CHILD), order), met);
-    if (walk->goal == FIND_NEAREST) store_packed(walk->stacks.distance + top, entry, met);
-    flock->top[ray] = top + count_bits(met);
+
+    flock->top[ray] = top + push_children(node, flock->aim[AIM_ORDER][slot].word, span,
+                                          walk->stacks.ref + top, walk->stacks.distance + top);
 }
 
 /* Orders hits by distance and then by shape, so that a tie does not depend on the tree. */
@@ -167,21 +162,24 @@ INLINE bool sort_steps(Flock *flock, uint32_t kinds) {
     return left > 0;
 }
 
-INLINE void walk_tree(Goal goal, bool nested, const FlatWorld *world, Flock *flock,
-                      RayQueue *queue) {
+/* For the rays from `first` up to `end`. */
+INLINE void walk_tree(Goal goal, bool nested, const FlatWorld *world, Flock *flock, RayQueue *queue,
+                      uint32_t first, uint32_t end) {
     Walk walk = {goal,  nested,
                  world, goal >= FIND_FOG_HIT ? world->fog : world->top,
                  flock, flock_stacks(flock, world),
-                 queue, 0};
+                 queue, first};
     /* At the bottom of each stack lies the end of the walk, too near ever to be dropped. */
-    for (size_t ray = 0; ray < FLOCK && ray < queue->count; ray++) {
+    for (size_t ray = 0; ray < FLOCK && ray < end - first; ray++) {
         walk.stacks.ref[ray * walk.stacks.stride] = NO_SHAPE;
         walk.stacks.distance[ray * walk.stacks.stride] = 0;
         if (nested) flock->model[ray] = walk.top;
     }
-    for (; walk.first < queue->count; walk.first += FLOCK) {
-        start_flock(&walk, queue->count - walk.first < FLOCK ? queue->count - walk.first : FLOCK);
-        while (sort_steps(flock, world->kinds)) {
+    for (; walk.first < end; walk.first += FLOCK) {
+        start_flock(&walk, end - walk.first < FLOCK ? end - walk.first : FLOCK);
+        while (sort_steps(flock, nested
+                                     ? world->kinds
+                                     : world->kinds & ~(1U << KIND_INSTANCE | 1U << KIND_EXIT))) {
             take_steps(&walk, KIND_NODE);
             take_steps(&walk, KIND_SPHERE);
             take_steps(&walk, KIND_MOVING_SPHERE);
@@ -191,45 +189,4 @@ INLINE void walk_tree(Goal goal, bool nested, const FlatWorld *world, Flock *flo
             if (nested) take_steps(&walk, KIND_EXIT);
         }
     }
-}
-
-/* True if there is a tree left to walk. */
-INLINE bool try_loose_shapes(const FlatWorld *world, RayQueue *queue, bool endless) {
-    for (uint32_t at = 0; at < queue->count; at += LANES) {
-        Floats reach = endless ? splat(INFINITY) : load(&queue->distance[at]);
-        Hits hits = hit_loose_shapes(world->top, load_rays(queue, at), reach);
-        store(&queue->distance[at], hits.distance);
-        store_words(&queue->shape[at], hits.shape);
-        for (uint32_t level = 0; level < world->levels; level++)
-            store_words(&queue->trail[level][at], splat_word(0));
-    }
-    return world->top->root != NO_SHAPE;
-}
-
-/* Fills in the nearest surface along each ray. */
-APART void find_hits(const FlatWorld *world, Flock *flock, RayQueue *queue) {
-    if (!try_loose_shapes(world, queue, true)) return;
-    if (world->levels)
-        walk_tree(FIND_NEAREST, true, world, flock, queue);
-    else
-        walk_tree(FIND_NEAREST, false, world, flock, queue);
-}
-
-/* Gives each ray a shape, if any lies within its distance. */
-APART void find_blockers(const FlatWorld *world, Flock *flock, RayQueue *queue) {
-    if (!try_loose_shapes(world, queue, false)) return;
-    if (world->levels)
-        walk_tree(FIND_ANY, true, world, flock, queue);
-    else
-        walk_tree(FIND_ANY, false, world, flock, queue);
-}
-
-/* Cuts short the rays that fog scatters before their hit. */
-APART void find_fog_hits(const FlatWorld *world, Flock *flock, RayQueue *queue) {
-    walk_tree(FIND_FOG_HIT, true, world, flock, queue);
-}
-
-/* Takes the optical depth within its distance from each ray's stamina. */
-APART void measure_fog(const FlatWorld *world, Flock *flock, RayQueue *queue) {
-    walk_tree(FIND_FOG_DEPTH, true, world, flock, queue);
 }

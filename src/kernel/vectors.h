@@ -12,6 +12,7 @@ typedef struct {
 } Rays;
 
 INLINE Vecs splat3(const float v[3]) { return (Vecs){splat(v[0]), splat(v[1]), splat(v[2])}; }
+INLINE Floats component(Vecs v, size_t axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
 INLINE Vecs grey(Floats s) { return (Vecs){s, s, s}; }
 INLINE Vecs first_three(Floats4 v) { return (Vecs){v.x, v.y, v.z}; }
 INLINE Vecs add(Vecs a, Vecs b) { return (Vecs){a.x + b.x, a.y + b.y, a.z + b.z}; }

@@ -12,6 +12,8 @@ static double read_span(const Args *args, int field) {
     if (field == PANORAMA ||
         (field == ORTHO && arg_given(args, FRAME) && lua_isboolean(args->L, arg_slot(args, field))))
         return 0;
+    if (field == ORTHO && lua_isboolean(args->L, arg_slot(args, field)))
+        arg_mismatch(args, field, "the view's height, unless there is a 'frame' to fit");
     return field == ORTHO ? arg_positive(args, field) : arg_number(args, field);
 }
 
@@ -36,7 +38,9 @@ static void read_subject(const Args *args, RtCamera *camera) {
         raise_error(args->L, "camera", "give 'frame' or 'lookat', not both");
     camera->subject = rt_shape_bounds(arg_shape(args, FRAME));
     if (camera->subject.radius == 0)
-        raise_error(args->L, "camera", "'frame' is empty, so there is nothing to look at");
+        raise_error(
+            args->L, "camera",
+            "'frame' is empty, so there is nothing to look at (planes and lamps do not count)");
     camera->lookfrom = rt_vec3(0, 0, 1);
 }
 

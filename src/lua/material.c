@@ -56,6 +56,10 @@ static int light(lua_State *L) {
 }
 
 RtMaterial *arg_material(const Args *args, int field) {
+    if (handle_test(args->L, arg_slot(args, field), &SHAPE))
+        arg_mismatch(args, field, "a material, such as material.light(...) for a shape that glows");
+    if (handle_test(args->L, arg_slot(args, field), &TEXTURE))
+        arg_mismatch(args, field, "a material, such as material.lambertian(texture)");
     return arg_given(args, field) ? arg_value(args, field, &MATERIAL) : NULL;
 }
 

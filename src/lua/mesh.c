@@ -15,7 +15,9 @@ static bool read_point(lua_State *L, void *item) {
     return to_vec3(L, -1, item) && rt_finite(*(RtVec3 *)item);
 }
 static bool read_color(lua_State *L, void *item) {
-    return to_color(L, -1, item) && rt_finite(*(RtVec3 *)item);
+    RtVec3 *color = item;
+    return to_color(L, -1, color) && rt_finite(*color) &&
+           rt_largest(rt_abs(rt_sub(*color, rt_splat(0.5)))) < 0.5 + 1e-9;
 }
 
 static bool read_uv(lua_State *L, void *item) {
@@ -36,8 +38,7 @@ static bool read_uv(lua_State *L, void *item) {
 
 static const ItemType POINT = {"a vec3 or a table of three finite numbers", sizeof(RtVec3),
                                read_point};
-static const ItemType COLOR = {"a color, \"#rrggbb\" or a finite number", sizeof(RtVec3),
-                               read_color};
+static const ItemType COLOR = {"a color with each channel from 0 to 1", sizeof(RtVec3), read_color};
 static const ItemType UV = {"a pair of finite numbers {u, v}", 2 * sizeof(double), read_uv};
 
 /* After a hole or a key of 0, one of the first so many entries is nil. */
@@ -72,8 +73,10 @@ static _Noreturn void raise_bad_item(const Args *args, int field, size_t index,
         raise_error(args->L, owner,
                     "%s[%zu] is nil: a list counts from 1, and cannot have a hole or a named field",
                     name, index + 1);
+    bool is_plain = lua_type(args->L, -1) == LUA_TNUMBER || value_test(args->L, -1, &VEC3);
     raise_error(args->L, owner, "%s[%zu] must be %s, not %s", name, index + 1, expected,
-                describe_value(args->L, lua_gettop(args->L)));
+                is_plain ? luaL_tolstring(args->L, -1, NULL)
+                         : describe_value(args->L, lua_gettop(args->L)));
 }
 
 static void *read_list(const Args *args, int field, const ItemType *type, size_t count) {

@@ -9,6 +9,8 @@ enum {
     HEIGHT,
     ASPECT_RATIO,
     SAMPLES,
+    NOISE,
+    TIME,
     SEED,
     MAX_DEPTH,
     ANTIALIAS,
@@ -20,12 +22,17 @@ enum {
 const Signature RENDER_SIGNATURE = {
     "render",
     2,
-    {"world", "camera", "background", "width", "height", "aspect_ratio", "samples", "seed",
-     "max_depth", "antialias", "exposure", "gamma", "output", "fps"},
+    {"world", "camera", "background", "width", "height", "aspect_ratio", "samples", "noise", "time",
+     "seed", "max_depth", "antialias", "exposure", "gamma", "output", "fps"},
 };
 
 static int count_or(const Args *args, int field, int most, int fallback) {
     return arg_given(args, field) ? (int)arg_integer(args, field, 1, most) : fallback;
+}
+
+/* `false` turns it off, as nil does. */
+static double limit_or_none(const Args *args, int field) {
+    return lua_toboolean(args->L, arg_slot(args, field)) ? arg_positive(args, field) : 0;
 }
 
 static RtFrame read_frame(const Args *args) {
@@ -33,7 +40,9 @@ static RtFrame read_frame(const Args *args) {
     if (arg_given(args, WORLD)) frame.world = arg_shape(args, WORLD);
     if (arg_given(args, VIEWPOINT)) frame.camera = *(RtCamera *)arg_value(args, VIEWPOINT, &CAMERA);
     if (arg_given(args, BACKGROUND)) frame.background = arg_sky(args, BACKGROUND);
-    frame.samples = count_or(args, SAMPLES, RT_MAX_SAMPLES, frame.samples);
+    frame.samples = count_or(args, SAMPLES, RT_MAX_SAMPLES, 0);
+    frame.noise = limit_or_none(args, NOISE);
+    frame.time = limit_or_none(args, TIME);
     frame.max_depth = count_or(args, MAX_DEPTH, RT_MAX_DEPTH, frame.max_depth);
     if (arg_given(args, SEED)) frame.seed = arg_integer(args, SEED, LUA_MININTEGER, LUA_MAXINTEGER);
     if (arg_given(args, ANTIALIAS)) frame.antialias = arg_boolean(args, ANTIALIAS);

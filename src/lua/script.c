@@ -2,6 +2,7 @@
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include "lua/foresight.h"
+#include "lua/heap.h"
 #include "lua/os.h"
 #include "lua/repeatable.h"
 #include <lualib.h>
@@ -58,14 +59,36 @@ static int run_protected(lua_State *L) {
     return 0;
 }
 
+typedef struct {
+    bool on, in_line;
+} Warnings;
+
+/* As in stock Lua, warn() is silent until warn("@on"). */
+static void show_warning(void *context, const char *text, int goes_on) {
+    Warnings *warnings = context;
+    if (!warnings->in_line && !goes_on && text[0] == '@')
+        warnings->on = strcmp(text, "@on") == 0 || (warnings->on && strcmp(text, "@off") != 0);
+    else if (warnings->on)
+        fprintf(stderr, "%s%s%s", warnings->in_line ? "" : "Lua warning: ", text,
+                goes_on ? "" : "\n");
+    warnings->in_line = goes_on;
+}
+
 bool script_run(const Script *script, Director *director, RtError *error) {
-    lua_State *L = luaL_newstate();
-    if (!L) return FAIL(error, "out of memory");
+    Heap heap = {0};
+    lua_State *L = lua_newstate(heap_resize, &heap);
+    if (!L) {
+        heap_free(&heap);
+        return FAIL(error, "out of memory");
+    }
+    Warnings warnings = {0};
+    lua_setwarnf(L, show_warning, &warnings);
     lua_pushcfunction(L, add_script_line);
     lua_pushcfunction(L, run_protected);
     lua_pushlightuserdata(L, (void *)script);
     lua_pushlightuserdata(L, director);
     bool ok = lua_pcall(L, 2, 0, 1) == LUA_OK || FAIL(error, "%s", lua_tostring(L, -1));
     lua_close(L);
+    heap_free(&heap);
     return ok;
 }

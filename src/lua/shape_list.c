@@ -40,11 +40,25 @@ static size_t count_entries(const Reader *reader, int list) {
     return count;
 }
 
+/* Lua goes through a table's array first. So if no key follows the last of many, there is no other.
+ */
+static size_t length_of(const Reader *reader, int list) {
+    enum { MANY = 4096 };
+    size_t length = lua_rawlen(reader->L, list);
+    if (length < MANY) return count_entries(reader, list);
+    lua_pushinteger(reader->L, (lua_Integer)length);
+    if (!lua_next(reader->L, list)) return length;
+    lua_pop(reader->L, 2);
+    return count_entries(reader, list);
+}
+
 static void push_group(Reader *reader, int list);
 
 /* The shape for the value on top of the stack, or NULL for false. */
 static RtShape *read_entry(Reader *reader) {
     lua_State *L = reader->L;
+    RtShape *shape = handle_test(L, -1, &SHAPE);
+    if (shape) return shape;
     int type = lua_type(L, -1);
     if (type == LUA_TBOOLEAN && !lua_toboolean(L, -1)) return NULL;
     if (type == LUA_TNIL)
@@ -52,7 +66,7 @@ static RtShape *read_entry(Reader *reader) {
                     "%s is nil: a list of shapes cannot have a hole (use false to leave one out)",
                     current_name(reader));
     if (type == LUA_TTABLE) push_group(reader, lua_gettop(L));
-    RtShape *shape = handle_test(L, -1, &SHAPE);
+    shape = handle_test(L, -1, &SHAPE);
     if (shape) return shape;
     const char *found = describe_value(L, lua_gettop(L));
     raise_error(L, reader->owner, "%s must be a shape, not %s", current_name(reader), found);
@@ -60,7 +74,7 @@ static RtShape *read_entry(Reader *reader) {
 
 static void push_new_group(Reader *reader, int list) {
     lua_State *L = reader->L;
-    size_t entries = count_entries(reader, list), count = 0;
+    size_t entries = length_of(reader, list), count = 0;
     void **handle = handle_new(L, &SHAPE);
     RtShape **members = lua_newuserdatauv(L, entries * sizeof(RtShape *), 0);
     int top = lua_gettop(L), level = reader->depth++;

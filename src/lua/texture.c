@@ -1,12 +1,15 @@
 #include "lua/bindings.h"
 #include "lua/files.h"
+#include <string.h>
 
 RtPaint arg_paint(const Args *args, int field) {
     RtPaint paint = {.texture = handle_test(args->L, arg_slot(args, field), &TEXTURE)};
     if (paint.texture) return paint;
-    if (handle_test(args->L, arg_slot(args, field), &IMAGE))
+    bool is_name = lua_type(args->L, arg_slot(args, field)) == LUA_TSTRING &&
+                   strchr(lua_tostring(args->L, arg_slot(args, field)), '.');
+    if (is_name || handle_test(args->L, arg_slot(args, field), &IMAGE))
         raise_error(args->L, args->signature->name,
-                    "'%s' is an image: make a texture of it with texture.image(...)",
+                    "'%s' is an image or its file: make a texture of it with texture.image(...)",
                     args->signature->fields[field]);
     if (!to_color(args->L, arg_slot(args, field), &paint.color))
         arg_mismatch(args, field, "a color, \"#rrggbb\", a number or a texture");

@@ -4,22 +4,25 @@
 /* A namespace keeps its constants in this field of its metatable, where assignment cannot reach. */
 static const char CONSTANTS[] = "constants";
 
-/* Each type's metatable is in the registry, under the Type's address. */
+/* Each type's metatable is in the registry, under the Type's address. A userdata starts with that
+ * address too, which is much quicker to test than the metatable. */
+typedef struct {
+    const Type *type;
+    double value[];
+} Tagged;
 
 void *value_new(lua_State *L, const Type *type, size_t size) {
-    void *value = lua_newuserdatauv(L, size, 0);
+    Tagged *tagged = lua_newuserdatauv(L, sizeof *tagged + size, 0);
+    tagged->type = type;
     lua_rawgetp(L, LUA_REGISTRYINDEX, type);
     lua_setmetatable(L, -2);
-    return value;
+    return tagged->value;
 }
 
 void *value_test(lua_State *L, int index, const Type *type) {
-    void *value = lua_touserdata(L, index);
-    if (!value || !lua_getmetatable(L, index)) return NULL;
-    lua_rawgetp(L, LUA_REGISTRYINDEX, type);
-    bool same = lua_rawequal(L, -1, -2);
-    lua_pop(L, 2);
-    return same ? value : NULL;
+    Tagged *tagged = lua_touserdata(L, index);
+    return tagged && lua_rawlen(L, index) > sizeof *tagged && tagged->type == type ? tagged->value
+                                                                                   : NULL;
 }
 
 void **handle_new(lua_State *L, const Type *type) {
@@ -43,7 +46,7 @@ void *handle_test(lua_State *L, int index, const Type *type) {
 static const Type *own_type(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
 
 static int collect(lua_State *L) {
-    void **handle = lua_touserdata(L, 1);
+    void **handle = value_test(L, 1, own_type(L));
     own_type(L)->release(*handle);
     *handle = NULL;
     return 0;
@@ -81,7 +84,7 @@ static int get_member(lua_State *L) {
     const Type *type = own_type(L);
     lua_pushvalue(L, 2);
     int kind = lua_rawget(L, lua_upvalueindex(2));
-    if (kind == LUA_TNUMBER) type->push_field(L, lua_touserdata(L, 1), (int)lua_tointeger(L, -1));
+    if (kind == LUA_TNUMBER) type->push_field(L, value_test(L, 1, type), (int)lua_tointeger(L, -1));
     if (kind != LUA_TNIL) return 1;
     check_namespace_not_taken(L, type->name);
     Suggestion suggestion = {.typed = luaL_tolstring(L, 2, NULL)};

@@ -35,8 +35,18 @@ static double component(const Args *args, int field) {
     return isnan(value) ? arg_number(args, field) : value;
 }
 
+/* The usual call, which a script may make millions of times. */
+static bool read_three_numbers(lua_State *L, RtVec3 *v) {
+    if (lua_gettop(L) != 4 || lua_type(L, 2) != LUA_TNUMBER || lua_type(L, 3) != LUA_TNUMBER ||
+        lua_type(L, 4) != LUA_TNUMBER)
+        return false;
+    *v = rt_vec3(lua_tonumber(L, 2), lua_tonumber(L, 3), lua_tonumber(L, 4));
+    return !isnan(v->x + v->y + v->z);
+}
+
 RtVec3 read_components(lua_State *L, const Signature *signature) {
     RtVec3 v;
+    if (read_three_numbers(L, &v)) return v;
     if (lua_gettop(L) == 2 && to_vec3(L, 2, &v)) return v;
     bool one_for_all = lua_gettop(L) == 2 && !lua_istable(L, 2);
     Args args = args_after_self(L, signature);

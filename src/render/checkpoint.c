@@ -1,5 +1,6 @@
-/* Format 1: a Header, the film's RGBA floats, and a digest of both, all little-endian. Its two
- * counters mean what device/film.c says, so a change to that schedule needs a new format. */
+/* Format 1: a Header, the film's RGBA floats, its tallies if it is adaptive, and a digest of those,
+ * all little-endian. Its two counters mean what device/film.c says, so a change to that schedule
+ * needs a new format. */
 #include "render/checkpoint.h"
 #include "base/digest.h"
 #include "base/draft.h"
@@ -13,11 +14,31 @@ static const char MAGIC[16] = {'r', 't', 'l', 'u', 'a', ' ', 'c', 'h',
 typedef struct {
     char magic[16];
     uint32_t format, width, height, samples_done;
-    uint64_t tiles_done;
+    uint64_t batches_done;
     RtFingerprint fingerprint;
 } Header;
 
 _Static_assert(sizeof(Header) == 64, "the header is stored as it lies in memory");
+
+typedef struct {
+    void *parts[2];
+    size_t sizes[2];
+    int count;
+} Body;
+
+static Body body_of(const Film *film) {
+    size_t area = image_area(film->image);
+    return (Body){{film->image->pixels, film->adaptive ? film->adaptive->tallies : NULL},
+                  {area * sizeof(RtPixel), area * sizeof(PixelTally)},
+                  film->adaptive ? 2 : 1};
+}
+
+static Digest digest_of(const Header *header, const Body *body) {
+    Digest digest = digest_bytes(0, header, sizeof *header);
+    for (int i = 0; i < body->count; i++)
+        digest = digest_bytes(digest, body->parts[i], body->sizes[i]);
+    return digest;
+}
 
 bool checkpoint_save(const Film *film, const RtFingerprint *fingerprint, const char *path,
                      RtError *error) {
@@ -27,15 +48,15 @@ bool checkpoint_save(const Film *film, const RtFingerprint *fingerprint, const c
                      (uint32_t)image->width,
                      (uint32_t)image->height,
                      (uint32_t)film->samples_done,
-                     film->tiles_done,
+                     film->batches_done,
                      *fingerprint};
     memcpy(header.magic, MAGIC, sizeof MAGIC);
-    size_t size = image_area(image) * sizeof(RtPixel);
-    Digest digest = digest_bytes(digest_bytes(0, &header, sizeof header), image->pixels, size);
+    Body body = body_of(film);
+    Digest digest = digest_of(&header, &body);
     Draft draft;
     if (!draft_open(&draft, path, error)) return false;
     fwrite(&header, sizeof header, 1, draft.stream);
-    fwrite(image->pixels, 1, size, draft.stream);
+    for (int i = 0; i < body.count; i++) fwrite(body.parts[i], 1, body.sizes[i], draft.stream);
     fwrite(&digest, sizeof digest, 1, draft.stream);
     return draft_publish(&draft, error);
 }
@@ -51,19 +72,30 @@ static bool read_header(Header *header, FILE *stream, const Film *film,
         return FAIL(error, "it has format %u, which this version cannot read", header->format);
     const char *change = rt_fingerprint_change(&header->fingerprint, fingerprint);
     if (change) return FAIL(error, "%s", change);
-    return (header->samples_done <= (uint32_t)film->samples &&
-            header->tiles_done < film_tiles_left(film)) ||
-           damaged(error);
+    return header->samples_done <= (uint32_t)film->samples || damaged(error);
 }
 
-static bool read_pixels(RtImage *image, FILE *stream, const Header *header, RtError *error) {
-    size_t size = image_area(image) * sizeof(RtPixel);
+static void move_to(Film *film, uint32_t samples_done) {
+    film->samples_done = (int)samples_done;
+    if (film->adaptive) adaptive_list(film->adaptive, film->image);
+}
+
+static bool read_body(Film *film, FILE *stream, const Header *header, RtError *error) {
+    Body body = body_of(film);
     Digest stored = 0;
-    if (fread(image->pixels, 1, size, stream) == size &&
-        fread(&stored, sizeof stored, 1, stream) == 1 && fgetc(stream) == EOF &&
-        stored == digest_bytes(digest_bytes(0, header, sizeof *header), image->pixels, size))
+    bool whole = true;
+    for (int i = 0; i < body.count; i++)
+        whole = whole && fread(body.parts[i], 1, body.sizes[i], stream) == body.sizes[i];
+    whole = whole && fread(&stored, sizeof stored, 1, stream) == 1 && fgetc(stream) == EOF &&
+            stored == digest_of(header, &body);
+    if (whole) move_to(film, header->samples_done);
+    if (whole && (header->batches_done == 0 || header->batches_done < film_batches_left(film))) {
+        film->batches_done = header->batches_done;
         return true;
-    for (size_t i = 0; i < image_area(image); i++) image->pixels[i] = (RtPixel){.a = 1};
+    }
+    for (size_t i = 0; i < image_area(film->image); i++) film->image->pixels[i] = (RtPixel){.a = 1};
+    if (film->adaptive) memset(body.parts[1], 0, body.sizes[1]);
+    move_to(film, 0);
     return damaged(error);
 }
 
@@ -73,10 +105,7 @@ bool checkpoint_load(Film *film, const RtFingerprint *fingerprint, const char *p
     if (!stream) return FAIL(error, "%s", strerror(errno));
     Header header;
     bool ok = read_header(&header, stream, film, fingerprint, error) &&
-              read_pixels(film->image, stream, &header, error);
+              read_body(film, stream, &header, error);
     fclose(stream);
-    if (!ok) return false;
-    film->samples_done = (int)header.samples_done;
-    film->tiles_done = header.tiles_done;
-    return true;
+    return ok;
 }

@@ -27,6 +27,10 @@ static Digest camera_digest(const RtCamera *camera) {
 RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
     Digest settings = DIGEST_NUMBERS((Digest)frame->seed, frame->width, frame->height,
                                      frame->samples, frame->max_depth, frame->antialias);
+    if (frame->noise > 0)
+        settings =
+            DIGEST_NUMBERS(settings, frame->noise, frame->display.exposure, frame->display.gamma);
+    if (frame->time > 0) settings = DIGEST_NUMBERS(settings, frame->time);
     return (RtFingerprint){scene_digest(frame), camera_digest(&frame->camera), settings};
 }
 

@@ -14,5 +14,7 @@ bool rt_frame_check(const RtFrame *frame, RtError *error) {
     return rt_image_check_size(frame->width, frame->height, error) &&
            check_range("samples", frame->samples, 1, RT_MAX_SAMPLES, error) &&
            check_range("max_depth", frame->max_depth, 1, RT_MAX_DEPTH, error) &&
-           rt_camera_check(&frame->camera, error);
+           (frame->noise == 0 || check_range("noise", frame->noise, RT_LEAST_NOISE, 1, error)) &&
+           check_range("time", frame->time, 0, 1e9, error) &&
+           rt_display_check(&frame->display, error) && rt_camera_check(&frame->camera, error);
 }

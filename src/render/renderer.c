@@ -19,6 +19,7 @@ struct RtRenderer {
     FlatView view;
     Film film;
     RtCounts counts;
+    double started, time; /* the second is infinite for a frame without a limit */
 };
 
 RtRenderer *rt_renderer_new(int threads, RtError *error) {
@@ -33,8 +34,7 @@ RtRenderer *rt_renderer_new(int threads, RtError *error) {
 }
 
 static void drop_frame(RtRenderer *renderer) {
-    rt_image_release(renderer->film.image);
-    renderer->film = (Film){0};
+    film_close(&renderer->film);
     renderer->counts = (RtCounts){0};
 }
 
@@ -60,23 +60,40 @@ static bool prepare_world(RtRenderer *renderer, const RtShape *shape, RtError *e
 
 bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     drop_frame(renderer);
+    renderer->started = clock_seconds();
+    renderer->time = frame->time > 0 ? frame->time : HUGE_VAL;
     if (!rt_frame_check(frame, error) || !prepare_world(renderer, frame->world, error) ||
         !view_compile(&renderer->view, frame, &renderer->world.top->space, error))
         return false;
     renderer->fingerprint = rt_frame_fingerprint(frame);
-    RtImage *image = rt_image_new(frame->width, frame->height, error);
-    if (image) renderer->film = (Film){.image = image, .samples = frame->samples};
-    return image != NULL;
+    return film_open(&renderer->film, frame, error);
+}
+
+/* Until each pixel has a sample, there is no picture to stop at. */
+static double end_of_time(const RtRenderer *renderer) {
+    return renderer->film.samples_done > 0 ? renderer->started + renderer->time : HUGE_VAL;
+}
+
+static bool is_finished(const RtRenderer *renderer) {
+    return film_finished(&renderer->film) || clock_seconds() >= end_of_time(renderer);
 }
 
 bool rt_renderer_run(RtRenderer *renderer, double seconds) {
-    if (!film_finished(&renderer->film))
+    double deadline = clock_seconds() + seconds;
+    while (!is_finished(renderer)) {
         device_trace(&renderer->device, &renderer->world.flat, &renderer->view, &renderer->film,
-                     clock_seconds() + seconds, &renderer->counts);
-    return film_finished(&renderer->film);
+                     fmin(deadline, end_of_time(renderer)), &renderer->counts);
+        if (clock_seconds() >= deadline) break;
+    }
+    return is_finished(renderer);
 }
 
-double rt_renderer_progress(const RtRenderer *renderer) { return film_progress(&renderer->film); }
+double rt_renderer_progress(const RtRenderer *renderer) {
+    return fmax(film_progress(&renderer->film),
+                fmin((clock_seconds() - renderer->started) / renderer->time, 1));
+}
+
+double rt_renderer_samples(const RtRenderer *renderer) { return film_samples(&renderer->film); }
 RtCounts rt_renderer_counts(const RtRenderer *renderer) { return renderer->counts; }
 RtImage *rt_renderer_image(const RtRenderer *renderer) { return renderer->film.image; }
 

@@ -88,8 +88,8 @@ static void write_details(const Mesh *mesh, const RtMesh *data) {
         if (data->normals) write_floats(vertex->normal, rt_unit(data->normals[i]));
         write_floats(vertex->color,
                      data->colors ? rt_max(data->colors[i], rt_splat(0)) : rt_splat(1));
-        if (data->uvs) vertex->u = (float)data->uvs[2 * i];
-        if (data->uvs) vertex->v = (float)data->uvs[2 * i + 1];
+        vertex->u = data->uvs ? (float)data->uvs[2 * i] : NAN;
+        vertex->v = data->uvs ? (float)data->uvs[2 * i + 1] : NAN;
     }
     for (size_t i = 0; data->smooth && !data->normals && i < mesh->compound.base.primitives; i++) {
         const uint32_t *corners = mesh->pairs[i].corners;
@@ -135,7 +135,7 @@ static bool fill(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *erro
         !pair_up(mesh, data, error))
         return false;
     if (count) memcpy(mesh->vertices, data->vertices, count * sizeof *mesh->vertices);
-    mesh->has_colors = data->colors != NULL;
+
     RtShape *shape = &mesh->compound.base;
     shape->contents = is_sealed(mesh) ? 0 : HAS_STRAY_FACES;
     shape->digest = digest_bytes(shape->digest, mesh->vertices, count * sizeof *mesh->vertices);

@@ -86,8 +86,12 @@ RtShape *rt_disk(RtVec3 center, RtVec3 normal, double radius, RtMaterial *materi
     if (!check_finite("center", center, error) || !check_direction("normal", normal, error) ||
         !check_size("radius", radius, error))
         return NULL;
-    return solid_new(SOLID_DISK, "disk", lathe(center, rt_scale(rt_unit(normal), radius), radius),
-                     material, error);
+    /* Its x is level, so that a picture on it stands upright. */
+    RtVec3 y = rt_unit(normal), level = rt_vec3(y.z, 0, -y.x),
+           x = rt_length(level) > 1e-9 ? rt_unit(level) : rt_vec3(1, 0, 0);
+    Transform transform = {rt_scale(x, radius), rt_scale(y, radius),
+                           rt_scale(rt_cross(x, y), radius), center};
+    return solid_new(SOLID_DISK, "disk", transform, material, error);
 }
 
 RtShape *rt_cylinder(RtVec3 a, RtVec3 b, double radius, RtMaterial *material, RtError *error) {

@@ -45,12 +45,14 @@ RtShape *rt_group(RtShape *const *members, size_t count, RtError *error) {
     if (!group) return NULL;
     RtShape *shape = &group->compound.base;
     for (size_t i = 0; i < count; i++) {
-        if (repeats_last(group, members[i])) continue;
+
+        prefetch_member(members, i, count);
         if (!shape_include(shape, members[i], error)) {
             rt_shape_release(shape);
             return NULL;
         }
-        group->members[group->count++] = rt_shape_retain(members[i]);
+        if (!repeats_last(group, members[i]))
+            group->members[group->count++] = rt_shape_retain(members[i]);
         if (members[i]->primitives > group->largest) group->largest = members[i]->primitives;
     }
     return shape;

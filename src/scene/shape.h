@@ -81,7 +81,6 @@ typedef struct {
     RtVec3 *vertices;
     Vertex *details; /* NULL if it has no normals, colours or texture coordinates */
     Face *pairs;     /* `primitives` of them */
-    bool has_colors;
 } Mesh;
 
 typedef struct {
@@ -90,6 +89,13 @@ typedef struct {
     uint64_t largest; /* the primitives of the member that has most */
     RtShape *members[];
 } Group;
+
+/* For a loop over many shapes, which lie wherever malloc put them. */
+static inline void prefetch_member(RtShape *const *members, size_t at, size_t count) {
+    if (at + 32 >= count) return;
+    __builtin_prefetch(members[at + 32]);
+    __builtin_prefetch((const char *)members[at + 32] + sizeof(Sphere) - 1);
+}
 
 /* A dressed shape is no more than this. */
 typedef struct {

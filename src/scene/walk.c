@@ -44,6 +44,14 @@ __attribute__((noinline)) static bool walk_wrapper(const RtShape *shape, const P
     return walk(((const Wrapper *)shape)->inner, &inner, walker);
 }
 
+static bool walk_members(const Group *group, const Placement *placement, const Walker *walker) {
+    for (size_t i = 0; i < group->count; i++) {
+        prefetch_member(group->members, i, group->count);
+        if (!walk(group->members[i], placement, walker)) return false;
+    }
+    return true;
+}
+
 static bool walk(const RtShape *shape, const Placement *placement, const Walker *walker) {
     if (shape->primitives == 0 && shape->extras == 0) return true; /* no limit bounds its size */
     if (shape->form == FORM_MOVING && ((const Moving *)shape)->degrees != 0)
@@ -52,9 +60,7 @@ static bool walk(const RtShape *shape, const Placement *placement, const Walker 
     Step step = walker->visit(walker->context, shape, placement);
     if (step != WALK_INTO) return step == WALK_ON;
     if (shape->form == FORM_VOLUME) return walk(((const Wrapper *)shape)->inner, placement, walker);
-    for (size_t i = 0; shape->form == FORM_GROUP && i < ((const Group *)shape)->count; i++)
-        if (!walk(((const Group *)shape)->members[i], placement, walker)) return false;
-    return true;
+    return shape->form != FORM_GROUP || walk_members((const Group *)shape, placement, walker);
 }
 
 bool shape_walk(const RtShape *shape, const Placement *placement, Visitor *visit, void *context) {

@@ -1,19 +1,25 @@
+#include "device/sobol.h"
 #include "kernel/sampler.h"
 #include "kernel_suite.h"
 
 static Square point_of(uint32_t pixel, uint32_t index, uint32_t depth, Decision decision) {
-    return sample_square(sampler_start(7, splat_word(pixel), splat_word(3), splat_word(index)),
-                         depth, decision);
+    static Decks decks;
+    uint32_t first = index - index % MAX_ROUND_SAMPLES;
+    if (decks.seed != 7 || decks.first_sample != first)
+        sobol_deal(&decks, 7, (int)first, MAX_ROUND_SAMPLES);
+    return sample_square(
+        sampler_start(&decks, splat_word(3 << 16 | pixel), splat_word(index - first)), depth,
+        decision);
 }
 
 /* The property that defines a (0, m, 2)-net: any grid of 2^m cells has a point in each. */
 START_TEST(the_first_samples_fill_every_grid) {
     int bits = _i, count = 1 << bits, crowded = 0;
     for (int across = 1; across <= count; across *= 2) {
-        bool taken[1024] = {0};
+        bool taken[4096] = {0};
         int down = count / across;
         for (int i = 0; i < count; i++) {
-            Square at = point_of(11, (uint32_t)i, (uint32_t)bits, FOR_SCATTER);
+            Square at = point_of(11, (uint32_t)i, (uint32_t)(bits * 5 % 12), FOR_SCATTER);
             int cell = (int)((double)at.u[0] * across) * down + (int)((double)at.v[0] * down);
             crowded += taken[cell];
             taken[cell] = true;
@@ -40,6 +46,6 @@ START_TEST(decisions_are_independent) {
 END_TEST
 
 void add_sampler_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_first_samples_fill_every_grid, 1, 11);
+    tcase_add_loop_test(tests, the_first_samples_fill_every_grid, 1, 13);
     tcase_add_loop_test(tests, decisions_are_independent, 0, 4);
 }

@@ -1,6 +1,6 @@
 #include "compile/world.h"
+#include "kernel/search.h"
 #include "kernel/shading.h"
-#include "kernel/traverse.h"
 #include "kernel/workspace.h"
 #include "kernel_suite.h"
 
@@ -145,6 +145,41 @@ START_TEST(a_shadow_ray_is_blocked_just_where_there_is_a_hit) {
 }
 END_TEST
 
+/* Bundles of rays, from as narrow as a pixel's to far too wide for a beam, and some with a lens. */
+static RayQueue *random_bundles(const Setup *setup, uint32_t size, uint64_t *random) {
+    RayQueue *queue = &setup->space->paths.rays;
+    RtVec3 origin = {0}, direction = {0};
+    double spread = 0, lens = 0;
+    for (queue->count = 0; queue->count < RAYS; queue->count++) {
+        if (queue->count % size == 0) {
+            origin = uniform_in_cube(random, 12);
+            direction = rt_unit(rt_sub(uniform_in_cube(random, 8), origin));
+            spread = pow(1e-4, uniform(random));
+            lens = uniform(random) < 0.5 ? 0 : spread;
+        }
+        RtVec3 from =
+            space_point(&setup->world.top->space, rt_add(origin, uniform_in_cube(random, lens)));
+        Rays rays = {in_all_lanes(from),
+                     in_all_lanes(rt_unit(rt_add(direction, uniform_in_cube(random, spread))))};
+        store_rays(&setup->world.flat, queue, queue->count, rays, splat(0), 1);
+    }
+    return queue;
+}
+
+START_TEST(beams_find_what_single_rays_do) {
+    uint64_t random = (uint64_t)_i;
+    uint32_t size = 16 * (1 + (uint32_t)_i % 4);
+    Setup setup = set_up(WORLDS[_i].layout, WORLDS[_i].count, &random);
+    RayQueue *queue = random_bundles(&setup, size, &random);
+    Ref alone[RAYS];
+    find_hits(&setup.world.flat, flock_of(setup.space), queue);
+    memcpy(alone, queue->shape, sizeof alone);
+    find_first_hits(&setup.world.flat, flock_of(setup.space), queue, size);
+    ck_assert_mem_eq(alone, queue->shape, sizeof alone);
+    tear_down(&setup);
+}
+END_TEST
+
 /* The margin must hold at every ratio of a sphere's size to its distance from the origin. */
 START_TEST(a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it) {
     uint64_t random = 9;
@@ -168,6 +203,7 @@ START_TEST(a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it) {
 END_TEST
 
 void add_traversal_tests(TCase *tests) {
+    tcase_add_loop_test(tests, beams_find_what_single_rays_do, 0, COUNT_OF(WORLDS));
     tcase_add_loop_test(tests, the_tree_agrees_with_brute_force, 0, COUNT_OF(WORLDS));
     tcase_add_loop_test(tests, a_shadow_ray_is_blocked_just_where_there_is_a_hit, 0,
                         COUNT_OF(WORLDS));

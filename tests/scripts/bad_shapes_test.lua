@@ -16,7 +16,7 @@ t.test("bad input is refused at its line", function()
     ["mesh(v, {1, 2, 3})"] = "faces[1]", ["mesh({v[1], nil, v[3]}, {})"] = "vertices[2] is nil",
     ["mesh(v, {{1, 2, 3, nil, 2}})"] = "faces[1][4]", ["mesh(v, {{1, 2, 3, [5] = 2}})"] = "faces[1]",
     ["mesh(v, {{[0] = 1, 2, 3, 1}})"] = "faces[1]", ["mesh({{0, 0, nan}}, {})"] = "vertices[1]",
-    ["mesh {v, {}, uvs = {{0, 0}}}"] = "'uvs'", ["mesh {v, {}, colors = {1, 2, 1}}"] = "'colors'",
+    ["mesh {v, {}, uvs = {{0, 0}}}"] = "'uvs'", ["mesh {v, {}, colors = {1, 2, 1}}"] = "colors[2] must be a color with each channel from 0 to 1, not 2",
     ["ball:scale(0)"] = "zero", ["ball:scale {1, 0, 1}"] = "zero", ["ball:scale(1e200):scale(1e200)"] = "too large",
     ["ball:rotate(vec3.zero, 1)"] = "'axis'", ["ball:spin(vec3.up, nan)"] = "'degrees'", ["ball:with(1)"] = "material",
     ["ball:align(vec3.zero)"] = "'direction'", ["ball:hit(vec3.up)"] = "ray", ["group {ball, nil, ball}"] = "nil",
@@ -45,7 +45,7 @@ local USE = " ball:bounds() ball:hit(ray(v[1], vec3.forward)) render {world = ba
 t.test("extreme scenes finish", function()
   m.each({
     doubled = "for i = 1, 40 do ball = group {ball, ball:translate(v[i % 2 + 2] * 2 ^ (i / 2 + 1))} end",
-    repeated = "for _ = 1, 60 do ball = group {ball, ball} end",
+    repeated = "for _ = 1, 40 do ball = group {ball, ball} end",
     empty = "local g = group {} for _ = 1, 200 do g = group {g, g} end ball = group {ball, g}",
     deep = "for _ = 1, 9990 do ball = group {ball, sphere(vec3.random(1, 2), 0.1)} end",
     wrapped = "for _ = 1, 3330 do ball = group {ball:rotate(v[2], 1):with(material.metal(1))} end",

@@ -1,0 +1,147 @@
+/* A pixel's variance is measured between its rounds, because single samples would not show what
+ * stratification has gained. But a pixel is judged by its neighbours' variance and never by its
+ * own: otherwise it would stop while it had not yet met a rare bright path, and go on once it had,
+ * and caustics would come out dark. */
+#include "device/adaptive.h"
+#include "base/memory.h"
+#include "kernel/ref.h"
+#include <stdlib.h>
+
+enum { SHORT_ROUND = 16 };
+
+/* A pixel's neighbours are those within this many rows and columns. */
+enum { REACH = 3 };
+
+Adaptive *adaptive_new(const RtFrame *frame, RtError *error) {
+    size_t area = (size_t)frame->width * (size_t)frame->height;
+    Adaptive *adaptive = allocate(1, sizeof *adaptive, error);
+    if (!adaptive) return NULL;
+    *adaptive = (Adaptive){.noise = frame->noise,
+                           .gain = (float)exp2(frame->display.exposure),
+                           .gamma = (float)frame->display.gamma,
+                           .tallies = allocate(area, sizeof(PixelTally), error),
+                           .active = allocate(area, sizeof(uint32_t), error),
+                           .columns = allocate((size_t)frame->width, sizeof(Moments), error)};
+    if (adaptive->tallies && adaptive->active && adaptive->columns) return adaptive;
+    adaptive_free(adaptive);
+    return NULL;
+}
+
+void adaptive_free(Adaptive *adaptive) {
+    if (!adaptive) return;
+    free(adaptive->tallies);
+    free(adaptive->active);
+    free(adaptive->columns);
+    free(adaptive);
+}
+
+/* A power of two, and an eighth to a quarter of what has been done. */
+int adaptive_stretch(int samples_done) {
+    int samples = SHORT_ROUND;
+    while (samples <= samples_done / 8) samples *= 2;
+    return samples;
+}
+
+static float least_of(float a, float b) { return a < b ? a : b; }
+static float most_of(float a, float b) { return a > b ? a : b; }
+
+/* Good to a few percent: the bits of a float are nearly its logarithm. */
+static float rough_power(float x, float power) {
+    const float one = 0x3F7A0000;
+    return (Cell){.word =
+                      (uint32_t)most_of(one + power * ((float)(Cell){.number = x}.word - one), 0)}
+        .number;
+}
+
+/* How far the displayed value moves with the light, which is known to within `error`. It is taken
+ * at the low end, because one bright path raises the mean to where the curve is flat. */
+static float display_slope(const Adaptive *adaptive, float light, float error) {
+    float level = most_of(adaptive->gain * most_of(light - error, error / 2), 1e-4F);
+    if (adaptive->gain * (light - error) >= 1) return 0;
+    float power = adaptive->gamma > 0 ? 1 / adaptive->gamma : 1 / 2.4F,
+          slope = power * rough_power(least_of(level, 1), power - 1);
+    return adaptive->gain * (adaptive->gamma > 0 ? slope : least_of(1.055F * slope, 12.92F));
+}
+
+/* West's update of a weighted variance. */
+void adaptive_note(const Adaptive *adaptive, size_t index, RtPixel before, RtPixel after,
+                   uint32_t samples) {
+    PixelTally *tally = &adaptive->tallies[index];
+    const float means[] = {after.r, after.g, after.b},
+                steps[] = {after.r - before.r, after.g - before.g, after.b - before.b};
+    float earlier = (float)tally->samples, all = earlier + (float)samples;
+    tally->samples += samples;
+    tally->variance = 0;
+    if (tally->rounds++ == 0) return;
+    for (int i = 0; i < 3; i++) {
+        tally->scatter[i] = least_of(
+            tally->scatter[i] + steps[i] * steps[i] * (earlier * all / (float)samples), 1e30F);
+        float variance = tally->scatter[i] / (float)(tally->rounds - 1);
+        float slope = display_slope(adaptive, means[i], sqrtf(variance / all));
+        tally->variance +=
+            least_of(variance * slope * slope, all / 4) / 3; /* no more than from black to white */
+    }
+}
+
+static void moments_add(Moments *sum, Moments more, double sign) {
+    *sum = (Moments){sum->count + sign * more.count, sum->sum + sign * more.sum,
+                     sum->squares + sign * more.squares};
+}
+
+/* A pixel that has had more samples knows its variance better. */
+static Moments moments_of(const PixelTally *tally) {
+    double variance = (double)tally->variance, weight = sqrt(tally->samples);
+    return (Moments){weight, weight * variance, weight * variance * variance};
+}
+
+/* Where the neighbours disagree, the pixel may be among the worse, so their deviation is added. The
+ * factor allows for stratification's further gain over many rounds. Both numbers are fitted, on the
+ * scenes of bench/, so that 95% of pixels end within 1.5 times the noise that was asked for. */
+static double variance_from(Moments around) {
+    double mean = around.sum / around.count, spread = around.squares / around.count - mean * mean;
+    return 0.48 * (mean + 0.36 * sqrt(spread > 0 ? spread : 0));
+}
+
+static void review_row(Adaptive *adaptive, const RtImage *image, int y, double fewest,
+                       double most) {
+    for (int x = 0; x < image->width; x++) {
+        adaptive->columns[x] = (Moments){0};
+        for (int row = y > REACH ? y - REACH : 0; row <= y + REACH && row < image->height; row++)
+            moments_add(&adaptive->columns[x],
+                        moments_of(&adaptive->tallies[image_index(image, x, row)]), 1);
+    }
+    for (int x = 0; x < image->width; x++) {
+        PixelTally *tally = &adaptive->tallies[image_index(image, x, y)];
+        Moments around = {0};
+        for (int column = x > REACH ? x - REACH : 0; column <= x + REACH && column < image->width;
+             column++)
+            moments_add(&around, adaptive->columns[column], 1);
+        if (image_area(image) > 1)
+            moments_add(&around, moments_of(tally), -1); /* unless it is all the picture */
+        double wanted = variance_from(around) / (adaptive->noise * adaptive->noise);
+        tally->wanted = (uint32_t)(wanted < fewest ? fewest : wanted < most ? wanted : most);
+        tally->rests = tally->samples >= tally->wanted;
+    }
+}
+
+void adaptive_list(Adaptive *adaptive, const RtImage *image) {
+    adaptive->active_count = 0;
+    adaptive->paths_done = adaptive->paths_in_all = 0;
+    for (uint32_t number = 0; number < image_area(image); number++) {
+        uint32_t pixel = pixel_in_order(image, number);
+        const PixelTally *tally = &adaptive->tallies[index_of_pixel(image, pixel)];
+        adaptive->paths_done += tally->samples;
+        adaptive->paths_in_all += tally->wanted > tally->samples ? tally->wanted : tally->samples;
+        if (!tally->rests) adaptive->active[adaptive->active_count++] = pixel;
+    }
+}
+
+/* No pixel stops before it has had a fair chance to find light, and the less noise is asked for,
+ * the fainter the light that would show. */
+void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done, int most) {
+    double fewest = fmin(fmax(2 * SHORT_ROUND, 0.25 / adaptive->noise), most);
+
+    if (samples_done % adaptive_stretch(samples_done - 1) != 0) return;
+    for (int y = 0; y < image->height; y++) review_row(adaptive, image, y, fewest, most);
+    adaptive_list(adaptive, image);
+}

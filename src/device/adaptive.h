@@ -1,0 +1,45 @@
+/* Which pixels need more samples to come down to the frame's `noise`. */
+#pragma once
+
+#include "device/pixel_order.h"
+#include "rtlua/render.h"
+
+/* Checkpoints hold these as they lie in memory. */
+typedef struct {
+    uint32_t samples, rounds;
+    float
+        scatter[3];  /* of the rounds' means: their squared deviations, weighted by their samples */
+    float variance;  /* of the displayed value, as if of one sample */
+    uint32_t wanted; /* the samples that the last review asked for */
+    uint32_t rests;  /* it is not in the current round */
+} PixelTally;
+
+typedef struct {
+    double count, sum, squares;
+} Moments;
+
+typedef struct {
+    double noise;
+    float gain, gamma; /* of the display */
+    PixelTally *tallies;
+    uint32_t *active; /* the pixels of the current round, in their order */
+    size_t active_count;
+    Moments *columns;                /* room for a review to work in */
+    double paths_done, paths_in_all; /* so far; and as the last review foresaw */
+} Adaptive;
+
+Adaptive *adaptive_new(const RtFrame *frame, RtError *error);
+void adaptive_free(Adaptive *adaptive);
+
+/* The samples from one review to the next, once so many are done. */
+int adaptive_stretch(int samples_done);
+
+/* A round of `samples` has moved a pixel's mean from `before` to `after`. */
+void adaptive_note(const Adaptive *adaptive, size_t index, RtPixel before, RtPixel after,
+                   uint32_t samples);
+
+/* At the end of a stretch, chooses the pixels for the next one. */
+void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done, int most);
+
+/* Lists the pixels that the tallies say are active. */
+void adaptive_list(Adaptive *adaptive, const RtImage *image);
