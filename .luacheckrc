@@ -5,3 +5,6 @@ read_globals = {
   "sphere", "quad", "triangle", "box", "plane", "disk", "cylinder", "cone", "tube", "mesh", "group", "volume",
   "ease", "keyframes", "animate", "turntable",
 }
+
+-- It stands in for the API under stock Lua.
+files["bench/race/peers/export.lua"] = { globals = read_globals }
