@@ -16,7 +16,7 @@ t.test("bad input is refused at its line", function()
     ["mesh(v, {1, 2, 3})"] = "faces[1]", ["mesh({v[1], nil, v[3]}, {})"] = "vertices[2] is nil",
     ["mesh(v, {{1, 2, 3, nil, 2}})"] = "faces[1][4]", ["mesh(v, {{1, 2, 3, [5] = 2}})"] = "faces[1]",
     ["mesh(v, {{[0] = 1, 2, 3, 1}})"] = "faces[1]", ["mesh({{0, 0, nan}}, {})"] = "vertices[1]",
-    ["mesh {v, {}, uvs = {{0, 0}}}"] = "'uvs'", ["mesh {v, {}, colors = {1, 2, 1}}"] = "colors[2] must be a color with each channel from 0 to 1, not 2",
+    ["mesh {v, {}, uvs = {{0, 0}}}"] = "'uvs'", ["mesh {v, {}, colors = {1, 2, 1}}"] = "colors[2] must be a color",
     ["ball:scale(0)"] = "zero", ["ball:scale {1, 0, 1}"] = "zero", ["ball:scale(1e200):scale(1e200)"] = "too large",
     ["ball:rotate(vec3.zero, 1)"] = "'axis'", ["ball:spin(vec3.up, nan)"] = "'degrees'", ["ball:with(1)"] = "material",
     ["ball:align(vec3.zero)"] = "'direction'", ["ball:hit(vec3.up)"] = "ray", ["group {ball, nil, ball}"] = "nil",

@@ -177,14 +177,14 @@ t.test("a shadow ray is the path's next ray, and stops at what is in the way", f
 end)
 
 t.test("a light that lies in the plane of a ceiling shines, among few shapes or many", function()
-  local ceiling, glow = plane({ 0, 1, 0 }, vec3.down, material.lambertian(0)), material.light(1)
+  local ceiling, panel = plane({ 0, 1, 0 }, vec3.down, material.lambertian(0)), material.light(1)
   local crowd = {}
   for i = 1, 40 do crowd[i] = quad({ 50 + i, 1, 0 }, { 0, 0, 9 }, { 9, 0, 0 }) end
   -- A square's form factor is four times that of a corner: Howell's catalogue, B-3.
   local square = 4 * math.atan(1 / math.sqrt(2)) / math.sqrt(2)
   for _, others in ipairs { {}, crowd } do
-    m.agrees(m.irradiance { ceiling, quad({ -1, 1, -1 }, { 2, 0, 0 }, { 0, 0, 2 }, glow), others }, square, "quad")
-    m.agrees(m.irradiance { ceiling, disk({ 0, 1, 0 }, vec3.up, 1, glow), others }, math.pi / 2, "disk")
+    m.agrees(m.irradiance { ceiling, quad({ -1, 1, -1 }, { 2, 0, 0 }, { 0, 0, 2 }, panel), others }, square, "quad")
+    m.agrees(m.irradiance { ceiling, disk({ 0, 1, 0 }, vec3.up, 1, panel), others }, math.pi / 2, "disk")
   end
 end)
 

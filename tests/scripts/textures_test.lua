@@ -112,17 +112,17 @@ t.test("a picture stands upright on a disk, and spans a smooth face that has no 
   local picture = image(2, 2)
   picture:set(1, 1, 1) -- only the top left is white
   local paint = material.light(texture.image(picture))
-  local function seen(shape, from, right)
+  local function corners(shape, from, right)
     local function at(x, y) return m.radiance(shape, from + right * x + vec3.up * y, -from, { samples = 1 }).mean end
     return ("%.0f%.0f%.0f%.0f"):format(at(-0.6, 0.6), at(0.6, 0.6), at(-0.6, -0.6), at(0.6, -0.6))
   end
   for _, normal in ipairs { vec3.forward, vec3.backward, vec3.right, vec3.left } do
-    t.equal(seen(disk(vec3.zero, normal, 1, paint), normal, vec3.up:cross(normal)), "1000")
+    t.equal(corners(disk(vec3.zero, normal, 1, paint), normal, vec3.up:cross(normal)), "1000")
   end
   local face = { vertices = { { -1, -1, 0 }, { 1, -1, 0 }, { 1, 1, 0 }, { -1, 1, 0 } }, faces = { { 1, 2, 3, 4 } } }
-  local flat = seen(mesh(face):with(paint), vec3.backward, vec3.right)
+  local flat = corners(mesh(face):with(paint), vec3.backward, vec3.right)
   face.smooth = true
-  t.equal(seen(mesh(face):with(paint), vec3.backward, vec3.right), flat)
+  t.equal(corners(mesh(face):with(paint), vec3.backward, vec3.right), flat)
 end)
 
 t.finish()
