@@ -40,7 +40,7 @@ typedef struct {
 } RtMesh;
 
 /* Copies the arrays. Colours multiply the material's, which is then white if NULL. */
-RtShape *rt_mesh(const RtMesh *mesh, RtMaterial *material, RtError *error);
+RtShape *rt_mesh(const RtMesh *data, RtMaterial *material, RtError *error);
 
 /* Runs straight from point to point. It has flat ends, or none if the last point is the first. */
 RtShape *rt_tube(const RtVec3 *points, size_t count, double radius, RtMaterial *material,

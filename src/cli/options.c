@@ -91,8 +91,9 @@ static bool parse_count(const char *option, int most, int *count, RtError *error
 static bool parse_seconds(const char *option, double *seconds, RtError *error) {
     char *end = NULL;
     *seconds = strtod(optarg, &end);
-    return (!*end && *seconds > 0) ||
-           FAIL(error, "%s needs a number of seconds above 0, not '%s'", option, optarg);
+    return (!*end && *seconds > 0 && *seconds <= 1e9) ||
+           FAIL(error, "%s needs a number of seconds above 0 and up to 1e9, not '%s'", option,
+                optarg);
 }
 
 static bool parse_noise(double *noise, RtError *error) {

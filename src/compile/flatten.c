@@ -46,10 +46,8 @@ static bool is_worth_keeping(const Flattening *flattening, const RtShape *shape,
 static bool wants_instance(Flattening *flattening, const RtShape *shape, const Placement *placement,
                            bool *wants) {
     bool is_large = shape->primitives >= LARGE;
-    if (shape->form == FORM_GROUP && placement_moves(placement)) {
+    if (!shapes_can_add(shape, placement)) {
         *wants = shape->motions <= MAX_MOTIONS_INSIDE;
-    } else if (shape->form != FORM_GROUP && !shapes_can_add(shape, placement)) {
-        *wants = true;
     } else if (shape->primitives < SMALL || shape == flattening->whole) {
         *wants = false;
     } else if (is_large && is_worth_keeping(flattening, shape, placement)) {

@@ -47,7 +47,7 @@ static float most_of(float a, float b) { return a > b ? a : b; }
 
 /* Good to a few percent: the bits of a float are nearly its logarithm. */
 static float rough_power(float x, float power) {
-    const float one = 0x3F7A0000;
+    const float one = 1064960000.0F; /* its bits, less a little, which centres the error */
     return (Cell){.word =
                       (uint32_t)most_of(one + power * ((float)(Cell){.number = x}.word - one), 0)}
         .number;
@@ -97,13 +97,21 @@ static Moments moments_of(const PixelTally *tally) {
 /* Where the neighbours disagree, the pixel may be among the worse, so their deviation is added. The
  * factor allows for stratification's further gain over many rounds. Both numbers are fitted, on the
  * scenes of bench/, so that 95% of pixels end within 1.5 times the noise that was asked for. */
-static double variance_from(Moments around) {
+static double variance_from(Moments around, double own) {
     double mean = around.sum / around.count, spread = around.squares / around.count - mean * mean;
+    if (own > 1000 * mean) return own; /* such as a star, of which the neighbours know nothing */
     return 0.48 * (mean + 0.36 * sqrt(spread > 0 ? spread : 0));
 }
 
-static void review_row(Adaptive *adaptive, const RtImage *image, int y, double fewest,
-                       double most) {
+/* No pixel stops before it has had a fair chance to find light. A rare path shows most in the dark,
+ * and where little noise is asked for. */
+static double fewest_samples(const Adaptive *adaptive, RtPixel pixel) {
+    bool is_dark = adaptive->gain * (pixel.r + pixel.g + pixel.b) < 0.003F;
+    double fewest = (is_dark ? 2 : 0.25) / adaptive->noise;
+    return fewest > 2 * SHORT_ROUND ? fewest : 2 * SHORT_ROUND;
+}
+
+static void review_row(Adaptive *adaptive, const RtImage *image, int y, double most) {
     for (int x = 0; x < image->width; x++) {
         adaptive->columns[x] = (Moments){0};
         for (int row = y > REACH ? y - REACH : 0; row <= y + REACH && row < image->height; row++)
@@ -118,8 +126,11 @@ static void review_row(Adaptive *adaptive, const RtImage *image, int y, double f
             moments_add(&around, adaptive->columns[column], 1);
         if (image_area(image) > 1)
             moments_add(&around, moments_of(tally), -1); /* unless it is all the picture */
-        double wanted = variance_from(around) / (adaptive->noise * adaptive->noise);
-        tally->wanted = (uint32_t)(wanted < fewest ? fewest : wanted < most ? wanted : most);
+        double wanted =
+            variance_from(around, (double)tally->variance) / (adaptive->noise * adaptive->noise);
+        double fewest = fewest_samples(adaptive, image->pixels[image_index(image, x, y)]);
+        if (wanted < fewest) wanted = fewest;
+        tally->wanted = (uint32_t)(wanted < most ? wanted : most);
         tally->rests = tally->samples >= tally->wanted;
     }
 }
@@ -136,12 +147,9 @@ void adaptive_list(Adaptive *adaptive, const RtImage *image) {
     }
 }
 
-/* No pixel stops before it has had a fair chance to find light, and the less noise is asked for,
- * the fainter the light that would show. */
 void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done, int most) {
-    double fewest = fmin(fmax(2 * SHORT_ROUND, 0.25 / adaptive->noise), most);
 
     if (samples_done % adaptive_stretch(samples_done - 1) != 0) return;
-    for (int y = 0; y < image->height; y++) review_row(adaptive, image, y, fewest, most);
+    for (int y = 0; y < image->height; y++) review_row(adaptive, image, y, most);
     adaptive_list(adaptive, image);
 }

@@ -14,16 +14,16 @@ enum { MAX_BEAM_VECTORS = MAX_ROUND_SAMPLES / LANES, BEAM_STACK = 128 };
 enum { BEAM_PATIENCE = 192 };
 
 typedef struct {
+    ShearedRays sheared[MAX_BEAM_VECTORS];
+    size_t axes[3]; /* in rotation, with the one that it mostly runs along last */
+    RayQueue *queue;
+    uint32_t first, vectors;
+
     /* The first ray to reach a plane does so after p * inverse[0] + shift[0], and the last by [1].
      */
     float inverse[2][3], shift[2][3];
     uint32_t backward[3], order_shift;
-    size_t axes[3]; /* in rotation, with the one that it mostly runs along last */
-    ShearedRays sheared[MAX_BEAM_VECTORS];
     float reach;
-
-    RayQueue *queue;
-    uint32_t first, vectors;
 } Beam;
 
 /* The least and the greatest of a beam's values. */

@@ -34,7 +34,10 @@ INLINE Sampler sampler_start(const Decks *decks, Words pixel, Words sample) {
 INLINE Square sample_square(Sampler sampler, uint32_t depth, Decision decision) {
     Words point =
         gather_words(sampler.decks->points[depth % DECK_DEPTHS][decision], sampler.sample);
-    point ^= mix(sampler.pixel_key ^ (depth * DECISIONS + decision) * 0x9E3779B9U);
+    /* A deck that comes round again must not keep in step with its first use for ever. */
+    uint32_t turn = depth < DECK_DEPTHS ? 0 : sampler.decks->first_sample / MAX_ROUND_SAMPLES;
+    point ^= mix(sampler.pixel_key ^
+                 ((depth * DECISIONS + decision) * 0x9E3779B9U + turn * 0x85EBCA6BU));
     return (Square){to_floats(point >> 8) * 0x1p-24F,
                     to_floats((point << 16 | point >> 16) >> 8) * 0x1p-24F};
 }

@@ -3,6 +3,9 @@
 
 enum { MAX_LIST_NESTING = 1000 };
 
+/* A table with holes can claim any length, so a greater one is not taken on trust. */
+enum { MAX_PLAIN_LENGTH = 1 << 26 };
+
 typedef struct {
     lua_State *L;
     const char *owner, *name;
@@ -40,16 +43,21 @@ static size_t count_entries(const Reader *reader, int list) {
     return count;
 }
 
-/* Lua goes through a table's array first. So if no key follows the last of many, there is no other.
- */
-static size_t length_of(const Reader *reader, int list) {
-    enum { MANY = 4096 };
-    size_t length = lua_rawlen(reader->L, list);
-    if (length < MANY) return count_entries(reader, list);
-    lua_pushinteger(reader->L, (lua_Integer)length);
-    if (!lua_next(reader->L, list)) return length;
-    lua_pop(reader->L, 2);
-    return count_entries(reader, list);
+/* The usual list, in one pass: nothing but shapes, under the keys 1 to `length` in that order. */
+static bool read_plain_list(lua_State *L, int list, RtShape **members, size_t length) {
+    int top = lua_gettop(L);
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, list); lua_settop(L, top + 1)) {
+        bool in_order =
+            count < length && lua_isinteger(L, -2) && (size_t)lua_tointeger(L, -2) == count + 1;
+        RtShape *shape = in_order ? handle_test(L, -1, &SHAPE) : NULL;
+        if (!shape) {
+            lua_settop(L, top);
+            return false;
+        }
+        members[count++] = shape;
+    }
+    return count == length;
 }
 
 static void push_group(Reader *reader, int list);
@@ -57,8 +65,6 @@ static void push_group(Reader *reader, int list);
 /* The shape for the value on top of the stack, or NULL for false. */
 static RtShape *read_entry(Reader *reader) {
     lua_State *L = reader->L;
-    RtShape *shape = handle_test(L, -1, &SHAPE);
-    if (shape) return shape;
     int type = lua_type(L, -1);
     if (type == LUA_TBOOLEAN && !lua_toboolean(L, -1)) return NULL;
     if (type == LUA_TNIL)
@@ -66,18 +72,17 @@ static RtShape *read_entry(Reader *reader) {
                     "%s is nil: a list of shapes cannot have a hole (use false to leave one out)",
                     current_name(reader));
     if (type == LUA_TTABLE) push_group(reader, lua_gettop(L));
-    shape = handle_test(L, -1, &SHAPE);
+    RtShape *shape = handle_test(L, -1, &SHAPE);
     if (shape) return shape;
     const char *found = describe_value(L, lua_gettop(L));
     raise_error(L, reader->owner, "%s must be a shape, not %s", current_name(reader), found);
 }
 
-static void push_new_group(Reader *reader, int list) {
+/* Returns the number of shapes. */
+static size_t read_any_list(Reader *reader, int list, RtShape **members, size_t entries) {
     lua_State *L = reader->L;
-    size_t entries = length_of(reader, list), count = 0;
-    void **handle = handle_new(L, &SHAPE);
-    RtShape **members = lua_newuserdatauv(L, entries * sizeof(RtShape *), 0);
     int top = lua_gettop(L), level = reader->depth++;
+    size_t count = 0;
     for (size_t i = 1; i <= entries; i++) {
         reader->trail[level] = (lua_Integer)i;
         lua_rawgeti(L, list, (lua_Integer)i);
@@ -86,6 +91,21 @@ static void push_new_group(Reader *reader, int list) {
         lua_settop(L, top);
     }
     reader->depth--;
+    return count;
+}
+
+static void push_new_group(Reader *reader, int list) {
+    lua_State *L = reader->L;
+    void **handle = handle_new(L, &SHAPE);
+    size_t count = lua_rawlen(L, list);
+    if (count > MAX_PLAIN_LENGTH) count = 0;
+    RtShape **members = lua_newuserdatauv(L, count * sizeof(RtShape *), 0);
+    if (!read_plain_list(L, list, members, count)) {
+        size_t entries = count_entries(reader, list);
+        lua_pop(L, 1);
+        members = lua_newuserdatauv(L, entries * sizeof(RtShape *), 0);
+        count = read_any_list(reader, list, members, entries);
+    }
     RtError error;
     *handle = rt_group(members, count, &error);
     if (!*handle) raise_error(L, reader->owner, "%s", error.message);

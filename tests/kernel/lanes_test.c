@@ -44,9 +44,11 @@ START_TEST(the_other_functions_agree_with_libm) {
     double worst = 0;
     for (int i = 0; i < 20000; i++) {
         float x = (float)(40 * uniform(&random) - 20), y = (float)(40 * uniform(&random) - 20);
-        worst = fmax(worst, fabs(turns_to(splat(x), splat(y))[0] - atan2(y, x) / (2 * M_PI)));
-        worst = fmax(worst, fabs(exponential(splat(x))[0] / exp(x) - 1) / (1 + fabsf(x)));
-        worst = fmax(worst, fabs(logarithm(splat(expf(x)))[0] - log(expf(x))) / (1 + fabsf(x)));
+        worst = fmax(worst, fabs(turns_to(splat(x), splat(y))[0] -
+                                 atan2((double)y, (double)x) / (2 * M_PI)));
+        worst = fmax(worst, fabs(exponential(splat(x))[0] / exp((double)x) - 1) / (1 + fabsf(x)));
+        worst =
+            fmax(worst, fabs(logarithm(splat(expf(x)))[0] - log((double)expf(x))) / (1 + fabsf(x)));
         worst = fmax(worst, fabsf(round_down(splat(x))[0] - floorf(x)));
     }
     ck_assert_double_lt(worst, 3e-7);

@@ -106,4 +106,14 @@ t.test("a noise or time out of range is refused", function()
   t.equal(t.rtlua("--time soon -e 'render{}'").status, 2)
 end)
 
+t.test("a star that is smaller than a pixel gets its light", function()
+  local stars = {}
+  for i = 1, 4 do stars[i] = quad({ 8 * i - 20.6, 0.3, -1 }, { 0.25, 0, 0 }, { 0, 0.25, 0 }, material.light(8)) end
+  local sky = render {
+    world = stars, camera = camera { ortho = 32 }, background = 0, width = 32, height = 32, noise = 0.01,
+    output = false,
+  }
+  for i = 1, 4 do t.near(to_srgb(sky:get(8 * i - 4, 16).g), to_srgb(8 / 16), 0.04 * math.sqrt(3)) end
+end)
+
 t.finish()

@@ -74,4 +74,14 @@ for _, case in ipairs(CASES) do
   end)
 end
 
+t.test("a long list with stray keys is refused, wherever Lua keeps them", function()
+  local ball = sphere(vec3.zero, 1)
+  for extra = 1, 30 do
+    local list = {}
+    for i = 1, 5 do list[9000 + extra * i] = ball end
+    for i = 1, 4097 do list[i] = ball end
+    t.contains(select(2, pcall(group, list)), "is nil")
+  end
+end)
+
 t.finish()

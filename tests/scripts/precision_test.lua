@@ -104,4 +104,18 @@ t.test("glass keeps its inside through any transform", function()
   end)
 end)
 
+t.test("long paths converge in every pixel", function()
+  local world = { plane({ 0, 0, -20 }, vec3.backward, material.light(1)) }
+  for i = 1, 8 do world[i + 1] = box({ -9, -9, -i - 0.5 }, { 9, 9, -i }, material.dielectric(1.5)) end
+  local samples = 65536
+  local picture = render {
+    world = world, camera = camera { ortho = 1 }, background = 0, width = 4, height = 4, samples = samples,
+    max_depth = 500, output = false,
+  }
+  -- Stokes: 16 faces that each reflect R pass (1 - R) / (1 + 15 R). Within 3.5 errors of independent samples.
+  for i = 0, 15 do
+    assert(math.abs(picture:get(i % 4 + 1, i // 4 + 1).g - 0.96 / 1.6) < 3.5 * math.sqrt(0.6 * 0.4 / samples))
+  end
+end)
+
 t.finish()
