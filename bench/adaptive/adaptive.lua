@@ -1,6 +1,9 @@
 -- A pixel's error is the standard deviation of its displayed value over SEEDS pictures, as the RMS of its channels.
 local SEEDS, SHARE, ALLOWED = 16, 0.95, 1.5
-local CASES = { { "cover", width = 320, noise = 0.005 }, { "cornell", width = 120, noise = 0.015 } }
+local CASES = {
+  { "cover", width = 320, noise = 0.005, guess = 270 },
+  { "cornell", width = 120, noise = 0.015, guess = 690 },
+}
 local scenes = arg[0]:match("(.*)/") .. "/../race/scenes/"
 
 local function to_srgb(x) return x <= 0.0031308 and 12.92 * x or 1.055 * math.min(x, 1) ^ (1 / 2.4) - 0.055 end
@@ -28,34 +31,42 @@ local function add_picture(picture, sums, squares)
   return light / at / SEEDS
 end
 
--- The pixels' errors in order, the CPU seconds of a picture, and its mean light.
+-- The pixels' errors in order, and the picture's mean light.
 local function measure(fields, samples, noise)
-  local sums, squares, seconds, light, errors = {}, {}, 0, 0, {}
+  local sums, squares, light, errors = {}, {}, 0, {}
   fields.samples, fields.noise = samples, noise
   for seed = 1, SEEDS do
     fields.seed = seed
-    local started = os.clock()
-    local picture = render(fields)
-    seconds = seconds + (os.clock() - started) / SEEDS
-    light = light + add_picture(picture, sums, squares)
+    light = light + add_picture(render(fields), sums, squares)
   end
   for i, sum in ipairs(sums) do
     errors[i] = math.sqrt(math.max((squares[i] - sum * sum / SEEDS):dot(vec3.one), 0) / 3 / (SEEDS - 1))
   end
   table.sort(errors)
-  return errors, seconds, light
+  return errors, light
+end
+
+-- The CPU seconds of a picture at the fixed count and of one at the noise, which take turns.
+local function time_both(fields, samples, noise)
+  local seconds, turns = { 0, 0 }, 8
+  for turn = 0, 2 * turns - 1 do
+    local which, started = turn % 2 + 1, os.clock()
+    fields.seed, fields.samples, fields.noise = turn // 2, which == 1 and samples or nil, which == 2 and noise or nil
+    render(fields)
+    seconds[which] = seconds[which] + (os.clock() - started) / turns
+  end
+  return table.unpack(seconds)
 end
 
 local function worst_of(errors) return errors[math.ceil(SHARE * #errors)] end
 
 -- Each try is at the count that the last one's error points to.
-local function fixed_count_for(fields, goal)
-  local samples = 128
-  for _ = 1, 3 do
-    local errors, seconds, light = measure(fields, samples)
+local function fixed_count_for(fields, goal, samples)
+  for _ = 1, 4 do
+    local errors, light = measure(fields, samples)
     local excess = (worst_of(errors) / goal) ^ 2
-    if math.abs(excess - 1) < 0.08 then return math.ceil(samples * excess), seconds * excess, light end
     samples = math.ceil(samples * excess)
+    if math.abs(excess - 1) < 0.05 then return samples, light end
   end
   error("no fixed count was found")
 end
@@ -64,8 +75,9 @@ local missed = false
 print("scene     noise   within 1.5x   CPU s   fixed count   CPU s   sooner   light")
 for _, case in ipairs(CASES) do
   local fields, within = fields_of(case), 0
-  local samples, fixed_seconds, fixed_light = fixed_count_for(fields, ALLOWED * case.noise)
-  local errors, seconds, light = measure(fields, nil, case.noise)
+  local samples, fixed_light = fixed_count_for(fields, ALLOWED * case.noise, case.guess)
+  local errors, light = measure(fields, nil, case.noise)
+  local fixed_seconds, seconds = time_both(fields, samples, case.noise)
   for _, each in ipairs(errors) do within = within + (each <= ALLOWED * case.noise and 1 or 0) / #errors end
   print(("%-8s %6g %12.1f%% %7.2f %13d %7.2f %7.2fx %+6.2f%%"):format(case[1], case.noise, 100 * within, seconds,
     samples, fixed_seconds, fixed_seconds / seconds, 100 * (light / fixed_light - 1)))

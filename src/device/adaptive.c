@@ -1,7 +1,7 @@
 /* A pixel's variance is measured between its rounds, because single samples would not show what
- * stratification has gained. But a pixel is judged by its neighbours' variance and never by its
- * own: otherwise it would stop while it had not yet met a rare bright path, and go on once it had,
- * and caustics would come out dark. */
+ * stratification has gained. But a pixel is judged by its neighbours' variance rather than its own:
+ * otherwise it would stop while it had not yet met a rare bright path, and go on once it had, and
+ * caustics would come out dark. */
 #include "device/adaptive.h"
 #include "base/memory.h"
 #include "kernel/ref.h"
@@ -100,13 +100,12 @@ static Moments moments_of(const PixelTally *tally) {
 static double variance_from(Moments around, double own) {
     double mean = around.sum / around.count, spread = around.squares / around.count - mean * mean;
     if (own > 1000 * mean) return own; /* such as a star, of which the neighbours know nothing */
-    return 0.48 * (mean + 0.36 * sqrt(spread > 0 ? spread : 0));
+    return 0.38 * (mean + 0.57 * sqrt(spread > 0 ? spread : 0));
 }
 
 /* No pixel stops before it has had a fair chance to find light. A rare path shows most in the dark,
  * and where little noise is asked for. */
-static double fewest_samples(const Adaptive *adaptive, RtPixel pixel) {
-    bool is_dark = adaptive->gain * (pixel.r + pixel.g + pixel.b) < 0.003F;
+static double fewest_samples(const Adaptive *adaptive, bool is_dark) {
     double fewest = (is_dark ? 2 : 0.25) / adaptive->noise;
     return fewest > 2 * SHORT_ROUND ? fewest : 2 * SHORT_ROUND;
 }
@@ -128,7 +127,9 @@ static void review_row(Adaptive *adaptive, const RtImage *image, int y, double m
             moments_add(&around, moments_of(tally), -1); /* unless it is all the picture */
         double wanted =
             variance_from(around, (double)tally->variance) / (adaptive->noise * adaptive->noise);
-        double fewest = fewest_samples(adaptive, image->pixels[image_index(image, x, y)]);
+        RtPixel pixel = image->pixels[image_index(image, x, y)];
+        double fewest =
+            fewest_samples(adaptive, adaptive->gain * (pixel.r + pixel.g + pixel.b) < 0.003F);
         if (wanted < fewest) wanted = fewest;
         tally->wanted = (uint32_t)(wanted < most ? wanted : most);
         tally->rests = tally->samples >= tally->wanted;
@@ -137,11 +138,13 @@ static void review_row(Adaptive *adaptive, const RtImage *image, int y, double m
 
 void adaptive_list(Adaptive *adaptive, const RtImage *image) {
     adaptive->active_count = 0;
+    adaptive->is_reviewed = false;
     adaptive->paths_done = adaptive->paths_in_all = 0;
     for (uint32_t number = 0; number < image_area(image); number++) {
         uint32_t pixel = pixel_in_order(image, number);
         const PixelTally *tally = &adaptive->tallies[index_of_pixel(image, pixel)];
         adaptive->paths_done += tally->samples;
+        adaptive->is_reviewed |= tally->wanted > 0;
         adaptive->paths_in_all += tally->wanted > tally->samples ? tally->wanted : tally->samples;
         if (!tally->rests) adaptive->active[adaptive->active_count++] = pixel;
     }
@@ -149,7 +152,9 @@ void adaptive_list(Adaptive *adaptive, const RtImage *image) {
 
 void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done, int most) {
 
-    if (samples_done % adaptive_stretch(samples_done - 1) != 0) return;
+    if (samples_done % adaptive_stretch(samples_done - 1) != 0 ||
+        samples_done < fewest_samples(adaptive, false))
+        return;
     for (int y = 0; y < image->height; y++) review_row(adaptive, image, y, most);
     adaptive_list(adaptive, image);
 }

@@ -26,6 +26,7 @@ typedef struct {
     size_t active_count;
     Moments *columns;                /* room for a review to work in */
     double paths_done, paths_in_all; /* so far; and as the last review foresaw */
+    bool is_reviewed;
 } Adaptive;
 
 Adaptive *adaptive_new(const RtFrame *frame, RtError *error);

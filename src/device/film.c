@@ -104,6 +104,5 @@ double film_progress(const Film *film) {
     if (film_finished(film)) return 1;
     if (!film->adaptive) return film_samples(film) / film->samples;
     double foreseen = film->adaptive->paths_in_all / (double)image_area(film->image);
-    return film->samples_done > 2 * FIRST_ROUND_SAMPLES ? fmin(film_samples(film) / foreseen, 0.99)
-                                                        : 0;
+    return film->adaptive->is_reviewed ? fmin(film_samples(film) / foreseen, 0.99) : 0;
 }

@@ -15,11 +15,14 @@ static Square point_of(uint32_t pixel, uint32_t index, uint32_t depth, Decision 
 /* The property that defines a (0, m, 2)-net: any grid of 2^m cells has a point in each. */
 START_TEST(the_first_samples_fill_every_grid) {
     int bits = _i, count = 1 << bits, crowded = 0;
+    /* A deck that is used again is stratified only within a round. */
+    uint32_t depth =
+        (uint32_t)(bits * 5 % (count <= MAX_ROUND_SAMPLES ? 2 * DECK_DEPTHS : DECK_DEPTHS));
     for (int across = 1; across <= count; across *= 2) {
         bool taken[4096] = {0};
         int down = count / across;
         for (int i = 0; i < count; i++) {
-            Square at = point_of(11, (uint32_t)i, (uint32_t)(bits * 5 % 12), FOR_SCATTER);
+            Square at = point_of(11, (uint32_t)i, depth, FOR_SCATTER);
             int cell = (int)((double)at.u[0] * across) * down + (int)((double)at.v[0] * down);
             crowded += taken[cell];
             taken[cell] = true;
