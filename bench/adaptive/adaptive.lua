@@ -1,7 +1,7 @@
 -- A pixel's error is the standard deviation of its displayed value over SEEDS pictures, as the RMS of its channels.
 local SEEDS, SHARE, ALLOWED = 16, 0.95, 1.5
 local CASES = {
-  { "cover", width = 320, noise = 0.005, guess = 270 },
+  { "cover", width = 480, noise = 0.005, guess = 256 },
   { "cornell", width = 120, noise = 0.015, guess = 690 },
 }
 local scenes = arg[0]:match("(.*)/") .. "/../race/scenes/"

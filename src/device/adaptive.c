@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "kernel/ref.h"
 #include <stdlib.h>
+#include <string.h>
 
 enum { SHORT_ROUND = 16 };
 
@@ -71,6 +72,7 @@ void adaptive_note(const Adaptive *adaptive, size_t index, RtPixel before, RtPix
                 steps[] = {after.r - before.r, after.g - before.g, after.b - before.b};
     float earlier = (float)tally->samples, all = earlier + (float)samples;
     tally->samples += samples;
+
     tally->variance = 0;
     if (tally->rounds++ == 0) return;
     for (int i = 0; i < 3; i++) {
@@ -90,17 +92,17 @@ static void moments_add(Moments *sum, Moments more, double sign) {
 
 /* A pixel that has had more samples knows its variance better. */
 static Moments moments_of(const PixelTally *tally) {
-    double variance = (double)tally->variance, weight = sqrt(tally->samples);
+    double variance = (double)tally->variance, weight = (double)sqrtf((float)tally->samples);
     return (Moments){weight, weight * variance, weight * variance * variance};
 }
 
-/* Where the neighbours disagree, the pixel may be among the worse, so their deviation is added. The
- * factor allows for stratification's further gain over many rounds. Both numbers are fitted, on the
- * scenes of bench/, so that 95% of pixels end within 1.5 times the noise that was asked for. */
+/* Where the neighbours disagree, the pixel may be among the worse, so their deviation counts too.
+ * The factor allows for stratification's further gain over many rounds. Both numbers are fitted, on
+ * the race's scenes, so that 95% of pixels end within 1.5 times the noise that was asked for. */
 static double variance_from(Moments around, double own) {
     double mean = around.sum / around.count, spread = around.squares / around.count - mean * mean;
     if (own > 1000 * mean) return own; /* such as a star, of which the neighbours know nothing */
-    return 0.38 * (mean + 0.57 * sqrt(spread > 0 ? spread : 0));
+    return 0.42 * (mean + 0.57 * sqrt(spread > 0 ? spread : 0));
 }
 
 /* No pixel stops before it has had a fair chance to find light. A rare path shows most in the dark,
@@ -110,30 +112,37 @@ static double fewest_samples(const Adaptive *adaptive, bool is_dark) {
     return fewest > 2 * SHORT_ROUND ? fewest : 2 * SHORT_ROUND;
 }
 
-static void review_row(Adaptive *adaptive, const RtImage *image, int y, double most) {
-    for (int x = 0; x < image->width; x++) {
-        adaptive->columns[x] = (Moments){0};
-        for (int row = y > REACH ? y - REACH : 0; row <= y + REACH && row < image->height; row++)
-            moments_add(&adaptive->columns[x],
-                        moments_of(&adaptive->tallies[image_index(image, x, row)]), 1);
+/* A pixel stops at the review that is nearest to the count that it wants. */
+static void review_pixel(const Adaptive *adaptive, PixelTally *tally, RtPixel pixel, Moments around,
+                         double most) {
+    if (around.count > moments_of(tally).count + 1)
+        moments_add(&around, moments_of(tally), -1); /* unless it is alone */
+    double wanted =
+        variance_from(around, (double)tally->variance) / (adaptive->noise * adaptive->noise);
+    double fewest =
+        fewest_samples(adaptive, adaptive->gain * (pixel.r + pixel.g + pixel.b) < 0.003F);
+    wanted -= 0.5 * adaptive_stretch((int)tally->samples);
+    if (!(wanted > fewest)) wanted = fewest;
+    tally->wanted = (uint32_t)(wanted < most ? wanted : most);
+    tally->rests = tally->samples >= tally->wanted;
+}
+
+/* The columns hold the sums over the rows around y, and the window slides along them. */
+static void review_row(const Adaptive *adaptive, const RtImage *image, int y, double most) {
+    Moments window = {0};
+    for (int x = -REACH; x < image->width; x++) {
+        if (x + REACH < image->width) moments_add(&window, adaptive->columns[x + REACH], 1);
+        if (x > REACH) moments_add(&window, adaptive->columns[x - REACH - 1], -1);
+        if (x >= 0)
+            review_pixel(adaptive, &adaptive->tallies[image_index(image, x, y)],
+                         image->pixels[image_index(image, x, y)], window, most);
     }
-    for (int x = 0; x < image->width; x++) {
-        PixelTally *tally = &adaptive->tallies[image_index(image, x, y)];
-        Moments around = {0};
-        for (int column = x > REACH ? x - REACH : 0; column <= x + REACH && column < image->width;
-             column++)
-            moments_add(&around, adaptive->columns[column], 1);
-        if (image_area(image) > 1)
-            moments_add(&around, moments_of(tally), -1); /* unless it is all the picture */
-        double wanted =
-            variance_from(around, (double)tally->variance) / (adaptive->noise * adaptive->noise);
-        RtPixel pixel = image->pixels[image_index(image, x, y)];
-        double fewest =
-            fewest_samples(adaptive, adaptive->gain * (pixel.r + pixel.g + pixel.b) < 0.003F);
-        if (wanted < fewest) wanted = fewest;
-        tally->wanted = (uint32_t)(wanted < most ? wanted : most);
-        tally->rests = tally->samples >= tally->wanted;
-    }
+}
+
+static void add_row(const Adaptive *adaptive, const RtImage *image, int y, double sign) {
+    for (int x = 0; y >= 0 && y < image->height && x < image->width; x++)
+        moments_add(&adaptive->columns[x], moments_of(&adaptive->tallies[image_index(image, x, y)]),
+                    sign);
 }
 
 void adaptive_list(Adaptive *adaptive, const RtImage *image) {
@@ -155,6 +164,11 @@ void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done,
     if (samples_done % adaptive_stretch(samples_done - 1) != 0 ||
         samples_done < fewest_samples(adaptive, false))
         return;
-    for (int y = 0; y < image->height; y++) review_row(adaptive, image, y, most);
+    memset(adaptive->columns, 0, (size_t)image->width * sizeof(Moments));
+    for (int y = -REACH; y < image->height; y++) {
+        add_row(adaptive, image, y + REACH, 1);
+        add_row(adaptive, image, y - REACH - 1, -1);
+        if (y >= 0) review_row(adaptive, image, y, most);
+    }
     adaptive_list(adaptive, image);
 }
