@@ -96,7 +96,7 @@ for i, scene in ipairs(scenes) do
   end
   export(scene)
   panels[i] = { title = scene }
-  for j, samples in ipairs(options.plot and { 4, 16, 64 } or { 64 }) do
+  for j, samples in ipairs(options.plot and { 8, 64 } or { 64 }) do
     panels[i][j] = heat(scene, renderers, samples)
   end
   print_rows(scene, renderers, panels[i][#panels[i]])

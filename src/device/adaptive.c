@@ -160,7 +160,6 @@ void adaptive_list(Adaptive *adaptive, const RtImage *image) {
 }
 
 void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done, int most) {
-
     if (samples_done % adaptive_stretch(samples_done - 1) != 0 ||
         samples_done < fewest_samples(adaptive, false))
         return;
