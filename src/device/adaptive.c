@@ -102,7 +102,7 @@ static Moments moments_of(const PixelTally *tally) {
 static double variance_from(Moments around, double own) {
     double mean = around.sum / around.count, spread = around.squares / around.count - mean * mean;
     if (own > 1000 * mean) return own; /* such as a star, of which the neighbours know nothing */
-    return 0.42 * (mean + 0.57 * sqrt(spread > 0 ? spread : 0));
+    return 0.34 * (mean + 0.8 * sqrt(spread > 0 ? spread : 0));
 }
 
 /* No pixel stops before it has had a fair chance to find light. A rare path shows most in the dark,
