@@ -6,6 +6,11 @@
 /* A shape is loose if its box has this share of the area of the box around the ordinary ones. */
 #define LOOSE_SHARE 0.25F
 
+/* From the corner a to another. */
+static RtVec3 side_to(const FlatPair *pair, int corner) {
+    return rt_sub(read_floats(pair->corners[corner]), read_floats(pair->corners[0]));
+}
+
 bool is_parallelogram(const FlatPair *pair) {
     RtVec3 a = read_floats(pair->corners[0]), b = read_floats(pair->corners[1]);
     RtVec3 c = read_floats(pair->corners[2]), d = read_floats(pair->corners[3]);
@@ -19,9 +24,7 @@ static bool can_be_loose(const Model *model, Ref shape) {
     if (ref_kind(shape) != KIND_PAIR)
         return ref_kind(shape) == KIND_SPHERE || ref_kind(shape) == KIND_SOLID;
     const FlatPair *pair = shape_record(&model->flat, shape);
-    RtVec3 a = read_floats(pair->corners[0]);
-    RtVec3 u = rt_unit(rt_sub(read_floats(pair->corners[1]), a)),
-           v = rt_unit(rt_sub(read_floats(pair->corners[3]), a));
+    RtVec3 u = rt_unit(side_to(pair, 1)), v = rt_unit(side_to(pair, 3));
     return is_parallelogram(pair) && rt_length(rt_cross(u, v)) > 0.5;
 }
 
@@ -32,9 +35,7 @@ static Loose describe(const Model *model, Ref shape) {
         loose.is_round = transform_is_even((Transform[]){transform_of(&solid->affine)});
     if (ref_kind(shape) != KIND_PAIR) return loose;
     const FlatPair *pair = shape_record(&model->flat, shape);
-    RtVec3 a = read_floats(pair->corners[0]);
-    RtVec3 u = rt_sub(read_floats(pair->corners[1]), a),
-           v = rt_sub(read_floats(pair->corners[3]), a);
+    RtVec3 u = side_to(pair, 1), v = side_to(pair, 3);
     RtVec3 across = rt_cross(u, v), normal = rt_unit(across);
     const RtVec3 duals[] = {rt_cross(v, normal), rt_cross(normal, u)};
     write_floats(loose.normal, normal);

@@ -80,8 +80,6 @@ static bool add_vast_sphere(const Entering *entering, RtVec3 center, double radi
     return add_solid(entering, SOLID_BALL, &ball);
 }
 
-static Float4 float4_of(RtVec3 v) { return (Float4){(float)v.x, (float)v.y, (float)v.z, 0}; }
-
 /* A little more than the radius, which covers the rounding in the kernel's sphere test. */
 static Box sphere_box(RtVec3 center, double radius) {
     Float4 reach = float4_of(rt_splat(radius * (1 + 0x1p-20)));

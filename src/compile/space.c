@@ -1,4 +1,5 @@
 #include "compile/space.h"
+#include "math/floats.h"
 #include "scene/walk.h"
 #include <stdlib.h>
 
@@ -125,8 +126,7 @@ Space space_for(const RtShape *shape) {
 }
 
 static Float4 corner_of(RtVec3 v) {
-    v = rt_max(rt_splat(-SPACE_LIMIT), rt_min(v, rt_splat(SPACE_LIMIT)));
-    return (Float4){(float)v.x, (float)v.y, (float)v.z, 0};
+    return float4_of(rt_max(rt_splat(-SPACE_LIMIT), rt_min(v, rt_splat(SPACE_LIMIT))));
 }
 
 Box box_of_extent(Extent extent) {

@@ -39,6 +39,10 @@ INLINE Affines gather_affines(const Places *places, size_t offset, Floats time) 
     return map;
 }
 
+INLINE Matrices splat_inward(const Affine *map) {
+    return (Matrices){splat3(map->inward[0]), splat3(map->inward[1]), splat3(map->inward[2])};
+}
+
 INLINE Vecs splat_position(const Affine *map) {
     return (Vecs){splat(map->outward[0][3]), splat(map->outward[1][3]), splat(map->outward[2][3])};
 }

@@ -112,6 +112,13 @@ INLINE float reach_in(const Walk *walk, size_t slot) {
     return walk->queue->distance[walk->first + ray_in(walk, slot)];
 }
 
+INLINE void push_step(const Walk *walk, size_t ray, Ref ref) {
+    uint32_t top = walk->flock->top[ray];
+    walk->stacks.ref[top] = ref;
+    walk->stacks.distance[top] = 0;
+    walk->flock->top[ray] = top + (ref_kind(ref) != KIND_NONE);
+}
+
 INLINE Floats aim_of(const Walk *walk, size_t slot, size_t row) {
     return splat(walk->flock->aim[row][slot].number);
 }

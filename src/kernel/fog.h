@@ -37,12 +37,6 @@ INLINE void end_in_fog(RayQueue *queue, size_t ray, uint32_t volume, float dista
     queue->shape[ray] = shape_ref(KIND_FOG, volume);
 }
 
-INLINE void come_back_to(const Walk *walk, size_t slot, uint32_t volume) {
-    uint32_t top = walk->flock->top[slot % FLOCK]++;
-    walk->stacks.ref[top] = ref_make(KIND_INSTANCE, volume);
-    walk->stacks.distance[top] = 0;
-}
-
 /* For a ray that has found all the crossings of one volume. */
 INLINE void pass_through_fog(const Walk *walk, size_t slot) {
     Crossings *crossings = &walk->flock->crossings[slot % FLOCK];
@@ -65,7 +59,7 @@ INLINE void pass_through_fog(const Walk *walk, size_t slot) {
         from = to;
     }
     bool has_more = crossings->count + 1 == MAX_CROSSINGS && from < queue->distance[ray];
-    if (has_more) come_back_to(walk, slot, volume);
+    if (has_more) push_step(walk, slot % FLOCK, ref_make(KIND_INSTANCE, volume));
     crossings->distances[0] = has_more ? from : 0;
     crossings->winding = 0;
     crossings->count = 0;

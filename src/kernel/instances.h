@@ -4,13 +4,6 @@
 #include "kernel/chain.h"
 #include "kernel/fog.h"
 
-INLINE void push_step(const Walk *walk, size_t ray, Ref ref) {
-    uint32_t top = walk->flock->top[ray];
-    walk->stacks.ref[top] = ref;
-    walk->stacks.distance[top] = 0;
-    walk->flock->top[ray] = top + (ref_kind(ref) != KIND_NONE);
-}
-
 /* Aims the next slot of up to LANES rays, in the space of the instance that each has come to. */
 INLINE void aim_inside(const Walk *walk, const Steps *steps, uint32_t at) {
     Flock *flock = walk->flock;

@@ -32,7 +32,7 @@ INLINE Hits hit_loose_quad(const FlatPair *pair, const Loose *loose, Rays rays) 
 
 INLINE Hits hit_loose_solid(const FlatSolid *solid, Rays rays) {
     const Affine *map = &solid->affine;
-    Matrices inward = {splat3(map->inward[0]), splat3(map->inward[1]), splat3(map->inward[2])};
+    Matrices inward = splat_inward(map);
     Profiles profile = {splat(solid->curve), splat(solid->girth), splat(solid->bottom)};
     Passage passage = solid_passage(rays_inward(&inward, splat_position(map), rays), &profile);
     return (Hits){first_ahead(passage.span), first_face(&passage)};

@@ -61,7 +61,7 @@ INLINE void search_tree(const FlatWorld *world, Flock *flock, RayQueue *queue, S
 INLINE void carry_in(const FlatWorld *world, const Link *link, const RayQueue *queue,
                      RayQueue *inner, bool skip_blocked) {
     const Affine *map = &link->affine;
-    Matrices inward = {splat3(map->inward[0]), splat3(map->inward[1]), splat3(map->inward[2])};
+    Matrices inward = splat_inward(map);
     for (uint32_t at = 0; at < queue->count; at += LANES) {
         Rays rays = rays_inward(&inward, splat_position(map), load_rays(queue, at));
         Floats stretch = length(rays.direction), reach = load(&queue->distance[at]) * stretch;

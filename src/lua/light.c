@@ -1,24 +1,27 @@
 /* Lamps. They go in the world, so to a script they are shapes. */
 #include "lua/bindings.h"
 
-static int sun(lua_State *L) {
-    static const Signature signature = {"light.sun", 3, {"direction", "color", "angle"}};
-    Args args = args_read(L, &signature);
-    RtVec3 direction = arg_vec3(&args, 0), color = arg_color_or(&args, 1, rt_splat(1));
-    double angle = arg_number_or(&args, 2, 0.53);
+typedef RtShape *RoundLamp(RtVec3, RtVec3, double, RtError *);
+
+/* A sun or a point light: where it is, its colour, and its size. */
+static int round_lamp(lua_State *L, const Signature *signature, RoundLamp *make,
+                      double usual_size) {
+    Args args = args_read(L, signature);
+    RtVec3 where = arg_vec3(&args, 0), color = arg_color_or(&args, 1, rt_splat(1));
+    double size = arg_number_or(&args, 2, usual_size);
     RtError error;
     void **handle = handle_new(L, &SHAPE);
-    return handle_fill(&args, handle, rt_sun(direction, color, angle, &error), &error);
+    return handle_fill(&args, handle, make(where, color, size, &error), &error);
+}
+
+static int sun(lua_State *L) {
+    static const Signature signature = {"light.sun", 3, {"direction", "color", "angle"}};
+    return round_lamp(L, &signature, rt_sun, 0.53);
 }
 
 static int point(lua_State *L) {
     static const Signature signature = {"light.point", 3, {"position", "color", "radius"}};
-    Args args = args_read(L, &signature);
-    RtVec3 position = arg_vec3(&args, 0), color = arg_color_or(&args, 1, rt_splat(1));
-    double radius = arg_number_or(&args, 2, 0);
-    RtError error;
-    void **handle = handle_new(L, &SHAPE);
-    return handle_fill(&args, handle, rt_point_light(position, color, radius, &error), &error);
+    return round_lamp(L, &signature, rt_point_light, 0);
 }
 
 static int spot(lua_State *L) {
