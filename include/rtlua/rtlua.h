@@ -10,6 +10,7 @@
 
 #include "rtlua/camera.h"
 #include "rtlua/error.h"
+#include "rtlua/formula.h"
 #include "rtlua/image.h"
 #include "rtlua/material.h"
 #include "rtlua/probe.h"
