@@ -3,7 +3,7 @@ max_line_length = 120
 read_globals = {
   "vec3", "color", "ray", "image", "material", "texture", "light", "sky", "camera", "render",
   "sphere", "quad", "triangle", "box", "plane", "disk", "cylinder", "cone", "tube", "mesh", "group", "volume",
-  "ease", "keyframes", "animate", "turntable",
+  "sdf", "ease", "keyframes", "animate", "turntable",
 }
 
 -- It stands in for the API under stock Lua.
