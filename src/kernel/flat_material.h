@@ -20,7 +20,7 @@ static inline MaterialKind material_kind(Ref material) {
     return (MaterialKind)(ref_kind(material) % MATERIAL_TEXTURED);
 }
 
-typedef enum { TEXTURE_CHECKER, TEXTURE_NOISE, TEXTURE_IMAGE } TextureKind;
+typedef enum { TEXTURE_CHECKER, TEXTURE_NOISE, TEXTURE_IMAGE, TEXTURE_FORMULA } TextureKind;
 
 typedef struct FlatTexture {
     TextureKind kind;

@@ -3,13 +3,14 @@
 #include "base/digest.h"
 #include "base/references.h"
 #include "kernel/flat_material.h"
-#include "rtlua/material.h"
+#include "rtlua/formula.h"
 
 struct RtTexture {
     References references;
     FlatTexture flat; /* a texture needs no compiling: the kernel reads this very struct */
     RtTexture *cells[2];
     RtImage *image;
+    RtFormula *formula;
     int nesting;
     double brightness; /* roughly its mean; 0 only if it is black all over */
     Digest digest;
