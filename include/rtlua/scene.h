@@ -1,7 +1,7 @@
 /* Shapes, lamps and skies. All are immutable, so threads and frames can share them. */
 #pragma once
 
-#include "rtlua/material.h"
+#include "rtlua/formula.h"
 #include <stddef.h>
 #include <stdint.h>
 
@@ -94,6 +94,10 @@ void rt_shape_release(RtShape *shape);
 /* Linear in the y of the unit direction. */
 RtSky *rt_sky_gradient(RtVec3 bottom, RtVec3 top, RtError *error);
 RtSky *rt_sky_plain(RtVec3 background, RtError *error);
+
+/* Of the unit direction. Where the formula is negative or NaN, the sky is black. */
+RtSky *rt_sky_formula(RtFormula *formula, RtError *error);
+
 RtSky *rt_sky_retain(RtSky *sky);
 void rt_sky_release(RtSky *sky);
 

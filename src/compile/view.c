@@ -3,6 +3,7 @@
 #include "math/angle.h"
 #include "math/floats.h"
 #include "scene/camera.h"
+#include "scene/formula.h"
 #include "scene/sky.h"
 
 /* Past SPACE_LIMIT, so that a lone shape can shrink to nothing in an animation. */
@@ -45,6 +46,7 @@ static void compile_sky(FlatSky *flat, const RtSky *sky) {
     RtVec3 bottom = sky ? sky->bottom : RT_SKY_BOTTOM, top = sky ? sky->top : RT_SKY_TOP;
     write_floats(flat->middle, rt_lerp(bottom, top, 0.5));
     write_floats(flat->slope, rt_scale(rt_sub(top, bottom), 0.5));
+    flat->tape = sky && sky->formula ? &sky->formula->tape : NULL;
 }
 
 bool view_compile(FlatView *view, const RtFrame *frame, const Space *space, RtError *error) {

@@ -19,7 +19,8 @@ static void cast_ray(const FlatWorld *world, void *workspace, Cast *cast) {
     find_hits(world, flock_of(space), queue);
     cast->distance = queue->distance[0];
     if (queue->shape[0] == NO_SHAPE) return;
-    Surface surface = shade_hits(world, queue, 0, lanes_in_use(0, 1)).surface;
+    Shading hits[TAPE_VECTORS];
+    Surface surface = shading_at(world, queue, 0, &space->registers, hits)->surface;
     first_lane(cast->point, surface.point);
     first_lane(cast->normal, surface.shading);
     cast->front = surface.front[0];

@@ -76,30 +76,50 @@ INLINE Vecs normal_through(const Matrices *m, Vecs normal) {
     return scale(unit_of_any(times(&cofactors, normal)), times_sign(splat(1), dot(x, cofactors.x)));
 }
 
-/* `contact` is where it would be had the shape not moved. */
-INLINE Coordinates coordinates_at(const Lookup *lookup, const Contact *contact, Square mesh_uv) {
+INLINE Square uv_at(const Lookup *lookup, const Contact *contact, const Coordinates *where,
+                    Mask solid, Words form, Square mesh_uv) {
+    Words face = lookup->shape & FACE_MASK;
+    Square uv = choose_square(solid, solid_uv(contact->within, face, form == SOLID_DISK),
+                              sphere_uv(where->normal));
+    uv = choose_square(solid & (form == SOLID_PLANE), plane_uv(where->point, where->normal), uv);
+    return choose_square(of_kind(lookup->shape, KIND_PAIR),
+                         choose_square((lookup->face != 0) & (absolute(mesh_uv.u) < INFINITY),
+                                       mesh_uv, pair_uv(contact->within, face == 1)),
+                         uv);
+}
+
+/* The smooth normal where there is one, turned to the shape's outside. */
+INLINE Vecs outward_normal(const Lookup *lookup, Vecs flat, Vecs smooth) {
+    Floats agreement = dot(flat, smooth);
+    Vecs normal =
+        choose3(absolute(agreement) > 0, scale(smooth, times_sign(splat(1), agreement)), flat);
+    return scale(normal, choose((lookup->frame & 1) != 0, splat(-1), splat(1)));
+}
+
+/* `contact` is where it would be had the shape not moved. Of the normal and uv, only what is among
+ * `inputs` is worked out. */
+INLINE Coordinates coordinates_at(const Lookup *lookup, const Contact *contact,
+                                  const Vertices *vertices, uint32_t inputs) {
     Places frames;
     for (int i = 0; i < LANES; i++) frames.at[i] = &lookup->models[i]->frames[lookup->frame[i] / 2];
     Vecs offset;
     Matrices way_back = gather_rows(&frames, 0, &offset), gain = magnitudes_of(&way_back);
-    Vecs point = add(times(&way_back, contact->point), offset),
-         normal = normal_through(&way_back, contact->normal);
-
-    Words form = (Words)gather4(&lookup->records, offsetof(FlatSolid, curve)).w,
-          face = lookup->shape & FACE_MASK;
-    Mask pair = of_kind(lookup->shape, KIND_PAIR),
-         solid = of_kind(lookup->shape, KIND_SOLID) & (form != SOLID_BALL);
-    Square uv = choose_square(solid, solid_uv(contact->within, face, form == SOLID_DISK),
-                              sphere_uv(normal));
-    uv = choose_square(solid & (form == SOLID_PLANE), plane_uv(point, normal), uv);
-    uv = choose_square(pair,
-                       choose_square((lookup->face != 0) & (absolute(mesh_uv.u) < INFINITY),
-                                     mesh_uv, pair_uv(contact->within, face == 1)),
-                       uv);
+    Coordinates where = {.point = add(times(&way_back, contact->point), offset)};
+    Words form = (Words)gather4(&lookup->records, offsetof(FlatSolid, curve)).w;
+    Mask solid = of_kind(lookup->shape, KIND_SOLID) & (form != SOLID_BALL);
+    if (inputs & READS_UV) {
+        where.normal = normal_through(&way_back, contact->normal);
+        where.uv = uv_at(lookup, contact, &where, solid, form, vertices->uv);
+    }
+    if (inputs & READS_NORMAL)
+        where.normal =
+            normal_through(&way_back, outward_normal(lookup, contact->normal, vertices->normal));
 
     /* A floor often lies exactly between two cells of a pattern. Rounding must not choose the cell.
      */
     Vecs error = add_scaled(times(&gain, grey(contact->margin)), splat(8 * ROUNDING),
-                            add(magnitudes(offset), magnitudes(point)));
-    return (Coordinates){choose3(pair | solid, add(point, error), point), uv};
+                            add(magnitudes(offset), magnitudes(where.point)));
+    where.point =
+        choose3(of_kind(lookup->shape, KIND_PAIR) | solid, add(where.point, error), where.point);
+    return where;
 }

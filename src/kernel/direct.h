@@ -109,19 +109,23 @@ APART void dim_by_fog(const FlatWorld *world, Flock *flock, ShadowQueue *queue) 
 }
 
 /* Only its surface knows the colour of a textured light, so the rays are traced on to there. */
-APART void tint_by_surface(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
+APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
+    ShadowQueue *queue = &space->shadows;
     RayQueue *rays = &queue->rays;
-    find_hits(world, flock, rays);
+    find_hits(world, flock_of(space), rays);
+    for (uint32_t at = 0; at < rays->count; at++)
+        if (!world->lights.lights[queue->light[at]].varies) rays->shape[at] = NO_SHAPE;
+    Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < rays->count; at += LANES) {
-        Mask live = lanes_in_use(at, rays->count), varies = {0};
-        Words light = (Words)live & load_words(&queue->light[at]);
+        Words light = (Words)lanes_in_use(at, rays->count) & load_words(&queue->light[at]);
+        Mask varies = {0};
         for (int lane = 0; lane < LANES; lane++)
             varies[lane] = -world->lights.lights[light[lane]].varies;
-        Shading hit = shade_hits(world, rays, at, live & varies);
-        Mask arrived = (hit.materials.kind == MATERIAL_LIGHT) & (hit.surface.light == light);
-        scale_gain(
-            queue, at,
-            choose3(varies, choose3(arrived, hit.materials.color, grey(splat(0))), grey(splat(1))));
+        const Shading *hit = shading_at(world, rays, at, &space->registers, hits);
+        Mask arrived = (hit->materials.kind == MATERIAL_LIGHT) & (hit->surface.light == light);
+        scale_gain(queue, at,
+                   choose3(varies, choose3(arrived, hit->materials.color, grey(splat(0))),
+                           grey(splat(1))));
     }
 }
 
@@ -132,7 +136,7 @@ static void trace_shadows(const FlatWorld *world, Workspace *space) {
     find_blockers(world, flock_of(space), rays);
     if (world->fog || world->lights.any_varies) drop_blocked(world, queue);
     if (world->fog) dim_by_fog(world, flock_of(space), queue);
-    if (world->lights.any_varies) tint_by_surface(world, flock_of(space), queue);
+    if (world->lights.any_varies) tint_by_surface(world, space);
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         Mask through = lanes_in_use(at, rays->count);
         if (!world->lights.any_varies) through &= of_kind(load_words(&rays->shape[at]), KIND_NONE);

@@ -73,7 +73,8 @@ typedef struct {
 } FlatCamera;
 
 typedef struct {
-    float middle[3], slope[3]; /* the colour in a unit direction is middle + y * slope */
+    float middle[3], slope[3];   /* the colour in a unit direction is middle + y * slope */
+    const struct FlatTape *tape; /* or NULL; if there is one, those are 0 */
 } FlatSky;
 
 /* What can change from frame to frame without the world being compiled again. */

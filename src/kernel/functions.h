@@ -13,11 +13,6 @@ INLINE Floats polynomial(Floats x, const float *terms, int count) {
     return sum;
 }
 
-INLINE Floats round_down(Floats x) {
-    Floats whole = to_floats(to_words(x));
-    return choose(absolute(x) < 0x1p23F, whole - zero_unless(whole > x, splat(1)), x);
-}
-
 INLINE Floats fraction(Floats x) { return x - round_down(x); }
 
 /* Taylor's series, for within a quarter turn of 0. */
@@ -55,20 +50,34 @@ INLINE Floats turns_to(Floats x, Floats y) {
     return times_sign(choose(x < 0, 0.5F - turns, turns), y);
 }
 
+/* A number above 0, as rest * 2^twos with the rest as near to 1 as can be. */
+typedef struct {
+    Floats rest, twos;
+} Scientific;
+
+INLINE Scientific scientific(Floats x) {
+    Words twos = (Words)((Ints)((Words)x - (Words)splat(0.70710678F)) >> 23);
+    return (Scientific){(Floats)((Words)x - (twos << 23)), to_floats(twos)};
+}
+
 /* For x above 0: the exponent's share, and the series of 2 artanh for the rest. */
 INLINE Floats logarithm(Floats x) {
     static const float terms[] = {2.0F / 9, 2.0F / 7, 0.4F, 2.0F / 3, 2};
-    Ints exponent = ((Ints)x - (Ints)splat(0.70710678F)) >> 23;
-    Floats rest = (Floats)((Words)x - ((Words)exponent << 23)), ratio = (rest - 1) / (rest + 1);
-    return mul_add(to_floats((Words)exponent), splat(LN_2),
-                   ratio * polynomial(ratio * ratio, terms, 5));
+    Scientific split = scientific(x);
+    Floats ratio = (split.rest - 1) / (split.rest + 1);
+    return mul_add(split.twos, splat(LN_2), ratio * polynomial(ratio * ratio, terms, 5));
+}
+
+/* Taylor's series, for within half of LN_2 of 0. */
+INLINE Floats small_exponential(Floats x) {
+    static const float terms[] = {1.0F / 5040, 1.0F / 720, 1.0F / 120, 1.0F / 24,
+                                  1.0F / 6,    0.5F,       1,          1};
+    return polynomial(x, terms, 8);
 }
 
 /* 0 where the result is too small for a float. */
 INLINE Floats exponential(Floats x) {
-    static const float terms[] = {1.0F / 5040, 1.0F / 720, 1.0F / 120, 1.0F / 24,
-                                  1.0F / 6,    0.5F,       1,          1};
     Floats held = clamp(x, splat(-87), splat(88)), whole = round_down(held * (1 / LN_2) + 0.5F);
     Floats power_of_two = (Floats)((to_words(whole) + 127) << 23);
-    return zero_unless(x > -87, power_of_two * polynomial(held - whole * LN_2, terms, 8));
+    return zero_unless(x > -87, power_of_two * small_exponential(held - whole * LN_2));
 }

@@ -41,6 +41,7 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
 
 /* A path whose ray hit nothing ends in the sky. */
 static void end_missed_paths(const FlatWorld *world, const FlatView *view, Workspace *space) {
+    if (view->sky.tape) add_formula_sky(view->sky.tape, space);
     PathQueue *queue = &space->paths;
     uint32_t count = queue->rays.count, kept = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
@@ -81,21 +82,22 @@ INLINE void bounce(const FlatWorld *world, const Shading *hit, uint32_t depth, P
 static void scatter_paths(const FlatWorld *world, uint32_t depth, bool last, Workspace *space) {
     PathQueue *queue = &space->paths;
     uint32_t count = queue->rays.count, kept = 0;
+    Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < count; at += LANES) {
         Mask live = lanes_in_use(at, count);
-        Shading hit = shade_hits(world, &queue->rays, at, live);
+        const Shading *hit = shading_at(world, &queue->rays, at, &space->registers, hits);
         Paths paths = load_paths(world, queue, at);
-        Mask emits = live & material_emits(&hit.materials);
+        Mask emits = live & material_emits(&hit->materials);
         if (any(emits)) {
             Vecs radiance =
-                emitted_light(&world->lights, &paths, &hit, load(&queue->rays.distance[at]), emits);
+                emitted_light(&world->lights, &paths, hit, load(&queue->rays.distance[at]), emits);
             add_light(space, paths.slot, emits, mul(paths.weight, radiance));
         }
         if (last) continue;
-        Mask rough = live & material_is_rough(&hit.materials);
+        Mask rough = live & material_is_rough(&hit->materials);
         if (world->lights.count && any(rough))
-            aim_at_lights(world, &paths, &hit, rough, depth, &space->shadows);
-        bounce(world, &hit, depth, &paths);
+            aim_at_lights(world, &paths, hit, rough, depth, &space->shadows);
+        bounce(world, hit, depth, &paths);
         kept = store_paths(world, queue, kept, &paths,
                            bits_of(play_roulette(&paths, live & ~emits, depth)));
     }

@@ -3,6 +3,7 @@
  * it that needs intrinsics is in one small file for each set:
  *
  *     square_root(a), minimum(a, b), maximum(a, b)    the last two give b if either is NaN
+ *     round_down(a)
  *     mul_add(a, b, c)          a * b + c, fused where the set can
  *     bits_of(mask)             bit i says whether lane i is set
  *     bits_at_most(a, b)        bits_of(a <= b)
@@ -10,6 +11,7 @@
  *     permute(a, from)          lane i is a[from[i] % LANES]
  *     choose_words(mask, yes, no)
  *     pack(a, bits)             the chosen lanes, moved to the front in order; the rest is junk
+ *     unpack(a, bits)           the reverse: the front lanes, moved to the chosen ones
  *     gather4(places, offset)   the four floats at that offset from each lane's place
  *
  * No estimate instruction (rcp, rsqrt) is used: their results differ between makers of CPUs. */

@@ -4,6 +4,7 @@
 #include <immintrin.h>
 
 INLINE Floats square_root(Floats a) { return _mm256_sqrt_ps(a); }
+INLINE Floats round_down(Floats a) { return _mm256_floor_ps(a); }
 INLINE Floats minimum(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 INLINE Floats maximum(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 INLINE Floats mul_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
@@ -33,6 +34,14 @@ static const uint32_t PACKINGS[256] = {PACK_64(0U), PACK_64(64U), PACK_64(128U),
 
 INLINE Words pack(Words a, uint32_t bits) {
     return permute(a, (PACKINGS[bits] + (Words){0}) >> (Words){0, 4, 8, 12, 16, 20, 24, 28});
+}
+
+/* Each lane counts the chosen ones below it, in twos, in fours and then all. */
+INLINE Words unpack(Words a, uint32_t bits) {
+    Words below = bits & (Words){0, 1, 3, 7, 15, 31, 63, 127};
+    below -= below >> 1 & 0x55;
+    below = (below & 0x33) + (below >> 2 & 0x33);
+    return permute(a, below + (below >> 4));
 }
 
 INLINE Floats every_fourth(const Places *places, size_t offset, int first) {

@@ -4,6 +4,7 @@
 #include <immintrin.h>
 
 INLINE Floats square_root(Floats a) { return _mm512_sqrt_ps(a); }
+INLINE Floats round_down(Floats a) { return _mm512_floor_ps(a); }
 INLINE Floats minimum(Floats a, Floats b) { return _mm512_min_ps(a, b); }
 INLINE Floats maximum(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 INLINE Floats mul_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
@@ -22,6 +23,10 @@ INLINE Words permute(Words a, Words from) {
 /* Merges into `a`: on Zen, the zeroing form waits for whatever its register held before. */
 INLINE Words pack(Words a, uint32_t bits) {
     return (Words)_mm512_mask_compress_epi32((__m512i)a, (__mmask16)bits, (__m512i)a);
+}
+
+INLINE Words unpack(Words a, uint32_t bits) {
+    return (Words)_mm512_mask_expand_epi32((__m512i)a, (__mmask16)bits, (__m512i)a);
 }
 
 INLINE Floats every_fourth(const Places *places, size_t offset, int first) {

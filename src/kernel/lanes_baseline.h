@@ -30,6 +30,13 @@ INLINE Words choose_words(Mask mask, Words yes, Words no) {
     return ((Words)mask & yes) | (~(Words)mask & no);
 }
 
+/* From 2^23 on, a float has no fraction. */
+INLINE Floats round_down(Floats a) {
+    Floats whole = __builtin_convertvector(__builtin_convertvector(a, Ints), Floats);
+    whole += __builtin_convertvector(whole > a, Floats);
+    return (Floats)choose_words((a > -0x1p23F) & (a < 0x1p23F), (Words)whole, (Words)a);
+}
+
 INLINE Words permute(Words a, Words from) {
     from %= LANES;
     return (Words){a[from[0]], a[from[1]], a[from[2]], a[from[3]]};
@@ -41,6 +48,10 @@ INLINE Words pack(Words a, uint32_t bits) {
         {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     const uint8_t *from = packings[bits];
     return (Words){a[from[0]], a[from[1]], a[from[2]], a[3]};
+}
+
+INLINE Words unpack(Words a, uint32_t bits) {
+    return (Words){a[0], a[bits & 1], a[count_bits(bits & 3)], a[count_bits(bits & 7)]};
 }
 
 INLINE Floats4 gather4(const Places *places, size_t offset) {

@@ -1,15 +1,9 @@
 /* From a hit to its surface and material, whatever kind of shape each lane has. */
 #pragma once
 
-#include "kernel/coordinates.h"
-#include "kernel/material.h"
+#include "kernel/paint.h"
 #include "kernel/pair.h"
 #include "kernel/sphere.h"
-
-typedef struct {
-    Surface surface;
-    Materials materials;
-} Shading;
 
 /* How far each moving sphere has come. */
 INLINE Vecs travel_of(const Lookup *lookup, Floats time) {
@@ -39,39 +33,17 @@ INLINE Contact contact_at(const Lookup *lookup, Rays rays, Floats distance, Vecs
     return contact;
 }
 
-/* A texture can hold any value, so each is cut to the range that the material allows. */
-APART void apply_textures(const Lookup *lookup, Contact contact, Square mesh_uv,
-                          Materials *materials) {
-    Coordinates where = coordinates_at(lookup, &contact, mesh_uv);
-    const FlatTexture *color_maps[LANES], *amount_maps[LANES];
-    Mask has_amount = {0};
-    for (int i = 0; i < LANES; i++) {
-        const FlatMaterial *material = lookup->materials.at[i];
-        color_maps[i] = material->color_map;
-        amount_maps[i] = material->amount_map;
-        has_amount[i] = -(material->amount_map != NULL);
-    }
-    Vecs color = materials->color, amount = grey(splat(0));
-    look_up_textures(color_maps, &where, true, &color);
-    look_up_textures(amount_maps, &where, false, &amount);
-    Floats most = choose(materials->kind == MATERIAL_LIGHT, splat(1e20F), splat(1));
-    materials->color = (Vecs){clamp(color.x, splat(0), most), clamp(color.y, splat(0), most),
-                              clamp(color.z, splat(0), most)};
-    Mask glass = materials->kind == MATERIAL_DIELECTRIC;
-    Floats held = clamp(sum_of(amount) / 3, zero_unless(glass, splat(0.01F)),
-                        choose(glass, splat(100), splat(1)));
-    materials->amount = choose(has_amount, held, materials->amount);
-}
-
 INLINE Materials materials_at(const Lookup *lookup) {
     Floats4 flat = gather4(&lookup->materials, 0);
     return (Materials){lookup->material >> REF_INDEX_BITS & (MATERIAL_TEXTURED - 1),
                        first_three(flat), flat.w};
 }
 
-INLINE Shading shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t at, Mask live) {
+/* All but the maps, which it notes on the canvas. */
+INLINE Shading shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t at,
+                          Canvas *canvas) {
     Lookup lookup;
-    look_up_hits(&lookup, world, queue, at, live);
+    look_up_hits(&lookup, world, queue, at, lanes_in_use(at, queue->count));
     Rays rays = load_rays(queue, at);
     Floats time = load_time(world, queue, at);
     for (uint32_t level = 0; level < lookup.levels; level++)
@@ -83,11 +55,13 @@ INLINE Shading shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_
     Vertices vertices = {0};
     bool has_vertices = any(lookup.face != 0);
     if (has_vertices) blend_vertices(&lookup, contact.within, &vertices);
-    if (any(lookup.material >> REF_INDEX_BITS >= MATERIAL_TEXTURED))
-        apply_textures(
-            &lookup,
-            (Contact){sub(contact.point, travel), contact.normal, contact.margin, contact.within},
-            vertices.uv, &materials);
+    Mask textured = lookup.material >> REF_INDEX_BITS >= MATERIAL_TEXTURED;
+    if (any(textured)) {
+        Contact still = {sub(contact.point, travel), contact.normal, contact.margin,
+                         contact.within};
+
+        note_textures(canvas, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices);
+    }
     if (has_vertices) materials.color = mul(materials.color, vertices.color);
 
     for (uint32_t level = lookup.levels; level-- > 0;)
@@ -96,4 +70,21 @@ INLINE Shading shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_
     Surface surface = surface_facing(direction, &contact, (lookup.frame & 1) != 0, lookup.light);
     if (has_vertices) smooth_surface(&surface, direction, vertices.normal);
     return (Shading){surface, materials};
+}
+
+/* For the block of rays from `first` on, which is a multiple of TAPE_POINTS. */
+static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
+                        Registers *registers, Shading hits[TAPE_VECTORS]) {
+    Canvas canvas;
+    canvas.textured = 0;
+    for (uint32_t v = 0; v < TAPE_VECTORS && first + v * LANES < queue->count; v++)
+        hits[v] = shade_hits(world, queue, first + v * LANES, &canvas);
+    if (canvas.textured) apply_textures(&canvas, registers, hits);
+}
+
+/* For a loop through the queue's vectors, in order. `hits` holds the block that it is in. */
+INLINE const Shading *shading_at(const FlatWorld *world, const RayQueue *queue, uint32_t at,
+                                 Registers *registers, Shading hits[TAPE_VECTORS]) {
+    if (at % TAPE_POINTS == 0) shade_block(world, queue, at, registers, hits);
+    return &hits[at / LANES % TAPE_VECTORS];
 }

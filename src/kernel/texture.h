@@ -1,14 +1,26 @@
-/* Looking up textures, whichever each lane has. */
+/* Looking up textures for a block of points, whichever each point has. */
 #pragma once
 
-#include "kernel/flat_material.h"
-#include "kernel/noise.h"
+#include "kernel/tape.h"
 
 /* A place on a shape, in the coordinates of its constructor. */
 typedef struct {
     Vecs point;
+    Vecs normal; /* unit and outward, or zero in fog */
     Square uv;
 } Coordinates;
+
+/* A bit for each point of a block. */
+typedef uint64_t Points;
+
+INLINE uint32_t lanes_of(Points points, uint32_t vector) {
+    return (uint32_t)(points >> vector * LANES) & ((1U << LANES) - 1);
+}
+
+INLINE Points points_of(Mask mask, uint32_t vector) {
+    return (Points)bits_of(mask) << vector * LANES;
+}
+INLINE Mask mask_of_lanes(uint32_t bits) { return (splat_word(1) << lane_numbers() & bits) != 0; }
 
 /* Stripes across z, stirred by turbulence, as in the book. */
 INLINE Vecs marble(const FlatTexture *texture, Vecs p) {
@@ -21,65 +33,81 @@ INLINE Mask is_odd_cell(const FlatTexture *texture, Vecs p) {
     return fraction(0.5F * (round_down(cell.x) + round_down(cell.y) + round_down(cell.z))) > 0;
 }
 
-INLINE Floats from_srgb(Floats encoded) {
-    Floats curved = exponential(2.4F * logarithm((encoded + 0.055F) * (1 / 1.055F)));
-    return choose(encoded <= 0.04045F, encoded * (1 / 12.92F), curved);
-}
-
-/* The two rows or columns of pixels around a coordinate, and the second one's weight. */
-typedef struct {
-    Words at[2];
-    Floats weight;
-} Taps;
-
-/* The image repeats, but its edges do not blend with the opposite ones, so that it can fill a quad.
- */
-INLINE Taps taps_around(Floats coordinate, uint32_t pixels) {
-    Floats last = splat((float)(pixels - 1));
-    Floats within = choose(coordinate == 1, coordinate, fraction(coordinate));
-    Floats place = clamp(within * (float)pixels - 0.5F, splat(0), last), before = round_down(place);
-    return (Taps){{to_words(before), to_words(minimum(before + 1, last))}, place - before};
-}
-
-/* Bilinear, in linear light. Where a texture is finer than the picture, a pixel's samples average
- * it. */
-INLINE Vecs image_color(const FlatTexture *texture, Square uv, bool decode) {
-    Taps across = taps_around(uv.u, texture->width), up = taps_around(uv.v, texture->height);
-    Vecs sum = grey(splat(0));
-    for (int corner = 0; corner < 4; corner++) {
-        Words index =
-            (texture->height - 1 - up.at[corner / 2]) * texture->width + across.at[corner % 2];
-        Places places = places_in(texture->pixels, 4 * sizeof(float), index);
-        Vecs color = first_three(gather4(&places, 0));
-        if (decode) color = (Vecs){from_srgb(color.x), from_srgb(color.y), from_srgb(color.z)};
-        Floats weight = (corner % 2 ? across.weight : 1 - across.weight) *
-                        (corner / 2 ? up.weight : 1 - up.weight);
-        sum = add_scaled(sum, weight, color);
-    }
-    return sum;
-}
-
-/* Replaces `color` in the lanes that have a texture, one texture at a time. A checker hands each of
- * its lanes on to the texture of their cell, if that has one. Leaves `maps` all NULL. */
-APART void look_up_textures(const FlatTexture *maps[LANES], const Coordinates *where, bool as_color,
-                            Vecs *color) {
-    for (int lane = 0; lane < LANES; lane += !maps[lane]) {
-        const FlatTexture *texture = maps[lane];
-        if (!texture) continue;
-        Mask same = {0}, odd = {0};
+/* For all kinds but a formula. Returns the points that lie in a checker's odd cells. */
+INLINE Points paint_pattern(const FlatTexture *texture, Points points, const Coordinates *where,
+                            bool as_color, Vecs *colors) {
+    Points odd_points = 0;
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
+        if (!lanes_of(points, v)) continue;
         Vecs found;
         if (texture->kind == TEXTURE_CHECKER) {
-            odd = is_odd_cell(texture, where->point);
+            Mask odd = is_odd_cell(texture, where[v].point);
             found = choose3(odd, splat3(texture->colors[1]), splat3(texture->colors[0]));
+            odd_points |= points_of(odd, v);
         } else if (texture->kind == TEXTURE_NOISE) {
-            found = marble(texture, where->point);
+            found = marble(texture, where[v].point);
         } else {
-            found = image_color(texture, where->uv, as_color && texture->is_srgb);
+            found = image_color(texture, where[v].uv, as_color);
         }
-        for (int i = lane; i < LANES; i++) {
-            same[i] = -(maps[i] == texture);
-            if (same[i]) maps[i] = texture->cells[-odd[i]];
+        colors[v] = choose3(mask_of_lanes(lanes_of(points, v)), found, colors[v]);
+    }
+    return odd_points;
+}
+
+/* The points are packed for the tape, so that it spends nothing on those of other textures. */
+INLINE void paint_formula(const FlatTape *tape, Points points, const Coordinates *where,
+                          Registers *registers, Vecs *colors) {
+    uint32_t count = 0;
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
+        uint32_t bits = lanes_of(points, v);
+        if (!bits) continue;
+        const Coordinates *at = &where[v];
+        if (tape->inputs & READS_POINT) pack_inputs(registers, RT_INPUT_X, count, at->point, bits);
+        if (tape->inputs & READS_NORMAL)
+            pack_inputs(registers, RT_INPUT_NX, count, at->normal, bits);
+        if (tape->inputs & READS_UV) {
+            Mask on_surface = dot(at->normal, at->normal) > 0;
+            pack_input(registers, RT_INPUT_U, count, zero_unless(on_surface, at->uv.u), bits);
+            pack_input(registers, RT_INPUT_V, count, zero_unless(on_surface, at->uv.v), bits);
         }
-        *color = choose3(same, found, *color);
+        count += count_bits(bits);
+    }
+    run_tape(tape, registers, count);
+    for (uint32_t v = 0, at = 0; at < count; v++) {
+        uint32_t bits = lanes_of(points, v);
+        if (!bits) continue;
+        colors[v] =
+            choose3(mask_of_lanes(bits), unpack_result(tape, registers, at, bits), colors[v]);
+        at += count_bits(bits);
+    }
+}
+
+INLINE Points points_with(const FlatTexture *const maps[TAPE_POINTS], Points among,
+                          const FlatTexture *texture) {
+    Points points = 0;
+    for (; among; among &= among - 1)
+        if (maps[__builtin_ctzll(among)] == texture) points |= among & -among;
+    return points;
+}
+
+/* Replaces the colours of the points that are `waiting`, one texture at a time. A checker hands
+ * each of its points on to the texture of their cell, if that has one, by changing `maps`. */
+APART void look_up_textures(const FlatTexture *maps[TAPE_POINTS], Points waiting,
+                            const Coordinates where[TAPE_VECTORS], bool as_color,
+                            Registers *registers, Vecs colors[TAPE_VECTORS]) {
+    while (waiting) {
+        const FlatTexture *texture = maps[__builtin_ctzll(waiting)];
+        Points points = points_with(maps, waiting, texture), odd = 0;
+        if (texture->kind == TEXTURE_FORMULA)
+            paint_formula(texture->tape, points, where, registers, colors);
+        else
+            odd = paint_pattern(texture, points, where, as_color, colors);
+        waiting &= ~points;
+        for (int cell = 0; cell < 2; cell++) {
+            Points handed = texture->cells[cell] ? points & (cell ? odd : ~odd) : 0;
+            waiting |= handed;
+            for (; handed; handed &= handed - 1)
+                maps[__builtin_ctzll(handed)] = texture->cells[cell];
+        }
     }
 }

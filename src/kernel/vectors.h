@@ -54,6 +54,12 @@ INLINE Vecs choose3(Mask mask, Vecs yes, Vecs no) {
     return (Vecs){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
 }
 
+/* NaN gives 0. */
+INLINE Vecs clamp_color(Vecs color, Floats most) {
+    return (Vecs){clamp(color.x, splat(0), most), clamp(color.y, splat(0), most),
+                  clamp(color.z, splat(0), most)};
+}
+
 INLINE Vecs reflect(Vecs direction, Vecs normal) {
     return add_scaled(direction, -2 * dot(direction, normal), normal);
 }

@@ -3,6 +3,7 @@
 
 #include "kernel/flock.h"
 #include "kernel/paths.h"
+#include "kernel/tape.h"
 
 /* Rays toward lights, and what each adds to its path's slot if it gets there. */
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     PathQueue paths;
     ShadowQueue shadows;
     Float4 light[MAX_BATCH_PATHS]; /* a slot for each path */
+    Registers registers;
 } Workspace;
 
 static inline size_t workspace_size(const FlatWorld *world) {

@@ -1,4 +1,5 @@
 #include "rtlua/render.h"
+#include "scene/formula.h"
 #include "scene/shape.h"
 #include "scene/sky.h"
 
@@ -8,6 +9,7 @@ static Digest digest_vec3(Digest earlier, RtVec3 v) {
 
 static Digest scene_digest(const RtFrame *frame) {
     const RtSky *sky = frame->background;
+    if (sky && sky->formula) return digest_pair(shape_digest(frame->world), sky->formula->digest);
     Digest digest = digest_vec3(shape_digest(frame->world), sky ? sky->bottom : RT_SKY_BOTTOM);
     return digest_vec3(digest, sky ? sky->top : RT_SKY_TOP);
 }

@@ -1,5 +1,6 @@
 /* From a graph to the part of it that some results depend on. */
 #include "scene/graph.h"
+#include "scene/tape.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,7 +75,8 @@ RtFormula *rt_formula(const RtGraph *graph, const RtTerm *results, int count, Rt
     if (!formula) return NULL;
     formula->references = 1;
     for (int i = 0; i < 3; i++) formula->results[i] = results[i % count];
-    if (!keep_terms(formula, graph, error) || !keep_tables(formula, graph, error)) {
+    if (!keep_terms(formula, graph, error) || !keep_tables(formula, graph, error) ||
+        !tape_compile(&formula->tape, formula, error)) {
         rt_formula_release(formula);
         return NULL;
     }
@@ -87,9 +89,16 @@ RtFormula *formula_retain(RtFormula *formula) {
     return formula;
 }
 
+size_t formula_bytes(const RtFormula *formula) {
+    return formula->term_count * (sizeof(Term) + sizeof(Step)) +
+           formula->tape.constant_count * sizeof *formula->tape.constants +
+           formula->number_count * (sizeof(double) + sizeof(float));
+}
+
 void rt_formula_release(RtFormula *formula) {
     if (!formula || !references_drop(&formula->references)) return;
     for (size_t i = 0; i < formula->image_count; i++) rt_texture_release(formula->images[i]);
+    tape_free(&formula->tape);
     free(formula->terms);
     free(formula->numbers);
     free(formula->images);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rtlua/formula.h"
+#include "kernel/flat_tape.h"
 #include "scene/texture.h"
 
 /* The kinds of term that are no RtOperation. Digests hold these numbers too. */
@@ -37,7 +37,11 @@ struct RtFormula {
     size_t image_count;
     RtTerm results[3]; /* the same one three times for a number */
     Digest digest;
+    FlatTape tape;
 };
 
 /* NULL stays NULL. */
 RtFormula *formula_retain(RtFormula *formula);
+
+/* Roughly, and without its images. */
+size_t formula_bytes(const RtFormula *formula);

@@ -17,7 +17,9 @@ static RtMaterial *material_new(MaterialKind kind, const char *name, RtPaint col
     if (!material) return NULL;
     *material = (RtMaterial){1,
                              kind,
-                             {.color_map = paint_map(color), .amount_map = paint_map(amount)},
+                             {.color_map = paint_map(color),
+                              .amount_map = paint_map(amount),
+                              .inputs = paint_inputs(color) | paint_inputs(amount)},
                              texture_retain(color.texture),
                              texture_retain(amount.texture),
                              digest_paint(digest_paint(digest_text(0, name), color), amount)};

@@ -6,4 +6,5 @@
 struct RtSky {
     References references;
     RtVec3 bottom, top;
+    RtFormula *formula; /* or NULL; if there is one, those are black */
 };

@@ -3,6 +3,7 @@
 #include "image/load.h"
 #include "math/floats.h"
 #include "scene/check.h"
+#include "scene/formula.h"
 #include <stdlib.h>
 
 Digest digest_paint(Digest earlier, RtPaint paint) {
@@ -19,7 +20,9 @@ static RtTexture *texture_new(TextureKind kind, double scale, const char *name, 
     RtTexture *texture = allocate(1, sizeof *texture, error);
     if (!texture) return NULL;
     texture->references = 1;
-    texture->flat = (FlatTexture){.kind = kind, .scale = (float)scale};
+    texture->flat = (FlatTexture){.kind = kind,
+                                  .inputs = kind == TEXTURE_IMAGE ? READS_UV : READS_POINT,
+                                  .scale = (float)scale};
     texture->digest = DIGEST_NUMBERS(digest_text(0, name), scale);
     return texture;
 }
@@ -27,6 +30,7 @@ static RtTexture *texture_new(TextureKind kind, double scale, const char *name, 
 static void set_cell(RtTexture *checker, int cell, RtPaint paint) {
     checker->cells[cell] = texture_retain(paint.texture);
     checker->flat.cells[cell] = paint_map(paint);
+    checker->flat.inputs |= paint_inputs(paint);
     if (!paint.texture) write_floats(checker->flat.colors[cell], paint.color);
     if (paint.texture && paint.texture->nesting >= checker->nesting)
         checker->nesting = paint.texture->nesting + 1;
@@ -56,7 +60,7 @@ RtTexture *rt_marble(double scale, RtError *error) {
     return texture;
 }
 
-static float tamed(float value) { return value > 0 ? (value < 1e20F ? value : 1e20F) : 0; }
+static float tamed(float value) { return value > 0 ? fminf(value, MOST_RADIANCE) : 0; }
 
 /* Takes over the image, which nothing else may hold. */
 static RtTexture *texture_of_pixels(RtImage *image, bool is_srgb, RtError *error) {
@@ -92,7 +96,45 @@ RtTexture *rt_file_texture(const char *path, RtError *error) {
     return texture_of_pixels(image, is_srgb, error);
 }
 
+/* Where a formula will be looked up is not known, so it is tried near the origin and farther out.
+ * If that finds no light, there may still be some elsewhere. */
+static bool guess_brightness(const RtFormula *formula, double *brightness, RtError *error) {
+    enum { TRIES = 32 };
+    double sum = 0, inputs[RT_INPUTS];
+    for (int i = 0; i < TRIES; i++) {
+        double y = (2 * i + 1.0) / TRIES - 1, angle = 2.39996323 * i, radius = sqrt(1 - y * y);
+        double normal[] = {radius * cos(angle), y, radius * sin(angle)};
+        for (int axis = 0; axis < 3; axis++) {
+            inputs[RT_INPUT_X + axis] = normal[axis] * (1 << i % 4) / 2;
+            inputs[RT_INPUT_NX + axis] = normal[axis];
+        }
+        inputs[RT_INPUT_U] = fmod(angle / (2 * M_PI), 1);
+        inputs[RT_INPUT_V] = (y + 1) / 2;
+        RtVec3 color;
+        if (!rt_formula_evaluate(formula, inputs, &color, error)) return false;
+        sum += (double)(tamed((float)color.x) + tamed((float)color.y) + tamed((float)color.z));
+    }
+    *brightness = !formula->tape.inputs ? sum / (3 * TRIES)
+                  : sum > 0             ? fmax(sum / (3 * TRIES), 1e-3)
+                                        : 1;
+    return true;
+}
+
+RtTexture *rt_formula_texture(RtFormula *formula, RtError *error) {
+    double brightness;
+    if (!guess_brightness(formula, &brightness, error)) return NULL;
+    RtTexture *texture = texture_new(TEXTURE_FORMULA, 0, "formula", error);
+    if (!texture) return NULL;
+    texture->formula = formula_retain(formula);
+    texture->flat.tape = &formula->tape;
+    texture->flat.inputs = formula->tape.inputs;
+    texture->brightness = brightness;
+    texture->digest = digest_pair(texture->digest, formula->digest);
+    return texture;
+}
+
 size_t rt_texture_bytes(const RtTexture *texture) {
+    if (texture->formula) return formula_bytes(texture->formula);
     return texture->image ? image_area(texture->image) * sizeof(RtPixel) : 0;
 }
 
@@ -106,5 +148,6 @@ void rt_texture_release(RtTexture *texture) {
     rt_texture_release(texture->cells[0]);
     rt_texture_release(texture->cells[1]);
     rt_image_release(texture->image);
+    rt_formula_release(texture->formula);
     free(texture);
 }

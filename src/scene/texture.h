@@ -25,3 +25,7 @@ double paint_brightness(RtPaint paint);
 static inline const FlatTexture *paint_map(RtPaint paint) {
     return paint.texture ? &paint.texture->flat : NULL;
 }
+
+static inline uint32_t paint_inputs(RtPaint paint) {
+    return paint.texture ? paint.texture->flat.inputs : 0;
+}

@@ -5,4 +5,6 @@ void add_tests(TCase *tests) {
     add_sampler_tests(tests);
     add_material_tests(tests);
     add_traversal_tests(tests);
+    add_tape_tests(tests);
+    add_tape_compiler_tests(tests);
 }

@@ -8,6 +8,8 @@ void add_lanes_tests(TCase *tests);
 void add_sampler_tests(TCase *tests);
 void add_material_tests(TCase *tests);
 void add_traversal_tests(TCase *tests);
+void add_tape_tests(TCase *tests);
+void add_tape_compiler_tests(TCase *tests);
 
 static inline Vecs in_all_lanes(RtVec3 v) {
     return (Vecs){splat((float)v.x), splat((float)v.y), splat((float)v.z)};

@@ -1,13 +1,14 @@
 #include "kernel/warp.h"
 #include "kernel_suite.h"
 
-START_TEST(pack_keeps_the_chosen_lanes_in_order) {
+START_TEST(pack_and_unpack_keep_the_chosen_lanes_in_order) {
     int wrong = 0;
     for (uint32_t bits = 0; bits < 1U << LANES; bits++) {
-        Words packed = pack(lane_numbers() + 100, bits);
+        Words packed = pack(lane_numbers() + 100, bits), unpacked = unpack(packed, bits);
         uint32_t count = 0;
         for (uint32_t lane = 0; lane < LANES; lane++)
-            if (bits >> lane & 1) wrong += packed[count++] != lane + 100;
+            if (bits >> lane & 1)
+                wrong += packed[count++] != lane + 100 || unpacked[lane] != lane + 100;
         wrong += count_bits(bits) != count;
     }
     ck_assert_int_eq(wrong, 0);
@@ -57,7 +58,7 @@ END_TEST
 
 void add_lanes_tests(TCase *tests) {
     tcase_add_test(tests, the_other_functions_agree_with_libm);
-    tcase_add_test(tests, pack_keeps_the_chosen_lanes_in_order);
+    tcase_add_test(tests, pack_and_unpack_keep_the_chosen_lanes_in_order);
     tcase_add_test(tests, gather4_transposes_rows);
     tcase_add_test(tests, on_circle_agrees_with_libm);
 }
