@@ -38,14 +38,15 @@ foreach(isa IN LISTS RTLUA_ISAS)
 endforeach()
 
 # In the order in which they run.
-set(scripts check ease keyframes animate turntable sdf_check sdf_solids sdf_csg sdf_space)
+set(scripts check twins ease keyframes animate turntable sdf_check sdf_solids sdf_csg sdf_space)
 list(TRANSFORM scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/scripts/\\0.lua" OUTPUT_VARIABLE script_files)
 list(JOIN scripts "," script_names)
 add_custom_command(OUTPUT builtins.c DEPENDS ${script_files} cmake/embed.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/scripts -DNAMES=${script_names}
           -DOUTPUT=builtins.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/frames/*.c src/lua/*.c src/cli/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS src/frames/*.c src/lua/*.c src/lua/compiler/*.c
+   src/cli/*.c)
 add_executable(rtlua ${command_sources} builtins.c)
 target_link_libraries(rtlua PRIVATE rtlua_flags rtlua_core PkgConfig::LUA Threads::Threads)
 

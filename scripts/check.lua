@@ -7,6 +7,8 @@
 ---@field read_arguments fun(owner: string, ordered: integer, names: string[], ...): table<string, any>
 ---@field namespace fun(name: string): table An empty table in which a missing name is an error.
 ---@field expect_frames fun(count: integer) Says how many frames follow the next one.
+---@field call_texture function
+---@field library Library
 ---@field script_name string
 ---@field render_fields string[]
 local support = select(2, ...)

@@ -120,12 +120,13 @@ end
 ---@param t number
 ---@return integer
 local function span_at(times, t)
-  local low, high = 1, #times - 1
-  while low < high do
-    local middle = (low + high + 1) // 2
-    if times[middle] <= t then low = middle else high = middle - 1 end
+  local key, step = 1, 1
+  while 2 * step < #times do step = 2 * step end
+  while step >= 1 do -- as many turns for every t, so that a texture can use it
+    if key + step < #times and times[key + step] <= t then key = key + step end
+    step = step // 2
   end
-  return low
+  return key
 end
 
 ---@param keys {[integer]: [number, any], loop: boolean?}

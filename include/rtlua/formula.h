@@ -105,6 +105,9 @@ bool rt_term_is_constant(const RtGraph *graph, RtTerm term, double *value);
 /* Whether it is sure to have no fraction. */
 bool rt_term_is_whole(const RtGraph *graph, RtTerm term);
 
+/* Sets `*gap` to b - a, if both are one whole term plus or minus constants. */
+bool rt_terms_differ_by(const RtGraph *graph, RtTerm a, RtTerm b, double *gap);
+
 /* `count` is 1 for a number, which also serves as a grey, or 3 for a colour. The formula is
  * immutable, and does not need the graph. */
 RtFormula *rt_formula(const RtGraph *graph, const RtTerm *results, int count, RtError *error);

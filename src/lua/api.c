@@ -20,6 +20,8 @@ void api_open(lua_State *L, Director *director) {
     open_sky(L);
     open_camera(L);
     open_render(L);
+    open_noise(L);
+    open_compiler(L);
     open_builtins(L);
 }
 

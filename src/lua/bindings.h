@@ -19,7 +19,12 @@ void open_light(lua_State *L);
 void open_sky(lua_State *L);
 void open_camera(lua_State *L);
 void open_render(lua_State *L);
+void open_noise(lua_State *L);
+void open_compiler(lua_State *L); /* after noise */
 void open_builtins(lua_State *L);
+
+/* The registry's table of what the function compiler knows. See scripts/twins.lua. */
+#define COMPILER_LIBRARY "rtlua.library"
 
 extern const Signature RENDER_SIGNATURE;
 
@@ -43,7 +48,16 @@ typedef struct {
     RtVec3 origin, direction;
 } Ray;
 
-/* A colour or a texture; and a number or a texture. */
+/* Each compiles the Lua function in a field, and a handle to the formula replaces it there: a
+ * colour of (p, n, u, v), a colour of a direction, and a number of a point within a box. */
+RtFormula *arg_texture_formula(const Args *args, int field);
+RtFormula *arg_sky_formula(const Args *args, int field);
+RtFormula *arg_number_formula(const Args *args, int field, RtVec3 low, RtVec3 high);
+
+/* texture(p, n, u, v) or texture(u, v). */
+int call_texture(lua_State *L);
+
+/* A colour, a texture or a function; and a number or one of the last two. */
 RtPaint arg_paint(const Args *args, int field);
 RtPaint arg_amount_or(const Args *args, int field, double fallback);
 

@@ -46,6 +46,7 @@ static void push_support(lua_State *L) {
         {"describe", describe},
         {"read_arguments", read_arguments},
         {"namespace", namespace},
+        {"call_texture", call_texture},
         {"expect_frames", expect_frames},
         {0},
     };
@@ -53,6 +54,8 @@ static void push_support(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     lua_pushstring(L, director_options(api_director(L))->name);
     lua_setfield(L, -2, "script_name");
+    lua_getfield(L, LUA_REGISTRYINDEX, COMPILER_LIBRARY);
+    lua_setfield(L, -2, "library");
     lua_newtable(L);
     for (int i = 0; RENDER_SIGNATURE.fields[i]; i++) {
         lua_pushstring(L, RENDER_SIGNATURE.fields[i]);

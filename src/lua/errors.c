@@ -8,16 +8,17 @@
 
 enum { LONGEST_NAME = 32 };
 
-/* The nearest caller that is the user's code: not C, such as pcall, and not built in. */
-static void push_script_line(lua_State *L) {
+const char *script_file(const lua_Debug *function) {
+    if (strncmp(function->source, BUILTIN_SOURCE, strlen(BUILTIN_SOURCE)) == 0) return NULL;
+    return function->source[0] == '@' ? function->source + 1 : function->short_src;
+}
+
+void push_script_line(lua_State *L) {
     lua_Debug caller;
     for (int level = 1; lua_getstack(L, level, &caller); level++) {
         lua_getinfo(L, "Sl", &caller);
-        if (caller.currentline <= 0 ||
-            strncmp(caller.source, BUILTIN_SOURCE, strlen(BUILTIN_SOURCE)) == 0)
-            continue;
-        const char *file = caller.source[0] == '@' ? caller.source + 1 : caller.short_src;
-        lua_pushfstring(L, "%s:%d: ", file, caller.currentline);
+        if (caller.currentline <= 0 || !script_file(&caller)) continue;
+        lua_pushfstring(L, "%s:%d: ", script_file(&caller), caller.currentline);
         return;
     }
     lua_pushliteral(L, "");
@@ -87,12 +88,13 @@ const char *describe_value(lua_State *L, int index) {
     return lua_pushfstring(L, "%s %s", article_for(name), name);
 }
 
-static bool has_line(const char *message) {
+const char *without_line(const char *message) {
     for (const char *colon = strchr(message, ':'); colon; colon = strchr(colon + 1, ':')) {
         size_t digits = strspn(colon + 1, "0123456789");
-        if (digits > 0 && colon[digits + 1] == ':') return true;
+        if (digits > 0 && colon[digits + 1] == ':')
+            return colon + digits + 2 + (colon[digits + 2] == ' ');
     }
-    return false;
+    return message;
 }
 
 int add_script_line(lua_State *L) {
@@ -100,7 +102,7 @@ int add_script_line(lua_State *L) {
     const char *message = is_text
                               ? luaL_tolstring(L, 1, NULL)
                               : lua_pushfstring(L, "error raised with %s", describe_value(L, 1));
-    if (has_line(message)) return 1;
+    if (without_line(message) != message) return 1;
     push_script_line(L);
     lua_insert(L, -2);
     lua_concat(L, 2);

@@ -7,6 +7,14 @@
 /* Raises "scene.lua:12: owner: message". `owner` may be NULL. */
 _Noreturn void raise_error(lua_State *L, const char *owner, const char *format, ...) PRINTF_LIKE(3);
 
+/* The name by which messages know a function's file. NULL for a built-in script. */
+const char *script_file(const lua_Debug *function);
+
+/* Pushes "scene.lua:12: " for the nearest caller that is the user's code: not C, such as pcall, and
+ * not built in. */
+void push_script_line(lua_State *L);
+const char *without_line(const char *message);
+
 /* Finds the known name that is most like a mistyped one. */
 typedef struct {
     const char *typed, *best;

@@ -4,11 +4,15 @@ RtSky *arg_sky(const Args *args, int field) {
     lua_State *L = args->L;
     RtSky *sky = handle_test(L, arg_slot(args, field), &SKY);
     if (sky) return sky;
-    RtVec3 color;
-    if (!to_color(L, arg_slot(args, field), &color)) arg_mismatch(args, field, "a sky or a color");
+    RtVec3 color = {0};
+    RtFormula *formula =
+        lua_isfunction(L, arg_slot(args, field)) ? arg_sky_formula(args, field) : NULL;
+    if (!formula && !to_color(L, arg_slot(args, field), &color))
+        arg_mismatch(args, field, "a sky, a color or a function(direction)");
     RtError error;
     void **handle = handle_new(L, &SKY);
-    handle_fill(args, handle, rt_sky_plain(color, &error), &error);
+    handle_fill(args, handle,
+                formula ? rt_sky_formula(formula, &error) : rt_sky_plain(color, &error), &error);
     lua_replace(L, arg_slot(args, field));
     return *handle;
 }

@@ -2,23 +2,57 @@
 #include "lua/files.h"
 #include <string.h>
 
+/* NULL unless it is a texture, or a function, which one then replaces in the field's slot. */
+static RtTexture *texture_in(const Args *args, int field) {
+    lua_State *L = args->L;
+    if (lua_isfunction(L, arg_slot(args, field))) {
+        RtFormula *formula = arg_texture_formula(args, field);
+        RtError error;
+        void **handle = handle_new(L, &TEXTURE);
+        handle_fill(args, handle, rt_formula_texture(formula, &error), &error);
+        lua_replace(L, arg_slot(args, field));
+    }
+    return handle_test(L, arg_slot(args, field), &TEXTURE);
+}
+
 RtPaint arg_paint(const Args *args, int field) {
-    RtPaint paint = {.texture = handle_test(args->L, arg_slot(args, field), &TEXTURE)};
-    if (paint.texture) return paint;
-    bool is_name = lua_type(args->L, arg_slot(args, field)) == LUA_TSTRING &&
-                   strchr(lua_tostring(args->L, arg_slot(args, field)), '.');
-    if (is_name || handle_test(args->L, arg_slot(args, field), &IMAGE))
-        raise_error(args->L, args->signature->name,
+    lua_State *L = args->L;
+    int slot = arg_slot(args, field);
+    RtPaint paint = {.texture = texture_in(args, field)};
+    if (paint.texture || (to_color(L, slot, &paint.color) && rt_finite(paint.color))) return paint;
+    if ((lua_type(L, slot) == LUA_TSTRING && strchr(lua_tostring(L, slot), '.')) ||
+        handle_test(L, slot, &IMAGE))
+        raise_error(L, args->signature->name,
                     "'%s' is an image or its file: make a texture of it with texture.image(...)",
                     args->signature->fields[field]);
-    if (!to_color(args->L, arg_slot(args, field), &paint.color))
-        arg_mismatch(args, field, "a color, \"#rrggbb\", a number or a texture");
+    if (!to_color(L, slot, &paint.color))
+        arg_mismatch(args, field, "a color, \"#rrggbb\", a number, a texture or a function");
     return rt_color(arg_color(args, field));
 }
 
 RtPaint arg_amount_or(const Args *args, int field, double fallback) {
-    RtPaint paint = {.texture = handle_test(args->L, arg_slot(args, field), &TEXTURE)};
+    RtPaint paint = {.texture = texture_in(args, field)};
     return paint.texture ? paint : rt_amount(arg_number_or(args, field, fallback));
+}
+
+/* scripts/twins.lua has the same defaults. */
+int call_texture(lua_State *L) {
+    static const Signature in_full = {"texture", 4, {"p", "n", "u", "v"}},
+                           flat = {"texture", 2, {"u", "v"}};
+    const RtTexture *texture = check_self(L, &TEXTURE);
+    bool is_flat = lua_type(L, 2) == LUA_TNUMBER;
+    Args args = args_after_self(L, is_flat ? &flat : &in_full);
+    RtVec3 p = {0, 0, 0}, n = {0, 1, 0}, color;
+    if (!is_flat) p = arg_vec3(&args, 0);
+    if (!is_flat) n = arg_vec3_or(&args, 1, n);
+    double u = is_flat ? arg_number(&args, 0) : arg_number_or(&args, 2, 0);
+    double v = is_flat ? arg_number(&args, 1) : arg_number_or(&args, 3, 0);
+    RtError error;
+    args_check(
+        &args,
+        rt_texture_color(texture, (double[]){p.x, p.y, p.z, n.x, n.y, n.z, u, v}, &color, &error),
+        &error);
+    return push_vec3(L, color);
 }
 
 static int checker(lua_State *L) {
@@ -62,7 +96,9 @@ static int image(lua_State *L) {
 
 static void release(void *texture) { rt_texture_release(texture); }
 
-const Type TEXTURE = {.name = "texture", .release = release};
+static const luaL_Reg METAMETHODS[] = {{"__call", call_texture}, {0}};
+
+const Type TEXTURE = {.name = "texture", .metamethods = METAMETHODS, .release = release};
 
 void open_texture(lua_State *L) {
     static const luaL_Reg functions[] = {

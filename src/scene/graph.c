@@ -22,6 +22,24 @@ bool rt_term_is_whole(const RtGraph *graph, RtTerm term) {
     return ((const bool *)graph->wholes.items)[term];
 }
 
+/* The term to which constants were added to give this one. Their sum is added to `*offset`. */
+static RtTerm base_of(const RtGraph *graph, RtTerm term, double *offset) {
+    for (double step = 0;; term = graph_term(graph, term)->operands[0]) {
+        const Term *sum = graph_term(graph, term);
+        if ((sum->kind != RT_ADD && sum->kind != RT_SUBTRACT) ||
+            !rt_term_is_constant(graph, sum->operands[1], &step))
+            return term;
+        *offset += sum->kind == RT_ADD ? step : -step;
+    }
+}
+
+bool rt_terms_differ_by(const RtGraph *graph, RtTerm a, RtTerm b, double *gap) {
+    double from = 0, to = 0;
+    bool are_alike = base_of(graph, a, &from) == base_of(graph, b, &to);
+    *gap = to - from;
+    return are_alike && rt_term_is_whole(graph, a) && rt_term_is_whole(graph, b);
+}
+
 static bool is_truth(uint32_t kind) {
     return kind == RT_NOT || (kind >= RT_LESS && kind <= RT_EQUAL);
 }

@@ -1,0 +1,84 @@
+/* Values that depend on the way that a point took. Most are never read, so they become terms only
+ * when they are. */
+#include "lua/compiler/compiler.h"
+
+/* Keeps recursion over a choice within the stack. */
+enum { DEEPEST_CHOICE = 10000 };
+
+static int depth_of(Value value) { return value.kind == IS_CHOICE ? value.choice->depth : 0; }
+
+static Value side_of(Value value, RtTerm test, bool holds) {
+    if (value.kind == IS_CHOICE && value.choice->test == test)
+        return holds ? value.choice->yes : value.choice->no;
+    value.is_doubtful = true;
+    return value;
+}
+
+Value choose(Compiler *c, RtTerm test, Value yes, Value no) {
+    if (is_same(yes, no)) return yes;
+    Choice *choice = NEW(c, Choice, 1);
+    *choice = (Choice){test, side_of(yes, test, true), side_of(no, test, false),
+                       .depth = 1 + (depth_of(yes) > depth_of(no) ? depth_of(yes) : depth_of(no))};
+    if (choice->depth > DEEPEST_CHOICE) refuse_as_too_long(c);
+    return (Value){IS_CHOICE, .choice = choice};
+}
+
+static bool has_gap(Value value) {
+    return value.kind == IS_MISSING || (value.kind == IS_CHOICE && value.choice->has_gap);
+}
+
+static bool can_blend(Value value) { return is_number(value) || value.kind == IS_VECTOR; }
+
+/* Nil if they cannot be one value. */
+static Value blend_pair(Compiler *c, RtTerm test, Value yes, Value no) {
+    if (yes.kind == IS_MISSING && can_blend(no)) return no;
+    if (no.kind == IS_MISSING && can_blend(yes)) return yes;
+    if (is_number(yes) && is_number(no)) {
+        bool whole = is_integer(yes) && is_integer(no);
+        RtTerm first = whole ? term_of(c, yes) : float_term(c, yes),
+               second = whole ? term_of(c, no) : float_term(c, no);
+        return number_value(c, rt_apply(c->graph, RT_SELECT, test, first, second), whole);
+    }
+    if (yes.kind != IS_VECTOR || no.kind != IS_VECTOR) return (Value){0};
+    for (int i = 0; i < 3; i++)
+        yes.terms[i] = rt_apply(c->graph, RT_SELECT, test, yes.terms[i], no.terms[i]);
+    return yes;
+}
+
+Value blend(Compiler *c, Value value) {
+    if (value.kind != IS_CHOICE) return value;
+    Choice *choice = value.choice;
+    if (!choice->is_tried) {
+        Value yes = blend(c, choice->yes), no = blend(c, choice->no);
+        choice->blend = blend_pair(c, choice->test, yes, no);
+        choice->has_gap = has_gap(choice->yes) || has_gap(choice->no);
+        choice->is_tried = true;
+    }
+    return is_nil(choice->blend) ? value : choice->blend;
+}
+
+static Value narrow(Compiler *c, Value value, bool minds_gaps) {
+    while (value.kind == IS_CHOICE) {
+        const Choice *choice = value.choice;
+        bool holds = false;
+        spend(c, 1);
+        if (!guard_knows(c, choice->test, &holds)) {
+            Value one = blend(c, value);
+            if (one.kind != IS_CHOICE && !(minds_gaps && choice->has_gap)) return one;
+            bool skips =
+                !minds_gaps && (choice->yes.kind == IS_MISSING || choice->no.kind == IS_MISSING);
+            holds = skips ? choice->no.kind == IS_MISSING : decide(c, choice->test);
+        }
+        value = holds ? choice->yes : choice->no;
+    }
+    return value;
+}
+
+Value settle(Compiler *c, Value value) { return narrow(c, value, false); }
+Value settle_exactly(Compiler *c, Value value) { return narrow(c, value, true); }
+
+Value split(Compiler *c, Value value) {
+    for (; value.kind == IS_CHOICE; spend(c, 1))
+        value = decide(c, value.choice->test) ? value.choice->yes : value.choice->no;
+    return value;
+}

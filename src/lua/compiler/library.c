@@ -1,0 +1,179 @@
+/* The functions that the compiler knows by itself. scripts/twins.lua builds the rest from them. */
+#include "lua/compiler/compiler.h"
+
+static Value number_at(Compiler *c, Values arguments, int i) {
+    Value value = settle(c, nth(arguments, i));
+    if (!is_number(value)) reject(c, value, "this call needs a number");
+    return value;
+}
+
+static Value vector_at(Compiler *c, Values arguments, int i) {
+    Value value = settle(c, nth(arguments, i)), vector = {.kind = IS_VECTOR};
+    if (!to_vector(c, &c->frame->branch->memory, value, vector.terms))
+        reject(c, value, "this call needs a vec3");
+    return vector;
+}
+
+static Values one_text(Compiler *c, const char *text) {
+    lua_pushstring(c->L, text);
+    return one_value(c, pop_value(c));
+}
+
+static Values of_one(Compiler *c, RtOperation operation, Values arguments) {
+    Value x = number_at(c, arguments, 0);
+    bool whole = operation == RT_FLOOR || (operation == RT_ABS && is_integer(x));
+    RtTerm term = rt_apply(c->graph, operation, whole ? term_of(c, x) : float_term(c, x), 0, 0);
+    return one_value(c, number_value(c, term, whole));
+}
+
+static Values of_two(Compiler *c, RtOperation operation, Values arguments) {
+    Value a = number_at(c, arguments, 0), b = number_at(c, arguments, 1);
+    bool whole = operation != RT_ATAN && is_integer(a) && is_integer(b);
+    RtTerm first = whole ? term_of(c, a) : float_term(c, a),
+           second = whole ? term_of(c, b) : float_term(c, b);
+    return one_value(c, number_value(c, rt_apply(c->graph, operation, first, second, 0), whole));
+}
+
+static Values of_point(Compiler *c, RtOperation operation, Values arguments) {
+    Value p = vector_at(c, arguments, 0);
+    RtTerm term = rt_apply(c->graph, operation, p.terms[0], p.terms[1], p.terms[2]);
+    return one_value(c, number_value(c, term, false));
+}
+
+static Values make_vector(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    Value vector = {.kind = IS_VECTOR};
+    for (int i = 0; i < 3; i++) vector.terms[i] = float_term(c, number_at(c, arguments, i));
+    return one_value(c, vector);
+}
+
+static Values as_vector(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    return one_value(c, vector_at(c, arguments, 0));
+}
+
+static Values sample(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    Value p = vector_at(c, arguments, 1), n = vector_at(c, arguments, 2),
+          color = {.kind = IS_VECTOR};
+    RtTerm u = float_term(c, number_at(c, arguments, 3)),
+           v = float_term(c, number_at(c, arguments, 4));
+    push_known(c, settle(c, nth(arguments, 0)));
+    rt_sample(
+        c->graph, handle_test(c->L, -1, &TEXTURE),
+        (RtTerm[]){p.terms[0], p.terms[1], p.terms[2], n.terms[0], n.terms[1], n.terms[2], u, v},
+        color.terms);
+    return one_value(c, color);
+}
+
+static Values type(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    return one_text(c, lua_typename(c->L, type_of(c, settle_exactly(c, nth(arguments, 0)))));
+}
+
+static Values number_type(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    Value x = settle_exactly(c, nth(arguments, 0));
+    return one_text(c, !is_number(x) ? NULL : is_integer(x) ? "integer" : "float");
+}
+
+static Values select_from(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    Value which = split(c, nth(arguments, 0));
+    if (text_of(c, which)) return one_value(c, integer_value(arguments.count - 1));
+    if (!is_known_number(which)) refuse(c, "the index of 'select' cannot vary: use a table");
+    double first =
+        known_number(which) < 0 ? arguments.count + known_number(which) : known_number(which);
+    if (!(first >= 1)) refuse(c, "the index of 'select' is out of range");
+    int skipped = (int)fmin(first, arguments.count);
+    return (Values){arguments.at + skipped, arguments.count - skipped};
+}
+
+static Values set_metatable(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    Value table = settle(c, nth(arguments, 0)), metatable = settle(c, nth(arguments, 1));
+    if (table.kind != IS_TABLE || type_of(c, metatable) != LUA_TTABLE)
+        refuse(c, "setmetatable needs a table that is made in the function, and a metatable");
+    table.table->metatable = metatable;
+    return one_value(c, table);
+}
+
+/* A table of the script's with all the keys that this one may have. */
+static Values skeleton(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    Value table = settle(c, nth(arguments, 0));
+    if (type_of(c, table) != LUA_TTABLE) reject(c, table, "'pairs' needs a table");
+    return one_value(c, table.kind == IS_TABLE ? table.table->cells : table);
+}
+
+/* The message is the last argument that is text. */
+static Values fail(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    const char *message = "the function raises an error";
+    for (int i = 0; i < arguments.count; i++)
+        if (text_of(c, arguments.at[i])) message = text_of(c, arguments.at[i]);
+    abandon(c, message);
+}
+
+/* Those without a library are for scripts/twins.lua alone. */
+static const Primitive PRIMITIVES[] = {
+    {"math", "abs", of_one, RT_ABS},
+    {"math", "floor", of_one, RT_FLOOR},
+    {"math", "sqrt", of_one, RT_SQRT},
+    {"math", "exp", of_one, RT_EXP},
+    {"math", "sin", of_one, RT_SIN},
+    {"math", "cos", of_one, RT_COS},
+    {"math", "tan", of_one, RT_TAN},
+    {"math", "asin", of_one, RT_ASIN},
+    {"math", "acos", of_one, RT_ACOS},
+    {"math", "fmod", of_two, RT_REMAINDER},
+    {"math", "type", number_type, 0},
+    {"noise", "perlin", of_point, RT_PERLIN},
+    {"noise", "hash", of_point, RT_HASH},
+    {"noise", "voronoi", of_point, RT_VORONOI},
+    {"noise", "cracks", of_point, RT_CRACKS},
+    {"noise", "patches", of_point, RT_PATCHES},
+    {"_G", "type", type, 0},
+    {"_G", "select", select_from, 0},
+    {"_G", "setmetatable", set_metatable, 0},
+    {"_G", "error", fail, 0},
+    {NULL, "log", of_one, RT_LOG},
+    {NULL, "atan", of_two, RT_ATAN},
+    {NULL, "min", of_two, RT_MIN},
+    {NULL, "max", of_two, RT_MAX},
+    {NULL, "vector", make_vector, 0},
+    {NULL, "as_vector", as_vector, 0},
+    {NULL, "sample", sample, 0},
+    {NULL, "skeleton", skeleton, 0},
+};
+
+static int only_a_name(lua_State *L) { return luaL_error(L, "this runs only in the compiler"); }
+
+/* The API is at the slot `api`. */
+static void push_function_for(lua_State *L, int api, const Primitive *primitive) {
+    if (!primitive->library) {
+        lua_pushnil(L);
+        lua_pushcclosure(L, only_a_name, 1); /* a closure, so that it equals no other */
+        lua_pushvalue(L, -1);
+        lua_setfield(L, api + 1, primitive->name);
+        return;
+    }
+    if (lua_getfield(L, api, primitive->library) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_getglobal(L, primitive->library);
+    }
+    lua_getfield(L, -1, primitive->name);
+    lua_remove(L, -2);
+}
+
+void open_library(lua_State *L) {
+    int api = lua_gettop(L);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, COMPILER_LIBRARY);
+    luaL_getsubtable(L, -1, "twins");
+    for (size_t i = 0; i < sizeof PRIMITIVES / sizeof *PRIMITIVES; i++) {
+        push_function_for(L, api, &PRIMITIVES[i]);
+        lua_pushlightuserdata(L, (void *)&PRIMITIVES[i]);
+        lua_rawset(L, -3);
+    }
+    lua_settop(L, api);
+}
