@@ -12,6 +12,7 @@
 #define RT_MAX_MOTIONS 100         /* motions inside one another */
 #define RT_MAX_MESH_SIZE 100000000 /* vertices, and corners of faces */
 #define RT_MAX_CONCAVE_CORNERS 10000
+#define RT_MAX_SDF_OFFSET 1000 /* see rt_sdf */
 
 typedef struct RtShape RtShape;
 typedef struct RtSky RtSky;
@@ -46,12 +47,22 @@ RtShape *rt_mesh(const RtMesh *data, RtMaterial *material, RtError *error);
 RtShape *rt_tube(const RtVec3 *points, size_t count, double radius, RtMaterial *material,
                  RtError *error);
 
+/* The solid in which `distance` is not above 0, cut off by the box. It need not be a true distance.
+ * A box that is more than RT_MAX_SDF_OFFSET times its size from the origin is refused, unless the
+ * formula starts by taking a point in the box from its own. */
+RtShape *rt_sdf(RtFormula *distance, RtVec3 low, RtVec3 high, RtMaterial *material, RtError *error);
+
 RtShape *rt_group(RtShape *const *members, size_t count, RtError *error);
 
 /* Fog inside a closed shape. `density` is per unit of the world, however the fog is scaled.
  * `anisotropy`, between -1 and 1, is the mean cosine of the turn that it gives light. */
 RtShape *rt_volume(RtShape *boundary, double density, RtPaint albedo, double anisotropy,
                    RtError *error);
+
+/* The density is the formula's at a point in the boundary's coordinates, cut to 0..max_density. A
+ * world in which max_density times the width of such fog is above 10,000 cannot be rendered. */
+RtShape *rt_varying_volume(RtShape *boundary, RtFormula *density, double max_density,
+                           RtPaint albedo, double anisotropy, RtError *error);
 
 /* Lamps go in the world like shapes. `color` is the irradiance on a surface that faces the lamp,
  * for the last two from one unit away. Angles are across the whole sun or beam, and `blend` is the

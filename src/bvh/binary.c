@@ -31,8 +31,7 @@ static uint32_t gather_kind(BvhItem *items, uint32_t count) {
 /* The number of the node's items that go to its first child, which for a leaf is all. */
 static uint32_t divide(const BinaryPlan *plan, const BinaryNode *node) {
     BvhItem *items = plan->items + node->first;
-    uint32_t count = node->count,
-             leaf_size = ref_kind(items->shape) == KIND_INSTANCE ? 1 : plan->leaf_size;
+    uint32_t count = node->count, leaf_size = stands_alone(items->shape) ? 1 : plan->leaf_size;
     uint32_t same = count > plan->leaf_size ? count : gather_kind(items, count);
     return same == count && count > leaf_size ? split_items(items, count, leaf_size) : same;
 }

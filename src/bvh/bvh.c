@@ -25,7 +25,7 @@ static Ref enlist(Writer *writer, uint32_t source, uint32_t depth) {
         return ref_make(KIND_NODE, (uint32_t)bvh->node_count++ * NODE_ROWS);
     }
     Ref first = node->shape;
-    if (ref_kind(first) == KIND_INSTANCE) return first;
+    if (stands_alone(first)) return first;
     uint32_t row = (uint32_t)bvh->leaf_rows & REF_INDEX_MASK;
     bvh->leaves[bvh->leaf_count++] = (BvhLeaf){node->first, node->count, row};
     bvh->leaf_rows += TABLE_ROWS[ref_kind(first)];

@@ -37,7 +37,7 @@ typedef struct {
 } Bvh;
 
 /* Builds one tree over the first `divide` items and one over the rest, and reorders them. A node
- * has up to `width` children, and a leaf up to `width` items. An instance needs no leaf. The caller
- * frees `nodes` and `leaves`, whether or not the build succeeds. */
+ * has up to `width` children, and a leaf up to `width` items. An instance or sdf needs no leaf. The
+ * caller frees `nodes` and `leaves`, whether or not the build succeeds. */
 bool bvh_build(Bvh *bvh, BvhItem *items, uint32_t count, uint32_t divide, uint32_t width,
                int threads, RtError *error);

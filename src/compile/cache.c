@@ -29,6 +29,8 @@ size_t cache_spare(const Model *model) {
     size_t bytes = model->tree_bytes;
     for (uint32_t i = 0; i < model->records[KIND_INSTANCE].count; i++)
         bytes += cache_spare(model_of(instance_at(&model->flat, i)));
+    for (size_t i = 0; i < model->fields.count; i++)
+        bytes += cache_spare(((const Model **)model->fields.items)[i]);
     return bytes;
 }
 

@@ -8,6 +8,31 @@ static uint32_t inside_bits(const RtShape *boundary) {
     return boundary->contents & HAS_STRAY_FACES ? 1 : UINT32_MAX;
 }
 
+/* The time that tracking takes is in proportion to the greatest density. */
+static bool add_tape(Builder *builder, const Volume *volume, const Model *boundary,
+                     const Placement *placement, FlatFog *fog) {
+    if (!volume->formula || !(fog->density > 1e-30F) ||
+        boundary->box.low[0] > boundary->box.high[0])
+        return true;
+    Transform exit = space_exit(&boundary->space), placed = placement_at(placement, 0);
+    placed = transform_compose(&placed, &exit);
+    Extent box = extent_of_box(boundary->box);
+    double width = 0;
+    for (int i = 0; i < 4; i++) {
+        RtVec3 diagonal = rt_sub(extent_corner(box, i), extent_corner(box, 7 - i));
+        width = fmax(width, rt_length(transform_direction(&placed, diagonal)));
+    }
+    if (volume->density * width > MAX_FOG_DEPTH)
+        return FAIL(builder->error,
+                    "a volume's 'max_density' is too high: %g, where one that is %.3g across can "
+                    "have %.3g (the limit for their product is %d)",
+                    volume->density, width, MAX_FOG_DEPTH / width, MAX_FOG_DEPTH);
+    builder->model->needs.kinds |= 1U << KIND_FOG;
+    fog->gain = (float)fmin(1 / volume->density, 1e38);
+    fog->tape = model_keep_tape(builder->model, volume->formula, builder->error);
+    return fog->tape != NULL;
+}
+
 static Step add_volume(void *context, const RtShape *shape, const Placement *placement) {
     if (shape->form != FORM_VOLUME) return shape->contents & HAS_VOLUME ? WALK_INTO : WALK_ON;
     Builder *builder = context;
@@ -18,7 +43,8 @@ static Step add_volume(void *context, const RtShape *shape, const Placement *pla
     Placement bare = *placement;
     bare.material = NULL;
     return step_unless_failed(
-        boundary && builder_skin(builder, shape->material, &bare, &fog.skin) &&
+        boundary && add_tape(builder, volume, boundary, placement, &fog) &&
+        builder_skin(builder, shape->material, &bare, &fog.skin) &&
         builder_add_instance(builder, boundary, placement, NULL) &&
         list_add(&builder->model->records[KIND_FOG], &fog, sizeof fog, builder->error));
 }

@@ -22,7 +22,8 @@ bool is_parallelogram(const FlatPair *pair) {
 /* The quick test of a quad is not exact enough for one that is far from square-cornered. */
 static bool can_be_loose(const Model *model, Ref shape) {
     if (ref_kind(shape) != KIND_PAIR)
-        return ref_kind(shape) == KIND_SPHERE || ref_kind(shape) == KIND_SOLID;
+        return ref_kind(shape) == KIND_SPHERE || ref_kind(shape) == KIND_SOLID ||
+               ref_kind(shape) == KIND_SDF;
     const FlatPair *pair = shape_record(&model->flat, shape);
     RtVec3 u = rt_unit(side_to(pair, 1)), v = rt_unit(side_to(pair, 3));
     return is_parallelogram(pair) && rt_length(rt_cross(u, v)) > 0.5;

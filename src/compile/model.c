@@ -1,5 +1,6 @@
 #include "compile/model.h"
 #include "compile/links.h"
+#include "scene/formula.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,13 +26,22 @@ void model_free(Model *model) {
     if (!model) return;
     for (size_t i = 0; i < model->textures.count; i++)
         rt_texture_release(((RtTexture **)model->textures.items)[i]);
+    for (size_t i = 0; i < model->formulas.count; i++)
+        rt_formula_release(((RtFormula **)model->formulas.items)[i]);
     for (int kind = 0; kind < KIND_NODE; kind++) free(model->records[kind].items);
     const List *lists[] = {&model->materials, &model->frames, &model->faces,    &model->vertices,
-                           &model->links,     &model->loose,  &model->emitters, &model->textures};
+                           &model->links,     &model->loose,  &model->emitters, &model->textures,
+                           &model->formulas,  &model->fields};
     for (size_t i = 0; i < COUNT_OF(lists); i++) free(lists[i]->items);
     free(model->flat.nodes);
     free(model->flat.leaves);
+    free((void *)model->field.gauges);
     free(model);
+}
+
+const FlatTape *model_keep_tape(Model *model, RtFormula *formula, RtError *error) {
+    if (!list_add(&model->formulas, &formula, sizeof(RtFormula *), error)) return NULL;
+    return &formula_retain(formula)->tape;
 }
 
 static uint32_t up_to_unsampled(size_t count) {

@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "compile/space.h"
 #include "kernel/flat_world.h"
+#include "rtlua/formula.h"
 #include "scene/material.h"
 
 /* What the kernel must be ready for, in a model and all that is inside it. */
@@ -24,6 +25,10 @@ typedef struct {
     List records[KIND_NODE], materials, frames, faces, vertices, links, loose;
     List emitters; /* the Ref of each shape that is sampled as a light */
     List textures; /* retained */
+    List formulas; /* retained */
+    List fields;   /* the Model of each field that its sdfs have */
+
+    FlatField field; /* for a model that holds this and no shapes; see field.h */
 
     Digest key;
     bool in_use;
@@ -33,6 +38,9 @@ Model *model_new(Space space, RtError *error);
 
 /* Not the models inside it, which others may share. NULL is allowed. */
 void model_free(Model *model);
+
+/* The formula's tape, which then lasts as long as the model. */
+const struct FlatTape *model_keep_tape(Model *model, RtFormula *formula, RtError *error);
 
 /* Points `flat` at the arrays, which must be complete, and numbers the instances' lights. */
 bool model_seal(Model *model, RtError *error);

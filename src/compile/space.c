@@ -61,6 +61,7 @@ static Step visit(void *context, const RtShape *shape, const Placement *placemen
     const Sphere *sphere = (const Sphere *)shape;
     const Patch *patch = (const Patch *)shape;
     const SolidShape *solid = (const SolidShape *)shape;
+    const Sdf *sdf = (const Sdf *)shape;
     if (shape->form == FORM_SPHERE)
         note(survey, placement, sphere->center, rt_vec3(sphere->radius, 0, 0));
     if (shape->form == FORM_PATCH)
@@ -72,6 +73,9 @@ static Step visit(void *context, const RtShape *shape, const Placement *placemen
     if (shape->form == FORM_SOLID && solid->solid != SOLID_PLANE)
         note(survey, placement, solid->transform.offset,
              rt_add(solid->transform.x, solid->transform.y));
+    if (shape->form == FORM_SDF)
+        note(survey, placement, rt_lerp(sdf->low, sdf->high, 0.5),
+             rt_scale(rt_sub(sdf->high, sdf->low), 0.5));
     if (shape->form == FORM_MESH) survey_mesh(survey, (const Mesh *)shape, placement);
     if (shape->form == FORM_GROUP) survey_group(survey, (const Group *)shape, placement);
     return shape->form == FORM_VOLUME ? WALK_INTO : WALK_ON;

@@ -20,7 +20,7 @@ static void cast_ray(const FlatWorld *world, void *workspace, Cast *cast) {
     cast->distance = queue->distance[0];
     if (queue->shape[0] == NO_SHAPE) return;
     Shading hits[TAPE_VECTORS];
-    Surface surface = shading_at(world, queue, 0, &space->registers, hits)->surface;
+    Surface surface = shading_at(world, queue, 0, registers_of(space), hits)->surface;
     first_lane(cast->point, surface.point);
     first_lane(cast->normal, surface.shading);
     cast->front = surface.front[0];

@@ -78,6 +78,8 @@ INLINE void aim_at_lights(const FlatWorld *world, const Paths *paths, const Shad
     store_packed3(queue->gain, at, gain, bits);
     store_packed(&queue->slot[at], paths->slot, bits);
     store_packed(&queue->light[at], choice.light, bits);
+    if (has_varying_fog(world))
+        store_packed(&queue->rays.seed[at], tracking_seed(paths->sampler, depth, FOR_LIGHT), bits);
     queue->rays.count = at + count_bits(bits);
 }
 
@@ -96,6 +98,7 @@ INLINE void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
         move_hits(world, rays, at, kept, bits);
         move_packed(queue->slot, at, kept, bits);
         move_packed(queue->light, at, kept, bits);
+        if (has_varying_fog(world)) move_packed(rays->seed, at, kept, bits);
         kept += count_bits(bits);
     }
     rays->count = kept;
@@ -121,7 +124,7 @@ APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
         Mask varies = {0};
         for (int lane = 0; lane < LANES; lane++)
             varies[lane] = -world->lights.lights[light[lane]].varies;
-        const Shading *hit = shading_at(world, rays, at, &space->registers, hits);
+        const Shading *hit = shading_at(world, rays, at, registers_of(space), hits);
         Mask arrived = (hit->materials.kind == MATERIAL_LIGHT) & (hit->surface.light == light);
         scale_gain(queue, at,
                    choose3(varies, choose3(arrived, hit->materials.color, grey(splat(0))),

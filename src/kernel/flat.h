@@ -3,6 +3,7 @@
  * where its detail is. A model can hold instances of other models. */
 #pragma once
 
+#include "kernel/flat_field.h"
 #include "kernel/flat_material.h"
 #include <stddef.h>
 
@@ -12,6 +13,7 @@ typedef enum {
     KIND_MOVING_SPHERE,
     KIND_PAIR,
     KIND_SOLID,
+    KIND_SDF,
     KIND_INSTANCE,
     KIND_FOG,
     KIND_NODE,
@@ -19,6 +21,11 @@ typedef enum {
     KIND_NONE,
     KINDS
 } Kind;
+
+/* An item of these kinds is a child of a node itself, and is in no leaf. */
+static inline bool stands_alone(Ref item) {
+    return ref_kind(item) == KIND_INSTANCE || ref_kind(item) == KIND_SDF;
+}
 
 /* The Ref of a shape has room for the face that was hit. */
 enum { FACE_BITS = 2, FACE_MASK = (1 << FACE_BITS) - 1 };
@@ -86,6 +93,12 @@ typedef struct {
     uint32_t form; /* a Solid */
 } FlatSolid;
 
+typedef struct {
+    Skin skin;
+    Affine affine; /* from the field's space */
+    const FlatField *field;
+} FlatSdf;
+
 /* One step of the way out of an instance: the map, and then a turn about the outer origin. */
 typedef struct {
     Affine affine;
@@ -106,11 +119,17 @@ typedef struct {
     Skin skin;
     float density;
     uint32_t inside; /* the bits of a winding number that tell whether a point is inside */
+    const struct FlatTape *tape; /* or NULL. With one, `density` is the greatest */
+    float gain;                  /* from the tape's value to a share of that */
 } FlatFog;
 
+/* The optical depth across fog that has a tape, were it at its greatest density throughout. A ray
+ * may need the tape's value about so many times. */
+enum { MAX_FOG_DEPTH = 10000 };
+
 static const size_t RECORD_SIZES[KINDS] = {
-    sizeof(FlatSphere), sizeof(FlatMovingSphere), sizeof(FlatPair),
-    sizeof(FlatSolid),  sizeof(FlatInstance),     sizeof(FlatFog),
+    sizeof(FlatSphere), sizeof(FlatMovingSphere), sizeof(FlatPair), sizeof(FlatSolid),
+    sizeof(FlatSdf),    sizeof(FlatInstance),     sizeof(FlatFog),
 };
 
 /* A lane reads a record as whatever kind its neighbours have, so arrays end in this much room. */
@@ -138,7 +157,7 @@ enum {
     NODE_HIGH_Y,
     NODE_LOW_Z,
     NODE_HIGH_Z,
-    NODE_CHILD, /* the first row of a node or leaf, or the index of an instance */
+    NODE_CHILD, /* the first row of a node or leaf, or an item that stands alone */
     NODE_ORDER, /* the columns from far to near: four bits for each octant of ray directions */
     NODE_ROWS
 };

@@ -44,10 +44,10 @@ typedef struct {
     uint16_t out[3]; /* registers, which may be among those that it reads */
     Operand in[4];   /* a, b, c and d */
     uint32_t which, count;
-} Step;
+} TapeStep;
 
 typedef struct FlatTape {
-    Step *steps;
+    TapeStep *steps;
     uint32_t step_count, constant_count;
     uint32_t inputs; /* a bit for each RtInput that it reads */
     Operand results[3];

@@ -1,12 +1,13 @@
 /* The state of the rays that walk a tree together. traverse.h says why they do. */
 #pragma once
 
+#include "kernel/marchers.h"
 #include "kernel/rays.h"
 #include "kernel/tables.h"
 
 /* A ray has a slot for each level of instances: its number, plus FLOCK for each that it is in. So
  * leaving an instance undoes nothing. */
-enum { FLOCK = 256, FLOCK_ROOM = FLOCK + 16, SLOTS = FLOCK * (MAX_LEVELS + 1) + 16 };
+enum { FLOCK = POOL, FLOCK_ROOM = FLOCK + 16, SLOTS = FLOCK * (MAX_LEVELS + 1) + 16 };
 
 /* What a slot holds: a ray in the space of one model, in the forms that the tests want. */
 enum {
@@ -37,12 +38,30 @@ typedef struct {
     Ref shape[2 * FLOCK_ROOM * LANES];
 } Candidates;
 
-enum { MAX_CROSSINGS = 255 };
+/* Moves the steps from `first` on that have the same key as that one to there, and returns where
+ * they end. */
+INLINE uint32_t gather_alike(Steps *steps, const void **keys, uint32_t first) {
+    const void *key = keys[first];
+    uint32_t end = first + 1;
+    for (uint32_t i = end; i < steps->count; i++) {
+        if (keys[i] != key) continue;
+        uint32_t slot = steps->slot[i];
+        Ref ref = steps->ref[i];
+        steps->slot[i] = steps->slot[end];
+        steps->ref[i] = steps->ref[end];
+        keys[i] = keys[end];
+        steps->slot[end] = slot;
+        steps->ref[end++] = ref;
+    }
+    return end;
+}
+
+enum { MAX_CROSSINGS = 255, TRACKER_ROWS = 14 };
 
 /* Where a ray crosses the boundary of the volume that it is looking at. */
 typedef struct {
     int32_t winding; /* the times that it goes out, less those that it goes in, however far off */
-    uint32_t count;
+    uint32_t count, passed;
     float distances[MAX_CROSSINGS]; /* see fog.h; in order, and negative where it goes in */
 } Crossings;
 
@@ -54,8 +73,11 @@ typedef struct {
     Steps waiting[KIND_NONE], moved;
     Candidates candidates;
     Crossings crossings[FLOCK];
-    RayQueue inner;                 /* see search_only_instance */
-    _Alignas(64) uint32_t stacks[]; /* see Stacks */
+    March march;
+    Registers registers;                         /* for all the thread's tapes */
+    _Alignas(64) PoolRow trackers[TRACKER_ROWS]; /* see tracking.h */
+    RayQueue inner;                              /* see search_only_instance */
+    _Alignas(64) uint32_t stacks[];              /* see Stacks */
 } Flock;
 
 /* The rays' stacks, end to end: what each has yet to visit, and how far off that begins. */
@@ -126,6 +148,13 @@ INLINE Floats aim_of(const Walk *walk, size_t slot, size_t row) {
 INLINE Vecs aim3_of(const Walk *walk, size_t slot, size_t row) {
     return (Vecs){aim_of(walk, slot, row), aim_of(walk, slot, row + 1),
                   aim_of(walk, slot, row + 2)};
+}
+
+INLINE Rays rays_in_slots(const Flock *flock, Words slots) {
+    Floats rows[6];
+    for (size_t i = 0; i < 6; i++)
+        rows[i] = (Floats)gather_words(&flock->aim[AIM_ORIGIN + i]->word, slots);
+    return (Rays){{rows[0], rows[1], rows[2]}, {rows[3], rows[4], rows[5]}};
 }
 
 /* Returns 1 in the lanes whose ray runs backward on this axis. */

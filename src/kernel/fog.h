@@ -37,30 +37,61 @@ INLINE void end_in_fog(RayQueue *queue, size_t ray, uint32_t volume, float dista
     queue->shape[ray] = shape_ref(KIND_FOG, volume);
 }
 
-/* For a ray that has found all the crossings of one volume. */
-INLINE void pass_through_fog(const Walk *walk, size_t slot) {
+typedef struct {
+    float from, to;
+} Stretch;
+
+/* The next part of the ray that is in the fog. False if there is none within its distance. */
+INLINE bool next_stretch(const Walk *walk, size_t slot, const FlatFog *fog, Stretch *stretch) {
     Crossings *crossings = &walk->flock->crossings[slot % FLOCK];
-    uint32_t volume = walk->flock->instance[slot];
-    const FlatFog *fog = shape_record(walk->top, shape_ref(KIND_FOG, volume));
+    float reach = walk->queue->distance[walk->first + slot % FLOCK];
+    while (crossings->passed < crossings->count && crossings->distances[0] < reach) {
+        float crossing = crossings->distances[++crossings->passed];
+        bool inside = (uint32_t)crossings->winding & fog->inside;
+        *stretch =
+            (Stretch){crossings->distances[0], fabsf(crossing) < reach ? fabsf(crossing) : reach};
+        crossings->winding -= crossing > 0 ? 1 : -1;
+        crossings->distances[0] = stretch->to;
+        if (inside) return true;
+    }
+    return false;
+}
+
+INLINE void leave_volume(const Walk *walk, size_t slot) {
+    size_t ray = slot % FLOCK;
+    Crossings *crossings = &walk->flock->crossings[ray];
+    if (crossings->count + 1 == MAX_CROSSINGS &&
+        crossings->distances[0] < walk->queue->distance[walk->first + ray])
+        push_step(walk, ray, ref_make(KIND_INSTANCE, walk->flock->instance[slot]));
+    else
+        crossings->distances[0] = 0;
+    crossings->winding = 0;
+    crossings->count = crossings->passed = 0;
+}
+
+INLINE const FlatFog *fog_around(const Walk *walk, size_t slot) {
+    return shape_record(walk->top, shape_ref(KIND_FOG, walk->flock->instance[slot]));
+}
+
+/* For a ray that has found all the crossings of one volume. Fog that varies is a step of its own.
+ */
+INLINE void pass_through_fog(const Walk *walk, size_t slot) {
+    const FlatFog *fog = fog_around(walk, slot);
     RayQueue *queue = walk->queue;
     size_t ray = walk->first + slot % FLOCK;
-    float from = crossings->distances[0];
-    for (uint32_t i = 1; i <= crossings->count && from < queue->distance[ray]; i++) {
-        float to = fabsf(crossings->distances[i]);
-        if (to > queue->distance[ray]) to = queue->distance[ray];
-        float depth = (uint32_t)crossings->winding & fog->inside ? fog->density * (to - from) : 0;
+    if (fog->tape) {
+        push_step(walk, slot % FLOCK, ref_make(KIND_FOG, 0));
+        return;
+    }
+    for (Stretch stretch; next_stretch(walk, slot, fog, &stretch);) {
+        float depth = fog->density * (stretch.to - stretch.from);
         if (walk->goal == FIND_FOG_HIT && depth > queue->stamina[ray]) {
-            end_in_fog(queue, ray, volume, from + queue->stamina[ray] / fog->density);
-            from = INFINITY;
+            end_in_fog(queue, ray, walk->flock->instance[slot],
+                       stretch.from + queue->stamina[ray] / fog->density);
+            walk->flock->crossings[slot % FLOCK].distances[0] = INFINITY;
             break;
         }
         queue->stamina[ray] -= depth;
-        crossings->winding -= crossings->distances[i] > 0 ? 1 : -1;
-        from = to;
     }
-    bool has_more = crossings->count + 1 == MAX_CROSSINGS && from < queue->distance[ray];
-    if (has_more) push_step(walk, slot % FLOCK, ref_make(KIND_INSTANCE, volume));
-    crossings->distances[0] = has_more ? from : 0;
-    crossings->winding = 0;
-    crossings->count = 0;
+    leave_volume(walk, slot);
 }

@@ -18,10 +18,8 @@ INLINE void aim_inside(const Walk *walk, const Steps *steps, uint32_t at) {
         slots[lane] = slot;
         if (walk->world->moves) time[lane] = walk->queue->time[walk->first + slot % FLOCK];
     }
-    Floats outer[6], aim[AIM_ROWS];
-    for (size_t i = 0; i < 6; i++)
-        outer[i] = (Floats)gather_words(&flock->aim[AIM_ORIGIN + i]->word, slots);
-    Rays rays = {{outer[0], outer[1], outer[2]}, {outer[3], outer[4], outer[5]}};
+    Floats aim[AIM_ROWS];
+    Rays rays = rays_in_slots(flock, slots);
     chain_rays_inward(&chains, time, &rays);
     take_aim(walk, aim, rays);
     for (size_t lane = 0; lane < LANES; lane++)

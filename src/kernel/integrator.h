@@ -36,6 +36,9 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
     for (uint32_t at = 0; at < queue->rays.count; at += LANES)
         store(&queue->rays.stamina[at],
               stamina_for(sample_square(load_sampler(queue, at), depth, FOR_FOG_AND_TIME).u));
+    for (uint32_t at = 0; has_varying_fog(world) && at < queue->rays.count; at += LANES)
+        store_words(&queue->rays.seed[at],
+                    tracking_seed(load_sampler(queue, at), depth, FOR_FOG_AND_TIME));
     find_fog_hits(world, flock_of(space), &queue->rays);
 }
 
@@ -85,7 +88,7 @@ static void scatter_paths(const FlatWorld *world, uint32_t depth, bool last, Wor
     Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < count; at += LANES) {
         Mask live = lanes_in_use(at, count);
-        const Shading *hit = shading_at(world, &queue->rays, at, &space->registers, hits);
+        const Shading *hit = shading_at(world, &queue->rays, at, registers_of(space), hits);
         Paths paths = load_paths(world, queue, at);
         Mask emits = live & material_emits(&hit->materials);
         if (any(emits)) {

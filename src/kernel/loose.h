@@ -66,6 +66,7 @@ INLINE Hits hit_loose(const FlatModel *model, const Loose *loose, Rays rays) {
 INLINE Hits hit_loose_shapes(const FlatModel *model, Rays rays, Floats reach) {
     Hits nearest = {reach, splat_word(NO_SHAPE)};
     for (const Loose *loose = model->loose; loose < model->loose + model->loose_count; loose++) {
+        if (ref_kind(loose->shape) == KIND_SDF) continue; /* see march_loose_sdfs */
         Hits hits = hit_loose(model, loose, rays);
         hits.distance *= loose->lead;
         Mask nearer = (hits.distance > 0) & (hits.distance < nearest.distance);

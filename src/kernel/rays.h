@@ -16,6 +16,7 @@ typedef struct {
     PathWords shape;     /* what was hit */
     PathWords trail[MAX_LEVELS]; /* 1 more than the index of each instance around it; then 0 */
     PathFloats stamina;          /* the optical depth of fog that it has yet to get through */
+    PathWords seed; /* of its draws in fog that varies; only in a world that has some */
     uint32_t count;
 } RayQueue;
 
@@ -40,6 +41,8 @@ INLINE Rays load_rays(const RayQueue *queue, uint32_t at) {
 INLINE Floats load_time(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
     return world->moves ? load(&queue->time[at]) : splat(0);
 }
+
+INLINE bool has_varying_fog(const FlatWorld *world) { return world->kinds & 1U << KIND_FOG; }
 
 /* Writes the chosen rays side by side from `at` on. */
 INLINE void store_rays(const FlatWorld *world, RayQueue *queue, uint32_t at, Rays rays, Floats time,

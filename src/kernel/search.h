@@ -56,6 +56,12 @@ INLINE void search_tree(const FlatWorld *world, Flock *flock, RayQueue *queue, S
         walk_to_nearest(world, flock, queue, 0, queue->count);
 }
 
+INLINE void search_loose_sdfs(const FlatWorld *world, Flock *flock, RayQueue *queue,
+                              Search search) {
+    if (world->kinds & 1U << KIND_SDF)
+        march_loose_sdfs(world, flock, queue, search.any_hit ? MARCH_TO_ANY : MARCH_TO_FIRST);
+}
+
 /* Gives `inner` the rays as they are inside an instance that does not move, with unit directions.
  */
 INLINE void carry_in(const FlatWorld *world, const Link *link, const RayQueue *queue,
@@ -108,6 +114,7 @@ APART void search_only_instance(const FlatWorld *world, Flock *flock, RayQueue *
     carry_in(world, &world->top->links[instance->first_link], queue, &flock->inner, search.any_hit);
     try_loose_shapes(&inside, &flock->inner, false);
     search_tree(&inside, flock, &flock->inner, search);
+    search_loose_sdfs(&inside, flock, &flock->inner, search);
     carry_out(world, &flock->inner, queue);
 }
 
@@ -125,6 +132,7 @@ APART void search_world(const FlatWorld *world, Flock *flock, RayQueue *queue, S
         search_only_instance(world, flock, queue, search);
     else
         search_tree(world, flock, queue, search);
+    search_loose_sdfs(world, flock, queue, search);
 }
 
 /* Fills in the nearest surface along each ray. */

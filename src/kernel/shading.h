@@ -1,6 +1,7 @@
 /* From a hit to its surface and material, whatever kind of shape each lane has. */
 #pragma once
 
+#include "kernel/field.h"
 #include "kernel/paint.h"
 #include "kernel/pair.h"
 #include "kernel/sphere.h"
@@ -12,7 +13,8 @@ INLINE Vecs travel_of(const Lookup *lookup, Floats time) {
     return choose3(moving, scale(velocity, time), grey(splat(0)));
 }
 
-INLINE Contact contact_at(const Lookup *lookup, Rays rays, Floats distance, Vecs travel) {
+INLINE Contact contact_at(const Lookup *lookup, Rays rays, Floats distance, Vecs travel,
+                          Registers *registers) {
     Contact contact = {.point = add_scaled(rays.origin, distance, rays.direction)}; /* in fog */
     Words face = lookup->shape & FACE_MASK;
     Mask mask = of_kind(lookup->shape, KIND_SPHERE) | of_kind(lookup->shape, KIND_MOVING_SPHERE);
@@ -30,6 +32,10 @@ INLINE Contact contact_at(const Lookup *lookup, Rays rays, Floats distance, Vecs
     if (any(mask))
         contact = choose_contact(mask, solid_contact(&lookup->records, mask, face, rays, distance),
                                  contact);
+    mask = of_kind(lookup->shape, KIND_SDF);
+    if (any(mask))
+        contact = choose_contact(
+            mask, sdf_contact(&lookup->records, registers, mask, face, rays, distance), contact);
     return contact;
 }
 
@@ -41,7 +47,7 @@ INLINE Materials materials_at(const Lookup *lookup) {
 
 /* All but the maps, which it notes on the canvas. */
 INLINE Shading shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t at,
-                          Canvas *canvas) {
+                          Registers *registers, Canvas *canvas) {
     Lookup lookup;
     look_up_hits(&lookup, world, queue, at, lanes_in_use(at, queue->count));
     Rays rays = load_rays(queue, at);
@@ -50,7 +56,7 @@ INLINE Shading shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_
         chain_rays_inward(&lookup.chains[level], time, &rays);
 
     Vecs travel = world->moves ? travel_of(&lookup, time) : grey(splat(0));
-    Contact contact = contact_at(&lookup, rays, load(&queue->distance[at]), travel);
+    Contact contact = contact_at(&lookup, rays, load(&queue->distance[at]), travel, registers);
     Materials materials = materials_at(&lookup);
     Vertices vertices = {0};
     bool has_vertices = any(lookup.face != 0);
@@ -78,7 +84,7 @@ static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t 
     Canvas canvas;
     canvas.textured = 0;
     for (uint32_t v = 0; v < TAPE_VECTORS && first + v * LANES < queue->count; v++)
-        hits[v] = shade_hits(world, queue, first + v * LANES, &canvas);
+        hits[v] = shade_hits(world, queue, first + v * LANES, registers, &canvas);
     if (canvas.textured) apply_textures(&canvas, registers, hits);
 }
 

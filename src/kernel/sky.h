@@ -16,9 +16,10 @@ typedef struct {
 } Misses;
 
 INLINE void light_misses(const FlatTape *tape, Misses *misses, Workspace *space) {
-    run_tape_at_points(tape, &space->registers, misses->count);
+    run_tape_at_points(tape, registers_of(space), misses->count);
     for (uint32_t v = 0; v * LANES < misses->count; v++) {
-        Vecs radiance = clamp_color(tape_result(tape, &space->registers, v), splat(MOST_RADIANCE));
+        Vecs radiance =
+            clamp_color(tape_result(tape, registers_of(space), v), splat(MOST_RADIANCE));
         Vecs weight = {misses->weight[0][v], misses->weight[1][v], misses->weight[2][v]};
         add_light(space, misses->slot[v], lanes_in_use(v * LANES, misses->count),
                   mul(weight, radiance));
@@ -33,7 +34,7 @@ APART void add_formula_sky(const FlatTape *tape, Workspace *space) {
     for (uint32_t at = 0, count = queue->rays.count; at < count; at += LANES) {
         uint32_t bits = bits_of(lanes_in_use(at, count) &
                                 of_kind(load_words(&queue->rays.shape[at]), KIND_NONE));
-        pack_inputs(&space->registers, RT_INPUT_X, misses.count, load3(queue->rays.direction, at),
+        pack_inputs(registers_of(space), RT_INPUT_X, misses.count, load3(queue->rays.direction, at),
                     bits);
         for (int i = 0; i < 3; i++)
             store_packed((float *)misses.weight[i] + misses.count,

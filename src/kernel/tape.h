@@ -60,7 +60,7 @@ INLINE Floats table_entry(const float *table, uint32_t count, Floats index) {
 }
 
 /* The steps that take far longer than a call. */
-APART void take_long_step(const Machine *machine, const Step *step, uint32_t vectors) {
+APART void take_long_step(const Machine *machine, const TapeStep *step, uint32_t vectors) {
     const FlatTape *tape = machine->tape;
     Floats *first = machine->registers->rows[step->out[0]],
            *second = machine->registers->rows[step->out[1]],
@@ -104,7 +104,7 @@ INLINE bool is_empty(const Floats *masks, uint32_t vectors) {
 
 INLINE void interpret(const Machine *machine, uint32_t vectors) {
     Registers *registers = machine->registers;
-    const Step *step = machine->tape->steps, *end = step + machine->tape->step_count;
+    const TapeStep *step = machine->tape->steps, *end = step + machine->tape->step_count;
     for (; step < end; step++) {
         Floats *first = registers->rows[step->out[0]], *second = registers->rows[step->out[1]];
         switch (step->code) {

@@ -9,8 +9,14 @@
 
 #include "kernel/instances.h"
 #include "kernel/leaves.h"
+#include "kernel/sdfs.h"
+#include "kernel/tracking.h"
 
 enum { PREFETCH_AHEAD = 8 };
+
+/* Steps that run a tape. They wait until no ray has another to take, so that many share each run.
+ */
+enum { SLOW_KINDS = 1 << KIND_SDF | 1 << KIND_FOG };
 
 INLINE void start_flock(const Walk *walk, uint32_t count) {
     Flock *flock = walk->flock;
@@ -122,14 +128,37 @@ INLINE void visit_tables(const Walk *walk, Kind kind) {
     accept_candidates(walk, found);
 }
 
+APART void visit_sdfs(const Walk *walk) {
+    Flock *flock = walk->flock;
+    Steps *steps = &flock->waiting[KIND_SDF];
+    MarchGoal goal = is_in_fog(walk)          ? MARCH_THROUGH
+                     : walk->goal == FIND_ANY ? MARCH_TO_ANY
+                                              : MARCH_TO_FIRST;
+    const void *fields[FLOCK];
+    for (uint32_t i = 0; i < steps->count; i++) fields[i] = sdf_at_step(walk, steps, i)->field;
+    for (uint32_t first = 0, end; first < steps->count; first = end) {
+        end = gather_alike(steps, fields, first);
+        for (uint32_t at = first; at < end; at += LANES) enlist_steps(walk, steps, at, end);
+        while (flock->march.count > 0) {
+            march_round(fields[first], &flock->registers, &flock->march, goal);
+            accept_candidates(walk, offer_crossings(walk, steps));
+        }
+    }
+}
+
 /* Takes all the waiting steps of one kind. `kind` is a constant, so each kind gets its own loop. */
 INLINE void take_steps(const Walk *walk, Kind kind) {
     Flock *flock = walk->flock;
     const Steps *steps = &flock->waiting[kind];
     if (steps->count == 0) return;
+    /* The walk's own address must not escape, or its constants would be lost. */
+    Walk copy = *walk;
     if (kind == KIND_INSTANCE)
-        enter_instances(&(Walk){walk->goal, true, walk->world, walk->top, flock, walk->stacks,
-                                walk->queue, walk->first});
+        enter_instances(&copy);
+    else if (kind == KIND_SDF)
+        visit_sdfs(&copy);
+    else if (kind == KIND_FOG)
+        track_through_fog(&copy);
     else if (kind == KIND_EXIT)
         leave_instances(walk);
     else
@@ -143,12 +172,14 @@ INLINE void take_steps(const Walk *walk, Kind kind) {
     flock->moved.count = moved + count;
 }
 
-/* Sorts the rays that have moved by the kind of their next step. False if all are done. */
+/* Sorts the rays that have moved by the kind of their next step. False if none has a quick one. */
 INLINE bool sort_steps(Flock *flock, uint32_t kinds) {
     uint32_t count = flock->moved.count, left = 0;
     for (; kinds; kinds &= kinds - 1) {
-        uint32_t kind = (uint32_t)__builtin_ctz(kinds), end = 0;
+        uint32_t kind = (uint32_t)__builtin_ctz(kinds);
         Steps *steps = &flock->waiting[kind];
+        bool is_slow = SLOW_KINDS >> kind & 1;
+        uint32_t end = is_slow ? steps->count : 0;
         for (uint32_t at = 0; at < count; at += LANES) {
             Words refs = load_words(&flock->moved.ref[at]);
             uint32_t bits = bits_of(lanes_in_use(at, count) & of_kind(refs, kind));
@@ -156,10 +187,38 @@ INLINE bool sort_steps(Flock *flock, uint32_t kinds) {
             store_packed(&steps->ref[end], refs, bits);
             end += count_bits(bits);
         }
-        left += steps->count = end;
+        steps->count = end;
+        left += is_slow ? 0 : end;
     }
     flock->moved.count = 0;
     return left > 0;
+}
+
+/* False if there were none. Fog comes last, when the rays have found all its boundaries. */
+INLINE bool take_slow_steps(const Walk *walk) {
+    Steps *waiting = walk->flock->waiting;
+    if (waiting[KIND_SDF].count > 0) {
+        take_steps(walk, KIND_SDF);
+        waiting[KIND_SDF].count = 0;
+    } else if (is_in_fog(walk)) {
+        take_steps(walk, KIND_FOG);
+        waiting[KIND_FOG].count = 0;
+    }
+    return walk->flock->moved.count > 0;
+}
+
+INLINE void take_quick_steps(const Walk *walk) {
+    uint32_t kinds = walk->world->kinds;
+    if (!walk->nested) kinds &= ~(1U << KIND_INSTANCE | 1U << KIND_EXIT);
+    while (sort_steps(walk->flock, kinds)) {
+        take_steps(walk, KIND_NODE);
+        take_steps(walk, KIND_SPHERE);
+        take_steps(walk, KIND_MOVING_SPHERE);
+        take_steps(walk, KIND_PAIR);
+        take_steps(walk, KIND_SOLID);
+        if (walk->nested) take_steps(walk, KIND_INSTANCE);
+        if (walk->nested) take_steps(walk, KIND_EXIT);
+    }
 }
 
 /* For the rays from `first` up to `end`. */
@@ -177,16 +236,7 @@ INLINE void walk_tree(Goal goal, bool nested, const FlatWorld *world, Flock *flo
     }
     for (; walk.first < end; walk.first += FLOCK) {
         start_flock(&walk, end - walk.first < FLOCK ? end - walk.first : FLOCK);
-        while (sort_steps(flock, nested
-                                     ? world->kinds
-                                     : world->kinds & ~(1U << KIND_INSTANCE | 1U << KIND_EXIT))) {
-            take_steps(&walk, KIND_NODE);
-            take_steps(&walk, KIND_SPHERE);
-            take_steps(&walk, KIND_MOVING_SPHERE);
-            take_steps(&walk, KIND_PAIR);
-            take_steps(&walk, KIND_SOLID);
-            if (nested) take_steps(&walk, KIND_INSTANCE);
-            if (nested) take_steps(&walk, KIND_EXIT);
-        }
+        do take_quick_steps(&walk);
+        while (take_slow_steps(&walk));
     }
 }

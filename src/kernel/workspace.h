@@ -3,7 +3,6 @@
 
 #include "kernel/flock.h"
 #include "kernel/paths.h"
-#include "kernel/tape.h"
 
 /* Rays toward lights, and what each adds to its path's slot if it gets there. */
 typedef struct {
@@ -17,7 +16,6 @@ typedef struct {
     PathQueue paths;
     ShadowQueue shadows;
     Float4 light[MAX_BATCH_PATHS]; /* a slot for each path */
-    Registers registers;
 } Workspace;
 
 static inline size_t workspace_size(const FlatWorld *world) {
@@ -25,6 +23,7 @@ static inline size_t workspace_size(const FlatWorld *world) {
 }
 
 INLINE Flock *flock_of(Workspace *space) { return (Flock *)(space + 1); }
+INLINE Registers *registers_of(Workspace *space) { return &flock_of(space)->registers; }
 
 /* NaN, which would spoil a whole pixel, counts as no light. */
 INLINE void add_light(Workspace *space, Words slot, Mask chosen, Vecs light) {

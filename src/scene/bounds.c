@@ -79,6 +79,10 @@ static void take_shape(Measure *measure, const RtShape *shape, const Transform *
     } else if (shape->form == FORM_SOLID) {
         for (int i = solid_hull(solid->solid, &solid->transform, hull); i-- > 0;)
             take_blob(measure, place, hull[i]);
+    } else if (shape->form == FORM_SDF) {
+        Extent box = {((const Sdf *)shape)->low, ((const Sdf *)shape)->high};
+        for (int i = 0; i < 8; i++)
+            take_point(measure, transform_point(place, extent_corner(box, i)));
     } else if (shape->form == FORM_MESH) {
         for (size_t i = 0; i < 4 * shape->primitives; i++)
             take_point(measure,

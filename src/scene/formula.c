@@ -90,7 +90,7 @@ RtFormula *formula_retain(RtFormula *formula) {
 }
 
 size_t formula_bytes(const RtFormula *formula) {
-    return formula->term_count * (sizeof(Term) + sizeof(Step)) +
+    return formula->term_count * (sizeof(Term) + sizeof(TapeStep)) +
            formula->tape.constant_count * sizeof *formula->tape.constants +
            formula->number_count * (sizeof(double) + sizeof(float));
 }

@@ -1,6 +1,7 @@
 /* What all shapes share, and groups. */
 #include "scene/shape.h"
 #include "base/memory.h"
+#include "scene/formula.h"
 #include <stdlib.h>
 
 void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, RtError *error) {
@@ -70,6 +71,8 @@ void rt_shape_release(RtShape *shape) {
     if (shape->form == FORM_GROUP)
         for (size_t i = 0; i < ((Group *)shape)->count; i++)
             rt_shape_release(((Group *)shape)->members[i]);
+    if (shape->form == FORM_SDF) rt_formula_release(((Sdf *)shape)->distance);
+    if (shape->form == FORM_VOLUME) rt_formula_release(((Volume *)shape)->formula);
     if (shape->form == FORM_MESH) {
         free(((Mesh *)shape)->vertices);
         free(((Mesh *)shape)->details);
@@ -77,4 +80,11 @@ void rt_shape_release(RtShape *shape) {
     }
     rt_material_release(shape->material);
     free(shape);
+}
+
+bool check_number_formula(const char *field, const RtFormula *formula, RtError *error) {
+    if (!formula) return FAIL(error, "'%s' is missing", field);
+    return (formula->results[0] == formula->results[1] &&
+            formula->results[0] == formula->results[2]) ||
+           FAIL(error, "'%s' must give a number, not a colour", field);
 }

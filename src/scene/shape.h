@@ -10,6 +10,7 @@ typedef enum {
     FORM_SPHERE,
     FORM_PATCH,
     FORM_SOLID,
+    FORM_SDF,
     FORM_MESH,
     FORM_LAMP,
     FORM_GROUP,
@@ -58,6 +59,13 @@ typedef struct {
     Transform transform; /* from the inner space that its Profile describes */
 } SolidShape;
 
+typedef struct {
+    RtShape base;
+    RtFormula *distance; /* of the way from `origin` to a point */
+    RtVec3 origin, low, high;
+    Digest geometry; /* of all but the material */
+} Sdf;
+
 typedef enum { LAMP_SUN, LAMP_SPOT, LAMP_BULB } LampKind;
 
 typedef struct {
@@ -105,7 +113,8 @@ typedef struct {
 
 typedef struct {
     Wrapper wrapper;
-    double density;
+    double density;     /* or with a formula, the greatest */
+    RtFormula *formula; /* may be NULL */
 } Volume;
 
 typedef struct {
@@ -126,3 +135,6 @@ void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, 
 
 /* Counts `part` as inside `whole`. False if that passes a limit. */
 bool shape_include(RtShape *whole, const RtShape *part, RtError *error);
+
+/* It is there, and gives a number and no colour. */
+bool check_number_formula(const char *field, const RtFormula *formula, RtError *error);

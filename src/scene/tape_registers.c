@@ -48,8 +48,8 @@ static void release(Allocator *all, Home *home) {
 }
 
 /* A step reads each vector before it writes it, so a result can take an operand's register. */
-static Step place_step(Allocator *all, const DraftStep *from, uint32_t at) {
-    Step step = {
+static TapeStep place_step(Allocator *all, const DraftStep *from, uint32_t at) {
+    TapeStep step = {
         (uint16_t)from->code, {UNWANTED, UNWANTED, UNWANTED}, {0}, from->which, from->count};
     for (int i = 0; i < 4; i++) {
         Home *home = &all->homes[from->in[i]];

@@ -1,5 +1,6 @@
 /* Shapes that are made from one other shape. */
 #include "scene/check.h"
+#include "scene/formula.h"
 #include "scene/shape.h"
 
 static void *wrap(size_t size, Form form, const char *name, RtShape *inner, RtMaterial *material,
@@ -113,5 +114,17 @@ RtShape *rt_volume(RtShape *boundary, double density, RtPaint albedo, double ani
     shape->extras = boundary->primitives > 0;
     shape->contents = HAS_VOLUME;
     shape->digest = DIGEST_NUMBERS(shape->digest, density);
+    return shape;
+}
+
+RtShape *rt_varying_volume(RtShape *boundary, RtFormula *density, double max_density,
+                           RtPaint albedo, double anisotropy, RtError *error) {
+    if (!check_number_formula("density", density, error) ||
+        !check_size("max_density", max_density, error))
+        return NULL;
+    RtShape *shape = rt_volume(boundary, max_density, albedo, anisotropy, error);
+    if (!shape) return NULL;
+    ((Volume *)shape)->formula = formula_retain(density);
+    shape->digest = digest_pair(shape->digest, density->digest);
     return shape;
 }
