@@ -97,29 +97,29 @@ INLINE Vecs outward_normal(const Lookup *lookup, Vecs flat, Vecs smooth) {
 }
 
 /* `contact` is where it would be had the shape not moved. Of the normal and uv, only what is among
- * `inputs` is worked out. */
-INLINE Coordinates coordinates_at(const Lookup *lookup, const Contact *contact,
-                                  const Vertices *vertices, uint32_t inputs) {
+ * `inputs` is written. */
+INLINE void find_coordinates(const Lookup *lookup, const Contact *contact, const Vertices *vertices,
+                             uint32_t inputs, Coordinates *where) {
     Places frames;
     for (int i = 0; i < LANES; i++) frames.at[i] = &lookup->models[i]->frames[lookup->frame[i] / 2];
     Vecs offset;
     Matrices way_back = gather_rows(&frames, 0, &offset), gain = magnitudes_of(&way_back);
-    Coordinates where = {.point = add(times(&way_back, contact->point), offset)};
-    Words form = (Words)gather4(&lookup->records, offsetof(FlatSolid, curve)).w;
-    Mask solid = of_kind(lookup->shape, KIND_SOLID) & (form != SOLID_BALL);
+    Vecs point = where->point = add(times(&way_back, contact->point), offset);
+    Mask solid = of_kind(lookup->shape, KIND_SOLID);
+    Words form =
+        any(solid) ? (Words)gather4(&lookup->records, offsetof(FlatSolid, curve)).w : splat_word(0);
+    solid &= form != SOLID_BALL;
     if (inputs & READS_UV) {
-        where.normal = normal_through(&way_back, contact->normal);
-        where.uv = uv_at(lookup, contact, &where, solid, form, vertices->uv);
+        where->normal = normal_through(&way_back, contact->normal);
+        where->uv = uv_at(lookup, contact, where, solid, form, vertices->uv);
     }
     if (inputs & READS_NORMAL)
-        where.normal =
+        where->normal =
             normal_through(&way_back, outward_normal(lookup, contact->normal, vertices->normal));
 
     /* A floor often lies exactly between two cells of a pattern. Rounding must not choose the cell.
      */
     Vecs error = add_scaled(times(&gain, grey(contact->margin)), splat(8 * ROUNDING),
-                            add(magnitudes(offset), magnitudes(where.point)));
-    where.point =
-        choose3(of_kind(lookup->shape, KIND_PAIR) | solid, add(where.point, error), where.point);
-    return where;
+                            add(magnitudes(offset), magnitudes(point)));
+    where->point = choose3(of_kind(lookup->shape, KIND_PAIR) | solid, add(point, error), point);
 }

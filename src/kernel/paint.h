@@ -10,10 +10,9 @@ typedef struct {
     Materials materials;
 } Shading;
 
-/* The other fields mean something only for the points that are textured. */
+/* The hits that have maps. The arrays mean nothing for other points. */
 typedef struct {
-    Points textured;
-    Places materials[TAPE_VECTORS];
+    Patches materials;
     Coordinates where[TAPE_VECTORS];
     Vecs tints[TAPE_VECTORS]; /* the colours of a mesh's vertices */
 } Canvas;
@@ -21,27 +20,30 @@ typedef struct {
 APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, Mask textured,
                          const Contact *contact, const Vertices *vertices) {
     uint32_t inputs = 0;
-    for (int i = 0; i < LANES; i++)
-        inputs |= ((const FlatMaterial *)lookup->materials.at[i])->inputs;
+    for (uint32_t left = bits_of(textured); left;) {
+        const FlatMaterial *material = lookup->materials.at[__builtin_ctz(left)];
+        uint32_t lanes = left & lanes_at(&lookup->materials, material);
+        add_patch(&canvas->materials, material, (Points)lanes << vector * LANES);
+        inputs |= material->inputs;
+        left ^= lanes;
+    }
     canvas->tints[vector] = choose3(lookup->face != 0, vertices->color, grey(splat(1)));
-    canvas->textured |= points_of(textured, vector);
-    canvas->materials[vector] = lookup->materials;
-    canvas->where[vector] = coordinates_at(lookup, contact, vertices, inputs);
+    find_coordinates(lookup, contact, vertices, inputs, &canvas->where[vector]);
 }
 
 /* For the map at this offset in a FlatMaterial. Returns the points that have one. */
 INLINE Points look_up_map(const Canvas *canvas, size_t offset, bool as_color, Registers *registers,
                           Vecs values[TAPE_VECTORS]) {
-    const FlatTexture *maps[TAPE_POINTS];
+    Patches textures;
+    textures.count = 0;
     Points mapped = 0;
-    for (Points left = canvas->textured; left; left &= left - 1) {
-        uint32_t i = (uint32_t)__builtin_ctzll(left);
-        maps[i] =
-            *(const FlatTexture *const *)((const char *)canvas->materials[i / LANES].at[i % LANES] +
-                                          offset);
-        if (maps[i]) mapped |= left & -left;
+    for (uint32_t i = 0; i < canvas->materials.count; i++) {
+        Patch patch = canvas->materials.items[i];
+        const FlatTexture *map = *(const FlatTexture *const *)((const char *)patch.shared + offset);
+        add_patch(&textures, map, patch.points);
+        if (map) mapped |= patch.points;
     }
-    look_up_textures(maps, mapped, canvas->where, as_color, registers, values);
+    if (mapped) look_up_textures(&textures, canvas->where, as_color, registers, values);
     return mapped;
 }
 

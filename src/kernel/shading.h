@@ -45,9 +45,10 @@ INLINE Materials materials_at(const Lookup *lookup) {
                        first_three(flat), flat.w};
 }
 
-/* All but the maps, which it notes on the canvas. */
-INLINE Shading shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t at,
-                          Registers *registers, Canvas *canvas) {
+/* All but the maps, which it notes on the canvas. It writes in place: compilers copy and clear
+ * structs of this size with slow string instructions. */
+INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t at,
+                       Registers *registers, Canvas *canvas, Shading *hit) {
     Lookup lookup;
     look_up_hits(&lookup, world, queue, at, lanes_in_use(at, queue->count));
     Rays rays = load_rays(queue, at);
@@ -57,35 +58,35 @@ INLINE Shading shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_
 
     Vecs travel = world->moves ? travel_of(&lookup, time) : grey(splat(0));
     Contact contact = contact_at(&lookup, rays, load(&queue->distance[at]), travel, registers);
-    Materials materials = materials_at(&lookup);
-    Vertices vertices = {0};
+    hit->materials = materials_at(&lookup);
+    Vertices vertices;
+    vertices.normal = vertices.color = grey(splat(0));
+    vertices.uv = (Square){splat(0), splat(0)};
     bool has_vertices = any(lookup.face != 0);
     if (has_vertices) blend_vertices(&lookup, contact.within, &vertices);
     Mask textured = lookup.material >> REF_INDEX_BITS >= MATERIAL_TEXTURED;
     if (any(textured)) {
         Contact still = {sub(contact.point, travel), contact.normal, contact.margin,
                          contact.within};
-
         note_textures(canvas, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices);
     }
-    if (has_vertices) materials.color = mul(materials.color, vertices.color);
+    if (has_vertices) hit->materials.color = mul(hit->materials.color, vertices.color);
 
     for (uint32_t level = lookup.levels; level-- > 0;)
         chain_contact_outward(&lookup.chains[level], time, &contact, &vertices.normal);
     Vecs direction = load3(queue->direction, at);
-    Surface surface = surface_facing(direction, &contact, (lookup.frame & 1) != 0, lookup.light);
-    if (has_vertices) smooth_surface(&surface, direction, vertices.normal);
-    return (Shading){surface, materials};
+    hit->surface = surface_facing(direction, &contact, (lookup.frame & 1) != 0, lookup.light);
+    if (has_vertices) smooth_surface(&hit->surface, direction, vertices.normal);
 }
 
 /* For the block of rays from `first` on, which is a multiple of TAPE_POINTS. */
 static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
                         Registers *registers, Shading hits[TAPE_VECTORS]) {
     Canvas canvas;
-    canvas.textured = 0;
+    canvas.materials.count = 0;
     for (uint32_t v = 0; v < TAPE_VECTORS && first + v * LANES < queue->count; v++)
-        hits[v] = shade_hits(world, queue, first + v * LANES, registers, &canvas);
-    if (canvas.textured) apply_textures(&canvas, registers, hits);
+        shade_hits(world, queue, first + v * LANES, registers, &canvas, &hits[v]);
+    if (canvas.materials.count) apply_textures(&canvas, registers, hits);
 }
 
 /* For a loop through the queue's vectors, in order. `hits` holds the block that it is in. */

@@ -1,7 +1,7 @@
 /* Looking up textures for a block of points, whichever each point has. */
 #pragma once
 
-#include "kernel/tape.h"
+#include "kernel/points.h"
 
 /* A place on a shape, in the coordinates of its constructor. */
 typedef struct {
@@ -9,18 +9,6 @@ typedef struct {
     Vecs normal; /* unit and outward, or zero in fog */
     Square uv;
 } Coordinates;
-
-/* A bit for each point of a block. */
-typedef uint64_t Points;
-
-INLINE uint32_t lanes_of(Points points, uint32_t vector) {
-    return (uint32_t)(points >> vector * LANES) & ((1U << LANES) - 1);
-}
-
-INLINE Points points_of(Mask mask, uint32_t vector) {
-    return (Points)bits_of(mask) << vector * LANES;
-}
-INLINE Mask mask_of_lanes(uint32_t bits) { return (splat_word(1) << lane_numbers() & bits) != 0; }
 
 /* Stripes across z, stirred by turbulence, as in the book. */
 INLINE Vecs marble(const FlatTexture *texture, Vecs p) {
@@ -82,32 +70,19 @@ INLINE void paint_formula(const FlatTape *tape, Points points, const Coordinates
     }
 }
 
-INLINE Points points_with(const FlatTexture *const maps[TAPE_POINTS], Points among,
-                          const FlatTexture *texture) {
-    Points points = 0;
-    for (; among; among &= among - 1)
-        if (maps[__builtin_ctzll(among)] == texture) points |= among & -among;
-    return points;
-}
-
-/* Replaces the colours of the points that are `waiting`, one texture at a time. A checker hands
- * each of its points on to the texture of their cell, if that has one, by changing `maps`. */
-APART void look_up_textures(const FlatTexture *maps[TAPE_POINTS], Points waiting,
-                            const Coordinates where[TAPE_VECTORS], bool as_color,
+/* Replaces the colours of each texture's points, and leaves no patch. A checker hands its points on
+ * to the textures of their cells, where those have one. */
+APART void look_up_textures(Patches *textures, const Coordinates where[TAPE_VECTORS], bool as_color,
                             Registers *registers, Vecs colors[TAPE_VECTORS]) {
-    while (waiting) {
-        const FlatTexture *texture = maps[__builtin_ctzll(waiting)];
-        Points points = points_with(maps, waiting, texture), odd = 0;
-        if (texture->kind == TEXTURE_FORMULA)
-            paint_formula(texture->tape, points, where, registers, colors);
-        else
-            odd = paint_pattern(texture, points, where, as_color, colors);
-        waiting &= ~points;
-        for (int cell = 0; cell < 2; cell++) {
-            Points handed = texture->cells[cell] ? points & (cell ? odd : ~odd) : 0;
-            waiting |= handed;
-            for (; handed; handed &= handed - 1)
-                maps[__builtin_ctzll(handed)] = texture->cells[cell];
+    while (textures->count) {
+        Patch patch = textures->items[--textures->count];
+        const FlatTexture *texture = patch.shared;
+        if (texture->kind == TEXTURE_FORMULA) {
+            paint_formula(texture->tape, patch.points, where, registers, colors);
+            continue;
         }
+        Points odd = paint_pattern(texture, patch.points, where, as_color, colors);
+        add_patch(textures, texture->cells[0], patch.points & ~odd);
+        add_patch(textures, texture->cells[1], patch.points & odd);
     }
 }

@@ -7,6 +7,7 @@ void add_tests(TCase *tests) {
     add_sameness_tests(tests);
     add_format_tests(tests);
     add_load_tests(tests);
+    add_formula_paint_tests(tests);
     add_sdf_tests(tests);
 }
 

@@ -7,6 +7,7 @@ void add_light_tests(TCase *tests);
 void add_sameness_tests(TCase *tests);
 void add_format_tests(TCase *tests);
 void add_load_tests(TCase *tests);
+void add_formula_paint_tests(TCase *tests);
 void add_sdf_tests(TCase *tests);
 
 /* A frame and what it owns. */
