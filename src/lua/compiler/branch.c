@@ -62,7 +62,7 @@ typedef struct {
 static Fork fork_between(const Guard *a, const Guard *b) {
     Fork fork = {0};
     while (a != b) {
-        if (a && a->depth >= depth_of(b))
+        if (!b || (a && a->depth >= b->depth))
             a = (fork.first_a = a)->earlier;
         else
             b = (fork.first_b = b)->earlier;
