@@ -24,7 +24,7 @@ static void place_nan(FieldSurvey *survey, Extent box) {
     field_values(field, survey->registers, corners, 8, values);
     int undefined = 0;
     for (int i = 0; i < 8; i++) undefined += values[i][0] == INFINITY;
-    field->for_nan = undefined >= 4 ? 1e-30F : -1e-30F;
+    field->for_nan = undefined >= 4 ? FIELD_ZERO : -FIELD_ZERO;
 }
 
 static bool survey_box(FieldSurvey *survey, Extent box, size_t terms, RtError *error) {

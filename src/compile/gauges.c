@@ -10,7 +10,7 @@ static int side_of(const FieldSurvey *survey, size_t cell) {
     return survey->samples[cell].value > survey->field->level ? OUTSIDE : INSIDE;
 }
 static float height_of(const FieldSurvey *survey, size_t cell) {
-    return larger(fabsf(survey->samples[cell].value - survey->field->level), 1e-30F);
+    return larger(fabsf(survey->samples[cell].value - survey->field->level), FIELD_ZERO);
 }
 
 /* Each cell gets the largest number of its own and the 26 around it. */

@@ -80,10 +80,14 @@ static Score try_level(Trial *trial, float level) {
 
 static bool nearly_all(uint32_t some, uint32_t all) { return 32 * some >= 31 * all; }
 
+/* What the samples inside the solid are like. One that is 0 throughout has a kink at its surface,
+ * which would bend the normals. */
+typedef enum { INSIDE_UNSEEN, INSIDE_ZERO, INSIDE_NEGATIVE } Inside;
+
 /* `slope` turns a thickness into a value. If no skin serves, the formula jumps, and none would. */
-static float best_level(Trial *trial, float slope, bool has_inside) {
-    Score bare = try_level(trial, 0);
-    if (has_inside && nearly_all(bare.clean, bare.hits)) return 0;
+static float best_level(Trial *trial, float slope, Inside inside) {
+    Score bare = inside == INSIDE_ZERO ? (Score){0} : try_level(trial, 0);
+    if (inside == INSIDE_NEGATIVE && nearly_all(bare.clean, bare.hits)) return 0;
     float thinnest = slope * trial->survey->field->nudge, thickest = thinnest * (1 << (SKINS - 1));
     Score thick = try_level(trial, thickest);
     if (nearly_all(bare.clean, bare.hits) && 2 * bare.hits >= thick.hits) return 0;
@@ -97,10 +101,11 @@ static float best_level(Trial *trial, float slope, bool has_inside) {
 bool level_choose(FieldSurvey *survey, RtError *error) {
     size_t near_cells = 0, sloping = 0;
     double exponents = 0;
-    bool has_inside = false;
+    Inside inside = INSIDE_UNSEEN;
     for (size_t i = 0; i < survey->total; i++) {
         const Sample *sample = &survey->samples[i];
-        has_inside |= sample->value < 0;
+        if (sample->value < 0 && inside != INSIDE_NEGATIVE)
+            inside = sample->value < -FIELD_ZERO ? INSIDE_NEGATIVE : INSIDE_ZERO;
         near_cells += survey_is_near(survey, i);
         if (!survey_is_near(survey, i) || sample->value < 0 || !isnormal(sample->slope)) continue;
         exponents += ilogbf(1.4F * sample->slope);
@@ -111,8 +116,7 @@ bool level_choose(FieldSurvey *survey, RtError *error) {
     if (!trial) return false;
     *trial = (Trial){.survey = survey};
     aim_rays(trial, near_cells);
-    float level =
-        best_level(trial, ldexpf(1, (int)lround(exponents / (double)sloping)), has_inside);
+    float level = best_level(trial, ldexpf(1, (int)lround(exponents / (double)sloping)), inside);
     if (level != survey->field->level) survey_gauge(survey, level);
     free(trial);
     return true;

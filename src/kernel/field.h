@@ -12,10 +12,10 @@ INLINE void set_field_points(const FlatField *field, Registers *registers, uint3
                add_scaled(splat3(field->center), splat(field->unit), points));
 }
 
-/* Finite and never 0, so that its sign is the side that the point is on. The surface is inside. */
+/* It is finite, and negative on the surface itself. */
 INLINE Floats field_result(const FlatField *field, Registers *registers, uint32_t vector) {
     Floats value = tape_result(field->tape, registers, vector).x - field->level;
-    Floats size = clamp(absolute(value), splat(1e-30F), splat(1e30F));
+    Floats size = clamp(absolute(value), splat(FIELD_ZERO), splat(1e30F));
     return choose(value > 0, size, choose(value <= 0, -size, splat(field->for_nan)));
 }
 

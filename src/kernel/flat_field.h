@@ -23,5 +23,8 @@ typedef struct FlatField {
     float cell; /* the shortest side of a cell, of the axes that have several */
 } FlatField;
 
+/* A value is never nearer to 0 than this, so that its sign is the side that its point is on. */
+#define FIELD_ZERO 1e-30F
+
 /* The bits of the face of a hit on a field. */
 enum { FIELD_GOES_OUT = 1, FIELD_WALL = 2 };

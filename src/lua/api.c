@@ -16,6 +16,7 @@ void api_open(lua_State *L, Director *director) {
     open_primitives(L);
     open_mesh(L);
     open_sdf(L);
+    open_volume(L);
     open_light(L);
     open_sky(L);
     open_camera(L);

@@ -15,6 +15,7 @@ void open_shape(lua_State *L);
 void open_primitives(lua_State *L);
 void open_mesh(lua_State *L);
 void open_sdf(lua_State *L);
+void open_volume(lua_State *L);
 void open_light(lua_State *L);
 void open_sky(lua_State *L);
 void open_camera(lua_State *L);

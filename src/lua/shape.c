@@ -28,19 +28,6 @@ static int group(lua_State *L) {
     return 1;
 }
 
-static int volume(lua_State *L) {
-    static const Signature signature = {
-        "volume", 4, {"boundary", "density", "albedo", "anisotropy"}};
-    Args args = args_read(L, &signature);
-    RtShape *boundary = arg_shape(&args, 0);
-    double density = arg_number(&args, 1), anisotropy = arg_number_or(&args, 3, 0);
-    RtPaint albedo = arg_given(&args, 2) ? arg_paint(&args, 2) : rt_amount(1);
-    RtError error;
-    void **handle = handle_new(L, &SHAPE);
-    return handle_fill(&args, handle, rt_volume(boundary, density, albedo, anisotropy, &error),
-                       &error);
-}
-
 typedef RtShape *ByVector(RtShape *, RtVec3, RtError *);
 typedef RtShape *ByTurn(RtShape *, RtVec3, double, RtError *);
 
@@ -144,7 +131,7 @@ static const luaL_Reg METHODS[] = {{"translate", translate},
 const Type SHAPE = {.name = "shape", .methods = METHODS, .release = release};
 
 void open_shape(lua_State *L) {
-    static const luaL_Reg functions[] = {{"group", group}, {"volume", volume}, {0}};
+    static const luaL_Reg functions[] = {{"group", group}, {0}};
     type_register(L, &SHAPE);
     luaL_setfuncs(L, functions, 0);
 }
