@@ -77,3 +77,19 @@ function support.read_solid(owner, names, ...)
   local fields = support.read_arguments(owner, #names + 1, { "solid", table.unpack(names) }, ...)
   return support.distance(owner, "solid", fields.solid), fields
 end
+
+-- So that a helper can be called inside a compiled function too: see twins.lua. Lua itself still checks the arguments,
+-- when the compiled function is held against it.
+local twins = support.library.twins
+
+twins[is_vector] = function(value) return type(value) == "userdata" or type(value) == "table" end
+twins[support.fail] = function(_, message) error(message) end
+twins[support.read_arguments] = function(_, _, names, ...)
+  local given, fields = { ... }, {}
+  local only = select("#", ...) == 1 and type(given[1]) == "table" and given[1]
+  if only and not (#only == 3 and math.type(only[1]) and math.type(only[2]) and math.type(only[3])) then
+    given = only
+  end
+  for i, name in ipairs(names) do fields[name] = given[i] or given[name] end
+  return fields
+end

@@ -43,8 +43,8 @@ local function read_solids(owner, smooth, ...)
     support.fail(owner, ("argument %d is missing (nil)"):format(#list + 1))
   end
   if smooth then
-    radius = support.size(owner, "radius", list.radius or math.type(list[#list]) and table.remove(list) or nil)
-    list.radius = nil
+    local key = list.radius == nil and math.type(list[#list]) and #list or "radius"
+    radius, list[key] = support.size(owner, "radius", list[key]), nil
   end
   gather(owner, list, solids, 1)
   if #solids == 0 then support.fail(owner, "needs at least one solid") end

@@ -126,6 +126,22 @@ t.test("copies around an axis, on whichever side the first one stands", function
   has_distances(sdf.around(sdf.sphere({ 0, 1, 3 }, 1), 4), { { -3, 1, 0, -1 }, { 0, 5, 0, 4 } })
 end)
 
+t.test("every helper compiles, and can be called inside a compiled function with arguments that vary", function()
+  for _, make in ipairs {
+    function(x) return sdf.union(sdf.sphere(x), sdf.box { 1, 2, x }, sdf.torus { x, tube_radius = 0.1 }) end,
+    function(x) return sdf.smooth_difference(sdf.cylinder(x, 2), sdf.cone(vec3.zero, vec3(x), 1), x) end,
+    function(x) return sdf.smooth_intersection { sdf.capsule(1, x), sdf.plane(vec3(x, 1, 0)), radius = 0.2 } end,
+    function(x) return sdf.blend(sdf.round(cube, x), sdf.shell(ball, x), x) end,
+    function(x) return sdf.mirror(sdf.scale(sdf.rotate(sdf.translate(cube, vec3(x)), vec3.one, x), x)) end,
+    function(x) return sdf.repeated(sdf.twist(cube, 50 * x), 3 + x, { 2, 1, 3 }) end,
+    function(x) return sdf.around(sdf.sphere(vec3.right, x), 5) end,
+  } do
+    for _, f in ipairs { make(0.7), function(p) return make(0.7 + 0.2 * math.sin(p.y))(p) end } do
+      agree(texture.checker(1, f, f), f)
+    end
+  end
+end)
+
 t.test("a wrong argument is named", function()
   t.raises("sdf.sphere: 'radius' is missing (nil)", sdf.sphere, vec3.zero)
   t.raises("sdf.sphere: 'radius' must be 0 or more, not -1", sdf.sphere, -1)
