@@ -19,8 +19,12 @@ enum {
     STEP_MULTIPLY_ADD = RT_OPERATIONS, /* a * b + c */
     STEP_MULTIPLY_SUBTRACT,            /* a * b - c */
     STEP_SUBTRACT_PRODUCT,             /* c - a * b */
-    STEP_LOOKUP,                       /* in the `count` numbers from `which` on */
-    STEP_IMAGE,                        /* red, green and blue of image `which` at (a, b) */
+    STEP_ADD_PRODUCTS, /* a * b + c * d; this and the next three round each product */
+    STEP_SUBTRACT_PRODUCTS,
+    STEP_ADD_SQUARES, /* a * a + b * b */
+    STEP_SUBTRACT_SQUARES,
+    STEP_LOOKUP, /* in the `count` numbers from `which` on */
+    STEP_IMAGE,  /* red, green and blue of image `which` at (a, b) */
 
     /* c where a and b compare so, and else d. Both triples are in the order of the RtOperations. */
     STEP_IF_LESS,

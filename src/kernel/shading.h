@@ -75,7 +75,7 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     for (uint32_t level = lookup.levels; level-- > 0;)
         chain_contact_outward(&lookup.chains[level], time, &contact, &vertices.normal);
     Vecs direction = load3(queue->direction, at);
-    hit->surface = surface_facing(direction, &contact, (lookup.frame & 1) != 0, lookup.light);
+    face_ray(&hit->surface, direction, &contact, (lookup.frame & 1) != 0, lookup.light);
     if (has_vertices) smooth_surface(&hit->surface, direction, vertices.normal);
 }
 

@@ -14,12 +14,16 @@ typedef struct {
     bool smooth;   /* the two normals differ in some lane */
 } Surface;
 
-INLINE Surface surface_facing(Vecs direction, const Contact *contact, Mask inside_out,
-                              Words light) {
+INLINE void face_ray(Surface *surface, Vecs direction, const Contact *contact, Mask inside_out,
+                     Words light) {
     Mask against = dot(direction, contact->normal) < 0;
-    Vecs normal = scale(contact->normal, choose(against, splat(1), splat(-1)));
-    return (Surface){contact->point,  normal, normal, against ^ inside_out,
-                     contact->margin, light,  false};
+    surface->point = contact->point;
+    surface->normal = surface->shading =
+        scale(contact->normal, choose(against, splat(1), splat(-1)));
+    surface->front = against ^ inside_out;
+    surface->margin = contact->margin;
+    surface->light = light;
+    surface->smooth = false;
 }
 
 /* Near a silhouette a smooth normal can face away from the ray, and no material could reflect it.

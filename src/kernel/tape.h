@@ -124,6 +124,10 @@ INLINE void interpret(const Machine *machine, uint32_t vectors) {
         case STEP_MULTIPLY_ADD: GIVE(mul_add(a, b, c)); break;
         case STEP_MULTIPLY_SUBTRACT: GIVE(mul_add(a, b, -c)); break;
         case STEP_SUBTRACT_PRODUCT: GIVE(mul_add(-a, b, c)); break;
+        case STEP_ADD_PRODUCTS: GIVE(a * b + c * d); break;
+        case STEP_SUBTRACT_PRODUCTS: GIVE(a * b - c * d); break;
+        case STEP_ADD_SQUARES: GIVE(a * a + b * b); break;
+        case STEP_SUBTRACT_SQUARES: GIVE(a * a - b * b); break;
         case STEP_IF_LESS: GIVE(choose(a < b, c, d)); break;
         case STEP_IF_AT_MOST: GIVE(choose(a <= b, c, d)); break;
         case STEP_IF_EQUAL: GIVE(choose(a == b, c, d)); break;

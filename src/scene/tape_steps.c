@@ -49,6 +49,21 @@ static void reduce_power(Draft *draft, DraftStep *step) {
     step->in[1] = power;
 }
 
+/* A square costs less to work out again than to store, so it may have other uses. */
+static bool fuse_two_products(const Draft *draft, DraftStep *step) {
+    const Term *left = &draft->formula->terms[step->in[0]],
+               *right = &draft->formula->terms[step->in[1]];
+    if (left->kind != RT_MULTIPLY || right->kind != RT_MULTIPLY) return false;
+    bool squares =
+        left->operands[0] == left->operands[1] && right->operands[0] == right->operands[1];
+    if (!squares && draft->facts[step->in[0]].uses + draft->facts[step->in[1]].uses > 2)
+        return false;
+    step->code = (squares ? STEP_ADD_SQUARES : STEP_ADD_PRODUCTS) + step->code - RT_ADD;
+    memcpy(step->in, left->operands, 2 * sizeof(Value));
+    memcpy(step->in + (squares ? 1 : 2), right->operands, (squares ? 1 : 2) * sizeof(Value));
+    return true;
+}
+
 /* Not on the way to a floor: 10 * 0.7 - 7 is 0 only if the product is rounded. */
 static void fuse_product(const Draft *draft, DraftStep *step) {
     if (draft->facts[step->out[0]].is_rounded) return;
@@ -128,7 +143,9 @@ void write_term(Draft *draft, RtTerm at) {
     case RT_NOT: step.code = RT_EQUAL; break;
     case RT_POWER: reduce_power(draft, &step); break;
     case RT_ADD:
-    case RT_SUBTRACT: fuse_product(draft, &step); break;
+    case RT_SUBTRACT:
+        if (!fuse_two_products(draft, &step)) fuse_product(draft, &step);
+        break;
     case RT_SELECT: {
         bool opposite = take_comparison(draft, &step, STEP_IF_LESS, operands[0]);
         step.in[2 + opposite] = operands[1];

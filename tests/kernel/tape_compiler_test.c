@@ -34,7 +34,8 @@ static RtTerm any_expression(Author *author, const Variables *variables) {
     RtTerm a = any_operand(author, variables), b = any_operand(author, variables),
            c = any_operand(author, variables);
     RtTerm product = rt_apply(graph, RT_MULTIPLY, a, b, 0);
-    switch (pick(author, 8)) {
+    RtOperation sum = pick(author, 2) ? RT_ADD : RT_SUBTRACT;
+    switch (pick(author, 10)) {
     case 0: return rt_apply(graph, RT_ADD, c, product, 0);
     case 1: return rt_apply(graph, RT_SUBTRACT, product, c, 0);
     case 2: return rt_apply(graph, RT_SUBTRACT, c, product, 0);
@@ -45,6 +46,12 @@ static RtTerm any_expression(Author *author, const Variables *variables) {
     case 4: return with_constant(graph, RT_MODULO, with_constant(graph, RT_POWER, a, 3), 7);
     case 5: return rt_lookup(graph, (double[]){3, -8, 0, 5}, 4, a);
     case 6: return rt_apply(graph, RT_SELECT, a, b, c);
+    case 7:
+        return rt_apply(graph, sum, product,
+                        rt_apply(graph, RT_MULTIPLY, c, any_operand(author, variables), 0), 0);
+    case 8:
+        return rt_apply(graph, sum, rt_apply(graph, RT_MULTIPLY, a, a, 0),
+                        rt_apply(graph, RT_MULTIPLY, b, b, 0), 0);
     default: return rt_apply(graph, (RtOperation)(RT_MIN + pick(author, 5)), a, b, 0);
     }
 }

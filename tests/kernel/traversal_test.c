@@ -191,7 +191,8 @@ START_TEST(a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it) {
         Rays rays = {in_all_lanes(rt_add(center, rt_scale(outward, 50))),
                      in_all_lanes(rt_scale(outward, -1))};
         Contact contact = sphere_contact(in_all_lanes(center), radius, rays, 50 - radius);
-        Surface surface = surface_facing(rays.direction, &contact, (Mask){0}, splat_word(0));
+        Surface surface;
+        face_ray(&surface, rays.direction, &contact, (Mask){0}, splat_word(0));
         Vecs direction = unit(in_all_lanes(uniform_in_cube(&random, 1)));
         float cosine = dot(direction, surface.normal)[0];
         float distance = first_ahead(sphere_span(leave_surface(&surface, direction), splat(1),
