@@ -76,12 +76,21 @@ INLINE Vecs normal_through(const Matrices *m, Vecs normal) {
     return scale(unit_of_any(times(&cofactors, normal)), times_sign(splat(1), dot(x, cofactors.x)));
 }
 
+/* What is no solid counts as a ball. */
+INLINE Words form_of(const Lookup *lookup) {
+    Mask solid = of_kind(lookup->shape, KIND_SOLID);
+    if (!any(solid)) return splat_word(SOLID_BALL);
+    return choose_words(solid, (Words)gather4(&lookup->records, offsetof(FlatSolid, curve)).w,
+                        splat_word(SOLID_BALL));
+}
+
 INLINE Square uv_at(const Lookup *lookup, const Contact *contact, const Coordinates *where,
-                    Mask solid, Words form, Square mesh_uv) {
-    Words face = lookup->shape & FACE_MASK;
+                    Square mesh_uv) {
+    Words form = form_of(lookup), face = lookup->shape & FACE_MASK;
+    Mask solid = form != SOLID_BALL;
     Square uv = choose_square(solid, solid_uv(contact->within, face, form == SOLID_DISK),
                               sphere_uv(where->normal));
-    uv = choose_square(solid & (form == SOLID_PLANE), plane_uv(where->point, where->normal), uv);
+    uv = choose_square(form == SOLID_PLANE, plane_uv(where->point, where->normal), uv);
     return choose_square(of_kind(lookup->shape, KIND_PAIR),
                          choose_square((lookup->face != 0) & (absolute(mesh_uv.u) < INFINITY),
                                        mesh_uv, pair_uv(contact->within, face == 1)),
@@ -96,30 +105,49 @@ INLINE Vecs outward_normal(const Lookup *lookup, Vecs flat, Vecs smooth) {
     return scale(normal, choose((lookup->frame & 1) != 0, splat(-1), splat(1)));
 }
 
-/* `contact` is where it would be had the shape not moved. Of the normal and uv, only what is among
- * `inputs` is written. */
-INLINE void find_coordinates(const Lookup *lookup, const Contact *contact, const Vertices *vertices,
-                             uint32_t inputs, Coordinates *where) {
-    Places frames;
-    for (int i = 0; i < LANES; i++) frames.at[i] = &lookup->models[i]->frames[lookup->frame[i] / 2];
-    Vecs offset;
-    Matrices way_back = gather_rows(&frames, 0, &offset), gain = magnitudes_of(&way_back);
-    Vecs point = where->point = add(times(&way_back, contact->point), offset);
-    Mask solid = of_kind(lookup->shape, KIND_SOLID);
-    Words form =
-        any(solid) ? (Words)gather4(&lookup->records, offsetof(FlatSolid, curve)).w : splat_word(0);
-    solid &= form != SOLID_BALL;
+APART void find_directions(const Lookup *lookup, const Contact *contact, const Vertices *vertices,
+                           const Matrices *way_back, uint32_t inputs, Coordinates *where) {
     if (inputs & READS_UV) {
-        where->normal = normal_through(&way_back, contact->normal);
-        where->uv = uv_at(lookup, contact, where, solid, form, vertices->uv);
+        where->normal = normal_through(way_back, contact->normal);
+        where->uv = uv_at(lookup, contact, where, vertices->uv);
     }
     if (inputs & READS_NORMAL)
         where->normal =
-            normal_through(&way_back, outward_normal(lookup, contact->normal, vertices->normal));
+            normal_through(way_back, outward_normal(lookup, contact->normal, vertices->normal));
+}
+
+/* From a model's space to those of the shapes' constructors. Mostly the lanes have the same one. */
+INLINE Matrices ways_back(const Lookup *lookup, uint32_t lanes, Vecs *offset) {
+    int first = __builtin_ctz(lanes);
+    Places frames;
+    memcpy(&frames, lookup->models, sizeof frames);
+    if (lanes &
+        ~(lanes_at(&frames, frames.at[first]) & bits_of(lookup->frame == lookup->frame[first]))) {
+        for (int i = 0; i < LANES; i++)
+            frames.at[i] = &lookup->models[i]->frames[lookup->frame[i] / 2];
+        return gather_rows(&frames, 0, offset);
+    }
+    const float(*rows)[4] = lookup->models[first]->frames[lookup->frame[first] / 2].rows;
+    *offset = (Vecs){splat(rows[0][3]), splat(rows[1][3]), splat(rows[2][3])};
+    return (Matrices){splat3(rows[0]), splat3(rows[1]), splat3(rows[2])};
+}
+
+/* For these lanes, of which there is at least one. `contact` is where it would be had the shape not
+ * moved. Of the normal and uv, only what is among `inputs` is written. */
+INLINE void find_coordinates(const Lookup *lookup, uint32_t lanes, const Contact *contact,
+                             const Vertices *vertices, uint32_t inputs, Coordinates *where) {
+    Vecs offset;
+    Matrices way_back = ways_back(lookup, lanes, &offset), gain = magnitudes_of(&way_back);
+    Vecs point = where->point = add(times(&way_back, contact->point), offset);
+    if (inputs & ~(uint32_t)READS_POINT) {
+        Matrices copy = way_back; /* so that the others can keep it in registers */
+        find_directions(lookup, contact, vertices, &copy, inputs, where);
+    }
 
     /* A floor often lies exactly between two cells of a pattern. Rounding must not choose the cell.
      */
     Vecs error = add_scaled(times(&gain, grey(contact->margin)), splat(8 * ROUNDING),
                             add(magnitudes(offset), magnitudes(point)));
-    where->point = choose3(of_kind(lookup->shape, KIND_PAIR) | solid, add(point, error), point);
+    Mask may_be_flat = of_kind(lookup->shape, KIND_PAIR) | (form_of(lookup) != SOLID_BALL);
+    where->point = choose3(may_be_flat, add(point, error), point);
 }

@@ -21,10 +21,10 @@ enum {
     STEP_SUBTRACT_PRODUCT,             /* c - a * b */
     STEP_ADD_PRODUCTS, /* a * b + c * d; this and the next three round each product */
     STEP_SUBTRACT_PRODUCTS,
-    STEP_ADD_SQUARES, /* a * a + b * b */
-    STEP_SUBTRACT_SQUARES,
-    STEP_LOOKUP, /* in the `count` numbers from `which` on */
-    STEP_IMAGE,  /* red, green and blue of image `which` at (a, b) */
+    STEP_ADD_SQUARES,      /* a * a + b * b + c */
+    STEP_SUBTRACT_SQUARES, /* a * a - b * b + c */
+    STEP_LOOKUP,           /* in the `count` numbers from `which` on */
+    STEP_IMAGE,            /* red, green and blue of image `which` at (a, b) */
 
     /* c where a and b compare so, and else d. Both triples are in the order of the RtOperations. */
     STEP_IF_LESS,
@@ -35,6 +35,13 @@ enum {
     STEP_FORK_LESS, /* those of the mask c where a and b compare so, and then the rest of c */
     STEP_FORK_AT_MOST,
     STEP_FORK_EQUAL,
+
+    /* A fork and a merge in one: d where they compare so, and then the rest of c. A `which` of all
+       ones has it the other way round. */
+    STEP_LEAVE_LESS,
+    STEP_LEAVE_AT_MOST,
+    STEP_LEAVE_EQUAL,
+
     STEP_ALL,   /* the mask of all points */
     STEP_MERGE, /* b where the mask a is set; the rest of the row stays as it is */
     STEP_SKIP,  /* passes over the next `count` steps if the mask a is empty */

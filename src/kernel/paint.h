@@ -28,7 +28,7 @@ APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, 
         left ^= lanes;
     }
     canvas->tints[vector] = choose3(lookup->face != 0, vertices->color, grey(splat(1)));
-    find_coordinates(lookup, contact, vertices, inputs, &canvas->where[vector]);
+    find_coordinates(lookup, bits_of(textured), contact, vertices, inputs, &canvas->where[vector]);
 }
 
 /* For the map at this offset in a FlatMaterial. Returns the points that have one. */

@@ -52,6 +52,13 @@ INLINE const Floats *row_at(const Machine *machine, Operand operand) {
 #define GIVE(value) EACH_VECTOR(first[v] = (value))
 #define FORK(test) EACH_VECTOR(first[v] = zero_unless(test, c), second[v] = zero_unless(~(test), c))
 
+INLINE void leave(Mask test, Floats mask, Floats value, Floats *result, Floats *rest) {
+    *result = choose(test & (Mask)mask, value, *result);
+    *rest = zero_unless(~test, mask);
+}
+
+#define LEAVE(test) EACH_VECTOR(leave((test) ^ (int32_t)step->which, c, d, &first[v], &second[v]))
+
 INLINE Floats table_entry(const float *table, uint32_t count, Floats index) {
     Words at = to_words(clamp(index, splat(0), splat((float)(count - 1))));
     Floats entries = {0};
@@ -126,14 +133,17 @@ INLINE void interpret(const Machine *machine, uint32_t vectors) {
         case STEP_SUBTRACT_PRODUCT: GIVE(mul_add(-a, b, c)); break;
         case STEP_ADD_PRODUCTS: GIVE(a * b + c * d); break;
         case STEP_SUBTRACT_PRODUCTS: GIVE(a * b - c * d); break;
-        case STEP_ADD_SQUARES: GIVE(a * a + b * b); break;
-        case STEP_SUBTRACT_SQUARES: GIVE(a * a - b * b); break;
+        case STEP_ADD_SQUARES: GIVE(a * a + b * b + c); break;
+        case STEP_SUBTRACT_SQUARES: GIVE(a * a - b * b + c); break;
         case STEP_IF_LESS: GIVE(choose(a < b, c, d)); break;
         case STEP_IF_AT_MOST: GIVE(choose(a <= b, c, d)); break;
         case STEP_IF_EQUAL: GIVE(choose(a == b, c, d)); break;
         case STEP_FORK_LESS: FORK(a < b); break;
         case STEP_FORK_AT_MOST: FORK(a <= b); break;
         case STEP_FORK_EQUAL: FORK(a == b); break;
+        case STEP_LEAVE_LESS: LEAVE(a < b); break;
+        case STEP_LEAVE_AT_MOST: LEAVE(a <= b); break;
+        case STEP_LEAVE_EQUAL: LEAVE(a == b); break;
         case STEP_MERGE: GIVE(choose((Mask)a, b, first[v])); break;
         case STEP_SKIP:
             if (is_empty(row_at(machine, step->in[0]), vectors)) step += step->count;

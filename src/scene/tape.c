@@ -52,6 +52,24 @@ static size_t list_events(const Draft *draft, Event *events) {
     return count;
 }
 
+/* For a side that is one number and known already, as in `if far then return i end`. */
+static void fuse_ways_out(Draft *draft) {
+    for (DraftStep *fork = draft->steps; fork + 1 < draft->steps + draft->step_count; fork++) {
+        DraftStep *merge = fork + 1;
+        if (fork->code < STEP_FORK_LESS || fork->code > STEP_FORK_EQUAL ||
+            merge->code != STEP_MERGE || draft->branches[merge->branch].step_count > 1)
+            continue;
+        bool is_second = merge->in[0] == fork->out[1];
+        if (merge->in[0] != fork->out[is_second]) continue;
+        fork->code += STEP_LEAVE_LESS - STEP_FORK_LESS;
+        fork->which = is_second ? UINT32_MAX : 0;
+        fork->in[3] = merge->in[1];
+        fork->out[1] = fork->out[!is_second];
+        fork->out[0] = merge->out[0];
+        merge->out[0] = 0;
+    }
+}
+
 /* The terms keep the order in which the script made them. */
 static bool write_steps(Draft *draft) {
     Event *events = allocate(3 * draft->formula->term_count, sizeof *events, draft->error);
@@ -70,6 +88,7 @@ static bool write_steps(Draft *draft) {
                 write_fork(draft, event->fork);
     }
     free(events);
+    fuse_ways_out(draft);
     return !draft->failed;
 }
 

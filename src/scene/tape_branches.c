@@ -66,7 +66,7 @@ static uint32_t fork_of(Draft *draft, uint32_t parent, RtTerm condition) {
     for (uint32_t fork = *first; fork; fork = draft->branches[fork].next)
         if (draft->branches[fork].parent == parent) return fork;
     RtTerm ready = draft->branches[parent].ready;
-    Branch side = {parent, condition, ready > condition ? ready : condition, *first, 0};
+    Branch side = {parent, condition, ready > condition ? ready : condition, *first, 0, 0};
     *first = draft->branch_count;
     draft->branches[draft->branch_count++] = side;
     draft->branches[draft->branch_count++] = side;

@@ -12,9 +12,10 @@ typedef uint32_t Value;
 typedef struct {
     uint32_t parent;
     RtTerm condition;
-    RtTerm ready;  /* the last of its own condition and of those around it */
-    uint32_t next; /* another pair with the same condition, or 0 */
-    uint32_t cost; /* of all that is within it */
+    RtTerm ready;        /* the last of its own condition and of those around it */
+    uint32_t next;       /* another pair with the same condition, or 0 */
+    uint32_t cost;       /* of all that is within it */
+    uint32_t step_count; /* its own, so far */
 } Branch;
 
 /* What is known of a term. */

@@ -4,7 +4,7 @@
 #include "scene/tape_draft.h"
 #include <stdlib.h>
 
-enum { COST_BETWEEN_SKIPS = 24 };
+enum { COST_BETWEEN_SKIPS = 12 };
 
 /* Steps in a row that are all within one branch. */
 typedef struct {
@@ -26,7 +26,8 @@ static void find_runs(const Draft *draft, uint32_t *last_uses, Run *open, uint32
         }
         if (step.branch != run->branch) *++run = (Run){step.branch, at, 0};
         for (int i = 0; i < 2 && step.code >= STEP_FORK_LESS && step.code < STEP_ALL; i++) {
-            uint32_t used = step.out[i] ? last_uses[step.out[i] - mask_of(draft, 0)] : 0;
+            uint32_t used =
+                step.out[i] > mask_of(draft, 0) ? last_uses[step.out[i] - mask_of(draft, 0)] : 0;
             if (used > run->last_use) run->last_use = used;
         }
     }

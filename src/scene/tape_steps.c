@@ -14,6 +14,7 @@ void add_step(Draft *draft, DraftStep step) {
     if (!steps) return;
     draft->steps = steps;
     steps[draft->step_count++] = step;
+    draft->branches[step.branch].step_count++;
 }
 
 /* A step on the way to the one that is `like`. */
@@ -49,34 +50,59 @@ static void reduce_power(Draft *draft, DraftStep *step) {
     step->in[1] = power;
 }
 
-/* A square costs less to work out again than to store, so it may have other uses. */
-static bool fuse_two_products(const Draft *draft, DraftStep *step) {
-    const Term *left = &draft->formula->terms[step->in[0]],
-               *right = &draft->formula->terms[step->in[1]];
-    if (left->kind != RT_MULTIPLY || right->kind != RT_MULTIPLY) return false;
-    bool squares =
-        left->operands[0] == left->operands[1] && right->operands[0] == right->operands[1];
-    if (!squares && draft->facts[step->in[0]].uses + draft->facts[step->in[1]].uses > 2)
+static bool is_square(const Term *term) {
+    return term->kind == RT_MULTIPLY && term->operands[0] == term->operands[1];
+}
+
+/* If `sum` adds or subtracts two squares. A square costs less to work out again than to store, so
+ * it may have other uses. */
+static bool fuse_squares(const Draft *draft, DraftStep *step, RtTerm sum, RtTerm addend) {
+    const Term *terms = draft->formula->terms, *left = &terms[terms[sum].operands[0]],
+               *right = &terms[terms[sum].operands[1]];
+    if ((terms[sum].kind != RT_ADD && terms[sum].kind != RT_SUBTRACT) || !is_square(left) ||
+        !is_square(right))
         return false;
-    step->code = (squares ? STEP_ADD_SQUARES : STEP_ADD_PRODUCTS) + step->code - RT_ADD;
-    memcpy(step->in, left->operands, 2 * sizeof(Value));
-    memcpy(step->in + (squares ? 1 : 2), right->operands, (squares ? 1 : 2) * sizeof(Value));
+    step->code = STEP_ADD_SQUARES + terms[sum].kind - RT_ADD;
+    memcpy(step->in, (Value[]){left->operands[0], right->operands[0], addend}, 3 * sizeof(Value));
+    return true;
+}
+
+static bool is_lone_product(const Draft *draft, RtTerm term) {
+    return draft->formula->terms[term].kind == RT_MULTIPLY && draft->facts[term].uses == 1;
+}
+
+static bool fuse_two_products(const Draft *draft, DraftStep *step) {
+    RtTerm left = step->in[0], right = step->in[1];
+    if (!is_lone_product(draft, left) || !is_lone_product(draft, right)) return false;
+    step->code = STEP_ADD_PRODUCTS + step->code - RT_ADD;
+    memcpy(step->in, draft->formula->terms[left].operands, 2 * sizeof(Value));
+    memcpy(step->in + 2, draft->formula->terms[right].operands, 2 * sizeof(Value));
     return true;
 }
 
 /* Not on the way to a floor: 10 * 0.7 - 7 is 0 only if the product is rounded. */
-static void fuse_product(const Draft *draft, DraftStep *step) {
-    if (draft->facts[step->out[0]].is_rounded) return;
+static bool fuse_product(const Draft *draft, DraftStep *step) {
+    if (draft->facts[step->out[0]].is_rounded) return false;
     for (int side = 0; side < 2; side++) {
+        if (!is_lone_product(draft, step->in[side])) continue;
         const Term *product = &draft->formula->terms[step->in[side]];
-        if (product->kind != RT_MULTIPLY || draft->facts[step->in[side]].uses > 1) continue;
         step->code = step->code == RT_ADD ? STEP_MULTIPLY_ADD
                      : side               ? STEP_SUBTRACT_PRODUCT
                                           : STEP_MULTIPLY_SUBTRACT;
         step->in[2] = step->in[1 - side];
         memcpy(step->in, product->operands, 2 * sizeof(Value));
-        return;
+        return true;
     }
+    return false;
+}
+
+static void fuse_sum(const Draft *draft, DraftStep *step) {
+    if (fuse_squares(draft, step, step->out[0], 0) || fuse_two_products(draft, step) ||
+        fuse_product(draft, step))
+        return;
+    for (int side = 0; side < 2 && step->code == RT_ADD; side++)
+        if (draft->facts[step->in[side]].uses == 1)
+            fuse_squares(draft, step, step->in[side], step->in[1 - side]);
 }
 
 /* Has `step` make the comparison behind a condition, as one of the three codes from `first` on.
@@ -143,9 +169,7 @@ void write_term(Draft *draft, RtTerm at) {
     case RT_NOT: step.code = RT_EQUAL; break;
     case RT_POWER: reduce_power(draft, &step); break;
     case RT_ADD:
-    case RT_SUBTRACT:
-        if (!fuse_two_products(draft, &step)) fuse_product(draft, &step);
-        break;
+    case RT_SUBTRACT: fuse_sum(draft, &step); break;
     case RT_SELECT: {
         bool opposite = take_comparison(draft, &step, STEP_IF_LESS, operands[0]);
         step.in[2 + opposite] = operands[1];

@@ -50,8 +50,9 @@ static RtTerm any_expression(Author *author, const Variables *variables) {
         return rt_apply(graph, sum, product,
                         rt_apply(graph, RT_MULTIPLY, c, any_operand(author, variables), 0), 0);
     case 8:
-        return rt_apply(graph, sum, rt_apply(graph, RT_MULTIPLY, a, a, 0),
-                        rt_apply(graph, RT_MULTIPLY, b, b, 0), 0);
+        product = rt_apply(graph, sum, with_constant(graph, RT_POWER, a, 2),
+                           with_constant(graph, RT_POWER, b, 2), 0);
+        return pick(author, 2) ? product : rt_apply(graph, RT_ADD, product, c, 0);
     default: return rt_apply(graph, (RtOperation)(RT_MIN + pick(author, 5)), a, b, 0);
     }
 }
