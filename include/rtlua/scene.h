@@ -49,7 +49,7 @@ RtShape *rt_tube(const RtVec3 *points, size_t count, double radius, RtMaterial *
 
 /* The solid in which `distance` is not above 0, cut off by the box. It need not be a true distance.
  * A box that is more than RT_MAX_SDF_OFFSET times its size from the origin is refused, unless the
- * formula starts by taking a point in the box from its own. */
+ * formula only uses its point less one nearby, as in p - center. */
 RtShape *rt_sdf(RtFormula *distance, RtVec3 low, RtVec3 high, RtMaterial *material, RtError *error);
 
 RtShape *rt_group(RtShape *const *members, size_t count, RtError *error);

@@ -5,7 +5,7 @@
 
 /* A short formula that is a true distance needs few cells. A long one gets as many as BUDGET terms
  * allow. */
-enum { FEW_CELLS = 4096, MANY_CELLS = 65536, SHORT_FORMULA = 48, BUDGET = 1 << 25 };
+enum { FEW_CELLS = 4096, MANY_CELLS = 65536, SHORT_FORMULA = 200, BUDGET = 1 << 25 };
 
 enum { MOST_ZOOMS = 8 };
 

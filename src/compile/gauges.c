@@ -77,7 +77,8 @@ static void write_gauges(const FieldSurvey *survey, uint32_t *gauges) {
             float slope = slopes[side] > 0 ? slopes[side] : slopes[1 - side];
             gauges[i] |= half_word(1 / (larger(slope, 1e-34F)), side);
         }
-        survey->layers[0][i] = height_of(survey, i) <= slopes[side_of(survey, i)] * reach;
+        survey->layers[0][i] =
+            height_of(survey, i) <= slopes[side_of(survey, i)] * reach ? 1.0F : 0.0F;
     }
 }
 

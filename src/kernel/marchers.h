@@ -61,14 +61,15 @@ INLINE Floats gauge_in(const FlatField *field, Vecs cell, Floats side) {
     return (Floats)choose_words(side < 0, both << 16, both & 0xFFFF0000U);
 }
 
-/* Where the chosen rays, which are in empty cells, next come to one that is not. Each leap goes a
- * little way into the next cell, so that rounding cannot hold a ray back. */
+/* How far the chosen rays, which are in empty cells, get by leaping over those. A leap goes a
+ * little way into the next cell, so that rounding cannot hold a ray back. The other lanes wait
+ * meanwhile, so the leaps of a round are kept to about what the tape costs. */
 INLINE Floats leap(const FlatField *field, const Marchers *m, Mask chosen, Vecs cell,
                    Floats gauge) {
     Vecs inverse = {safe_inverse(m->direction.x), safe_inverse(m->direction.y),
                     safe_inverse(m->direction.z)};
     Floats place = m->near, stop = minimum(m->end, m->reach);
-    for (;;) {
+    for (uint32_t leaps = 3 + field->tape->step_count / 16;;) {
         Floats out = m->end;
         for (size_t axis = 0; axis < 3; axis++) {
             Floats cells = component(cell, axis) + (0.5F - field->counts[axis] / 2) +
@@ -79,7 +80,7 @@ INLINE Floats leap(const FlatField *field, const Marchers *m, Mask chosen, Vecs 
         chosen &= out > place;
         place = choose(chosen, out, place);
         chosen &= place < stop;
-        if (!any(chosen)) return place;
+        if (!any(chosen) || --leaps == 0) return place;
         cell = cell_at(field, m, place);
         gauge = gauge_in(field, cell, m->side);
         chosen &= gauge < 0;

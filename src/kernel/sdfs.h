@@ -2,7 +2,7 @@
  * field, or a whole queue for an sdf that is loose. */
 #pragma once
 
-#include "kernel/flock.h"
+#include "kernel/candidates.h"
 #include "kernel/march.h"
 
 INLINE const FlatSdf *sdf_at_step(const Walk *walk, const Steps *steps, uint32_t step) {
@@ -41,6 +41,24 @@ INLINE uint32_t offer_crossings(const Walk *walk, const Steps *steps) {
         found += distance > 0 && distance <= reach_in(walk, slot);
     }
     return found;
+}
+
+APART void visit_sdfs(const Walk *walk) {
+    Flock *flock = walk->flock;
+    Steps *steps = &flock->waiting[KIND_SDF];
+    MarchGoal goal = is_in_fog(walk)          ? MARCH_THROUGH
+                     : walk->goal == FIND_ANY ? MARCH_TO_ANY
+                                              : MARCH_TO_FIRST;
+    const void *fields[FLOCK];
+    for (uint32_t i = 0; i < steps->count; i++) fields[i] = sdf_at_step(walk, steps, i)->field;
+    for (uint32_t first = 0, end; first < steps->count; first = end) {
+        end = gather_alike(steps, fields, first);
+        for (uint32_t at = first; at < end; at += LANES) enlist_steps(walk, steps, at, end);
+        while (flock->march.count > 0) {
+            march_round(fields[first], &flock->registers, &flock->march, goal);
+            accept_candidates(walk, offer_crossings(walk, steps));
+        }
+    }
 }
 
 INLINE void keep_crossings(const FlatWorld *world, const March *march, const Loose *loose,

@@ -187,6 +187,24 @@ t.test("no acne and no leaks, at any size and distance", function()
   end)
 end)
 
+t.test("where floats are coarse, the surface still has no acne", function()
+  local center = vec3(1500, 0, 0)
+  local shape = sdf(function(p) return (p - center):length() - 1 + 0 * sin(p.x) end, center - 1, center + 1, m.white)
+  local eye = camera { lookfrom = center + AXIS, lookat = center, vfov = 25 }
+  t.near(m.reading(m.render { world = shape, camera = eye, background = 1, max_depth = 2 }).mean, 1)
+end)
+
+t.test("a thin shell has no holes", function()
+  m.each({
+    plain = function(p) return abs(round(p)) - 1e-4 end,
+    wavy = function(p) return abs(round(p) + 0.1 * gyroid(p * 4)) - 0.01 end,
+    jumping = function(p) return abs(round(p)) < 0.02 and -1 or 1 end,
+  }, function(distance)
+    local world = { solid(distance, 1.3):with(m.black), sphere(vec3.zero, 0.7, material.light(1)) }
+    t.equal(m.reading(picture(false, { world = world, background = 0 })).mean, 0)
+  end)
+end)
+
 t.test("a function with no surface gives nothing", function()
   m.each({ function() return 1 end, function(p) return math.sqrt(p.x) + 1 end, function() return math.huge end },
     function(distance)
