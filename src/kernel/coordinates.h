@@ -119,10 +119,10 @@ APART void find_directions(const Lookup *lookup, const Contact *contact, const V
 /* From a model's space to those of the shapes' constructors. Mostly the lanes have the same one. */
 INLINE Matrices ways_back(const Lookup *lookup, uint32_t lanes, Vecs *offset) {
     int first = __builtin_ctz(lanes);
-    Places frames;
-    memcpy(&frames, lookup->models, sizeof frames);
-    if (lanes &
-        ~(lanes_at(&frames, frames.at[first]) & bits_of(lookup->frame == lookup->frame[first]))) {
+    uint32_t alike = lanes_at(lookup->models, lookup->models[first]) &
+                     bits_of(lookup->frame == lookup->frame[first]);
+    if (lanes & ~alike) {
+        Places frames;
         for (int i = 0; i < LANES; i++)
             frames.at[i] = &lookup->models[i]->frames[lookup->frame[i] / 2];
         return gather_rows(&frames, 0, offset);

@@ -19,6 +19,7 @@ enum {
     STEP_MULTIPLY_ADD = RT_OPERATIONS, /* a * b + c */
     STEP_MULTIPLY_SUBTRACT,            /* a * b - c */
     STEP_SUBTRACT_PRODUCT,             /* c - a * b */
+    STEP_MULTIPLY_TWICE_ADD,           /* a * b * c + d */
     STEP_ADD_PRODUCTS, /* a * b + c * d; this and the next three round each product */
     STEP_SUBTRACT_PRODUCTS,
     STEP_ADD_SQUARES,      /* a * a + b * b + c */
@@ -47,12 +48,14 @@ enum {
     STEP_SKIP,  /* passes over the next `count` steps if the mask a is empty */
 };
 
-/* Where a row starts, in bytes: among the registers, or with 1 added, among the constants. */
-typedef uint32_t Operand;
+typedef struct {
+    uint32_t offset;      /* of a row, in bytes */
+    uint32_t is_constant; /* so it counts from the constants, and not from the registers */
+} Operand;
 
 typedef struct {
-    uint16_t code;
-    uint16_t out[3]; /* registers, which may be among those that it reads */
+    uint32_t code;
+    uint32_t out[3]; /* offsets of registers, which may be among those that it reads */
     Operand in[4];   /* a, b, c and d */
     uint32_t which, count;
 } TapeStep;

@@ -15,12 +15,11 @@ INLINE Points points_of(Mask mask, uint32_t vector) {
 }
 INLINE Mask mask_of_lanes(uint32_t bits) { return (splat_word(1) << lane_numbers() & bits) != 0; }
 
-/* The lanes whose place is this one. */
-INLINE uint32_t lanes_at(const Places *places, const void *place) {
-    typedef uintptr_t Addresses __attribute__((vector_size(sizeof(Places))));
-    Addresses difference;
-    memcpy(&difference, places, sizeof difference);
-    difference ^= (uintptr_t)place;
+/* The lanes whose pointer, in an array of one for each, is this one. */
+INLINE uint32_t lanes_at(const void *pointers, const void *place) {
+    typedef uintptr_t Addresses
+        __attribute__((vector_size(sizeof(Places)), aligned(sizeof place), may_alias));
+    Addresses difference = *(const Addresses *)pointers ^ (uintptr_t)place;
     return bits_of(__builtin_convertvector(difference | difference >> 16 >> 16, Words) == 0);
 }
 

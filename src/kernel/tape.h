@@ -34,7 +34,11 @@ INLINE Machine machine_for(const FlatTape *tape, Registers *registers, uint32_t 
 }
 
 INLINE const Floats *row_at(const Machine *machine, Operand operand) {
-    return (const Floats *)(machine->banks[operand & 1] + (operand & ~1U));
+    return (const Floats *)(machine->banks[operand.is_constant] + operand.offset);
+}
+
+INLINE Floats *register_at(Registers *registers, uint32_t offset) {
+    return (Floats *)((char *)registers + offset);
 }
 
 /* Runs the statements for each vector v of the block, with the operands' values in a, b, c and d.
@@ -69,9 +73,9 @@ INLINE Floats table_entry(const float *table, uint32_t count, Floats index) {
 /* The steps that take far longer than a call. */
 APART void take_long_step(const Machine *machine, const TapeStep *step, uint32_t vectors) {
     const FlatTape *tape = machine->tape;
-    Floats *first = machine->registers->rows[step->out[0]],
-           *second = machine->registers->rows[step->out[1]],
-           *third = machine->registers->rows[step->out[2]];
+    Floats *first = register_at(machine->registers, step->out[0]),
+           *second = register_at(machine->registers, step->out[1]),
+           *third = register_at(machine->registers, step->out[2]);
     switch (step->code) {
     case RT_EXP: GIVE(natural_exp(a)); break;
     case RT_LOG: GIVE(natural_log(a)); break;
@@ -113,7 +117,8 @@ INLINE void interpret(const Machine *machine, uint32_t vectors) {
     Registers *registers = machine->registers;
     const TapeStep *step = machine->tape->steps, *end = step + machine->tape->step_count;
     for (; step < end; step++) {
-        Floats *first = registers->rows[step->out[0]], *second = registers->rows[step->out[1]];
+        Floats *first = register_at(registers, step->out[0]),
+               *second = register_at(registers, step->out[1]);
         switch (step->code) {
         case RT_NEGATE: GIVE(-a); break;
         case RT_ABS: GIVE(absolute(a)); break;
@@ -131,6 +136,7 @@ INLINE void interpret(const Machine *machine, uint32_t vectors) {
         case STEP_MULTIPLY_ADD: GIVE(mul_add(a, b, c)); break;
         case STEP_MULTIPLY_SUBTRACT: GIVE(mul_add(a, b, -c)); break;
         case STEP_SUBTRACT_PRODUCT: GIVE(mul_add(-a, b, c)); break;
+        case STEP_MULTIPLY_TWICE_ADD: GIVE(mul_add(a * b, c, d)); break;
         case STEP_ADD_PRODUCTS: GIVE(a * b + c * d); break;
         case STEP_SUBTRACT_PRODUCTS: GIVE(a * b - c * d); break;
         case STEP_ADD_SQUARES: GIVE(a * a + b * b + c); break;

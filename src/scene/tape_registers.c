@@ -4,7 +4,11 @@
 #include "scene/tape_draft.h"
 #include <stdlib.h>
 
-enum { ROW_BYTES = TAPE_POINTS * sizeof(float), UNWANTED = RT_INPUTS, FIRST_FREE };
+enum {
+    ROW_BYTES = TAPE_POINTS * sizeof(float),
+    UNWANTED = RT_INPUTS * ROW_BYTES,
+    FIRST_FREE = RT_INPUTS + 1
+};
 
 typedef struct {
     Operand operand;
@@ -31,26 +35,25 @@ static bool place_leaves(const Draft *draft, Home *homes, FlatTape *tape) {
     for (Value at = 0; at <= value_one(draft); at++) {
         const Term *term = at == value_one(draft) ? &one : &formula->terms[at];
         if (term->kind == TERM_INPUT) {
-            homes[at] = (Home){term->which * ROW_BYTES, UINT32_MAX, true};
+            homes[at] = (Home){{term->which * ROW_BYTES, false}, UINT32_MAX, true};
             tape->inputs |= 1U << term->which;
         } else if (term->kind == TERM_CONSTANT) {
             for (int i = 0; i < TAPE_POINTS; i++)
                 tape->constants[tape->constant_count][i] = (float)term->value;
-            homes[at] = (Home){tape->constant_count++ * ROW_BYTES + 1, UINT32_MAX, true};
+            homes[at] = (Home){{tape->constant_count++ * ROW_BYTES, true}, UINT32_MAX, true};
         }
     }
     return true;
 }
 
 static void release(Allocator *all, Home *home) {
-    all->spare[all->spare_count++] = (uint16_t)(home->operand / ROW_BYTES);
+    all->spare[all->spare_count++] = (uint16_t)(home->operand.offset / ROW_BYTES);
     home->last_use = UINT32_MAX;
 }
 
 /* A step reads each vector before it writes it, so a result can take an operand's register. */
 static TapeStep place_step(Allocator *all, const DraftStep *from, uint32_t at) {
-    TapeStep step = {
-        (uint16_t)from->code, {UNWANTED, UNWANTED, UNWANTED}, {0}, from->which, from->count};
+    TapeStep step = {from->code, {UNWANTED, UNWANTED, UNWANTED}, {{0}}, from->which, from->count};
     for (int i = 0; i < 4; i++) {
         Home *home = &all->homes[from->in[i]];
         step.in[i] = home->operand;
@@ -60,10 +63,10 @@ static TapeStep place_step(Allocator *all, const DraftStep *from, uint32_t at) {
         Home *home = &all->homes[from->out[i]];
         if (!from->out[i]) continue;
         if (!home->is_placed)
-            home->operand =
+            home->operand.offset =
                 (all->spare_count ? all->spare[--all->spare_count] : all->used++) * ROW_BYTES;
         home->is_placed = true;
-        step.out[i] = (uint16_t)(home->operand / ROW_BYTES);
+        step.out[i] = home->operand.offset;
     }
     return step;
 }

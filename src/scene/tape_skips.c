@@ -4,7 +4,7 @@
 #include "scene/tape_draft.h"
 #include <stdlib.h>
 
-enum { COST_BETWEEN_SKIPS = 12 };
+enum { COST_BETWEEN_SKIPS = 8 };
 
 /* Steps in a row that are all within one branch. */
 typedef struct {

@@ -80,6 +80,15 @@ static bool fuse_two_products(const Draft *draft, DraftStep *step) {
     return true;
 }
 
+static void fuse_third_factor(const Draft *draft, DraftStep *step) {
+    int side = is_lone_product(draft, step->in[1]);
+    if (!is_lone_product(draft, step->in[side])) return;
+    const RtTerm *factors = draft->formula->terms[step->in[side]].operands;
+    step->code = STEP_MULTIPLY_TWICE_ADD;
+    memcpy(step->in, (Value[]){factors[0], factors[1], step->in[1 - side], step->in[2]},
+           sizeof step->in);
+}
+
 /* Not on the way to a floor: 10 * 0.7 - 7 is 0 only if the product is rounded. */
 static bool fuse_product(const Draft *draft, DraftStep *step) {
     if (draft->facts[step->out[0]].is_rounded) return false;
@@ -91,6 +100,7 @@ static bool fuse_product(const Draft *draft, DraftStep *step) {
                                           : STEP_MULTIPLY_SUBTRACT;
         step->in[2] = step->in[1 - side];
         memcpy(step->in, product->operands, 2 * sizeof(Value));
+        if (step->code == STEP_MULTIPLY_ADD) fuse_third_factor(draft, step);
         return true;
     }
     return false;

@@ -35,7 +35,7 @@ static RtTerm any_expression(Author *author, const Variables *variables) {
            c = any_operand(author, variables);
     RtTerm product = rt_apply(graph, RT_MULTIPLY, a, b, 0);
     RtOperation sum = pick(author, 2) ? RT_ADD : RT_SUBTRACT;
-    switch (pick(author, 10)) {
+    switch (pick(author, 11)) {
     case 0: return rt_apply(graph, RT_ADD, c, product, 0);
     case 1: return rt_apply(graph, RT_SUBTRACT, product, c, 0);
     case 2: return rt_apply(graph, RT_SUBTRACT, c, product, 0);
@@ -50,6 +50,9 @@ static RtTerm any_expression(Author *author, const Variables *variables) {
         return rt_apply(graph, sum, product,
                         rt_apply(graph, RT_MULTIPLY, c, any_operand(author, variables), 0), 0);
     case 8:
+        return rt_apply(graph, RT_ADD, rt_apply(graph, RT_MULTIPLY, product, c, 0),
+                        any_operand(author, variables), 0);
+    case 9:
         product = rt_apply(graph, sum, with_constant(graph, RT_POWER, a, 2),
                            with_constant(graph, RT_POWER, b, 2), 0);
         return pick(author, 2) ? product : rt_apply(graph, RT_ADD, product, c, 0);

@@ -37,7 +37,7 @@ static inline RtVec3 in_doubles(const RtFormula *formula, const Block *block, ui
     return result;
 }
 
-static inline int count_steps(const RtFormula *formula, int code) {
+static inline int count_steps(const RtFormula *formula, uint32_t code) {
     int count = 0;
     for (uint32_t i = 0; i < formula->tape.step_count; i++)
         count += formula->tape.steps[i].code == code;
