@@ -36,7 +36,10 @@ define(rt.vec3.zero, {
   abs = function(a) return vector(abs(a.x), abs(a.y), abs(a.z)) end,
   floor = function(a) return vector(a.x // 1, a.y // 1, a.z // 1) end,
   unpack = function(a) return a.x, a.y, a.z end,
-  lerp = function(a, b, t) return a * (1 - t) + rt.color(b) * t end,
+  lerp = function(a, b, t)
+    if type(b) == "table" and t == nil then b, t = b[1] or b.b, b[2] or b.t end
+    return a * (1 - t) + rt.color(b) * t
+  end,
   unit = function(a)
     local length = sqrt(dot(a, a))
     return a / (length == 0 and 1 or length)
@@ -92,6 +95,7 @@ define(rt.color, {
 define(rt.noise, {
   fbm = function(p, octaves)
     local sum, strength = 0, 1
+    if type(p) == "table" and p[3] == nil then p, octaves = p[1] or p.p, p[2] or p.octaves end
     p = as_vector(p)
     for _ = 1, octaves or 4 do
       sum, strength, p = sum + strength * rt.noise.perlin(p), strength / 2, p * 2 + 0.37

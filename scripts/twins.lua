@@ -116,6 +116,13 @@ twins[table.insert] = function(list, ...)
   list[place] = value
 end
 
+twins[table.remove] = function(list, place)
+  local last = #list
+  local value = list[place or last]
+  for i = place or last, last do list[i] = list[i + 1] end
+  return value
+end
+
 twins[assert] = function(holds, ...)
   if not holds then error(... or "assertion failed!") end
   return holds, ...
@@ -123,7 +130,7 @@ end
 
 twins[tonumber] = function(x) return type(x) == "number" and x or nil end
 twins[support.check] = function(_, name, _, holds, expected)
-  if not holds then error(("'%s' must be %s"):format(name, expected)) end
+  if not holds then library.give_up(("'%s' must be %s"):format(name, expected)) end
 end
 
 local others = { tonumber, tostring, getmetatable, rawequal, rawget, rawlen, next, table.concat, support.describe }

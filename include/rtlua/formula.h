@@ -15,6 +15,8 @@
 #define RT_MAX_GRAPH_TERMS 250000  /* all that were made on the way */
 #define RT_MAX_LOOKUP 65536        /* numbers in one table */
 
+#define RT_MAX_MODULUS 4194304
+
 /* A point, a unit normal and texture coordinates. A sky has its direction for the point. Only a
  * texture on a surface has the others: elsewhere they are 0. */
 typedef enum {
@@ -104,6 +106,16 @@ bool rt_term_is_constant(const RtGraph *graph, RtTerm term, double *value);
 
 /* Whether it is sure to have no fraction. */
 bool rt_term_is_whole(const RtGraph *graph, RtTerm term);
+
+/* Bounds that are sure, if not always tight. They may be infinite. */
+void rt_term_range(const RtGraph *graph, RtTerm term, double *low, double *high);
+
+/* Whether a whole term is likely to pass 2^24, where floats drop its last digits. */
+bool rt_term_outgrows_floats(const RtGraph *graph, RtTerm term);
+
+/* RT_MODULO for such a term, in steps that floats can take exactly. The modulus is whole, and from
+ * 1 to RT_MAX_MODULUS. */
+RtTerm rt_residue(RtGraph *graph, RtTerm whole, double modulus);
 
 /* Sets `*gap` to b - a, if both are one whole term plus or minus constants. */
 bool rt_terms_differ_by(const RtGraph *graph, RtTerm a, RtTerm b, double *gap);

@@ -18,57 +18,6 @@ bool rt_term_is_constant(const RtGraph *graph, RtTerm term, double *value) {
     return true;
 }
 
-bool rt_term_is_whole(const RtGraph *graph, RtTerm term) {
-    return ((const bool *)graph->wholes.items)[term];
-}
-
-/* The term to which constants were added to give this one. Their sum is added to `*offset`. */
-static RtTerm base_of(const RtGraph *graph, RtTerm term, double *offset) {
-    for (double step = 0;; term = graph_term(graph, term)->operands[0]) {
-        const Term *sum = graph_term(graph, term);
-        if ((sum->kind != RT_ADD && sum->kind != RT_SUBTRACT) ||
-            !rt_term_is_constant(graph, sum->operands[1], &step))
-            return term;
-        *offset += sum->kind == RT_ADD ? step : -step;
-    }
-}
-
-bool rt_terms_differ_by(const RtGraph *graph, RtTerm a, RtTerm b, double *gap) {
-    double from = 0, to = 0;
-    bool are_alike = base_of(graph, a, &from) == base_of(graph, b, &to);
-    *gap = to - from;
-    return are_alike && rt_term_is_whole(graph, a) && rt_term_is_whole(graph, b);
-}
-
-static bool is_truth(uint32_t kind) {
-    return kind == RT_NOT || (kind >= RT_LESS && kind <= RT_EQUAL);
-}
-
-static bool are_whole(const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (values[i] != floor(values[i])) return false;
-    return true;
-}
-
-static bool has_no_fraction(const RtGraph *graph, const Term *term) {
-    const RtTerm *of = term->operands;
-    switch (term->kind) {
-    case TERM_CONSTANT: return are_whole(&term->value, 1);
-    case TERM_LOOKUP: return are_whole((double *)graph->numbers.items + term->which, term->count);
-    case RT_SELECT: return rt_term_is_whole(graph, of[1]) && rt_term_is_whole(graph, of[2]);
-    case RT_NEGATE:
-    case RT_ABS:
-    case RT_ADD:
-    case RT_SUBTRACT:
-    case RT_MULTIPLY:
-    case RT_MODULO:
-    case RT_REMAINDER:
-    case RT_MIN:
-    case RT_MAX: return rt_term_is_whole(graph, of[0]) && rt_term_is_whole(graph, of[1]);
-    default: return term->kind == RT_FLOOR || is_truth(term->kind);
-    }
-}
-
 /* The term that equals this one, which is added if there is none yet. */
 static RtTerm share(RtGraph *graph, Term term) {
     if (graph->has_failed) return 0;
@@ -81,8 +30,8 @@ static RtTerm share(RtGraph *graph, Term term) {
         table_value(&graph->known, digest_bytes(0, &term, sizeof term), &graph->error);
     if (!known) return fail(graph);
     if (*known) return (RtTerm)(*known - 1);
-    bool is_whole = has_no_fraction(graph, &term);
-    if (!list_add(&graph->wholes, &is_whole, sizeof is_whole, &graph->error) ||
+    Traits traits = traits_for(graph, &term);
+    if (!list_add(&graph->traits, &traits, sizeof traits, &graph->error) ||
         !list_add(&graph->terms, &term, sizeof term, &graph->error))
         return fail(graph);
     *known = graph->terms.count;
@@ -201,7 +150,7 @@ void rt_graph_free(RtGraph *graph) {
     for (size_t i = 0; i < graph->images.count; i++)
         rt_texture_release(((RtTexture **)graph->images.items)[i]);
     void *blocks[] = {graph->terms.items, graph->numbers.items, graph->images.items,
-                      graph->wholes.items, graph->known.entries};
+                      graph->traits.items, graph->known.entries};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
     free(graph);
 }

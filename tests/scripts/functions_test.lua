@@ -57,6 +57,20 @@ t.test("the tracer shows what the function gives in a script", function()
       end
       return sum / 30
     end,
+    hash = function(p) return (math.floor(p.x) * 73856093 + math.floor(p.y) * 19349663) % 1000 / 1000 end,
+    congruence = function(p) return ((math.floor(p.x) * 73 + math.floor(p.y)) * 1103515245 + 12345 & 0xFFFF) / 65536 end,
+    stops = function(_, _, u)
+      for i, band in ipairs(bands) do
+        if u < band.top then return color(bands[i - 1].paint):lerp(band.paint, u) end
+      end
+    end,
+    lists = function(p)
+      local list = { 0.1 }
+      local function some(x) if x > 0 then return x, 2 end return x end
+      if p.x > 0 then table.insert(list, 0.2) end
+      list[#list + 1] = select("#", some(p.y))
+      return list[2] + #list
+    end,
     curves = function(p, _, u) return ramp(u * 3 - 1) * ease.in_out_bounce(p.y) end,
     noises = function(p) return vec3(noise.perlin(p), noise.fbm(p, 5), noise.voronoi(p)) + 1 end,
     cells = function(p) return vec3(noise.cracks(p), noise.patches(p), noise.hash(p)) end,
@@ -156,7 +170,9 @@ t.test("what cannot be compiled is an error at its line, which says what to writ
     ["if p.x > 0 then return colr(1) end return 1"] = "there is no 'colr'",
     ["return p.w"] = "unknown field 'w'",
     ["return list[p.x]"] = "put math.floor around it",
-    ["return math.floor(p.x) & 1"] = "write % and //",
+    ["return math.floor(p.x) ~ 5"] = "write % and //",
+    ["return math.floor(p.x) * 1103515245 % 2147483647"] = "too large for the tracer's floats",
+    ["return noise.perlin(p.x, p.y, p.z)"] = "'perlin' needs a vec3, not a number",
     ["return sphere(p, 1)"] = "call it before the function",
     ["error('not yet')"] = "not yet",
   }, function(message, body) refused(body, message, 3) end)
@@ -168,14 +184,18 @@ t.test("a function that gives no colour is an error", function()
     ["if p.x > 0 then return 1 end"] = "it returns nothing",
     ["return 'red'"] = 'not the string "red"',
     ["return p.x > 0"] = "must return a color or a number, not true",
+    ["return p.x, p.y, 0"] = "write color(r, g, b)",
+    ["if p.x > 900 then return red end return 1"] = "there is no 'red'",
+    ["if p.x > 0 then error('boom') end return 1"] = "bad.lua:3: boom",
+    ["return list[math.floor(p.x) % #list]"] = "it returns nothing",
     ["return 0 / 0"] = "it returns NaN",
     ["local c if p.x > 0 then c = 1 end return c * 2"] = "bad.lua:3: attempt to perform arithmetic on a nil value",
-  }, function(message, body) refused(body, message, 5) end)
+  }, function(message, body) refused(body, message, 2) end)
 end)
 
 t.test("a function whose graph differs from Lua is refused", function()
   -- Lua's integers wrap around, and doubles do not.
-  refused("return (math.floor(p.x) * 6364136223846793005 * 7 + 1) % 1000 / 1000", "cannot be compiled faithfully", 5)
+  refused("return (math.floor(p.x) * 6364136223846793005 * 7 + 1) % 1000 / 1000", "cannot be compiled faithfully", 2)
 end)
 
 t.test("a changed function is traced again by --resume, and an unchanged one is kept", function()

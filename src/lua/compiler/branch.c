@@ -113,11 +113,16 @@ static void join_memory(Compiler *c, RtTerm test, Memory *joined, Memory yes, Me
     }
 }
 
+static Value count_of(Values list) {
+    return list.true_count ? *list.true_count : integer_value(list.count);
+}
+
 static Values join_lists(Compiler *c, RtTerm test, Values yes, Values no) {
     int count = yes.count > no.count ? yes.count : no.count;
-    Value *joined = NEW(c, Value, count);
+    Value *joined = NEW(c, Value, count + 1);
     for (int i = 0; i < count; i++) joined[i] = choose(c, test, nth(yes, i), nth(no, i));
-    return (Values){joined, count};
+    joined[count] = choose(c, test, count_of(yes), count_of(no));
+    return (Values){joined, count, joined[count].kind == IS_CHOICE ? &joined[count] : NULL};
 }
 
 static void join(Compiler *c, Branch *later, const Branch *earlier) {

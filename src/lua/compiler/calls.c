@@ -63,7 +63,7 @@ static bool try_in_lua(Compiler *c, Value function, bool has_twin, Values *list)
         if (!is_known(c, known[i])) return false;
     }
     push_known(c, function);
-    *list = ask_lua(c, (Values){known, list->count});
+    *list = ask_lua(c, list_of(known, list->count));
     return true;
 }
 
@@ -74,11 +74,12 @@ static Values call_object(Compiler *c, Value object, Values arguments) {
     Value *all = NEW(c, Value, arguments.count + 1);
     for (int i = 0; i <= arguments.count; i++) all[i] = i ? arguments.at[i - 1] : object;
     if (method.kind == IS_OBJECT && object.kind == IS_OBJECT) method.name = object.name;
-    return call(c, method, (Values){all, arguments.count + 1});
+    return call(c, method, list_of(all, arguments.count + 1));
 }
 
 Values call(Compiler *c, Value function, Values arguments) {
     function = settle(c, function);
+    if (function.kind == IS_OBJECT && function.name) c->frame->callee = function.name;
     if (function.kind == IS_CLOSURE) return call_lua(c, function, arguments);
     if (type_of(c, function) != LUA_TFUNCTION) return call_object(c, function, arguments);
     int twin_type = push_entry(c, "twins", function);

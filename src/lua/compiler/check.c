@@ -88,7 +88,8 @@ void check_against_lua(Compiler *c, int function, const Purpose *purpose, const 
         bool answers = ask(c, function, purpose, at, &lua);
         if (answers && !(agree(lua.x, own.x) && agree(lua.y, own.y) && agree(lua.z, own.z)))
             refuse_difference(c, at, lua, own);
-        sound += answers && !isnan(lua.x) && !isnan(lua.y) && !isnan(lua.z);
+        bool is_nan = isnan(own.x) || isnan(own.y) || isnan(own.z);
+        sound += is_nan ? purpose->may_lie_elsewhere : answers;
         if (!answers && fault && evaluate(c, fault, at).x != 0)
             refuse(c, "the function fails at (%g, %g, %g): %s", at[0], at[1], at[2],
                    lua_tostring(c->L, -1));

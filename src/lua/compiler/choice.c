@@ -10,7 +10,7 @@ static int depth_of(Value value) { return value.kind == IS_CHOICE ? value.choice
 static Value side_of(Value value, RtTerm test, bool holds) {
     if (value.kind == IS_CHOICE && value.choice->test == test)
         return holds ? value.choice->yes : value.choice->no;
-    value.is_doubtful = true;
+    value.is_doubtful = !is_unknown_name(value);
     return value;
 }
 

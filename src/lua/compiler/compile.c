@@ -12,11 +12,23 @@ static int push_table(lua_State *L) {
     return lua_gettop(L);
 }
 
+static const char *push_place(lua_State *L, const lua_Debug *function) {
+    if (function->linedefined <= 0 || !script_file(function))
+        push_script_line(L);
+    else
+        lua_pushfstring(L, "%s:%d: ", script_file(function), function->linedefined);
+    return lua_tostring(L, -1);
+}
+
 static Compiler compiler_new(const Args *args, int field, RtGraph *graph) {
     lua_State *L = args->L;
     Compiler c = {
         L, lua_pushfstring(L, "%s: '%s'", args->signature->name, args->signature->fields[field]),
-        graph, .frame = NULL};
+        .graph = graph};
+    lua_Debug function;
+    lua_pushvalue(L, arg_slot(args, field));
+    lua_getinfo(L, ">S", &function);
+    c.place = push_place(L, &function);
     c.objects = push_table(L);
     c.object_numbers = push_table(L);
     c.closures = push_table(L);
@@ -43,8 +55,10 @@ static Result run_function(Compiler *c, int function, const Purpose *purpose) {
     arguments[4] = number_value(c, rt_input(c->graph, RT_INPUT_V), false);
     lua_getfield(c->L, c->library, "enter");
     const Branch *end = run(c, closure_of(c, pop_value(c)),
-                            (Values){arguments, 1 + purpose->parameter_count}, &(Branch){0});
+                            list_of(arguments, 1 + purpose->parameter_count), &(Branch){0});
     if (!end) abandon(c, NULL);
+    if (end->open.count == 3 && !end->open.true_count && is_number(blend(c, end->open.at[2])))
+        refuse(c, "the function returns three values, where one is wanted: write color(r, g, b)");
     Result result = result_of(c, &end->memory, nth(end->open, 0), purpose->is_color);
     if (!result.exists) refuse(c, "the function returns nothing");
     return result;
@@ -73,7 +87,13 @@ static RtFormula *compile(const Args *args, int field, const Purpose *purpose) {
     faulty = rt_apply(c.graph, RT_SELECT, c.strays, 0, faulty);
     const RtFormula *fault = faulty ? push_formula(&c, &faulty, 1) : NULL;
     RtFormula *formula = push_formula(&c, result.channels, purpose->is_color ? 3 : 1);
-    check_against_lua(&c, function, purpose, formula, fault);
+    Purpose checked = *purpose;
+    for (int i = 0; i < 3; i++) {
+        double known = 0;
+        if (rt_term_is_constant(c.graph, result.channels[i], &known) && isnan(known))
+            checked.may_lie_elsewhere = false;
+    }
+    check_against_lua(&c, function, &checked, formula, fault);
     rt_graph_free(*graph);
     *graph = NULL;
     lua_replace(L, function);
@@ -84,7 +104,8 @@ static RtFormula *compile(const Args *args, int field, const Purpose *purpose) {
 RtFormula *arg_texture_formula(const Args *args, int field) {
     bool is_in_c =
         lua_iscfunction(args->L, arg_slot(args, field)); /* as noise.perlin, of p alone */
-    return compile(args, field, &(Purpose){is_in_c ? 1 : 4, .is_color = true});
+    return compile(args, field,
+                   &(Purpose){is_in_c ? 1 : 4, .is_color = true, .may_lie_elsewhere = true});
 }
 
 RtFormula *arg_sky_formula(const Args *args, int field) {

@@ -54,8 +54,7 @@ struct Closure {
 
 struct LocalTable {
     Value cells; /* one of Lua's tables, with a cell for each key */
-    int anchor;  /* a cell that is not nil in the branches that have the table */
-    Value metatable;
+    int anchor;  /* a cell with true or its metatable, in the branches that have the table */
 };
 
 /* A call that is under way. */
@@ -66,6 +65,7 @@ typedef struct Frame {
     Branch *branch, *waiting; /* the one in hand; the others, by rank */
     Branch *forked;           /* those that have yet to take the instruction in hand */
     int pc, depth;
+    const char *callee;                   /* the name of what it called last */
     int loop_start, loop_end, loop_turns; /* of the last loop that had no count */
     jmp_buf on_abandon;
 } Frame;
@@ -73,6 +73,7 @@ typedef struct Frame {
 struct Compiler {
     lua_State *L;
     const char *subject; /* such as "sdf: 'distance'", for messages */
+    const char *place;   /* such as "scene.lua:3: ", for those about the function as a whole */
     RtGraph *graph;
     Frame *frame;
     RtTerm fault;           /* where Lua would fail on a doubtful value */
@@ -102,8 +103,8 @@ _Noreturn void refuse(Compiler *c, const char *format, ...) PRINTF_LIKE(2);
  * values of other branches. */
 _Noreturn void abandon(Compiler *c, const char *why);
 
-/* For a value on which Lua would fail: abandons the branch if it is doubtful, and else refuses. The
- * second says "`need`, not ...". */
+/* For a value on which Lua would fail: abandons the branch if that may never be taken, and else
+ * refuses. The second says "`need`, not ...". */
 _Noreturn void blame(Compiler *c, Value value, const char *why);
 _Noreturn void reject(Compiler *c, Value value, const char *need);
 
@@ -218,6 +219,7 @@ Result result_of(Compiler *c, const Memory *memory, Value value, bool is_color);
 typedef struct {
     int parameter_count; /* 4 for (p, n, u, v), and else 1 */
     bool is_color, is_direction;
+    bool may_lie_elsewhere; /* NaN at all the points of the check proves nothing */
     bool has_box;
     RtVec3 low, high;
 } Purpose;

@@ -56,12 +56,13 @@ static Values list_at(Compiler *c, const Instruction *i, int first, int count) {
     Values open = {0};
     if (count < 0) {
         open = c->frame->branch->open;
+        if (open.true_count) open.count = (int)split(c, *open.true_count).integer;
         count = i[-1].a - first;
     }
     Value *values = NEW(c, Value, count + open.count);
     for (int n = 0; n < count + open.count; n++)
         values[n] = n < count ? *at(c, first + n) : open.at[n - count];
-    return (Values){values, count + open.count};
+    return list_of(values, count + open.count);
 }
 
 static void place_list(Compiler *c, Values values, int first, int count) {

@@ -1,16 +1,24 @@
 /* The functions that the compiler knows by itself. scripts/twins.lua builds the rest from them. */
 #include "lua/compiler/compiler.h"
 
+/* Names the call in the user's code, which may have come here by way of a twin. */
+static _Noreturn void reject_argument(Compiler *c, Value value, const char *need) {
+    const Frame *frame = c->frame;
+    while (frame->caller && !frame->closure->prototype->file) frame = frame->caller;
+    reject(c, value,
+           lua_pushfstring(c->L, "'%s' needs %s", frame->callee ? frame->callee : "?", need));
+}
+
 static Value number_at(Compiler *c, Values arguments, int i) {
     Value value = settle(c, nth(arguments, i));
-    if (!is_number(value)) reject(c, value, "this call needs a number");
+    if (!is_number(value)) reject_argument(c, value, "a number");
     return value;
 }
 
 static Value vector_at(Compiler *c, Values arguments, int i) {
     Value value = settle(c, nth(arguments, i)), vector = {.kind = IS_VECTOR};
     if (!to_vector(c, &c->frame->branch->memory, value, vector.terms))
-        reject(c, value, "this call needs a vec3");
+        reject_argument(c, value, "a vec3");
     return vector;
 }
 
@@ -86,7 +94,7 @@ static Values select_from(Compiler *c, RtOperation unused, Values arguments) {
         known_number(which) < 0 ? arguments.count + known_number(which) : known_number(which);
     if (!(first >= 1)) refuse(c, "the index of 'select' is out of range");
     int skipped = (int)fmin(first, arguments.count);
-    return (Values){arguments.at + skipped, arguments.count - skipped};
+    return list_of(arguments.at + skipped, arguments.count - skipped);
 }
 
 static Values set_metatable(Compiler *c, RtOperation unused, Values arguments) {
@@ -94,7 +102,7 @@ static Values set_metatable(Compiler *c, RtOperation unused, Values arguments) {
     Value table = settle(c, nth(arguments, 0)), metatable = settle(c, nth(arguments, 1));
     if (table.kind != IS_TABLE || type_of(c, metatable) != LUA_TTABLE)
         refuse(c, "setmetatable needs a table that is made in the function, and a metatable");
-    table.table->metatable = metatable;
+    cell_set(c, &c->frame->branch->memory, table.table->anchor, metatable);
     return one_value(c, table);
 }
 
@@ -106,13 +114,20 @@ static Values skeleton(Compiler *c, RtOperation unused, Values arguments) {
     return one_value(c, table.kind == IS_TABLE ? table.table->cells : table);
 }
 
-/* The message is the last argument that is text. */
+static const char *message_in(Compiler *c, Values arguments) {
+    const char *message = text_of(c, nth(arguments, 0));
+    return message ? message : "the function raises an error";
+}
+
 static Values fail(Compiler *c, RtOperation unused, Values arguments) {
     (void)unused;
-    const char *message = "the function raises an error";
-    for (int i = 0; i < arguments.count; i++)
-        if (text_of(c, arguments.at[i])) message = text_of(c, arguments.at[i]);
-    abandon(c, message);
+    blame(c, (Value){.is_doubtful = true}, message_in(c, arguments));
+}
+
+/* For a value out of range, which a point of the check may have and none of the shape. */
+static Values give_up(Compiler *c, RtOperation unused, Values arguments) {
+    (void)unused;
+    abandon(c, message_in(c, arguments));
 }
 
 /* Those without a library are for scripts/twins.lua alone. */
@@ -143,6 +158,7 @@ static const Primitive PRIMITIVES[] = {
     {NULL, "max", of_two, RT_MAX},
     {NULL, "vector", make_vector, 0},
     {NULL, "as_vector", as_vector, 0},
+    {NULL, "give_up", give_up, 0},
     {NULL, "sample", sample, 0},
     {NULL, "skeleton", skeleton, 0},
 };

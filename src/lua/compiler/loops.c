@@ -64,7 +64,7 @@ void execute_loop(Compiler *c, const Instruction *i) {
     if (i->op == OP_FORLOOP) count_on(c, i, r);
     if (i->op == OP_TFORPREP) jump(c, c->frame->pc + 1 + i->bx);
     if (i->op == OP_TFORCALL) {
-        Values results = call(c, r[0].value, (Values){(Value[]){r[1].value, r[2].value}, 2});
+        Values results = call(c, r[0].value, list_of((Value[]){r[1].value, r[2].value}, 2));
         for (int n = 0; n < i->c; n++) r[4 + n].value = nth(results, n);
     }
     if (i->op == OP_TFORLOOP && !is_nil(settle_exactly(c, r[4].value))) {

@@ -32,7 +32,7 @@ static int real_concatenation(lua_State *L) {
 
 static Value in_lua(Compiler *c, lua_CFunction function, int operation, Value a, Value b) {
     lua_pushcfunction(c->L, function);
-    return nth(ask_lua(c, (Values){(Value[]){integer_value(operation), a, b}, 3}), 0);
+    return nth(ask_lua(c, list_of((Value[]){integer_value(operation), a, b}, 3)), 0);
 }
 
 bool to_vector(Compiler *c, const Memory *memory, Value value, RtTerm terms[3]) {
@@ -51,13 +51,46 @@ bool to_vector(Compiler *c, const Memory *memory, Value value, RtTerm terms[3]) 
     return true;
 }
 
-static Value of_numbers(Compiler *c, int operation, Value a, Value b) {
-    RtOperation kind = OPERATORS[operation].operation;
-    if (kind == RT_OPERATIONS)
+/* The bit operators that are arithmetic in disguise: a mask of low bits, and shifts. */
+static int as_arithmetic(Compiler *c, int operation, Value *a, Value *b) {
+    if (operation == LUA_OPBAND && is_known_number(*a)) {
+        Value mask = *a;
+        *a = *b;
+        *b = mask;
+    }
+    bool is_mask = operation == LUA_OPBAND && b->integer < LUA_MAXINTEGER &&
+                   (b->integer & (b->integer + 1)) == 0,
+         is_shift = (operation == LUA_OPSHL || operation == LUA_OPSHR) && b->integer < 53;
+    if (b->kind != IS_INTEGER || b->integer < 0 || !(is_mask || is_shift) ||
+        !rt_term_is_whole(c->graph, term_of(c, *a)))
         refuse(c,
-               "'%s' cannot be used on a number that varies: write %% and // for its digits, and "
-               "noise.hash(p) for a random number",
+               "'%s' cannot be used like this on a number that varies: write %% and // for its "
+               "digits, and noise.hash(p) for a random number",
                OPERATORS[operation].sign);
+    a->is_integer = true;
+    b->integer = is_mask ? b->integer + 1 : (lua_Integer)1 << b->integer;
+    return is_mask ? LUA_OPMOD : operation == LUA_OPSHL ? LUA_OPMUL : LUA_OPIDIV;
+}
+
+/* In floats, a hash of large integers would come out the same in most cells. */
+static Value large_remainder(Compiler *c, Value a, Value b) {
+    double modulus = is_known_number(b) ? known_number(b) : 0;
+    if (modulus < 1 || modulus > RT_MAX_MODULUS || modulus != floor(modulus))
+        refuse(
+            c,
+            "these whole numbers are too large for the tracer's floats: write noise.hash(p) for a "
+            "random number, or take the remainder by a constant up to %d",
+            RT_MAX_MODULUS);
+    return number_value(c, rt_residue(c->graph, term_of(c, a), modulus), is_integer(b));
+}
+
+static Value of_numbers(Compiler *c, int operation, Value a, Value b) {
+    if (OPERATORS[operation].operation == RT_OPERATIONS)
+        operation = as_arithmetic(c, operation, &a, &b);
+    if (operation == LUA_OPMOD && a.is_integer && rt_term_is_whole(c->graph, term_of(c, b)) &&
+        rt_term_outgrows_floats(c->graph, a.terms[0]))
+        return large_remainder(c, a, b);
+    RtOperation kind = OPERATORS[operation].operation;
     bool whole = is_integer(a) && is_integer(b) && operation != LUA_OPPOW && operation != LUA_OPDIV;
     RtTerm first = whole ? term_of(c, a) : float_term(c, a),
            second = whole ? term_of(c, b) : float_term(c, b);
@@ -98,7 +131,7 @@ Value arithmetic(Compiler *c, int operation, Value a, Value b) {
         if (operand.kind == IS_VECTOR) return of_vectors(c, operation, a, b);
         if (type_of(c, operand) != LUA_TTABLE) continue;
         Value method = metafield(c, operand, OPERATORS[operation].event);
-        if (!is_nil(method)) return nth(call(c, method, (Values){(Value[]){a, b}, 2}), 0);
+        if (!is_nil(method)) return nth(call(c, method, list_of((Value[]){a, b}, 2)), 0);
     }
     if ((text_of(c, a) || is_known_number(a)) && (text_of(c, b) || is_known_number(b)))
         return in_lua(c, real_arithmetic, operation, a, b);

@@ -78,11 +78,15 @@ Value look_up(Compiler *c, Value table, RtTerm index) {
     if (palette.count == 0) return (Value){0};
     Value found = palette.count > FEW ? gather(c, &palette, index) : (Value){0};
     if (is_nil(found)) found = bisect(c, &palette, index, 0, palette.count);
-    RtTerm first = rt_constant(c->graph, palette.first),
-           end = rt_constant(c->graph, palette.first + palette.count);
+    double low = 0, high = 0, last = palette.first + palette.count - 1;
+    rt_term_range(c->graph, index, &low, &high);
+    if (low >= palette.first && high <= last) return found;
+    RtTerm first = rt_constant(c->graph, palette.first), end = rt_constant(c->graph, last + 1);
     RtTerm from_first = rt_apply(c->graph, RT_AT_MOST, first, index, 0);
     RtTerm within =
         rt_apply(c->graph, RT_SELECT, from_first, rt_apply(c->graph, RT_LESS, index, end, 0), 0);
+    /* One too low at both ends is the slip of counting from 0, on which Lua is let fail. */
+    if (low == palette.first - 1 && high == last - 1) return choose(c, within, found, (Value){0});
     c->strays = rt_apply(c->graph, RT_SELECT, within, c->strays, rt_constant(c->graph, 1));
     return choose(c, within, found, (Value){.kind = IS_MISSING});
 }

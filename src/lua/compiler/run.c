@@ -1,7 +1,7 @@
 /* Takes the branches of one call through its code, the hindmost first. */
 #include "lua/compiler/compiler.h"
 
-enum { DEEPEST_CALL = 200 };
+enum { DEEPEST_CALL = 2000 };
 
 /* A branch that jumps back waits at the loop's end, so that all take each turn together. */
 void jump(Compiler *c, int pc) {
@@ -53,8 +53,8 @@ const Branch *run(Compiler *c, const Closure *closure, Values arguments, const B
     for (int i = 0; i < prototype->parameter_count; i++)
         branch->registers[i].value = nth(arguments, i);
     if (arguments.count > prototype->parameter_count)
-        frame.extra = (Values){arguments.at + prototype->parameter_count,
-                               arguments.count - prototype->parameter_count};
+        frame.extra = list_of(arguments.at + prototype->parameter_count,
+                              arguments.count - prototype->parameter_count);
     c->frame = &frame;
     for (int top = lua_gettop(c->L); (branch = frame.waiting ? join_hindmost(c) : NULL);) {
         if (!frame.waiting) branch->guard = caller->guard; /* it has all the points that are left */

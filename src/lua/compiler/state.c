@@ -27,10 +27,7 @@ static const char *push_message(Compiler *c, const char *text) {
             return lua_pushfstring(c->L, "%s:%d: %s: %s", prototype->file,
                                    prototype->code[frame->pc].line, c->subject, text);
     }
-    push_script_line(c->L);
-    lua_pushfstring(c->L, "%s: %s", c->subject, text);
-    lua_concat(c->L, 2);
-    return lua_tostring(c->L, -1);
+    return lua_pushfstring(c->L, "%s%s: %s", c->place, c->subject, text);
 }
 
 void refuse(Compiler *c, const char *format, ...) {
@@ -83,9 +80,10 @@ void reject(Compiler *c, Value value, const char *need) {
 }
 
 void blame(Compiler *c, Value value, const char *why) {
-    if (!value.is_doubtful) refuse(c, "%s", why);
+    const Guard *guard = c->frame->branch->guard;
+    if (!value.is_doubtful && !(guard && is_nil(value) && !is_unknown_name(value)))
+        refuse(c, "%s", why);
     if (value.kind != IS_MISSING)
-        c->fault =
-            rt_apply(c->graph, RT_MAX, c->fault, guard_term(c, c->frame->branch->guard, NULL), 0);
+        c->fault = rt_apply(c->graph, RT_MAX, c->fault, guard_term(c, guard, NULL), 0);
     abandon(c, why);
 }

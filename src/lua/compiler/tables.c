@@ -22,10 +22,11 @@ Value raw_field(Compiler *c, const Memory *memory, Value table, Value key) {
 
 Value metafield(Compiler *c, Value value, const char *name) {
     if (value.kind == IS_TABLE) {
-        if (is_nil(value.table->metatable)) return (Value){0};
+        const Memory *memory = &c->frame->branch->memory;
+        Value metatable = settle(c, cell_get(memory, value.table->anchor));
+        if (type_of(c, metatable) != LUA_TTABLE) return (Value){0};
         lua_pushstring(c->L, name);
-        return settle(
-            c, raw_field(c, &c->frame->branch->memory, value.table->metatable, pop_value(c)));
+        return settle(c, raw_field(c, memory, metatable, pop_value(c)));
     }
     push_known(c, value);
     Value field = luaL_getmetafield(c->L, -1, name) == LUA_TNIL ? (Value){0} : pop_value(c);
@@ -45,7 +46,7 @@ static int real_length(lua_State *L) {
 
 static Value known_field(Compiler *c, Value table, Value key) {
     lua_pushcfunction(c->L, real_index);
-    return nth(ask_lua(c, (Values){(Value[]){table, key}, 2}), 0);
+    return nth(ask_lua(c, list_of((Value[]){table, key}, 2)), 0);
 }
 
 static Value vector_field(Compiler *c, Value vector, Value key) {
@@ -58,12 +59,11 @@ static Value vector_field(Compiler *c, Value vector, Value key) {
 
 static Value local_field(Compiler *c, Value table, Value key) {
     Value value = raw_field(c, &c->frame->branch->memory, table, key);
-    if (is_nil(table.table->metatable) || !is_nil(settle_exactly(c, value))) return value;
     Value fallback = metafield(c, table, "__index");
-    if (is_nil(fallback)) return value;
+    if (is_nil(fallback) || !is_nil(settle_exactly(c, value))) return value;
     if (fallback.kind == IS_TABLE) return raw_field(c, &c->frame->branch->memory, fallback, key);
     if (type_of(c, fallback) != LUA_TFUNCTION) return known_field(c, fallback, key);
-    return nth(call(c, fallback, (Values){(Value[]){table, key}, 2}), 0);
+    return nth(call(c, fallback, list_of((Value[]){table, key}, 2)), 0);
 }
 
 static void check_key(Compiler *c, Value key) {
@@ -76,6 +76,9 @@ Value get_field(Compiler *c, Value table, Value key) {
     key = settle(c, key);
     if (key.kind == IS_NUMBER) {
         if (type_of(c, table) != LUA_TTABLE) reject(c, table, "indexing by a number needs a table");
+        if (!is_nil(metafield(c, table, "__index")))
+            refuse(c, "a table with __index cannot be read at an index that varies: copy its "
+                      "entries to a plain list");
         return look_up(c, table, key.terms[0]);
     }
     check_key(c, key);
@@ -107,13 +110,29 @@ static _Noreturn void refuse_assignment(Compiler *c, Value table, Value key) {
               "change it: fill it before, or make a local one inside");
 }
 
+/* With a branch for each value that the index can have. */
+static Value pin_down(Compiler *c, RtTerm index) {
+    enum { MOST_VALUES = 64 };
+    double low = 0, high = 0;
+    rt_term_range(c->graph, index, &low, &high);
+    if (!rt_term_is_whole(c->graph, index) || !(high - low < MOST_VALUES && fabs(low) < 0x1p24))
+        refuse(c,
+               "the index in an assignment may vary only among %d whole numbers, as "
+               "math.floor(x) %% 8 + 1 does",
+               MOST_VALUES);
+    lua_Integer value = (lua_Integer)low;
+    while ((double)value < high &&
+           !decide(c, rt_apply(c->graph, RT_EQUAL, index, rt_constant(c->graph, (double)value), 0)))
+        value++;
+    return integer_value(value);
+}
+
 void set_field(Compiler *c, Value table, Value key, Value value) {
     lua_State *L = c->L;
     table = settle(c, table);
     key = split(c, key);
     if (table.kind != IS_TABLE) refuse_assignment(c, table, key);
-    if (key.kind == IS_NUMBER)
-        refuse(c, "the index in an assignment cannot vary: loop over the entries, and test each");
+    if (key.kind == IS_NUMBER) key = pin_down(c, key.terms[0]);
     check_key(c, key);
     if (is_nil(key) || (key.kind == IS_FLOAT && isnan(key.number)))
         reject(c, key, "a table needs a key");
@@ -133,7 +152,7 @@ Value length_of(Compiler *c, Value value) {
     value = settle(c, value);
     if (value.kind == IS_OBJECT) {
         lua_pushcfunction(c->L, real_length);
-        return nth(ask_lua(c, (Values){&value, 1}), 0);
+        return nth(ask_lua(c, list_of(&value, 1)), 0);
     }
     if (value.kind != IS_TABLE) reject(c, value, "'#' needs a table or a string");
     lua_Integer length = 0;

@@ -128,7 +128,7 @@ Value number_value(Compiler *c, RtTerm term, bool is_integer) {
 Values one_value(Compiler *c, Value value) {
     Value *copy = NEW(c, Value, 1);
     *copy = value;
-    return (Values){copy, 1};
+    return list_of(copy, 1);
 }
 
 Values ask_lua(Compiler *c, Values arguments) {
@@ -147,5 +147,5 @@ Values ask_lua(Compiler *c, Values arguments) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     Value *results = NEW(c, Value, count);
     for (int i = count; i-- > 0;) results[i] = pop_value(c);
-    return (Values){results, count};
+    return list_of(results, count);
 }

@@ -50,7 +50,10 @@ typedef struct {
 typedef struct {
     const Value *at;
     int count;
+    const Value *true_count; /* a choice, if the list is shorter at some points; or NULL */
 } Values;
+
+static inline Values list_of(const Value *at, int count) { return (Values){at, count, NULL}; }
 
 static inline Value nth(Values values, int i) {
     return i < values.count ? values.at[i] : (Value){0};
@@ -61,6 +64,8 @@ static inline Value integer_value(lua_Integer n) { return (Value){IS_INTEGER, .i
 static inline Value float_value(double x) { return (Value){IS_FLOAT, .number = x}; }
 
 static inline bool is_nil(Value v) { return v.kind <= IS_MISSING; }
+/* Such a nil is most likely a slip of the pen, wherever it turns up. */
+static inline bool is_unknown_name(Value v) { return v.kind == IS_NIL && v.name; }
 static inline bool is_false(Value v) { return is_nil(v) || (v.kind == IS_BOOLEAN && !v.truth); }
 static inline bool is_integer(Value v) { return v.kind == IS_INTEGER || v.is_integer; }
 static inline bool is_known_number(Value v) { return v.kind == IS_INTEGER || v.kind == IS_FLOAT; }
