@@ -64,7 +64,7 @@ bool find_branches(Draft *draft);
 bool add_skips(Draft *draft);
 
 void add_step(Draft *draft, DraftStep step);
-void write_term(Draft *draft, RtTerm term);
+void write_term(Draft *draft, RtTerm at);
 void write_fork(Draft *draft, uint32_t fork);
 
 bool allocate_registers(const Draft *draft, FlatTape *tape);
