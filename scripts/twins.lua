@@ -51,14 +51,14 @@ library.define(math, {
   deg = function(x) return x * (180 / pi) end,
   rad = function(x) return x * (pi / 180) end,
   pow = function(x, y) return x ^ y end,
-  log10 = function(x) return library.log(x) / library.log(10) end,
+  log10 = function(x) return library.log10(x) end,
   sinh = function(x) return (exp(x) - exp(-x)) / 2 end,
   cosh = function(x) return (exp(x) + exp(-x)) / 2 end,
   tanh = function(x) return 1 - 2 / (exp(2 * x) + 1) end,
   tointeger = function(x) return x == floor(x) and abs(x) < 2 ^ 63 and floor(x) or nil end,
   log = function(x, base)
     if base == nil then return library.log(x) end
-    return library.log(x) / library.log(base)
+    return base == 2 and library.log2(x) or base == 10 and library.log10(x) or library.log(x) / library.log(base)
   end,
   modf = function(x)
     local whole = x < 0 and -floor(-x) or floor(x)

@@ -41,6 +41,8 @@ typedef enum {
     RT_SQRT,
     RT_EXP,
     RT_LOG,
+    RT_LOG2,
+    RT_LOG10,
     RT_SIN,
     RT_COS,
     RT_TAN,

@@ -85,9 +85,9 @@ INLINE Floats tangent(Floats angle) {
 
 INLINE Floats arc_tangent(Floats y, Floats x) {
     Floats across = absolute(x), up = absolute(y);
-Mask both_infinite = minimum(across, up) == INFINITY;
-Floats turns = choose(both_infinite, splat(0.125F), turns_to(across, up));
-turns = times_sign(choose(has_minus_sign(x), 0.5F - turns, turns), y);
+    Mask both_infinite = minimum(across, up) == INFINITY;
+    Floats turns = choose(both_infinite, splat(0.125F), turns_to(across, up));
+    turns = times_sign(choose(has_minus_sign(x), 0.5F - turns, turns), y);
     return nan_where(is_nan(x) | is_nan(y), 2 * PI * turns);
 }
 
@@ -97,6 +97,17 @@ INLINE Floats other_side(Floats x) { return square_root((1 - x) * (1 + x)); }
 INLINE Floats natural_log(Floats x) {
     return nan_where(x < 0,
                      choose(x == 0, splat(-INFINITY), choose(x < INFINITY, logarithm(x), x)));
+}
+
+/* `factor` is 1 over the natural logarithm of the base. It is exact for the base's whole powers,
+ * since the floor of it counts digits and octaves. */
+INLINE Floats log_to_base(Floats x, float base, float factor) {
+    Floats rough = natural_log(x) * factor, whole = round_down(rough + 0.5F);
+    Floats power = splat(1);
+    for (int bit = 0; bit < 7; bit++, base *= base)
+        power = choose((to_words(minimum(absolute(whole), splat(127))) >> bit & 1) != 0,
+                       power * base, power);
+    return choose(x == choose(whole < 0, 1 / power, power), whole, rough);
 }
 
 /* In two halves, so that it overflows and underflows as a product does. */

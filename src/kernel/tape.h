@@ -79,6 +79,8 @@ APART void take_long_step(const Machine *machine, const TapeStep *step, uint32_t
     switch (step->code) {
     case RT_EXP: GIVE(natural_exp(a)); break;
     case RT_LOG: GIVE(natural_log(a)); break;
+    case RT_LOG2: GIVE(log_to_base(a, 2, 1 / LN_2)); break;
+    case RT_LOG10: GIVE(log_to_base(a, 10, 0.434294482F)); break;
     case RT_TAN: GIVE(tangent(a)); break;
     case RT_ASIN: GIVE(arc_tangent(a, other_side(a))); break;
     case RT_ACOS: GIVE(arc_tangent(other_side(a), a)); break;

@@ -20,6 +20,8 @@ double rt_operate(RtOperation operation, double a, double b, double c) {
     case RT_SQRT: return sqrt(a);
     case RT_EXP: return exp(a);
     case RT_LOG: return log(a);
+    case RT_LOG2: return log2(a);
+    case RT_LOG10: return log10(a);
     case RT_SIN: return sin(a);
     case RT_COS: return cos(a);
     case RT_TAN: return tan(a);

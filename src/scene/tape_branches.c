@@ -16,6 +16,8 @@ uint32_t step_cost(uint32_t code) {
     case RT_SQRT: return 2;
     case RT_EXP:
     case RT_LOG:
+    case RT_LOG2:
+    case RT_LOG10:
     case RT_SIN:
     case RT_COS:
     case RT_MODULO:

@@ -16,6 +16,8 @@ static double share_allowed(RtOperation operation) {
     switch (operation) {
     case RT_EXP:
     case RT_LOG:
+    case RT_LOG2:
+    case RT_LOG10:
     case RT_SIN:
     case RT_COS:
     case RT_ASIN:

@@ -153,6 +153,8 @@ static const Primitive PRIMITIVES[] = {
     {"_G", "setmetatable", set_metatable, 0},
     {"_G", "error", fail, 0},
     {NULL, "log", of_one, RT_LOG},
+    {NULL, "log2", of_one, RT_LOG2},
+    {NULL, "log10", of_one, RT_LOG10},
     {NULL, "atan", of_two, RT_ATAN},
     {NULL, "min", of_two, RT_MIN},
     {NULL, "max", of_two, RT_MAX},
