@@ -1,9 +1,9 @@
 std = "lua54"
 max_line_length = 120
 read_globals = {
-  "vec3", "color", "ray", "image", "material", "texture", "light", "sky", "camera", "render",
+  "vec3", "color", "ray", "image", "material", "texture", "noise", "light", "sky", "camera", "render",
   "sphere", "quad", "triangle", "box", "plane", "disk", "cylinder", "cone", "tube", "mesh", "group", "volume",
-  "sdf", "ease", "keyframes", "animate", "turntable",
+  "sdf", "model", "json", "ease", "keyframes", "animate", "turntable",
 }
 
 -- It stands in for the API under stock Lua.

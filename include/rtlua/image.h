@@ -36,10 +36,14 @@ void rt_image_paste(RtImage *image, const RtImage *source, int x, int y);
  * becomes 0, and alpha is from 0 to 1. */
 RtImage *rt_image_load(const char *path, bool linear, RtError *error);
 
+typedef enum { RT_TONEMAP_NONE, RT_TONEMAP_NEUTRAL, RT_TONEMAP_AGX } RtTonemap;
+
 /* How linear light becomes the integers of a PNG, JPEG or PPM. All zeros is the default. */
 typedef struct {
     double exposure; /* in stops */
     double gamma;    /* 0 is the sRGB curve */
+    RtTonemap tonemap;
+    int bits; /* 8, as which 0 counts, or 16 for a PNG or PPM */
 } RtDisplay;
 
 bool rt_display_check(const RtDisplay *display, RtError *error);

@@ -9,8 +9,10 @@
 #define FORMAT "resume 1 "
 
 Record record_of(const RtFrame *frame, const RtDisplay *display) {
-    return (Record){rt_frame_fingerprint(frame),
-                    DIGEST_NUMBERS(0, display->exposure, display->gamma)};
+    Digest shown = DIGEST_NUMBERS(0, display->exposure, display->gamma);
+    if (display->tonemap != RT_TONEMAP_NONE || display->bits == 16)
+        shown = DIGEST_NUMBERS(shown, display->tonemap, display->bits == 16);
+    return (Record){rt_frame_fingerprint(frame), shown};
 }
 
 bool record_save(const Record *record, const RtImage *image, const char *path,
@@ -34,5 +36,6 @@ bool record_matches(const Record *record, const char *path, RtError *why_not) {
     stored.display = strtoull(at, &at, 16);
     const char *change = rt_fingerprint_change(&stored.frame, &record->frame);
     if (change) return FAIL(why_not, "%s", change);
-    return stored.display == record->display || FAIL(why_not, "the exposure or gamma has changed");
+    return stored.display == record->display ||
+           FAIL(why_not, "the exposure or gamma has changed, or tonemap or bits");
 }

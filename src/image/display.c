@@ -1,9 +1,13 @@
 #include "image/display.h"
 #include "base/memory.h"
+#include "image/tonemap.h"
 #include <math.h>
 
 bool rt_display_check(const RtDisplay *display, RtError *error) {
-    return check_range("exposure", display->exposure, -100, 100, error) &&
+    if (display->bits != 0 && display->bits != 8 && display->bits != 16)
+        return FAIL(error, "'bits' must be 8 or 16, not %d", display->bits);
+    return check_range("tonemap", display->tonemap, RT_TONEMAP_NONE, RT_TONEMAP_AGX, error) &&
+           check_range("exposure", display->exposure, -100, 100, error) &&
            (display->gamma == 0 || check_range("gamma", display->gamma, 0.1, 10, error));
 }
 
@@ -18,29 +22,58 @@ static void find_starts(const RtDisplay *display, double starts[256]) {
         double encoded = (byte - 0.5) / 255;
         double linear =
             display->gamma == 0 ? rt_srgb_to_linear(encoded) : pow(encoded, display->gamma);
-        starts[byte] = linear * exp2(-display->exposure);
+        starts[byte] = linear;
     }
 }
 
-static uint8_t byte_of(const double starts[256], float light) {
+static uint8_t byte_of(const double starts[256], double light) {
     int byte = 0;
-    for (int step = 128; step > 0; step /= 2) byte += step * ((double)light >= starts[byte + step]);
+    for (int step = 128; step > 0; step /= 2) byte += step * (light >= starts[byte + step]);
     return (uint8_t)byte;
 }
+
+static uint16_t word_of(const RtDisplay *display, double light) {
+    light = fmin(fmax(light, 0), 1);
+    double encoded = display->gamma > 0   ? pow(light, 1 / display->gamma)
+                     : light <= 0.0031308 ? 12.92 * light
+                                          : 1.055 * pow(light, 1 / 2.4) - 0.055;
+    return (uint16_t)lround(UINT16_MAX * encoded);
+}
+
+static RtVec3 shown_light(const RtDisplay *display, double gain, RtPixel pixel) {
+    return tonemap(display->tonemap,
+                   rt_scale(rt_vec3((double)pixel.r, (double)pixel.g, (double)pixel.b), gain));
+}
+
+static float opacity_of(RtPixel pixel) { return fminf(fmaxf(pixel.a, 0), 1); }
 
 uint8_t *display_bytes(const RtImage *image, const RtDisplay *display, int channels,
                        RtError *error) {
     uint8_t *bytes = allocate(image_area(image), (size_t)channels, error);
-    if (!bytes) return NULL;
-    double starts[256] = {0};
+    double starts[256] = {0}, gain = exp2(display->exposure);
     find_starts(display, starts);
-    for (size_t i = 0; i < image_area(image); i++) {
-        RtPixel pixel = image->pixels[i];
+    for (size_t i = 0; bytes && i < image_area(image); i++) {
+        RtVec3 light = shown_light(display, gain, image->pixels[i]);
         uint8_t *out = bytes + i * (size_t)channels;
-        out[0] = byte_of(starts, pixel.r);
-        out[1] = byte_of(starts, pixel.g);
-        out[2] = byte_of(starts, pixel.b);
-        if (channels == 4) out[3] = (uint8_t)lroundf(255 * fminf(fmaxf(pixel.a, 0), 1));
+        out[0] = byte_of(starts, light.x);
+        out[1] = byte_of(starts, light.y);
+        out[2] = byte_of(starts, light.z);
+        if (channels == 4) out[3] = (uint8_t)lroundf(UINT8_MAX * opacity_of(image->pixels[i]));
     }
     return bytes;
+}
+
+uint16_t *display_words(const RtImage *image, const RtDisplay *display, int channels,
+                        RtError *error) {
+    uint16_t *words = allocate(image_area(image), (size_t)channels * sizeof *words, error);
+    double gain = exp2(display->exposure);
+    for (size_t i = 0; words && i < image_area(image); i++) {
+        RtVec3 light = shown_light(display, gain, image->pixels[i]);
+        uint16_t *out = words + i * (size_t)channels;
+        out[0] = word_of(display, light.x);
+        out[1] = word_of(display, light.y);
+        out[2] = word_of(display, light.z);
+        if (channels == 4) out[3] = (uint16_t)lroundf(UINT16_MAX * opacity_of(image->pixels[i]));
+    }
+    return words;
 }

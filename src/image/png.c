@@ -78,31 +78,32 @@ static int to_stream(spng_ctx *png, void *stream, void *bytes, size_t size) {
     return 0;
 }
 
-static int encode(const RtImage *image, const RtDisplay *display, const uint8_t *bytes,
-                  int channels, FILE *stream) {
+static int encode(const RtImage *image, const RtDisplay *display, const void *samples, int channels,
+                  FILE *stream) {
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
     if (!png) return SPNG_EMEM;
     struct spng_ihdr header = {
         .width = (uint32_t)image->width,
         .height = (uint32_t)image->height,
-        .bit_depth = 8,
+        .bit_depth = display->bits == 16 ? 16 : 8,
         .color_type = channels == 4 ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_TRUECOLOR,
     };
     int status = spng_set_png_stream(png, to_stream, stream);
     if (!status) status = spng_set_ihdr(png, &header);
     if (!status) status = tag_color_space(png, display);
     if (!status) status = choose_compression(png);
-    size_t size = image_area(image) * (size_t)channels;
-    if (!status) status = spng_encode_image(png, bytes, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+    size_t size = image_area(image) * (size_t)channels * header.bit_depth / 8;
+    if (!status) status = spng_encode_image(png, samples, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
     spng_ctx_free(png);
     return status;
 }
 
 bool write_png(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
     int channels = image_is_opaque(image) ? 3 : 4;
-    uint8_t *bytes = display_bytes(image, display, channels, error);
-    if (!bytes) return false;
-    int status = encode(image, display, bytes, channels, stream);
-    free(bytes);
+    void *samples = display->bits == 16 ? (void *)display_words(image, display, channels, error)
+                                        : display_bytes(image, display, channels, error);
+    if (!samples) return false;
+    int status = encode(image, display, samples, channels, stream);
+    free(samples);
     return !status || FAIL(error, "cannot encode the PNG: %s", spng_strerror(status));
 }

@@ -61,7 +61,19 @@ static char *put_number(char *text, int byte, char after) {
     return text;
 }
 
+static bool write_deep(const RtImage *image, const RtDisplay *display, FILE *stream,
+                       RtError *error) {
+    uint16_t *words = display_words(image, display, 3, error);
+    if (!words) return false;
+    fprintf(stream, "P3\n%d %d\n65535\n", image->width, image->height);
+    for (const uint16_t *rgb = words; rgb < words + 3 * image_area(image); rgb += 3)
+        fprintf(stream, "%d %d %d\n", rgb[0], rgb[1], rgb[2]);
+    free(words);
+    return true;
+}
+
 bool write_ppm(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
+    if (display->bits == 16) return write_deep(image, display, stream, error);
     uint8_t *bytes = display_bytes(image, display, 3, error);
     if (!bytes) return false;
     fprintf(stream, "P3\n%d %d\n255\n", image->width, image->height);

@@ -73,7 +73,7 @@ RtShape *arg_shape(const Args *args, int field);
 /* A sky or a colour, likewise. */
 RtSky *arg_sky(const Args *args, int field);
 
-/* The fields `exposure` and, right after it, `gamma`. */
+/* The fields `exposure`, `gamma`, `tonemap` and `bits`, which stand in that order. */
 RtDisplay arg_display(const Args *args, int exposure);
 
 /* The picture's pixels, which for a skipped frame are traced now. */

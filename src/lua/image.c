@@ -10,9 +10,21 @@ void account_for_picture(lua_State *L, const Picture *picture) {
     account_for(L, bytes);
 }
 
+static RtTonemap arg_tonemap(const Args *args, int field) {
+    static const char *const names[] = {"none", "neutral", "agx"}; /* in the order of RtTonemap */
+    int slot = arg_slot(args, field);
+    if (!lua_toboolean(args->L, slot)) return RT_TONEMAP_NONE;
+    for (int i = 0; i < 3 && lua_type(args->L, slot) == LUA_TSTRING; i++)
+        if (strcasecmp(lua_tostring(args->L, slot), names[i]) == 0) return (RtTonemap)i;
+    arg_mismatch(args, field, "\"none\", \"neutral\" or \"agx\"");
+}
+
 RtDisplay arg_display(const Args *args, int exposure) {
-    int gamma = exposure + 1, slot = arg_slot(args, gamma);
-    RtDisplay display = {.exposure = arg_number_or(args, exposure, 0)};
+    int gamma = exposure + 1, tonemap = exposure + 2, bits = exposure + 3,
+        slot = arg_slot(args, gamma);
+    RtDisplay display = {.exposure = arg_number_or(args, exposure, 0),
+                         .tonemap = arg_tonemap(args, tonemap)};
+    if (arg_given(args, bits)) display.bits = (int)arg_integer(args, bits, 8, 16);
     bool srgb = lua_type(args->L, slot) == LUA_TSTRING &&
                 strcasecmp(lua_tostring(args->L, slot), "srgb") == 0;
     if (lua_type(args->L, slot) == LUA_TNUMBER)
@@ -124,7 +136,7 @@ static int paste(lua_State *L) {
 static int save(lua_State *L) {
     enum { PATH, OPTIONS };
     static const Signature signature = {"save", 2, {"path", "options"}},
-                           display_fields = {"save", 0, {"exposure", "gamma"}};
+                           display_fields = {"save", 0, {"exposure", "gamma", "tonemap", "bits"}};
     const RtImage *image = pixels_of(L, check_self(L, &IMAGE));
     Args args = args_after_self(L, &signature);
     const char *path = arg_path(&args, PATH);

@@ -16,6 +16,8 @@ enum {
     ANTIALIAS,
     EXPOSURE,
     GAMMA,
+    TONEMAP,
+    BITS,
     OUTPUT,
     FPS
 };
@@ -23,7 +25,7 @@ const Signature RENDER_SIGNATURE = {
     "render",
     2,
     {"world", "camera", "background", "width", "height", "aspect_ratio", "samples", "noise", "time",
-     "seed", "max_depth", "antialias", "exposure", "gamma", "output", "fps"},
+     "seed", "max_depth", "antialias", "exposure", "gamma", "tonemap", "bits", "output", "fps"},
 };
 
 static int count_or(const Args *args, int field, int most, int fallback) {

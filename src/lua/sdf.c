@@ -1,4 +1,4 @@
-/* The shape that a function describes. scripts/sdf.lua adds the helpers to this namespace. */
+/* The shape that a function describes. scripts/sdf_*.lua add helpers to this namespace. */
 #include "lua/bindings.h"
 
 /* One number stands for all three, as in low = -1. */
