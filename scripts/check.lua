@@ -7,6 +7,7 @@
 ---@field read_arguments fun(owner: string, ordered: integer, names: string[], ...): table<string, any>
 ---@field namespace fun(name: string): table An empty table in which a missing name is an error.
 ---@field expect_frames fun(count: integer) Says how many frames follow the next one.
+---@field save_text fun(owner: string, path: string, text: string) The file appears whole or not at all.
 ---@field call_texture function
 ---@field library Library
 ---@field script_name string

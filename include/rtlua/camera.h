@@ -28,3 +28,17 @@ RtCamera rt_camera_default(void);
 
 /* False for a camera that cannot take a picture. */
 bool rt_camera_check(const RtCamera *camera, RtError *error);
+
+/* Where a point is in a picture of this size. (0, 0) is its top left corner, and z is the depth:
+ * along the camera's axis and negative behind it, or for a panorama the distance. */
+bool rt_camera_project(const RtCamera *camera, RtVec3 point, int width, int height, RtVec3 *place,
+                       RtError *error);
+
+/* By rows, with OpenCV's axes: x right, y down and z ahead. In a view with parallel rays, `k` is
+ * for (x, y, 1). A panorama has none. */
+typedef struct {
+    double k[3][3], world_to_camera[4][4];
+} RtMatrices;
+
+bool rt_camera_matrices(const RtCamera *camera, int width, int height, RtMatrices *matrices,
+                        RtError *error);

@@ -1,6 +1,7 @@
 /* Runs the built-in scripts. Each gets the API's table, and a table of the functions below, which
  * scripts/check.lua describes. */
 #include "lua/builtin.h"
+#include "base/draft.h"
 #include "lua/bindings.h"
 
 static int fail(lua_State *L) {
@@ -40,12 +41,25 @@ static int expect_frames(lua_State *L) {
     return 0;
 }
 
+/* Takes an owner, a path and the text. */
+static int save_text(lua_State *L) {
+    const char *owner = luaL_checkstring(L, 1), *path = luaL_checkstring(L, 2),
+               *text = luaL_checkstring(L, 3);
+    Draft draft;
+    RtError error;
+    bool ok = draft_open(&draft, path, &error);
+    if (ok) fputs(text, draft.stream);
+    if (!ok || !draft_publish(&draft, &error)) raise_error(L, owner, "%s", error.message);
+    return 0;
+}
+
 static void push_support(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"fail", fail},
         {"describe", describe},
         {"read_arguments", read_arguments},
         {"namespace", namespace},
+        {"save_text", save_text},
         {"call_texture", call_texture},
         {"expect_frames", expect_frames},
         {0},

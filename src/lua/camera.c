@@ -82,7 +82,53 @@ static void push_field(lua_State *L, void *value, int field) {
         lua_pushnil(L);
 }
 
-const Type CAMERA = {.name = "camera", .fields = CONSTRUCTOR.fields, .push_field = push_field};
+static int arg_side(const Args *args, int field) {
+    return (int)arg_integer(args, field, 1, RT_MAX_IMAGE_SIDE);
+}
+
+static int project(lua_State *L) {
+    static const Signature signature = {"project", 3, {"point", "width", "height"}};
+    const RtCamera *camera = check_self(L, &CAMERA);
+    Args args = args_after_self(L, &signature);
+    RtVec3 point = arg_vec3(&args, 0), place;
+    int width = arg_side(&args, 1), height = arg_side(&args, 2);
+    RtError error;
+    args_check(&args, rt_camera_project(camera, point, width, height, &place, &error), &error);
+    lua_pushnumber(L, place.x);
+    lua_pushnumber(L, place.y);
+    lua_pushnumber(L, place.z);
+    return 3;
+}
+
+/* Adds it to the table on top of the stack. */
+static void add_row(lua_State *L, const double *entries, int count) {
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        lua_pushnumber(L, entries[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_rawseti(L, -2, luaL_len(L, -2) + 1);
+}
+
+static int matrices(lua_State *L) {
+    static const Signature signature = {"matrices", 2, {"width", "height"}};
+    const RtCamera *camera = check_self(L, &CAMERA);
+    Args args = args_after_self(L, &signature);
+    int width = arg_side(&args, 0), height = arg_side(&args, 1);
+    RtMatrices found;
+    RtError error;
+    args_check(&args, rt_camera_matrices(camera, width, height, &found, &error), &error);
+    lua_newtable(L);
+    for (int row = 0; row < 3; row++) add_row(L, found.k[row], 3);
+    lua_newtable(L);
+    for (int row = 0; row < 4; row++) add_row(L, found.world_to_camera[row], 4);
+    return 2;
+}
+
+static const luaL_Reg METHODS[] = {{"project", project}, {"matrices", matrices}, {0}};
+
+const Type CAMERA = {
+    .name = "camera", .methods = METHODS, .fields = CONSTRUCTOR.fields, .push_field = push_field};
 
 void open_camera(lua_State *L) {
     type_register(L, &CAMERA);
