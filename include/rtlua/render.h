@@ -26,7 +26,8 @@ typedef struct {
     int samples;   /* paths a pixel; with `noise` or `time`, the most */
     int max_depth; /* the most rays in a path, the camera's included */
     int64_t seed;
-    bool antialias; /* false: through pixel centres only */
+    bool antialias;   /* false: through pixel centres only */
+    bool transparent; /* the background lights the world, and has an alpha of 0 where it is seen */
 
     /* 0 turns either off. A pixel stops at this standard error of the value, from 0 to 1, that
      * `display` gives it. The frame stops so many seconds after its start, but not before each
@@ -76,8 +77,12 @@ double rt_renderer_samples(const RtRenderer *renderer);
 /* Since the start, without what a checkpoint brought. */
 RtCounts rt_renderer_counts(const RtRenderer *renderer);
 
-/* The picture so far. Retain it to keep it past the next start. */
+/* The mean of each pixel's samples so far. For a frame that is not transparent, that is the
+ * picture. Retain it to keep it past the next start. */
 RtImage *rt_renderer_image(const RtRenderer *renderer);
+
+/* The picture so far, which the caller releases. Further tracing may go on to change it. */
+RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error);
 
 /* For a finished frame that is black all over: the cause, if it is plain. Otherwise NULL. */
 const char *rt_renderer_why_black(const RtRenderer *renderer);

@@ -52,7 +52,10 @@ static void compile_sky(FlatSky *flat, const RtSky *sky) {
 bool view_compile(FlatView *view, const RtFrame *frame, const Space *space, RtError *error) {
     *view = (FlatView){.seed = (uint32_t)((uint64_t)frame->seed * 0x9E3779B97F4A7C15U >> 32),
                        .max_depth = (uint32_t)frame->max_depth,
-                       .antialias = frame->antialias};
+                       .antialias = frame->antialias,
+                       .transparent = frame->transparent,
+                       .pass = PASS_LIGHT,
+                       .unit = (float)(1 / space->scale)};
     compile_sky(&view->sky, frame->background);
     return compile_camera(&view->camera, frame, space, error);
 }

@@ -7,6 +7,7 @@ static int smaller(int a, int b) { return a < b ? a : b; }
 
 bool film_open(Film *film, const RtFrame *frame, RtError *error) {
     *film = (Film){.image = rt_image_new(frame->width, frame->height, error),
+                   .has_alpha = frame->transparent,
                    .samples = frame->samples,
                    .is_hurried = frame->time > 0};
     if (!film->image || frame->noise == 0) return film->image != NULL;
@@ -62,6 +63,12 @@ static float new_mean(float mean, uint32_t count, float sum, uint32_t more) {
     return (float)(((double)mean * count + (double)sum) / (count + more));
 }
 
+/* On a middle grey, noise in alpha shows too. */
+static RtPixel over_grey(RtPixel p) {
+    float grey = 0.5F * (1 - p.a);
+    return (RtPixel){p.r + grey, p.g + grey, p.b + grey, 1};
+}
+
 void film_add(const Film *film, const Batch *batch, const Float4 *sums) {
     for (size_t i = 0; i < batch->pixel_count; i++) {
         size_t index = index_of_pixel(film->image, batch->pixels[i]);
@@ -71,7 +78,10 @@ void film_add(const Film *film, const Batch *batch, const Float4 *sums) {
         pixel->r = new_mean(before.r, count, sums[i][0], batch->samples);
         pixel->g = new_mean(before.g, count, sums[i][1], batch->samples);
         pixel->b = new_mean(before.b, count, sums[i][2], batch->samples);
-        if (film->adaptive) adaptive_note(film->adaptive, index, before, *pixel, batch->samples);
+        if (film->has_alpha) pixel->a = new_mean(before.a, count, sums[i][3], batch->samples);
+        if (film->adaptive)
+            adaptive_note(film->adaptive, index, over_grey(before), over_grey(*pixel),
+                          batch->samples);
     }
 }
 

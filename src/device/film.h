@@ -8,7 +8,8 @@
 #include "kernel/flat_world.h"
 
 typedef struct {
-    RtImage *image;      /* the mean of each pixel's samples so far */
+    RtImage *image; /* the mean of each pixel's samples so far, so premultiplied by alpha */
+    bool has_alpha;
     int samples;         /* the most that a pixel is to get */
     bool is_hurried;     /* it may be cut short, so the first rounds are tiny */
     Adaptive *adaptive;  /* NULL if all pixels get all their samples */

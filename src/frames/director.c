@@ -76,17 +76,18 @@ static bool trace_and_write(Director *director, const Plan *plan, const Take *ta
                             const Record *record, RtError *error) {
     Tracer *tracer = &director->tracer;
     if (!tracer_prepare(tracer, take, error)) return false;
-    const RtImage *image = rt_renderer_image(tracer->renderer);
+
     interrupt_hold(director->options->interrupt);
     bool ok = tracer_run(tracer, take, error), prints = false;
     for (int i = 0; ok && i < plan->count; i++) {
         const char *file = plan->targets[i].file.text;
         prints = prints || is_stdout(file);
-        ok = is_stdout(file) || record_save(record, image, file, take->display, error);
+        ok = is_stdout(file) || record_save(record, tracer->picture, file, take->display, error);
     }
     if (ok && !prints) leftovers_clear(&director->leftovers, take->file);
     interrupt_allow(director->options->interrupt);
-    return ok && (!prints || rt_image_print(image, director->image_stream, take->display, error));
+    return ok && (!prints ||
+                  rt_image_print(tracer->picture, director->image_stream, take->display, error));
 }
 
 static Name samples_text(const Director *director, const RtFrame *frame) {
@@ -135,10 +136,10 @@ static Picture *make_frame(Director *director, const Plan *plan, const Shot *sho
     double seconds = clock_seconds() - director->tracer.script_since;
     director->pace += (seconds - director->pace) / fmin(sequence->traced, 16);
     director->tracer.script_since = clock_seconds();
-    return picture_of_image(rt_renderer_image(director->tracer.renderer), error);
+    return picture_of_image(director->tracer.picture, error);
 }
 
-/* A picture that goes to no file. The image is the renderer's. */
+/* A picture that goes to no file. The image is the tracer's. */
 static RtImage *trace_step(Director *director, const RtFrame *frame, double called_at,
                            RtError *error) {
     Take take = {.frame = frame, .label = "rendering", .called_at = called_at};
@@ -147,7 +148,7 @@ static RtImage *trace_step(Director *director, const RtFrame *frame, double call
     bool ok = tracer_run(&director->tracer, &take, error);
     interrupt_allow(director->options->interrupt);
     director->tracer.script_since = clock_seconds();
-    return ok ? rt_renderer_image(director->tracer.renderer) : NULL;
+    return ok ? director->tracer.picture : NULL;
 }
 
 Picture *director_render(Director *director, const Shot *shot, RtError *error) {

@@ -7,17 +7,17 @@
 #define SLICE_SECONDS 0.1
 
 bool tracer_open(Tracer *tracer, const RunOptions *options, RtError *error) {
-    *tracer = (Tracer){options,
-                       rt_renderer_new(options->threads, error),
-                       progress_new(options->quiet),
-                       {.path = options->stats},
-                       clock_seconds(),
-                       false};
+    *tracer = (Tracer){.options = options,
+                       .renderer = rt_renderer_new(options->threads, error),
+                       .progress = progress_new(options->quiet),
+                       .stats.path = options->stats,
+                       .script_since = clock_seconds()};
     return tracer->renderer != NULL;
 }
 
 void tracer_close(Tracer *tracer) {
     stats_close(&tracer->stats);
+    rt_image_release(tracer->picture);
     rt_renderer_free(tracer->renderer);
 }
 
@@ -37,6 +37,8 @@ static void take_up_checkpoint(Tracer *tracer, const char *file) {
 }
 
 bool tracer_prepare(Tracer *tracer, const Take *take, RtError *error) {
+    rt_image_release(tracer->picture);
+    tracer->picture = NULL;
     if (!rt_renderer_start(tracer->renderer, take->frame, error) ||
         !stats_open(&tracer->stats, error))
         return false;
@@ -59,16 +61,22 @@ typedef struct {
     bool has_checkpoint, has_picture;
 } Rescue;
 
+static bool save_partial(Tracer *tracer, const Take *take) {
+    RtError error;
+    RtImage *picture = rt_renderer_picture(tracer->renderer, &error);
+    bool ok =
+        picture && rt_image_save(picture, partial_name(take->file).text, take->display, &error);
+    rt_image_release(picture);
+    return ok;
+}
+
 static bool rescue_part(void *context, size_t part, int worker) {
     (void)worker;
     Rescue *rescue = context;
-    const Take *take = rescue->take;
     if (part == 0)
-        rescue->has_checkpoint = save_checkpoint(rescue->tracer, take->file);
+        rescue->has_checkpoint = save_checkpoint(rescue->tracer, rescue->take->file);
     else
-        rescue->has_picture =
-            rt_image_save(rt_renderer_image(rescue->tracer->renderer),
-                          partial_name(take->file).text, take->display, &(RtError){{0}});
+        rescue->has_picture = save_partial(rescue->tracer, rescue->take);
     return true;
 }
 
@@ -111,5 +119,6 @@ bool tracer_run(Tracer *tracer, const Take *take, RtError *error) {
                         clock_seconds() - started, rt_renderer_counts(renderer)};
     stats_write(&tracer->stats, &stats);
     if (take->file) explain_black(tracer, take);
-    return true;
+    tracer->picture = rt_renderer_picture(renderer, error);
+    return tracer->picture != NULL;
 }

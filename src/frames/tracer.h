@@ -8,6 +8,7 @@
 typedef struct {
     const RunOptions *options;
     RtRenderer *renderer;
+    RtImage *picture; /* the last that was finished */
     Progress progress;
     StatsFile stats;
     double script_since; /* when the script last got control back from a trace */
@@ -29,6 +30,6 @@ void tracer_close(Tracer *tracer);
 /* Builds the frame, and under --resume takes up its checkpoint. Nothing is at stake yet. */
 bool tracer_prepare(Tracer *tracer, const Take *take, RtError *error);
 
-/* For a caller that holds off interrupts. The picture is then the renderer's. If a stop is
+/* For a caller that holds off interrupts. The picture is then the tracer's. If a stop is
  * requested, this keeps what there is and fails. */
 bool tracer_run(Tracer *tracer, const Take *take, RtError *error);

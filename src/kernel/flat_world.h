@@ -77,12 +77,26 @@ typedef struct {
     const struct FlatTape *tape; /* or NULL; if there is one, those are 0 */
 } FlatSky;
 
+/* What a picture is of. */
+typedef enum {
+    PASS_DEPTH,
+    PASS_NORMAL,
+    PASS_ALBEDO,
+    PASS_ID,
+    PASS_GUIDE_NORMAL, /* these two are for the denoiser, and look through mirrors and glass */
+    PASS_GUIDE_ALBEDO,
+    PASS_LIGHT,
+} Pass;
+
 /* What can change from frame to frame without the world being compiled again. */
 typedef struct {
     FlatCamera camera;
     FlatSky sky;
     uint32_t seed, max_depth;
     bool antialias;
+    bool transparent; /* the camera's own rays get no light from the background */
+    Pass pass;
+    float unit; /* one unit of the world's space, in the script's */
 } FlatView;
 
 enum { MAX_ROUND_SAMPLES = 64, MAX_BATCH_PATHS = 4096 };

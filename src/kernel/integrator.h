@@ -42,6 +42,18 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
     find_fog_hits(world, flock_of(space), &queue->rays);
 }
 
+/* For camera rays. One that meets something covers its share of the pixel, which is the fourth
+ * number of its slot. One that does not is left with no weight, so the sky adds nothing to it. */
+APART void note_coverage(Workspace *space) {
+    PathQueue *queue = &space->paths;
+    for (uint32_t at = 0; at < queue->rays.count; at++) {
+        if (queue->rays.shape[at] != NO_SHAPE)
+            space->light[queue->slot[at]][3] = 1;
+        else
+            queue->weight[0][at] = queue->weight[1][at] = queue->weight[2][at] = 0;
+    }
+}
+
 /* A path whose ray hit nothing ends in the sky. */
 static void end_missed_paths(const FlatWorld *world, const FlatView *view, Workspace *space) {
     if (view->sky.tape) add_formula_sky(view->sky.tape, space);
@@ -130,6 +142,7 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
         else
             find_hits(world, flock_of(space), rays);
         if (world->fog) stop_in_fog(world, depth, space);
+        if (depth == 0 && view->transparent) note_coverage(space);
         end_missed_paths(world, view, space);
         scatter_paths(world, depth, depth + 1 == view->max_depth, space);
         traced += space->shadows.rays.count;

@@ -33,6 +33,7 @@ RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
         settings =
             DIGEST_NUMBERS(settings, frame->noise, frame->display.exposure, frame->display.gamma);
     if (frame->time > 0) settings = DIGEST_NUMBERS(settings, frame->time);
+    if (frame->transparent) settings = digest_text(settings, "transparent");
     return (RtFingerprint){scene_digest(frame), camera_digest(&frame->camera), settings};
 }
 

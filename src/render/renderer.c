@@ -97,7 +97,19 @@ double rt_renderer_samples(const RtRenderer *renderer) { return film_samples(&re
 RtCounts rt_renderer_counts(const RtRenderer *renderer) { return renderer->counts; }
 RtImage *rt_renderer_image(const RtRenderer *renderer) { return renderer->film.image; }
 
+RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error) {
+    const Film *film = &renderer->film;
+    if (!film->has_alpha) return rt_image_retain(film->image);
+    RtImage *picture = image_new_clear(film->image->width, film->image->height, error);
+    for (size_t i = 0; picture && i < image_area(picture); i++) {
+        RtPixel p = film->image->pixels[i];
+        if (p.a > 0) picture->pixels[i] = (RtPixel){p.r / p.a, p.g / p.a, p.b / p.a, fminf(p.a, 1)};
+    }
+    return picture;
+}
+
 const char *rt_renderer_why_black(const RtRenderer *renderer) {
+    if (renderer->film.has_alpha) return NULL;
     return darkness_cause(&renderer->device, &renderer->world, &renderer->view,
                           renderer->film.image);
 }
