@@ -62,19 +62,37 @@ static void blank_controls(char *text) {
         if ((uint8_t)*text < ' ') *text = ' ';
 }
 
+/* `format` is NULL if the reading failed. */
+static RtImage *finish_reading(const char *name, const Readable *format, RtImage *image,
+                               RtError *cause, bool *is_encoded, RtError *error) {
+    if (!format) {
+        rt_image_release(image);
+        blank_controls(cause->message);
+        error_set(error, "cannot read '%s': %s", name, cause->message);
+        return NULL;
+    }
+    *is_encoded = format->is_encoded;
+    if (!format->is_encoded) tame_floats(image);
+    return image;
+}
+
 RtImage *image_read(const char *path, bool *is_encoded, RtError *error) {
     Canvas canvas = {0};
     RtError cause;
     const Readable *format = read_file(path, &canvas, &cause);
-    if (!format) {
-        rt_image_release(canvas.image);
-        blank_controls(cause.message);
-        error_set(error, "cannot read '%s': %s", path, cause.message);
-        return NULL;
-    }
-    *is_encoded = format->is_encoded;
-    if (!format->is_encoded) tame_floats(canvas.image);
-    return canvas.image;
+    return finish_reading(path, format, canvas.image, &cause, is_encoded, error);
+}
+
+RtImage *image_decode(const char *name, const uint8_t *bytes, size_t size, bool *is_encoded,
+                      RtError *error) {
+    Canvas canvas = {0};
+    RtError cause;
+    const Readable *format = recognize_format(bytes, size, &cause);
+    /* The reader of OpenEXR goes back to the file by its path for some codecs. */
+    bool ok = format &&
+              (format->read != read_exr || FAIL(&cause, "OpenEXR must be in a file of its own")) &&
+              format->read((ImageFile){name, {bytes, size}}, &canvas, &cause);
+    return finish_reading(name, ok ? format : NULL, canvas.image, &cause, is_encoded, error);
 }
 
 typedef struct {

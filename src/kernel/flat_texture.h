@@ -6,6 +6,9 @@
 
 typedef enum { TEXTURE_CHECKER, TEXTURE_NOISE, TEXTURE_IMAGE, TEXTURE_FORMULA } TextureKind;
 
+/* What a texture is read for, which matters to an image. */
+typedef enum { AS_AMOUNT, AS_COLOR, AS_ALPHA, AS_NORMAL } TextureUse;
+
 /* Sets of RtInputs, a bit for each. */
 enum {
     READS_POINT = 7 << RT_INPUT_X,
@@ -16,6 +19,19 @@ enum {
 /* That a texture or a sky can give, so that sums of light stay finite. */
 #define MOST_RADIANCE 1e20F
 
+/* Pixels, and an RtImageView of them. */
+typedef struct {
+    const uint8_t *bytes; /* one of these two has RGBA, in rows from the top */
+    const float *floats;
+    uint32_t width, height;
+    bool is_encoded; /* it came from a file of integers */
+    bool is_srgb;    /* when it serves as a colour */
+    bool has_alpha, nearest;
+    RtWrap wrap[2];
+    RtChannel channel;
+    float uv[2][3], factor[3], offset[3], cutoff;
+} FlatImage;
+
 typedef struct FlatTexture {
     TextureKind kind;
     uint32_t inputs; /* that it reads, or its cells do */
@@ -25,9 +41,8 @@ typedef struct FlatTexture {
     const struct FlatTexture *cells[2];
     float colors[2][3];
 
-    const float *pixels; /* RGBA, in rows from the top */
-    uint32_t width, height;
-    bool is_srgb; /* when it serves as a colour */
+    FlatImage image;
+    float grain[2]; /* the size of its pixels in u and v; 0 for the other kinds */
 
     const struct FlatTape *tape;
 } FlatTexture;

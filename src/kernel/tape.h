@@ -102,7 +102,7 @@ APART void take_long_step(const Machine *machine, const TapeStep *step, uint32_t
                     third[v] = sites.patch);
         break;
     case STEP_IMAGE:
-        EACH_VECTOR(Vecs color = image_color(tape->images[step->which], (Square){a, b}, true);
+        EACH_VECTOR(Vecs color = image_color(tape->images[step->which], (Square){a, b}, AS_COLOR);
                     first[v] = color.x, second[v] = color.y, third[v] = color.z);
         break;
     default: break;

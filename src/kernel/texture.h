@@ -23,7 +23,7 @@ INLINE Mask is_odd_cell(const FlatTexture *texture, Vecs p) {
 
 /* For all kinds but a formula. Returns the points that lie in a checker's odd cells. */
 INLINE Points paint_pattern(const FlatTexture *texture, Points points, const Coordinates *where,
-                            bool as_color, Vecs *colors) {
+                            TextureUse use, Vecs *colors) {
     Points odd_points = 0;
     for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
         if (!lanes_of(points, v)) continue;
@@ -35,7 +35,7 @@ INLINE Points paint_pattern(const FlatTexture *texture, Points points, const Coo
         } else if (texture->kind == TEXTURE_NOISE) {
             found = marble(texture, where[v].point);
         } else {
-            found = image_color(texture, where[v].uv, as_color);
+            found = image_color(texture, where[v].uv, use);
         }
         colors[v] = choose3(mask_of_lanes(lanes_of(points, v)), found, colors[v]);
     }
@@ -72,8 +72,8 @@ INLINE void paint_formula(const FlatTape *tape, Points points, const Coordinates
 
 /* Replaces the colours of each texture's points, and leaves no patch. A checker hands its points on
  * to the textures of their cells, where those have one. */
-APART void look_up_textures(Patches *textures, const Coordinates where[TAPE_VECTORS], bool as_color,
-                            Registers *registers, Vecs colors[TAPE_VECTORS]) {
+APART void look_up_textures(Patches *textures, const Coordinates where[TAPE_VECTORS],
+                            TextureUse use, Registers *registers, Vecs colors[TAPE_VECTORS]) {
     while (textures->count) {
         Patch patch = textures->items[--textures->count];
         const FlatTexture *texture = patch.shared;
@@ -81,7 +81,7 @@ APART void look_up_textures(Patches *textures, const Coordinates where[TAPE_VECT
             paint_formula(texture->tape, patch.points, where, registers, colors);
             continue;
         }
-        Points odd = paint_pattern(texture, patch.points, where, as_color, colors);
+        Points odd = paint_pattern(texture, patch.points, where, use, colors);
         add_patch(textures, texture->cells[0], patch.points & ~odd);
         add_patch(textures, texture->cells[1], patch.points & odd);
     }

@@ -1,5 +1,5 @@
 #include "lua/bindings.h"
-#include "lua/files.h"
+#include "lua/image_texture.h"
 #include <string.h>
 
 /* NULL unless it is a texture, or a function, which one then replaces in the field's slot. */
@@ -74,26 +74,6 @@ static int noise(lua_State *L) {
     return handle_fill(&args, handle, rt_marble(scale, &error), &error);
 }
 
-static int image(lua_State *L) {
-    enum { PATH, PICTURE };
-    static const Signature signature = {"texture.image", 1, {"path", "image"}};
-    Args args = args_read(L, &signature);
-    if (arg_given(&args, PATH) && arg_given(&args, PICTURE))
-        raise_error(L, signature.name, "give 'path' or 'image', not both");
-    int field = arg_given(&args, PICTURE) ? PICTURE : PATH;
-    Picture *picture = handle_test(L, arg_slot(&args, field), &IMAGE);
-    if (!picture && !lua_isstring(L, arg_slot(&args, field)))
-        arg_mismatch(&args, field, "a file's name or an image");
-    const RtImage *pixels = picture ? pixels_of(L, picture) : NULL;
-    const char *path = picture ? NULL : push_found_path(L, arg_path(&args, field));
-    RtError error;
-    void **handle = handle_new(L, &TEXTURE);
-    handle_fill(&args, handle,
-                pixels ? rt_image_texture(pixels, &error) : rt_file_texture(path, &error), &error);
-    account_for(L, rt_texture_bytes(*handle));
-    return 1;
-}
-
 static void release(void *texture) { rt_texture_release(texture); }
 
 static const luaL_Reg METAMETHODS[] = {{"__call", call_texture}, {0}};
@@ -102,7 +82,7 @@ const Type TEXTURE = {.name = "texture", .metamethods = METAMETHODS, .release = 
 
 void open_texture(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"checker", checker}, {"noise", noise}, {"image", image}, {0}};
+        {"checker", checker}, {"noise", noise}, {"image", image_texture}, {0}};
     type_register(L, &TEXTURE);
     namespace_new(L, "texture", functions, NULL);
     lua_setfield(L, -2, "texture");

@@ -3,26 +3,6 @@
 #include "scene/formula.h"
 #include <stdlib.h>
 
-/* The pixel before a coordinate, and the weight of the next one, as in kernel/texture.h. */
-static double place_among(double coordinate, uint32_t pixels) {
-    double within = coordinate == 1 ? 1 : coordinate - floor(coordinate);
-    return fmin(fmax(within * pixels - 0.5, 0), pixels - 1);
-}
-
-double image_channel(const RtTexture *image, double u, double v, uint32_t channel) {
-    const FlatTexture *flat = &image->flat;
-    double x = place_among(u, flat->width), y = place_among(v, flat->height), sum = 0;
-    for (int corner = 0; corner < 4; corner++) {
-        double column = floor(x) + (corner & 1), row = floor(y) + (corner >> 1);
-        double weight = (1 - fabs(x - column)) * (1 - fabs(y - row));
-        if (weight == 0) continue;
-        size_t pixel = (flat->height - 1 - (size_t)row) * flat->width + (size_t)column;
-        double stored = (double)flat->pixels[4 * pixel + channel];
-        sum += weight * (flat->is_srgb ? rt_srgb_to_linear(stored) : stored);
-    }
-    return sum;
-}
-
 static double value_of(const RtFormula *formula, const Term *term, const double *inputs,
                        const double *earlier) {
     double a = earlier[term->operands[0]], b = earlier[term->operands[1]];

@@ -24,8 +24,6 @@ static inline size_t lookup_index(double index, size_t count) {
     return (size_t)fmin(fmax(index, 0), (double)count - 1);
 }
 
-double image_channel(const RtTexture *image, double u, double v, uint32_t channel);
-
 /* Term 0 is the constant 0. The results depend on all of the others, and no two are equal. */
 struct RtFormula {
     References references;

@@ -1,6 +1,6 @@
 #include "scene/texture.h"
 #include "base/memory.h"
-#include "image/load.h"
+#include "image/image.h"
 #include "math/floats.h"
 #include "scene/check.h"
 #include "scene/formula.h"
@@ -16,7 +16,7 @@ double paint_brightness(RtPaint paint) {
                          : (paint.color.x + paint.color.y + paint.color.z) / 3;
 }
 
-static RtTexture *texture_new(TextureKind kind, double scale, const char *name, RtError *error) {
+RtTexture *texture_new(TextureKind kind, double scale, const char *name, RtError *error) {
     RtTexture *texture = allocate(1, sizeof *texture, error);
     if (!texture) return NULL;
     texture->references = 1;
@@ -60,42 +60,6 @@ RtTexture *rt_marble(double scale, RtError *error) {
     return texture;
 }
 
-static float tamed(float value) { return value > 0 ? fminf(value, MOST_RADIANCE) : 0; }
-
-/* Takes over the image, which nothing else may hold. */
-static RtTexture *texture_of_pixels(RtImage *image, bool is_srgb, RtError *error) {
-    RtTexture *texture = image ? texture_new(TEXTURE_IMAGE, 0, "image", error) : NULL;
-    if (!texture) {
-        rt_image_release(image);
-        return NULL;
-    }
-    for (RtPixel *pixel = image->pixels; pixel < image->pixels + image_area(image); pixel++) {
-        *pixel = (RtPixel){tamed(pixel->r), tamed(pixel->g), tamed(pixel->b), pixel->a};
-        texture->brightness += (double)(pixel->r + pixel->g + pixel->b);
-    }
-    texture->brightness /= 3 * (double)image_area(image);
-    texture->image = image;
-    texture->flat.pixels = &image->pixels->r;
-    texture->flat.width = (uint32_t)image->width;
-    texture->flat.height = (uint32_t)image->height;
-    texture->flat.is_srgb = is_srgb;
-    texture->digest = digest_bytes(DIGEST_NUMBERS(texture->digest, image->width, is_srgb),
-                                   image->pixels, image_area(image) * sizeof(RtPixel));
-    return texture;
-}
-
-RtTexture *rt_image_texture(const RtImage *image, RtError *error) {
-    RtImage *copy = rt_image_new(image->width, image->height, error);
-    if (copy) rt_image_paste(copy, image, 0, 0);
-    return texture_of_pixels(copy, false, error);
-}
-
-RtTexture *rt_file_texture(const char *path, RtError *error) {
-    bool is_srgb = false;
-    RtImage *image = image_read(path, &is_srgb, error);
-    return texture_of_pixels(image, is_srgb, error);
-}
-
 /* Where a formula will be looked up is not known, so it is tried near the origin and farther out.
  * If that finds no light, there may still be some elsewhere. */
 static bool guess_brightness(const RtFormula *formula, double *brightness, RtError *error) {
@@ -135,7 +99,8 @@ RtTexture *rt_formula_texture(RtFormula *formula, RtError *error) {
 
 size_t rt_texture_bytes(const RtTexture *texture) {
     if (texture->formula) return formula_bytes(texture->formula);
-    return texture->image ? image_area(texture->image) * sizeof(RtPixel) : 0;
+    size_t pixel = texture->bytes ? 4 : texture->image ? sizeof(RtPixel) : 0;
+    return pixel * texture->flat.image.width * texture->flat.image.height;
 }
 
 RtTexture *texture_retain(RtTexture *texture) {
@@ -147,7 +112,9 @@ void rt_texture_release(RtTexture *texture) {
     if (!texture || !references_drop(&texture->references)) return;
     rt_texture_release(texture->cells[0]);
     rt_texture_release(texture->cells[1]);
+    rt_texture_release(texture->viewed);
     rt_image_release(texture->image);
+    free(texture->bytes);
     rt_formula_release(texture->formula);
     free(texture);
 }

@@ -9,15 +9,27 @@ struct RtTexture {
     References references;
     FlatTexture flat; /* a texture needs no compiling: the kernel reads this very struct */
     RtTexture *cells[2];
-    RtImage *image;
+    RtImage *image; /* an image has its pixels in one of these three */
+    uint8_t *bytes;
+    RtTexture *viewed;
     RtFormula *formula;
     int nesting;
     double brightness; /* roughly its mean; 0 only if it is black all over */
     Digest digest;
 };
 
+RtTexture *texture_new(TextureKind kind, double scale, const char *name, RtError *error);
+
 /* NULL stays NULL. */
 RtTexture *texture_retain(RtTexture *texture);
+
+/* Red, green or blue of an image texture that serves as a colour. */
+double image_channel(const RtTexture *texture, double u, double v, uint32_t channel);
+
+/* NaN gives 0. */
+static inline float tamed(float value) {
+    return value > 0 ? (value < MOST_RADIANCE ? value : MOST_RADIANCE) : 0;
+}
 
 Digest digest_paint(Digest earlier, RtPaint paint);
 double paint_brightness(RtPaint paint);

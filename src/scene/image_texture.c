@@ -1,0 +1,132 @@
+/* Image textures, and views that share their pixels. */
+#include "base/memory.h"
+#include "image/load.h"
+#include "math/floats.h"
+#include "scene/check.h"
+#include "scene/texture.h"
+
+static void set_view(FlatTexture *texture, const RtImageView *view) {
+    FlatImage *image = &texture->image;
+    for (int axis = 0; axis < 2; axis++) {
+        for (int i = 0; i < 3; i++) image->uv[axis][i] = (float)view->uv[axis][i];
+        image->wrap[axis] = view->wrap[axis];
+        double pixels =
+            fmax(fabs(view->uv[0][axis]) * image->width, fabs(view->uv[1][axis]) * image->height);
+        texture->grain[axis] = (float)(1 / fmax(pixels, 4));
+    }
+    image->nearest = view->nearest;
+    image->is_srgb = image->is_encoded && !view->linear;
+    image->channel = view->channel;
+    write_floats(image->factor, view->factor);
+    write_floats(image->offset, view->offset);
+    image->cutoff = (float)view->cutoff;
+}
+
+static uint8_t to_byte(float value) { return (uint8_t)(value * 255 + 0.5F); }
+
+static bool fits_bytes(const float *samples, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if ((float)to_byte(samples[i]) / 255 != samples[i]) return false;
+    return true;
+}
+
+/* An 8-bit file takes a quarter of the memory as bytes. Without room for them the floats stay. */
+static void keep_as_bytes(RtTexture *texture) {
+    FlatImage *flat = &texture->flat.image;
+    size_t count = 4 * image_area(texture->image);
+    RtError unused;
+    if (!flat->is_encoded || !fits_bytes(flat->floats, count)) return;
+    uint8_t *bytes = allocate_aligned(count, 1, &unused);
+    if (!bytes) return;
+    for (size_t i = 0; i < count; i++) bytes[i] = to_byte(flat->floats[i]);
+    flat->bytes = texture->bytes = bytes;
+    flat->floats = NULL;
+    rt_image_release(texture->image);
+    texture->image = NULL;
+}
+
+/* Takes over the image, which nothing else may hold. */
+static RtTexture *texture_of_pixels(RtImage *image, bool is_encoded, RtError *error) {
+    RtTexture *texture = image ? texture_new(TEXTURE_IMAGE, 0, "image", error) : NULL;
+    if (!texture) {
+        rt_image_release(image);
+        return NULL;
+    }
+    for (RtPixel *pixel = image->pixels; pixel < image->pixels + image_area(image); pixel++) {
+        *pixel = (RtPixel){tamed(pixel->r), tamed(pixel->g), tamed(pixel->b), pixel->a};
+        texture->brightness += (double)(pixel->r + pixel->g + pixel->b);
+    }
+    texture->brightness /= 3 * (double)image_area(image);
+    texture->image = image;
+    texture->flat.image = (FlatImage){.floats = &image->pixels->r,
+                                      .width = (uint32_t)image->width,
+                                      .height = (uint32_t)image->height,
+                                      .is_encoded = is_encoded,
+                                      .has_alpha = !image_is_opaque(image)};
+    RtImageView view = rt_plain_view();
+    set_view(&texture->flat, &view);
+    texture->digest = digest_bytes(DIGEST_NUMBERS(texture->digest, image->width, is_encoded),
+                                   image->pixels, image_area(image) * sizeof(RtPixel));
+    keep_as_bytes(texture);
+    return texture;
+}
+
+RtTexture *rt_image_texture(const RtImage *image, RtError *error) {
+    RtImage *copy = rt_image_new(image->width, image->height, error);
+    if (copy) rt_image_paste(copy, image, 0, 0);
+    return texture_of_pixels(copy, false, error);
+}
+
+RtTexture *rt_file_texture(const char *path, RtError *error) {
+    bool is_encoded = false;
+    RtImage *image = image_read(path, &is_encoded, error);
+    return texture_of_pixels(image, is_encoded, error);
+}
+
+RtTexture *rt_memory_texture(const char *name, const void *bytes, size_t size, RtError *error) {
+    bool is_encoded = false;
+    RtImage *image = image_decode(name, bytes, size, &is_encoded, error);
+    return texture_of_pixels(image, is_encoded, error);
+}
+
+static bool check_view(const RtImageView *view, RtError *error) {
+    for (int axis = 0; axis < 2; axis++) {
+        if (!check_range("wrap", view->wrap[axis], RT_WRAP_TILE, RT_WRAP_MIRROR, error))
+            return false;
+        for (int i = 0; i < 3; i++)
+            if (!check_range("the uv transform", view->uv[axis][i], -1e20, 1e20, error))
+                return false;
+    }
+    return check_range("channel", view->channel, RT_RED, RT_ALL_COLORS, error) &&
+           check_finite("factor", view->factor, error) &&
+           check_finite("offset", view->offset, error) && check_size("cutoff", view->cutoff, error);
+}
+
+static Digest digest_view(Digest pixels, const RtImageView *view) {
+    RtVec3 factor = view->factor, offset = view->offset;
+    return DIGEST_NUMBERS(digest_bytes(pixels, view->uv, sizeof view->uv), view->wrap[0],
+                          view->wrap[1], view->nearest, view->linear, view->channel, factor.x,
+                          factor.y, factor.z, offset.x, offset.y, offset.z, view->cutoff);
+}
+
+static double mean_gain(RtVec3 v) { return (fabs(v.x) + fabs(v.y) + fabs(v.z)) / 3; }
+
+RtTexture *rt_texture_view(RtTexture *image, const RtImageView *view, RtError *error) {
+    if (image->flat.kind != TEXTURE_IMAGE) {
+        error_set(error, "the texture is not an image");
+        return NULL;
+    }
+    if (!check_view(view, error)) return NULL;
+    if (image->viewed) image = image->viewed;
+    RtTexture *texture = texture_new(TEXTURE_IMAGE, 0, "view", error);
+    if (!texture) return NULL;
+    texture->viewed = texture_retain(image);
+    texture->flat.image = image->flat.image;
+    set_view(&texture->flat, view);
+    double mean = view->channel == RT_ALPHA ? 1 : image->brightness;
+    texture->brightness = mean * mean_gain(view->factor) + mean_gain(view->offset);
+    texture->digest = digest_view(digest_pair(texture->digest, image->digest), view);
+    return texture;
+}
+
+bool rt_texture_has_alpha(const RtTexture *texture) { return texture->flat.image.has_alpha; }
