@@ -13,6 +13,18 @@ RtMaterial *rt_dielectric(RtPaint ior, RtPaint tint, RtError *error);
 RtMaterial *rt_hemisphere(RtPaint albedo, RtError *error);
 RtMaterial *rt_normal_material(RtError *error);
 
+/* glTF's metallic-roughness model. The colour and the amounts lie in 0..1, but `ior` in 1..4. */
+typedef struct {
+    RtPaint color, metallic, roughness, ior, transmission, coat, coat_roughness;
+    RtPaint emit; /* radiance, from both sides */
+    RtPaint alpha;
+    RtPaint normal, bump; /* only textures count: without one there is no such map */
+} RtPrincipled;
+
+/* Light grey plastic. */
+RtPrincipled rt_principled_default(void);
+RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error);
+
 /* Gives off this radiance from both sides, and reflects nothing. */
 RtMaterial *rt_light(RtPaint emit, RtError *error);
 void rt_material_release(RtMaterial *material);

@@ -11,6 +11,7 @@ typedef enum {
     MATERIAL_DIELECTRIC,
     MATERIAL_HEMISPHERE,
     MATERIAL_FOG,
+    MATERIAL_PRINCIPLED,
     MATERIAL_NORMAL,
     MATERIAL_LIGHT,
     MATERIAL_TEXTURED = 8
@@ -20,9 +21,33 @@ static inline MaterialKind material_kind(Ref material) {
     return (MaterialKind)(ref_kind(material) % MATERIAL_TEXTURED);
 }
 
+/* A principled material's fields other than its colour. Those before FIELD_EMIT are numbers. */
+typedef enum {
+    FIELD_METALLIC,
+    FIELD_ROUGHNESS,
+    FIELD_IOR,
+    FIELD_TRANSMISSION,
+    FIELD_COAT,
+    FIELD_COAT_ROUGHNESS,
+    FIELD_ALPHA,
+    FIELD_EMIT,
+    FIELD_NORMAL,
+    FIELD_BUMP,
+    FIELD_COUNT
+} PrincipledField;
+
+#define MOST_IOR 4.0F
+
+typedef struct {
+    float amounts[FIELD_EMIT];
+    float emit[3];                        /* where there is a map, roughly its mean */
+    const FlatTexture *maps[FIELD_COUNT]; /* in place of those, or NULL */
+} FlatPrincipled;
+
 typedef struct {
     float color[3];
     float amount;                              /* fuzz, index of refraction, or anisotropy */
     const FlatTexture *color_map, *amount_map; /* in place of those, or NULL */
-    uint32_t inputs;                           /* that the maps read */
+    const FlatPrincipled *principled;          /* NULL for the other kinds */
+    uint32_t inputs;                           /* that all the maps read */
 } FlatMaterial;

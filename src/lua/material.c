@@ -29,6 +29,54 @@ static int dielectric(lua_State *L) {
     return handle_fill(&args, handle, rt_dielectric(ior, tint, &error), &error);
 }
 
+static RtPaint arg_paint_or(const Args *args, int field, RtPaint fallback) {
+    return arg_given(args, field) ? arg_paint(args, field) : fallback;
+}
+
+static RtPaint arg_map(const Args *args, int field) {
+    RtPaint map = arg_paint_or(args, field, rt_amount(0));
+    if (arg_given(args, field) && !map.texture)
+        arg_mismatch(args, field, "a texture or a function");
+    return map;
+}
+
+static int principled(lua_State *L) {
+    enum {
+        COLOR,
+        METALLIC,
+        ROUGHNESS,
+        IOR,
+        TRANSMISSION,
+        COAT,
+        COAT_ROUGHNESS,
+        EMIT,
+        ALPHA,
+        NORMAL,
+        BUMP
+    };
+    static const Signature signature = {"material.principled",
+                                        1,
+                                        {"color", "metallic", "roughness", "ior", "transmission",
+                                         "coat", "coat_roughness", "emit", "alpha", "normal",
+                                         "bump"}};
+    Args args = args_read(L, &signature);
+    RtPrincipled p = rt_principled_default();
+    p.color = arg_paint_or(&args, COLOR, p.color);
+    p.metallic = arg_amount_or(&args, METALLIC, p.metallic.color.x);
+    p.roughness = arg_amount_or(&args, ROUGHNESS, p.roughness.color.x);
+    p.ior = arg_amount_or(&args, IOR, p.ior.color.x);
+    p.transmission = arg_amount_or(&args, TRANSMISSION, p.transmission.color.x);
+    p.coat = arg_amount_or(&args, COAT, p.coat.color.x);
+    p.coat_roughness = arg_amount_or(&args, COAT_ROUGHNESS, p.coat_roughness.color.x);
+    p.emit = arg_paint_or(&args, EMIT, p.emit);
+    p.alpha = arg_amount_or(&args, ALPHA, p.alpha.color.x);
+    p.normal = arg_map(&args, NORMAL);
+    p.bump = arg_map(&args, BUMP);
+    RtError error;
+    void **handle = handle_new(L, &MATERIAL);
+    return handle_fill(&args, handle, rt_principled(&p, &error), &error);
+}
+
 static int hemisphere(lua_State *L) {
     static const Signature signature = {"material.hemisphere", 1, {"albedo"}};
     Args args = args_read(L, &signature);
@@ -69,13 +117,10 @@ const Type MATERIAL = {.name = "material", .release = release};
 
 void open_material(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"lambertian", lambertian},
-        {"metal", metal},
-        {"dielectric", dielectric},
-        {"hemisphere", hemisphere},
-        {"normal", normal},
-        {"light", light},
-        {0},
+        {"lambertian", lambertian}, {"metal", metal},
+        {"dielectric", dielectric}, {"principled", principled},
+        {"hemisphere", hemisphere}, {"normal", normal},
+        {"light", light},           {0},
     };
     type_register(L, &MATERIAL);
     namespace_new(L, "material", functions, NULL);

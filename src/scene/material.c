@@ -11,6 +11,11 @@ static double amount_of(RtPaint paint) {
     return c.x + ((c.y - c.x) + (c.z - c.x)) / 3; /* exact for a grey */
 }
 
+/* Where there is a map, this tells how bright a light is. */
+static RtVec3 mean_color(RtPaint paint) {
+    return paint.texture ? rt_splat(paint.texture->brightness) : rt_max(paint.color, rt_splat(0));
+}
+
 static RtMaterial *material_new(MaterialKind kind, const char *name, RtPaint color, RtPaint amount,
                                 RtError *error) {
     RtMaterial *material = allocate(1, sizeof *material, error);
@@ -22,10 +27,9 @@ static RtMaterial *material_new(MaterialKind kind, const char *name, RtPaint col
                               .inputs = paint_inputs(color) | paint_inputs(amount)},
                              texture_retain(color.texture),
                              texture_retain(amount.texture),
-                             digest_paint(digest_paint(digest_text(0, name), color), amount)};
-    /* Where there is a map, this tells how bright a light is. */
-    write_floats(material->flat.color, color.texture ? rt_splat(color.texture->brightness)
-                                                     : rt_max(color.color, rt_splat(0)));
+                             digest_paint(digest_paint(digest_text(0, name), color), amount),
+                             NULL};
+    write_floats(material->flat.color, mean_color(color));
     if (!amount.texture) material->flat.amount = (float)amount_of(amount);
     return material;
 }
@@ -70,6 +74,59 @@ RtMaterial *rt_light(RtPaint emit, RtError *error) {
     return material_new(MATERIAL_LIGHT, "light", emit, rt_amount(0), error);
 }
 
+RtPrincipled rt_principled_default(void) {
+    return (RtPrincipled){.color = rt_amount(0.8),
+                          .roughness = rt_amount(0.5),
+                          .ior = rt_amount(1.5),
+                          .coat_roughness = rt_amount(0.03),
+                          .alpha = rt_amount(1)};
+}
+
+static bool check_principled(const RtPrincipled *p, RtError *error) {
+    return check_share("color", p->color, error) &&
+           check_amount("metallic", p->metallic, 0, 1, error) &&
+           check_amount("roughness", p->roughness, 0, 1, error) &&
+           check_amount("ior", p->ior, 1, MOST_IOR, error) &&
+           check_amount("transmission", p->transmission, 0, 1, error) &&
+           check_amount("coat", p->coat, 0, 1, error) &&
+           check_amount("coat_roughness", p->coat_roughness, 0, 1, error) &&
+           check_amount("alpha", p->alpha, 0, 1, error) &&
+           (p->emit.texture || check_radiance("emit", p->emit.color, error));
+}
+
+RtMaterial *rt_principled(const RtPrincipled *p, RtError *error) {
+    if (!check_principled(p, error)) return NULL;
+    MaterialKind kind = MATERIAL_PRINCIPLED;
+    RtMaterial *material = material_new(kind, "principled", p->color, rt_amount(0), error);
+    Principled *more = material ? allocate(1, sizeof *more, error) : NULL;
+    if (!more) {
+        rt_material_release(material);
+        return NULL;
+    }
+    material->principled = more;
+    material->flat.principled = &more->flat;
+    write_floats(more->flat.emit, mean_color(p->emit));
+    const RtPaint paints[FIELD_COUNT] = {
+        p->metallic,       p->roughness, p->ior,  p->transmission, p->coat,
+        p->coat_roughness, p->alpha,     p->emit, p->normal,       p->bump};
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        RtPaint paint = paints[field];
+        if (field < FIELD_EMIT && !paint.texture)
+            more->flat.amounts[field] = (float)amount_of(paint);
+        more->flat.maps[field] = paint_map(paint);
+        more->textures[field] = texture_retain(paint.texture);
+        material->flat.inputs |= paint_inputs(paint);
+        material->digest = digest_paint(material->digest, paint);
+    }
+    return material;
+}
+
+bool material_has_maps(const RtMaterial *material) {
+    for (int field = 0; material->principled && field < FIELD_COUNT; field++)
+        if (material->principled->textures[field]) return true;
+    return material->color_texture || material->amount_texture;
+}
+
 RtMaterial *fog_material(RtPaint albedo, double anisotropy, RtError *error) {
     if (!check_share("albedo", albedo, error) ||
         !check_range("anisotropy", anisotropy, -0.999, 0.999, error))
@@ -86,5 +143,8 @@ void rt_material_release(RtMaterial *material) {
     if (!material || !references_drop(&material->references)) return;
     rt_texture_release(material->color_texture);
     rt_texture_release(material->amount_texture);
+    for (int field = 0; material->principled && field < FIELD_COUNT; field++)
+        rt_texture_release(material->principled->textures[field]);
+    free(material->principled);
     free(material);
 }

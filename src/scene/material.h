@@ -8,7 +8,13 @@ struct RtMaterial {
     FlatMaterial flat;
     RtTexture *color_texture, *amount_texture;
     Digest digest;
+    struct Principled *principled; /* NULL for the other kinds */
 };
+
+typedef struct Principled {
+    FlatPrincipled flat;
+    RtTexture *textures[FIELD_COUNT];
+} Principled;
 
 /* What a shape without a material has. */
 extern const RtMaterial DEFAULT_MATERIAL;
@@ -17,6 +23,8 @@ RtMaterial *fog_material(RtPaint albedo, double anisotropy, RtError *error);
 
 /* NULL stays NULL. */
 RtMaterial *material_retain(RtMaterial *material);
+
+bool material_has_maps(const RtMaterial *material);
 
 static inline Digest material_digest(const RtMaterial *material) {
     return material ? material->digest : 0;
