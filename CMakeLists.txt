@@ -38,7 +38,7 @@ foreach(isa IN LISTS RTLUA_ISAS)
 endforeach()
 
 # In the order in which they run.
-set(scripts check twins api_twins ease keyframes json animate turntable sdf_check sdf_solids sdf_csg sdf_space)
+set(scripts check twins api_twins ease keyframes json sky_studio sky_daylight animate turntable sdf_check sdf_solids sdf_csg sdf_space)
 list(TRANSFORM scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/scripts/\\0.lua" OUTPUT_VARIABLE script_files)
 list(JOIN scripts "," script_names)
 add_custom_command(OUTPUT builtins.c DEPENDS ${script_files} cmake/embed.cmake VERBATIM

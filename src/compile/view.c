@@ -46,7 +46,13 @@ static void compile_sky(FlatSky *flat, const RtSky *sky) {
     RtVec3 bottom = sky ? sky->bottom : RT_SKY_BOTTOM, top = sky ? sky->top : RT_SKY_TOP;
     write_floats(flat->middle, rt_lerp(bottom, top, 0.5));
     write_floats(flat->slope, rt_scale(rt_sub(top, bottom), 0.5));
-    flat->tape = sky && sky->formula ? &sky->formula->tape : NULL;
+    if (sky && sky->formula) flat->tape = &sky->formula->tape;
+    if (!sky || !sky->image) return;
+    flat->pixels = &sky->image->pixels->r;
+    flat->table.width = (uint32_t)sky->image->width;
+    flat->table.height = (uint32_t)sky->image->height;
+    flat->strength = (float)sky->strength;
+    flat->turn = (float)(sky->degrees / 360 - floor(sky->degrees / 360));
 }
 
 bool view_compile(FlatView *view, const RtFrame *frame, const Space *space, RtError *error) {
@@ -56,6 +62,8 @@ bool view_compile(FlatView *view, const RtFrame *frame, const Space *space, RtEr
                        .transparent = frame->transparent,
                        .pass = PASS_LIGHT,
                        .unit = (float)(1 / space->scale)};
-    compile_sky(&view->sky, frame->background);
+    const RtSky *sky = frame->background;
+    compile_sky(&view->sky, sky);
+    compile_sky(&view->backdrop, sky && sky->backdrop ? sky->backdrop : sky);
     return compile_camera(&view->camera, frame, space, error);
 }

@@ -87,3 +87,11 @@ void device_trace(const Device *device, const FlatWorld *world, const FlatView *
 void device_cast(const Device *device, const FlatWorld *world, Cast *cast) {
     device->kernel->cast_ray(world, device->workspaces, cast);
 }
+
+void device_probe_sky(const Device *device, int worker, const struct FlatTape *tape,
+                      SkyProbe *probes, uint32_t count) {
+    unsigned mode = flush_denormals();
+    device->kernel->probe_sky(tape, device->workspaces + (size_t)worker * device->workspace_size,
+                              probes, count);
+    restore_float_mode(mode);
+}

@@ -25,3 +25,7 @@ void device_trace(const Device *device, const FlatWorld *world, const FlatView *
 
 /* Traces one ray, on the caller's thread. */
 void device_cast(const Device *device, const FlatWorld *world, Cast *cast);
+
+/* Works out a sky's formula at each probe, on the caller's thread and in that worker's space. */
+void device_probe_sky(const Device *device, int worker, const struct FlatTape *tape,
+                      SkyProbe *probes, uint32_t count);

@@ -4,7 +4,7 @@
 #include "kernel/integrator.h"
 
 #define DEFINE_KERNEL(isa)                                                                         \
-    const Kernel KERNEL_##isa = {#isa, LANES, workspace_size, trace_batch, cast_ray}
+    const Kernel KERNEL_##isa = {#isa, LANES, workspace_size, trace_batch, cast_ray, probe_sky}
 #define EXPAND_AND_DEFINE_KERNEL(isa) DEFINE_KERNEL(isa)
 
 EXPAND_AND_DEFINE_KERNEL(ISA);

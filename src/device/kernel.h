@@ -12,6 +12,8 @@ typedef struct {
     uint64_t (*trace_batch)(const FlatWorld *world, const FlatView *view, const Batch *batch,
                             void *workspace, Float4 *sums);
     void (*cast_ray)(const FlatWorld *world, void *workspace, Cast *cast);
+    void (*probe_sky)(const struct FlatTape *tape, void *workspace, SkyProbe *probes,
+                      uint32_t count);
 } Kernel;
 
 extern const Kernel KERNEL_baseline, KERNEL_avx2, KERNEL_avx512;

@@ -56,6 +56,32 @@ APART Vecs sunlight(const FlatLights *all, Paths paths) {
     return radiance;
 }
 
+/* What a light of 1 along the sample adds to each path. `pdf` gets the density with which the
+ * path's own ray would go that way. */
+INLINE Vecs gain_of_sample(const Paths *paths, const Shading *hit, const LightSample *sample,
+                           Floats *pdf) {
+    *pdf = material_pdf(&hit->materials, &hit->surface, paths->rays.direction, sample->direction);
+    Floats share = choose(sample->sharp, splat(1), trust(sample->density, *pdf)) / sample->density;
+    return mul(paths->weight, scale(material_eval(&hit->materials, *pdf), share));
+}
+
+/* Returns the lanes that got a ray: the chosen ones that have something to gain. */
+INLINE uint32_t queue_shadows(const FlatWorld *world, const Paths *paths, const Surface *surface,
+                              const LightSample *sample, Vecs gain, Mask chosen, uint32_t depth,
+                              ShadowQueue *queue) {
+    uint32_t at = queue->rays.count,
+             bits = bits_of(chosen & (sample->density > 0) & (sum_of(gain) > 0));
+    Rays rays = {leave_surface(surface, surface->normal).origin, sample->direction};
+    store_rays(world, &queue->rays, at, rays, paths->time, bits);
+    store_packed(&queue->rays.distance[at], (Words)maximum(sample->reach, splat(0)), bits);
+    store_packed3(queue->gain, at, gain, bits);
+    store_packed(&queue->slot[at], paths->slot, bits);
+    if (has_varying_fog(world))
+        store_packed(&queue->rays.seed[at], tracking_seed(paths->sampler, depth, FOR_LIGHT), bits);
+    queue->rays.count = at + count_bits(bits);
+    return bits;
+}
+
 /* Queues a shadow ray for each of the chosen paths. */
 INLINE void aim_at_lights(const FlatWorld *world, const Paths *paths, const Shading *hit,
                           Mask chosen, uint32_t depth, ShadowQueue *queue) {
@@ -65,43 +91,40 @@ INLINE void aim_at_lights(const FlatWorld *world, const Paths *paths, const Shad
     Lights lights = lights_at(&world->lights, choice.light, paths->time);
     LightSample sample =
         sample_light(&lights, receivers.point, sample_square(paths->sampler, depth, FOR_LIGHT));
-    Floats density = choice.chance * sample.density;
-    Floats pdf = material_pdf(&hit->materials, surface, paths->rays.direction, sample.direction);
-    Floats share = choose(sample.sharp, splat(1), trust(density, pdf)) / density;
-    Vecs gain =
-        mul(mul(paths->weight, scale(material_eval(&hit->materials, pdf), share)), lights.color);
-
-    uint32_t at = queue->rays.count, bits = bits_of(chosen & (density > 0) & (sum_of(gain) > 0));
-    store_rays(world, &queue->rays, at, (Rays){receivers.point, sample.direction}, paths->time,
-               bits);
-    store_packed(&queue->rays.distance[at], (Words)maximum(sample.reach, splat(0)), bits);
-    store_packed3(queue->gain, at, gain, bits);
-    store_packed(&queue->slot[at], paths->slot, bits);
-    store_packed(&queue->light[at], choice.light, bits);
-    if (has_varying_fog(world))
-        store_packed(&queue->rays.seed[at], tracking_seed(paths->sampler, depth, FOR_LIGHT), bits);
-    queue->rays.count = at + count_bits(bits);
+    sample.density *= choice.chance;
+    Floats pdf;
+    Vecs gain = mul(gain_of_sample(paths, hit, &sample, &pdf), lights.color);
+    uint32_t at = queue->rays.count;
+    store_packed(&queue->light[at], choice.light,
+                 queue_shadows(world, paths, surface, &sample, gain, chosen, depth, queue));
 }
 
 INLINE void scale_gain(ShadowQueue *queue, uint32_t at, Vecs factor) {
     store_packed3(queue->gain, at, mul(load3(queue->gain, at), factor), (1U << LANES) - 1);
 }
 
-INLINE void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
+/* Moves the chosen rays of the vector at `from` to `to`, and returns where they end. */
+INLINE uint32_t move_shadows(const FlatWorld *world, ShadowQueue *queue, uint32_t from, uint32_t to,
+                             uint32_t bits) {
     RayQueue *rays = &queue->rays;
+    store_rays(world, rays, to, load_rays(rays, from), load_time(world, rays, from), bits);
+    store_packed3(queue->gain, to, load3(queue->gain, from), bits);
+    move_hits(world, rays, from, to, bits);
+    move_packed(queue->slot, from, to, bits);
+    move_packed(queue->light, from, to, bits);
+    if (has_varying_fog(world)) move_packed(rays->seed, from, to, bits);
+    return to + count_bits(bits);
+}
+
+INLINE Mask missed_at(const RayQueue *rays, uint32_t at) {
+    return lanes_in_use(at, rays->count) & of_kind(load_words(&rays->shape[at]), KIND_NONE);
+}
+
+APART void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
     uint32_t kept = 0;
-    for (uint32_t at = 0; at < rays->count; at += LANES) {
-        uint32_t bits = bits_of(lanes_in_use(at, rays->count) &
-                                of_kind(load_words(&rays->shape[at]), KIND_NONE));
-        store_rays(world, rays, kept, load_rays(rays, at), load_time(world, rays, at), bits);
-        store_packed3(queue->gain, kept, load3(queue->gain, at), bits);
-        move_hits(world, rays, at, kept, bits);
-        move_packed(queue->slot, at, kept, bits);
-        move_packed(queue->light, at, kept, bits);
-        if (has_varying_fog(world)) move_packed(rays->seed, at, kept, bits);
-        kept += count_bits(bits);
-    }
-    rays->count = kept;
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
+        kept = move_shadows(world, queue, at, kept, bits_of(missed_at(&queue->rays, at)));
+    queue->rays.count = kept;
 }
 
 APART void dim_by_fog(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {

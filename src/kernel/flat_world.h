@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/flat.h"
+#include "kernel/flat_sky.h"
 #include "math/float4.h"
 
 typedef enum {
@@ -72,11 +73,6 @@ typedef struct {
     float focus_distance;
 } FlatCamera;
 
-typedef struct {
-    float middle[3], slope[3];   /* the colour in a unit direction is middle + y * slope */
-    const struct FlatTape *tape; /* or NULL; if there is one, those are 0 */
-} FlatSky;
-
 /* What a picture is of. */
 typedef enum {
     PASS_DEPTH,
@@ -91,7 +87,7 @@ typedef enum {
 /* What can change from frame to frame without the world being compiled again. */
 typedef struct {
     FlatCamera camera;
-    FlatSky sky;
+    FlatSky sky, backdrop; /* the second is what the camera's own rays see, and has no table */
     uint32_t seed, max_depth;
     bool antialias;
     bool transparent; /* the camera's own rays get no light from the background */

@@ -17,6 +17,7 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
                         Workspace *space) {
     uint32_t count = batch->pixel_count * batch->samples;
     space->paths.decks = batch->decks;
+    space->paths.aims = world->lights.count || view->sky.table.rows || view->sky.pixels;
     for (uint32_t at = 0; at < count; at += LANES) {
         Paths paths = {.slot = lane_numbers() + at, .weight = grey(splat(1))};
         Words number = quotient(paths.slot, batch->samples),
@@ -55,15 +56,15 @@ APART void note_coverage(Workspace *space) {
 }
 
 /* A path whose ray hit nothing ends in the sky. */
-static void end_missed_paths(const FlatWorld *world, const FlatView *view, Workspace *space) {
-    if (view->sky.tape) add_formula_sky(view->sky.tape, space);
+static void end_missed_paths(const FlatWorld *world, const FlatSky *sky, Workspace *space) {
+    if (!is_gradient(sky)) light_missed_paths(sky, space);
     PathQueue *queue = &space->paths;
     uint32_t count = queue->rays.count, kept = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
         Paths paths = load_paths(world, queue, at);
         Mask live = lanes_in_use(at, count),
              missed = of_kind(load_words(&queue->rays.shape[at]), KIND_NONE);
-        Vecs radiance = sky_radiance(&view->sky, paths.rays.direction);
+        Vecs radiance = gradient_radiance(sky, paths.rays.direction);
         if (world->lights.sun_count) radiance = add(radiance, sunlight(&world->lights, paths));
         add_light(space, paths.slot, live & missed, mul(paths.weight, radiance));
         move_hits(world, &queue->rays, at, kept, bits_of(live & ~missed));
@@ -81,20 +82,21 @@ INLINE Mask play_roulette(Paths *paths, Mask live, uint32_t depth) {
     return live & (sample_square(paths->sampler, depth, FOR_LIGHT_AND_ROULETTE).v < chance);
 }
 
-INLINE void bounce(const FlatWorld *world, const Shading *hit, uint32_t depth, Paths *paths) {
+INLINE void bounce(const Shading *hit, uint32_t depth, bool aims, Paths *paths) {
     Vecs incoming = paths->rays.direction;
     Scattered next = material_sample(&hit->materials, &hit->surface, incoming,
                                      sample_square(paths->sampler, depth, FOR_SCATTER));
     paths->rays = leave_surface(&hit->surface, next.direction);
     paths->weight = mul(paths->weight, next.weight);
     paths->normal = hit->surface.normal;
-    if (world->lights.count)
+    if (aims)
         paths->density = material_pdf(&hit->materials, &hit->surface, incoming, next.direction);
 }
 
 /* Each path takes the light that its surface gives off. If it may have another ray, it aims one at
  * a light and goes on in a new direction. */
-static void scatter_paths(const FlatWorld *world, uint32_t depth, bool last, Workspace *space) {
+static void scatter_paths(const FlatWorld *world, const FlatSky *sky, uint32_t depth, bool last,
+                          Workspace *space) {
     PathQueue *queue = &space->paths;
     uint32_t count = queue->rays.count, kept = 0;
     Shading hits[TAPE_VECTORS];
@@ -112,7 +114,9 @@ static void scatter_paths(const FlatWorld *world, uint32_t depth, bool last, Wor
         Mask rough = live & material_is_rough(&hit->materials);
         if (world->lights.count && any(rough))
             aim_at_lights(world, &paths, hit, rough, depth, &space->shadows);
-        bounce(world, hit, depth, &paths);
+        if (sky->table.rows && any(rough))
+            aim_at_sky(world, sky, paths, hit, rough, depth, &space->skyward);
+        bounce(hit, depth, queue->aims, &paths);
         kept = store_paths(world, queue, kept, &paths,
                            bits_of(play_roulette(&paths, live & ~emits, depth)));
     }
@@ -143,10 +147,11 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
             find_hits(world, flock_of(space), rays);
         if (world->fog) stop_in_fog(world, depth, space);
         if (depth == 0 && view->transparent) note_coverage(space);
-        end_missed_paths(world, view, space);
-        scatter_paths(world, depth, depth + 1 == view->max_depth, space);
-        traced += space->shadows.rays.count;
+        end_missed_paths(world, depth == 0 ? &view->backdrop : &view->sky, space);
+        scatter_paths(world, &view->sky, depth, depth + 1 == view->max_depth, space);
+        traced += space->shadows.rays.count + space->skyward.rays.count;
         if (space->shadows.rays.count) trace_shadows(world, space);
+        if (space->skyward.rays.count) trace_sky_shadows(world, &view->sky, space);
     }
     sum_samples(batch, space->light, sums);
     return traced;

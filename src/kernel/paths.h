@@ -10,6 +10,7 @@ typedef struct {
     PathWords slot, pixel_key, sample;
     PathFloats density, normal[3];
     const Decks *decks;
+    bool aims; /* at lights or the sky, so `density` is kept */
 } PathQueue;
 
 /* LANES paths, out of the queue and in registers. */
@@ -45,7 +46,7 @@ INLINE uint32_t store_paths(const FlatWorld *world, PathQueue *queue, uint32_t a
     store_packed(&queue->slot[at], paths->slot, bits);
     store_packed(&queue->pixel_key[at], paths->sampler.pixel_key, bits);
     store_packed(&queue->sample[at], paths->sampler.sample, bits);
-    if (world->lights.count > 0) store_packed(&queue->density[at], (Words)paths->density, bits);
+    if (queue->aims) store_packed(&queue->density[at], (Words)paths->density, bits);
     if (world->lights.count > 1) store_packed3(queue->normal, at, paths->normal, bits);
     return at + count_bits(bits);
 }

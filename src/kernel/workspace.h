@@ -14,7 +14,7 @@ typedef struct {
 /* It starts as zeros, and a Flock follows it. */
 typedef struct {
     PathQueue paths;
-    ShadowQueue shadows;
+    ShadowQueue shadows, skyward;  /* toward the lights, and toward the sky */
     Float4 light[MAX_BATCH_PATHS]; /* a slot for each path */
 } Workspace;
 

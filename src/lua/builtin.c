@@ -31,6 +31,16 @@ static int read_arguments(lua_State *L) {
     return 1;
 }
 
+/* Takes an owner, a field's name and its value. */
+static int read_field(lua_State *L, RtVec3 (*read)(const Args *, int)) {
+    Signature signature = {luaL_checkstring(L, 1), 1, {luaL_checkstring(L, 2)}};
+    lua_settop(L, 3);
+    return push_vec3(L, read(&(Args){L, &signature, 3}, 0));
+}
+
+static int read_color(lua_State *L) { return read_field(L, arg_color); }
+static int read_vec3(lua_State *L) { return read_field(L, arg_vec3); }
+
 static int namespace(lua_State *L) {
     namespace_new(L, luaL_checkstring(L, 1), (const luaL_Reg[]){{0}}, NULL);
     return 1;
@@ -61,6 +71,9 @@ static void push_support(lua_State *L) {
         {"namespace", namespace},
         {"save_text", save_text},
         {"call_texture", call_texture},
+        {"compose_sky", compose_sky},
+        {"color", read_color},
+        {"vec3", read_vec3},
         {"expect_frames", expect_frames},
         {0},
     };

@@ -1,4 +1,7 @@
+#include "rtlua/sky.h"
 #include "lua/bindings.h"
+#include "lua/files.h"
+#include <sys/stat.h>
 
 RtSky *arg_sky(const Args *args, int field) {
     lua_State *L = args->L;
@@ -26,12 +29,108 @@ static int gradient(lua_State *L) {
     return handle_fill(&args, handle, rt_sky_gradient(bottom, top, &error), &error);
 }
 
+/* Pushes what tells one state of a file from another. */
+static void push_version(lua_State *L, const char *path) {
+    struct stat file = {0};
+    (void)stat(path, &file); /* if that fails, so will the loading */
+    lua_pushfstring(L, "%I %I %I %I %s", (lua_Integer)file.st_ino, (lua_Integer)file.st_size,
+                    (lua_Integer)file.st_ctim.tv_sec, (lua_Integer)file.st_ctim.tv_nsec, path);
+}
+
+/* The last file is kept, so that a loop which names it in every frame reads it once. */
+static RtSky *push_file_sky(const Args *args, const char *path) {
+    static const char last_file[] = "rtlua.sky_file";
+    lua_State *L = args->L;
+    push_version(L, path);
+    const char *version = lua_tostring(L, -1);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, last_file);
+    if (lua_getfield(L, -1, version) != LUA_TNIL) return handle_test(L, -1, &SKY);
+    RtError error;
+    void **handle = handle_new(L, &SKY);
+    handle_fill(args, handle, rt_sky_file(path, &error), &error);
+    lua_newtable(L);
+    lua_pushvalue(L, -2);
+    lua_setfield(L, -2, version);
+    lua_setfield(L, LUA_REGISTRYINDEX, last_file);
+    account_for(L, rt_sky_bytes(*handle));
+    return *handle;
+}
+
+static RtSky *push_pixel_sky(const Args *args, int field) {
+    lua_State *L = args->L;
+    RtSky *sky = handle_test(L, arg_slot(args, field), &SKY);
+    if (sky) return sky;
+    Picture *picture = handle_test(L, arg_slot(args, field), &IMAGE);
+    if (!picture && !lua_isstring(L, arg_slot(args, field)))
+        arg_mismatch(args, field, "a file's name or an image");
+    if (!picture) return push_file_sky(args, push_found_path(L, arg_path(args, field)));
+    const RtImage *pixels = pixels_of(L, picture);
+    RtError error;
+    void **handle = handle_new(L, &SKY);
+    handle_fill(args, handle, rt_sky_image(pixels, &error), &error);
+    account_for(L, rt_sky_bytes(*handle));
+    return *handle;
+}
+
+/* Pushes the sky with the colour in `field` behind it, unless that is nil or false. */
+static void push_backed(const Args *args, int field, const RtSky *sky) {
+    if (!lua_toboolean(args->L, arg_slot(args, field))) return;
+    RtVec3 backdrop = arg_color(args, field);
+    RtError error;
+    void **handle = handle_new(args->L, &SKY);
+    handle_fill(args, handle, rt_sky_with_backdrop(sky, backdrop, &error), &error);
+}
+
+enum { PATH, ROTATE, STRENGTH, BACKDROP, PICTURE };
+
+/* The options may also come in a table of their own, after the path. */
+static Args read_image_args(lua_State *L) {
+    static const Signature signature = {
+        "sky.image", 3, {"path", "rotate", "strength", "backdrop", "image"}};
+    if (lua_gettop(L) != 2 || !lua_istable(L, 2)) return args_read(L, &signature);
+    Args args = args_from_table(L, &signature, 2);
+    if (arg_given(&args, PATH))
+        raise_error(L, signature.name, "the options must be given by name, as in {rotate = 90}");
+    lua_copy(L, 1, arg_slot(&args, PATH));
+    return args;
+}
+
+static int image(lua_State *L) {
+    Args args = read_image_args(L);
+    if (arg_given(&args, PATH) && arg_given(&args, PICTURE))
+        raise_error(L, args.signature->name, "give 'path' or 'image', not both");
+    double degrees = arg_number_or(&args, ROTATE, 0), strength = arg_number_or(&args, STRENGTH, 1);
+    const RtSky *sky = push_pixel_sky(&args, arg_given(&args, PICTURE) ? PICTURE : PATH);
+    RtError error;
+    void **handle = handle_new(L, &SKY);
+    handle_fill(&args, handle, rt_sky_adjusted(sky, degrees, strength, &error), &error);
+    push_backed(&args, BACKDROP, *handle);
+    return 1;
+}
+
+int compose_sky(lua_State *L) {
+    enum { RADIANCE, BEHIND, LAMPS };
+    const Signature signature = {luaL_checkstring(L, 1), 3, {"radiance", "backdrop", "lamps"}};
+    Args args = args_from(L, &signature, 2);
+    const RtSky *sky = arg_sky(&args, RADIANCE);
+    lua_pushvalue(L, arg_slot(&args, RADIANCE));
+    if (lua_toboolean(L, arg_slot(&args, LAMPS))) {
+        RtShape *lamps = arg_shape(&args, LAMPS);
+        RtError error;
+        void **handle = handle_new(L, &SKY);
+        handle_fill(&args, handle, rt_sky_with_lamps(sky, lamps, &error), &error);
+        sky = *handle;
+    }
+    push_backed(&args, BEHIND, sky);
+    return 1;
+}
+
 static void release(void *sky) { rt_sky_release(sky); }
 
 const Type SKY = {.name = "sky", .release = release};
 
 void open_sky(lua_State *L) {
-    static const luaL_Reg functions[] = {{"gradient", gradient}, {0}};
+    static const luaL_Reg functions[] = {{"gradient", gradient}, {"image", image}, {0}};
     type_register(L, &SKY);
     namespace_new(L, "sky", functions, NULL);
     lua_setfield(L, -2, "sky");

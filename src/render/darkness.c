@@ -88,7 +88,8 @@ static bool is_with_a_light(const Viewer *viewer) {
 const char *darkness_cause(const Device *device, const World *world, const FlatView *view,
                            const RtImage *image) {
     if (!is_black(image)) return NULL;
-    bool has_sky = view->sky.tape || rt_largest(read_floats(view->sky.middle)) > 0;
+    bool has_sky =
+        view->sky.tape || view->sky.pixels || rt_largest(read_floats(view->sky.middle)) > 0;
     if (!has_sky && world->flat.lights.count == 0 && !world->top->needs.shines)
         return "there is no light: the background is black, and the world has no light.sun, "
                "light.point, light.spot or material.light";
@@ -104,6 +105,7 @@ const char *darkness_cause(const Device *device, const World *world, const FlatV
     if (view->max_depth == 1)
         return "with 'max_depth' of 1, only lights and the background can be seen";
     if (is_shut_in) return "the camera is shut in on all sides, and no light gets in";
+    if (view->sky.pixels) return "the background's image may be black, or have a 'strength' of 0";
     return view->sky.tape ? "the background's function may give only black, negative numbers or NaN"
                           : NULL;
 }

@@ -1,17 +1,9 @@
 #include "rtlua/render.h"
-#include "scene/formula.h"
 #include "scene/shape.h"
 #include "scene/sky.h"
 
 static Digest digest_vec3(Digest earlier, RtVec3 v) {
     return DIGEST_NUMBERS(earlier, v.x, v.y, v.z);
-}
-
-static Digest scene_digest(const RtFrame *frame) {
-    const RtSky *sky = frame->background;
-    if (sky && sky->formula) return digest_pair(shape_digest(frame->world), sky->formula->digest);
-    Digest digest = digest_vec3(shape_digest(frame->world), sky ? sky->bottom : RT_SKY_BOTTOM);
-    return digest_vec3(digest, sky ? sky->top : RT_SKY_TOP);
 }
 
 static Digest camera_digest(const RtCamera *camera) {
@@ -34,7 +26,8 @@ RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
             DIGEST_NUMBERS(settings, frame->noise, frame->display.exposure, frame->display.gamma);
     if (frame->time > 0) settings = DIGEST_NUMBERS(settings, frame->time);
     if (frame->transparent) settings = digest_text(settings, "transparent");
-    return (RtFingerprint){scene_digest(frame), camera_digest(&frame->camera), settings};
+    return (RtFingerprint){digest_sky(shape_digest(frame->world), frame->background),
+                           camera_digest(&frame->camera), settings};
 }
 
 const char *rt_fingerprint_change(const RtFingerprint *old, const RtFingerprint *now) {

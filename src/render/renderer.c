@@ -6,7 +6,9 @@
 #include "device/device.h"
 #include "render/checkpoint.h"
 #include "render/darkness.h"
+#include "render/sky_table.h"
 #include "scene/shape.h"
+#include "scene/sky.h"
 #include <stdlib.h>
 
 struct RtRenderer {
@@ -17,6 +19,7 @@ struct RtRenderer {
     Digest world_digest;
     RtFingerprint fingerprint;
     FlatView view;
+    SkyCache sky;
     Film film;
     RtCounts counts;
     double started, time; /* the second is infinite for a frame without a limit */
@@ -43,6 +46,7 @@ void rt_renderer_free(RtRenderer *renderer) {
     drop_frame(renderer);
     world_free(&renderer->world);
     cache_free(&renderer->cache);
+    sky_table_free(&renderer->sky);
     device_close(&renderer->device);
     free(renderer);
 }
@@ -58,12 +62,29 @@ static bool prepare_world(RtRenderer *renderer, const RtShape *shape, RtError *e
     return renderer->has_world;
 }
 
+/* The world, with the lamps that come with the sky. */
+static bool prepare_lit_world(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
+    RtShape *lamps = frame->background ? frame->background->lamps : NULL;
+    if (!lamps) return prepare_world(renderer, frame->world, error);
+    RtShape *both = rt_group((RtShape *[]){lamps, frame->world}, frame->world ? 2 : 1, error);
+    bool ok = both && prepare_world(renderer, both, error);
+    rt_shape_release(both);
+    return ok;
+}
+
+static bool prepare_view(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
+    if (!view_compile(&renderer->view, frame, &renderer->world.top->space, error)) return false;
+    return !frame->world ||
+           sky_table_attach(&renderer->sky, &renderer->device, &renderer->world.flat,
+                            frame->background, &renderer->view, error);
+}
+
 bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     drop_frame(renderer);
     renderer->started = clock_seconds();
     renderer->time = frame->time > 0 ? frame->time : HUGE_VAL;
-    if (!rt_frame_check(frame, error) || !prepare_world(renderer, frame->world, error) ||
-        !view_compile(&renderer->view, frame, &renderer->world.top->space, error))
+    if (!rt_frame_check(frame, error) || !prepare_lit_world(renderer, frame, error) ||
+        !prepare_view(renderer, frame, error))
         return false;
     renderer->fingerprint = rt_frame_fingerprint(frame);
     return film_open(&renderer->film, frame, error);

@@ -1,0 +1,27 @@
+/* A sky as the kernel reads it. */
+#pragma once
+
+#include <stdint.h>
+
+/* Where to aim. It has a cell for each pixel of an equirectangular picture, in rows from the top.
+ * Both arrays hold running sums of chances, from 0 to 1. */
+typedef struct {
+    uint32_t width, height;
+    float *rows;    /* height + 1 of them; NULL if the sky is not aimed at */
+    float *columns; /* width + 1 for each row */
+} SkyTable;
+
+/* It is a gradient, unless it has a tape or pixels. */
+typedef struct {
+    float middle[3], slope[3]; /* the colour in a unit direction is middle + y * slope */
+    const struct FlatTape *tape;
+    const float *pixels; /* RGBA, as many as the table has cells */
+    float strength;      /* of the pixels */
+    float turn;          /* about +y, from 0 to 1 */
+    SkyTable table;
+} FlatSky;
+
+/* A place on an equirectangular picture, from 0 to 1 across and down, and the light there. */
+typedef struct {
+    float u, v, brightness;
+} SkyProbe;

@@ -1,0 +1,19 @@
+/* Finding the bright parts of a sky, so that the kernel can aim at them. */
+#pragma once
+
+#include "base/digest.h"
+#include "device/device.h"
+
+/* The table of the last sky that needed one. It starts as zeros. */
+typedef struct {
+    SkyTable table;
+    Digest source;
+    double power; /* of the parts that it aims at: red, green and blue, over solid angle */
+} SkyCache;
+
+/* Gives the view's sky its table, if aiming at it is worth the rays. A sky that differs from the
+ * last only by its turn, strength or backdrop is not tabulated again. */
+bool sky_table_attach(SkyCache *cache, const Device *device, const FlatWorld *world,
+                      const RtSky *sky, FlatView *view, RtError *error);
+
+void sky_table_free(SkyCache *cache);
