@@ -3,12 +3,21 @@
 
 #include <stdint.h>
 
+enum { SKY_PATCH_SIDE = 8 };
+
+/* A finer table within one cell, for the edge of a formula's sun. */
+typedef struct {
+    float rows[SKY_PATCH_SIDE + 1], columns[SKY_PATCH_SIDE][SKY_PATCH_SIDE + 1];
+} SkyPatch;
+
 /* Where to aim. It has a cell for each pixel of an equirectangular picture, in rows from the top.
  * Both arrays hold running sums of chances, from 0 to 1. */
 typedef struct {
     uint32_t width, height;
-    float *rows;    /* height + 1 of them; NULL if the sky is not aimed at */
-    float *columns; /* width + 1 for each row */
+    float *rows;             /* height + 1 of them; NULL if the sky is not aimed at */
+    float *columns;          /* width + 1 for each row */
+    SkyPatch *patches;       /* or NULL; the first is even all over */
+    uint32_t *patch_numbers; /* for each cell */
 } SkyTable;
 
 /* It is a gradient, unless it has a tape or pixels. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernel/direct.h"
-#include "kernel/sky_map.h"
+#include "kernel/sky_draw.h"
 
 INLINE bool is_gradient(const FlatSky *sky) { return !sky->tape && !sky->pixels; }
 
@@ -72,12 +72,11 @@ INLINE Vecs share_of_sky(const FlatSky *sky, Vecs direction, Floats density, Mas
     Mask blurs = blurs_sky(&sky->table, density);
     if (!sky->pixels && !(sky->table.rows && any(chosen & blurs))) return share;
     Square place = place_on_map(direction, sky->turn);
-    SkyCells cells = cells_at(&sky->table, place);
-    if (sky->pixels) share = sky_pixels(sky, cells);
+    if (sky->pixels) share = sky_pixels(sky, cells_at(&sky->table, place));
     if (sky->pixels && any(chosen & ~blurs))
         share = choose3(blurs, share, blend_sky_pixels(sky, place));
     if (!sky->table.rows) return share;
-    Floats rival = sky_density(&sky->table, cells, direction);
+    Floats rival = sky_density(&sky->table, place, direction);
     return scale(share, choose(blurs, trust(density, rival), splat(1)));
 }
 

@@ -1,5 +1,4 @@
-/* The sky as an equirectangular picture, whose centre lies along -z, and drawing directions from
- * the table of its bright parts. */
+/* The sky as an equirectangular picture, whose centre lies along -z. */
 #pragma once
 
 #include "kernel/warp.h"
@@ -56,55 +55,4 @@ INLINE Vecs blend_sky_pixels(const FlatSky *sky, Square place) {
         sum = add_scaled(sum, weight, sky_pixels(sky, cells));
     }
     return sum;
-}
-
-INLINE Floats sums_at(const float *sums, Words at) {
-    Floats found = {0};
-    for (int lane = 0; lane < LANES; lane++) found[lane] = sums[at[lane]];
-    return found;
-}
-
-/* The one of `count` cells from `first` on whose share of the sums holds `u`. It stretches `u` to
- * be the place within that cell, so points that are well spread stay so. */
-INLINE Words draw_cell(const float *sums, Words first, uint32_t count, Floats *u, Floats *chance) {
-    Words at = first;
-    for (; count > 1; count -= count / 2)
-        at += (Words)(sums_at(sums, at + count / 2) <= *u) & count / 2;
-    Floats before = sums_at(sums, at);
-    *chance = sums_at(sums, at + 1) - before;
-    *u = (*u - before) / *chance;
-    return at - first;
-}
-
-/* Over solid angle, for a direction in a cell that has this chance. */
-INLINE Floats density_in_cell(const SkyTable *table, Floats chance, Vecs direction) {
-    return chance * ((float)table->width * (float)table->height / (2 * PI * PI)) /
-           maximum(sine_from_pole(direction), splat(1e-7F));
-}
-
-typedef struct {
-    Vecs direction;
-    Floats density;
-    SkyCells cells;
-} SkySample;
-
-APART SkySample sample_sky(const FlatSky *sky, Square at) {
-    const SkyTable *table = &sky->table;
-    Floats of_row, of_column;
-    Words row = draw_cell(table->rows, splat_word(0), table->height, &at.u, &of_row);
-    Words column =
-        draw_cell(table->columns, row * (table->width + 1), table->width, &at.v, &of_column);
-    Square place = {(to_floats(column) + at.v) / (float)table->width,
-                    (to_floats(row) + at.u) / (float)table->height};
-    Vecs direction = direction_on_map(place, sky->turn);
-    return (SkySample){
-        direction, density_in_cell(table, of_row * of_column, direction), {column, row}};
-}
-
-/* The density with which sample_sky draws a direction that lies in these cells. */
-INLINE Floats sky_density(const SkyTable *table, SkyCells cells, Vecs direction) {
-    Words at = cells.row * (table->width + 1) + cells.column;
-    Floats of_row = sums_at(table->rows, cells.row + 1) - sums_at(table->rows, cells.row),
-           of_column = sums_at(table->columns, at + 1) - sums_at(table->columns, at);
-    return density_in_cell(table, of_row * of_column, direction);
 }
