@@ -59,11 +59,15 @@ INLINE Square solid_uv(Vecs p, Words face, Mask is_disk) {
                     choose(face == FACE_Y, 0.5F - 0.5F * times_sign(p.z, up), p.y + 1)};
 }
 
+/* To the right on a plane, seen from the front. */
+INLINE Vecs level_along(Vecs normal) {
+    Vecs level = {normal.z, splat(0), -normal.x};
+    return choose3(dot(level, level) > 1e-8F, unit(level), (Vecs){splat(1), splat(0), splat(0)});
+}
+
 /* A unit of u or v is one of length. v runs uphill, and on a floor along -z. */
 INLINE Square plane_uv(Vecs point, Vecs normal) {
-    Vecs level = {normal.z, splat(0), -normal.x};
-    Vecs right =
-        choose3(dot(level, level) > 1e-8F, unit(level), (Vecs){splat(1), splat(0), splat(0)});
+    Vecs right = level_along(normal);
     return (Square){dot(point, right), dot(point, cross(normal, right))};
 }
 

@@ -29,6 +29,9 @@ APART Floats share_of_emitter(const FlatLights *all, Paths paths, Words number, 
     Lights lights = lights_at(all, (Words)sampled & number, paths.time);
     Floats density =
         light_density(&lights, paths.rays.origin, paths.rays.direction, distance, normal);
+    /* The far side of a sphere, which shows through an alpha, is not sampled. */
+    Vecs spoke = add_scaled(sub(paths.rays.origin, lights.origin), distance, paths.rays.direction);
+    sampled &= (lights.kind != LIGHT_SPHERE) | (dot(spoke, normal) > 0);
     return share_of_meeting(all, &lights, &paths, zero_unless(sampled, density));
 }
 
@@ -127,6 +130,13 @@ APART void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
     queue->rays.count = kept;
 }
 
+/* Gives a shape to each ray that is blocked, and dims those that pass surfaces with an alpha. */
+INLINE void block_shadows(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
+    find_blockers(world, flock, &queue->rays);
+    for (uint32_t at = 0; has_sheets(world) && at < queue->rays.count; at += LANES)
+        scale_gain(queue, at, grey(load(&queue->rays.stamina[at])));
+}
+
 APART void dim_by_fog(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
     memset(queue->rays.stamina, 0, queue->rays.count * sizeof(float));
     measure_fog(world, flock, &queue->rays);
@@ -134,13 +144,24 @@ APART void dim_by_fog(const FlatWorld *world, Flock *flock, ShadowQueue *queue) 
         scale_gain(queue, at, grey(exponential(load(&queue->rays.stamina[at]))));
 }
 
+/* For rays that have hit their lights. */
+APART void dim_by_own_alpha(const FlatWorld *world, Registers *registers, ShadowQueue *queue) {
+    Shading hits[TAPE_VECTORS];
+    Floats alphas[TAPE_VECTORS];
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
+        if (at % TAPE_POINTS == 0) find_alphas(world, &queue->rays, at, registers, hits, alphas);
+        scale_gain(queue, at, grey(alphas[at / LANES % TAPE_VECTORS]));
+    }
+}
+
 /* Only its surface knows the colour of a textured light, so the rays are traced on to there. */
 APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
     ShadowQueue *queue = &space->shadows;
     RayQueue *rays = &queue->rays;
-    find_hits(world, flock_of(space), rays);
+    find_targets(world, flock_of(space), rays);
     for (uint32_t at = 0; at < rays->count; at++)
         if (!world->lights.lights[queue->light[at]].varies) rays->shape[at] = NO_SHAPE;
+    if (has_sheets(world)) dim_by_own_alpha(world, registers_of(space), queue);
     Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         Words light = (Words)lanes_in_use(at, rays->count) & load_words(&queue->light[at]);
@@ -159,7 +180,7 @@ APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
 static void trace_shadows(const FlatWorld *world, Workspace *space) {
     ShadowQueue *queue = &space->shadows;
     RayQueue *rays = &queue->rays;
-    find_blockers(world, flock_of(space), rays);
+    block_shadows(world, flock_of(space), queue);
     if (world->fog || world->lights.any_varies) drop_blocked(world, queue);
     if (world->fog) dim_by_fog(world, flock_of(space), queue);
     if (world->lights.any_varies) tint_by_surface(world, space);

@@ -36,6 +36,9 @@ typedef enum {
     FIELD_COUNT
 } PrincipledField;
 
+/* Among a world's bits for its kinds of shape: some material has an alpha. */
+enum { SOME_ALPHA = 1 << 16 };
+
 #define MOST_IOR 4.0F
 
 typedef struct {
@@ -51,3 +54,8 @@ typedef struct {
     const FlatPrincipled *principled;          /* NULL for the other kinds */
     uint32_t inputs;                           /* that all the maps read */
 } FlatMaterial;
+
+static inline bool has_alpha(const FlatMaterial *material) {
+    const FlatPrincipled *more = material->principled;
+    return more && (more->maps[FIELD_ALPHA] || more->amounts[FIELD_ALPHA] < 1);
+}

@@ -65,6 +65,16 @@ typedef struct {
     float distances[MAX_CROSSINGS]; /* see fog.h; in order, and negative where it goes in */
 } Crossings;
 
+/* Rays that go on behind a surface with an alpha; see sheets.h. */
+typedef struct {
+    RayQueue rays;
+    PathWords source;      /* the ray that each stands in for */
+    PathFloats travelled;  /* from that one's origin to its own */
+    PathFloats reach;      /* how much farther it may go */
+    PathFloats clarity;    /* the share of light that has got through so far */
+    PathWords first_reach; /* the bits of each source's distance before the search */
+} Passers;
+
 typedef struct {
     Cell aim[AIM_ROWS][SLOTS];
     const FlatModel *model[SLOTS];
@@ -77,7 +87,8 @@ typedef struct {
     Registers registers;                         /* for all the thread's tapes */
     _Alignas(64) PoolRow trackers[TRACKER_ROWS]; /* see tracking.h */
     RayQueue inner;                              /* see search_only_instance */
-    _Alignas(64) uint32_t stacks[];              /* see Stacks */
+    Passers passers;
+_Alignas(64) uint32_t stacks[];              /* see Stacks */
 } Flock;
 
 /* The rays' stacks, end to end: what each has yet to visit, and how far off that begins. */

@@ -32,6 +32,13 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
     memset(space->light, 0, count * sizeof *space->light);
 }
 
+/* It takes the number that the next ray would have for its time, as only the first needs one. */
+APART void draw_for_sheets(PathQueue *queue, uint32_t depth) {
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
+        store(&queue->rays.stamina[at],
+              sample_square(load_sampler(queue, at), depth + 1, FOR_FOG_AND_TIME).v);
+}
+
 static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space) {
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; at < queue->rays.count; at += LANES)
@@ -141,10 +148,8 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     start_paths(world, view, batch, space);
     for (uint32_t depth = 0; rays->count > 0; depth++) {
         traced += rays->count;
-        if (depth == 0)
-            find_first_hits(world, flock_of(space), rays, batch->samples);
-        else
-            find_hits(world, flock_of(space), rays);
+        if (has_sheets(world)) draw_for_sheets(&space->paths, depth);
+        find_path_hits(world, flock_of(space), rays, depth == 0 ? batch->samples : 0);
         if (world->fog) stop_in_fog(world, depth, space);
         if (depth == 0 && view->transparent) note_coverage(space);
         end_missed_paths(world, depth == 0 ? &view->backdrop : &view->sky, space);

@@ -2,8 +2,8 @@
  * because a formula takes little longer for a block than for one vector. */
 #pragma once
 
-#include "kernel/coordinates.h"
 #include "kernel/material.h"
+#include "kernel/relief.h"
 
 typedef struct {
     Surface surface;
@@ -14,11 +14,13 @@ typedef struct {
 typedef struct {
     Patches materials;
     Coordinates where[TAPE_VECTORS];
-    Vecs tints[TAPE_VECTORS]; /* the colours of a mesh's vertices */
+    Vecs tints[TAPE_VECTORS];     /* the colours of a mesh's vertices */
+    Relief reliefs[TAPE_VECTORS]; /* for the points that have a normal or bump map */
+    bool with_relief;
 } Canvas;
 
 APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, Mask textured,
-                         const Contact *contact, const Vertices *vertices) {
+                         const Contact *contact, const Vertices *vertices, Floats time) {
     uint32_t inputs = 0;
     for (uint32_t left = bits_of(textured); left;) {
         const FlatMaterial *material = lookup->materials.at[__builtin_ctz(left)];
@@ -29,10 +31,13 @@ APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, 
     }
     canvas->tints[vector] = choose3(lookup->face != 0, vertices->color, grey(splat(1)));
     find_coordinates(lookup, bits_of(textured), contact, vertices, inputs, &canvas->where[vector]);
+    if (canvas->with_relief && inputs & READS_RELIEF)
+        find_relief(lookup, bits_of(textured), contact, vertices->normal, time,
+                    &canvas->reliefs[vector]);
 }
 
 /* For the map at this offset in a FlatMaterial. Returns the points that have one. */
-INLINE Points look_up_map(const Canvas *canvas, size_t offset, bool as_color, Registers *registers,
+INLINE Points look_up_map(const Canvas *canvas, size_t offset, TextureUse use, Registers *registers,
                           Vecs values[TAPE_VECTORS]) {
     Patches textures;
     textures.count = 0;
@@ -43,7 +48,7 @@ INLINE Points look_up_map(const Canvas *canvas, size_t offset, bool as_color, Re
         add_patch(&textures, map, patch.points);
         if (map) mapped |= patch.points;
     }
-    if (mapped) look_up_textures(&textures, canvas->where, as_color, registers, values);
+    if (mapped) look_up_textures(&textures, canvas->where, use, registers, values);
     return mapped;
 }
 
@@ -63,13 +68,33 @@ INLINE void take_amount(Materials *materials, Mask mapped, Vecs amount) {
 APART void apply_textures(const Canvas *canvas, Registers *registers, Shading hits[TAPE_VECTORS]) {
     Vecs values[TAPE_VECTORS];
     for (uint32_t v = 0; v < TAPE_VECTORS; v++) values[v] = grey(splat(0));
-    Points mapped = look_up_map(canvas, offsetof(FlatMaterial, color_map), true, registers, values);
+    Points mapped =
+        look_up_map(canvas, offsetof(FlatMaterial, color_map), AS_COLOR, registers, values);
     for (uint32_t v = 0; v < TAPE_VECTORS; v++)
         if (lanes_of(mapped, v))
             take_color(&hits[v].materials, mask_of_lanes(lanes_of(mapped, v)), values[v],
                        canvas->tints[v]);
-    mapped = look_up_map(canvas, offsetof(FlatMaterial, amount_map), false, registers, values);
+    mapped = look_up_map(canvas, offsetof(FlatMaterial, amount_map), AS_AMOUNT, registers, values);
     for (uint32_t v = 0; v < TAPE_VECTORS; v++)
         if (lanes_of(mapped, v))
             take_amount(&hits[v].materials, mask_of_lanes(lanes_of(mapped, v)), values[v]);
+}
+
+/* For the block of the queue's hits from `first` on. */
+APART void apply_reliefs(const Canvas *canvas, const RayQueue *queue, uint32_t first,
+                         Registers *registers, Shading hits[TAPE_VECTORS]) {
+    for (uint32_t i = 0; i < canvas->materials.count; i++) {
+        const FlatMaterial *material = canvas->materials.items[i].shared;
+        if (!(material->inputs & READS_RELIEF)) continue;
+        Points points = canvas->materials.items[i].points;
+        const FlatTexture *const *maps = material->principled->maps;
+        Vecs normals[TAPE_VECTORS];
+        find_normals(maps[FIELD_NORMAL], maps[FIELD_BUMP], points, canvas->where, canvas->reliefs,
+                     registers, normals);
+        for (uint32_t v = 0; v < TAPE_VECTORS; v++)
+            if (lanes_of(points, v))
+                tilt_surface(&hits[v].surface, &canvas->reliefs[v],
+                             load3(queue->direction, first + v * LANES),
+                             mask_of_lanes(lanes_of(points, v)), normals[v]);
+    }
 }

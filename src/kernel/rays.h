@@ -44,6 +44,8 @@ INLINE Floats load_time(const FlatWorld *world, const RayQueue *queue, uint32_t 
 
 INLINE bool has_varying_fog(const FlatWorld *world) { return world->kinds & 1U << KIND_FOG; }
 
+INLINE bool has_sheets(const FlatWorld *world) { return world->kinds & SOME_ALPHA; }
+
 /* Writes the chosen rays side by side from `at` on. */
 INLINE void store_rays(const FlatWorld *world, RayQueue *queue, uint32_t at, Rays rays, Floats time,
                        uint32_t bits) {

@@ -68,7 +68,8 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     if (any(textured)) {
         Contact still = {sub(contact.point, travel), contact.normal, contact.margin,
                          contact.within};
-        note_textures(canvas, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices);
+        note_textures(canvas, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices,
+                      time);
     }
     if (has_vertices) hit->materials.color = mul(hit->materials.color, vertices.color);
 
@@ -80,13 +81,21 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
 }
 
 /* For the block of rays from `first` on, which is a multiple of TAPE_POINTS. */
+static void sketch_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
+                         Registers *registers, Canvas *canvas, Shading hits[TAPE_VECTORS]) {
+    canvas->materials.count = 0;
+    for (uint32_t v = 0; v < TAPE_VECTORS && first + v * LANES < queue->count; v++)
+        shade_hits(world, queue, first + v * LANES, registers, canvas, &hits[v]);
+}
+
+/* The same, with the maps. */
 static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
                         Registers *registers, Shading hits[TAPE_VECTORS]) {
     Canvas canvas;
-    canvas.materials.count = 0;
-    for (uint32_t v = 0; v < TAPE_VECTORS && first + v * LANES < queue->count; v++)
-        shade_hits(world, queue, first + v * LANES, registers, &canvas, &hits[v]);
+    canvas.with_relief = true;
+    sketch_block(world, queue, first, registers, &canvas, hits);
     if (canvas.materials.count) apply_textures(&canvas, registers, hits);
+    if (canvas.materials.count) apply_reliefs(&canvas, queue, first, registers, hits);
 }
 
 /* For a loop through the queue's vectors, in order. `hits` holds the block that it is in. */
