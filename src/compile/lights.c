@@ -49,7 +49,7 @@ static bool add_emitter(LightList *list, const FlatModel *model, Ref shape,
     const FlatMaterial *material = dress ? dress : &model->materials[ref_index(skin->material)];
     LightSource source = source_of(skin, (Kind)ref_kind(shape));
     source.color = read_floats(material->color);
-    source.varies = material->color_map || has_colored_corner(model, skin);
+    source.varies = material->color_map || has_alpha(material) || has_colored_corner(model, skin);
     if (ref_kind(shape) != KIND_MOVING_SPHERE) return light_list_add(list, source);
     Transform still = transform_identity();
     Link travel = {.affine =
