@@ -86,6 +86,11 @@ RtShape *rt_shape_spin(RtShape *shape, RtVec3 axis, double degrees, RtError *err
 /* All its surfaces in another material. Fog and lamps stay as they are. */
 RtShape *rt_shape_with(RtShape *shape, RtMaterial *material, RtError *error);
 
+#define RT_MAX_TAG 16777215 /* floats hold whole numbers up to here */
+
+/* All its surfaces with this number in the id pass. */
+RtShape *rt_shape_tag(RtShape *shape, int id, RtError *error);
+
 /* The smallest box around a shape and its motion, and the radius of the smallest sphere around it
  * that has the box's centre. Past ten million primitives they may be larger than need be. Planes
  * and lamps do not count, and the radius is 0 if nothing else is there. */

@@ -66,6 +66,7 @@ static bool add_frame(Builder *builder, const Placement *placement) {
 
 bool builder_skin(Builder *builder, const RtMaterial *own, const Placement *placement, Skin *skin) {
     *skin = (Skin){0};
+    builder->tag = placement->tag;
     if (placement->is_transformed) {
         if (!add_frame(builder, placement)) return false;
         skin->frame = 2 * (uint32_t)(builder->model->frames.count - 1);
@@ -89,7 +90,11 @@ static void *add_item(Builder *builder, Kind kind, Ref ref, Box box) {
     builder->model->needs.kinds |= 1U << kind;
     builder->model->box = box_union(builder->model->box, box);
 
-    return list_extend(&builder->model->records[kind], 1, RECORD_SIZES[kind], builder->error);
+    void *record =
+        list_extend(&builder->model->records[kind], 1, RECORD_SIZES[kind], builder->error);
+    if (record && builder->tag && !model_tag(builder->model, kind, builder->tag, builder->error))
+        return NULL;
+    return record;
 }
 
 void *builder_add(Builder *builder, Kind kind, Skin skin, Box box) {
@@ -107,6 +112,7 @@ void *builder_add(Builder *builder, Kind kind, Skin skin, Box box) {
 bool builder_add_instance(Builder *builder, const Model *model, const Placement *placement,
                           const RtMaterial *material) {
     Model *outer = builder->model;
+    builder->tag = placement->tag;
     FlatInstance instance = {.model = &model->flat, .first_link = (uint32_t)outer->links.count};
     if (!links_add(&outer->links, &model->space, placement, &outer->space, builder->error) ||
         !builder_material(builder, material, &instance.material))

@@ -15,6 +15,7 @@ typedef struct {
     List items;      /* a BvhItem for each shape and instance */
     Table materials; /* for each digest, its Ref */
     Transform last_frame;
+    Tag tag;        /* of the shape or instance that is being added */
     bool is_sparse; /* it is to hold only a few shapes */
 } Builder;
 

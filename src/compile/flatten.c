@@ -78,7 +78,8 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
                 builder_add_instance(builder, model, placement, placement->material));
     }
     if (shape->form != FORM_GROUP) return step_unless_failed(shapes_add(builder, shape, placement));
-    if (((const Group *)shape)->count < LARGE || placement->is_transformed || placement->material)
+    if (((const Group *)shape)->count < LARGE || placement->is_transformed || placement->material ||
+        placement->tag)
         return WALK_INTO;
     return step_unless_failed(crowd_add(builder, (const Group *)shape, add_surfaces, flattening));
 }

@@ -28,7 +28,10 @@ void model_free(Model *model) {
         rt_texture_release(((RtTexture **)model->textures.items)[i]);
     for (size_t i = 0; i < model->formulas.count; i++)
         rt_formula_release(((RtFormula **)model->formulas.items)[i]);
-    for (int kind = 0; kind < KIND_NODE; kind++) free(model->records[kind].items);
+    for (int kind = 0; kind < KIND_NODE; kind++) {
+        free(model->records[kind].items);
+        free(model->tags[kind].items);
+    }
     const List *lists[] = {&model->materials, &model->frames, &model->faces,    &model->vertices,
                            &model->links,     &model->loose,  &model->emitters, &model->textures,
                            &model->formulas,  &model->fields};
@@ -42,6 +45,20 @@ void model_free(Model *model) {
 const FlatTape *model_keep_tape(Model *model, RtFormula *formula, RtError *error) {
     if (!list_add(&model->formulas, &formula, sizeof(RtFormula *), error)) return NULL;
     return &formula_retain(formula)->tape;
+}
+
+/* Gives the records that have no tag yet one of 0. */
+static bool fill_tags(Model *model, Kind kind, RtError *error) {
+    size_t count = model->records[kind].count - model->tags[kind].count;
+    Tag *tags = list_extend(&model->tags[kind], count, sizeof *tags, error);
+    if (tags) memset(tags, 0, count * sizeof *tags);
+    return tags != NULL;
+}
+
+bool model_tag(Model *model, Kind kind, Tag tag, RtError *error) {
+    if (!fill_tags(model, kind, error)) return false;
+    ((Tag *)model->tags[kind].items)[model->tags[kind].count - 1] = tag;
+    return true;
 }
 
 static uint32_t up_to_unsampled(size_t count) {
@@ -73,7 +90,9 @@ bool model_seal(Model *model, RtError *error) {
     for (int kind = 0; kind < KIND_NODE; kind++) {
         if (model->records[kind].count && !pad(&model->records[kind], RECORD_SIZES[kind], error))
             return false;
+        if (model->tags[kind].count && !fill_tags(model, (Kind)kind, error)) return false;
         flat->records[kind] = model->records[kind].items;
+        flat->tags[kind] = model->tags[kind].items;
     }
     flat->records[KIND_NONE] = &nothing;
     flat->materials = model->materials.items;

@@ -23,10 +23,11 @@ typedef struct {
     size_t tree_bytes;
 
     List records[KIND_NODE], materials, frames, faces, vertices, links, loose;
-    List emitters; /* the Ref of each shape that is sampled as a light */
-    List textures; /* retained */
-    List formulas; /* retained */
-    List fields;   /* the Model of each field that its sdfs have */
+    List tags[KIND_NODE]; /* up to the last record that has one */
+    List emitters;        /* the Ref of each shape that is sampled as a light */
+    List textures;        /* retained */
+    List formulas;        /* retained */
+    List fields;          /* the Model of each field that its sdfs have */
 
     FlatField field; /* for a model that holds this and no shapes; see field.h */
 
@@ -41,6 +42,9 @@ void model_free(Model *model);
 
 /* The formula's tape, which then lasts as long as the model. */
 const struct FlatTape *model_keep_tape(Model *model, RtFormula *formula, RtError *error);
+
+/* For the last record of the kind. */
+bool model_tag(Model *model, Kind kind, Tag tag, RtError *error);
 
 /* Points `flat` at the arrays, which must be complete, and numbers the instances' lights. */
 bool model_seal(Model *model, RtError *error);

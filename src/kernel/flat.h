@@ -105,6 +105,9 @@ typedef struct {
     float axis[3], turns; /* while the shutter is open */
 } Link;
 
+/* 1 more than a number for the id pass, or 0 for none. */
+typedef uint32_t Tag;
+
 typedef struct FlatModel FlatModel;
 
 typedef struct {
@@ -210,7 +213,13 @@ struct FlatModel {
     const Face *faces;
     const Vertex *vertices;
     const Link *links;
+    const Tag
+        *tags[KINDS]; /* one for each record, apart from it; NULL if none of the kind has one */
 };
+
+static inline Tag tag_at(const FlatModel *model, Kind kind, uint32_t index) {
+    return model->tags[kind] ? model->tags[kind][index] : 0;
+}
 
 static inline const void *shape_record(const FlatModel *model, Ref shape) {
     return (const char *)model->records[ref_kind(shape)] +

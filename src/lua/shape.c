@@ -92,6 +92,16 @@ static int with(lua_State *L) {
     return handle_fill(&args, handle, rt_shape_with(shape, material, &error), &error);
 }
 
+static int tag(lua_State *L) {
+    static const Signature signature = {"tag", 1, {"id"}};
+    RtShape *shape = check_self(L, &SHAPE);
+    Args args = args_after_self(L, &signature);
+    int id = (int)arg_integer(&args, 0, 0, RT_MAX_TAG);
+    RtError error;
+    void **handle = handle_new(L, &SHAPE);
+    return handle_fill(&args, handle, rt_shape_tag(shape, id, &error), &error);
+}
+
 static int push_nil(lua_State *L) {
     lua_pushnil(L);
     return 1;
@@ -123,6 +133,7 @@ static const luaL_Reg METHODS[] = {{"translate", translate},
                                    {"move", move},
                                    {"spin", spin},
                                    {"with", with},
+                                   {"tag", tag},
                                    {"hit", shape_hit},
                                    {"bounds", bounds},
                                    {"bounding_sphere", bounding_sphere},

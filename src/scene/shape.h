@@ -16,6 +16,7 @@ typedef enum {
     FORM_GROUP,
     FORM_VOLUME, /* this and the rest are Wrappers */
     FORM_DRESSED,
+    FORM_TAGGED,
     FORM_TRANSFORMED,
     FORM_MOVING,
 } Form;
@@ -116,6 +117,11 @@ typedef struct {
     double density;     /* or with a formula, the greatest */
     RtFormula *formula; /* may be NULL */
 } Volume;
+
+typedef struct {
+    Wrapper wrapper;
+    Tag tag;
+} Tagged;
 
 typedef struct {
     Wrapper wrapper;

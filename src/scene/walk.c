@@ -25,7 +25,7 @@ static bool walk(const RtShape *shape, const Placement *placement, const Walker 
 __attribute__((noinline)) static bool walk_spinning(const Moving *shape, const Placement *outer,
                                                     const Walker *walker) {
     Spin spin = {shape->axis, shape->degrees, *outer};
-    Placement inner = {transform_identity(), rt_splat(0), &spin, outer->material, true};
+    Placement inner = {transform_identity(), rt_splat(0), &spin, outer->material, outer->tag, true};
     return walk(shape->wrapper.inner, &inner, walker);
 }
 
@@ -33,6 +33,7 @@ __attribute__((noinline)) static bool walk_wrapper(const RtShape *shape, const P
                                                    const Walker *walker) {
     Placement inner = *outer;
     if (shape->form == FORM_DRESSED && !inner.material) inner.material = shape->material;
+    if (shape->form == FORM_TAGGED && !inner.tag) inner.tag = ((const Tagged *)shape)->tag;
     if (shape->form == FORM_TRANSFORMED)
         inner.transform =
             transform_compose(&outer->transform, &((const Transformed *)shape)->transform);
@@ -40,7 +41,7 @@ __attribute__((noinline)) static bool walk_wrapper(const RtShape *shape, const P
         inner.velocity =
             rt_add(outer->velocity,
                    transform_direction(&outer->transform, ((const Moving *)shape)->offset));
-    inner.is_transformed |= shape->form != FORM_DRESSED;
+    inner.is_transformed |= shape->form >= FORM_TRANSFORMED;
     return walk(((const Wrapper *)shape)->inner, &inner, walker);
 }
 

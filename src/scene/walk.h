@@ -12,6 +12,7 @@ typedef struct {
     RtVec3 velocity;
     const Spin *spin;
     const RtMaterial *material; /* in place of the shape's own, or NULL */
+    Tag tag;                    /* likewise, or 0 */
     bool is_transformed;        /* by a transform or motion, if only by one that does nothing */
 } Placement;
 

@@ -92,6 +92,17 @@ RtShape *rt_shape_with(RtShape *shape, RtMaterial *material, RtError *error) {
     return wrap(sizeof(Wrapper), FORM_DRESSED, "dressed", shape, material, error);
 }
 
+RtShape *rt_shape_tag(RtShape *shape, int id, RtError *error) {
+    if (!check_range("id", id, 0, RT_MAX_TAG, error)) return NULL;
+    if (shape->form == FORM_TAGGED) shape = ((const Wrapper *)shape)->inner;
+    Tagged *result = wrap(sizeof *result, FORM_TAGGED, "tagged", shape, NULL, error);
+    if (!result) return NULL;
+    result->tag = (Tag)id + 1;
+    shape = &result->wrapper.base;
+    shape->digest = DIGEST_NUMBERS(shape->digest, id);
+    return shape;
+}
+
 static bool check_boundary(const RtShape *boundary, RtError *error) {
     if (boundary->extras) return FAIL(error, "'boundary' must not hold a lamp or another volume");
     if (boundary->contents & HAS_PLANE ||
