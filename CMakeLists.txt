@@ -22,13 +22,14 @@ include(cmake/flags.cmake)
 include(cmake/kernels.cmake)
 
 # The library behind include/rtlua/. It knows nothing of Lua.
-set(core_folders base math bvh image scene compile device render)
+set(core_folders base math bvh image scene compile device post render)
 list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.c")
 file(GLOB core_sources CONFIGURE_DEPENDS ${core_folders})
 list(FILTER core_sources EXCLUDE REGEX "device/kernel\\.c$")
 add_library(rtlua_core STATIC ${core_sources})
 target_include_directories(rtlua_core PUBLIC include)
-target_link_libraries(rtlua_core PRIVATE rtlua_flags PkgConfig::CODECS Threads::Threads PUBLIC m)
+target_link_libraries(rtlua_core PRIVATE rtlua_flags PkgConfig::CODECS Threads::Threads ${CMAKE_DL_LIBS}
+  PUBLIC m)
 
 foreach(isa IN LISTS RTLUA_ISAS)
   add_library(kernel_${isa} OBJECT src/device/kernel.c)

@@ -3,13 +3,14 @@
  *
  *     rt_renderer_start(renderer, &frame, &error);
  *     while (!rt_renderer_run(renderer, 0.1)) show(rt_renderer_progress(renderer));
- *     rt_image_save(rt_renderer_image(renderer), "out.png", &display, &error);
+ *     RtImage *picture = rt_renderer_picture(renderer, &error);
+ *     rt_image_save(picture, "out.png", &display, &error);
  *
  * The pixels depend on the frame and the instruction set, not on the slices or the threads. */
 #pragma once
 
 #include "rtlua/camera.h"
-#include "rtlua/image.h"
+#include "rtlua/passes.h"
 #include "rtlua/scene.h"
 #include <stdint.h>
 
@@ -28,6 +29,8 @@ typedef struct {
     int64_t seed;
     bool antialias;   /* false: through pixel centres only */
     bool transparent; /* the background lights the world, and has an alpha of 0 where it is seen */
+    unsigned passes;  /* a bit for each RtPass that the picture is to carry */
+    bool denoise; /* rt_renderer_denoise is to be called, so the start fails if it cannot work */
 
     /* 0 turns either off. A pixel stops at this standard error of the value, from 0 to 1, that
      * `display` gives it. The frame stops so many seconds after its start, but not before each
@@ -40,8 +43,8 @@ typedef struct {
 RtFrame rt_frame_default(void);
 bool rt_frame_check(const RtFrame *frame, RtError *error);
 
-/* Hashes of all that decides a frame's pixels. They are the same on every machine, and in every
- * later version. */
+/* Hashes of all that decides a frame's pixels, which its passes do not. They are the same on every
+ * machine, and in every later version. */
 typedef struct {
     uint64_t scene, camera, settings;
 } RtFingerprint;
@@ -74,15 +77,30 @@ double rt_renderer_progress(const RtRenderer *renderer);
 /* The mean number that a pixel has had. */
 double rt_renderer_samples(const RtRenderer *renderer);
 
-/* Since the start, without what a checkpoint brought. */
+/* For the light alone. Since the start, without what a checkpoint brought. */
 RtCounts rt_renderer_counts(const RtRenderer *renderer);
 
 /* The mean of each pixel's samples so far. For a frame that is not transparent, that is the
  * picture. Retain it to keep it past the next start. */
 RtImage *rt_renderer_image(const RtRenderer *renderer);
 
-/* The picture so far, which the caller releases. Further tracing may go on to change it. */
+/* The picture so far, with the frame's passes. The caller releases it, and further tracing may go
+ * on to change it. */
 RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error);
+
+/* Is asked now and then during a long call. False cancels it. May be all zeros. */
+typedef struct {
+    bool (*keep_going)(void *context);
+    void *context;
+} RtWatcher;
+
+/* A denoised copy of the picture so far. It takes seconds, and needs Open Image Denoise, which runs
+ * in a second process of the calling program. */
+RtImage *rt_renderer_denoise(RtRenderer *renderer, RtWatcher watcher, RtError *error);
+
+/* A whole pass, which is traced now unless it has been. Retain it to keep it past the next start.
+ */
+RtImage *rt_renderer_pass(RtRenderer *renderer, RtPass pass, RtError *error);
 
 /* For a finished frame that is black all over: the cause, if it is plain. Otherwise NULL. */
 const char *rt_renderer_why_black(const RtRenderer *renderer);

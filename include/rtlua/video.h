@@ -10,6 +10,7 @@ typedef struct {
     int width, height; /* of every frame */
     double fps;
     size_t frame_count;
+    bool has_alpha; /* to keep, if the format can */
 
     /* The file of a frame, counted from 0. The text need only last until the next call. */
     const char *(*frame_path)(void *context, size_t index);
@@ -21,6 +22,7 @@ typedef struct {
 
 /* Whether the extension is a video's. */
 bool rt_is_video(const char *path);
+bool rt_video_keeps_alpha(const char *path);
 
 /* Whether ffmpeg is there and `path` can be written. Makes its folders, and no file. */
 bool rt_video_can_save(const char *path, RtError *error);

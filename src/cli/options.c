@@ -21,6 +21,7 @@ const char USAGE[] =
     "  -s, --samples N     paths a pixel; with the next two, the most\n"
     "      --noise X       stop each pixel at this standard error, such as 0.01\n"
     "      --time S        stop each frame after these seconds\n"
+    "      --denoise       take the noise out afterwards, with Open Image Denoise\n"
     "      --seed N        changes the noise, never the scene\n"
     "  -j, --threads N     default: the cores that this process may use\n"
     "      --frames A-B    make only these frames\n"
@@ -43,6 +44,7 @@ enum {
     SEED,
     NOISE,
     TIME,
+    DENOISE,
     STATS,
     VERSION,
     FRAMES,
@@ -60,6 +62,7 @@ static const struct option LONG_OPTIONS[] = {
     {"seed", required_argument, NULL, SEED},
     {"noise", required_argument, NULL, NOISE},
     {"time", required_argument, NULL, TIME},
+    {"denoise", no_argument, NULL, DENOISE},
     {"threads", required_argument, NULL, 'j'},
     {"stats", required_argument, NULL, STATS},
     {"frames", required_argument, NULL, FRAMES},
@@ -117,6 +120,7 @@ static bool take_option(Command *command, int option, RtError *error) {
     case HEIGHT: return parse_count("--height", INT_MAX, &run->height, error);
     case 's': return parse_count("--samples", RT_MAX_SAMPLES, &run->samples, error);
     case 'j': return parse_count("--threads", RT_MAX_THREADS, &run->threads, error);
+    case DENOISE: run->denoise = true; return true;
     case RESUME: run->resume = true; return true;
     case FRAMES: return parse_frames(&run->selection, optarg, error);
     case EVERY: return parse_count("--every", INT_MAX, &run->selection.every, error);

@@ -62,7 +62,11 @@ static bool trace_one(void *context, size_t number, int worker) {
     film_batch(slice->film, number, &batch);
     Float4 sums[MAX_BATCH_PATHS];
     unsigned mode = flush_denormals();
-    slice->rays += device->kernel->trace_batch(slice->world, slice->view, &batch, workspace, sums);
+    if (slice->view->pass == PASS_LIGHT)
+        slice->rays +=
+            device->kernel->trace_batch(slice->world, slice->view, &batch, workspace, sums);
+    else
+        device->kernel->trace_pass(slice->world, slice->view, &batch, workspace, sums);
     restore_float_mode(mode);
     slice->paths += (uint64_t)batch.pixel_count * batch.samples;
     film_add(slice->film, &batch, sums);

@@ -2,9 +2,11 @@
 #include "device/kernel.h"
 #include "kernel/cast.h"
 #include "kernel/integrator.h"
+#include "kernel/passes.h"
 
 #define DEFINE_KERNEL(isa)                                                                         \
-    const Kernel KERNEL_##isa = {#isa, LANES, workspace_size, trace_batch, cast_ray, probe_sky}
+    const Kernel KERNEL_##isa = {#isa,       LANES,    workspace_size, trace_batch,                \
+                                 trace_pass, cast_ray, probe_sky}
 #define EXPAND_AND_DEFINE_KERNEL(isa) DEFINE_KERNEL(isa)
 
 EXPAND_AND_DEFINE_KERNEL(ISA);

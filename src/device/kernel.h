@@ -11,6 +11,8 @@ typedef struct {
     size_t (*workspace_size)(const FlatWorld *world);
     uint64_t (*trace_batch)(const FlatWorld *world, const FlatView *view, const Batch *batch,
                             void *workspace, Float4 *sums);
+    void (*trace_pass)(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                       void *workspace, Float4 *sums);
     void (*cast_ray)(const FlatWorld *world, void *workspace, Cast *cast);
     void (*probe_sky)(const struct FlatTape *tape, void *workspace, SkyProbe *probes,
                       uint32_t count);

@@ -71,18 +71,31 @@ static FilmPlace place_in_film(const Director *director, const Sequence *sequenc
     return place;
 }
 
-/* Standard output comes last and outside the hold, because a reader can block it for ever. */
-static bool trace_and_write(Director *director, const Plan *plan, const Take *take,
-                            const Record *record, RtError *error) {
+static bool write_target(const Target *target, RtImage *picture, const Take *take,
+                         const Record *record, RtError *error) {
+    RtImage *image =
+        target->is_flattened ? rt_image_flatten(picture, error) : rt_image_retain(picture);
+    bool ok = image && record_save(record, image, target->file.text, take->display, error);
+    rt_image_release(image);
+    return ok;
+}
+
+/* The passes come first, so that a picture that is there has them. Standard output comes last and
+ * outside the hold, because a reader can block it for ever. */
+static bool trace_and_write(Director *director, const Plan *plan, const PassFiles *passes,
+                            const Take *take, const Record *record, RtError *error) {
     Tracer *tracer = &director->tracer;
     if (!tracer_prepare(tracer, take, error)) return false;
 
     interrupt_hold(director->options->interrupt);
-    bool ok = tracer_run(tracer, take, error), prints = false;
+    bool ok =
+        tracer_run(tracer, take, error) && pass_files_save(passes, tracer->picture, record, error);
+    bool prints = false;
     for (int i = 0; ok && i < plan->count; i++) {
         const char *file = plan->targets[i].file.text;
         prints = prints || is_stdout(file);
-        ok = is_stdout(file) || record_save(record, tracer->picture, file, take->display, error);
+        ok = is_stdout(file) ||
+             write_target(&plan->targets[i], tracer->picture, take, record, error);
     }
     if (ok && !prints) leftovers_clear(&director->leftovers, take->file);
     interrupt_allow(director->options->interrupt);
@@ -92,8 +105,9 @@ static bool trace_and_write(Director *director, const Plan *plan, const Take *ta
 
 static Name samples_text(const Director *director, const RtFrame *frame) {
     double samples = round(rt_renderer_samples(director->tracer.renderer));
-    return name_format("%.0f sample%s%s", samples, samples == 1 ? "" : "s",
-                       samples < frame->samples ? " on average" : "");
+    return name_format("%.0f sample%s%s%s", samples, samples == 1 ? "" : "s",
+                       samples < frame->samples ? " on average" : "",
+                       frame->denoise ? ", denoised" : "");
 }
 
 static void note_finished(Director *director, const Plan *plan, const Take *take, bool kept) {
@@ -120,6 +134,9 @@ static Picture *make_frame(Director *director, const Plan *plan, const Shot *sho
                            const RtFrame *frame, RtError *error) {
     for (int i = 0; i < plan->count; i++)
         if (!check_target(director, &plan->targets[i], error)) return NULL;
+    PassFiles passes;
+    pass_files_of(&passes, plan, frame->passes, director->options->name);
+    if (!pass_files_possible(&passes, &director->sequences, error)) return NULL;
     stdout_release();
     const Sequence *sequence = plan->lead->sequence;
     const char *label =
@@ -128,9 +145,10 @@ static Picture *make_frame(Director *director, const Plan *plan, const Shot *sho
     Take take = {frame,           label,       place_in_film(director, sequence),
                  shot->called_at, anchor.text, &shot->display};
     Record record = record_of(frame, &shot->display);
-    bool kept =
-        director->options->resume && resume_keeps(plan, &record, &director->tracer.progress);
-    if (!kept && !trace_and_write(director, plan, &take, &record, error)) return NULL;
+    bool kept = director->options->resume &&
+                resume_keeps(plan, &passes, &record, &director->tracer.progress);
+    if (!kept && !trace_and_write(director, plan, &passes, &take, &record, error)) return NULL;
+    pass_files_clear_leftovers(&passes, &director->leftovers);
     note_finished(director, plan, &take, kept);
     if (kept) return picture_skipped(frame, error);
     double seconds = clock_seconds() - director->tracer.script_since;

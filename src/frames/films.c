@@ -38,6 +38,7 @@ bool film_encode(const Sequence *sequence, Progress *progress, const Interrupt *
                      sequence->video.height,
                      fps,
                      length,
+                     sequence->video.has_alpha,
                      frame_path,
                      show_progress,
                      &feed};

@@ -3,6 +3,7 @@
 #include "rtlua/video.h"
 #include <stdarg.h>
 #include <stdio.h>
+#include <strings.h>
 
 Name name_format(const char *format, ...) {
     Name name;
@@ -18,6 +19,8 @@ OutputKind output_kind(const char *output) {
     if (rt_is_video(output)) return OUTPUT_VIDEO;
     return strstr(output, "##") ? OUTPUT_NUMBERED : OUTPUT_STILL;
 }
+
+bool holds_passes(const char *file) { return strcasecmp(path_extension(file), ".exr") == 0; }
 
 Name sequence_name(const char *output) {
     Name name = name_format("%s", output);

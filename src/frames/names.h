@@ -21,6 +21,9 @@ static inline const char *shown_name(const char *output) {
 
 OutputKind output_kind(const char *output);
 
+/* Whether a file has room for a picture's passes. */
+bool holds_passes(const char *file);
+
 /* Equal for the outputs of one sequence: stills that differ only in digits get the same. */
 Name sequence_name(const char *output);
 

@@ -16,7 +16,7 @@ typedef struct {
     const char *name; /* of the script, without folder or extension: the default output's */
     const char *output, *stats;
     int width, height, samples, threads;
-    bool has_seed, quiet, resume;
+    bool has_seed, denoise, quiet, resume;
     int64_t seed;
     Selection selection;
     double noise, time, checkpoint_seconds;

@@ -8,6 +8,8 @@ Picture *picture_of_image(RtImage *image, RtError *error) {
     picture->image = rt_image_retain(image);
     picture->frame.width = rt_image_width(image);
     picture->frame.height = rt_image_height(image);
+    for (RtPass pass = 0; pass < RT_PASSES; pass++)
+        if (rt_image_pass(image, pass)) picture->frame.passes |= 1U << pass;
     return picture;
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     RtImage *image;
-    RtFrame frame; /* the size; and for a skipped frame the rest, with its references */
+    RtFrame frame; /* the size and passes; and for a skipped frame the rest, with its references */
     bool skipped;
 } Picture;
 

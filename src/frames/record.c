@@ -2,6 +2,7 @@
 #include "frames/record.h"
 #include "base/digest.h"
 #include "base/error.h"
+#include "frames/names.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,20 +13,15 @@ Record record_of(const RtFrame *frame, const RtDisplay *display) {
     Digest shown = DIGEST_NUMBERS(0, display->exposure, display->gamma);
     if (display->tonemap != RT_TONEMAP_NONE || display->bits == 16)
         shown = DIGEST_NUMBERS(shown, display->tonemap, display->bits == 16);
-    return (Record){rt_frame_fingerprint(frame), shown};
+    return (Record){rt_frame_fingerprint(frame), shown, frame->passes};
 }
 
-bool record_save(const Record *record, const RtImage *image, const char *path,
-                 const RtDisplay *display, RtError *error) {
-    char note[RT_MAX_NOTE];
-    snprintf(note, sizeof note, FORMAT "%016" PRIx64 " %016" PRIx64 " %016" PRIx64 " %016" PRIx64,
+void record_write(const Record *record, char note[RT_MAX_NOTE]) {
+    snprintf(note, RT_MAX_NOTE, FORMAT "%016" PRIx64 " %016" PRIx64 " %016" PRIx64 " %016" PRIx64,
              record->frame.scene, record->frame.camera, record->frame.settings, record->display);
-    return rt_image_save_noted(image, path, display, note, error);
 }
 
-bool record_matches(const Record *record, const char *path, RtError *why_not) {
-    char note[RT_MAX_NOTE];
-    if (!rt_image_read_note(path, note, why_not)) return false;
+bool record_agrees(const Record *record, char note[RT_MAX_NOTE], RtError *why_not) {
     if (strncmp(note, FORMAT, strlen(FORMAT)) != 0)
         return FAIL(why_not, "its record has a format that this version cannot read");
     char *at = note + strlen(FORMAT);
@@ -38,4 +34,24 @@ bool record_matches(const Record *record, const char *path, RtError *why_not) {
     if (change) return FAIL(why_not, "%s", change);
     return stored.display == record->display ||
            FAIL(why_not, "the exposure or gamma has changed, or tonemap or bits");
+}
+
+static Record record_for(Record record, const char *path) {
+    if (record.passes && holds_passes(path))
+        record.frame.settings = DIGEST_NUMBERS(record.frame.settings, record.passes);
+    return record;
+}
+
+bool record_save(const Record *record, const RtImage *image, const char *path,
+                 const RtDisplay *display, RtError *error) {
+    char note[RT_MAX_NOTE];
+    Record own = record_for(*record, path);
+    record_write(&own, note);
+    return rt_image_save_noted(image, path, display, note, error);
+}
+
+bool record_matches(const Record *record, const char *path, RtError *why_not) {
+    char note[RT_MAX_NOTE];
+    Record own = record_for(*record, path);
+    return rt_image_read_note(path, note, why_not) && record_agrees(&own, note, why_not);
 }

@@ -6,6 +6,7 @@
 typedef struct {
     RtFingerprint frame;
     uint64_t display;
+    unsigned passes; /* they count only in a file that holds them */
 } Record;
 
 Record record_of(const RtFrame *frame, const RtDisplay *display);
@@ -14,3 +15,7 @@ bool record_save(const Record *record, const RtImage *image, const char *path,
 
 /* Whether the file is whole and was made as `record` says. If not, the error says why. */
 bool record_matches(const Record *record, const char *path, RtError *why_not);
+
+/* The same for a note that the caller stores and reads. */
+void record_write(const Record *record, char note[RT_MAX_NOTE]);
+bool record_agrees(const Record *record, char note[RT_MAX_NOTE], RtError *why_not);

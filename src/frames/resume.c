@@ -5,10 +5,8 @@
 
 static bool exists(const char *path) { return !is_stdout(path) && access(path, F_OK) == 0; }
 
-static bool is_trusted(const char *file, const Record *record, Progress *progress) {
-    RtError why_not;
-    if (record_matches(record, file, &why_not)) return true;
-    progress_say(progress, "%s: tracing it again, because %s", file, why_not.message);
+static bool distrust(const char *file, const RtError *why, Progress *progress) {
+    progress_say(progress, "%s: tracing it again, because %s", file, why->message);
     return false;
 }
 
@@ -35,23 +33,26 @@ static bool copy_file(const char *from, const char *to) {
 static bool restore(const Target *target, const char *png, Progress *progress) {
     const Sequence *sequence = target->sequence;
     if (sequence->kind != OUTPUT_VIDEO) return false;
-    if (png) return copy_file(png, target->file.text);
+    if (png && !target->is_flattened) return copy_file(png, target->file.text);
     if (sequence->traced + sequence->kept == 0 && exists(sequence->output))
         progress_say(progress, "%s: tracing it again, because a finished film keeps no frames",
                      sequence->output);
     return false;
 }
 
-bool resume_keeps(const Plan *plan, const Record *record, Progress *progress) {
+bool resume_keeps(const Plan *plan, const PassFiles *passes, const Record *record,
+                  Progress *progress) {
     const char *png = NULL;
+    RtError why_not;
     for (int i = 0; i < plan->count; i++) {
         const char *file = plan->targets[i].file.text;
         if (!exists(file)) continue;
-        if (!is_trusted(file, record, progress)) return false;
+        if (!record_matches(record, file, &why_not)) return distrust(file, &why_not, progress);
         if (strcasecmp(path_extension(file), ".png") == 0) png = file;
     }
     for (int i = 0; i < plan->count; i++)
         if (!exists(plan->targets[i].file.text) && !restore(&plan->targets[i], png, progress))
             return false;
-    return true;
+    return pass_files_match(passes, record, &why_not) ||
+           distrust(plan->lead->file.text, &why_not, progress);
 }

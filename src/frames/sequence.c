@@ -87,6 +87,7 @@ static bool join_video(Sequence *sequence, const RtFrame *frame, double fps, RtE
     sequence->video.width = frame->width;
     sequence->video.height = frame->height;
     sequence->video.fps = fps;
+    sequence->video.has_alpha |= frame->transparent;
     return true;
 }
 
@@ -127,6 +128,8 @@ bool sequences_plan(Sequences *sequences, Plan *plan, const Shot *shot, const Rt
     /* Other shards' frames are checked too, so that all shards find the same mistakes. */
     for (int i = 0; i < plan->count && selection_wants(&options->selection, number); i++) {
         Target *target = &plan->targets[i];
+        target->is_flattened = frame->transparent && target->sequence->kind == OUTPUT_VIDEO &&
+                               !rt_video_keeps_alpha(target->sequence->output);
         if (target->sequence->kind == OUTPUT_STILL &&
             !claim_still(sequences, target->file.text, error))
             return false;

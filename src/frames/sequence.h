@@ -15,6 +15,7 @@ typedef struct Sequence {
     struct {
         int width, height;
         double fps;
+        bool has_alpha;
         int *numbers; /* of the frames that go into the film */
         size_t length, capacity;
     } video;
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct {
     Sequence *sequence;
     Name file;
+    bool is_flattened; /* a transparent frame of a film that has no alpha */
 } Target;
 
 typedef struct {

@@ -48,6 +48,7 @@ bool shot_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtE
     if (!shot->is_step) {
         size = resized(size, options->width, options->height);
         if (options->has_seed) frame->seed = options->seed;
+        if (options->denoise) frame->denoise = true;
         if (options->noise > 0) frame->noise = options->noise;
         if (options->time > 0) frame->time = options->time;
     }

@@ -101,6 +101,21 @@ static void explain_black(Tracer *tracer, const Take *take) {
     tracer->has_explained = true;
 }
 
+static bool is_uninterrupted(void *interrupt) { return !interrupt_requested(interrupt); }
+
+/* If denoising stops or fails, a checkpoint keeps the tracing. */
+static bool develop(Tracer *tracer, const Take *take, RtError *error) {
+    Interrupt *interrupt = tracer->options->interrupt;
+    tracer->picture =
+        take->frame->denoise
+            ? rt_renderer_denoise(tracer->renderer, (RtWatcher){is_uninterrupted, interrupt}, error)
+            : rt_renderer_picture(tracer->renderer, error);
+    progress_end(&tracer->progress);
+    if (!tracer->picture)
+        keep_unfinished(tracer, take, interrupt_requested(interrupt) ? error : &(RtError){{0}});
+    return tracer->picture != NULL;
+}
+
 bool tracer_run(Tracer *tracer, const Take *take, RtError *error) {
     RtRenderer *renderer = tracer->renderer;
     double started = clock_seconds(), saved = started,
@@ -114,11 +129,10 @@ bool tracer_run(Tracer *tracer, const Take *take, RtError *error) {
         save_checkpoint(tracer, take->file);
         saved = clock_seconds();
     }
-    progress_end(&tracer->progress);
     FrameStats stats = {take->called_at - tracer->script_since, started - take->called_at,
                         clock_seconds() - started, rt_renderer_counts(renderer)};
+    if (!develop(tracer, take, error)) return false;
     stats_write(&tracer->stats, &stats);
     if (take->file) explain_black(tracer, take);
-    tracer->picture = rt_renderer_picture(renderer, error);
-    return tracer->picture != NULL;
+    return true;
 }

@@ -41,7 +41,10 @@ RtImage *rt_image_retain(RtImage *image) {
 }
 
 void rt_image_release(RtImage *image) {
-    if (image && references_drop(&image->references)) free(image);
+    if (!image || !references_drop(&image->references)) return;
+    for (int pass = 0; pass < RT_PASSES; pass++) rt_image_release(image->passes[pass]);
+    rt_image_release(image->backdrop);
+    free(image);
 }
 
 int rt_image_width(const RtImage *image) { return image->width; }

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "base/references.h"
-#include "rtlua/image.h"
+#include "rtlua/passes.h"
 
 struct RtImage {
     References references;
     int width, height;
+    RtImage *passes[RT_PASSES], *backdrop; /* of a render; each is retained, or NULL */
     RtPixel pixels[];
 };
 

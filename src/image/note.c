@@ -1,6 +1,7 @@
 /* A sealed note is "DIGEST NOTE". In a PNG it is a tEXt chunk and in a JPEG a comment, each the
- * last thing before the end marker, and the digest is of all that comes before it. Otherwise it is
- * the hidden file .NAME.resume, and the digest is of the whole image file. */
+ * last thing before the end marker. In a pass's OpenEXR file it follows the last block, where no
+ * reader looks. In those the digest is of all that comes before it. Otherwise it is the hidden file
+ * .NAME.resume, and the digest is of the whole image file. */
 #include "image/note.h"
 #include "base/digest.h"
 #include "base/memory.h"
@@ -26,6 +27,7 @@ static const Wrapping WRAPPINGS[] = {
     [NOTE_BESIDE] = {"rtlua ", "\n", 0, 6, 0, 1},
     [NOTE_IN_PNG] = {"tEXtrtlua", "\0\0\0\0IEND\xAE\x42\x60\x82", 4, 10, 4, 12},
     [NOTE_IN_JPEG] = {"rtlua ", "\xFF\xD9", 4, 6, 0, 2},
+    [NOTE_AT_END] = {"rtlua ", "", 0, 6, 0, 0},
 };
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "base/draft.h"
 
 /* Where in a format a note goes. */
-typedef enum { NOTE_BESIDE, NOTE_IN_PNG, NOTE_IN_JPEG } NotePlace;
+typedef enum { NOTE_BESIDE, NOTE_IN_PNG, NOTE_IN_JPEG, NOTE_AT_END } NotePlace;
 
 /* For a draft that holds a whole image. */
 bool note_add(Draft *draft, NotePlace place, const char *note, RtError *error);

@@ -78,6 +78,7 @@ static int to_stream(spng_ctx *png, void *stream, void *bytes, size_t size) {
     return 0;
 }
 
+/* One channel holds numbers, and has no colour space. */
 static int encode(const RtImage *image, const RtDisplay *display, const void *samples, int channels,
                   FILE *stream) {
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
@@ -86,16 +87,22 @@ static int encode(const RtImage *image, const RtDisplay *display, const void *sa
         .width = (uint32_t)image->width,
         .height = (uint32_t)image->height,
         .bit_depth = display->bits == 16 ? 16 : 8,
-        .color_type = channels == 4 ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_TRUECOLOR,
+        .color_type = channels == 4   ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA
+                      : channels == 3 ? SPNG_COLOR_TYPE_TRUECOLOR
+                                      : SPNG_COLOR_TYPE_GRAYSCALE,
     };
     int status = spng_set_png_stream(png, to_stream, stream);
     if (!status) status = spng_set_ihdr(png, &header);
-    if (!status) status = tag_color_space(png, display);
+    if (!status && channels > 1) status = tag_color_space(png, display);
     if (!status) status = choose_compression(png);
     size_t size = image_area(image) * (size_t)channels * header.bit_depth / 8;
     if (!status) status = spng_encode_image(png, samples, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
     spng_ctx_free(png);
     return status;
+}
+
+static bool encoded(int status, RtError *error) {
+    return !status || FAIL(error, "cannot encode the PNG: %s", spng_strerror(status));
 }
 
 bool write_png(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
@@ -105,5 +112,14 @@ bool write_png(const RtImage *image, const RtDisplay *display, FILE *stream, RtE
     if (!samples) return false;
     int status = encode(image, display, samples, channels, stream);
     free(samples);
-    return !status || FAIL(error, "cannot encode the PNG: %s", spng_strerror(status));
+    return encoded(status, error);
+}
+
+bool write_png_of_ids(const RtImage *ids, FILE *stream, RtError *error) {
+    uint16_t *samples = allocate(image_area(ids), sizeof *samples, error);
+    if (!samples) return false;
+    for (size_t i = 0; i < image_area(ids); i++) samples[i] = (uint16_t)ids->pixels[i].r;
+    int status = encode(ids, &(RtDisplay){.bits = 16}, samples, 1, stream);
+    free(samples);
+    return encoded(status, error);
 }

@@ -10,14 +10,15 @@ typedef struct {
     const char *extension;
     ImageWriter *write;
     NotePlace note_place;
+    bool has_alpha;
 } Format;
 
 /* A PPM could hold a comment, but the readers that people write from the book do not expect one. */
 static const Format FORMATS[] = {
-    {".png", write_png, NOTE_IN_PNG},    {".jpg", write_jpeg, NOTE_IN_JPEG},
-    {".jpeg", write_jpeg, NOTE_IN_JPEG}, {".ppm", write_ppm, NOTE_BESIDE},
-    {".pfm", write_pfm, NOTE_BESIDE},    {".hdr", write_hdr, NOTE_BESIDE},
-    {".exr", write_exr, NOTE_BESIDE},
+    {".png", write_png, NOTE_IN_PNG, true},     {".jpg", write_jpeg, NOTE_IN_JPEG, false},
+    {".jpeg", write_jpeg, NOTE_IN_JPEG, false}, {".ppm", write_ppm, NOTE_BESIDE, false},
+    {".pfm", write_pfm, NOTE_BESIDE, false},    {".hdr", write_hdr, NOTE_BESIDE, false},
+    {".exr", write_exr, NOTE_BESIDE, true},
 };
 
 static const Format *format_for(const char *path, RtError *error) {
@@ -28,6 +29,14 @@ static const Format *format_for(const char *path, RtError *error) {
               "for a film, .mp4, .webm or .gif)",
               path);
     return NULL;
+}
+
+static bool write_flattened(ImageWriter *write, const RtImage *image, const RtDisplay *display,
+                            FILE *stream, RtError *error) {
+    RtImage *flat = rt_image_flatten(image, error);
+    bool ok = flat && write(flat, display, stream, error);
+    rt_image_release(flat);
+    return ok;
 }
 
 bool rt_image_can_save(const char *path, RtError *error) {
@@ -45,8 +54,10 @@ bool rt_image_save_noted(const RtImage *image, const char *path, const RtDisplay
     Draft draft;
     if (!format || !rt_display_check(display, error) || !draft_open(&draft, path, error))
         return false;
-    if (format->write(image, display, draft.stream, error) &&
-        (!note || note_add(&draft, format->note_place, note, error)))
+    bool written = format->has_alpha
+                       ? format->write(image, display, draft.stream, error)
+                       : write_flattened(format->write, image, display, draft.stream, error);
+    if (written && (!note || note_add(&draft, format->note_place, note, error)))
         return draft_publish(&draft, error);
     draft_discard(&draft);
     return false;
@@ -58,7 +69,8 @@ bool rt_image_read_note(const char *path, char note[RT_MAX_NOTE], RtError *error
 }
 
 bool rt_image_print(const RtImage *image, FILE *stream, const RtDisplay *display, RtError *error) {
-    if (!rt_display_check(display, error) || !write_ppm(image, display, stream, error))
+    if (!rt_display_check(display, error) ||
+        !write_flattened(write_ppm, image, display, stream, error))
         return false;
     return (!fflush(stream) && !ferror(stream)) ||
            FAIL(error, "cannot write the image: %s", strerror(errno));

@@ -13,8 +13,9 @@ enum { MAX_WORDS = 64, MAX_GIF_FPS = 50 /* viewers slow a faster GIF down */ };
 
 /* Left to itself, ffmpeg converts with the BT.601 matrix and players decode with BT.709. And
  * without full_chroma_inp it mixes the last column of an odd width with black. */
-#define TO_YUV                                                                                     \
-    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp,format=yuv420p"
+#define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp"
+#define TO_YUV TO_BT709 ",format=yuv420p"
+#define TO_YUVA TO_BT709 ",format=yuva420p"
 #define COLOR_TAGS                                                                                 \
     "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",             \
         "-color_range", "tv"
@@ -96,7 +97,7 @@ static bool encode_mp4(const RtVideo *video, const char *output, RtError *error)
 }
 
 static bool encode_webm(const RtVideo *video, const char *output, RtError *error) {
-    const char *filter = TO_YUV;
+    const char *filter = video->has_alpha ? TO_YUVA : TO_YUV;
     const char *options[] = {"-vf", filter,      "-c:v", "libvpx-vp9", "-crf", "20",   "-b:v",
                              "0",   "-cpu-used", "2",    COLOR_TAGS,   "-f",   "webm", NULL};
     return run_pass(&(Encoding){video, 1, 0}, options, output, error);
@@ -132,6 +133,8 @@ static Encoder *encoder_for(const char *path) {
 }
 
 bool rt_is_video(const char *path) { return encoder_for(path) != NULL; }
+
+bool rt_video_keeps_alpha(const char *path) { return encoder_for(path) == encode_webm; }
 
 static bool check_name(const char *path, RtError *error) {
     return rt_is_video(path) ||

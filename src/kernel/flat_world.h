@@ -84,6 +84,9 @@ typedef enum {
     PASS_LIGHT,
 } Pass;
 
+/* Once a pixel, because a mean over an edge would be of neither side. */
+static inline bool is_taken_at_center(Pass pass) { return pass == PASS_DEPTH || pass == PASS_ID; }
+
 /* What can change from frame to frame without the world being compiled again. */
 typedef struct {
     FlatCamera camera;

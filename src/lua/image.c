@@ -1,5 +1,6 @@
 #include "lua/bindings.h"
 #include "lua/files.h"
+#include "lua/passes.h"
 #include <float.h>
 #include <limits.h>
 #include <strings.h>
@@ -7,7 +8,7 @@
 void account_for_picture(lua_State *L, const Picture *picture) {
     if (!picture->image) return;
     size_t bytes = (size_t)picture->frame.width * (size_t)picture->frame.height * sizeof(RtPixel);
-    account_for(L, bytes);
+    account_for(L, bytes * (size_t)(1 + __builtin_popcount(picture->frame.passes)));
 }
 
 static RtTonemap arg_tonemap(const Args *args, int field) {
@@ -147,6 +148,21 @@ static int save(lua_State *L) {
     return 0;
 }
 
+static int pass(lua_State *L) {
+    static const Signature signature = {"pass", 1, {"name"}};
+    Picture *picture = check_self(L, &IMAGE);
+    Args args = args_after_self(L, &signature);
+    RtPass wanted = arg_pass(&args, 0);
+    if (!(picture->frame.passes >> wanted & 1))
+        raise_error(L, "pass",
+                    "this image has no %s pass: ask for it with render{passes = {\"%s\"}}",
+                    RT_PASS_NAMES[wanted], RT_PASS_NAMES[wanted]);
+    RtImage *image = rt_image_pass(pixels_of(L, picture), wanted);
+    RtError error;
+    void **handle = handle_new(L, &IMAGE);
+    return fill_with_image(&args, handle, rt_image_retain(image), &error);
+}
+
 enum { WIDTH, HEIGHT, SKIPPED };
 
 static void push_field(lua_State *L, void *handle, int field) {
@@ -160,8 +176,8 @@ static void push_field(lua_State *L, void *handle, int field) {
 
 static void release(void *picture) { picture_free(picture); }
 
-static const luaL_Reg METHODS[] = {
-    {"get", get}, {"set", set}, {"paste", paste}, {"save", save}, {0}};
+static const luaL_Reg METHODS[] = {{"get", get},   {"set", set},   {"paste", paste},
+                                   {"pass", pass}, {"save", save}, {0}};
 static const char *const FIELDS[] = {"width", "height", "skipped", NULL};
 
 const Type IMAGE = {.name = "image",

@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "lua/bindings.h"
+#include "lua/passes.h"
 
 enum {
     WORLD,
@@ -14,6 +15,9 @@ enum {
     SEED,
     MAX_DEPTH,
     ANTIALIAS,
+    TRANSPARENT,
+    PASSES,
+    DENOISE,
     EXPOSURE,
     GAMMA,
     TONEMAP,
@@ -24,8 +28,9 @@ enum {
 const Signature RENDER_SIGNATURE = {
     "render",
     2,
-    {"world", "camera", "background", "width", "height", "aspect_ratio", "samples", "noise", "time",
-     "seed", "max_depth", "antialias", "exposure", "gamma", "tonemap", "bits", "output", "fps"},
+    {"world",   "camera",   "background", "width",     "height",    "aspect_ratio", "samples",
+     "noise",   "time",     "seed",       "max_depth", "antialias", "transparent",  "passes",
+     "denoise", "exposure", "gamma",      "tonemap",   "bits",      "output",       "fps"},
 };
 
 static int count_or(const Args *args, int field, int most, int fallback) {
@@ -48,6 +53,9 @@ static RtFrame read_frame(const Args *args) {
     frame.max_depth = count_or(args, MAX_DEPTH, RT_MAX_DEPTH, frame.max_depth);
     if (arg_given(args, SEED)) frame.seed = arg_integer(args, SEED, LUA_MININTEGER, LUA_MAXINTEGER);
     if (arg_given(args, ANTIALIAS)) frame.antialias = arg_boolean(args, ANTIALIAS);
+    frame.transparent = arg_given(args, TRANSPARENT) && arg_boolean(args, TRANSPARENT);
+    frame.denoise = arg_given(args, DENOISE) && arg_boolean(args, DENOISE);
+    frame.passes = arg_passes(args, PASSES);
     return frame;
 }
 

@@ -15,6 +15,7 @@ bool rt_frame_check(const RtFrame *frame, RtError *error) {
            check_range("samples", frame->samples, 1, RT_MAX_SAMPLES, error) &&
            check_range("max_depth", frame->max_depth, 1, RT_MAX_DEPTH, error) &&
            (frame->noise == 0 || check_range("noise", frame->noise, RT_LEAST_NOISE, 1, error)) &&
+           check_range("passes", frame->passes, 0, (1 << RT_PASSES) - 1, error) &&
            check_range("time", frame->time, 0, 1e9, error) &&
            rt_display_check(&frame->display, error) && rt_camera_check(&frame->camera, error);
 }

@@ -1,29 +1,13 @@
 /* One frame, from its description to its pixels. */
+#include "render/renderer.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "compile/view.h"
-#include "compile/world.h"
-#include "device/device.h"
 #include "render/checkpoint.h"
 #include "render/darkness.h"
-#include "render/sky_table.h"
 #include "scene/shape.h"
 #include "scene/sky.h"
 #include <stdlib.h>
-
-struct RtRenderer {
-    Device device;
-    Cache cache;
-    World world;
-    bool has_world;
-    Digest world_digest;
-    RtFingerprint fingerprint;
-    FlatView view;
-    SkyCache sky;
-    Film film;
-    RtCounts counts;
-    double started, time; /* the second is infinite for a frame without a limit */
-};
 
 RtRenderer *rt_renderer_new(int threads, RtError *error) {
     RtRenderer *renderer = allocate(1, sizeof *renderer, error);
@@ -38,6 +22,7 @@ RtRenderer *rt_renderer_new(int threads, RtError *error) {
 
 static void drop_frame(RtRenderer *renderer) {
     film_close(&renderer->film);
+    extras_close(&renderer->extras);
     renderer->counts = (RtCounts){0};
 }
 
@@ -48,6 +33,7 @@ void rt_renderer_free(RtRenderer *renderer) {
     cache_free(&renderer->cache);
     sky_table_free(&renderer->sky);
     device_close(&renderer->device);
+    client_stop(&renderer->denoiser);
     free(renderer);
 }
 
@@ -83,11 +69,17 @@ bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *erro
     drop_frame(renderer);
     renderer->started = clock_seconds();
     renderer->time = frame->time > 0 ? frame->time : HUGE_VAL;
-    if (!rt_frame_check(frame, error) || !prepare_lit_world(renderer, frame, error) ||
-        !prepare_view(renderer, frame, error))
+    if (!rt_frame_check(frame, error) ||
+        (frame->denoise && !client_start(&renderer->denoiser, renderer->device.threads, error)) ||
+        !prepare_lit_world(renderer, frame, error) || !prepare_view(renderer, frame, error))
         return false;
-    renderer->fingerprint = rt_frame_fingerprint(frame);
-    return film_open(&renderer->film, frame, error);
+    RtFrame traced = *frame;
+    traced.denoise = false; /* a checkpoint serves with or without */
+    renderer->fingerprint = rt_frame_fingerprint(&traced);
+    renderer->passes = frame->passes;
+    return film_open(&renderer->film, frame, error) &&
+           extras_open(&renderer->extras, frame, &renderer->device, &renderer->world.flat,
+                       &renderer->view, error);
 }
 
 /* Until each pixel has a sample, there is no picture to stop at. */
@@ -101,6 +93,7 @@ static bool is_finished(const RtRenderer *renderer) {
 
 bool rt_renderer_run(RtRenderer *renderer, double seconds) {
     double deadline = clock_seconds() + seconds;
+    if (!extras_trace(&renderer->extras, deadline)) return false;
     while (!is_finished(renderer)) {
         device_trace(&renderer->device, &renderer->world.flat, &renderer->view, &renderer->film,
                      fmin(deadline, end_of_time(renderer)), &renderer->counts);
@@ -117,17 +110,6 @@ double rt_renderer_progress(const RtRenderer *renderer) {
 double rt_renderer_samples(const RtRenderer *renderer) { return film_samples(&renderer->film); }
 RtCounts rt_renderer_counts(const RtRenderer *renderer) { return renderer->counts; }
 RtImage *rt_renderer_image(const RtRenderer *renderer) { return renderer->film.image; }
-
-RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error) {
-    const Film *film = &renderer->film;
-    if (!film->has_alpha) return rt_image_retain(film->image);
-    RtImage *picture = image_new_clear(film->image->width, film->image->height, error);
-    for (size_t i = 0; picture && i < image_area(picture); i++) {
-        RtPixel p = film->image->pixels[i];
-        if (p.a > 0) picture->pixels[i] = (RtPixel){p.r / p.a, p.g / p.a, p.b / p.a, fminf(p.a, 1)};
-    }
-    return picture;
-}
 
 const char *rt_renderer_why_black(const RtRenderer *renderer) {
     if (renderer->film.has_alpha) return NULL;

@@ -1,0 +1,53 @@
+#include "rtlua/passes.h"
+#include "base/path.h"
+#include "image/formats.h"
+#include "image/note.h"
+#include <string.h>
+
+const char *const RT_PASS_NAMES[] = {"depth", "normal", "albedo", "id", NULL};
+
+RtImage *rt_image_pass(const RtImage *picture, RtPass pass) { return picture->passes[pass]; }
+
+static float over(float front, float alpha, float back) {
+    return alpha * front + (1 - alpha) * back;
+}
+
+RtImage *rt_image_flatten(const RtImage *picture, RtError *error) {
+    if (!picture->backdrop) return rt_image_retain((RtImage *)picture);
+    RtImage *flat = image_new_clear(picture->width, picture->height, error);
+    for (size_t i = 0; flat && i < image_area(flat); i++) {
+        RtPixel p = picture->pixels[i], back = picture->backdrop->pixels[i];
+        flat->pixels[i] =
+            (RtPixel){over(p.r, p.a, back.r), over(p.g, p.a, back.g), over(p.b, p.a, back.b), 1};
+    }
+    return flat;
+}
+
+bool rt_ids_fit_png(const RtImage *picture) {
+    const RtImage *ids = picture->passes[RT_PASS_ID];
+    for (size_t i = 0; i < image_area(ids); i++)
+        if (ids->pixels[i].r > UINT16_MAX) return false;
+    return true;
+}
+
+static NotePlace note_place(const char *path) {
+    return strcmp(path_extension(path), ".png") == 0 ? NOTE_IN_PNG : NOTE_AT_END;
+}
+
+bool rt_pass_save(const RtImage *picture, RtPass pass, const char *path, const char *note,
+                  RtError *error) {
+    const RtImage *image = picture->passes[pass];
+    Draft draft;
+    if (!draft_open(&draft, path, error)) return false;
+    bool written = note_place(path) == NOTE_IN_PNG
+                       ? write_png_of_ids(image, draft.stream, error)
+                       : write_exr_of_pass(image, pass, draft.stream, error);
+    if (written && note_add(&draft, note_place(path), note, error))
+        return draft_publish(&draft, error);
+    draft_discard(&draft);
+    return false;
+}
+
+bool rt_pass_read_note(const char *path, char note[RT_MAX_NOTE], RtError *error) {
+    return note_read(path, note_place(path), note, RT_MAX_NOTE, error);
+}

@@ -1,0 +1,103 @@
+/* Pictures of what the camera sees, rather than of its light. */
+#pragma once
+
+#include "kernel/integrator.h"
+
+/* The mirrors and panes that a guide for the denoiser looks through. */
+enum { MOST_GUIDE_BOUNCES = 8 };
+
+/* That of the outermost instance around the hit that has one, or else the shape's own. */
+static uint32_t id_of_hit(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
+    const FlatModel *model = world->top;
+    for (uint32_t level = 0; level < world->levels && queue->trail[level][at]; level++) {
+        uint32_t index = queue->trail[level][at] - 1, tag = tag_at(model, KIND_INSTANCE, index);
+        if (tag) return tag - 1;
+        model = instance_at(model, index)->model;
+    }
+    uint32_t tag = tag_at(model, ref_kind(queue->shape[at]), shape_index(queue->shape[at]));
+    return tag ? tag - 1 : 0;
+}
+
+/* A panorama has no axis, so its depth is the distance. */
+INLINE Floats depths_of(const FlatView *view, Rays rays, Floats distance) {
+    if (view->camera.projection == PROJECT_PERSPECTIVE)
+        distance *= dot(rays.direction, splat3(view->camera.forward));
+    return distance * view->unit;
+}
+
+INLINE Vecs albedo_of(const Shading *hit) {
+    return clamp_color(choose3(material_emits(&hit->materials),
+                               material_emission(&hit->materials, &hit->surface),
+                               hit->materials.color),
+                       splat(1));
+}
+
+INLINE Vecs value_of_hits(const FlatView *view, const Shading *hit, const Paths *paths,
+                          Floats distance) {
+    if (view->pass == PASS_DEPTH) return grey(depths_of(view, paths->rays, distance));
+    if (view->pass == PASS_NORMAL || view->pass == PASS_GUIDE_NORMAL) return hit->surface.shading;
+    return mul(paths->weight, albedo_of(hit));
+}
+
+/* Each path ends and puts its surface's value in its slot, unless it `looks_through` that. */
+static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                          bool looks_through, Workspace *space) {
+    PathQueue *queue = &space->paths;
+    uint32_t count = queue->rays.count, kept = 0;
+    Shading hits[TAPE_VECTORS];
+    for (uint32_t at = 0; at < count; at += LANES) {
+        const Shading *hit = shading_at(world, &queue->rays, at, registers_of(space), hits);
+        Paths paths = load_paths(world, queue, at);
+        Mask seen = lanes_in_use(at, count) & (load_words(&queue->rays.shape[at]) != NO_SHAPE);
+        Mask smooth = ~material_is_rough(&hit->materials) & ~material_emits(&hit->materials);
+        uint32_t go_on = looks_through ? bits_of(seen & smooth) : 0;
+        Vecs value = value_of_hits(view, hit, &paths, load(&queue->rays.distance[at]));
+        for (uint32_t bits = bits_of(seen) & ~go_on; bits; bits &= bits - 1) {
+            uint32_t lane = (uint32_t)__builtin_ctz(bits);
+            space->light[paths.slot[lane]] =
+                view->pass == PASS_ID
+                    ? (Float4){0} + (float)id_of_hit(world, &queue->rays, at + lane)
+                    : (Float4){value.x[lane], value.y[lane], value.z[lane], 0};
+        }
+        if (!go_on) continue;
+        bounce(hit, depth, false, &paths);
+        kept = store_paths(world, queue, kept, &paths, go_on);
+    }
+    queue->rays.count = kept;
+}
+
+/* A guide meets fog and the sky as the light does, so that its detail is the picture's. */
+static void trace_guides(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                         Workspace *space) {
+    RayQueue *rays = &space->paths.rays;
+    for (uint32_t depth = 0; rays->count > 0; depth++) {
+        if (depth > 0) find_hits(world, flock_of(space), rays);
+        if (world->fog) stop_in_fog(world, depth, space);
+        if (depth == 0 && view->transparent) note_coverage(space);
+        if (view->pass == PASS_GUIDE_ALBEDO)
+            end_missed_paths(world, depth == 0 ? &view->backdrop : &view->sky, space);
+        note_surfaces(world, view, depth, depth < MOST_GUIDE_BOUNCES && depth + 1 < view->max_depth,
+                      space);
+    }
+    for (uint32_t i = 0; i < batch->pixel_count * batch->samples; i++)
+        space->light[i] = float4_min(space->light[i], (Float4){1, 1, 1, 1});
+}
+
+/* As trace_batch, for any pass but the light. Depth and id are of the moment when the shutter
+ * opens.
+ */
+static void trace_pass(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                       void *workspace, Float4 *sums) {
+    Workspace *space = workspace;
+    RayQueue *rays = &space->paths.rays;
+    start_paths(world, view, batch, space);
+    if (is_taken_at_center(view->pass)) memset(rays->time, 0, sizeof rays->time);
+    for (uint32_t i = 0; view->pass == PASS_DEPTH && i < rays->count; i++)
+        space->light[i] += INFINITY;
+    find_first_hits(world, flock_of(space), rays, batch->samples);
+    if (view->pass >= PASS_GUIDE_NORMAL)
+        trace_guides(world, view, batch, space);
+    else
+        note_surfaces(world, view, 0, false, space);
+    sum_samples(batch, space->light, sums);
+}

@@ -1,0 +1,21 @@
+/* Starts the denoising server, and talks to it. */
+#pragma once
+
+#include "image/image.h"
+#include "post/server.h"
+#include "rtlua/render.h"
+#include <sys/types.h>
+
+/* All zeros has no server. */
+typedef struct {
+    pid_t server;
+    int socket;
+} Client;
+
+/* Does nothing if a server is running. A failure says how to get the library. */
+bool client_start(Client *client, int threads, RtError *error);
+void client_stop(Client *client);
+
+/* A new opaque image. A failure or a cancel stops the server. */
+RtImage *client_filter(Client *client, const RtImage *const inputs[INPUTS], RtWatcher watcher,
+                       RtError *error);

@@ -1,0 +1,13 @@
+/* Takes the noise out of a film's image. */
+#pragma once
+
+#include "post/client.h"
+
+/* Images of one size. The guides tell the filter which detail is not noise. */
+typedef struct {
+    const RtImage *light; /* premultiplied */
+    const RtImage *albedo, *normal;
+} Noisy;
+
+/* A new image, which is premultiplied too. */
+RtImage *denoise(Client *client, Noisy noisy, RtWatcher watcher, RtError *error);

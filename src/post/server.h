@@ -1,0 +1,23 @@
+/* Open Image Denoise runs in a second process of the same program. In the first, the system's C++
+ * library is loaded already, and conda's build needs a newer one, which it brings along.
+ *
+ * The server is started with this name, the library and a number of threads, and with a socket as
+ * its standard input. It answers its start and each Request with an RtError, which is empty if all
+ * went well. A Request is followed by the pixels of its inputs, and a good answer by the result's.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+extern const char SERVER_NAME[];
+
+typedef struct {
+    int width, height;
+} Request;
+
+enum { INPUT_COLOR, INPUT_ALBEDO, INPUT_NORMAL, INPUTS };
+
+/* Both are false if the other end has gone. */
+bool send_all(int socket, const void *bytes, size_t size);
+bool receive_all(int socket, void *bytes, size_t size);

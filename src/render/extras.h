@@ -1,0 +1,30 @@
+/* The films of a frame beside that of its light: the passes, the denoiser's guides, and the
+ * background of a transparent picture. Each takes a few rays a pixel of its own, so none changes
+ * the light, and none needs a checkpoint. */
+#pragma once
+
+#include "device/device.h"
+
+/* There is one for each Pass. That for the light is of the background alone. */
+enum { BACKDROP = PASS_LIGHT, EXTRAS };
+
+typedef struct {
+    const Device *device;
+    const FlatWorld *world;
+    const FlatView *view;
+    int width, height, samples;
+    Film films[EXTRAS]; /* all zeros until it is wanted */
+} Extras;
+
+/* For those that the frame will need. What the pointers lead to must last until extras_close. */
+bool extras_open(Extras *extras, const RtFrame *frame, const Device *device, const FlatWorld *world,
+                 const FlatView *view, RtError *error);
+
+/* Leaves all zeros, which may be closed again. */
+void extras_close(Extras *extras);
+
+/* Goes on until clock_seconds() passes `deadline`. True if none has work left. */
+bool extras_trace(Extras *extras, double deadline);
+
+/* Finishes one now, whether or not the frame asked for it. */
+RtImage *extras_finish(Extras *extras, Pass pass, RtError *error);

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "compile/world.h"
+#include "post/denoiser.h"
+#include "render/extras.h"
+#include "render/sky_table.h"
+
+struct RtRenderer {
+    Device device;
+    Cache cache;
+    World world;
+    bool has_world;
+    Digest world_digest;
+    SkyCache sky;
+    Client denoiser; /* started when it is first needed */
+
+    /* The frame in hand. */
+    RtFingerprint fingerprint;
+    FlatView view;
+    Film film;
+    Extras extras;
+    unsigned passes;
+    RtCounts counts;
+    double started, time; /* the second is infinite for a frame without a limit */
+};

@@ -1,0 +1,78 @@
+-- transparent = true: coverage against closed forms, and what each kind of file makes of it.
+local t = require "harness"
+
+local RED, SKY = color(0.8, 0.1, 0.2), color(0.1, 0.3, 0.6)
+
+-- An orthographic view, 8 units and pixels a side.
+local function picture(world, fields)
+  local all = { world = world, camera = camera { lookfrom = { 0, 0, 9 }, lookat = vec3.zero, ortho = 8 },
+    background = SKY, width = 8, height = 8, samples = 256, transparent = true, output = false }
+  for name, value in pairs(fields or {}) do all[name] = value end
+  return render(all)
+end
+
+-- It covers the first four columns, and a quarter of the fifth.
+local card = quad({ -9, -9, 0 }, { 9.25, 0, 0 }, { 0, 18, 0 }, material.light(RED))
+local CARD = [[render{world = quad({-9, -9, -1}, {9.25, 0, 0}, {0, 18, 0}, material.light{0.8, 0.1, 0.2}),
+  camera = camera{ortho = 8}, background = color(0.1, 0.3, 0.6), width = 8, height = 8, samples = 64,
+  transparent = true, output = %s}]]
+
+local function alpha_at(image, x, y) return (select(2, image:get(x, y))) end
+
+-- What ffmpeg reads at a pixel of an 8x8 file.
+local function decoded(file, x, y, format, layout, decoder)
+  local bytes = t.shell(("ffmpeg -v error %s -i %s -f rawvideo -pix_fmt %s -"):format(decoder or "", file, format)).out
+  return { layout:unpack(bytes, 1 + (8 * (y - 1) + x - 1) * layout:packsize()) }
+end
+
+t.test("alpha is the share of a pixel that is covered, and its colour has no fringe", function()
+  local image = picture(card)
+  t.equal(alpha_at(image, 4, 3), 1)
+  t.near(alpha_at(image, 5, 3), 0.25)
+  t.equal(alpha_at(image, 6, 3), 0)
+  t.near(image:get(5, 3), RED, 1e-5)
+end)
+
+t.test("the background still lights the scene, and is seen in mirrors and glass", function()
+  for _, surface in ipairs { material.lambertian(1), material.metal(1), material.dielectric(1.5) } do
+    local light, alpha = picture(sphere(vec3.zero, 3, surface)):get(4, 4)
+    t.near(light, SKY, 1e-3)
+    t.equal(alpha, 1)
+  end
+end)
+
+t.test("fog covers as Beer's law says", function()
+  local image = picture(volume(box({ -9, -9, 0 }, { 9, 9, 2 }), 0.4, 1), { samples = 1024 })
+  t.near(alpha_at(image, 4, 4), 1 - math.exp(-0.8), 0.005)
+  t.near(image:get(4, 4), SKY, 1e-3)
+end)
+
+t.test("a PNG's alpha is straight, and an EXR's premultiplied", function()
+  t.succeeds("-e " .. t.quote(CARD:format('{"a.png", "a.exr"}')))
+  local edge = decoded("a.png", 5, 3, "rgba", "BBBB")
+  t.equal(table.concat(edge, " ", 1, 4), "231 89 124 64")
+  local planes = t.shell("ffmpeg -v error -i a.exr -f rawvideo -pix_fmt gbrapf32le -").out
+  t.near(("<f"):unpack(planes, 17), 0.25 * RED.g)
+  t.near(("<f"):unpack(planes, 17 + 3 * 256), 0.25)
+end)
+
+t.test("formats without alpha show the background", function()
+  t.succeeds("-e " .. t.quote(CARD:format('{"a.pfm", "a.mp4", "a.webm"}') .. ':save("b.pfm")'))
+  for _, name in ipairs { "a.pfm", "b.pfm" } do
+    local image = image.load(t.folder .. "/" .. name)
+    t.near(image:get(5, 3), SKY:lerp(RED, 0.25), 1e-5)
+    t.near(image:get(8, 3), SKY, 1e-5)
+  end
+  local r, g, b = table.unpack(decoded("a.mp4", 8, 3, "rgb24", "BBB"))
+  t.near({ r, g, b }, { 89, 149, 203 }, 20)
+  local function webm_alpha(x) return decoded("a.webm", x, 3, "rgba", "BBBB", "-c:v libvpx-vp9")[4] end
+  assert(webm_alpha(1) > 250 and webm_alpha(8) < 5)
+end)
+
+t.test("--resume does not take an opaque frame for a transparent one", function()
+  local code = CARD:format('"a.png"')
+  t.succeeds("-e " .. t.quote((code:gsub("transparent = true", "transparent = false"))))
+  t.contains(t.succeeds("--resume -e " .. t.quote(code)).err, "the settings have changed")
+end)
+
+t.finish()
