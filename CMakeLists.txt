@@ -16,18 +16,25 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg OpenEXR zlib libxxhash)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg OpenEXR zlib libxxhash libcjson)
+
+# Assimp is not linked, but loaded when a model is read.
+pkg_check_modules(ASSIMP REQUIRED assimp>=5.2)
+string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 
 include(cmake/flags.cmake)
 include(cmake/kernels.cmake)
 
 # The library behind include/rtlua/. It knows nothing of Lua.
-set(core_folders base math bvh image scene compile device post render)
+set(core_folders base math bvh image scene model compile device post render)
 list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.c")
 file(GLOB core_sources CONFIGURE_DEPENDS ${core_folders})
 list(FILTER core_sources EXCLUDE REGEX "device/kernel\\.c$")
 add_library(rtlua_core STATIC ${core_sources})
 target_include_directories(rtlua_core PUBLIC include)
+target_include_directories(rtlua_core SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
+set_source_files_properties(src/model/import.c PROPERTIES
+  COMPILE_DEFINITIONS ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
 target_link_libraries(rtlua_core PRIVATE rtlua_flags PkgConfig::CODECS Threads::Threads ${CMAKE_DL_LIBS}
   PUBLIC m)
 

@@ -15,6 +15,7 @@ void api_open(lua_State *L, Director *director) {
     open_shape(L);
     open_primitives(L);
     open_mesh(L);
+    open_model(L);
     open_sdf(L);
     open_volume(L);
     open_light(L);

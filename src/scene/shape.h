@@ -139,6 +139,9 @@ typedef struct {
  * `name` and the material, for the caller to go on from. */
 void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, RtError *error);
 
+/* By any matrix that has an inverse. */
+RtShape *shape_transformed(RtShape *shape, Transform transform, RtError *error);
+
 /* Counts `part` as inside `whole`. False if that passes a limit. */
 bool shape_include(RtShape *whole, const RtShape *part, RtError *error);
 

@@ -14,7 +14,7 @@ static void *wrap(size_t size, Form form, const char *name, RtShape *inner, RtMa
 }
 
 /* Transforms in a row become one. */
-static RtShape *transformed(RtShape *shape, Transform transform, RtError *error) {
+RtShape *shape_transformed(RtShape *shape, Transform transform, RtError *error) {
     if (shape->form == FORM_TRANSFORMED) {
         transform = transform_compose(&transform, &((const Transformed *)shape)->transform);
         shape = ((const Wrapper *)shape)->inner;
@@ -33,26 +33,26 @@ static RtShape *transformed(RtShape *shape, Transform transform, RtError *error)
 
 RtShape *rt_shape_translate(RtShape *shape, RtVec3 offset, RtError *error) {
     if (!check_finite("offset", offset, error)) return NULL;
-    return transformed(shape, transform_translation(offset), error);
+    return shape_transformed(shape, transform_translation(offset), error);
 }
 
 RtShape *rt_shape_rotate(RtShape *shape, RtVec3 axis, double degrees, RtError *error) {
     if (!check_direction("axis", axis, error) || !check_finite("degrees", rt_splat(degrees), error))
         return NULL;
-    return transformed(shape, transform_rotation(axis, degrees), error);
+    return shape_transformed(shape, transform_rotation(axis, degrees), error);
 }
 
 RtShape *rt_shape_scale(RtShape *shape, RtVec3 factor, RtError *error) {
     if (!check_finite("factor", factor, error)) return NULL;
     if (factor.x != 0 && factor.y != 0 && factor.z != 0)
-        return transformed(shape, transform_scaling(factor), error);
+        return shape_transformed(shape, transform_scaling(factor), error);
     error_set(error, "'factor' must not be zero on any axis");
     return NULL;
 }
 
 RtShape *rt_shape_align(RtShape *shape, RtVec3 direction, RtError *error) {
     if (!check_direction("direction", direction, error)) return NULL;
-    return transformed(shape, transform_alignment(direction), error);
+    return shape_transformed(shape, transform_alignment(direction), error);
 }
 
 static RtShape *moving(RtShape *shape, RtVec3 offset, RtVec3 axis, double degrees, RtError *error) {

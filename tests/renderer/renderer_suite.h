@@ -1,10 +1,11 @@
-/* What a renderer carries from one frame, or one run, to the next. */
+/* What a renderer carries from one frame, or one run, to the next; and the reader of models. */
 #pragma once
 
 #include "suite.h"
 
 void add_rebuild_tests(TCase *tests);
 void add_checkpoint_tests(TCase *tests);
+void add_model_tests(TCase *tests);
 
 /* A small frame with a new world, which the caller releases: two balls, one of this radius. */
 RtFrame frame_with_ball(double radius);

@@ -51,7 +51,7 @@ t.test("every link in the docs leads to a file, and to its heading", function()
   end
 end)
 
-local CORE = { "base", "math", "kernel", "bvh", "image", "scene", "compile", "device", "post", "render" }
+local CORE = { "base", "math", "kernel", "bvh", "image", "scene", "model", "compile", "device", "post", "render" }
 local CLIENTS = { "frames", "lua", "cli" }
 
 t.test("a folder includes only from those before it, and clients see only the public API", function()

@@ -1,0 +1,136 @@
+/* model(). A script may well call it in every frame, so the last few are kept, for as long as their
+ * files hold the same bytes. */
+#include "base/digest.h"
+#include "base/list.h"
+#include "lua/bindings.h"
+#include "lua/files.h"
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* In the registry: the kept models by their arguments, and at 1 the memory that they hold. */
+static const char KEPT_KEY = 0;
+enum { MOST_KEPT_BYTES = 128 << 20 };
+
+/* The files of a model are one string of their paths, each with its final zero. */
+static void note_file(void *context, const char *path, bool found) {
+    (void)found;
+    RtError unused;
+    char *place = list_extend(context, strlen(path) + 1, 1, &unused);
+    if (place) memcpy(place, path, strlen(path) + 1);
+}
+
+static void show_warning(void *context, const char *message) {
+    (void)context;
+    fprintf(stderr, "rtlua: warning: %s\n", message);
+}
+
+/* Of the bytes, because a script can rewrite a file within one tick of its time stamp. */
+static lua_Integer digest_of_files(const char *paths, size_t size) {
+    Digest all = 0;
+    for (const char *path = paths; path < paths + size; path += strlen(path) + 1) {
+        struct stat status;
+        Digest one = 0;
+        FILE *stream =
+            stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+        if (stream) digest_file(stream, status.st_size, &one);
+        if (stream) fclose(stream);
+        all = digest_pair(all, one);
+    }
+    return (lua_Integer)(all >> 1);
+}
+
+/* A kept model is a list of these. */
+enum { KEPT_SHAPE = 1, KEPT_FILES, KEPT_DIGEST };
+
+static bool push_kept(lua_State *L, int key) {
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &KEPT_KEY) != LUA_TTABLE) return false;
+    lua_pushvalue(L, key);
+    if (lua_rawget(L, -2) != LUA_TTABLE) return false;
+    int kept = lua_gettop(L);
+    for (int i = KEPT_DIGEST; i >= KEPT_SHAPE; i--) lua_rawgeti(L, kept, i);
+    return digest_of_files(lua_tostring(L, -2), lua_rawlen(L, -2)) == lua_tointeger(L, -3);
+}
+
+/* Pushes the table of kept models, which starts afresh when it is full. */
+static void push_room(lua_State *L, size_t bytes) {
+    bool is_there = lua_rawgetp(L, LUA_REGISTRYINDEX, &KEPT_KEY) == LUA_TTABLE;
+    size_t held = is_there && lua_rawgeti(L, -1, 1) ? (size_t)lua_tointeger(L, -1) : 0;
+    if (!is_there || held + bytes > MOST_KEPT_BYTES) {
+        held = 0;
+        lua_newtable(L);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &KEPT_KEY);
+    }
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &KEPT_KEY);
+    lua_pushinteger(L, (lua_Integer)(held + bytes));
+    lua_rawseti(L, -2, 1);
+}
+
+/* The shape and its files are on top of the stack. Leaves the shape there. */
+static void keep(lua_State *L, int key, size_t bytes) {
+    int shape = lua_gettop(L) - 1, files = shape + 1;
+    push_room(L, bytes);
+    lua_pushvalue(L, key);
+    lua_createtable(L, KEPT_DIGEST, 0);
+    lua_pushvalue(L, shape);
+    lua_rawseti(L, -2, KEPT_SHAPE);
+    lua_pushvalue(L, files);
+    lua_rawseti(L, -2, KEPT_FILES);
+    lua_pushinteger(L, digest_of_files(lua_tostring(L, files), lua_rawlen(L, files)));
+    lua_rawseti(L, -2, KEPT_DIGEST);
+    lua_rawset(L, -3);
+    lua_settop(L, shape);
+}
+
+enum { PATH, MATERIAL_FIELD, UP };
+
+static RtVec3 arg_up(const Args *args) {
+    if (!arg_given(args, UP)) return rt_vec3(0, 1, 0);
+    int slot = arg_slot(args, UP);
+    const char *name = lua_type(args->L, slot) == LUA_TSTRING ? lua_tostring(args->L, slot) : "";
+    const char *axis = name + (*name == '-' || *name == '+');
+    if (strlen(axis) != 1 || !strchr("xyzXYZ", *axis))
+        arg_mismatch(args, UP, "\"x\", \"y\" or \"z\", or one of them after a minus");
+    int letter = *axis | ' ';
+    return rt_scale(rt_vec3(letter == 'x', letter == 'y', letter == 'z'), *name == '-' ? -1 : 1);
+}
+
+static Args read_arguments(lua_State *L) {
+    static const Signature signature = {"model", 2, {"path", "material", "up"}};
+    if (lua_gettop(L) != 2 || !lua_istable(L, 2)) return args_read(L, &signature);
+    Args args = args_from_table(L, &signature, 2);
+    if (arg_given(&args, PATH))
+        raise_error(L, "model", "the options must have names, as in {material = ...}");
+    lua_copy(L, 1, arg_slot(&args, PATH));
+    return args;
+}
+
+/* The shape that is kept has the material, so no other can come to have its address. */
+static int new_model(lua_State *L) {
+    Args args = read_arguments(L);
+    const char *path = push_found_path(L, arg_path(&args, PATH));
+    List files = {0};
+    RtModelOptions options = {arg_material(&args, MATERIAL_FIELD), arg_up(&args), note_file,
+                              show_warning, &files};
+    lua_pushfstring(L, "%p %f %f %f %s", (void *)options.material, options.up.x, options.up.y,
+                    options.up.z, path);
+    int key = lua_gettop(L);
+    if (push_kept(L, key)) return 1;
+    lua_settop(L, key);
+    RtError error;
+    size_t bytes = 0;
+    void **handle = handle_new(L, &SHAPE);
+    *handle = rt_model(path, &options, &bytes, &error);
+    lua_pushlstring(L, files.items, files.count);
+    free(files.items);
+    args_check(&args, *handle != NULL, &error);
+    /* A material that is made anew for each call may hold large textures. */
+    keep(L, key, bytes + (options.material ? MOST_KEPT_BYTES / 8 : 4096));
+    account_for(L, bytes);
+    return 1;
+}
+
+void open_model(lua_State *L) {
+    lua_pushcfunction(L, new_model);
+    lua_setfield(L, -2, "model");
+}

@@ -1,0 +1,104 @@
+/* Assimp is loaded here, in the child, because linking it would slow the start of every script. It
+ * opens no file itself. */
+#include "model/import.h"
+#include "model/text.h"
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+
+typedef struct {
+    struct aiFileIO io;
+    Reader *reader;
+    const char *name;
+    Content main;
+    List others;   /* of Content */
+    Table numbers; /* of each of the others, from 1, by its path */
+} Shelf;
+
+typedef struct {
+    struct aiFile file;
+    Content content;
+    size_t at;
+} OpenFile;
+
+static size_t read_items(struct aiFile *file, char *to, size_t size, size_t count) {
+    OpenFile *open = (OpenFile *)file;
+    size_t left = size ? (open->content.size - open->at) / size : 0;
+    if (count > left) count = left;
+    memcpy(to, open->content.bytes + open->at, size * count);
+    open->at += size * count;
+    return count;
+}
+
+static size_t tell(struct aiFile *file) { return ((OpenFile *)file)->at; }
+static size_t size_of(struct aiFile *file) { return ((OpenFile *)file)->content.size; }
+
+static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    if (origin != aiOrigin_SET) offset += origin == aiOrigin_CUR ? tell(file) : size_of(file);
+    if (offset > size_of(file)) return aiReturn_FAILURE;
+    ((OpenFile *)file)->at = offset;
+    return aiReturn_SUCCESS;
+}
+
+/* Assimp opens a file several times, if only to see that it is there. */
+static const Content *content_named(Shelf *shelf, const char *name) {
+    Reader *reader = shelf->reader;
+    if (strcmp(name, shelf->name) == 0) return &shelf->main;
+    char *path = find_file(reader, reader->path, name);
+    if (!path) return NULL;
+    uint64_t *number = entry(reader, &shelf->numbers, digest_text(0, path));
+    if (!*number) {
+        *(Content *)extend(reader, &shelf->others, 1, sizeof(Content)) = read_content(reader, path);
+        *number = shelf->others.count;
+    }
+    free(path);
+    return (Content *)shelf->others.items + *number - 1;
+}
+
+static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode) {
+    Shelf *shelf = (Shelf *)io;
+    const Content *content = mode[0] == 'r' ? content_named(shelf, name) : NULL;
+    if (!content) return NULL;
+    OpenFile *open = must(shelf->reader, malloc(sizeof *open));
+    *open = (OpenFile){
+        {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
+        *content,
+        0};
+    return &open->file;
+}
+
+static void close_file(struct aiFileIO *io, struct aiFile *file) {
+    (void)io;
+    free(file);
+}
+
+static void *symbol(Reader *reader, void *library, const char *name) {
+    void *found = library ? dlsym(library, name) : NULL;
+    if (!found) give_up(reader, "models need the Assimp library: %s", dlerror());
+    return found;
+}
+
+#define ASSIMP(function) (__extension__(__typeof__(function) *) symbol(reader, library, #function))
+
+static _Noreturn void explain(Reader *reader, const char *said) {
+    if (starts_with(said, "No suitable reader"))
+        give_up(reader, "not a model in a known format, such as OBJ, PLY, STL, glTF or GLB");
+    if (strstr(said, "bad_alloc") || strstr(said, "bad_array_new_length"))
+        give_up(reader, "it is damaged or too large: reading it takes too much memory");
+    give_up(reader, "it is damaged, cut short or of a kind that is not supported (%s)", said);
+}
+
+const AiScene *import_scene(Reader *reader, const char *name, Content file) {
+    void *library = dlopen(ASSIMP_LIBRARY, RTLD_LAZY);
+    Shelf shelf = {
+        .io = {open_file, close_file, NULL}, .reader = reader, .name = name, .main = file};
+    struct aiPropertyStore *settings = ASSIMP(aiCreatePropertyStore)();
+    ASSIMP(aiSetImportPropertyInteger)(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    const AiScene *scene =
+        ASSIMP(aiImportFileExWithProperties)(name, aiProcess_GenUVCoords, &shelf.io, settings);
+    if (!scene) explain(reader, ASSIMP(aiGetErrorString)());
+    return scene;
+}

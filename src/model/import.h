@@ -1,0 +1,46 @@
+/* From a file to Assimp's scene, and from that to the parcel. */
+#pragma once
+
+#include "model/reader.h"
+#include <assimp/scene.h>
+
+typedef struct aiScene AiScene;
+typedef struct aiMesh AiMesh;
+typedef struct aiMaterial AiMaterial;
+
+static inline RtVec3 vec3_of(struct aiVector3D v) {
+    return rt_vec3((double)v.x, (double)v.y, (double)v.z);
+}
+
+static inline struct aiVector3D floats_of(RtVec3 v) {
+    return (struct aiVector3D){(float)v.x, (float)v.y, (float)v.z};
+}
+
+/* import.c. `name` tells the format. */
+const AiScene *import_scene(Reader *reader, const char *name, Content file);
+
+/* nodes.c. For each mesh, a list of Transform. */
+List *find_places(Reader *reader, const AiScene *scene);
+
+/* meshes.c */
+void send_scene(Reader *reader, const AiScene *scene);
+
+/* What a material of Assimp's means for the meshes that have it. */
+typedef struct {
+    bool is_known, has_textures;
+    uint32_t look, uv_set;
+    uint32_t smoothing_group; /* 0 for none */
+} Style;
+
+/* looks.c. Sends the material's look, if it has one and that is wanted. */
+Style send_style(Reader *reader, const AiScene *scene, const AiMaterial *material);
+
+/* images.c. Whether the material has a texture of this type, whose image is there. */
+bool read_texture(Reader *reader, const AiScene *scene, const AiMaterial *material, unsigned type,
+                  Style *style, Input *input);
+
+/* obj.c */
+Style obj_style(const char *material_name);
+
+/* smoothing.c. Gives normals to the meshes that are in a smoothing group. */
+void smooth_groups(Reader *reader, const AiScene *scene, const Style *styles);

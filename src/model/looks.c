@@ -1,0 +1,136 @@
+/* From Assimp's materials to looks. */
+#include "model/properties.h"
+#include <assimp/GltfMaterial.h>
+
+Look plain_look(void) {
+    Look look = {.ior = 1.5};
+    for (int slot = 0; slot < SLOTS; slot++) {
+        RtImageView *view = &look.inputs[slot].view;
+        *view = rt_plain_view();
+        view->wrap[0] = view->wrap[1] = RT_WRAP_REPEAT;
+        view->factor = rt_splat(slot == SLOT_COLOR || slot == SLOT_ROUGHNESS || slot >= SLOT_ALPHA);
+    }
+    return look;
+}
+
+uint32_t send_look(Reader *reader, const Look *look) {
+    send_record(reader, RECORD_LOOK, look, sizeof *look);
+    return ++reader->look_count;
+}
+
+typedef struct {
+    Reader *reader;
+    const AiScene *scene;
+    const AiMaterial *material;
+    Style style;
+    Look look;
+} Tailor;
+
+static void set_factor(Tailor *tailor, Slot slot, const char *key, unsigned type, unsigned index) {
+    RtVec3 *factor = &tailor->look.inputs[slot].view.factor;
+    *factor = slot == SLOT_COLOR || slot == SLOT_EMIT
+                  ? color_property(tailor->material, key, type, index, *factor)
+                  : rt_splat(number_property(tailor->material, key, type, index, factor->x));
+}
+
+static bool set_map(Tailor *tailor, Slot slot, enum aiTextureType type, RtChannel channel) {
+    Input *input = &tailor->look.inputs[slot];
+    input->view.channel = channel;
+    return read_texture(tailor->reader, tailor->scene, tailor->material, type, &tailor->style,
+                        input);
+}
+
+static void read_factors(Tailor *tailor) {
+    set_factor(tailor, SLOT_COLOR, AI_MATKEY_COLOR_DIFFUSE);
+    set_factor(tailor, SLOT_METALLIC, AI_MATKEY_METALLIC_FACTOR);
+    set_factor(tailor, SLOT_ROUGHNESS, AI_MATKEY_ROUGHNESS_FACTOR);
+    set_factor(tailor, SLOT_TRANSMISSION, AI_MATKEY_TRANSMISSION_FACTOR);
+    set_factor(tailor, SLOT_COAT, AI_MATKEY_CLEARCOAT_FACTOR);
+    set_factor(tailor, SLOT_EMIT, AI_MATKEY_COLOR_EMISSIVE);
+    set_factor(tailor, SLOT_ALPHA, AI_MATKEY_OPACITY);
+    tailor->look.coat_roughness =
+        number_property(tailor->material, AI_MATKEY_CLEARCOAT_ROUGHNESS_FACTOR, 0);
+}
+
+static void read_gltf_alpha(Tailor *tailor) {
+    Input *inputs = tailor->look.inputs, *alpha = &inputs[SLOT_ALPHA];
+    const char *mode = text_property(tailor->material, AI_MATKEY_GLTF_ALPHAMODE);
+    bool is_mask = strcmp(mode, "MASK") == 0;
+    double cutoff =
+        is_mask ? number_property(tailor->material, AI_MATKEY_GLTF_ALPHACUTOFF, 0.5) : 0;
+    struct aiColor4D color = {1, 1, 1, 1};
+    copy_property(tailor->material, AI_MATKEY_COLOR_DIFFUSE, &color, sizeof color);
+    alpha->view.factor = rt_splat(1);
+    if (is_mask ? cutoff <= 0 : strcmp(mode, "BLEND") != 0) return;
+    *alpha = inputs[SLOT_COLOR];
+    alpha->view.channel = RT_ALPHA;
+    alpha->view.factor = rt_splat((double)color.a);
+    alpha->view.cutoff = cutoff;
+}
+
+/* The older specular-glossiness materials, and the unlit ones of scans, are taken as not metal. */
+static void read_gltf(Tailor *tailor) {
+    const AiMaterial *material = tailor->material;
+    Input *inputs = tailor->look.inputs;
+    bool is_unlit = number_property(material, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_Unlit;
+    set_map(tailor, SLOT_COLOR, aiTextureType_DIFFUSE, RT_ALL_COLORS);
+    if (is_unlit || find_property(material, AI_MATKEY_GLOSSINESS_FACTOR)) {
+        inputs[SLOT_METALLIC].view.factor = rt_splat(0);
+        inputs[SLOT_ROUGHNESS].view.factor =
+            rt_splat(1 - number_property(material, AI_MATKEY_GLOSSINESS_FACTOR, 0));
+    } else if (set_map(tailor, SLOT_METALLIC, aiTextureType_UNKNOWN, RT_BLUE)) {
+        set_map(tailor, SLOT_ROUGHNESS, aiTextureType_UNKNOWN, RT_GREEN);
+    }
+    set_map(tailor, SLOT_NORMAL, aiTextureType_NORMALS, RT_ALL_COLORS);
+    set_factor(tailor, SLOT_NORMAL, AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0));
+    set_map(tailor, SLOT_EMIT, aiTextureType_EMISSIVE, RT_ALL_COLORS);
+    set_map(tailor, SLOT_TRANSMISSION, aiTextureType_TRANSMISSION, RT_RED);
+    set_map(tailor, SLOT_COAT, aiTextureType_CLEARCOAT, RT_RED);
+    tailor->look.ior = number_property(material, AI_MATKEY_REFRACTI, 1.5);
+    read_gltf_alpha(tailor);
+}
+
+/* In the other formats a map stands in for the value beside it. */
+static void read_classic(Tailor *tailor) {
+    static const struct {
+        Slot slot;
+        enum aiTextureType type;
+    } maps[] = {
+        {SLOT_COLOR, aiTextureType_BASE_COLOR},   {SLOT_COLOR, aiTextureType_DIFFUSE},
+        {SLOT_METALLIC, aiTextureType_METALNESS}, {SLOT_ROUGHNESS, aiTextureType_DIFFUSE_ROUGHNESS},
+        {SLOT_EMIT, aiTextureType_EMISSIVE},      {SLOT_ALPHA, aiTextureType_OPACITY},
+        {SLOT_NORMAL, aiTextureType_NORMALS},     {SLOT_BUMP, aiTextureType_HEIGHT}};
+    Input *inputs = tailor->look.inputs;
+    /* The roughness at which a highlight is as wide as Phong's. */
+    if (!find_property(tailor->material, AI_MATKEY_ROUGHNESS_FACTOR))
+        inputs[SLOT_ROUGHNESS].view.factor = rt_splat(
+            pow(2 / (2 + number_property(tailor->material, AI_MATKEY_SHININESS, 0)), 0.25));
+    /* Exporters disagree on which end is opaque, and none means a model to be invisible. */
+    if (inputs[SLOT_ALPHA].view.factor.x == 0) inputs[SLOT_ALPHA].view.factor = rt_splat(1);
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        if (!inputs[maps[i].slot].image &&
+            set_map(tailor, maps[i].slot, maps[i].type, RT_ALL_COLORS))
+            inputs[maps[i].slot].view.factor = rt_splat(1);
+}
+
+/* Assimp makes one up where the file has none. */
+static bool is_from_file(const Reader *reader, const AiScene *scene, const AiMaterial *material) {
+    const char *name = text_property(material, AI_MATKEY_NAME);
+    if (reader->format == FORMAT_GLTF) return *name;
+    if (find_property(material, AI_MATKEY_TEXTURE_DIFFUSE(0))) return true;
+    return reader->format == FORMAT_OTHER && strcmp(name, AI_DEFAULT_MATERIAL_NAME) != 0 &&
+           (*name || scene->mNumMaterials > 1);
+}
+
+Style send_style(Reader *reader, const AiScene *scene, const AiMaterial *material) {
+    if (reader->format == FORMAT_OBJ) return obj_style(text_property(material, AI_MATKEY_NAME));
+    Tailor tailor = {reader, scene, material, {.is_known = true}, plain_look()};
+    if (!reader->wants_looks || !is_from_file(reader, scene, material)) return tailor.style;
+    read_factors(&tailor);
+    if (reader->format == FORMAT_GLTF)
+        read_gltf(&tailor);
+    else
+        read_classic(&tailor);
+    tailor.style.look = send_look(reader, &tailor.look);
+    return tailor.style;
+}

@@ -1,0 +1,113 @@
+/* Sends Assimp's meshes, each with the places that the tree of nodes gives it. */
+#include "model/import.h"
+#include "rtlua/model.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { ATTRIBUTES = MESH_ARRAYS - ARRAY_POINTS };
+
+/* A mesh on its way out, with only the vertices that its faces use. */
+typedef struct {
+    struct {
+        const float *first; /* NULL if the mesh has none */
+        size_t stride;
+    } sources[ATTRIBUTES];
+    List arrays[MESH_ARRAYS];
+    uint32_t *numbers; /* for each of Assimp's vertices, its new one plus 1 */
+    bool welds;
+    Table welded; /* the same, by all that the vertex holds */
+} Packing;
+
+static uint32_t add_vertex(Reader *reader, Packing *packing, size_t index) {
+    float values[ATTRIBUTES][3] = {{0}};
+    for (int i = 0; i < ATTRIBUTES; i++)
+        if (packing->sources[i].first)
+            memcpy(values[i], packing->sources[i].first + index * packing->sources[i].stride,
+                   sizeof values[i]);
+    uint64_t unwelded = 0, *number = &unwelded;
+    if (packing->welds)
+        number = entry(reader, &packing->welded, digest_bytes(0, values, sizeof values));
+    if (*number) return (uint32_t)*number;
+    for (int i = 0; i < ATTRIBUTES; i++)
+        if (packing->sources[i].first)
+            memcpy(extend(reader, &packing->arrays[ARRAY_POINTS + i], sizeof values[i], 1),
+                   values[i], sizeof values[i]);
+    *number = packing->arrays[ARRAY_POINTS].count / sizeof values[0];
+    return (uint32_t)*number;
+}
+
+/* Points and lines have no area, and are left out. */
+static void add_faces(Reader *reader, Packing *packing, const AiMesh *mesh) {
+    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
+        uint32_t size = face->mNumIndices;
+        if (size < 3) continue;
+        *(uint32_t *)extend(reader, &packing->arrays[ARRAY_FACE_SIZES], sizeof size, 1) = size;
+        uint32_t *corners = extend(reader, &packing->arrays[ARRAY_CORNERS], size * sizeof size, 1);
+        for (uint32_t i = 0; i < size; i++) {
+            uint32_t index = face->mIndices[i];
+            if (index >= mesh->mNumVertices)
+                give_up(reader, "a face has the vertex %u, but there are only %u", index,
+                        mesh->mNumVertices);
+            if (!packing->numbers[index])
+                packing->numbers[index] = add_vertex(reader, packing, index);
+            corners[i] = packing->numbers[index] - 1;
+        }
+    }
+}
+
+/* Colours that are all white only pad a file in which other meshes have some. */
+static bool has_colors(const Reader *reader, const AiMesh *mesh) {
+    if (!mesh->mColors[0] || !reader->wants_looks) return false;
+    for (const struct aiColor4D *c = mesh->mColors[0]; c < mesh->mColors[0] + mesh->mNumVertices;
+         c++)
+        if (c->r != 1 || c->g != 1 || c->b != 1) return true;
+    return reader->format != FORMAT_OBJ;
+}
+
+/* Returns the number of its faces. Many formats come with three vertices for each triangle, and
+ * only triangles that share theirs can be traced in pairs. An STL's normals are of its faces. */
+static size_t send_mesh(Reader *reader, const AiMesh *mesh, const Style *style,
+                        const List *places) {
+    const struct aiVector3D *uvs = mesh->mTextureCoords[style->uv_set];
+    Packing packing = {
+        .sources = {{(const float *)mesh->mVertices, 3},
+                    {reader->format == FORMAT_STL ? NULL : (const float *)mesh->mNormals, 3},
+                    {has_colors(reader, mesh) ? (const float *)mesh->mColors[0] : NULL, 4},
+                    {(const float *)(uvs ? uvs : mesh->mTextureCoords[0]), 3}},
+        .numbers = must(reader, allocate(mesh->mNumVertices, sizeof(uint32_t), &reader->error)),
+        .welds = mesh->mNumVertices > 2 * (size_t)mesh->mNumFaces};
+    packing.arrays[ARRAY_PLACES] = (List){places->items, places->count * sizeof(Transform), 0};
+    add_faces(reader, &packing, mesh);
+    size_t faces = packing.arrays[ARRAY_FACE_SIZES].count / sizeof(uint32_t);
+    MeshHead head = {style->look, reader->format != FORMAT_GLTF};
+    if (faces) send_record(reader, RECORD_MESH, &head, sizeof head);
+    for (int i = 0; i < MESH_ARRAYS; i++) {
+        if (faces)
+            send_record(reader, RECORD_ARRAY, packing.arrays[i].items, packing.arrays[i].count);
+        free(packing.arrays[i].items);
+    }
+    free(packing.numbers);
+    free(packing.welded.entries);
+    return faces;
+}
+
+void send_scene(Reader *reader, const AiScene *scene) {
+    List *places = find_places(reader, scene);
+    Style *styles = must(reader, allocate(scene->mNumMaterials, sizeof *styles, &reader->error));
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        unsigned material = scene->mMeshes[i]->mMaterialIndex;
+        if (material >= scene->mNumMaterials) give_up(reader, "a mesh's material is not there");
+        if (places[i].count && !styles[material].is_known)
+            styles[material] = send_style(reader, scene, scene->mMaterials[material]);
+    }
+    smooth_groups(reader, scene, styles);
+    size_t faces = 0;
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        const AiMesh *mesh = scene->mMeshes[i];
+        if (places[i].count)
+            faces += send_mesh(reader, mesh, &styles[mesh->mMaterialIndex], &places[i]);
+        check_count(reader, (double)faces, "faces or more", RT_MAX_MODEL_FACES);
+    }
+    free(places);
+    free(styles);
+}

@@ -1,0 +1,138 @@
+/* Has a child process read the file into a parcel, and goes through that. */
+#include "base/confined.h"
+#include "model/reader.h"
+#include "model/unpack.h"
+#include "scene/check.h"
+#include "scene/shape.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* A message may quote bytes of the file, which must not reach a terminal as controls. */
+static void blank_controls(char *text) {
+    for (uint8_t *c = (uint8_t *)text; *c; c++) {
+        if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0) c[0] = c[1] = ' ';
+        if (*c < ' ' || *c == 0x7F) *c = ' ';
+    }
+}
+
+void warn_of(const Unpacking *unpacking, const char *problem) {
+    const RtModelOptions *options = unpacking->options;
+    RtError warning;
+    error_set(&warning, "in '%s', %s", unpacking->path, problem);
+    blank_controls(warning.message);
+    if (options->on_warning) options->on_warning(options->context, warning.message);
+}
+
+static bool take_record(Bytes *parcel, uint64_t *kind, Bytes *content) {
+    const RecordHead *head = (const RecordHead *)bytes_take(parcel, sizeof *head);
+    if (!head) return false;
+    *kind = head->kind;
+    *content = (Bytes){bytes_take(parcel, head->size), head->size};
+    return content->at && bytes_take(parcel, -head->size % RECORD_ALIGNMENT);
+}
+
+static const char *text_of(Bytes content) {
+    return content.size && !content.at[content.size - 1] ? (const char *)content.at : "";
+}
+
+/* Passes on all that the child has to tell. False, with its error if it has one, unless it got to
+ * the end. */
+static bool report(const Unpacking *unpacking, Bytes parcel) {
+    const RtModelOptions *options = unpacking->options;
+    uint64_t kind = RECORD_FOUND;
+    for (Bytes content; take_record(&parcel, &kind, &content);) {
+        if (kind <= RECORD_MISSED && options->on_file)
+            options->on_file(options->context, text_of(content), kind == RECORD_FOUND);
+        if (kind == RECORD_WARNING) warn_of(unpacking, text_of(content));
+        if (kind == RECORD_ERROR) error_set(unpacking->error, "%s", text_of(content));
+    }
+    return kind == RECORD_END;
+}
+
+static bool take_mesh(Unpacking *unpacking, Bytes head, Bytes *parcel) {
+    Bytes arrays[MESH_ARRAYS];
+    uint64_t kind = 0;
+    for (int i = 0; i < MESH_ARRAYS; i++)
+        if (!take_record(parcel, &kind, &arrays[i]) || kind != RECORD_ARRAY)
+            return bad_parcel(unpacking);
+    if (head.size != sizeof(MeshHead)) return bad_parcel(unpacking);
+    return unpack_mesh(unpacking, (const MeshHead *)head.at, arrays);
+}
+
+static bool take_part(Unpacking *unpacking, uint64_t kind, Bytes content, Bytes *parcel) {
+    if (kind == RECORD_MESH) return take_mesh(unpacking, content, parcel);
+    if (kind == RECORD_LOOK) {
+        ParcelLook look = {.look = (const Look *)content.at};
+        if (content.size != sizeof(Look)) return bad_parcel(unpacking);
+        return list_add(&unpacking->looks, &look, sizeof look, unpacking->error);
+    }
+    if (kind != RECORD_IMAGE_PATH && kind != RECORD_IMAGE_BYTES) return true;
+    ParcelImage image = {.path = kind == RECORD_IMAGE_PATH ? text_of(content) : NULL,
+                         .bytes = content};
+    return list_add(&unpacking->images, &image, sizeof image, unpacking->error);
+}
+
+static RtShape *unpack(Unpacking *unpacking, Bytes parcel) {
+    uint64_t kind = 0;
+    for (Bytes content; take_record(&parcel, &kind, &content);)
+        if (!take_part(unpacking, kind, content, &parcel)) return NULL;
+    RtShape **shapes = unpacking->shapes.items;
+    size_t count = unpacking->shapes.count;
+    RtShape *whole =
+        count == 1 ? rt_shape_retain(shapes[0]) : rt_group(shapes, count, unpacking->error);
+    if (!whole || whole->primitives > 0) return whole;
+    rt_shape_release(whole);
+    error_set(unpacking->error, "it has no faces");
+    return NULL;
+}
+
+static void release_parts(Unpacking *unpacking) {
+    for (size_t i = 0; i < unpacking->shapes.count; i++)
+        rt_shape_release(((RtShape **)unpacking->shapes.items)[i]);
+    for (size_t i = 0; i < unpacking->looks.count; i++)
+        rt_material_release(((ParcelLook *)unpacking->looks.items)[i].material);
+    for (size_t i = 0; i < unpacking->images.count; i++)
+        rt_texture_release(((ParcelImage *)unpacking->images.items)[i].texture);
+    free(unpacking->shapes.items);
+    free(unpacking->looks.items);
+    free(unpacking->images.items);
+}
+
+/* The parcel is a file in memory. */
+static RtShape *read_through(Unpacking *unpacking, int file) {
+    Reader reader = {
+        .path = unpacking->path, .parcel = file, .wants_looks = !unpacking->options->material};
+    RtError fate = {"failed"};
+    confined_run(read_model, &reader, &fate);
+    error_set(unpacking->error, "it may be damaged: the reader %s", fate.message);
+    size_t size = (size_t)lseek(file, 0, SEEK_END);
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    if (bytes == MAP_FAILED) return NULL;
+    Bytes parcel = {bytes, size};
+    RtShape *shape = report(unpacking, parcel) ? unpack(unpacking, parcel) : NULL;
+    release_parts(unpacking);
+    munmap(bytes, size);
+    return shape;
+}
+
+RtShape *rt_model(const char *path, const RtModelOptions *options, size_t *bytes, RtError *error) {
+    if (!check_finite("up", options->up, error)) return NULL;
+    RtError cause;
+    Unpacking unpacking = {
+        .path = path, .options = options, .upright = transform_identity(), .error = &cause};
+    if (!rt_equal(options->up, rt_splat(0))) {
+        Transform turn = transform_alignment(options->up);
+        unpacking.upright = transform_inverse(&turn);
+    }
+    int file = memfd_create("model", MFD_CLOEXEC);
+    if (file < 0) error_set(&cause, "%s", strerror(errno));
+    RtShape *shape = file < 0 ? NULL : read_through(&unpacking, file);
+    if (file >= 0) close(file);
+    *bytes = unpacking.bytes;
+    if (shape) return shape;
+    error_set(error, "cannot read '%s': %s", path, cause.message);
+    blank_controls(error->message);
+    return NULL;
+}

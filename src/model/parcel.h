@@ -1,0 +1,71 @@
+/* What the process that reads a model hands back: a run of records without pointers. Whoever
+ * unpacks it trusts none of it. */
+#pragma once
+
+#include "math/transform.h"
+#include "rtlua/texture.h"
+#include <stdint.h>
+
+typedef enum {
+    RECORD_FOUND,       /* a path; text ends in a zero */
+    RECORD_MISSED,      /* a path */
+    RECORD_WARNING,     /* text */
+    RECORD_IMAGE_PATH,  /* images and looks are numbered from 1 as they come */
+    RECORD_IMAGE_BYTES, /* a PNG or the like */
+    RECORD_LOOK,        /* a Look */
+    RECORD_MESH,        /* a MeshHead, and then a RECORD_ARRAY for each MeshArray */
+    RECORD_ARRAY,
+    RECORD_ERROR, /* text; this or the next comes last */
+    RECORD_END,
+} RecordKind;
+
+enum { RECORD_ALIGNMENT = 8 };
+
+typedef struct {
+    uint64_t kind, size; /* of what follows, without its padding */
+} RecordHead;
+
+typedef enum {
+    SLOT_COLOR,
+    SLOT_METALLIC,
+    SLOT_ROUGHNESS,
+    SLOT_TRANSMISSION,
+    SLOT_COAT,
+    SLOT_EMIT,
+    SLOT_ALPHA,
+    SLOT_NORMAL,
+    SLOT_BUMP,
+    SLOTS
+} Slot;
+
+#define MISSING_IMAGE UINT32_MAX
+
+/* One input of a material. Without an image, it is the view's factor. */
+typedef struct {
+    uint32_t image;
+    RtImageView view;
+} Input;
+
+/* A material, in the terms of rt_principled. */
+typedef struct {
+    Input inputs[SLOTS];
+    double ior, coat_roughness;
+
+} Look;
+
+typedef struct {
+    uint32_t look; /* 0 for none */
+    uint32_t srgb_colors;
+} MeshHead;
+
+/* The last three may be empty. */
+typedef enum {
+    ARRAY_PLACES,     /* a Transform for each use of the mesh */
+    ARRAY_FACE_SIZES, /* these two as in RtMesh */
+    ARRAY_CORNERS,
+    ARRAY_POINTS, /* three floats a vertex */
+    ARRAY_NORMALS,
+    ARRAY_COLORS,
+    ARRAY_UVS, /* of which the third means nothing */
+    MESH_ARRAYS
+} MeshArray;

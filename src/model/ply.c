@@ -1,0 +1,134 @@
+/* Assimp hangs, aborts or makes up zeros where a PLY holds less than its header says. So the body
+ * is walked here first. */
+#include "image/bytes.h"
+#include "model/text.h"
+#include "rtlua/model.h"
+#include <stdlib.h>
+
+typedef struct {
+    int count_size; /* 0 unless it is a list */
+    int size;
+} Property;
+
+typedef struct {
+    const char *name;
+    size_t count;
+    List properties;
+} Element;
+
+typedef struct {
+    Reader *reader;
+    bool has_format, is_text, big_endian;
+    List elements;
+    double faces;
+    List out;
+} Ply;
+
+static int size_of_type(Reader *reader, const char *name) {
+    static const char *const names[] = {" char uchar int8 uint8 ", " short ushort int16 uint16 ",
+                                        " int uint float int32 uint32 float32 ",
+                                        " double float64 "};
+    char word[16];
+    snprintf(word, sizeof word, " %s ", name);
+    for (int i = 0; i < 4; i++)
+        if (strstr(names[i], word)) return 1 << i;
+    give_up(reader, "its header has the unknown type '%s'", name);
+}
+
+static void read_element(Ply *ply, char *line) {
+    const char *name = take_word(&line);
+    double count = 0;
+    if (!take_numbers(&line, &count, 1) || !(count >= 0))
+        give_up(ply->reader, "its header has no count for '%s'", name);
+    bool is_face = strcmp(name, "face") == 0 || strcmp(name, "tristrips") == 0;
+    if (is_face) ply->faces += count;
+    check_count(ply->reader, count, is_face ? "faces" : "vertices or other elements",
+                is_face ? RT_MAX_MODEL_FACES : RT_MAX_MESH_SIZE);
+    *(Element *)extend(ply->reader, &ply->elements, 1, sizeof(Element)) =
+        (Element){.name = name, .count = (size_t)count};
+}
+
+static void read_property(Ply *ply, char *line) {
+    if (ply->elements.count == 0) give_up(ply->reader, "its header has a property of no element");
+    Element *element = (Element *)ply->elements.items + ply->elements.count - 1;
+    Property *property = extend(ply->reader, &element->properties, 1, sizeof *property);
+    const char *type = take_word(&line);
+    bool is_list = strcmp(type, "list") == 0;
+    property->count_size = is_list ? size_of_type(ply->reader, take_word(&line)) : 0;
+    property->size = size_of_type(ply->reader, is_list ? take_word(&line) : type);
+}
+
+static void read_format(Ply *ply, const char *line) {
+    ply->is_text = starts_with(line, "ascii");
+    ply->big_endian = starts_with(line, "binary_big_endian");
+    ply->has_format = ply->is_text || ply->big_endian || starts_with(line, "binary_little_endian");
+}
+
+static void read_header(Ply *ply, Content *rest) {
+    const char *magic = take_line(rest);
+    if (!magic || strcasecmp(magic, "ply") != 0) give_up(ply->reader, "not a PLY file");
+    if (!memmem(rest->bytes, rest->size, "end_header", 10))
+        give_up(ply->reader, "it is cut short: its header has no end");
+    add_line(ply->reader, &ply->out, "ply", "");
+    for (char *line; (line = take_line(rest)) && strcmp(line, "end_header") != 0;) {
+        const char *keyword = take_word(&line);
+        bool is_element = strcmp(keyword, "element") == 0,
+             is_format = strcmp(keyword, "format") == 0,
+             is_property = strcmp(keyword, "property") == 0;
+        if (is_element || is_property || is_format || starts_with(line, "TextureFile"))
+            add_line(ply->reader, &ply->out, keyword, line);
+        if (is_element) read_element(ply, line);
+        if (is_property) read_property(ply, line);
+        if (is_format) read_format(ply, line);
+    }
+    if (!ply->has_format) give_up(ply->reader, "its header names no known format");
+    /* Assimp takes a 0x0A that follows a bare line feed as part of the line's end. */
+    add_line(ply->reader, &ply->out, ply->is_text ? "end_header" : "end_header\r", "");
+}
+
+static bool skip_binary(const Ply *ply, const Element *element, Bytes *rest) {
+    const Property *properties = element->properties.items;
+    for (size_t i = 0; i < element->properties.count; i++) {
+        int count_size = properties[i].count_size;
+        const uint8_t *at = bytes_take(rest, (size_t)count_size);
+        size_t count = at && count_size ? unsigned_at(at, count_size, ply->big_endian) : 1;
+        if (!at || !bytes_take(rest, count * (size_t)properties[i].size)) return false;
+    }
+    return true;
+}
+
+/* Assimp wants each element on a line of its own, and no other lines. */
+static bool copy_text(Ply *ply, const Element *element, char **rest) {
+    const Property *properties = element->properties.items;
+    for (size_t i = 0; i < element->properties.count; i++)
+        for (long words = 1, done = 0; done < words; done++) {
+            const char *word = take_word(rest);
+            if (!*word) return false;
+            if (!is_numeral(word))
+                give_up(ply->reader, "'%.40s' in a %s is not a number", word, element->name);
+            if (done == 0 && properties[i].count_size) words += (int)strtol(word, NULL, 10);
+            add_text(ply->reader, &ply->out, word);
+            add_text(ply->reader, &ply->out, " ");
+        }
+    add_text(ply->reader, &ply->out, "\n");
+    return true;
+}
+
+Content mend_ply(Reader *reader, Content file) {
+    Ply ply = {.reader = reader};
+    Content body = as_text(reader, file);
+    read_header(&ply, &body);
+    if (ply.faces == 0) give_up(reader, "it has no faces: a cloud of points cannot be rendered");
+    Bytes bytes = {(uint8_t *)body.bytes, body.size};
+    char *words = body.bytes + strspn(body.bytes, " \t\r\n");
+    for (size_t i = 0; i < ply.elements.count; i++) {
+        const Element *element = (Element *)ply.elements.items + i;
+        for (size_t done = 0; done < element->count; done++)
+            if (!(ply.is_text ? copy_text(&ply, element, &words)
+                              : skip_binary(&ply, element, &bytes)))
+                give_up(reader, "it is cut short: it has %zu of its %zu '%s' elements", done,
+                        element->count, element->name);
+    }
+    if (!ply.is_text) add_bytes(reader, &ply.out, body.bytes, body.size - bytes.size);
+    return content_of(ply.out);
+}

@@ -1,0 +1,70 @@
+/* The side of rt_model that runs in a child process. That process ends with its one job, so a
+ * failure here is reported and ends it, and memory is not given back. */
+#pragma once
+
+#include "base/list.h"
+#include "base/table.h"
+#include "model/parcel.h"
+
+typedef struct {
+    char *bytes; /* followed by a zero */
+    size_t size;
+} Content;
+
+/* The formats that need more than Assimp gives. */
+typedef enum { FORMAT_OTHER, FORMAT_OBJ, FORMAT_PLY, FORMAT_STL, FORMAT_GLTF } ModelFormat;
+
+typedef struct {
+    const char *path;
+    int parcel;
+    bool wants_looks;
+    ModelFormat format;
+    size_t bytes_read;
+    uint32_t image_count, look_count;
+    Table images;     /* the number of each, plus 1, by its name */
+    Table look_names; /* of an OBJ: the number of each look, by its name */
+    RtError error;    /* for calls whose result goes through must() */
+} Reader;
+
+/* The child's whole job. */
+void read_model(void *context);
+
+/* reader.c */
+void send_record(Reader *reader, RecordKind kind, const void *bytes, size_t size);
+void send_text(Reader *reader, RecordKind kind, const char *format, ...) PRINTF_LIKE(3);
+_Noreturn void give_up(Reader *reader, const char *format, ...) PRINTF_LIKE(2);
+void check_count(Reader *reader, double count, const char *of, int most);
+
+static inline void *must(Reader *reader, void *allocated) {
+    if (!allocated) give_up(reader, "out of memory");
+    return allocated;
+}
+
+static inline void *extend(Reader *reader, List *list, size_t count, size_t size) {
+    return must(reader, list_extend(list, count, size, &reader->error));
+}
+
+static inline uint64_t *entry(Reader *reader, Table *table, Digest key) {
+    return must(reader, table_value(table, key, &reader->error));
+}
+
+/* files.c. The regular file that `name` stands for in the file `from`, or NULL. */
+char *find_file(Reader *reader, const char *from, const char *name);
+Content read_content(Reader *reader, const char *path);
+
+/* The number of the image file that `name` stands for, or MISSING_IMAGE after a warning. */
+uint32_t send_image_file(Reader *reader, const char *from, const char *name);
+
+/* Each checks a file for what Assimp would miss, and returns it in a form that Assimp reads right.
+ */
+Content mend_obj(Reader *reader, Content file);
+Content mend_ply(Reader *reader, Content file);
+Content mend_stl(Reader *reader, Content file);
+Content mend_gltf(Reader *reader, Content file);
+
+/* mtl.c. Sends the library's materials, and enters them in `look_names`. */
+void read_mtl(Reader *reader, const char *path);
+
+/* looks.c */
+Look plain_look(void);
+uint32_t send_look(Reader *reader, const Look *look);
