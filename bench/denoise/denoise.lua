@@ -2,12 +2,10 @@
 local width, fields = tonumber(arg[2] or 600), nil
 assert(loadfile(arg[1], "t", setmetatable({ render = function(given) fields = given end }, { __index = _G })))()
 
-local function timed(samples, denoise, seed)
+local function picture_with(samples, denoise, seed)
   fields.width, fields.height, fields.output = width, width, false
   fields.samples, fields.denoise, fields.seed = samples, denoise, seed
-  local started = os.clock()
-  local picture = render(fields)
-  return picture, os.clock() - started
+  return render(fields)
 end
 
 local function displayed(light)
@@ -20,18 +18,20 @@ local function error_of(picture, truth)
   for y = 1, width do
     for x = 1, width do
       local got, wanted = picture:get(x, y), truth:get(x, y)
-      for _, channel in ipairs { "r", "g", "b" } do sum = sum + (displayed(got[channel]) - displayed(wanted[channel])) ^ 2 end
+      for _, channel in ipairs { "r", "g", "b" } do
+        sum = sum + (displayed(got[channel]) - displayed(wanted[channel])) ^ 2
+      end
     end
   end
   return math.sqrt(sum / (3 * width * width))
 end
 
 local cases = { { 16, true }, { 256, false }, { 16, false } }
-for _, case in ipairs(cases) do case.picture, case.seconds = timed(case[1], case[2], 0) end
-local truth = timed(4096, false, 1)
-print("| Samples | Denoised | Error | CPU seconds |\n|---|---|---|---|")
+for _, case in ipairs(cases) do case.picture = picture_with(case[1], case[2], 0) end
+local truth = picture_with(4096, false, 1)
+print("| Samples | Denoised | Error |\n|---|---|---|")
 for _, case in ipairs(cases) do
   case.error = error_of(case.picture, truth)
-  print(("| %d | %s | %.4f | %.1f |"):format(case[1], case[2] and "yes" or "no", case.error, case.seconds))
+  print(("| %d | %s | %.4f |"):format(case[1], case[2] and "yes" or "no", case.error))
 end
 assert(cases[1].error < cases[2].error, "16 denoised samples must have less error than 256 plain ones")

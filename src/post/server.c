@@ -60,6 +60,8 @@ static bool set_up(Server *server, int threads, RtError *error) {
     server->filter = oidn->new_filter(server->device, "RT");
     if (!went_well(server, error)) return false;
     oidn->set_bool(server->filter, "hdr", true);
+    /* The guides have many samples. Taking them for noisy washes fine textures out. */
+    oidn->set_bool(server->filter, "cleanAux", true);
     oidn->set_monitor(server->filter, is_awaited, NULL);
     return true;
 }

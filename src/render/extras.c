@@ -8,22 +8,29 @@ _Static_assert((int)PASS_DEPTH == RT_PASS_DEPTH && (int)PASS_NORMAL == RT_PASS_N
                    (int)PASS_ALBEDO == RT_PASS_ALBEDO && (int)PASS_ID == RT_PASS_ID,
                "an RtPass serves as a Pass");
 
+/* The fewer samples the light has, the more the denoiser leans on its guides. */
+static int samples_for(const Extras *extras, Pass pass) {
+    if (is_taken_at_center(pass)) return 1;
+    bool is_guide = pass == PASS_GUIDE_NORMAL || pass == PASS_GUIDE_ALBEDO;
+    int most = extras->is_hurried ? MOST_SAMPLES / 4 : MOST_SAMPLES;
+    return is_guide || extras->samples > most ? most : extras->samples;
+}
+
 static bool want(Extras *extras, Pass pass, RtError *error) {
-    RtFrame frame = {.width = extras->width,
-                     .height = extras->height,
-                     .samples = is_taken_at_center(pass) ? 1 : extras->samples};
+    RtFrame frame = {
+        .width = extras->width, .height = extras->height, .samples = samples_for(extras, pass)};
     return extras->films[pass].image || film_open(&extras->films[pass], &frame, error);
 }
 
 bool extras_open(Extras *extras, const RtFrame *frame, const Device *device, const FlatWorld *world,
                  const FlatView *view, RtError *error) {
-    int most = frame->time > 0 ? MOST_SAMPLES / 4 : MOST_SAMPLES;
     *extras = (Extras){.device = device,
                        .world = world,
                        .view = view,
                        .width = frame->width,
                        .height = frame->height,
-                       .samples = frame->samples < most ? frame->samples : most};
+                       .samples = frame->samples,
+                       .is_hurried = frame->time > 0};
     unsigned wanted = frame->passes;
     if (frame->denoise) wanted |= 1U << PASS_GUIDE_NORMAL | 1U << PASS_GUIDE_ALBEDO;
     if (frame->transparent) wanted |= 1U << BACKDROP;

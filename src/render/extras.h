@@ -12,7 +12,8 @@ typedef struct {
     const Device *device;
     const FlatWorld *world;
     const FlatView *view;
-    int width, height, samples;
+    int width, height, samples; /* the frame's */
+    bool is_hurried;
     Film films[EXTRAS]; /* all zeros until it is wanted */
 } Extras;
 

@@ -41,7 +41,9 @@ t.test("depth and id agree with :project and :hit in every pixel, and are never 
       end
       t.equal(at(image, "id", x, y), id)
       counts[id] = counts[id] + 1
-      if nearest then t.near({ lens:project(nearest.point, 33, 25) }, { x - 0.5, y - 0.5, at(image, "depth", x, y) }, 1e-3) end
+      if nearest then
+        t.near({ lens:project(nearest.point, 33, 25) }, { x - 0.5, y - 0.5, at(image, "depth", x, y) }, 1e-3)
+      end
     end
   end
   assert(counts[0] > 20 and counts[10] > 20 and counts[20] > 20)

@@ -1,0 +1,75 @@
+-- denoise = true, with the real Open Image Denoise. Without it, only what must work then is tested.
+local t = require "harness"
+
+local SMALL = "-e 'for _ = 1, 2 do render{width = 16, samples = 2, output = \"##.png\"} end' "
+
+local function without_library(words) return t.shell('RTLUA_OIDN="$PWD" "$RTLUA" ' .. words) end
+
+t.test("without the library, it says how to get it before it traces", function()
+  local run = without_library("--denoise -s 1000000000 " .. SMALL)
+  t.equal(run.status, 1)
+  t.contains(run.err, "conda-forge openimagedenoise")
+  t.equal(t.files(), "")
+  t.equal(without_library("--denoise --frames 3-4 " .. SMALL).status, 0)
+  t.equal(without_library("--denoise -e 'render{width = 4, output = false}'").status, 0)
+end)
+
+-- Where RTLUA_OIDN is set, a library that cannot be loaded is a failure.
+if not os.getenv("RTLUA_OIDN") and not pcall(render, { width = 1, denoise = true, output = false }) then
+  print("Open Image Denoise is absent, so the tests that need it are skipped")
+  return t.finish()
+end
+
+local function picture(fields)
+  local all = { width = 48, height = 48, samples = 4, output = false }
+  for name, value in pairs(fields) do all[name] = value end
+  return render(all)
+end
+
+t.test("it takes most of the error away, and keeps a texture that is seen in a mirror", function()
+  local checked = material.lambertian(texture.checker(0.5, 0.2, 0.9))
+  local mirror = quad({ -1, -1, -2 }, { 2, 0, 0 }, { 0, 2, 0 }, material.metal(1))
+  local world = { box(vec3(-3.1), vec3(3.1), checked), mirror, light.point { position = { 0, 2.5, 0 }, color = 4 } }
+  local function of(fields)
+    fields.world, fields.antialias, fields.max_depth = world, false, 5
+    return picture(fields)
+  end
+  local truth = of { samples = 256, seed = 1 }
+  assert(t.difference(of { denoise = true }, truth) < 0.5 * t.difference(of {}, truth))
+end)
+
+t.test("alpha is denoised too, and stays 0 and 1 where it was", function()
+  local world = { volume(box({ -9, -9, -3 }, { 0, 9, -1 }), 0.4, 1), box({ -9, -9, -1 }, { 9, -1, -0.5 }) }
+  local function of(denoise)
+    return picture { world = world, camera = camera { ortho = 4 }, transparent = true, denoise = denoise, passes = "id" }
+  end
+  local function alpha_error(image)
+    local sum = 0
+    for y = 1, 28 do
+      for x = 1, 16 do sum = sum + math.abs(select(2, image:get(x, y)) - (1 - math.exp(-0.8))) end
+    end
+    return sum
+  end
+  local image = of(true)
+  assert(alpha_error(image) < 0.3 * alpha_error(of(false)))
+  t.equal(select(2, image:get(40, 10)), 0)
+  t.equal(select(2, image:get(40, 45)), 1)
+  t.equal(image:pass("id").width, 48)
+end)
+
+t.test("the bytes depend neither on the threads nor on the frames before", function()
+  local film = [[--denoise -e 'for i = 1, 3 do
+    render{world = sphere({0, 0, -2}, i / 3), width = i == 1 and 1 or 70, samples = 2, output = "x/##.pfm"} end' ]]
+  t.succeeds("-j 1 " .. film)
+  local whole = t.contents("x")
+  t.succeeds("-j 3 --frames 3-3 " .. film)
+  t.equal(t.contents("x"), whole)
+end)
+
+t.test("--resume traces a frame again to denoise it, and keeps one without the library", function()
+  t.succeeds(SMALL)
+  t.contains(t.succeeds("--resume --denoise " .. SMALL).err, "the settings have changed")
+  t.contains(without_library("--resume --denoise " .. SMALL).err, "2 kept")
+end)
+
+t.finish()
