@@ -38,6 +38,8 @@ INLINE void accept_candidates(const Walk *walk, uint32_t found) {
             note_crossing(walk, slot, candidates->distance[i], candidates->shape[i]);
         } else if (walk->goal == FIND_ANY) {
             walk->queue->shape[walk->first + ray] = candidates->shape[i];
+            /* Only where it may have an alpha does it matter what the blocker is. */
+            if (walk->nested && has_sheets(walk->world)) record_trail(walk, slot);
             walk->flock->top[ray] = (uint32_t)ray * walk->stacks.stride + 1;
         } else {
             keep_nearer(walk, slot, hit_rank(candidates->distance[i], candidates->shape[i]));
