@@ -4,6 +4,7 @@
 #include "math/floats.h"
 #include "scene/check.h"
 #include "scene/texture.h"
+#include <stdlib.h>
 
 static void set_view(FlatTexture *texture, const RtImageView *view) {
     FlatImage *image = &texture->image;
@@ -22,12 +23,16 @@ static void set_view(FlatTexture *texture, const RtImageView *view) {
     image->cutoff = (float)view->cutoff;
 }
 
-static uint8_t to_byte(float value) { return (uint8_t)(value * 255 + 0.5F); }
-
-static bool fits_bytes(const float *samples, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if ((float)to_byte(samples[i]) / 255 != samples[i]) return false;
-    return true;
+/* For samples from 0 to 1. False if that loses anything. With no way out, the loop runs on vectors.
+ */
+static bool write_bytes(uint8_t *restrict bytes, const float *restrict samples, size_t count) {
+    int inexact = 0;
+    for (size_t i = 0; i < count; i++) {
+        int level = (int)(samples[i] * 255 + 0.5F);
+        inexact |= (float)level / 255 != samples[i];
+        bytes[i] = (uint8_t)level;
+    }
+    return !inexact;
 }
 
 /* An 8-bit file takes a quarter of the memory as bytes. Without room for them the floats stay. */
@@ -35,10 +40,11 @@ static void keep_as_bytes(RtTexture *texture) {
     FlatImage *flat = &texture->flat.image;
     size_t count = 4 * image_area(texture->image);
     RtError unused;
-    if (!flat->is_encoded || !fits_bytes(flat->floats, count)) return;
-    uint8_t *bytes = allocate_aligned(count, 1, &unused);
-    if (!bytes) return;
-    for (size_t i = 0; i < count; i++) bytes[i] = to_byte(flat->floats[i]);
+    uint8_t *bytes = flat->is_encoded ? allocate_aligned(count, 1, &unused) : NULL;
+    if (!bytes || !write_bytes(bytes, flat->floats, count)) {
+        free(bytes);
+        return;
+    }
     flat->bytes = texture->bytes = bytes;
     flat->floats = NULL;
     rt_image_release(texture->image);
