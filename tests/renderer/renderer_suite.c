@@ -3,6 +3,7 @@
 void add_tests(TCase *tests) {
     add_rebuild_tests(tests);
     add_checkpoint_tests(tests);
+    add_extras_tests(tests);
     add_model_tests(tests);
 }
 

@@ -5,6 +5,7 @@
 
 void add_rebuild_tests(TCase *tests);
 void add_checkpoint_tests(TCase *tests);
+void add_extras_tests(TCase *tests);
 void add_model_tests(TCase *tests);
 
 /* A small frame with a new world, which the caller releases: two balls, one of this radius. */
