@@ -19,12 +19,11 @@ Model *builder_close(Builder *builder, bool ok) {
     return ok ? model : NULL;
 }
 
-static bool keep_texture(Builder *builder, RtTexture *texture) {
-    if (texture &&
-        !list_add(&builder->model->textures, &texture, sizeof(RtTexture *), builder->error))
-        return false;
-    texture_retain(texture);
-    return true;
+/* The kernel reads its maps and its principled fields in place. */
+static bool keep_material(Builder *builder, RtMaterial *material) {
+    if (!material->principled && !material_has_maps(material)) return true;
+    return list_add(&builder->model->kept, &material, sizeof(RtMaterial *), builder->error) &&
+           material_retain(material);
 }
 
 bool builder_material(Builder *builder, const RtMaterial *material, Ref *ref) {
@@ -34,13 +33,12 @@ bool builder_material(Builder *builder, const RtMaterial *material, Ref *ref) {
     if (!known) return false;
     if (!*known) {
         List *materials = &builder->model->materials;
-        uint32_t textured =
-            material->color_texture || material->amount_texture ? MATERIAL_TEXTURED : 0;
-        builder->model->needs.shines |= material->kind >= MATERIAL_NORMAL;
-        *known = ref_make(material->kind + textured, (uint32_t)materials->count);
+
+        builder->model->needs.shines |= material->kind >= MATERIAL_GLOWING;
+        *known =
+            material_ref(material->kind, material_has_maps(material), (uint32_t)materials->count);
         if (!list_add(materials, &material->flat, sizeof material->flat, builder->error) ||
-            !keep_texture(builder, material->color_texture) ||
-            !keep_texture(builder, material->amount_texture))
+            !keep_material(builder, (RtMaterial *)material))
             return false;
     }
     *ref = (Ref)*known;
@@ -100,7 +98,7 @@ static void *add_item(Builder *builder, Kind kind, Ref ref, Box box) {
 void *builder_add(Builder *builder, Kind kind, Skin skin, Box box) {
     Model *model = builder->model;
     Ref ref = shape_ref(kind, (uint32_t)model->records[kind].count);
-    if (material_kind(skin.material) == MATERIAL_LIGHT && skin.light != UNSAMPLED) {
+    if (is_lamp_kind(material_kind(skin.material)) && skin.light != UNSAMPLED) {
         skin.light = (uint32_t)model->emitters.count;
         if (!list_add(&model->emitters, &ref, sizeof ref, builder->error)) return NULL;
     }

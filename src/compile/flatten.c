@@ -69,7 +69,7 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
     if (shape->primitives == 0) return WALK_ON;
     if (!wants_instance(flattening, shape, placement, &wants)) return WALK_STOP;
     if (wants) {
-        bool glows = placement->material && placement->material->kind == MATERIAL_LIGHT;
+        bool glows = placement->material && is_lamp_kind(placement->material->kind);
         const Model *model =
             model_for(builder->cache, shape, glows ? AS_GLOWING_PART : AS_PART, builder->error);
         if (!model) return WALK_STOP;

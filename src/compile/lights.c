@@ -1,4 +1,5 @@
 #include "compile/lights.h"
+#include "compile/glow.h"
 #include "compile/light_tree.h"
 #include "compile/loose.h"
 #include "math/floats.h"
@@ -42,14 +43,27 @@ static bool has_colored_corner(const FlatModel *model, const Skin *skin) {
     return false;
 }
 
+/* A glance at an image can miss its bright spots, so no face is taken for black. */
+static RtVec3 mean_radiance(const FlatModel *model, const Skin *skin,
+                            const FlatMaterial *material) {
+    const RtTexture *image = skin->face ? glow_image(material) : NULL;
+    if (!image)
+        return read_floats(material->principled ? material->principled->emit : material->color);
+    return rt_splat(glow_of_face(image, model->vertices, &model->faces[skin->face], 3) +
+                    0.1 * image->brightness);
+}
+
 /* `dress` is the material that an instance puts on the model, or NULL. */
 static bool add_emitter(LightList *list, const FlatModel *model, Ref shape,
                         const FlatMaterial *dress) {
     const Skin *skin = shape_record(model, shape);
-    const FlatMaterial *material = dress ? dress : &model->materials[ref_index(skin->material)];
+    const FlatMaterial *material =
+        dress ? dress : &model->materials[material_index(skin->material)];
     LightSource source = source_of(skin, (Kind)ref_kind(shape));
-    source.color = read_floats(material->color);
-    source.varies = material->color_map || has_alpha(material) || has_colored_corner(model, skin);
+    source.color = mean_radiance(model, skin, material);
+    source.varies = has_alpha(material) ||
+                    (material->principled ? material->principled->maps[FIELD_EMIT] != NULL
+                                          : material->color_map || has_colored_corner(model, skin));
     if (ref_kind(shape) != KIND_MOVING_SPHERE) return light_list_add(list, source);
     Transform still = transform_identity();
     Link travel = {.affine =
@@ -76,7 +90,7 @@ static bool add_emitters(LightList *list, const Model *model, const FlatMaterial
                 return false;
         bool dresses = !dress && instance->material;
         if (!add_emitters(list, model_of(instance),
-                          dresses ? &flat->materials[ref_index(instance->material)] : dress))
+                          dresses ? &flat->materials[material_index(instance->material)] : dress))
             return false;
         list->chain.count -= instance->link_count;
     }

@@ -24,8 +24,8 @@ Model *model_new(Space space, RtError *error) {
 
 void model_free(Model *model) {
     if (!model) return;
-    for (size_t i = 0; i < model->textures.count; i++)
-        rt_texture_release(((RtTexture **)model->textures.items)[i]);
+    for (size_t i = 0; i < model->kept.count; i++)
+        rt_material_release(((RtMaterial **)model->kept.items)[i]);
     for (size_t i = 0; i < model->formulas.count; i++)
         rt_formula_release(((RtFormula **)model->formulas.items)[i]);
     for (int kind = 0; kind < KIND_NODE; kind++) {
@@ -33,7 +33,7 @@ void model_free(Model *model) {
         free(model->tags[kind].items);
     }
     const List *lists[] = {&model->materials, &model->frames, &model->faces,    &model->vertices,
-                           &model->links,     &model->loose,  &model->emitters, &model->textures,
+                           &model->links,     &model->loose,  &model->emitters, &model->kept,
                            &model->formulas,  &model->fields};
     for (size_t i = 0; i < COUNT_OF(lists); i++) free(lists[i]->items);
     free(model->flat.nodes);

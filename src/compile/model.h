@@ -25,7 +25,7 @@ typedef struct {
     List records[KIND_NODE], materials, frames, faces, vertices, links, loose;
     List tags[KIND_NODE]; /* up to the last record that has one */
     List emitters;        /* the Ref of each shape that is sampled as a light */
-    List textures;        /* retained */
+    List kept;            /* the RtMaterials that `materials` points into, retained */
     List formulas;        /* retained */
     List fields;          /* the Model of each field that its sdfs have */
 
@@ -54,7 +54,7 @@ static inline const Model *model_of(const FlatInstance *instance) {
 }
 
 static inline uint32_t lights_of_instance(const FlatInstance *instance) {
-    bool dark = instance->material && material_kind(instance->material) != MATERIAL_LIGHT;
+    bool dark = instance->material && !is_lamp_kind(material_kind(instance->material));
     return dark ? 0 : model_of(instance)->light_count;
 }
 

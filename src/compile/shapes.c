@@ -1,5 +1,6 @@
 #include "compile/shapes.h"
 #include "compile/field.h"
+#include "compile/glow.h"
 #include "compile/links.h"
 #include "math/floats.h"
 #include "scene/hull.h"
@@ -95,7 +96,7 @@ bool shapes_plain_sphere(const Builder *builder, const RtShape *shape, FlatSpher
     double radius = ((const Sphere *)shape)->radius * space->scale;
     Ref material =
         shape->material ? (Ref)table_find(&builder->materials, shape->material->digest) : 0;
-    if ((shape->material && !material) || material_kind(material) == MATERIAL_LIGHT ||
+    if ((shape->material && !material) || is_lamp_kind(material_kind(material)) ||
         !space_holds(center) || !(radius > 0 && radius < SPACE_LIMIT) ||
         is_vast(builder, center, radius))
         return false;
@@ -189,13 +190,26 @@ static bool add_details(const Entering *entering, const Mesh *mesh) {
     return true;
 }
 
+/* Paths still meet the light of a face that is not aimed at, so a wrong guess only adds noise. */
+static bool is_worth_aiming_at(const RtTexture *glow, const Mesh *mesh, uint32_t face) {
+    enum { FEW_FACES = 64, ALL_PLACES = 1 << 20 };
+    double faces = (double)mesh->compound.base.primitives;
+    int side = (int)fmin(2 + sqrt(ALL_PLACES / faces), 64);
+    return faces <= FEW_FACES ||
+           glow_of_face(glow, mesh->details, &mesh->pairs[face], side) > 0.01 * glow->brightness;
+}
+
 static bool add_mesh(Entering *entering, const Mesh *mesh) {
     uint32_t first_face = (uint32_t)entering->builder->model->faces.count;
     Float4 *vertices =
         allocate_aligned(mesh->vertex_count, sizeof *vertices, entering->builder->error);
     bool ok = vertices && place_vertices(entering, mesh->vertices, mesh->vertex_count, vertices) &&
               (!mesh->details || add_details(entering, mesh));
+    const FlatMaterial *materials = entering->builder->model->materials.items;
+    const RtTexture *glow =
+        mesh->details ? glow_image(&materials[material_index(entering->skin.material)]) : NULL;
     for (uint32_t i = 0; ok && i < mesh->compound.base.primitives; i++) {
+        if (glow) entering->skin.light = is_worth_aiming_at(glow, mesh, i) ? 0 : UNSAMPLED;
         if (mesh->details) entering->skin.face = first_face + i;
         ok = add_pair(entering, vertices, &mesh->pairs[i]);
     }

@@ -38,8 +38,8 @@ APART Floats share_of_emitter(const FlatLights *all, Paths paths, Words number, 
 /* What the chosen paths' surfaces give off toward them. */
 INLINE Vecs emitted_light(const FlatLights *all, const Paths *paths, const Shading *hit,
                           Floats distance, Mask chosen) {
-    Vecs radiance = material_emission(&hit->materials, &hit->surface);
-    Mask lamp = chosen & (hit->materials.kind == MATERIAL_LIGHT);
+    Vecs radiance = hit_emission(hit);
+    Mask lamp = chosen & material_is_lamp(&hit->materials);
     if (all->shape_count == 0 || !any(lamp & (paths->density > 0))) return radiance;
     Words number = choose_words(lamp, hit->surface.light, splat_word(UNSAMPLED));
     return scale(radiance, share_of_emitter(all, *paths, number, distance, hit->surface.normal));
@@ -63,9 +63,10 @@ APART Vecs sunlight(const FlatLights *all, Paths paths) {
  * path's own ray would go that way. */
 INLINE Vecs gain_of_sample(const Paths *paths, const Shading *hit, const LightSample *sample,
                            Floats *pdf) {
-    *pdf = material_pdf(&hit->materials, &hit->surface, paths->rays.direction, sample->direction);
+    Response response = hit_response(hit, paths->rays.direction, sample->direction);
+    *pdf = response.pdf;
     Floats share = choose(sample->sharp, splat(1), trust(sample->density, *pdf)) / sample->density;
-    return mul(paths->weight, scale(material_eval(&hit->materials, *pdf), share));
+    return mul(paths->weight, scale(response.value, share));
 }
 
 /* Returns the lanes that got a ray: the chosen ones that have something to gain. */
@@ -74,7 +75,7 @@ INLINE uint32_t queue_shadows(const FlatWorld *world, const Paths *paths, const 
                               ShadowQueue *queue) {
     uint32_t at = queue->rays.count,
              bits = bits_of(chosen & (sample->density > 0) & (sum_of(gain) > 0));
-    Rays rays = {leave_surface(surface, surface->normal).origin, sample->direction};
+    Rays rays = leave_surface(surface, sample->direction);
     store_rays(world, &queue->rays, at, rays, paths->time, bits);
     store_packed(&queue->rays.distance[at], (Words)maximum(sample->reach, splat(0)), bits);
     store_packed3(queue->gain, at, gain, bits);
@@ -85,15 +86,31 @@ INLINE uint32_t queue_shadows(const FlatWorld *world, const Paths *paths, const 
     return bits;
 }
 
+/* A ray through glass starts behind the surface, so its sample is taken again from there. */
+APART LightSample sample_through(const Shading *hit, Lights lights, Square at, LightSample front) {
+    const Surface *surface = &hit->surface;
+    Mask behind = is_translucent(hit) & ~(dot(front.direction, surface->normal) >= 0);
+    if (!any(behind)) return front;
+    LightSample back =
+        sample_light(&lights, add_scaled(surface->point, -surface->margin, surface->normal), at);
+    back.density = zero_unless(dot(back.direction, surface->normal) < 0, back.density);
+    return (LightSample){choose3(behind, back.direction, front.direction),
+                         choose(behind, back.reach, front.reach),
+                         choose(behind, back.density, front.density), front.sharp};
+}
+
 /* Queues a shadow ray for each of the chosen paths. */
 INLINE void aim_at_lights(const FlatWorld *world, const Paths *paths, const Shading *hit,
                           Mask chosen, uint32_t depth, ShadowQueue *queue) {
     const Surface *surface = &hit->surface;
-    Receivers receivers = {leave_surface(surface, surface->normal).origin, surface->normal};
+    Receivers receivers = {leave_surface(surface, surface->normal).origin, receiving_normal(hit)};
     Choice choice = choose_light(&world->lights, &receivers, paths->sampler, depth);
     Lights lights = lights_at(&world->lights, choice.light, paths->time);
     LightSample sample =
         sample_light(&lights, receivers.point, sample_square(paths->sampler, depth, FOR_LIGHT));
+    if (hit->is_layered && any(is_translucent(hit)))
+        sample =
+            sample_through(hit, lights, sample_square(paths->sampler, depth, FOR_LIGHT), sample);
     sample.density *= choice.chance;
     Floats pdf;
     Vecs gain = mul(gain_of_sample(paths, hit, &sample, &pdf), lights.color);
@@ -169,10 +186,10 @@ APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
         for (int lane = 0; lane < LANES; lane++)
             varies[lane] = -world->lights.lights[light[lane]].varies;
         const Shading *hit = shading_at(world, rays, at, registers_of(space), hits);
-        Mask arrived = (hit->materials.kind == MATERIAL_LIGHT) & (hit->surface.light == light);
-        scale_gain(queue, at,
-                   choose3(varies, choose3(arrived, hit->materials.color, grey(splat(0))),
-                           grey(splat(1))));
+        Mask arrived = material_is_lamp(&hit->materials) & (hit->surface.light == light);
+        scale_gain(
+            queue, at,
+            choose3(varies, choose3(arrived, hit_emission(hit), grey(splat(0))), grey(splat(1))));
     }
 }
 

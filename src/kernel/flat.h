@@ -181,7 +181,7 @@ enum {
 /* Distances to a shape are multiplied by its lead. A light's is a hair below 1, so that one that
  * lies in the plane of a ceiling is seen, and the ceiling is not. */
 static inline float lead_of(const Skin *skin) {
-    return material_kind(skin->material) == MATERIAL_LIGHT ? 1 - 0x1p-19F : 1;
+    return is_lamp_kind(material_kind(skin->material)) ? 1 - 0x1p-19F : 1;
 }
 
 static const size_t TABLE_ROWS[KINDS] = {[KIND_SPHERE] = 5,

@@ -4,21 +4,40 @@
 #include "kernel/flat_texture.h"
 #include "kernel/ref.h"
 
-/* The kind in a material's Ref, which has MATERIAL_TEXTURED added if there is a map to look up. */
+/* In order: those from MATERIAL_GLOWING on give off light, and those after it reflect none. */
 typedef enum {
     MATERIAL_LAMBERTIAN,
     MATERIAL_METAL,
     MATERIAL_DIELECTRIC,
     MATERIAL_HEMISPHERE,
     MATERIAL_FOG,
+    MATERIAL_CATCHER,
     MATERIAL_PRINCIPLED,
+    MATERIAL_GLOWING, /* principled, with emission */
     MATERIAL_NORMAL,
     MATERIAL_LIGHT,
-    MATERIAL_TEXTURED = 8
+    MATERIAL_TEXTURED = 16
 } MaterialKind;
 
+/* A material's Ref has one bit more for its kind than other Refs. MATERIAL_TEXTURED is added to the
+ * kind if there is a map to look up. */
+enum { MATERIAL_INDEX_BITS = REF_INDEX_BITS - 1 };
+
+static inline Ref material_ref(MaterialKind kind, bool textured, uint32_t index) {
+    return ((uint32_t)kind + (textured ? MATERIAL_TEXTURED : 0)) << MATERIAL_INDEX_BITS | index;
+}
+
 static inline MaterialKind material_kind(Ref material) {
-    return (MaterialKind)(ref_kind(material) % MATERIAL_TEXTURED);
+    return (MaterialKind)((material >> MATERIAL_INDEX_BITS) % MATERIAL_TEXTURED);
+}
+
+/* Whether shapes in it are aimed at. */
+static inline bool is_lamp_kind(MaterialKind kind) {
+    return kind == MATERIAL_LIGHT || kind == MATERIAL_GLOWING;
+}
+
+static inline uint32_t material_index(Ref material) {
+    return material % (1U << MATERIAL_INDEX_BITS);
 }
 
 /* A principled material's fields other than its colour. Those before FIELD_EMIT are numbers. */

@@ -90,14 +90,11 @@ INLINE Mask play_roulette(Paths *paths, Mask live, uint32_t depth) {
 }
 
 INLINE void bounce(const Shading *hit, uint32_t depth, bool aims, Paths *paths) {
-    Vecs incoming = paths->rays.direction;
-    Scattered next = material_sample(&hit->materials, &hit->surface, incoming,
-                                     sample_square(paths->sampler, depth, FOR_SCATTER));
+    Draw next = hit_sample(hit, paths->rays.direction, paths->sampler, depth, aims);
     paths->rays = leave_surface(&hit->surface, next.direction);
     paths->weight = mul(paths->weight, next.weight);
-    paths->normal = hit->surface.normal;
-    if (aims)
-        paths->density = material_pdf(&hit->materials, &hit->surface, incoming, next.direction);
+    paths->normal = receiving_normal(hit);
+    paths->density = next.pdf;
 }
 
 /* Each path takes the light that its surface gives off. If it may have another ray, it aims one at
@@ -111,7 +108,7 @@ static void scatter_paths(const FlatWorld *world, const FlatSky *sky, uint32_t d
         Mask live = lanes_in_use(at, count);
         const Shading *hit = shading_at(world, &queue->rays, at, registers_of(space), hits);
         Paths paths = load_paths(world, queue, at);
-        Mask emits = live & material_emits(&hit->materials);
+        Mask emits = live & hit_glows(hit);
         if (any(emits)) {
             Vecs radiance =
                 emitted_light(&world->lights, &paths, hit, load(&queue->rays.distance[at]), emits);
@@ -124,8 +121,9 @@ static void scatter_paths(const FlatWorld *world, const FlatSky *sky, uint32_t d
         if (sky->table.rows && any(rough))
             aim_at_sky(world, sky, paths, hit, rough, depth, &space->skyward);
         bounce(hit, depth, queue->aims, &paths);
-        kept = store_paths(world, queue, kept, &paths,
-                           bits_of(play_roulette(&paths, live & ~emits, depth)));
+        kept = store_paths(
+            world, queue, kept, &paths,
+            bits_of(play_roulette(&paths, live & ~material_emits(&hit->materials), depth)));
     }
     queue->rays.count = kept;
 }

@@ -68,8 +68,8 @@ INLINE Hits hit_loose_shapes(const FlatModel *model, Rays rays, Floats reach, bo
     for (const Loose *loose = model->loose; loose < model->loose + model->loose_count; loose++) {
         if (ref_kind(loose->shape) == KIND_SDF) continue; /* see march_loose_sdfs */
         const Skin *skin = shape_record(model, loose->shape);
-if (only_opaque && has_alpha(&model->materials[ref_index(skin->material)])) continue;
-Hits hits = hit_loose(model, loose, rays);
+        if (only_opaque && has_alpha(&model->materials[material_index(skin->material)])) continue;
+        Hits hits = hit_loose(model, loose, rays);
         hits.distance *= loose->lead;
         Mask nearer = (hits.distance > 0) & (hits.distance < nearest.distance);
         nearest.shape = choose_words(nearer, hits.shape + loose->shape, nearest.shape);

@@ -18,6 +18,17 @@ typedef struct {
     Vecs weight; /* eval / pdf: the share of the light from `direction` that is passed on */
 } Scattered;
 
+/* hit.h sends these lanes to principled.h, and what the functions here give for them is dropped. */
+INLINE Mask material_is_principled(const Materials *materials) {
+    return ((Ints)materials->kind >= MATERIAL_PRINCIPLED) &
+           ((Ints)materials->kind < MATERIAL_NORMAL);
+}
+
+INLINE Mask material_is_lamp(const Materials *materials) {
+    return (materials->kind == MATERIAL_LIGHT) | (materials->kind == MATERIAL_GLOWING);
+}
+
+/* Whether it gives off light and does nothing else, so that a path ends there. */
 INLINE Mask material_emits(const Materials *materials) {
     return (Ints)materials->kind >= MATERIAL_NORMAL;
 }

@@ -2,13 +2,8 @@
  * because a formula takes little longer for a block than for one vector. */
 #pragma once
 
-#include "kernel/material.h"
+#include "kernel/hit.h"
 #include "kernel/relief.h"
-
-typedef struct {
-    Surface surface;
-    Materials materials;
-} Shading;
 
 /* The hits that have maps. The arrays mean nothing for other points. */
 typedef struct {
@@ -17,6 +12,7 @@ typedef struct {
     Vecs tints[TAPE_VECTORS];     /* the colours of a mesh's vertices */
     Relief reliefs[TAPE_VECTORS]; /* for the points that have a normal or bump map */
     bool with_relief;
+    bool is_layered; /* some hit is principled, with maps or without */
 } Canvas;
 
 APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, Mask textured,

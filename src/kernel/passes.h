@@ -25,18 +25,11 @@ INLINE Floats depths_of(const FlatView *view, Rays rays, Floats distance) {
     return distance * view->unit;
 }
 
-INLINE Vecs albedo_of(const Shading *hit) {
-    return clamp_color(choose3(material_emits(&hit->materials),
-                               material_emission(&hit->materials, &hit->surface),
-                               hit->materials.color),
-                       splat(1));
-}
-
 INLINE Vecs value_of_hits(const FlatView *view, const Shading *hit, const Paths *paths,
                           Floats distance) {
     if (view->pass == PASS_DEPTH) return grey(depths_of(view, paths->rays, distance));
     if (view->pass == PASS_NORMAL || view->pass == PASS_GUIDE_NORMAL) return hit->surface.shading;
-    return mul(paths->weight, albedo_of(hit));
+    return mul(paths->weight, hit_albedo(hit));
 }
 
 /* Each path ends and puts its surface's value in its slot, unless it `looks_through` that. */
@@ -49,8 +42,8 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
         const Shading *hit = shading_at(world, &queue->rays, at, registers_of(space), hits);
         Paths paths = load_paths(world, queue, at);
         Mask seen = lanes_in_use(at, count) & (load_words(&queue->rays.shape[at]) != NO_SHAPE);
-        Mask smooth = ~material_is_rough(&hit->materials) & ~material_emits(&hit->materials);
-        uint32_t go_on = looks_through ? bits_of(seen & smooth) : 0;
+
+        uint32_t go_on = looks_through ? bits_of(seen & is_specular(hit)) : 0;
         Vecs value = value_of_hits(view, hit, &paths, load(&queue->rays.distance[at]));
         for (uint32_t bits = bits_of(seen) & ~go_on; bits; bits &= bits - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(bits);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernel/field.h"
-#include "kernel/paint.h"
 #include "kernel/pair.h"
+#include "kernel/principled_paint.h"
 #include "kernel/sphere.h"
 
 /* How far each moving sphere has come. */
@@ -41,7 +41,7 @@ INLINE Contact contact_at(const Lookup *lookup, Rays rays, Floats distance, Vecs
 
 INLINE Materials materials_at(const Lookup *lookup) {
     Floats4 flat = gather4(&lookup->materials, 0);
-    return (Materials){lookup->material >> REF_INDEX_BITS & (MATERIAL_TEXTURED - 1),
+    return (Materials){lookup->material >> MATERIAL_INDEX_BITS & (MATERIAL_TEXTURED - 1),
                        first_three(flat), flat.w};
 }
 
@@ -59,12 +59,15 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     Vecs travel = world->moves ? travel_of(&lookup, time) : grey(splat(0));
     Contact contact = contact_at(&lookup, rays, load(&queue->distance[at]), travel, registers);
     hit->materials = materials_at(&lookup);
+    hit->is_layered = any(material_is_principled(&hit->materials));
+    if (hit->is_layered) gather_fields(&lookup.materials, &hit->fields);
+    canvas->is_layered |= hit->is_layered;
     Vertices vertices;
     vertices.normal = vertices.color = grey(splat(0));
     vertices.uv = (Square){splat(0), splat(0)};
     bool has_vertices = any(lookup.face != 0);
     if (has_vertices) blend_vertices(&lookup, contact.within, &vertices);
-    Mask textured = lookup.material >> REF_INDEX_BITS >= MATERIAL_TEXTURED;
+    Mask textured = lookup.material >> MATERIAL_INDEX_BITS >= MATERIAL_TEXTURED;
     if (any(textured)) {
         Contact still = {sub(contact.point, travel), contact.normal, contact.margin,
                          contact.within};
@@ -84,6 +87,7 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
 static void sketch_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
                          Registers *registers, Canvas *canvas, Shading hits[TAPE_VECTORS]) {
     canvas->materials.count = 0;
+    canvas->is_layered = false;
     for (uint32_t v = 0; v < TAPE_VECTORS && first + v * LANES < queue->count; v++)
         shade_hits(world, queue, first + v * LANES, registers, canvas, &hits[v]);
 }
@@ -96,6 +100,7 @@ static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t 
     sketch_block(world, queue, first, registers, &canvas, hits);
     if (canvas.materials.count) apply_textures(&canvas, registers, hits);
     if (canvas.materials.count) apply_reliefs(&canvas, queue, first, registers, hits);
+    if (canvas.is_layered) apply_layers(&canvas, queue, first, registers, hits);
 }
 
 /* For a loop through the queue's vectors, in order. `hits` holds the block that it is in. */

@@ -21,11 +21,11 @@ INLINE const FlatMaterial *material_of_hit(const FlatWorld *world, const RayQueu
     const FlatModel *model = world->top;
     for (uint32_t level = 0; level < world->levels && queue->trail[level][at]; level++) {
         const FlatInstance *instance = instance_at(model, queue->trail[level][at] - 1);
-        if (instance->material) return &model->materials[ref_index(instance->material)];
+        if (instance->material) return &model->materials[material_index(instance->material)];
         model = instance->model;
     }
     const Skin *skin = shape_record(model, queue->shape[at]);
-    return &model->materials[ref_index(skin->material)];
+    return &model->materials[material_index(skin->material)];
 }
 
 INLINE bool hits_sheet(const FlatWorld *world, const RayQueue *queue, uint32_t at) {

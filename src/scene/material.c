@@ -96,7 +96,8 @@ static bool check_principled(const RtPrincipled *p, RtError *error) {
 
 RtMaterial *rt_principled(const RtPrincipled *p, RtError *error) {
     if (!check_principled(p, error)) return NULL;
-    MaterialKind kind = MATERIAL_PRINCIPLED;
+    MaterialKind kind =
+        rt_largest(mean_color(p->emit)) > 0 ? MATERIAL_GLOWING : MATERIAL_PRINCIPLED;
     RtMaterial *material = material_new(kind, "principled", p->color, rt_amount(0), error);
     Principled *more = material ? allocate(1, sizeof *more, error) : NULL;
     if (!more) {

@@ -12,7 +12,7 @@ struct RtMaterial {
 };
 
 typedef struct Principled {
-    FlatPrincipled flat;
+    FlatPrincipled flat; /* first, so that a pointer to it is one to the whole */
     RtTexture *textures[FIELD_COUNT];
 } Principled;
 
