@@ -11,7 +11,8 @@ end
 t.test("every example writes a picture", function()
   local count = 0
   for path in project_files("examples -name '*.lua'") do
-    t.contains(t.succeeds(SMALL .. t.quote(t.root .. "/" .. path)).err, "wrote ")
+    local is_module = t.read(t.root .. "/" .. path):find("\nreturn ")
+    if not is_module then t.contains(t.succeeds(SMALL .. t.quote(t.root .. "/" .. path)).err, "wrote ") end
     count = count + 1
   end
   assert(count > 10)
