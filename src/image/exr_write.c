@@ -19,8 +19,7 @@ static int64_t to_output(exr_const_context_t exr, void *stream, const void *from
     return (int64_t)size;
 }
 
-static exr_result_t put_header(exr_context_t exr, const Plane *planes, int count) {
-    const RtImage *image = planes[0].image;
+static exr_result_t put_header(exr_context_t exr, const RtImage *image, const Plane *planes, int count) {
     int part = 0;
     exr_result_t status = exr_add_part(exr, NULL, EXR_STORAGE_SCANLINE, &part);
     if (!status)
@@ -54,8 +53,8 @@ static exr_result_t put_chunk(exr_context_t exr, const Plane *planes, int y) {
     return status;
 }
 
-/* The planes' images have one size. */
-static bool write_planes(const Plane *planes, int count, FILE *stream, RtError *error) {
+/* The planes' images have the size of `image`. */
+static bool write_planes(const RtImage *image, const Plane *planes, int count, FILE *stream, RtError *error) {
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = stream;
     setup.write_fn = to_output;
@@ -63,9 +62,9 @@ static bool write_planes(const Plane *planes, int count, FILE *stream, RtError *
     exr_context_t exr = NULL;
     int32_t rows = 0;
     exr_result_t status = exr_start_write(&exr, "image", EXR_WRITE_FILE_DIRECTLY, &setup);
-    if (!status) status = put_header(exr, planes, count);
+    if (!status) status = put_header(exr, image, planes, count);
     if (!status) status = exr_get_scanlines_per_chunk(exr, 0, &rows);
-    for (int y = 0; !status && y < planes[0].image->height; y += rows)
+    for (int y = 0; !status && y < image->height; y += rows)
         status = put_chunk(exr, planes, y);
     exr_finish(&exr);
     fseek(stream, 0, SEEK_END); /* the last thing written is the table after the header */
@@ -112,7 +111,7 @@ bool write_exr(const RtImage *image, const RtDisplay *display, FILE *stream, RtE
         opaque ? list_planes(planes, image, COLORS) : list_planes(planes, copy, COLORS_AND_ALPHA);
     for (int pass = 0; pass < RT_PASSES; pass++)
         count += list_planes(planes + count, image->passes[pass], LAYERS[pass]);
-    bool ok = write_planes(planes, count, stream, error);
+    bool ok = write_planes(image, planes, count, stream, error);
     rt_image_release(copy);
     return ok;
 }
@@ -120,6 +119,6 @@ bool write_exr(const RtImage *image, const RtDisplay *display, FILE *stream, RtE
 /* Under the plain names, which are all that many readers know. */
 bool write_exr_of_pass(const RtImage *image, RtPass pass, FILE *stream, RtError *error) {
     Plane planes[4];
-    return write_planes(planes, list_planes(planes, image, LAYERS[pass][1] ? COLORS : GREY), stream,
+    return write_planes(image, planes, list_planes(planes, image, LAYERS[pass][1] ? COLORS : GREY), stream,
                         error);
 }

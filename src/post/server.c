@@ -93,10 +93,17 @@ static bool serve_one(Server *server, RtError *error) {
            send_all(STDIN_FILENO, server->images[INPUTS]->pixels, size);
 }
 
+/* A pipe that the client has open would never end while this process held it too. */
+static void close_inherited_files(void) {
+    enum { MOST_FILES = 4096 };
+    for (int file = STDERR_FILENO + 1; file < MOST_FILES; file++) close(file);
+}
+
 /* It runs before main(), so a program that links the core need do nothing to be a server. */
 __attribute__((constructor)) static void serve_if_asked(int argc, char **argv) {
     if (argc != 3 || strcmp(argv[0], SERVER_NAME) != 0) return;
-    Server server = {0};
+    close_inherited_files();
+Server server = {0};
     RtError error = {{0}};
     bool ok = oidn_load(&server.oidn, argv[1], &error) &&
               set_up(&server, (int)strtol(argv[2], NULL, 10), &error) &&

@@ -41,7 +41,7 @@ end)
 t.test("alpha is denoised too, and stays 0 and 1 where it was", function()
   local world = { volume(box({ -9, -9, -3 }, { 0, 9, -1 }), 0.4, 1), box({ -9, -9, -1 }, { 9, -1, -0.5 }) }
   local function of(denoise)
-    return picture { world = world, camera = camera { ortho = 4 }, transparent = true, denoise = denoise, passes = "id" }
+    return picture { world, camera { ortho = 4 }, transparent = true, denoise = denoise, passes = "id" }
   end
   local function alpha_error(image)
     local sum = 0
@@ -70,6 +70,11 @@ t.test("--resume traces a frame again to denoise it, and keeps one without the l
   t.succeeds(SMALL)
   t.contains(t.succeeds("--resume --denoise " .. SMALL).err, "the settings have changed")
   t.contains(without_library("--resume --denoise " .. SMALL).err, "2 kept")
+end)
+
+t.test("the denoiser's process does not hold a script's pipe open", function()
+  t.equal(t.shell([[timeout 60 "$RTLUA" -e 'local pipe = io.popen("cat", "w")
+    render{width = 4, denoise = true, output = false}; pipe:close()']]).status, 0)
 end)
 
 t.finish()
