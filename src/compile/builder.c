@@ -33,7 +33,7 @@ bool builder_material(Builder *builder, const RtMaterial *material, Ref *ref) {
     if (!known) return false;
     if (!*known) {
         List *materials = &builder->model->materials;
-
+        if (has_alpha(&material->flat)) builder->model->needs.kinds |= SOME_ALPHA;
         builder->model->needs.shines |= material->kind >= MATERIAL_GLOWING;
         *known =
             material_ref(material->kind, material_has_maps(material), (uint32_t)materials->count);

@@ -14,7 +14,6 @@ enum {
     READS_POINT = 7 << RT_INPUT_X,
     READS_NORMAL = 7 << RT_INPUT_NX,
     READS_UV = 3 << RT_INPUT_U,
-    READS_RELIEF = 1 << RT_INPUTS, /* of a material: it has a normal or bump map */
 };
 
 /* That a texture or a sky can give, so that sums of light stay finite. */

@@ -15,19 +15,26 @@ typedef struct {
     bool is_layered; /* some hit is principled, with maps or without */
 } Canvas;
 
+INLINE bool has_relief(const FlatMaterial *material) {
+    const FlatPrincipled *more = material->principled;
+    return more && (more->maps[FIELD_NORMAL] || more->maps[FIELD_BUMP]);
+}
+
 APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, Mask textured,
                          const Contact *contact, const Vertices *vertices, Floats time) {
     uint32_t inputs = 0;
+    bool some_relief = false;
     for (uint32_t left = bits_of(textured); left;) {
         const FlatMaterial *material = lookup->materials.at[__builtin_ctz(left)];
         uint32_t lanes = left & lanes_at(&lookup->materials, material);
         add_patch(&canvas->materials, material, (Points)lanes << vector * LANES);
         inputs |= material->inputs;
+        some_relief |= has_relief(material);
         left ^= lanes;
     }
     canvas->tints[vector] = choose3(lookup->face != 0, vertices->color, grey(splat(1)));
     find_coordinates(lookup, bits_of(textured), contact, vertices, inputs, &canvas->where[vector]);
-    if (canvas->with_relief && inputs & READS_RELIEF)
+    if (canvas->with_relief && some_relief)
         find_relief(lookup, bits_of(textured), contact, vertices->normal, time,
                     &canvas->reliefs[vector]);
 }
@@ -81,7 +88,7 @@ APART void apply_reliefs(const Canvas *canvas, const RayQueue *queue, uint32_t f
                          Registers *registers, Shading hits[TAPE_VECTORS]) {
     for (uint32_t i = 0; i < canvas->materials.count; i++) {
         const FlatMaterial *material = canvas->materials.items[i].shared;
-        if (!(material->inputs & READS_RELIEF)) continue;
+        if (!has_relief(material)) continue;
         Points points = canvas->materials.items[i].points;
         const FlatTexture *const *maps = material->principled->maps;
         Vecs normals[TAPE_VECTORS];
