@@ -11,6 +11,7 @@
 ---@field color fun(owner: string, name: string, value: any): any A vec3, from any way of writing a colour.
 ---@field vec3 fun(owner: string, name: string, value: any): any
 ---@field compose_sky fun(owner: string, radiance: function, backdrop: any, lamps: any): any The last two may be false.
+---@field holds fun(shape: any): {plane: boolean, lamp: boolean, model: boolean}
 ---@field call_texture function
 ---@field library Library
 ---@field script_name string

@@ -7,8 +7,11 @@ local vec3 = rt.vec3
 local OWNER = "sky.daylight"
 
 -- Optical depths straight up, for red, green and blue. Ozone only absorbs, and keeps the zenith blue at dusk.
-local AIR, HAZE, OZONE = vec3(0.05, 0.105, 0.24), vec3(0.45, 0.5, 0.57), vec3(0.022, 0.02, 0.002)
-local HAZE_ANISOTROPY, RESCATTERED = 0.72, 0.07
+local AIR, HAZE, OZONE = vec3(0.04, 0.1, 0.25), vec3(0.45, 0.5, 0.57), vec3(0.016, 0.018, 0.002)
+local HAZE_ANISOTROPY = 0.7
+
+-- Added to the phase functions, for light that comes up from the ground or is scattered again.
+local AGAIN_BY_AIR, AGAIN_BY_HAZE = 0.24, 0.09
 
 ---@param depth any
 ---@return any share The light that gets through, of each colour.
@@ -31,8 +34,8 @@ local function scattered_light(sun, haze)
   local depth, sun_mass, g = AIR + haze, air_mass(math.max(sun.y, 0)), HAZE_ANISOTROPY
   return function(direction)
     local height, cosine = math.max(direction.y, 0), direction:dot(sun)
-    local by_air = 3 / (16 * math.pi) * (1 + cosine * cosine) + RESCATTERED
-    local by_haze = (1 - g * g) / (4 * math.pi * (1 + g * g - 2 * g * cosine) ^ 1.5) + RESCATTERED
+    local by_air = 3 / (16 * math.pi) * (1 + cosine * cosine) + AGAIN_BY_AIR
+    local by_haze = (1 - g * g) / (4 * math.pi * (1 + g * g - 2 * g * cosine) ^ 1.5) + AGAIN_BY_HAZE
     -- Light from overhead was scattered high up, where the sun had come through less air and hardly any haze.
     local low = math.exp(-5 * height)
     local sunlight = through((AIR * (0.08 + 0.3 * low) + haze * (0.04 + 0.08 * low) + OZONE * (1 - 0.7 * low)) * sun_mass)
@@ -81,7 +84,8 @@ function rt.sky.daylight(...)
   local direct = through((AIR + OZONE + HAZE * haze * (0.3 + 0.7 * height)) * air_mass(height) * (0.5 + 0.5 * height))
   local diffuse = irradiance_under(above)
   -- As a camera would, it makes up for most of the light that goes as the sun sinks, but not for nightfall.
-  local gain = strength * math.pi * math.exp(25 * math.min(sun.y, 0)) / (luminance(direct + diffuse) + 0.1)
+  local metered = luminance(direct * 0.85 + diffuse * 0.7) + 0.08
+  local gain = strength * math.pi * math.exp(25 * math.min(sun.y, 0)) / metered
   local land = ground * (direct * height + diffuse) / math.pi
 
   local function radiance(direction)

@@ -25,6 +25,9 @@ typedef struct {
 RtPrincipled rt_principled_default(void);
 RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error);
 
+/* Cannot be seen, but for the shadows that fall on it. */
+RtMaterial *rt_shadow_catcher(RtError *error);
+
 /* Gives off this radiance from both sides, and reflects nothing. */
 RtMaterial *rt_light(RtPaint emit, RtError *error);
 void rt_material_release(RtMaterial *material);

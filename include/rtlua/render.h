@@ -11,7 +11,7 @@
 
 #include "rtlua/camera.h"
 #include "rtlua/passes.h"
-#include "rtlua/scene.h"
+#include "rtlua/sky.h"
 #include <stdint.h>
 
 #define RT_MAX_SAMPLES 1000000000

@@ -18,6 +18,7 @@
 #include "rtlua/probe.h"
 #include "rtlua/render.h"
 #include "rtlua/scene.h"
+#include "rtlua/sky.h"
 #include "rtlua/vec3.h"
 #include "rtlua/video.h"
 

@@ -15,7 +15,6 @@
 #define RT_MAX_SDF_OFFSET 1000 /* see rt_sdf */
 
 typedef struct RtShape RtShape;
-typedef struct RtSky RtSky;
 
 /* A NULL material is a lambertian of 0.5. A shape that has shrunk to nothing is simply not there.
  * A negative radius turns a sphere inside out. */
@@ -104,18 +103,12 @@ static inline RtVec3 rt_bounds_center(const RtBounds *bounds) {
     return rt_lerp(bounds->low, bounds->high, 0.5);
 }
 
+/* What there is anywhere inside a shape. A model is what was read from a file. */
+typedef struct {
+    bool plane, lamp, model;
+} RtHolds;
+
+RtHolds rt_shape_holds(const RtShape *shape);
+
 RtShape *rt_shape_retain(RtShape *shape);
 void rt_shape_release(RtShape *shape);
-
-/* Linear in the y of the unit direction. */
-RtSky *rt_sky_gradient(RtVec3 bottom, RtVec3 top, RtError *error);
-RtSky *rt_sky_plain(RtVec3 background, RtError *error);
-
-/* Of the unit direction. Where the formula is negative or NaN, the sky is black. */
-RtSky *rt_sky_formula(RtFormula *formula, RtError *error);
-
-RtSky *rt_sky_retain(RtSky *sky);
-void rt_sky_release(RtSky *sky);
-
-#define RT_SKY_BOTTOM rt_vec3(1, 1, 1)
-#define RT_SKY_TOP rt_vec3(0.5, 0.7, 1)

@@ -3,6 +3,21 @@
 
 #include "rtlua/scene.h"
 
+typedef struct RtSky RtSky;
+
+/* Linear in the y of the unit direction. */
+RtSky *rt_sky_gradient(RtVec3 bottom, RtVec3 top, RtError *error);
+RtSky *rt_sky_plain(RtVec3 background, RtError *error);
+
+/* Of the unit direction. Where the formula is negative or NaN, the sky is black. */
+RtSky *rt_sky_formula(RtFormula *formula, RtError *error);
+
+RtSky *rt_sky_retain(RtSky *sky);
+void rt_sky_release(RtSky *sky);
+
+#define RT_SKY_BOTTOM rt_vec3(1, 1, 1)
+#define RT_SKY_TOP rt_vec3(0.5, 0.7, 1)
+
 /* An equirectangular picture whose centre lies along -z. The first copies the image. Negative
  * values count as 0, and infinite ones as the greatest of the rest. */
 RtSky *rt_sky_image(const RtImage *image, RtError *error);

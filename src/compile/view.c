@@ -46,12 +46,13 @@ static void compile_sky(FlatSky *flat, const RtSky *sky) {
     RtVec3 bottom = sky ? sky->bottom : RT_SKY_BOTTOM, top = sky ? sky->top : RT_SKY_TOP;
     write_floats(flat->middle, rt_lerp(bottom, top, 0.5));
     write_floats(flat->slope, rt_scale(rt_sub(top, bottom), 0.5));
+    flat->strength = sky ? (float)sky->strength : 1;
     if (sky && sky->formula) flat->tape = &sky->formula->tape;
     if (!sky || !sky->image) return;
     flat->pixels = &sky->image->pixels->r;
     flat->table.width = (uint32_t)sky->image->width;
     flat->table.height = (uint32_t)sky->image->height;
-    flat->strength = (float)sky->strength;
+
     flat->turn = (float)(sky->degrees / 360 - floor(sky->degrees / 360));
 }
 

@@ -18,6 +18,7 @@ static bool compile_parts(World *world, Cache *cache, const RtShape *shape, RtEr
         needs.levels = world->top->needs.levels; /* a hit in fog has no trail */
     }
     world->flat = flat_world_of(world->top, needs);
+    world->flat.catches = shape->contents & HAS_CATCHER;
     world->flat.fog = world->fog ? &world->fog->flat : NULL;
     if (!lights_compile(&world->flat.lights, shape, world->top, cache->threads, error))
         return false;

@@ -14,9 +14,10 @@ typedef struct {
  * Both arrays hold running sums of chances, from 0 to 1. */
 typedef struct {
     uint32_t width, height;
-    float *rows;             /* height + 1 of them; NULL if the sky is not aimed at */
-    float *columns;          /* width + 1 for each row */
-    SkyPatch *patches;       /* or NULL; the first is even all over */
+    float *rows;       /* height + 1 of them; NULL if the sky is not aimed at */
+    float *columns;    /* width + 1 for each row */
+    float level;       /* a chance goes by how far red, green and blue add up to more than this */
+    SkyPatch *patches; /* or NULL; the first is even all over */
     uint32_t *patch_numbers; /* for each cell */
 } SkyTable;
 
@@ -25,7 +26,7 @@ typedef struct {
     float middle[3], slope[3]; /* the colour in a unit direction is middle + y * slope */
     const struct FlatTape *tape;
     const float *pixels; /* RGBA, as many as the table has cells */
-    float strength;      /* of the pixels */
+    float strength;      /* of the pixels; else 1 */
     float turn;          /* about +y, from 0 to 1 */
     SkyTable table;
 } FlatSky;

@@ -58,6 +58,7 @@ typedef struct {
     uint32_t kinds; /* a bit for each Kind in the trees */
     uint32_t levels, stack_size;
     bool moves;
+    bool catches;        /* some surface may be a shadow catcher */
     bool outgrows_cache; /* so the nodes and leaves are worth prefetching */
 } FlatWorld;
 

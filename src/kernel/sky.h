@@ -76,7 +76,7 @@ INLINE Vecs share_of_sky(const FlatSky *sky, Vecs direction, Floats density, Mas
     if (sky->pixels && any(chosen & ~blurs))
         share = choose3(blurs, share, blend_sky_pixels(sky, place));
     if (!sky->table.rows) return share;
-    Floats rival = sky_density(&sky->table, place, direction);
+    Floats rival = sky_density(&sky->table, place);
     return scale(share, choose(blurs, trust(density, rival), splat(1)));
 }
 

@@ -13,9 +13,17 @@ INLINE Floats sums_at(const float *sums, Words at) {
 /* The one of `count` cells from `first` on whose share of the sums holds `u`. It stretches `u` to
  * be the place within that cell, so points that are well spread stay so. */
 INLINE Words draw_cell(const float *sums, Words first, uint32_t count, Floats *u, Floats *chance) {
-    Words at = first;
+    /* Lane by lane, the searches overlap. As a vector, each step would wait for its slowest load.
+     */
+    uint32_t cells[LANES];
+    store_words(cells, first);
     for (; count > 1; count -= count / 2)
-        at += (Words)(sums_at(sums, at + count / 2) <= *u) & count / 2;
+#pragma GCC unroll 16
+        for (int lane = 0; lane < LANES; lane++) {
+            uint32_t middle = cells[lane] + count / 2;
+            cells[lane] = sums[middle] <= (*u)[lane] ? middle : cells[lane];
+        }
+    Words at = load_words(cells);
     Floats before = sums_at(sums, at);
     *chance = sums_at(sums, at + 1) - before;
     *u = minimum((*u - before) / *chance, splat(1 - 0x1p-24F));
@@ -34,34 +42,49 @@ INLINE Words patches_of(const SkyTable *table, SkyCells cells) {
            (uint32_t)(sizeof(SkyPatch) / sizeof(float));
 }
 
-/* Moves an even place in a cell to where its patch has it. Returns how much denser that is. */
-INLINE Floats draw_in_patch(const SkyTable *table, SkyCells cells, Floats *across, Floats *down) {
+/* Makes the cells those of a grid that is a patch's side finer, and returns their chance. */
+INLINE Floats draw_in_patch(const SkyTable *table, SkyCells *cells, Square *at) {
     const float *sums = (const float *)table->patches;
     Floats of_row, of_column;
-    Words first = patches_of(table, cells),
-          row = draw_cell(sums, first, SKY_PATCH_SIDE, down, &of_row),
+    Words first = patches_of(table, *cells),
+          row = draw_cell(sums, first, SKY_PATCH_SIDE, &at->u, &of_row),
           column =
-              draw_cell(sums, first + (row + 1) * PATCH_ROW, SKY_PATCH_SIDE, across, &of_column);
-    *across = (to_floats(column) + *across) / SKY_PATCH_SIDE;
-    *down = (to_floats(row) + *down) / SKY_PATCH_SIDE;
-    return of_row * of_column * (SKY_PATCH_SIDE * SKY_PATCH_SIDE);
+              draw_cell(sums, first + (row + 1) * PATCH_ROW, SKY_PATCH_SIDE, &at->v, &of_column);
+    *cells = (SkyCells){cells->column * SKY_PATCH_SIDE + column, cells->row * SKY_PATCH_SIDE + row};
+    return of_row * of_column;
 }
 
-INLINE Floats density_in_patch(const SkyTable *table, SkyCells cells, Square place) {
-    const float *sums = (const float *)table->patches;
-    Floats across = place.u * (float)table->width - to_floats(cells.column),
-           down = place.v * (float)table->height - to_floats(cells.row);
-    Words first = patches_of(table, cells), row = cell_among(down * SKY_PATCH_SIDE, SKY_PATCH_SIDE),
-          column = cell_among(across * SKY_PATCH_SIDE, SKY_PATCH_SIDE);
-    return chance_of_cell(sums, first + row) *
-           chance_of_cell(sums, first + (row + 1) * PATCH_ROW + column) *
-           (SKY_PATCH_SIDE * SKY_PATCH_SIDE);
+/* The sine of so many half rows of a grid's `rows`, from the pole. */
+INLINE Floats sine_of_rows(Floats half_rows, float rows) {
+    return small_sine(minimum(half_rows, 2 * rows - half_rows) * (0.5F * PI / rows));
 }
 
-/* Over solid angle, for a direction in a cell that has this chance. */
-INLINE Floats density_in_cell(const SkyTable *table, Floats chance, Vecs direction) {
-    return chance * ((float)table->width * (float)table->height / (2 * PI * PI)) /
-           maximum(sine_from_pole(direction), splat(1e-7F));
+/* The cells of the table, or those of its patches if it has any. */
+INLINE SkyTable finest_grid(const SkyTable *table) {
+    uint32_t side = table->patches ? SKY_PATCH_SIDE : 1;
+    return (SkyTable){.width = table->width * side, .height = table->height * side};
+}
+
+INLINE Floats solid_angle_in_row(const SkyTable *grid, Words row) {
+    float rows = (float)grid->height;
+    return 4 * PI / (float)grid->width * sine_of_rows(splat(1), rows) *
+           sine_of_rows(2 * to_floats(row) + 1, rows);
+}
+
+/* Even over the cell's solid angle. It blends the squared sine and cosine of half the angle from
+ * the pole, which are precise at both poles, as the height of a direction is not. */
+INLINE Vecs direction_in_cell(const SkyTable *grid, SkyCells cells, Square at, float turn) {
+    float rows = (float)grid->height;
+    Floats sine = splat(0), cosine = splat(0);
+    for (int edge = 0; edge < 2; edge++) {
+        Floats row = to_floats(cells.row) + (float)edge, weight = edge ? at.u : 1 - at.u;
+        Floats s = sine_of_rows(row, rows), c = sine_of_rows(rows - row, rows);
+        sine += weight * s * s;
+        cosine += weight * c * c;
+    }
+    Floats across = (to_floats(cells.column) + at.v) / (float)grid->width;
+    Vecs level = on_circle(2 * square_root(sine * cosine), fraction(across - turn), splat(0));
+    return (Vecs){level.y, cosine - sine, -level.x};
 }
 
 typedef struct {
@@ -76,20 +99,28 @@ APART SkySample sample_sky(const FlatSky *sky, Square at) {
     Words row = draw_cell(table->rows, splat_word(0), table->height, &at.u, &of_row);
     Words column =
         draw_cell(table->columns, row * (table->width + 1), table->width, &at.v, &of_column);
-    SkyCells cells = {column, row};
+    SkyCells cells = {column, row}, finest = cells;
     Floats chance = of_row * of_column;
-    if (table->patches) chance *= draw_in_patch(table, cells, &at.v, &at.u);
-    Square place = {(to_floats(column) + at.v) / (float)table->width,
-                    (to_floats(row) + at.u) / (float)table->height};
-    Vecs direction = direction_on_map(place, sky->turn);
-    return (SkySample){direction, density_in_cell(table, chance, direction), cells};
+    if (table->patches) chance *= draw_in_patch(table, &finest, &at);
+    SkyTable grid = finest_grid(table);
+    return (SkySample){direction_in_cell(&grid, finest, at, sky->turn),
+                       chance / solid_angle_in_row(&grid, finest.row), cells};
 }
 
-/* The density with which sample_sky draws a direction, which lies at this place. */
-APART Floats sky_density(const SkyTable *table, Square place, Vecs direction) {
-    SkyCells cells = cells_at(table, place);
+/* The density with which sample_sky draws the direction that lies at this place. */
+APART Floats sky_density(const SkyTable *table, Square place) {
+    SkyTable grid = finest_grid(table);
+    SkyCells finest = cells_at(&grid, place), cells = finest;
+    if (table->patches)
+        cells = (SkyCells){cells.column / SKY_PATCH_SIDE, cells.row / SKY_PATCH_SIDE};
     Floats chance = chance_of_cell(table->rows, cells.row) *
                     chance_of_cell(table->columns, cells.row * (table->width + 1) + cells.column);
-    if (table->patches && any(chance > 0)) chance *= density_in_patch(table, cells, place);
-    return density_in_cell(table, chance, direction);
+    if (table->patches && any(chance > 0)) {
+        const float *sums = (const float *)table->patches;
+        Words first = patches_of(table, cells), row = finest.row % SKY_PATCH_SIDE;
+        chance *=
+            chance_of_cell(sums, first + row) *
+            chance_of_cell(sums, first + (row + 1) * PATCH_ROW + finest.column % SKY_PATCH_SIDE);
+    }
+    return chance / solid_angle_in_row(&grid, finest.row);
 }

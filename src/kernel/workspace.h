@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     PathQueue paths;
     ShadowQueue shadows, skyward;  /* toward the lights, and toward the sky */
+    PathFloats reaches;            /* of the shadow rays, while they are a catcher's probes */
     Float4 light[MAX_BATCH_PATHS]; /* a slot for each path */
 } Workspace;
 

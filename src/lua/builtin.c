@@ -41,6 +41,18 @@ static int read_field(lua_State *L, RtVec3 (*read)(const Args *, int)) {
 static int read_color(lua_State *L) { return read_field(L, arg_color); }
 static int read_vec3(lua_State *L) { return read_field(L, arg_vec3); }
 
+static int holds(lua_State *L) {
+    RtHolds found = rt_shape_holds(check_self(L, &SHAPE));
+    const char *names[] = {"plane", "lamp", "model"};
+    bool values[] = {found.plane, found.lamp, found.model};
+    lua_newtable(L);
+    for (int i = 0; i < 3; i++) {
+        lua_pushboolean(L, values[i]);
+        lua_setfield(L, -2, names[i]);
+    }
+    return 1;
+}
+
 static int namespace(lua_State *L) {
     namespace_new(L, luaL_checkstring(L, 1), (const luaL_Reg[]){{0}}, NULL);
     return 1;
@@ -72,6 +84,7 @@ static void push_support(lua_State *L) {
         {"save_text", save_text},
         {"call_texture", call_texture},
         {"compose_sky", compose_sky},
+        {"holds", holds},
         {"color", read_color},
         {"vec3", read_vec3},
         {"expect_frames", expect_frames},

@@ -94,6 +94,14 @@ static int normal(lua_State *L) {
     return handle_fill(&args, handle, rt_normal_material(&error), &error);
 }
 
+static int shadow_catcher(lua_State *L) {
+    static const Signature signature = {.name = "material.shadow_catcher"};
+    Args args = args_read(L, &signature);
+    RtError error;
+    void **handle = handle_new(L, &MATERIAL);
+    return handle_fill(&args, handle, rt_shadow_catcher(&error), &error);
+}
+
 static int light(lua_State *L) {
     static const Signature signature = {"material.light", 1, {"emit"}};
     Args args = args_read(L, &signature);
@@ -117,10 +125,15 @@ const Type MATERIAL = {.name = "material", .release = release};
 
 void open_material(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"lambertian", lambertian}, {"metal", metal},
-        {"dielectric", dielectric}, {"principled", principled},
-        {"hemisphere", hemisphere}, {"normal", normal},
-        {"light", light},           {0},
+        {"lambertian", lambertian},
+        {"metal", metal},
+        {"dielectric", dielectric},
+        {"principled", principled},
+        {"hemisphere", hemisphere},
+        {"normal", normal},
+        {"light", light},
+        {"shadow_catcher", shadow_catcher},
+        {0},
     };
     type_register(L, &MATERIAL);
     namespace_new(L, "material", functions, NULL);

@@ -1,4 +1,4 @@
-#include "rtlua/sky.h"
+
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include <sys/stat.h>

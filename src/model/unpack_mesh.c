@@ -109,6 +109,7 @@ static RtShape *build_at(Unpacking *unpacking, const ParcelMesh *mesh, const Tra
         mesh->vertex_count * (sizeof(RtVec3) + sizeof(Vertex)) + arrays[ARRAY_CORNERS].size;
     free(room);
     free(reversed);
+    if (shape) shape->contents |= HAS_MODEL;
     return shape;
 }
 

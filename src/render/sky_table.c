@@ -62,6 +62,7 @@ static bool tabulate(SkyCache *cache, const Device *device, const RtSky *sky, co
     if (power_above(table, BRIGHT * mean) <= LEAST_SHARE * power) return true;
     if (!sky->image && !sky_survey_edges(table, device, flat->tape, BRIGHT * mean, error))
         return false;
+    table->level = (float)mean;
     cache->power = sum_table(table, mean);
     return true;
 }

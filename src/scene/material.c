@@ -69,6 +69,11 @@ RtMaterial *rt_normal_material(RtError *error) {
     return material_new(MATERIAL_NORMAL, "normal", rt_amount(0), rt_amount(0), error);
 }
 
+RtMaterial *rt_shadow_catcher(RtError *error) {
+    return material_new(MATERIAL_LAMBERTIAN, "shadow_catcher", rt_amount(1),
+                        rt_amount((double)CATCHER_AMOUNT), error);
+}
+
 RtMaterial *rt_light(RtPaint emit, RtError *error) {
     if (!emit.texture && !check_radiance("emit", emit.color, error)) return NULL;
     return material_new(MATERIAL_LIGHT, "light", emit, rt_amount(0), error);

@@ -137,7 +137,7 @@ static bool fill(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *erro
     if (count) memcpy(mesh->vertices, data->vertices, count * sizeof *mesh->vertices);
 
     RtShape *shape = &mesh->compound.base;
-    shape->contents = is_sealed(mesh) ? 0 : HAS_STRAY_FACES;
+    shape->contents |= is_sealed(mesh) ? 0 : HAS_STRAY_FACES;
     shape->digest = digest_bytes(shape->digest, mesh->vertices, count * sizeof *mesh->vertices);
     shape->digest =
         digest_bytes(shape->digest, mesh->pairs, shape->primitives * sizeof *mesh->pairs);

@@ -21,7 +21,7 @@ static RtShape *patch_new(const RtVec3 corners[4], RtMaterial *material, RtError
     memcpy(patch->corners, corners, sizeof patch->corners);
     RtVec3 across = rt_cross(rt_sub(corners[1], corners[0]), rt_sub(corners[3], corners[0]));
     patch->base.primitives = !rt_equal(across, rt_splat(0));
-    patch->base.contents = HAS_STRAY_FACES;
+    patch->base.contents |= HAS_STRAY_FACES;
     patch->base.digest = digest_bytes(patch->base.digest, corners, sizeof patch->corners);
     return &patch->base;
 }
@@ -49,9 +49,9 @@ static RtShape *solid_new(Solid solid, const char *name, Transform transform, Rt
     shape->solid = solid;
     shape->transform = transform;
     shape->base.primitives = transform_stretch(&transform) != 0;
-    shape->base.contents = solid == SOLID_PLANE  ? HAS_PLANE
-                           : solid == SOLID_DISK ? HAS_STRAY_FACES
-                                                 : 0;
+    shape->base.contents |= solid == SOLID_PLANE  ? HAS_PLANE
+                            : solid == SOLID_DISK ? HAS_STRAY_FACES
+                                                  : 0;
     shape->base.digest = digest_bytes(shape->base.digest, &transform, sizeof transform);
     return &shape->base;
 }

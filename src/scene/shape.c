@@ -9,6 +9,7 @@ void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, 
     if (shape)
         *shape = (RtShape){.references = 1,
                            .form = (uint8_t)form,
+                           .contents = material && is_catcher(material) ? HAS_CATCHER : 0,
                            .material = material_retain(material),
                            .digest = digest_text(material_digest(material), name)};
     return shape;
@@ -57,6 +58,11 @@ RtShape *rt_group(RtShape *const *members, size_t count, RtError *error) {
         if (members[i]->primitives > group->largest) group->largest = members[i]->primitives;
     }
     return shape;
+}
+
+RtHolds rt_shape_holds(const RtShape *shape) {
+    return (RtHolds){shape->contents & HAS_PLANE, shape->contents & HAS_LAMP,
+                     shape->contents & HAS_MODEL};
 }
 
 RtShape *rt_shape_retain(RtShape *shape) {

@@ -27,6 +27,8 @@ enum {
     HAS_LAMP = 2,
     HAS_VOLUME = 4,
     HAS_STRAY_FACES = 8, /* that are not known to close up with all their fronts outside */
+    HAS_CATCHER = 16,
+    HAS_MODEL = 32, /* from a file */
 };
 
 /* The first member of each struct below. `form` says which. Counts are of each use of a part. */
