@@ -9,11 +9,11 @@ local OWNER = "sky.studio"
 -- Sizes are tangents of half the angle that a box takes up. The key is high, so that shadows stay near the subject.
 -- The strips behind outline dark and shiny things, and are too narrow to cast much shadow toward the camera.
 local BOXES = {
-  { azimuth = -42, elevation = 46, width = 0.42, height = 0.34, radiance = 6.2 }, -- key
-  { azimuth = 58, elevation = 18, width = 0.32, height = 0.45, radiance = 1.6 }, -- fill
+  { azimuth = -42, elevation = 46, width = 0.42, height = 0.34, radiance = 5.6 }, -- key
+  { azimuth = 58, elevation = 18, width = 0.32, height = 0.45, radiance = 1.2 }, -- fill
   { azimuth = 170, elevation = 72, width = 0.55, height = 0.28, radiance = 2 }, -- overhead
-  { azimuth = 128, elevation = 20, width = 0.11, height = 0.5, radiance = 3.2 },
-  { azimuth = -122, elevation = 18, width = 0.09, height = 0.45, radiance = 2.4 },
+  { azimuth = 128, elevation = 20, width = 0.11, height = 0.5, radiance = 2.4 },
+  { azimuth = -122, elevation = 18, width = 0.09, height = 0.45, radiance = 1.6 },
 }
 local WALLS, BACKDROP = 0.16, 0.9
 
@@ -64,7 +64,7 @@ function rt.sky.studio(...)
     -- In front it is dimmer, or its light would flatten a white subject.
     local behind = fade(-0.5, 0.8, direction:dot(back))
     local on_sweep = fade(0.06 + 0.45 * behind, -0.12 + 0.2 * behind, direction.y)
-    return rt.color(strength * lamps):lerp(sweep * (0.5 + 0.5 * behind), on_sweep)
+    return rt.color(strength * lamps):lerp(sweep * (0.4 + 0.6 * behind), on_sweep)
   end
   return support.compose_sky(OWNER, radiance, fields.backdrop ~= false and sweep, false)
 end

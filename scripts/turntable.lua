@@ -3,7 +3,10 @@ local rt = ...
 ---@type Support
 local support = select(2, ...)
 
-local OWNER, VFOV = "turntable", 30
+local OWNER, VFOV, STUDIO_VFOV = "turntable", 30, 20
+
+-- In a studio, pixels that are clean at once, as most of the backdrop is, leave their time to the subject.
+local STUDIO_SAMPLES, STUDIO_NOISE = 256, 0.005
 
 ---@param name string
 ---@param value any
@@ -14,27 +17,28 @@ local function as_shape(name, value)
   return rt.group(value)
 end
 
----Frames a ball around the subject, which looks the same from every side: so the distance is too.
----@param ball any
+---@param frame any A shape. A ball looks the same from every side, so the distance is the same too.
+---@param vfov number
 ---@param elevation number
 ---@param azimuth number
 ---@return any camera
-local function camera_at(ball, elevation, azimuth)
+local function camera_at(frame, vfov,  elevation, azimuth)
   local up, around = math.rad(elevation), math.rad(azimuth)
   local level = rt.vec3(math.sin(around), 0, math.cos(around))
   return rt.camera {
-    frame = ball,
+    frame = frame,
     lookfrom = level * math.cos(up) + rt.vec3.up * math.sin(up),
     vup = rt.vec3.up * math.cos(up) - level * math.sin(up),
-    vfov = VFOV,
+    vfov = vfov,
   }
 end
 
 ---@param ... any
 ---@return table<string, any>
 local function read_fields(...)
-  local fields = support.read_film(OWNER, 1, { "subject", "frames", "turns", "elevation", "spin", "shutter" }, ...)
-  for name, default in pairs { frames = 120, turns = 1, elevation = 20, spin = "subject", shutter = 0, world = {} } do
+  local names = { "subject", "frames", "turns", "elevation", "spin", "shutter", "studio", "floor" }
+  local fields = support.read_film(OWNER, 1, names, ...)
+  for name, default in pairs { frames = 120, turns = 1, elevation = 20, spin = "subject", shutter = 0 } do
     if fields[name] == nil then fields[name] = default end
   end
   local elevation, spin = support.number(OWNER, "elevation", fields.elevation), fields.spin
@@ -47,12 +51,60 @@ local function read_fields(...)
   return fields
 end
 
+---A model from a file, in a call that says nothing of light or surroundings.
+---@param subject any
+---@param fields table<string, any>
+---@return boolean
+local function is_bare(subject, fields)
+  local holds = support.holds(subject)
+  return holds.model and not holds.lamp and not holds.plane and fields.background == nil and fields.world == nil
+end
+
+---Fills in what the call leaves open.
+---@param fields table<string, any>
+local function light_studio(fields)
+  if fields.background == nil then fields.background = rt.sky.studio() end
+  if fields.tonemap == nil then fields.tonemap = "neutral" end
+  if fields.samples == nil and fields.noise == nil and fields.time == nil and not fields.denoise then
+    fields.samples, fields.noise = STUDIO_SAMPLES, STUDIO_NOISE
+  end
+end
+
+---The room that the subject takes as it turns, with the shadow that a studio gives it.
+---@param subject any
+---@param from_all_sides boolean
+---@return any shape
+local function room_with_shadow(subject, from_all_sides)
+  local low, high = subject:bounds()
+  local center, height = (low + high) / 2, high.y - low.y
+  local reach = select(2, subject:scale(rt.vec3(1, 1e-6, 1)):bounding_sphere())
+  if from_all_sides then return rt.sphere(center, rt.vec3(reach + 0.35 * height, height / 2, 0):length()) end
+  local half = rt.vec3(reach + 0.4 * height, height / 2 + 1e-3 * reach, reach + 0.08 * height)
+  return rt.box(center - half, center + half)
+end
+
+---A hair below the subject, so that it does not lie in a flat base.
+---@param subject any
+---@return any shape
+local function floor_under(subject)
+  local center, radius = subject:bounding_sphere()
+  local level = subject:bounds().y - 1e-4 * radius
+  return rt.plane(rt.vec3(center.x, level, center.z), rt.vec3.up, rt.material.shadow_catcher())
+end
+
 function rt.turntable(...)
   local fields = read_fields(...)
-  local subject, world = as_shape("subject", fields.subject), as_shape("world", fields.world)
+  local subject, world = as_shape("subject", fields.subject), as_shape("world", fields.world == nil and {} or fields.world)
   local center, radius = subject:bounding_sphere()
   if not center then support.fail(OWNER, "'subject' is empty (planes and lamps do not count)") end
-  local ball, at_rest = rt.sphere(center, radius), rt.group { subject, world }
+  local studio = support.boolean(OWNER, "studio", fields.studio, is_bare(subject, fields))
+  if studio then light_studio(fields) end
+  -- From below, a floor would only darken what there is to see.
+  if support.boolean(OWNER, "floor", fields.floor, studio and fields.world == nil) and fields.elevation >= 0 then
+    world = rt.group { world, floor_under(subject) }
+  end
+  local frame = studio and room_with_shadow(subject, fields.spin == "camera") or rt.sphere(center, radius)
+  local vfov, at_rest = studio and STUDIO_VFOV or VFOV, rt.group { subject, world }
 
   ---@param shape any
   ---@param angle number
@@ -66,11 +118,11 @@ function rt.turntable(...)
   support.play(OWNER, fields, true, function(t)
     local angle = 360 * fields.turns * t
     if fields.spin == "subject" then
-      local camera = fields.camera or camera_at(ball, fields.elevation, 0)
+      local camera = fields.camera or camera_at(frame, vfov,  fields.elevation, 0)
       return { world = { turned(subject, angle), world }, camera = camera }
     end
     -- A camera that moves while the shutter is open sees what it would if all else turned the other way.
     local scene = fields.shutter > 0 and turned(at_rest, 0) or at_rest
-    return { world = scene, camera = camera_at(ball, fields.elevation, -angle) }
+    return { world = scene, camera = camera_at(frame, vfov,  fields.elevation, -angle) }
   end)
 end

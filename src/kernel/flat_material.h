@@ -19,9 +19,6 @@ typedef enum {
     MATERIAL_TEXTURED = 16
 } MaterialKind;
 
-/* A shadow catcher is a white lambertian with this amount. See catcher.h. */
-#define CATCHER_AMOUNT 1.0F
-
 /* A material's Ref has one bit more for its kind than other Refs. MATERIAL_TEXTURED is added to the
  * kind if there is a map to look up. */
 enum { MATERIAL_INDEX_BITS = REF_INDEX_BITS - 1 };

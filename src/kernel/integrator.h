@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/camera.h"
+#include "kernel/catcher.h"
 #include "kernel/direct.h"
 #include "kernel/sky.h"
 
@@ -51,14 +52,17 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
 }
 
 /* For camera rays. One that meets something covers its share of the pixel, which is the fourth
- * number of its slot. One that does not is left with no weight, so the sky adds nothing to it. */
+ * number of its slot. One that does not covers what a catcher's shadow took from it, and is left
+ * with no weight, so the sky adds nothing. */
 APART void note_coverage(Workspace *space) {
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; at < queue->rays.count; at++) {
-        if (queue->rays.shape[at] != NO_SHAPE)
-            space->light[queue->slot[at]][3] = 1;
-        else
-            queue->weight[0][at] = queue->weight[1][at] = queue->weight[2][at] = 0;
+        float clear = 0;
+        for (int i = 0; i < 3 && queue->rays.shape[at] == NO_SHAPE; i++) {
+            clear += queue->weight[i][at];
+            queue->weight[i][at] = 0;
+        }
+        space->light[queue->slot[at]][3] = 1 - clear / 3;
     }
 }
 
@@ -149,6 +153,7 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
         if (has_sheets(world)) draw_for_sheets(&space->paths, depth);
         find_path_hits(world, flock_of(space), rays, depth == 0 ? batch->samples : 0);
         if (world->fog) stop_in_fog(world, depth, space);
+        if (world->catches) traced += pass_catchers(world, &view->sky, depth, space);
         if (depth == 0 && view->transparent) note_coverage(space);
         end_missed_paths(world, depth == 0 ? &view->backdrop : &view->sky, space);
         scatter_paths(world, &view->sky, depth, depth + 1 == view->max_depth, space);

@@ -66,6 +66,7 @@ static void trace_guides(const FlatWorld *world, const FlatView *view, const Bat
     for (uint32_t depth = 0; rays->count > 0; depth++) {
         if (depth > 0) find_hits(world, flock_of(space), rays);
         if (world->fog) stop_in_fog(world, depth, space);
+        if (world->catches) pass_catchers(world, NULL, depth, space);
         if (depth == 0 && view->transparent) note_coverage(space);
         if (view->pass == PASS_GUIDE_ALBEDO)
             end_missed_paths(world, depth == 0 ? &view->backdrop : &view->sky, space);

@@ -70,8 +70,7 @@ RtMaterial *rt_normal_material(RtError *error) {
 }
 
 RtMaterial *rt_shadow_catcher(RtError *error) {
-    return material_new(MATERIAL_LAMBERTIAN, "shadow_catcher", rt_amount(1),
-                        rt_amount((double)CATCHER_AMOUNT), error);
+    return material_new(MATERIAL_CATCHER, "shadow_catcher", rt_amount(1), rt_amount(0), error);
 }
 
 RtMaterial *rt_light(RtPaint emit, RtError *error) {

@@ -26,10 +26,6 @@ RtMaterial *material_retain(RtMaterial *material);
 
 bool material_has_maps(const RtMaterial *material);
 
-static inline bool is_catcher(const RtMaterial *material) {
-    return material->kind == MATERIAL_LAMBERTIAN && material->flat.amount == CATCHER_AMOUNT;
-}
-
 static inline Digest material_digest(const RtMaterial *material) {
     return material ? material->digest : 0;
 }

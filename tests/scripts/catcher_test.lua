@@ -1,0 +1,90 @@
+-- Shadow catchers against closed forms.
+local t = require "harness"
+local m = require "measure"
+
+local CATCHER = material.shadow_catcher()
+local FLOOR, BALL = plane(vec3.zero, vec3.up, CATCHER), sphere({ 0, 2, 0 }, 1, m.black)
+
+-- What a camera just above the floor sees at x.
+local function floor_at(x, world, fields)
+  return m.radiance({ FLOOR, world }, { x, 0.1, 0 }, vec3.down, fields)
+end
+
+-- The share of a uniform sky that BALL hides from there.
+local function hidden_at(x) return 2 / (x * x + 4) ^ 1.5 end
+
+t.test("a sphere hides its share of a uniform sky", function()
+  for _, x in ipairs { 0, 1.5, 4 } do
+    m.agrees(floor_at(x, BALL, { background = 2, max_depth = 1 }), 2 * (1 - hidden_at(x)))
+  end
+end)
+
+t.test("a shadow takes each light's share", function()
+  m.agrees(floor_at(0, { BALL, light.sun(vec3.up, 3) }, { background = 1 }), 0.75 * math.pi / (math.pi + 3))
+  m.agrees(floor_at(0, { BALL, light.point({ 0, 5, 0 }, 75) }, { background = 1 }), 0.75 * math.pi / (math.pi + 3))
+  local map = image(64, 32)
+  for i = 0, 2047 do map:set(i % 64 + 1, i // 64 + 1, i < 64 and 301 or 1) end
+  local sun = 300 * math.sin(math.pi / 32) ^ 2
+  -- The part of this sun that is below the sky's mean, 0.24% of it, is seldom among a path's few probes.
+  t.near(floor_at(0, BALL, { background = sky.image(map) }).mean * (1 + sun) / 0.75, 1, 0.0025 * math.sqrt(3))
+end)
+
+t.test("with a transparent background, the shadow is black and its share is alpha", function()
+  local world = { FLOOR, BALL, light.sun(vec3.up, 1), light.sun({ 1, 1, 0 }, 3 * math.sqrt(2)) }
+  local shade, alpha = m.render({
+    world = world,
+    camera = m.beam({ 0, 0.1, 0 }, vec3.down),
+    transparent = true,
+    samples = 4096,
+  }):get(1, 1)
+  t.equal(shade, color(0))
+  t.near(alpha, 0.25, 0.01)
+end)
+
+t.test("fog casts a shadow by its optical depth, and glass a pale one", function()
+  local sun = light.sun(vec3.up, 1e6, 0)
+  m.agrees(floor_at(0, { volume(BALL, 0.5), sun }, { background = 1 }), math.exp(-1))
+  local pale = floor_at(0, { BALL:with(material.dielectric()), sun }, { background = 1 }).mean
+  assert(pale > 0.5 and pale < 0.96 ^ 2, pale)
+end)
+
+t.test("a surface with an alpha casts that share of a shadow", function()
+  local veil = quad({ -1, 1, -1 }, { 2, 0, 0 }, { 0, 0, 2 }, material.principled { alpha = 0.3 })
+  m.agrees(floor_at(0, { veil, light.sun(vec3.up, 1e6, 0) }, { background = 1 }), 0.7)
+end)
+
+t.test("where nothing shadows them, catchers change no pixel, under any sky or lamp", function()
+  local lamps = { light.sun { 1, 1, 1 }, light.spot({ 0, 3, 0 }, vec3.zero, 20), light.point({ 1, 1, -2 }, 5, 0.3) }
+  local corner = { FLOOR, plane({ 0, 0, -4 }, vec3.backward, CATCHER), sphere({ -1, 0.5, -2 }, 1, CATCHER) }
+  local view = camera { lookfrom = { 0, 1, 3 }, lookat = { 0, 1, 0 } }
+  local map = image(8, 4)
+  map:set(2, 1, 50)
+  map:set(4, 3, 1)
+  local skies = { plain = 0.5, gradient = sky.gradient(), studio = sky.studio(), day = sky.daylight() }
+  skies.map = sky.image(map)
+  m.each(skies, function(background)
+    for _, lights in ipairs { {}, lamps } do
+      local function picture(world)
+        return m.render { world = world, camera = view, background = background, width = 24, height = 24, samples = 4 }
+      end
+      t.equal(t.difference(picture { corner, lights }, picture(lights)), 0)
+    end
+  end)
+end)
+
+t.test("a mirror shows the shadow, and things get light from below", function()
+  local mirror = quad({ -1e-3, 0.5, -1e-3 }, { 2e-3, 0, 0 }, { 0, 0, 2e-3 }, material.metal(1))
+  m.agrees(m.radiance({ FLOOR, BALL, mirror }, { 0, 0.2, 0 }, vec3.up, { background = 1 }), 0.75)
+  m.agrees(m.radiance({ FLOOR, mirror:with(m.white) }, { 0, 0.2, 0 }, vec3.up, { background = 1 }), 1)
+end)
+
+t.test("a catcher may be an instance, and the camera may be in fog", function()
+  local tiles = {}
+  for i = 1, 5000 do tiles[i] = quad({ i - 2500.5, 0, -1 }, { 0, 0, 2 }, { 1, 0, 0 }) end
+  local strip = group(tiles):with(CATCHER):rotate(vec3.up, 30)
+  m.agrees(m.radiance({ strip, BALL }, { 0, 0.1, 0 }, vec3.down, { background = 1 }), 0.75)
+  local below = volume(box({ -1, -3, -1 }, { 1, -1, 1 }), 0.5, 0)
+  m.agrees(floor_at(0, { BALL, below }, { background = 1 }), 0.75 * math.exp(-1))
+end)
+
+t.finish()
