@@ -1,7 +1,7 @@
 -- Integrates the table that src/kernel/albedos.h describes:
 --
 --     rtlua -q tools/integrate_albedos.lua > src/device/albedos.c
-local IORS, ROUGHNESSES, COSINES = 12, 16, 16
+local IORS, ROUGHNESSES, COSINES = 13, 16, 16
 local LEAST_IOR, MOST_IOR = 1.001, 4
 local RINGS, SECTORS = 48, 16
 local sqrt = math.sqrt

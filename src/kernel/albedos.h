@@ -8,7 +8,8 @@
 /* Glass of index 1 would have no half vector to refract about. */
 #define LEAST_IOR 1.001F
 
-enum { ALBEDO_IORS = 12, ALBEDO_ROUGHNESSES = 16, ALBEDO_COSINES = 16 };
+/* With 13 indices, one falls next to 1.5. */
+enum { ALBEDO_IORS = 13, ALBEDO_ROUGHNESSES = 16, ALBEDO_COSINES = 16 };
 
 /* In thousandths, and in the order of Albedos. */
 extern const float ALBEDOS[ALBEDO_IORS * ALBEDO_ROUGHNESSES * ALBEDO_COSINES][4];

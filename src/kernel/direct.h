@@ -108,7 +108,7 @@ INLINE void aim_at_lights(const FlatWorld *world, const Paths *paths, const Shad
     Lights lights = lights_at(&world->lights, choice.light, paths->time);
     LightSample sample =
         sample_light(&lights, receivers.point, sample_square(paths->sampler, depth, FOR_LIGHT));
-    if (hit->is_layered && any(is_translucent(hit)))
+    if (has_layers(hit) && any(is_translucent(hit)))
         sample =
             sample_through(hit, lights, sample_square(paths->sampler, depth, FOR_LIGHT), sample);
     sample.density *= choice.chance;

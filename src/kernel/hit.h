@@ -13,22 +13,25 @@ typedef struct {
     Layers layers;
 } Shading;
 
+/* The hint keeps the saving of registers around the layers' calls off the other materials' path. */
+INLINE bool has_layers(const Shading *hit) { return __builtin_expect(hit->is_layered, false); }
+
 /* Light reaches these lanes from behind their surface too. */
 INLINE Mask is_translucent(const Shading *hit) {
-    if (!hit->is_layered) return (Mask){0};
+    if (!has_layers(hit)) return (Mask){0};
     return material_is_principled(&hit->materials) & (hit->layers.glass > 0);
 }
 
 /* What the light tree is told. As in fog, a zero normal takes light from all sides. */
 INLINE Vecs receiving_normal(const Shading *hit) {
-    if (!hit->is_layered) return hit->surface.normal;
+    if (!has_layers(hit)) return hit->surface.normal;
     return choose3(is_translucent(hit), grey(splat(0)), hit->surface.normal);
 }
 
 /* Mirrors and clear glass, which show other things more than themselves. */
 INLINE Mask is_specular(const Shading *hit) {
     Mask plain = ~material_is_rough(&hit->materials) & ~material_emits(&hit->materials);
-    if (!hit->is_layered) return plain;
+    if (!has_layers(hit)) return plain;
     Mask sharp = (hit->layers.base.width < 0.01F) & (hit->layers.gloss < 0.1F);
     return plain | (material_is_principled(&hit->materials) & sharp);
 }
@@ -38,7 +41,7 @@ INLINE Mask hit_glows(const Shading *hit) { return (Ints)hit->materials.kind >= 
 /* For the lanes that glow. */
 INLINE Vecs hit_emission(const Shading *hit) {
     Vecs plain = material_emission(&hit->materials, &hit->surface);
-    if (!hit->is_layered) return plain;
+    if (!has_layers(hit)) return plain;
     return choose3(material_is_principled(&hit->materials), hit->fields.emit, plain);
 }
 
@@ -53,7 +56,7 @@ INLINE Vecs hit_albedo(const Shading *hit) {
 INLINE Response hit_response(const Shading *hit, Vecs incoming, Vecs outgoing) {
     Floats pdf = material_pdf(&hit->materials, &hit->surface, incoming, outgoing);
     Response plain = {material_eval(&hit->materials, pdf), pdf}, layered;
-    if (!hit->is_layered) return plain;
+    if (!has_layers(hit)) return plain;
     principled_respond(&hit->layers, &hit->surface, outgoing, &layered);
     Mask chosen = material_is_principled(&hit->materials);
     return (Response){choose3(chosen, layered.value, plain.value),
@@ -74,7 +77,7 @@ INLINE Draw hit_sample(const Shading *hit, Vecs incoming, Sampler sampler, uint3
     Scattered next = material_sample(&hit->materials, &hit->surface, incoming, at);
     Draw plain = {next.direction, next.weight, splat(0)}, layered;
     if (aims) plain.pdf = material_pdf(&hit->materials, &hit->surface, incoming, next.direction);
-    if (!hit->is_layered) return plain;
+    if (!has_layers(hit)) return plain;
     principled_sample(&hit->layers, &hit->surface, at, draw_for_glass(hit, sampler, depth),
                       &layered);
     Mask chosen = material_is_principled(&hit->materials);

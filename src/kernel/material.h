@@ -1,4 +1,5 @@
-/* Materials, whatever kind each lane has. A kind that no lane has costs one untaken branch.
+/* The book's materials, whatever kind each lane has. A kind that no lane has costs one untaken
+ * branch.
  *
  * The book defines its materials by how they are sampled, so each reflects its colour times the
  * density of its samples. About a smooth normal, a sample can fall on the wrong side of the real

@@ -60,7 +60,7 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     Contact contact = contact_at(&lookup, rays, load(&queue->distance[at]), travel, registers);
     hit->materials = materials_at(&lookup);
     hit->is_layered = any(material_is_principled(&hit->materials));
-    if (hit->is_layered) gather_fields(&lookup.materials, &hit->fields);
+    if (has_layers(hit)) gather_fields(&lookup.materials, &hit->fields);
     canvas->is_layered |= hit->is_layered;
     Vertices vertices;
     vertices.normal = vertices.color = grey(splat(0));
