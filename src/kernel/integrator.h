@@ -40,6 +40,12 @@ APART void draw_for_sheets(PathQueue *queue, uint32_t depth) {
               sample_square(load_sampler(queue, at), depth + 1, FOR_FOG_AND_TIME).v);
 }
 
+INLINE void find_next_hits(const FlatWorld *world, const Batch *batch, uint32_t depth,
+                           Workspace *space) {
+    if (has_sheets(world)) draw_for_sheets(&space->paths, depth);
+    find_path_hits(world, flock_of(space), &space->paths.rays, depth == 0 ? batch->samples : 0);
+}
+
 static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space) {
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; at < queue->rays.count; at += LANES)
@@ -150,8 +156,7 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     start_paths(world, view, batch, space);
     for (uint32_t depth = 0; rays->count > 0; depth++) {
         traced += rays->count;
-        if (has_sheets(world)) draw_for_sheets(&space->paths, depth);
-        find_path_hits(world, flock_of(space), rays, depth == 0 ? batch->samples : 0);
+        find_next_hits(world, batch, depth, space);
         if (world->fog) stop_in_fog(world, depth, space);
         if (world->catches) traced += pass_catchers(world, &view->sky, depth, space);
         if (depth == 0 && view->transparent) note_coverage(space);

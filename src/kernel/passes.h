@@ -64,7 +64,7 @@ static void trace_guides(const FlatWorld *world, const FlatView *view, const Bat
                          Workspace *space) {
     RayQueue *rays = &space->paths.rays;
     for (uint32_t depth = 0; rays->count > 0; depth++) {
-        if (depth > 0) find_hits(world, flock_of(space), rays);
+        if (depth > 0) find_next_hits(world, batch, depth, space);
         if (world->fog) stop_in_fog(world, depth, space);
         if (world->catches) pass_catchers(world, NULL, depth, space);
         if (depth == 0 && view->transparent) note_coverage(space);
@@ -88,7 +88,10 @@ static void trace_pass(const FlatWorld *world, const FlatView *view, const Batch
     if (is_taken_at_center(view->pass)) memset(rays->time, 0, sizeof rays->time);
     for (uint32_t i = 0; view->pass == PASS_DEPTH && i < rays->count; i++)
         space->light[i] += INFINITY;
-    find_first_hits(world, flock_of(space), rays, batch->samples);
+    if (is_taken_at_center(view->pass))
+        find_first_hits(world, flock_of(space), rays, batch->samples);
+    else
+        find_next_hits(world, batch, 0, space);
     if (view->pass >= PASS_GUIDE_NORMAL)
         trace_guides(world, view, batch, space);
     else

@@ -127,6 +127,12 @@ t.test("so do the depth and id passes", function()
   t.equal(picture:pass("id"):get(1, 1).r, 2)
 end)
 
+t.test("the albedo pass blends as the picture does", function()
+  local world = { sheet(1, veil(0.25)), sheet(2, m.white) }
+  local picture = m.render { world = world, camera = m.beam(vec3.zero, vec3.up), samples = 32, passes = { "albedo" } }
+  m.agrees(m.reading(picture:pass("albedo")), 0.75)
+end)
+
 t.test("a transparent picture has the veil's alpha", function()
   local picture = m.render { world = sheet(1, veil(0.25)), camera = m.beam(vec3.zero, vec3.up), transparent = true }
   t.near(select(2, picture:get(1, 1)), 0.25, 0.01)
