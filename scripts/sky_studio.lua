@@ -64,7 +64,7 @@ function rt.sky.studio(...)
     -- In front it is dimmer, or its light would flatten a white subject.
     local behind = fade(-0.5, 0.8, direction:dot(back))
     local on_sweep = fade(0.06 + 0.45 * behind, -0.12 + 0.2 * behind, direction.y)
-    return rt.color(strength * lamps):lerp(sweep * (0.4 + 0.6 * behind), on_sweep)
+    return rt.color(strength * lamps):lerp(sweep * (0.47 + 0.53 * behind), on_sweep)
   end
   return support.compose_sky(OWNER, radiance, fields.backdrop ~= false and sweep, false)
 end

@@ -63,7 +63,7 @@ end)
 
 t.test("a file that has changed is read again", function()
   for _, value in ipairs { 1, 2 } do
-    filled(2 * value, value, value):save(t.folder .. "/map.pfm")
+    filled(2, 1, value):save(t.folder .. "/map.pfm")
     t.near(panorama(sky.image(t.folder .. "/map.pfm"), 4):get(1, 1), value, 1e-5)
   end
 end)

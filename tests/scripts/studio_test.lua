@@ -1,0 +1,82 @@
+-- What a turntable gives a bare model, and what it leaves alone.
+local t = require "harness"
+local rt = require "rtlua"
+
+-- A slab that is not at the origin, with a foot at one end.
+local function load_model(paint)
+  t.write("part.obj", "v 9 5 0\nv 11 5 0\nv 11 7 0\nv 9 7 0\nv 11 5 1\nf 1 2 3 4\nf 2 5 3\nf 1 5 2\n")
+  return model(t.folder .. "/part.obj", { material = paint })
+end
+
+local function jobs_of(fields)
+  local jobs, real = {}, rt.render
+  rt.render = function(job) jobs[#jobs + 1] = job end
+  fields.frames = fields.frames or 1
+  local ok, problem = pcall(turntable, fields)
+  rt.render = real
+  assert(ok, problem)
+  return jobs
+end
+
+local function has_floor(job) return group(job.world):hit(ray({ 100, 50, 0 }, vec3.down)) ~= nil end
+
+local function small(job, width, height)
+  job.width, job.height, job.samples, job.noise, job.output = width, height, 16, nil, false
+  return render(job)
+end
+
+t.test("only a bare model gets a studio unasked", function()
+  local part, ball = load_model(), sphere(vec3.zero, 1)
+  for _, fields in ipairs { { part }, { { part:scale(2):with(material.metal(1)), ball } }, { ball, studio = true } } do
+    local job = jobs_of(fields)[1]
+    assert(job.background and job.tonemap == "neutral" and has_floor(job))
+  end
+  for _, fields in ipairs {
+    { ball },
+    { part, studio = false },
+    { part, background = 1 },
+    { part, world = ball },
+    { { part, light.sun(vec3.up) } },
+  } do
+    local job = jobs_of(fields)[1]
+    assert(job.background == fields.background and not job.tonemap and not job.noise and not has_floor(job))
+  end
+end)
+
+t.test("what the call gives wins over the studio", function()
+  local part = load_model()
+  local job = jobs_of({ part, floor = false, tonemap = "agx", samples = 3 })[1]
+  assert(job.background and job.tonemap == "agx" and job.samples == 3 and not job.noise and not has_floor(job))
+  assert(not has_floor(jobs_of({ part, elevation = -10 })[1]))
+  assert(has_floor(jobs_of({ part, background = 1, floor = true })[1]))
+  t.raises("turntable: 'studio' must be true or false", turntable, { part, studio = 1 })
+end)
+
+t.test("the model stands on its shadow, and both stay in the picture all the way round", function()
+  local part = load_model(material.normal())
+  t.near(group(jobs_of({ part })[1].world):hit(ray({ 100, 50, 0 }, vec3.down)).point.y, 5, 1e-3)
+  for _, spin in ipairs { "subject", "camera" } do
+    for _, size in ipairs { { 32, 18 }, { 20, 20 } } do
+      for _, job in ipairs(jobs_of { part, frames = 5, spin = spin, transparent = true }) do
+        local picture, rim, shadow = small(job, size[1], size[2]), 0, 0
+        for i = 0, picture.width * picture.height - 1 do
+          local x, y = i % picture.width + 1, i // picture.width + 1
+          local seen, alpha = picture:get(x, y)
+          if seen == color(0) then shadow = shadow + alpha end
+          if x == 1 or y == 1 or x == picture.width or y == picture.height then
+            assert(seen == color(0), "the model touches the edge")
+            rim = rim + alpha / (2 * picture.width + 2 * picture.height - 4)
+          end
+        end
+        assert(shadow > 1 and rim < 0.05, ("%s: shadow %g, at the rim %g"):format(spin, shadow, rim))
+      end
+    end
+  end
+end)
+
+t.test("a subject that looks the same from all sides does not flicker", function()
+  local jobs = jobs_of { sphere(vec3.zero, 1, material.lambertian(0.8)), studio = true, frames = 7 }
+  t.near(t.difference(small(jobs[1], 32, 18), small(jobs[2], 32, 18)), 0, 1e-4)
+end)
+
+t.finish()
