@@ -67,9 +67,9 @@ INLINE Floats later_bounces(Floats mean, const Albedos *albedos) {
 
 INLINE Facets facets_of(const Surface *surface, Vecs incoming, Floats roughness) {
     Vecs view = scale(incoming, splat(-1));
-    return (Facets){surface->shading, view,
-                    clamp(dot(view, surface->shading), splat(1e-4F), splat(1)),
-                    zero_unless(roughness >= LEAST_ROUGHNESS, roughness * roughness)};
+    Floats cosine = clamp(dot(view, surface->shading), splat(1e-4F), splat(1)),
+           width = zero_unless(roughness >= LEAST_ROUGHNESS, roughness * roughness);
+    return (Facets){surface->shading, view, cosine, width, reflecting_reach(width, cosine)};
 }
 
 /* Returns the share of the light that goes on to the layers below. */
@@ -93,6 +93,7 @@ INLINE void lay_base(Layers *layers, const Floats *amounts, Mask front, Floats l
                                  later_bounces(mean.z, &albedos)},
                           metal);
     layers->glass = glass / choose(front, albedos.entering, albedos.leaving);
+    layers->base.reach = choose(glass > 0, splat(1), layers->base.reach);
     layers->gloss = light - metal - glass;
     layers->diffuse = scale(layers->color, layers->gloss * (1 - albedos.gloss));
 

@@ -83,6 +83,7 @@ APART void principled_sample(const Layers *layers, const Surface *surface, Squar
         coat = choose_with(layers->top_chance / (layers->top_chance + layers->base_chance), &at.u);
     Facets facets = layers->base;
     facets.width = choose(coat, layers->top.width, facets.width);
+    facets.reach = choose(coat, layers->top.reach, facets.reach);
     Vecs facet = visible_facet(&facets, at);
     Floats facing = clamp(dot(facet, facets.view), splat(0), splat(1));
     Split split = split_at_facet(layers, facing);
