@@ -15,7 +15,7 @@
  * that waits for ever, and has this many seconds for each of those. */
 enum { CLOCK_PATIENCE = 60 };
 
-static void set_limit(int resource, double most) {
+static void set_limit(unsigned resource, double most) {
     struct rlimit limit;
     if (getrlimit(resource, &limit)) return;
     limit.rlim_cur = most < (double)limit.rlim_max ? (rlim_t)most : limit.rlim_max;

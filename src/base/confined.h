@@ -5,8 +5,8 @@
 #include <stddef.h>
 
 /* Returns when the copy has ended, which it also does when this process ends. It prints nothing,
- * and hands back only what it writes to a file that is open already. The error goes on from a
- * subject: "crashed", "took too long". */
+ * and hands back only what it writes to a file that is open already, and is no standard stream. The
+ * error goes on from a subject: "crashed", "took too long". */
 bool confined_run(void (*work)(void *context), void *context, RtError *error);
 
 /* For the work to call first, and again as it learns how much there is to do: it may use so much

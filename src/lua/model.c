@@ -62,7 +62,7 @@ static void push_room(lua_State *L, size_t bytes) {
         lua_rawsetp(L, LUA_REGISTRYINDEX, &KEPT_KEY);
     }
     lua_rawgetp(L, LUA_REGISTRYINDEX, &KEPT_KEY);
-    lua_pushinteger(L, (lua_Integer)(held + bytes));
+    lua_pushinteger(L, (lua_Integer)held + (lua_Integer)bytes);
     lua_rawseti(L, -2, 1);
 }
 

@@ -5,6 +5,7 @@
 #include "scene/check.h"
 #include "scene/shape.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -100,7 +101,15 @@ static void release_parts(Unpacking *unpacking) {
     free(unpacking->images.items);
 }
 
-/* The parcel is a file in memory. */
+/* A file in memory. If a standard stream is closed, it must not come to have that one's number. */
+static int open_parcel(void) {
+    int first = memfd_create("model", MFD_CLOEXEC);
+    if (first < 0 || first > STDERR_FILENO) return first;
+    int file = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(first);
+    return file;
+}
+
 static RtShape *read_through(Unpacking *unpacking, int file) {
     Reader reader = {
         .path = unpacking->path, .parcel = file, .wants_looks = !unpacking->options->material};
@@ -126,7 +135,7 @@ RtShape *rt_model(const char *path, const RtModelOptions *options, size_t *bytes
         Transform turn = transform_alignment(options->up);
         unpacking.upright = transform_inverse(&turn);
     }
-    int file = memfd_create("model", MFD_CLOEXEC);
+    int file = open_parcel();
     if (file < 0) error_set(&cause, "%s", strerror(errno));
     RtShape *shape = file < 0 ? NULL : read_through(&unpacking, file);
     if (file >= 0) close(file);

@@ -1,5 +1,6 @@
 /* Assimp hangs, aborts or makes up zeros where a PLY holds less than its header says. So the body
- * is walked here first. */
+ * is walked here first. Only vertices and faces are passed on, since it misreads what follows an
+ * element that it does not know. */
 #include "image/bytes.h"
 #include "model/text.h"
 #include "rtlua/model.h"
@@ -13,6 +14,7 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t count;
+    bool is_kept;
     List properties;
 } Element;
 
@@ -44,8 +46,8 @@ static void read_element(Ply *ply, char *line) {
     if (is_face) ply->faces += count;
     check_count(ply->reader, count, is_face ? "faces" : "vertices or other elements",
                 is_face ? RT_MAX_MODEL_FACES : RT_MAX_MESH_SIZE);
-    *(Element *)extend(ply->reader, &ply->elements, 1, sizeof(Element)) =
-        (Element){.name = name, .count = (size_t)count};
+    *(Element *)extend(ply->reader, &ply->elements, 1, sizeof(Element)) = (Element){
+        .name = name, .count = (size_t)count, .is_kept = is_face || strcmp(name, "vertex") == 0};
 }
 
 static void read_property(Ply *ply, char *line) {
@@ -64,23 +66,29 @@ static void read_format(Ply *ply, const char *line) {
     ply->has_format = ply->is_text || ply->big_endian || starts_with(line, "binary_little_endian");
 }
 
+static void read_header_line(Ply *ply, char *line) {
+    size_t start = ply->out.count;
+    const char *keyword = take_word(&line);
+    bool is_element = strcmp(keyword, "element") == 0, is_kept = starts_with(line, "TextureFile");
+    add_line(ply->reader, &ply->out, keyword, line);
+    if (strcmp(keyword, "format") == 0) {
+        read_format(ply, line);
+        is_kept = true;
+    } else if (is_element || strcmp(keyword, "property") == 0) {
+        (is_element ? read_element : read_property)(ply, line);
+        is_kept = ((Element *)ply->elements.items)[ply->elements.count - 1].is_kept;
+    }
+    if (!is_kept) ply->out.count = start;
+}
+
 static void read_header(Ply *ply, Content *rest) {
     const char *magic = take_line(rest);
     if (!magic || strcasecmp(magic, "ply") != 0) give_up(ply->reader, "not a PLY file");
     if (!memmem(rest->bytes, rest->size, "end_header", 10))
         give_up(ply->reader, "it is cut short: its header has no end");
     add_line(ply->reader, &ply->out, "ply", "");
-    for (char *line; (line = take_line(rest)) && strcmp(line, "end_header") != 0;) {
-        const char *keyword = take_word(&line);
-        bool is_element = strcmp(keyword, "element") == 0,
-             is_format = strcmp(keyword, "format") == 0,
-             is_property = strcmp(keyword, "property") == 0;
-        if (is_element || is_property || is_format || starts_with(line, "TextureFile"))
-            add_line(ply->reader, &ply->out, keyword, line);
-        if (is_element) read_element(ply, line);
-        if (is_property) read_property(ply, line);
-        if (is_format) read_format(ply, line);
-    }
+    for (char *line; (line = take_line(rest)) && strcmp(line, "end_header") != 0;)
+        read_header_line(ply, line);
     if (!ply->has_format) give_up(ply->reader, "its header names no known format");
     /* Assimp takes a 0x0A that follows a bare line feed as part of the line's end. */
     add_line(ply->reader, &ply->out, ply->is_text ? "end_header" : "end_header\r", "");
@@ -97,13 +105,18 @@ static bool skip_binary(const Ply *ply, const Element *element, Bytes *rest) {
     return true;
 }
 
-/* Assimp wants each element on a line of its own, and no other lines. */
-static bool copy_text(Ply *ply, const Element *element, char **rest) {
+/* Each element has a line. Assimp would take a blank one for an element. */
+static bool copy_text(Ply *ply, const Element *element, Content *rest) {
+    char *line = take_line(rest);
+    while (line && !*line) line = take_line(rest);
+    if (!line) return false;
     const Property *properties = element->properties.items;
     for (size_t i = 0; i < element->properties.count; i++)
         for (long words = 1, done = 0; done < words; done++) {
-            const char *word = take_word(rest);
-            if (!*word) return false;
+            const char *word = take_word(&line);
+            if (!*word && rest->size == 0) return false;
+            if (!*word)
+                give_up(ply->reader, "it is damaged: a %s has too few numbers", element->name);
             if (!is_numeral(word))
                 give_up(ply->reader, "'%.40s' in a %s is not a number", word, element->name);
             if (done == 0 && properties[i].count_size) words += (int)strtol(word, NULL, 10);
@@ -114,21 +127,26 @@ static bool copy_text(Ply *ply, const Element *element, char **rest) {
     return true;
 }
 
+static void copy_all(Ply *ply, const Element *element, Content *rest) {
+    Bytes bytes = {(uint8_t *)rest->bytes, rest->size};
+    size_t start = ply->out.count;
+    for (size_t done = 0; done < element->count; done++)
+        if (!(ply->is_text ? copy_text(ply, element, rest) : skip_binary(ply, element, &bytes)))
+            give_up(ply->reader, "it is cut short: it has %zu of its %zu '%s' elements", done,
+                    element->count, element->name);
+    if (!ply->is_text) {
+        add_bytes(ply->reader, &ply->out, rest->bytes, rest->size - bytes.size);
+        *rest = (Content){rest->bytes + rest->size - bytes.size, bytes.size};
+    }
+    if (!element->is_kept) ply->out.count = start;
+}
+
 Content mend_ply(Reader *reader, Content file) {
     Ply ply = {.reader = reader};
     Content body = as_text(reader, file);
     read_header(&ply, &body);
     if (ply.faces == 0) give_up(reader, "it has no faces: a cloud of points cannot be rendered");
-    Bytes bytes = {(uint8_t *)body.bytes, body.size};
-    char *words = body.bytes + strspn(body.bytes, " \t\r\n");
-    for (size_t i = 0; i < ply.elements.count; i++) {
-        const Element *element = (Element *)ply.elements.items + i;
-        for (size_t done = 0; done < element->count; done++)
-            if (!(ply.is_text ? copy_text(&ply, element, &words)
-                              : skip_binary(&ply, element, &bytes)))
-                give_up(reader, "it is cut short: it has %zu of its %zu '%s' elements", done,
-                        element->count, element->name);
-    }
-    if (!ply.is_text) add_bytes(reader, &ply.out, body.bytes, body.size - bytes.size);
+    for (size_t i = 0; i < ply.elements.count; i++)
+        copy_all(&ply, (Element *)ply.elements.items + i, &body);
     return content_of(ply.out);
 }

@@ -22,26 +22,15 @@ void send_record(Reader *reader, RecordKind kind, const void *bytes, size_t size
     send_bytes(reader, padding, -size % RECORD_ALIGNMENT);
 }
 
-static void __attribute__((format(printf, 3, 0)))
-send_formatted(Reader *reader, RecordKind kind, const char *format, va_list values) {
-    char text[4096];
-    vsnprintf(text, sizeof text, format, values);
-    send_record(reader, kind, text, strlen(text) + 1);
-}
-
 void send_text(Reader *reader, RecordKind kind, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    send_formatted(reader, kind, format, values);
+    char *text = NULL;
+    int length = vasprintf(&text, format, values);
     va_end(values);
-}
-
-void give_up(Reader *reader, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    send_formatted(reader, RECORD_ERROR, format, values);
-    va_end(values);
-    _exit(EXIT_SUCCESS);
+    if (length < 0) _exit(EXIT_FAILURE);
+    send_record(reader, kind, text, (size_t)length + 1);
+    free(text);
 }
 
 void check_count(Reader *reader, double count, const char *of, int most) {

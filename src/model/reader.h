@@ -5,6 +5,7 @@
 #include "base/list.h"
 #include "base/table.h"
 #include "model/parcel.h"
+#include <unistd.h>
 
 typedef struct {
     char *bytes; /* followed by a zero */
@@ -32,7 +33,7 @@ void read_model(void *context);
 /* reader.c */
 void send_record(Reader *reader, RecordKind kind, const void *bytes, size_t size);
 void send_text(Reader *reader, RecordKind kind, const char *format, ...) PRINTF_LIKE(3);
-_Noreturn void give_up(Reader *reader, const char *format, ...) PRINTF_LIKE(2);
+#define give_up(reader, ...) (send_text(reader, RECORD_ERROR, __VA_ARGS__), _exit(0))
 void check_count(Reader *reader, double count, const char *of, int most);
 
 static inline void *must(Reader *reader, void *allocated) {

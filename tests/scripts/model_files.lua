@@ -25,8 +25,9 @@ end
 function files.ply(order, vertices, faces)
   vertices, faces = vertices or files.VERTICES, faces or files.FACES
   local format = ({ ["<"] = "binary_little_endian", [">"] = "binary_big_endian" })[order] or "ascii"
-  local colored = #vertices[1] > 3
-  local function vertex(...) return order and string.pack(order .. (colored and "fffBBB" or "fff"), ...) or words(...) end
+  local layout, colors = "fff", ""
+  if #vertices[1] > 3 then layout, colors = "fffBBB", ("red green blue "):gsub("(%a+) ", "property uchar %1\n") end
+  local function vertex(...) return order and string.pack(order .. layout, ...) or words(...) end
   local function face(...)
     local corners = { ... }
     for i, corner in ipairs(corners) do corners[i] = corner - 1 end
@@ -35,7 +36,7 @@ function files.ply(order, vertices, faces)
   end
   return ("ply\nformat %s 1.0\nelement vertex %d\nproperty float x\nproperty float y\nproperty float z\n%s"
     .. "element face %d\nproperty list uchar int vertex_indices\nend_header\n")
-    :format(format, #vertices, colored and "property uchar red\nproperty uchar green\nproperty uchar blue\n" or "", #faces)
+    :format(format, #vertices, colors, #faces)
     .. each(vertices, vertex) .. each(faces, face)
 end
 
@@ -97,7 +98,8 @@ function files.gltf(spec)
   root.materials, root.accessors, root.bufferViews = spec.material and { spec.material }, accessors, views
   if spec.images then root.images, root.textures, root.samplers = {}, {}, { spec.sampler or {} } end
   for i, image in ipairs(spec.images or {}) do
-    root.images[i] = image:find("^\x89PNG") and { bufferView = add_view(image), mimeType = "image/png" } or { uri = image }
+    local is_png = image:find("^\x89PNG")
+    root.images[i] = is_png and { bufferView = add_view(image), mimeType = "image/png" } or { uri = image }
     root.textures[i] = { source = i - 1, sampler = 0 }
   end
   root.buffers = { { byteLength = #buffer, uri = spec.uri } }

@@ -24,6 +24,16 @@ t.test("a binary PLY may start its data with any byte", function()
   end
 end)
 
+t.test("a PLY may hold more than a mesh", function()
+  local header, body = files.ply("<"):match("(.-end_header\n)(.*)")
+  local more = "comment by me\nobj_info x\nelement camera 2\nproperty list uchar short lens\nelement vertex"
+  look_alike(load("a.ply", header:gsub("element vertex", more) .. "\1\0\0\0" .. body), pyramid)
+  header, body = files.ply():match("(.-end_header\n)(.*)")
+  look_alike(load("b.ply", header:gsub("element vertex", more) .. "1 0\n0\n" .. body:gsub("\n", " 7\n")), pyramid)
+  header = header:gsub("end_header", "element edge 1\nproperty int vertex1\nproperty int vertex2\n%0")
+  look_alike(load("c.ply", header .. body .. "0 1\n"), pyramid)
+end)
+
 t.test("text is read however it was saved", function()
   local json, buffer = files.gltf { uri = "Buffer%201.bin" }
   t.write("buffer 1.bin", buffer)
@@ -96,7 +106,8 @@ t.test("nodes place their meshes, mirrored too, and one that is shrunk away hide
     { mesh = 0, translation = { -2, 0, 0 }, scale = { 1, -2, 1 } },
     { mesh = 0, translation = { 50, 0, 0 }, scale = { 0, 0, 0 } },
   }
-  local parts = { pyramid:rotate(vec3.backward, 90):translate { 2, 0, 0 }, pyramid:scale { 1, -2, 1 }:translate { -2, 0, 0 } }
+  local turned, flipped = pyramid:rotate(vec3.backward, 90), pyramid:scale { 1, -2, 1 }
+  local parts = { turned:translate { 2, 0, 0 }, flipped:translate { -2, 0, 0 } }
   local shape = load("a.glb", files.glb { nodes = nodes })
   look_alike(shape, group(parts):scale(0.5):translate { 0, 0.5, 0 })
   t.near(select(2, shape:bounds()), { 1, 1, 0.5 })
@@ -146,7 +157,7 @@ end)
 t.test("a model is looked for beside the script", function()
   t.write("in/a.stl", files.stl())
   t.write("in/scene.lua", "print((model('a.stl'):bounds()).x)")
-  t.equal(tonumber(t.succeeds("in/scene.lua").out), -1)
+  t.equal(tonumber(t.succeeds("in/scene.lua <&-").out), -1)
 end)
 
 t.finish()
