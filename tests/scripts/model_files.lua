@@ -119,14 +119,14 @@ function files.load(name, bytes, options)
   return model(t.folder .. "/" .. name, options or {})
 end
 
-local function picture(shape)
+function files.picture(shape)
   local world = { shape, light.sun(vec3(1, 2, 3), 2) }
   local view = camera { lookfrom = vec3(1.3, 2.1, 5), lookat = vec3(0, 0.4, 0), vfov = 35 }
   return render { world = world, camera = view, width = 24, height = 24, samples = 4, output = false }
 end
 
 function files.look_alike(got, expected, what)
-  local difference = t.difference(picture(got), picture(expected))
+  local difference = t.difference(files.picture(got), files.picture(expected))
   if difference > 1e-3 then error(("%s: the pictures differ by %g"):format(what or "model", difference), 2) end
 end
 
