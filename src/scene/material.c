@@ -90,7 +90,7 @@ static bool check_principled(const RtPrincipled *p, RtError *error) {
     return check_share("color", p->color, error) &&
            check_amount("metallic", p->metallic, 0, 1, error) &&
            check_amount("roughness", p->roughness, 0, 1, error) &&
-           check_amount("ior", p->ior, 1, MOST_IOR, error) &&
+           check_amount("ior", p->ior, 1, (double)MOST_IOR, error) &&
            check_amount("transmission", p->transmission, 0, 1, error) &&
            check_amount("coat", p->coat, 0, 1, error) &&
            check_amount("coat_roughness", p->coat_roughness, 0, 1, error) &&
@@ -98,11 +98,11 @@ static bool check_principled(const RtPrincipled *p, RtError *error) {
            (p->emit.texture || check_radiance("emit", p->emit.color, error));
 }
 
-RtMaterial *rt_principled(const RtPrincipled *p, RtError *error) {
-    if (!check_principled(p, error)) return NULL;
+RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error) {
+    if (!check_principled(fields, error)) return NULL;
     MaterialKind kind =
-        rt_largest(mean_color(p->emit)) > 0 ? MATERIAL_GLOWING : MATERIAL_PRINCIPLED;
-    RtMaterial *material = material_new(kind, "principled", p->color, rt_amount(0), error);
+        rt_largest(mean_color(fields->emit)) > 0 ? MATERIAL_GLOWING : MATERIAL_PRINCIPLED;
+    RtMaterial *material = material_new(kind, "principled", fields->color, rt_amount(0), error);
     Principled *more = material ? allocate(1, sizeof *more, error) : NULL;
     if (!more) {
         rt_material_release(material);
@@ -110,10 +110,12 @@ RtMaterial *rt_principled(const RtPrincipled *p, RtError *error) {
     }
     material->principled = more;
     material->flat.principled = &more->flat;
-    write_floats(more->flat.emit, mean_color(p->emit));
-    const RtPaint paints[FIELD_COUNT] = {
-        p->metallic,       p->roughness, p->ior,  p->transmission, p->coat,
-        p->coat_roughness, p->alpha,     p->emit, p->normal,       p->bump};
+    write_floats(more->flat.emit, mean_color(fields->emit));
+    const RtPaint paints[FIELD_COUNT] = {fields->metallic, fields->roughness,
+                                         fields->ior,      fields->transmission,
+                                         fields->coat,     fields->coat_roughness,
+                                         fields->alpha,    fields->emit,
+                                         fields->normal,   fields->bump};
     for (int field = 0; field < FIELD_COUNT; field++) {
         RtPaint paint = paints[field];
         if (field < FIELD_EMIT && !paint.texture)

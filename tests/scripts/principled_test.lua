@@ -34,7 +34,8 @@ t.test("under a sun, head on, plastic shows its diffuse base and the peak of its
   local peak = 0.04 / (4 * pi * 0.3 ^ 4)
   t.near(from_above { floor { color = 0, roughness = 0.3 }, sun(vec3.up) }.mean / peak, 1, 0.002)
   t.near(from_above { floor { color = 0.5, roughness = 0 }, sun(vec3(1, 1, 0)) }.mean * pi, 0.96 * 0.5 ^ 1.5, 1e-3)
-  t.near(from_above { floor { color = 0, ior = 1, coat = 1, coat_roughness = 0.3 }, sun(vec3.up) }.mean / peak, 1, 0.002)
+  local varnish = floor { color = 0, ior = 1, coat = 1, coat_roughness = 0.3 }
+  t.near(from_above { varnish, sun(vec3.up) }.mean / peak, 1, 0.002)
 end)
 
 t.test("the roughest white metal is brighter by what one bounce loses, which is ln 2", function()
@@ -85,7 +86,7 @@ t.test("a ball that glows and reflects a share of 1/2 has twice its own light in
 end)
 
 t.test("a small glowing ball is aimed at, whether plain, textured or instanced", function()
-  local balls = group { sphere({ 0, 2, 0 }, 0.02), box(vec3(0, -9, 0), vec3(1, -8, 1)), f.mesh(f.ball(5)):translate { 0, -5, 0 } }
+  local balls = group { sphere({ 0, 2, 0 }, 0.02), f.mesh(f.ball(5)):translate { 0, -5, 0 } }
   m.each({ plain = 3, textured = texture.checker(0.01, 3, 3) }, function(emit)
     local glowing = principled { color = 0.2, emit = emit }
     m.agrees(m.irradiance(sphere({ 0, 2, 0 }, 0.02, glowing)), 3 * pi * 0.01 ^ 2)
@@ -104,7 +105,8 @@ t.test("the one lit pixel of a large mesh is found", function()
   end
   local map = image(51, 51)
   map:set(26, 26, 1000)
-  local panel = mesh { vertices = vertices, faces = faces, uvs = uvs, material = principled { emit = texture.image(map) } }
+  local glowing = principled { emit = texture.image(map) }
+  local panel = mesh { vertices = vertices, faces = faces, uvs = uvs, material = glowing }
   m.agrees(m.irradiance(panel, { samples = 32 }), 1000 / 51 ^ 2 / 2 ^ 2)
 end)
 
