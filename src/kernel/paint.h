@@ -7,10 +7,10 @@
 
 /* The hits that have maps. The arrays mean nothing for other points. */
 typedef struct {
-    Patches materials;
     Coordinates where[TAPE_VECTORS];
     Vecs tints[TAPE_VECTORS];     /* the colours of a mesh's vertices */
     Relief reliefs[TAPE_VECTORS]; /* for the points that have a normal or bump map */
+    Patches materials;
     bool with_relief;
     bool is_layered; /* some hit is principled, with maps or without */
 } Canvas;

@@ -19,6 +19,12 @@ typedef struct {
 
 } Relief;
 
+INLINE Vecs unit_along(int axis) {
+    float direction[3] = {0};
+    direction[axis] = 1;
+    return splat3(direction);
+}
+
 INLINE Heading heading_of(Vecs tangent) {
     Vecs direction = unit_of_any(tangent);
     return (Heading){direction, dot(tangent, direction)};
@@ -29,7 +35,7 @@ INLINE void set_headings(Relief *relief, Tangents tangents) {
     Heading along[2] = {heading_of(tangents.u), heading_of(tangents.v)};
     Mask spans = absolute(dot(cross(along[0].direction, along[1].direction), relief->flat)) > 1e-3F;
     for (int i = 0; i < 2; i++) {
-        Vecs spare = around(relief->flat, (Vecs){splat(i == 0), splat(i == 1), splat(0)});
+        Vecs spare = around(relief->flat, unit_along(i));
         relief->along[i] = (Heading){choose3(spans, along[i].direction, spare),
                                      zero_unless(spans, along[i].length)};
     }
@@ -37,7 +43,7 @@ INLINE void set_headings(Relief *relief, Tangents tangents) {
 
 /* A world's direction, in the coordinates of the shape's constructor. */
 INLINE Vecs axis_within(const Lookup *lookup, const Matrices *way_back, Floats time, int axis) {
-    Rays rays = {grey(splat(0)), {splat(axis == 0), splat(axis == 1), splat(axis == 2)}};
+    Rays rays = {grey(splat(0)), unit_along(axis)};
     for (uint32_t level = 0; level < lookup->levels; level++)
         chain_rays_inward(&lookup->chains[level], time, &rays);
     return times(way_back, rays.direction);
