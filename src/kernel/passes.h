@@ -18,11 +18,12 @@ static uint32_t id_of_hit(const FlatWorld *world, const RayQueue *queue, uint32_
     return tag ? tag - 1 : 0;
 }
 
-/* A panorama has no axis, so its depth is the distance. */
+/* A panorama has no axis, so its depth is the distance. A ray may start behind a shadow catcher. */
 INLINE Floats depths_of(const FlatView *view, Rays rays, Floats distance) {
-    if (view->camera.projection == PROJECT_PERSPECTIVE)
-        distance *= dot(rays.direction, splat3(view->camera.forward));
-    return distance * view->unit;
+    const FlatCamera *camera = &view->camera;
+    Vecs axis = camera->projection == PROJECT_PANORAMA ? rays.direction : splat3(camera->forward);
+    Vecs way = add_scaled(sub(rays.origin, splat3(camera->position)), distance, rays.direction);
+    return dot(way, axis) * view->unit;
 }
 
 INLINE Vecs value_of_hits(const FlatView *view, const Shading *hit, const Paths *paths,
@@ -64,7 +65,7 @@ static void trace_guides(const FlatWorld *world, const FlatView *view, const Bat
                          Workspace *space) {
     RayQueue *rays = &space->paths.rays;
     for (uint32_t depth = 0; rays->count > 0; depth++) {
-        if (depth > 0) find_next_hits(world, batch, depth, space);
+        find_next_hits(world, batch, depth, space);
         if (world->fog) stop_in_fog(world, depth, space);
         if (world->catches) pass_catchers(world, NULL, depth, space);
         if (depth == 0 && view->transparent) note_coverage(space);
@@ -77,24 +78,32 @@ static void trace_guides(const FlatWorld *world, const FlatView *view, const Bat
         space->light[i] = float4_min(space->light[i], (Float4){1, 1, 1, 1});
 }
 
-/* As trace_batch, for any pass but the light. Depth and id are of the moment when the shutter
- * opens.
- */
-static void trace_pass(const FlatWorld *world, const FlatView *view, const Batch *batch,
-                       void *workspace, Float4 *sums) {
-    Workspace *space = workspace;
+/* Of the first surface that the picture shows. Depth and id are of the moment when the shutter
+ * opens. */
+static void trace_surfaces(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                           Workspace *space) {
     RayQueue *rays = &space->paths.rays;
-    start_paths(world, view, batch, space);
+    FlatWorld clear = *world;
+    clear.fog = NULL;
     if (is_taken_at_center(view->pass)) memset(rays->time, 0, sizeof rays->time);
     for (uint32_t i = 0; view->pass == PASS_DEPTH && i < rays->count; i++)
         space->light[i] += INFINITY;
     if (is_taken_at_center(view->pass))
-        find_first_hits(world, flock_of(space), rays, batch->samples);
+        find_first_hits(&clear, flock_of(space), rays, batch->samples);
     else
-        find_next_hits(world, batch, 0, space);
+        find_next_hits(&clear, batch, 0, space);
+    if (world->catches) pass_catchers(&clear, NULL, 0, space);
+    note_surfaces(&clear, view, 0, false, space);
+}
+
+/* As trace_batch, for any pass but the light. */
+static void trace_pass(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                       void *workspace, Float4 *sums) {
+    Workspace *space = workspace;
+    start_paths(world, view, batch, space);
     if (view->pass >= PASS_GUIDE_NORMAL)
         trace_guides(world, view, batch, space);
     else
-        note_surfaces(world, view, 0, false, space);
+        trace_surfaces(world, view, batch, space);
     sum_samples(batch, space->light, sums);
 }

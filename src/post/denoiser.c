@@ -14,27 +14,37 @@ static bool is_settled(const RtImage *image, int x, int y) {
     return true;
 }
 
-/* The filter is given what shows through, which looks like light and shadow on a white ground. It
- * never gives quite 0 or 1, so those stay as they were. */
+/* Alpha as a grey picture, with a plain albedo, or textures would print through. */
+static RtImage *filtered_alpha(Client *client, Noisy noisy, RtWatcher watcher, RtError *error) {
+    const RtImage *light = noisy.light;
+    RtImage *grey = image_new_clear(light->width, light->height, error),
+            *plain = grey ? image_new_clear(light->width, light->height, error) : NULL;
+    for (size_t i = 0; plain && i < image_area(light); i++) {
+        float alpha = light->pixels[i].a;
+        grey->pixels[i] = (RtPixel){alpha, alpha, alpha, 1};
+        plain->pixels[i] = (RtPixel){0.5F, 0.5F, 0.5F, 1};
+    }
+    RtImage *filtered =
+        plain
+            ? client_filter(client, (const RtImage *[]){grey, plain, noisy.normal}, watcher, error)
+            : NULL;
+    rt_image_release(grey);
+    rt_image_release(plain);
+    return filtered;
+}
+
+/* The filter never gives quite 0 or 1, so those stay as they were. */
 static bool filter_alpha(Client *client, Noisy noisy, RtWatcher watcher, RtImage *clean,
                          RtError *error) {
     const RtImage *light = noisy.light;
-    RtImage *through = image_new_clear(light->width, light->height, error);
-    if (!through) return false;
-    for (size_t i = 0; i < image_area(light); i++) {
-        float share = 1 - light->pixels[i].a;
-        through->pixels[i] = (RtPixel){share, share, share, 1};
-    }
-    RtImage *filtered = client_filter(
-        client, (const RtImage *[]){through, noisy.albedo, noisy.normal}, watcher, error);
-    rt_image_release(through);
+    RtImage *filtered = filtered_alpha(client, noisy, watcher, error);
     if (!filtered) return false;
     for (int y = 0; y < light->height; y++)
         for (int x = 0; x < light->width; x++) {
             size_t i = image_index(light, x, y);
             RtPixel p = filtered->pixels[i];
             clean->pixels[i].a =
-                is_settled(light, x, y) ? light->pixels[i].a : fmaxf(1 - (p.r + p.g + p.b) / 3, 0);
+                is_settled(light, x, y) ? light->pixels[i].a : fminf((p.r + p.g + p.b) / 3, 1);
         }
     rt_image_release(filtered);
     return true;

@@ -103,7 +103,7 @@ static void close_inherited_files(void) {
 __attribute__((constructor)) static void serve_if_asked(int argc, char **argv) {
     if (argc != 3 || strcmp(argv[0], SERVER_NAME) != 0) return;
     close_inherited_files();
-Server server = {0};
+    Server server = {0};
     RtError error = {{0}};
     bool ok = oidn_load(&server.oidn, argv[1], &error) &&
               set_up(&server, (int)strtol(argv[2], NULL, 10), &error) &&

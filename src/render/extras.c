@@ -8,12 +8,19 @@ _Static_assert((int)PASS_DEPTH == RT_PASS_DEPTH && (int)PASS_NORMAL == RT_PASS_N
                    (int)PASS_ALBEDO == RT_PASS_ALBEDO && (int)PASS_ID == RT_PASS_ID,
                "an RtPass serves as a Pass");
 
-/* The fewer samples the light has, the more the denoiser leans on its guides. */
+/* The denoiser takes what noise its guides have for detail, so they need more samples where fog,
+ * motion or the lens blurs them. Glass adds a little, which shows once the light has many. */
+static int guide_samples(const Extras *extras) {
+    bool blurs = extras->world->fog || extras->world->moves || extras->view->camera.aperture > 0;
+    return blurs || extras->samples >= 4 * MOST_SAMPLES ? 4 * MOST_SAMPLES : MOST_SAMPLES;
+}
+
 static int samples_for(const Extras *extras, Pass pass) {
     if (is_taken_at_center(pass)) return 1;
     bool is_guide = pass == PASS_GUIDE_NORMAL || pass == PASS_GUIDE_ALBEDO;
+    if (is_guide && !extras->is_hurried) return guide_samples(extras);
     int most = extras->is_hurried ? MOST_SAMPLES / 4 : MOST_SAMPLES;
-    return is_guide || extras->samples > most ? most : extras->samples;
+    return extras->samples > most ? most : extras->samples;
 }
 
 static bool want(Extras *extras, Pass pass, RtError *error) {

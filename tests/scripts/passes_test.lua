@@ -64,6 +64,17 @@ t.test("fog hides nothing in a pass", function()
   t.near({ at(image, "depth"), at(image, "id"), at(image, "albedo") }, { 5, 3, 0.5 }, 1e-4)
 end)
 
+t.test("shadow catchers and cut-outs are not there, in a pass", function()
+  local catcher = wall(-2, material.shadow_catcher()):tag(1)
+  local veil = wall(-1, material.principled { alpha = 0.4 }):tag(2)
+  local world = { catcher, sphere({ 0, 0, -6 }, 1):tag(3), volume(sphere({ 0, 0, -4 }, 1), 100, 1) }
+  t.equal(at(picture { world, veil }, "id"), 3)
+  local image = picture(world)
+  t.near({ at(image, "depth"), at(image, "id"), at(image, "albedo") }, { 5, 3, 0.5 }, 1e-4)
+  t.equal(at(image, "depth", 1), math.huge)
+  t.near({ at(image, "id", 1), at(image, "albedo", 1), image:pass("normal"):get(1, 1).z }, 0)
+end)
+
 t.test("the outermost tag wins, in copies, instances and crowds, and from frame to frame", function()
   local balls = { sphere({ 0, 0, -5 }, 1):tag(7), sphere({ 3, 0, -5 }, 1) }
   for _, count in ipairs { 0, 20000 } do
