@@ -38,7 +38,8 @@ local function scattered_light(sun, haze)
     local by_haze = (1 - g * g) / (4 * math.pi * (1 + g * g - 2 * g * cosine) ^ 1.5) + AGAIN_BY_HAZE
     -- Light from overhead was scattered high up, where the sun had come through less air and hardly any haze.
     local low = math.exp(-5 * height)
-    local sunlight = through((AIR * (0.08 + 0.3 * low) + haze * (0.04 + 0.08 * low) + OZONE * (1 - 0.7 * low)) * sun_mass)
+    local overhead = AIR * (0.08 + 0.3 * low) + haze * (0.04 + 0.08 * low) + OZONE * (1 - 0.7 * low)
+    local sunlight = through(overhead * sun_mass)
     return (AIR * by_air + haze * by_haze) / depth * (1 - through(depth * air_mass(height))) * sunlight
   end
 end

@@ -79,7 +79,8 @@ local function room_with_shadow(subject, from_all_sides)
   local center, height = (low + high) / 2, high.y - low.y
   local reach = select(2, subject:scale(rt.vec3(1, 1e-6, 1)):bounding_sphere())
   if from_all_sides then return rt.sphere(center, rt.vec3(reach + 0.35 * height, height / 2, 0):length()) end
-  local half = rt.vec3(reach + 0.4 * height, height / 2 + 1e-3 * reach, reach + 0.08 * height)
+  -- A box is framed by its near corners, but a turning thing is widest half way back, where it looks smaller.
+  local half = rt.vec3(0.9 * reach + 0.4 * height, height / 2 + 1e-3 * reach, reach + 0.08 * height)
   return rt.box(center - half, center + half)
 end
 
@@ -94,7 +95,8 @@ end
 
 function rt.turntable(...)
   local fields = read_fields(...)
-  local subject, world = as_shape("subject", fields.subject), as_shape("world", fields.world == nil and {} or fields.world)
+  local subject = as_shape("subject", fields.subject)
+  local world = as_shape("world", fields.world == nil and {} or fields.world)
   local center, radius = subject:bounding_sphere()
   if not center then support.fail(OWNER, "'subject' is empty (planes and lamps do not count)") end
   local studio = support.boolean(OWNER, "studio", fields.studio, is_bare(subject, fields))

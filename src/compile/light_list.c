@@ -86,10 +86,12 @@ bool light_list_add(LightList *list, LightSource source) {
     settle(&source, &placed);
     bool moves = links_move(list->chain.items, list->chain.count);
     const Transform *axes = moves ? &source.axes : &placed;
-    FlatLight light = {.kind = source.kind,
-                       .spread = (float)source.spread,
-                       .core = (float)source.core,
-                       .varies = source.varies};
+    FlatLight light = {
+        .kind = source.kind,
+        .spread = (float)source.spread,
+        .core = (float)source.core,
+        .varies = source.varies,
+        .mean = source.varies ? (float)fmin(rt_dot(source.color, rt_splat(1)) / 3, 1e36) : 1};
     write_floats(light.origin, axes->offset);
     write_floats(light.x, axes->x);
     write_floats(light.y, axes->y);

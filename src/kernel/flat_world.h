@@ -28,6 +28,7 @@ typedef struct {
     uint32_t node;                   /* its leaf of the light tree */
     float color[3];                  /* radiance; for what has no size, irradiance at one unit */
     bool varies;                     /* `color` is white, and the surface has the real one */
+    float mean;                      /* of that real one, roughly; else 1 */
     uint32_t first_link, link_count; /* if it moves: these lead from its own space to the world's */
 } FlatLight;
 

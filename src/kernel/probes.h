@@ -5,6 +5,9 @@
 
 enum { LAMP_PROBES = 4, MOST_PROBES = LAMP_PROBES + 2 };
 
+/* As a share of the sky's light. */
+#define FAINT_LAMPS 0.05F
+
 /* A ray from a catcher, and the light that a matte surface would get by it if nothing were in the
  * way. */
 typedef struct {
@@ -52,15 +55,35 @@ INLINE uint32_t probes_of_sky(const FlatSky *sky, Vecs normal, Sampler sampler, 
 }
 
 APART Probe probe_of_lamp(const FlatLights *all, const Receivers *at, Sampler sampler, Floats time,
-                          uint32_t depth, float weight) {
+                          uint32_t depth) {
     Choice choice = choose_light(all, at, sampler, depth);
     Lights lights = lights_at(all, choice.light, time);
     LightSample sample = sample_light(&lights, at->point, sample_square(sampler, depth, FOR_LIGHT));
     Floats density = choice.chance * sample.density;
-    Floats share = weight * lambertian_pdf(at->normal, sample.direction) / density;
+    Floats share = lambertian_pdf(at->normal, sample.direction) / density;
+    for (int lane = 0; all->any_varies && lane < LANES; lane++)
+        share[lane] *= all->lights[choice.light[lane]].mean;
     return (Probe){sample.direction,
                    clamp_color(scale(lights.color, zero_unless(density > 0, share)), splat(1e36F)),
                    maximum(sample.reach, splat(0))};
+}
+
+/* Lamps whose light differs from draw to draw get several probes, unless the first shows that they
+ * are faint beside the `sky`, as the glowing parts of a model mostly are. Returns how many. */
+INLINE uint32_t probes_of_lamps(const FlatLights *all, const Receivers *at, Sampler sampler,
+                                Floats time, uint32_t depth, Floats sky,
+                                Probe probes[LAMP_PROBES]) {
+    probes[0] = probe_of_lamp(all, at, sampler, time, depth);
+    if (all->count == 1 && all->shape_count == 0) return 1;
+    Floats first = sum_of(probes[0].light);
+    Mask several = (first == 0) | (first > FAINT_LAMPS * sky);
+    if (!any(several)) return 1;
+    for (uint32_t i = 0; i < LAMP_PROBES; i++) {
+        if (i > 0) probes[i] = probe_of_lamp(all, at, sampler, time, depth + i);
+        probes[i].light =
+            scale(probes[i].light, choose(several, splat(1.0F / LAMP_PROBES), splat(i == 0)));
+    }
+    return LAMP_PROBES;
 }
 
 /* Returns how many there are. */
@@ -68,9 +91,9 @@ INLINE uint32_t draw_probes(const FlatWorld *world, const FlatSky *sky, const Re
                             Sampler sampler, Floats time, uint32_t depth, Registers *registers,
                             Probe probes[MOST_PROBES]) {
     uint32_t count = probes_of_sky(sky, at->normal, sampler, depth, registers, probes);
-    const FlatLights *all = &world->lights;
-    uint32_t lamps = all->count > 1 || all->shape_count ? LAMP_PROBES : all->count;
-    for (uint32_t i = 0; i < lamps; i++)
-        probes[count++] = probe_of_lamp(all, at, sampler, time, depth + i, 1 / (float)lamps);
-    return count;
+    if (world->lights.count == 0) return count;
+    Floats of_sky = splat(0);
+    for (uint32_t i = 0; i < count; i++) of_sky += sum_of(probes[i].light);
+    return count +
+           probes_of_lamps(&world->lights, at, sampler, time, depth, of_sky, probes + count);
 }

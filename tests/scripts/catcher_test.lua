@@ -29,6 +29,11 @@ t.test("a shadow takes each light's share", function()
   t.near(floor_at(0, BALL, { background = sky.image(map) }).mean * (1 + sun) / 0.75, 1, 0.0025 * math.sqrt(3))
 end)
 
+t.test("a textured light counts by its brightness", function()
+  local lamp = sphere({ 0, 10, 0 }, 1, material.light(texture.checker(0.3, 100, 100)))
+  m.agrees(floor_at(0, { BALL, lamp }, { background = 1 }), 0.75 / 2)
+end)
+
 t.test("with a transparent background, the shadow is black and its share is alpha", function()
   local world = { FLOOR, BALL, light.sun(vec3.up, 1), light.sun({ 1, 1, 0 }, 3 * math.sqrt(2)) }
   local shade, alpha = m.render({

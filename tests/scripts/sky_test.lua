@@ -69,8 +69,8 @@ t.test("a file that has changed is read again", function()
 end)
 
 t.test("infinite, NaN and negative pixels are harmless", function()
-  local values = {}
-  for i = 1, 3 * 64 * 32 do values[i] = string.pack("<f", ({ [300] = 1 / 0, [3000] = -1e9, [6001] = 0 / 0 })[i] or 1) end
+  local values, bad = {}, { [300] = 1 / 0, [3000] = -1e9, [6001] = 0 / 0 }
+  for i = 1, 3 * 64 * 32 do values[i] = string.pack("<f", bad[i] or 1) end
   t.write("map.pfm", "PF\n64 32\n-1\n" .. table.concat(values))
   m.agrees(m.irradiance({}, { background = sky.image(t.folder .. "/map.pfm") }), math.pi)
 end)
@@ -129,12 +129,14 @@ t.test("daylight is well exposed from noon to sunset, when its sun is redder and
   for _, elevation in ipairs { 90, 40, 10, 2 } do
     local sun = vec3(0, math.sin(math.rad(elevation)), math.cos(math.rad(elevation)))
     local background = sky.daylight { elevation = elevation, azimuth = 0 }
-    local card = m.render { world = plane(vec3.zero, sun, m.white), camera = m.beam(sun, -sun), background = background }
+    local world, view = plane(vec3.zero, sun, m.white), m.beam(sun, -sun)
+    local card = m.render { world = world, camera = view, background = background }
     local lit, high = card:get(1, 1), panorama(background, 8):get(4, 1)
     assert(lit.g > 0.4 and lit.g < 1.3 and lit.r / lit.b > redness and high.b > high.r, elevation)
     redness = lit.r / lit.b
   end
-  t.near(t.difference(panorama(sky.daylight { 0, 1, 1 }, 8), panorama(sky.daylight { elevation = 45, azimuth = 0 }, 8)), 0)
+  local by_angles = sky.daylight { elevation = 45, azimuth = 0 }
+  t.near(t.difference(panorama(sky.daylight { 0, 1, 1 }, 8), panorama(by_angles, 8)), 0)
 end)
 
 t.test("mistakes name their field", function()
