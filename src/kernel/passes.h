@@ -48,10 +48,10 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
         Vecs value = value_of_hits(view, hit, &paths, load(&queue->rays.distance[at]));
         for (uint32_t bits = bits_of(seen) & ~go_on; bits; bits &= bits - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(bits);
-            space->light[paths.slot[lane]] =
-                view->pass == PASS_ID
-                    ? (Float4){0} + (float)id_of_hit(world, &queue->rays, at + lane)
-                    : (Float4){value.x[lane], value.y[lane], value.z[lane], 0};
+            Float4 *slot = &space->light[paths.slot[lane]];
+            *slot = view->pass == PASS_ID
+                        ? (Float4){0} + (float)id_of_hit(world, &queue->rays, at + lane)
+                        : (Float4){value.x[lane], value.y[lane], value.z[lane], (*slot)[3]};
         }
         if (!go_on) continue;
         bounce(hit, depth, false, &paths);

@@ -5,8 +5,10 @@
 
 /* Images of one size. The guides tell the filter which detail is not noise. */
 typedef struct {
-    const RtImage *light; /* premultiplied */
-    const RtImage *albedo, *normal;
+    const RtImage *light;           /* premultiplied */
+    const RtImage *albedo, *normal; /* the albedo's alpha is the share that things cover */
+    bool is_transparent;
+    bool has_shadows; /* on a catcher, which add to the light's alpha and cover nothing */
 } Noisy;
 
 /* A new image, which is premultiplied too. */

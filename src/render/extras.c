@@ -12,20 +12,23 @@ _Static_assert((int)PASS_DEPTH == RT_PASS_DEPTH && (int)PASS_NORMAL == RT_PASS_N
  * motion or the lens blurs them. Glass adds a little, which shows once the light has many. */
 static int guide_samples(const Extras *extras) {
     bool blurs = extras->world->fog || extras->world->moves || extras->view->camera.aperture > 0;
-    return blurs || extras->samples >= 4 * MOST_SAMPLES ? 4 * MOST_SAMPLES : MOST_SAMPLES;
+    return blurs || (!extras->is_hurried && extras->samples >= 4 * MOST_SAMPLES) ? 4 * MOST_SAMPLES
+                                                                                 : MOST_SAMPLES;
 }
 
 static int samples_for(const Extras *extras, Pass pass) {
     if (is_taken_at_center(pass)) return 1;
     bool is_guide = pass == PASS_GUIDE_NORMAL || pass == PASS_GUIDE_ALBEDO;
-    if (is_guide && !extras->is_hurried) return guide_samples(extras);
+    if (is_guide) return guide_samples(extras);
     int most = extras->is_hurried ? MOST_SAMPLES / 4 : MOST_SAMPLES;
     return extras->samples > most ? most : extras->samples;
 }
 
 static bool want(Extras *extras, Pass pass, RtError *error) {
-    RtFrame frame = {
-        .width = extras->width, .height = extras->height, .samples = samples_for(extras, pass)};
+    RtFrame frame = {.width = extras->width,
+                     .height = extras->height,
+                     .samples = samples_for(extras, pass),
+                     .transparent = pass == PASS_GUIDE_ALBEDO && extras->view->transparent};
     return extras->films[pass].image || film_open(&extras->films[pass], &frame, error);
 }
 
@@ -39,7 +42,9 @@ bool extras_open(Extras *extras, const RtFrame *frame, const Device *device, con
                        .samples = frame->samples,
                        .is_hurried = frame->time > 0};
     unsigned wanted = frame->passes;
-    if (frame->denoise) wanted |= 1U << PASS_GUIDE_NORMAL | 1U << PASS_GUIDE_ALBEDO;
+    /* Otherwise the denoiser asks for them, when they no longer take time from the light. */
+    if (frame->denoise && !extras->is_hurried)
+        wanted |= 1U << PASS_GUIDE_NORMAL | 1U << PASS_GUIDE_ALBEDO;
     if (frame->transparent) wanted |= 1U << BACKDROP;
     for (Pass pass = 0; pass <= PASS_LIGHT; pass++)
         if (wanted >> pass & 1 && !want(extras, pass, error)) return false;

@@ -57,6 +57,34 @@ t.test("alpha is denoised too, and stays 0 and 1 where it was", function()
   t.equal(image:pass("id").width, 48)
 end)
 
+t.test("a transparent picture's edge gets no fringe", function()
+  local red = color(0.8, 0.1, 0.1)
+  local image = picture { world = sphere({ 0, 0, -2 }, 1, material.lambertian(red)), background = 1, samples = 16,
+    transparent = true, denoise = true }
+  for y = 1, 48 do
+    for x = 1, 48 do
+      local light, alpha = image:get(x, y)
+      t.near(alpha * light, alpha * red, 0.1)
+      local outside = math.sqrt((x - 24.5) ^ 2 + (y - 24.5) ^ 2) - 24 / math.sqrt(3)
+      if math.abs(outside) > 0.71 then t.equal(alpha, outside > 0 and 0 or 1) end
+    end
+  end
+end)
+
+t.test("a caught shadow is denoised", function()
+  local world = { sphere({ 0, 0, -3 }, 0.5), plane({ 0, -1, 0 }, vec3.up, material.shadow_catcher()) }
+  local function floor_error(image, truth)
+    local sum = 0
+    for y = 30, 40 do
+      for x = 12, 36 do sum = sum + math.abs(select(2, image:get(x, y)) - select(2, truth:get(x, y))) end
+    end
+    return sum
+  end
+  local truth = picture { world = world, transparent = true, samples = 256, seed = 1 }
+  local clean = picture { world = world, transparent = true, denoise = true }
+  assert(floor_error(clean, truth) < 0.5 * floor_error(picture { world = world, transparent = true }, truth))
+end)
+
 t.test("the bytes depend neither on the threads nor on the frames before", function()
   local film = [[--denoise -e 'for i = 1, 3 do
     render{world = sphere({0, 0, -2}, i / 3), width = i == 1 and 1 or 70, samples = 2, output = "x/##.pfm"} end' ]]
