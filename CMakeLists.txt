@@ -18,10 +18,13 @@ find_package(PkgConfig REQUIRED)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg OpenEXR zlib libxxhash libcjson)
 
+pkg_check_modules(SERVER REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71 libcjson)
+
 # Assimp is not linked, but loaded when a model is read.
 pkg_check_modules(ASSIMP REQUIRED assimp>=5.2)
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 
+include(cmake/embed.cmake)
 include(cmake/flags.cmake)
 include(cmake/kernels.cmake)
 
@@ -45,18 +48,20 @@ foreach(isa IN LISTS RTLUA_ISAS)
   target_sources(rtlua_core PRIVATE $<TARGET_OBJECTS:kernel_${isa}>)
 endforeach()
 
-# In the order in which they run.
-set(scripts check twins api_twins ease keyframes json sky_studio sky_daylight animate turntable sdf_check sdf_solids sdf_csg sdf_space)
-list(TRANSFORM scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/scripts/\\0.lua" OUTPUT_VARIABLE script_files)
-list(JOIN scripts "," script_names)
-add_custom_command(OUTPUT builtins.c DEPENDS ${script_files} cmake/embed.cmake VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/scripts -DNAMES=${script_names}
-          -DOUTPUT=builtins.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+file(GLOB command_sources CONFIGURE_DEPENDS
+  src/frames/*.c src/lua/*.c src/lua/compiler/*.c src/preview/*.c src/cli/*.c)
+add_executable(rtlua ${command_sources})
+target_link_libraries(rtlua PRIVATE rtlua_flags rtlua_core PkgConfig::LUA PkgConfig::SERVER Threads::Threads)
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/frames/*.c src/lua/*.c src/lua/compiler/*.c
-   src/cli/*.c)
-add_executable(rtlua ${command_sources} builtins.c)
-target_link_libraries(rtlua PRIVATE rtlua_flags rtlua_core PkgConfig::LUA Threads::Threads)
+# In the order in which they run.
+set(scripts check twins api_twins ease keyframes json sky_studio sky_daylight animate turntable
+  sdf_check sdf_solids sdf_csg sdf_space)
+list(TRANSFORM scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/scripts/\\0.lua")
+embed_files(rtlua BUILTINS ${scripts})
+
+file(GLOB page_files CONFIGURE_DEPENDS src/preview/page/*.html src/preview/page/*.css
+  src/preview/page/*.js src/preview/page/*.svg)
+embed_files(rtlua PAGE_FILES ${page_files})
 
 if(RTLUA_TESTS)
   enable_testing()

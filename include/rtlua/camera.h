@@ -29,6 +29,9 @@ RtCamera rt_camera_default(void);
 /* False for a camera that cannot take a picture. */
 bool rt_camera_check(const RtCamera *camera, RtError *error);
 
+/* The same view with no subject and no default, as it stands for a picture of this size. */
+RtCamera rt_camera_placed(const RtCamera *camera, int width, int height);
+
 /* Where a point is in a picture of this size. (0, 0) is its top left corner, and z is the depth:
  * along the camera's axis and negative behind it, or for a panorama the distance. */
 bool rt_camera_project(const RtCamera *camera, RtVec3 point, int width, int height, RtVec3 *place,

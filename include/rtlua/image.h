@@ -66,5 +66,9 @@ void rt_image_drop_hidden_note(const char *path);
 /* Whether rt_image_save could write `path` now. Makes its folders, and no file. */
 bool rt_image_can_save(const char *path, RtError *error);
 
-/* Writes a P3 PPM to an open stream, and flushes it. */
+/* Writes to an open stream, and flushes it. `extension` is such as ".png". An EXR needs a file. */
+bool rt_image_write(const RtImage *image, const char *extension, FILE *stream,
+                    const RtDisplay *display, RtError *error);
+
+/* The same for a P3 PPM. */
 bool rt_image_print(const RtImage *image, FILE *stream, const RtDisplay *display, RtError *error);

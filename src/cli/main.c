@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/signals.h"
 #include "frames/stdout.h"
+#include "preview/preview.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 
@@ -50,5 +51,9 @@ int main(int argc, char **argv) {
         fputs(USAGE, stdout);
         return STATUS_DONE;
     }
+    if (command.action == ACTION_PREVIEW)
+        return preview_serve(&command.script, &command.run, command.port, &error)
+                   ? STATUS_INTERRUPTED
+                   : report_failure(&error);
     return command.action == ACTION_VERSION ? show_version() : run_script(&command);
 }

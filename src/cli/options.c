@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/path.h"
 #include "cli/selection.h"
+#include "preview/preview.h"
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
@@ -30,6 +31,7 @@ const char USAGE[] =
     "      --resume        keep the frames that are up to date, and go on from checkpoints\n"
     "      --checkpoint S  seconds between the checkpoints of a long frame (30)\n"
     "      --stats FILE    write a line of JSON with the timings of each frame; - prints it\n"
+    "      --preview[=PORT]  show the picture in a browser, afresh whenever a file is saved\n"
     "  -e CODE             run CODE, before the script if there is one\n"
     "  -q, --quiet         print only errors and warnings\n"
     "  -h, --help\n"
@@ -51,7 +53,8 @@ enum {
     EVERY,
     SHARD,
     RESUME,
-    CHECKPOINT
+    CHECKPOINT,
+    PREVIEW
 };
 
 static const struct option LONG_OPTIONS[] = {
@@ -70,6 +73,7 @@ static const struct option LONG_OPTIONS[] = {
     {"shard", required_argument, NULL, SHARD},
     {"resume", no_argument, NULL, RESUME},
     {"checkpoint", required_argument, NULL, CHECKPOINT},
+    {"preview", optional_argument, NULL, PREVIEW},
     {"quiet", no_argument, NULL, 'q'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, VERSION},
@@ -107,6 +111,15 @@ static bool parse_noise(double *noise, RtError *error) {
                 RT_LEAST_NOISE, optarg);
 }
 
+static bool parse_preview(Command *command, RtError *error) {
+    int64_t port = USUAL_PORT;
+    if (optarg && (!parse_whole(optarg, &port) || port < 0 || port > UINT16_MAX))
+        return FAIL(error, "--preview needs a port from 0 to %d, not '%s'", UINT16_MAX, optarg);
+    if (command->action == ACTION_RUN) command->action = ACTION_PREVIEW;
+    command->port = (int)port;
+    return true;
+}
+
 static bool take_option(Command *command, int option, RtError *error) {
     RunOptions *run = &command->run;
     switch (option) {
@@ -121,6 +134,7 @@ static bool take_option(Command *command, int option, RtError *error) {
     case 's': return parse_count("--samples", RT_MAX_SAMPLES, &run->samples, error);
     case 'j': return parse_count("--threads", RT_MAX_THREADS, &run->threads, error);
     case DENOISE: run->denoise = true; return true;
+    case PREVIEW: return parse_preview(command, error);
     case RESUME: run->resume = true; return true;
     case FRAMES: return parse_frames(&run->selection, optarg, error);
     case EVERY: return parse_count("--every", INT_MAX, &run->selection.every, error);
@@ -206,6 +220,8 @@ bool command_parse(Command *command, int argc, char **argv, RtError *error) {
     command->script.argument_count = words - has_script;
     name_after_script(command);
     if (!check_stats(command, error)) return false;
-    return has_script || command->script.code || command->action != ACTION_RUN ||
+    if (command->action == ACTION_PREVIEW && has_script && strcmp(argv[0], "-") == 0)
+        return FAIL(error, "--preview needs a file to watch, not standard input");
+    return has_script || command->script.code || command->action >= ACTION_HELP ||
            FAIL(error, "no script was given");
 }

@@ -4,12 +4,13 @@
 #include "lua/script.h"
 #include <limits.h>
 
-typedef enum { ACTION_RUN, ACTION_HELP, ACTION_VERSION } Action;
+typedef enum { ACTION_RUN, ACTION_PREVIEW, ACTION_HELP, ACTION_VERSION } Action;
 
 typedef struct {
     Action action;
     Script script;
     RunOptions run;
+    int port;                /* of a preview */
     char name[NAME_MAX + 1]; /* what run.name points to */
 } Command;
 

@@ -7,7 +7,7 @@
 #include <sys/time.h>
 #include <time.h>
 
-enum { STATUS_INTERRUPTED = 130, PATIENCE_SECONDS = 20 };
+enum { PATIENCE_SECONDS = 20 };
 
 static Interrupt interrupt = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static sem_t signalled;

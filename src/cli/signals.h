@@ -4,5 +4,7 @@
 #include "base/error.h"
 #include "frames/interrupt.h"
 
+enum { STATUS_INTERRUPTED = 130 };
+
 /* From now on, such a signal ends the process with status 130 as soon as the run allows. */
 Interrupt *signals_watch(RtError *error);

@@ -176,6 +176,11 @@ Picture *director_render(Director *director, const Shot *shot, RtError *error) {
         RtImage *image = trace_step(director, &frame, shot->called_at, error);
         return image ? picture_of_image(image, error) : NULL;
     }
+    const Audience *audience = director->options->audience;
+    if (audience) {
+        audience->on_frame(audience->context, &frame);
+        return picture_skipped(&frame, error);
+    }
     Plan plan;
     if (!sequences_plan(&director->sequences, &plan, shot, &frame, director->options, error))
         return NULL;
@@ -217,6 +222,7 @@ bool director_save(Director *director, const RtImage *image, const char *path,
 
 bool director_finish(Director *director, RtError *error) {
     const RunOptions *options = director->options;
+    if (options->audience) options->audience->on_end(options->audience->context);
     stdout_release();
     if (options->output && !director->sequences.first)
         return FAIL(error, "-o %s was not used: %s", options->output,

@@ -1,6 +1,7 @@
 /* The user's choices for a whole run. */
 #pragma once
 
+#include "frames/audience.h"
 #include "frames/interrupt.h"
 #include <stdint.h>
 
@@ -20,7 +21,8 @@ typedef struct {
     int64_t seed;
     Selection selection;
     double noise, time, checkpoint_seconds;
-    Interrupt *interrupt; /* NULL if nothing interrupts the run */
+    Interrupt *interrupt;     /* NULL if nothing interrupts the run */
+    const Audience *audience; /* or NULL */
 } RunOptions;
 
 /* Whether the frame belongs to the job, whichever shard makes it. */

@@ -31,10 +31,11 @@ static const Format *format_for(const char *path, RtError *error) {
     return NULL;
 }
 
-static bool write_flattened(ImageWriter *write, const RtImage *image, const RtDisplay *display,
-                            FILE *stream, RtError *error) {
+static bool write_as(const Format *format, const RtImage *image, const RtDisplay *display,
+                     FILE *stream, RtError *error) {
+    if (format->has_alpha) return format->write(image, display, stream, error);
     RtImage *flat = rt_image_flatten(image, error);
-    bool ok = flat && write(flat, display, stream, error);
+    bool ok = flat && format->write(flat, display, stream, error);
     rt_image_release(flat);
     return ok;
 }
@@ -54,10 +55,8 @@ bool rt_image_save_noted(const RtImage *image, const char *path, const RtDisplay
     Draft draft;
     if (!format || !rt_display_check(display, error) || !draft_open(&draft, path, error))
         return false;
-    bool written = format->has_alpha
-                       ? format->write(image, display, draft.stream, error)
-                       : write_flattened(format->write, image, display, draft.stream, error);
-    if (written && (!note || note_add(&draft, format->note_place, note, error)))
+    if (write_as(format, image, display, draft.stream, error) &&
+        (!note || note_add(&draft, format->note_place, note, error)))
         return draft_publish(&draft, error);
     draft_discard(&draft);
     return false;
@@ -69,8 +68,14 @@ bool rt_image_read_note(const char *path, char note[RT_MAX_NOTE], RtError *error
 }
 
 bool rt_image_print(const RtImage *image, FILE *stream, const RtDisplay *display, RtError *error) {
-    if (!rt_display_check(display, error) ||
-        !write_flattened(write_ppm, image, display, stream, error))
+    return rt_image_write(image, ".ppm", stream, display, error);
+}
+
+bool rt_image_write(const RtImage *image, const char *extension, FILE *stream,
+                    const RtDisplay *display, RtError *error) {
+    const Format *format = format_for(extension, error);
+    if (!format || !rt_display_check(display, error) ||
+        !write_as(format, image, display, stream, error))
         return false;
     return (!fflush(stream) && !ferror(stream)) ||
            FAIL(error, "cannot write the image: %s", strerror(errno));

@@ -33,3 +33,5 @@ Director *api_director(lua_State *L) {
     lua_pop(L, 1);
     return director;
 }
+
+const Audience *api_audience(lua_State *L) { return director_options(api_director(L))->audience; }

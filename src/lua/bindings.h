@@ -33,6 +33,7 @@ extern const Signature RENDER_SIGNATURE;
 /* Pushes the table of the whole API. The director must outlive the state's last call to it. */
 void api_open(lua_State *L, Director *director);
 Director *api_director(lua_State *L);
+const Audience *api_audience(lua_State *L); /* or NULL */
 
 /* Returns 1, the count of results for a function that ends with it. */
 int push_vec3(lua_State *L, RtVec3 v);

@@ -67,6 +67,7 @@ static int expect_frames(lua_State *L) {
 static int save_text(lua_State *L) {
     const char *owner = luaL_checkstring(L, 1), *path = luaL_checkstring(L, 2),
                *text = luaL_checkstring(L, 3);
+    if (api_audience(L)) return 0;
     Draft draft;
     RtError error;
     bool ok = draft_open(&draft, path, &error);
@@ -106,9 +107,10 @@ static void push_support(lua_State *L) {
 
 void open_builtins(lua_State *L) {
     push_support(L);
-    for (const Builtin *script = BUILTINS; script->chunk_name; script++) {
-        if (luaL_loadbufferx(L, (const char *)script->text, script->size, script->chunk_name,
-                             "t") != LUA_OK)
+    for (const EmbeddedFile *script = BUILTINS; script->name; script++) {
+        char name[64];
+        snprintf(name, sizeof name, BUILTIN_SOURCE "%s", script->name);
+        if (luaL_loadbufferx(L, (const char *)script->bytes, script->size, name, "t") != LUA_OK)
             lua_error(L);
         lua_pushvalue(L, -3);
         lua_pushvalue(L, -3);

@@ -1,5 +1,6 @@
 #include "lua/files.h"
 #include "base/path.h"
+#include "lua/bindings.h"
 #include "lua/foresight.h"
 #include "lua/stock.h"
 #include <lauxlib.h>
@@ -9,15 +10,34 @@
 /* In the registry: the script's folder, empty or ending in a slash. */
 static const char FOLDER_KEY = 0;
 
+void note_file(lua_State *L, const char *path, bool is_written) {
+    const Audience *audience = api_audience(L);
+    if (audience) audience->on_file(audience->context, path, is_written);
+}
+
+static bool is_there(lua_State *L, const char *path) {
+    note_file(L, path, false);
+    return access(path, F_OK) == 0;
+}
+
 const char *push_found_path(lua_State *L, const char *path) {
-    if (path[0] != '/' && access(path, F_OK) != 0) {
+    if (!is_there(L, path) && path[0] != '/') {
         lua_rawgetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
         lua_pushstring(L, path);
         lua_concat(L, 2);
-        if (access(lua_tostring(L, -1), F_OK) == 0) return lua_tostring(L, -1);
+        if (is_there(L, lua_tostring(L, -1))) return lua_tostring(L, -1);
         lua_pop(L, 1);
     }
     return lua_pushstring(L, path);
+}
+
+/* The file that Lua's own searcher is about to find. Its upvalue is the table `package`. */
+static void note_stock_module(lua_State *L) {
+    lua_getfield(L, lua_upvalueindex(1), "searchpath");
+    lua_pushvalue(L, 1);
+    lua_getfield(L, lua_upvalueindex(1), "path");
+    if (lua_pcall(L, 2, 1, 0) == LUA_OK && lua_isstring(L, -1))
+        note_file(L, lua_tostring(L, -1), false);
 }
 
 /* Not through package.path, where a folder with ';' or '?' in its name would be misread. */
@@ -32,6 +52,7 @@ static int search_module(lua_State *L) {
         lua_insert(L, -2);
         return 2;
     }
+    if (api_audience(L)) note_stock_module(L);
     lua_pushfstring(L, "no file '%s.lua' in the working directory or beside the script", stem);
     return 1;
 }
@@ -48,6 +69,12 @@ static int with_found_path(lua_State *L) {
 static int open_file(lua_State *L) {
     const char *mode = luaL_optstring(L, 2, "r");
     if (mode[0] == 'r' && !strchr(mode, '+')) return with_found_path(L);
+    note_file(L, luaL_checkstring(L, 1), true);
+    return call_stock(L);
+}
+
+static int set_output(lua_State *L) {
+    if (lua_type(L, 1) == LUA_TSTRING) note_file(L, lua_tostring(L, 1), true);
     return call_stock(L);
 }
 
@@ -59,7 +86,8 @@ static void add_searcher(lua_State *L) {
         lua_rawgeti(L, -1, i);
         lua_rawseti(L, -2, i + 1);
     }
-    lua_pushcfunction(L, search_module);
+    lua_pushvalue(L, -2);
+    lua_pushcclosure(L, search_module, 1);
     lua_rawseti(L, -2, 2);
     lua_pop(L, 2);
 }
@@ -71,5 +99,7 @@ void files_open(lua_State *L, const char *script) {
     replace_stock(L, "_G", "dofile", with_found_path);
     replace_stock(L, "_G", "loadfile", with_found_path);
     replace_stock(L, "io", "lines", with_found_path);
+    replace_stock(L, "io", "input", with_found_path);
     replace_stock(L, "io", "open", open_file);
+    replace_stock(L, "io", "output", set_output);
 }

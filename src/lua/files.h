@@ -2,9 +2,13 @@
 #pragma once
 
 #include <lua.h>
+#include <stdbool.h>
 
 /* Makes `require`, dofile, loadfile, io.lines and io.open look there. `script` may be NULL. */
 void files_open(lua_State *L, const char *script);
 
 /* Pushes and returns the path at which to read `path`: `path` itself if it is in neither place. */
 const char *push_found_path(lua_State *L, const char *path);
+
+/* Tells the run's audience, if it has one. push_found_path does so by itself. */
+void note_file(lua_State *L, const char *path, bool is_written);

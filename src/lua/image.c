@@ -138,13 +138,17 @@ static int save(lua_State *L) {
     enum { PATH, OPTIONS };
     static const Signature signature = {"save", 2, {"path", "options"}},
                            display_fields = {"save", 0, {"exposure", "gamma", "tonemap", "bits"}};
-    const RtImage *image = pixels_of(L, check_self(L, &IMAGE));
+    Picture *picture = check_self(L, &IMAGE);
     Args args = args_after_self(L, &signature);
     const char *path = arg_path(&args, PATH);
     Args options = arg_options(&args, OPTIONS, &display_fields);
     RtDisplay display = arg_display(&options, 0);
+    const Audience *audience = api_audience(L);
+    if (audience && picture->image) audience->on_save(audience->context, picture->image, &display);
+    if (audience) return 0;
     RtError error;
-    args_check(&args, director_save(api_director(L), image, path, &display, &error), &error);
+    args_check(&args, director_save(api_director(L), pixels_of(L, picture), path, &display, &error),
+               &error);
     return 0;
 }
 

@@ -13,7 +13,7 @@ static const char KEPT_KEY = 0;
 enum { MOST_KEPT_BYTES = 128 << 20 };
 
 /* The files of a model are one string of their paths, each with its final zero. */
-static void note_file(void *context, const char *path, bool found) {
+static void list_file(void *context, const char *path, bool found) {
     (void)found;
     RtError unused;
     char *place = list_extend(context, strlen(path) + 1, 1, &unused);
@@ -110,7 +110,7 @@ static int new_model(lua_State *L) {
     Args args = read_arguments(L);
     const char *path = push_found_path(L, arg_path(&args, PATH));
     List files = {0};
-    RtModelOptions options = {arg_material(&args, MATERIAL_FIELD), arg_up(&args), note_file,
+    RtModelOptions options = {arg_material(&args, MATERIAL_FIELD), arg_up(&args), list_file,
                               show_warning, &files};
     lua_pushfstring(L, "%p %f %f %f %s", (void *)options.material, options.up.x, options.up.y,
                     options.up.z, path);
@@ -123,6 +123,8 @@ static int new_model(lua_State *L) {
     *handle = rt_model(path, &options, &bytes, &error);
     lua_pushlstring(L, files.items, files.count);
     free(files.items);
+    for (size_t at = 0; at < files.count; at += strlen(lua_tostring(L, -1) + at) + 1)
+        note_file(L, lua_tostring(L, -1) + at, false);
     args_check(&args, *handle != NULL, &error);
     /* A material that is made anew for each call may hold large textures. */
     keep(L, key, bytes + (options.material ? MOST_KEPT_BYTES / 8 : 4096));

@@ -41,6 +41,16 @@ static void run_chunk(lua_State *L, int load_status, const Script *script) {
     lua_call(L, script->argument_count, 0);
 }
 
+static void tell_line(lua_State *L, lua_Debug *running) {
+    lua_getinfo(L, "Sl", running);
+    if (script_file(running))
+        lua_pushfstring(L, "%s:%d: ", script_file(running), running->currentline);
+    else
+        push_script_line(L);
+    api_audience(L)->on_line(api_audience(L)->context, lua_tostring(L, -1));
+    lua_pop(L, 1);
+}
+
 static int run_protected(lua_State *L) {
     const Script *script = lua_touserdata(L, 1);
     const char *file = script->path && strcmp(script->path, "-") != 0 ? script->path : NULL;
@@ -50,6 +60,8 @@ static int run_protected(lua_State *L) {
     adapt_os(L);
     install_api(L, lua_touserdata(L, 2));
     set_arguments(L, script);
+    if (api_audience(L))
+        lua_sethook(L, tell_line, LUA_MASKCOUNT, 20000); /* coroutines inherit it */
     /* Text only: Lua does not check bytecode, so a damaged file could crash it. */
     if (script->code)
         run_chunk(L,

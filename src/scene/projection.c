@@ -29,6 +29,17 @@ bool rt_camera_matrices(const RtCamera *camera, int width, int height, RtMatrice
     return matrices_for(camera, width, height, matrices, error);
 }
 
+RtCamera rt_camera_placed(const RtCamera *camera, int width, int height) {
+    Lens lens = camera_lens(camera, (double)width / height);
+    RtCamera placed = *camera;
+    placed.subject = (RtBounds){.radius = 0};
+    placed.lookfrom = lens.position;
+    placed.focus_dist = lens.focus_distance;
+    if (camera->subject.radius > 0) placed.lookat = rt_bounds_center(&camera->subject);
+    if (camera->view == RT_VIEW_ORTHO) placed.span = 2 * lens.half_height;
+    return placed;
+}
+
 static double row_times(const double row[4], RtVec3 point) {
     return rt_dot(rt_vec3(row[0], row[1], row[2]), point) + row[3];
 }

@@ -53,7 +53,7 @@ t.test("every link in the docs leads to a file, and to its heading", function()
 end)
 
 local CORE = { "base", "math", "kernel", "bvh", "image", "scene", "model", "compile", "device", "post", "render" }
-local CLIENTS = { "frames", "lua", "cli" }
+local CLIENTS = { "frames", "lua", "preview", "cli" }
 
 t.test("a folder includes only from those before it, and clients see only the public API", function()
   local allowed = {}

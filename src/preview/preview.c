@@ -1,0 +1,66 @@
+/* The server's loop. */
+#include "preview/preview.h"
+#include "preview/server.h"
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+/* The longest wait between two looks at the files. */
+enum { LOOK_MILLISECONDS = 10 };
+
+static int catch_signals(void) {
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaddset(&stops, SIGHUP); /* nohup ignores it */
+    signal(SIGHUP, sigismember(&stops, SIGHUP) ? SIG_DFL : SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    sigprocmask(SIG_BLOCK, &stops, NULL);
+    return signalfd(-1, &stops, SFD_CLOEXEC);
+}
+
+/* False once there is a signal. */
+static bool take_turn(Session *session, Server *server, int signals) {
+    enum { SIGNALS, NEWEST, OUTPUT, BEFORE, REQUESTS, SOURCES };
+    const Run *newest = &session->newest;
+    struct pollfd sources[SOURCES] = {
+        {signals, POLLIN, 0},
+        {newest->id ? newest->messages : -1, POLLIN, 0},
+        {newest->id ? newest->output : -1, POLLIN, 0},
+        {session_hears_before(session) ? session->before.messages : -1, POLLIN, 0},
+        {server->events, POLLIN, 0}};
+    poll(sources, SOURCES, LOOK_MILLISECONDS);
+    if (sources[OUTPUT].revents) session_read_output(session);
+    if (sources[BEFORE].revents) session_hear(session, &session->before);
+    if (sources[NEWEST].revents) session_hear(session, &session->newest);
+    if (watch_has_change(&session->watch)) session_reload(session);
+    server_run(server);
+    return !sources[SIGNALS].revents;
+}
+
+/* A program that has started the preview gets the bare address. */
+static void announce(int port) {
+    fprintf(stderr, "previewing at http://127.0.0.1:%d/ until Ctrl-C\n", port);
+    if (!isatty(STDOUT_FILENO)) printf("http://127.0.0.1:%d/\n", port);
+    fflush(stdout);
+}
+
+bool preview_serve(const Script *script, const RunOptions *options, int port, RtError *error) {
+    if (script->path && access(script->path, R_OK) != 0)
+        return FAIL(error, "cannot open %s: %s", script->path, strerror(errno));
+    int signals = catch_signals();
+    if (signals < 0) return FAIL(error, "cannot wait for signals: %s", strerror(errno));
+    Session session = session_new(script, options);
+    Server server;
+    if (!server_open(&server, &session, port, error)) return false;
+    announce(server.port);
+    session_reload(&session);
+    while (take_turn(&session, &server, signals)) continue;
+    server_close(&server);
+    session_free(&session);
+    return true;
+}

@@ -1,0 +1,20 @@
+/* What the server answers with. Each body is the caller's to free, and NULL on failure. */
+#pragma once
+
+#include "preview/session.h"
+
+typedef struct {
+    char *bytes;
+    size_t size;
+} Body;
+
+/* In state.c: JSON. A value is that of the picture's pixel (x, y), counted from 0. */
+Body state_json(const Session *session);
+Body value_json(const Session *session, int x, int y);
+
+/* In shown.c. Unless it is to have its full size, a coarse picture stays small. */
+Body picture_png(const Session *session, bool has_full_size);
+RtPixel picture_pixel(const Session *session, int x, int y);
+
+/* In steer.c: takes one field of a request to /set. */
+bool steer(Session *session, const char *name, const char *value, RtError *error);

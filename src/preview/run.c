@@ -1,0 +1,77 @@
+#include "preview/run.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CONTROLS, MESSAGES, OUTPUT, PIPES };
+enum { READ_END, WRITE_END };
+
+/* It keeps none of the server's sockets, and does not outlive it. */
+static void become_child(int pipes[PIPES][2], pid_t server) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != server) _exit(1);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    signal(SIGPIPE, SIG_DFL);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(pipes[OUTPUT][WRITE_END], STDOUT_FILENO);
+    dup2(pipes[OUTPUT][WRITE_END], STDERR_FILENO);
+    /* The server's own descriptors come first, so these two are not among the targets. */
+    dup3(pipes[CONTROLS][READ_END], CONTROLS_FD, O_CLOEXEC);
+    dup3(pipes[MESSAGES][WRITE_END], MESSAGES_FD, O_CLOEXEC);
+    closefrom(MESSAGES_FD + 1);
+    fcntl(CONTROLS_FD, F_SETFL, O_NONBLOCK);
+}
+
+bool run_start(Run *run, const Script *script, const RunOptions *options, const Controls *controls,
+               RtError *error) {
+    int pipes[PIPES][2], made = 0;
+    while (made < PIPES && pipe2(pipes[made], O_CLOEXEC) == 0) made++;
+    pid_t server = getpid(), id = made == PIPES ? fork() : -1;
+    if (id == 0) {
+        become_child(pipes, server);
+        child_main(script, *options, controls);
+    }
+    if (id < 0) {
+        error_set(error, "cannot run the script: %s", strerror(errno));
+        for (int end = 0; end < 2 * made; end++) close(pipes[end / 2][end % 2]);
+        return false;
+    }
+    setpgid(id, id); /* here too, or a quick kill might miss it */
+    *run =
+        (Run){id, pipes[CONTROLS][WRITE_END], pipes[MESSAGES][READ_END], pipes[OUTPUT][READ_END]};
+    close(pipes[CONTROLS][READ_END]);
+    close(pipes[MESSAGES][WRITE_END]);
+    close(pipes[OUTPUT][WRITE_END]);
+    fcntl(run->controls, F_SETFL, O_NONBLOCK);
+    fcntl(run->output, F_SETFL, O_NONBLOCK);
+    fcntl(run->messages, F_SETPIPE_SZ, 1 << 20);
+    return true;
+}
+
+/* A pipe takes so small a write whole or not at all. It is full only if the run does not trace. */
+void run_steer(const Run *run, const Controls *controls) {
+    if (run->id && write(run->controls, controls, sizeof *controls) < 0) return;
+}
+
+void run_pause(const Run *run, bool is_paused) {
+    if (run->id) kill(-run->id, is_paused ? SIGSTOP : SIGCONT);
+}
+
+int run_end(Run *run) {
+    int status = 0;
+    if (!run->id) return status;
+    kill(-run->id, SIGKILL);
+    waitpid(run->id, &status, 0);
+    close(run->controls);
+    close(run->messages);
+    close(run->output);
+    *run = (Run){0};
+    return status;
+}

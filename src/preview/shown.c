@@ -1,0 +1,69 @@
+/* The picture as a PNG. A pass is first turned into colours. */
+#include "preview/replies.h"
+#include <stdlib.h>
+
+RtPixel picture_pixel(const Session *session, int x, int y) {
+    const Status *s = &session->status;
+    size_t column = (size_t)((x + 0.5) * s->columns / s->width),
+           row = (size_t)((y + 0.5) * s->rows / s->height);
+    return rt_image_pixels(session->picture)[row * (size_t)s->columns + column];
+}
+
+static float nearest_depth(const RtPixel *pixels, size_t count) {
+    float nearest = INFINITY;
+    for (size_t i = 0; i < count; i++) nearest = fminf(nearest, pixels[i].r);
+    return nearest;
+}
+
+static RtPixel color_of_id(float id) {
+    if (id == 0) return (RtPixel){0, 0, 0, 1};
+    double turn = 2.39996323 * (double)id; /* the golden angle keeps any few ids apart */
+    return (RtPixel){(float)(0.6 + 0.35 * cos(turn)), (float)(0.6 + 0.35 * cos(turn - 2.1)),
+                     (float)(0.6 + 0.35 * cos(turn + 2.1)), 1};
+}
+
+/* The squares undo most of the screen's curve. */
+static void color_pass(RtPixel *pixels, size_t count, int pass) {
+    float nearest = nearest_depth(pixels, count);
+    for (RtPixel *p = pixels; p < pixels + count; p++) {
+        float closeness = p->r < INFINITY ? nearest / p->r : 0;
+        if (pass == RT_PASS_DEPTH) *p = (RtPixel){closeness, closeness, closeness, 1};
+        if (pass == RT_PASS_NORMAL)
+            *p = (RtPixel){(p->r + 1) / 2, (p->g + 1) / 2, (p->b + 1) / 2, 1};
+        if (pass == RT_PASS_ID) *p = color_of_id(p->r);
+        *p = (RtPixel){p->r * p->r, p->g * p->g, p->b * p->b, 1};
+    }
+}
+
+static RtImage *copy_picture(const Session *session, bool has_full_size, RtError *error) {
+    const Status *s = &session->status;
+    RtImage *copy = rt_image_new(has_full_size ? s->width : s->columns,
+                                 has_full_size ? s->height : s->rows, error);
+    if (copy && !has_full_size) rt_image_paste(copy, session->picture, 0, 0);
+    RtPixel *pixel = copy ? rt_image_pixels(copy) : NULL;
+    for (int y = 0; pixel && has_full_size && y < s->height; y++)
+        for (int x = 0; x < s->width; x++) *pixel++ = picture_pixel(session, x, y);
+    return copy;
+}
+
+Body picture_png(const Session *session, bool has_full_size) {
+    RtError error;
+    RtImage *image = copy_picture(session, has_full_size, &error);
+    if (!image) return (Body){0};
+    RtDisplay display = session->status.display;
+    if (session->has_exposure) display.exposure = session->exposure;
+    if (!has_full_size) display.bits = 8;
+    int pass = session->status.pass;
+    if (pass != THE_PICTURE) display = (RtDisplay){0};
+    if (pass != THE_PICTURE && pass != RT_PASS_ALBEDO) {
+        size_t count = (size_t)rt_image_width(image) * (size_t)rt_image_height(image);
+        color_pass(rt_image_pixels(image), count, pass);
+    }
+    Body body = {0};
+    FILE *stream = open_memstream(&body.bytes, &body.size);
+    bool ok = stream && rt_image_write(image, ".png", stream, &display, &error);
+    if (stream) fclose(stream);
+    rt_image_release(image);
+    if (!ok) free(body.bytes);
+    return ok ? body : (Body){0};
+}
