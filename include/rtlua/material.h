@@ -19,6 +19,7 @@ typedef struct {
     RtPaint emit; /* radiance, from both sides */
     RtPaint alpha;
     RtPaint normal, bump; /* only textures count: without one there is no such map */
+    bool thin;            /* glass is a wall with air on both sides, and bends no light */
 } RtPrincipled;
 
 /* Light grey plastic. */

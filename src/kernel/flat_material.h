@@ -63,6 +63,7 @@ enum { SOME_ALPHA = 1 << 16 };
 typedef struct {
     float amounts[FIELD_EMIT];
     float emit[3];                        /* where there is a map, roughly its mean */
+    float thin;                           /* 1 or 0; gathered with `emit` */
     const FlatTexture *maps[FIELD_COUNT]; /* in place of those, or NULL */
 } FlatPrincipled;
 

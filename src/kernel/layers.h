@@ -19,12 +19,14 @@
 typedef struct {
     Floats amounts[FIELD_ALPHA];
     Vecs emit;
+    Mask thin;
 } Principleds;
 
 typedef struct {
     Facets base, top; /* metal, glass and gloss share the first, and the second is the coat's */
     Vecs color, tint;
     Floats ior, eta; /* gloss is the same on both sides of a surface, but glass is not */
+    Mask thin;       /* what goes through is the mirror image of a reflection, as in glTF */
 
     /* What each part's light is multiplied by. */
     Vecs metal, diffuse;
@@ -92,8 +94,9 @@ INLINE void lay_base(Layers *layers, const Floats *amounts, Mask front, Floats l
     layers->metal = scale((Vecs){later_bounces(mean.x, &albedos), later_bounces(mean.y, &albedos),
                                  later_bounces(mean.z, &albedos)},
                           metal);
-    layers->glass = glass / choose(front, albedos.entering, albedos.leaving);
-    layers->base.reach = choose(glass > 0, splat(1), layers->base.reach);
+    layers->glass = glass / choose(layers->thin, albedos.mirror,
+                                   choose(front, albedos.entering, albedos.leaving));
+    layers->base.reach = choose((glass > 0) & ~layers->thin, splat(1), layers->base.reach);
     layers->gloss = light - metal - glass;
     layers->diffuse = scale(layers->color, layers->gloss * (1 - albedos.gloss));
 
@@ -110,10 +113,13 @@ APART void lay_layers(Layers *layers, const Principleds *fields, const Vecs *col
     layers->base = facets_of(surface, incoming, amounts[FIELD_ROUGHNESS]);
     layers->top = facets_of(surface, incoming, amounts[FIELD_COAT_ROUGHNESS]);
     layers->color = *color;
+    layers->thin = fields->thin;
     /* Light crosses two surfaces on its way through a shape, and then has the shape's colour. */
-    layers->tint = (Vecs){square_root(color->x), square_root(color->y), square_root(color->z)};
+    layers->tint =
+        choose3(fields->thin, *color,
+                (Vecs){square_root(color->x), square_root(color->y), square_root(color->z)});
     layers->ior = maximum(amounts[FIELD_IOR], splat(LEAST_IOR));
-    layers->eta = choose(surface->front, layers->ior, 1 / layers->ior);
+    layers->eta = choose(surface->front | fields->thin, layers->ior, 1 / layers->ior);
     lay_base(layers, amounts, surface->front,
              lay_coat(layers, amounts[FIELD_COAT], amounts[FIELD_COAT_ROUGHNESS]));
     Floats total = layers->base_chance + layers->top_chance + layers->diffuse_chance;

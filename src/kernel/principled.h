@@ -55,6 +55,15 @@ INLINE void add_refraction(Response *sum, Mask chosen, const Layers *layers, Vec
                  layers->base_chance * split.refracts);
 }
 
+INLINE void add_thin_passage(Response *sum, Mask chosen, const Layers *layers, Vecs outgoing,
+                             Floats cosine) {
+    const Facets *base = &layers->base;
+    Vecs facet = unit(add(base->view, reflect(outgoing, base->normal)));
+    Split split = split_at_facet(layers, minimum(dot(facet, base->view), splat(1)));
+    add_response(sum, chosen, scale(split.refracted, unshadowed(base, cosine)),
+                 0.25F * facet_density(base, facet), layers->base_chance * split.refracts);
+}
+
 APART void principled_respond(const Layers *layers, const Surface *surface, Vecs outgoing,
                               Response *response) {
     Response sum = {grey(splat(0)), splat(0)};
@@ -63,7 +72,9 @@ APART void principled_respond(const Layers *layers, const Surface *surface, Vecs
         Floats cosine = dot(outgoing, surface->shading);
         Mask above = outside & (cosine > 0), below = ~outside & (cosine < 0) & (layers->glass > 0);
         if (any(above)) add_reflection(&sum, above, layers, outgoing, cosine);
-        if (any(below)) add_refraction(&sum, below, layers, outgoing, -cosine);
+        Mask solid = below & ~layers->thin, thin = below & layers->thin;
+        if (any(solid)) add_refraction(&sum, solid, layers, outgoing, -cosine);
+        if (any(thin)) add_thin_passage(&sum, thin, layers, outgoing, -cosine);
         outgoing = reflect(outgoing, surface->normal);
     }
     *response = sum;
@@ -90,8 +101,11 @@ APART void principled_sample(const Layers *layers, const Surface *surface, Squar
     Mask through = ~diffuse & ~coat & (choice < split.refracts);
 
     Vecs direction = reflect(scale(facets.view, splat(-1)), facet);
-    if (any(through))
-        direction = choose3(through, refract(facets.view, facet, facing, layers->eta), direction);
+    if (any(through)) {
+        Vecs beyond = choose3(layers->thin, reflect(direction, facets.normal),
+                              refract(facets.view, facet, facing, layers->eta));
+        direction = choose3(through, beyond, direction);
+    }
     direction = unit(choose3(diffuse, lambertian_sample(facets.normal, at), direction));
     Mask escapes = through ^ (dot(direction, facets.normal) > 0);
     if (surface->smooth)

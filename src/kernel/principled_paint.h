@@ -12,9 +12,10 @@ APART void gather_fields(const Places *materials, Principleds *fields) {
         places.at[lane] = own ? own : &none;
     }
     Floats4 first = gather4(&places, offsetof(FlatPrincipled, amounts)),
-            second = gather4(&places, offsetof(FlatPrincipled, amounts[4]));
-    *fields = (Principleds){{first.x, first.y, first.z, first.w, second.x, second.y},
-                            first_three(gather4(&places, offsetof(FlatPrincipled, emit)))};
+            second = gather4(&places, offsetof(FlatPrincipled, amounts[4])),
+            third = gather4(&places, offsetof(FlatPrincipled, emit));
+    *fields = (Principleds){
+        {first.x, first.y, first.z, first.w, second.x, second.y}, first_three(third), third.w > 0};
 }
 
 INLINE void take_field(Principleds *fields, PrincipledField field, Mask mapped, Vecs value) {

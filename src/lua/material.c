@@ -52,13 +52,14 @@ static int principled(lua_State *L) {
         EMIT,
         ALPHA,
         NORMAL,
-        BUMP
+        BUMP,
+        THIN
     };
     static const Signature signature = {"material.principled",
                                         1,
                                         {"color", "metallic", "roughness", "ior", "transmission",
                                          "coat", "coat_roughness", "emit", "alpha", "normal",
-                                         "bump"}};
+                                         "bump", "thin"}};
     Args args = args_read(L, &signature);
     RtPrincipled p = rt_principled_default();
     p.color = arg_paint_or(&args, COLOR, p.color);
@@ -72,6 +73,7 @@ static int principled(lua_State *L) {
     p.alpha = arg_amount_or(&args, ALPHA, p.alpha.color.x);
     p.normal = arg_map(&args, NORMAL);
     p.bump = arg_map(&args, BUMP);
+    p.thin = arg_given(&args, THIN) && arg_boolean(&args, THIN);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
     return handle_fill(&args, handle, rt_principled(&p, &error), &error);

@@ -125,6 +125,8 @@ RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error) {
         material->flat.inputs |= paint_inputs(paint);
         material->digest = digest_paint(material->digest, paint);
     }
+    more->flat.thin = fields->thin;
+    if (fields->thin) material->digest = digest_text(material->digest, "thin");
     return material;
 }
 

@@ -5,7 +5,7 @@
 typedef struct {
     float metallic, roughness, ior, transmission, coat, coat_roughness;
     double incidence, tilt; /* of the view and of the smooth normal from +z, in degrees */
-    bool inside;
+    enum { OUTSIDE, INSIDE, THIN } side;
 } Case;
 
 typedef struct {
@@ -20,10 +20,11 @@ static RtVec3 leaning(double degrees) {
 static void set_up(Setup *setup, Case c, RtVec3 color, RtVec3 view) {
     Principleds fields = {.amounts = {splat(c.metallic), splat(c.roughness), splat(c.ior),
                                       splat(c.transmission), splat(c.coat),
-                                      splat(c.coat_roughness)}};
+                                      splat(c.coat_roughness)},
+                          .thin = splat(c.side == THIN) > 0};
     setup->surface = (Surface){.normal = in_all_lanes(leaning(0)),
                                .shading = in_all_lanes(leaning(c.tilt)),
-                               .front = splat(c.inside) == 0,
+                               .front = splat(c.side == OUTSIDE) > 0,
                                .smooth = c.tilt != 0};
     Vecs colors = in_all_lanes(color);
     lay_layers(&setup->layers, &fields, &colors, &setup->surface, in_all_lanes(rt_scale(view, -1)));
@@ -57,14 +58,16 @@ static double total_of(Floats a) {
 static const RtVec3 ORANGE = {0.9, 0.5, 0.2};
 
 static const Case ROUGH[] = {
-    {0, 0.5F, 1.5F, 0, 0, 0, 30, 0, false},
-    {1, 0.4F, 1.5F, 0, 0, 0, 70, 0, false},
-    {1, 1, 1.5F, 0, 0, 0, 10, 0, false},
-    {0, 0.6F, 1.5F, 1, 0, 0, 50, 0, false},
-    {0, 0.6F, 1.5F, 1, 0, 0, 40, 0, true},
-    {0.3F, 0.8F, 2, 0.5F, 1, 0.4F, 60, 0, false},
-    {0.5F, 0.5F, 1.5F, 0, 1, 0.5F, 20, -35, false},
-    {0, 0.7F, 1.5F, 1, 0, 0, 60, 30, true},
+    {0, 0.5F, 1.5F, 0, 0, 0, 30, 0, OUTSIDE},
+    {1, 0.4F, 1.5F, 0, 0, 0, 70, 0, OUTSIDE},
+    {1, 1, 1.5F, 0, 0, 0, 10, 0, OUTSIDE},
+    {0, 0.6F, 1.5F, 1, 0, 0, 50, 0, OUTSIDE},
+    {0, 0.6F, 1.5F, 1, 0, 0, 40, 0, INSIDE},
+    {0.3F, 0.8F, 2, 0.5F, 1, 0.4F, 60, 0, OUTSIDE},
+    {0.5F, 0.5F, 1.5F, 0, 1, 0.5F, 20, -35, OUTSIDE},
+    {0, 0.7F, 1.5F, 1, 0, 0, 60, 30, INSIDE},
+    {0, 0.6F, 1.5F, 1, 0, 0, 50, 0, THIN},
+    {0.2F, 0.7F, 1.5F, 0.8F, 1, 0.5F, 60, 30, THIN},
 };
 
 /* Cells of equal area on the sphere, in bands from -z to +z. */
@@ -152,10 +155,11 @@ START_TEST(a_white_principled_material_keeps_all_the_light) {
         {.ior = 1.5F, .metallic = 1},
         {.ior = 1.5F, .metallic = 0.5F},
         {.ior = 1.5F, .transmission = 1},
-        {.ior = 1.5F, .transmission = 1, .inside = true},
+        {.ior = 1.5F, .transmission = 1, .side = INSIDE},
         {.ior = 1, .transmission = 1},
-        {.ior = 1.1F, .transmission = 1, .inside = true},
-        {.ior = 2.4F, .transmission = 1, .inside = true},
+        {.ior = 1.5F, .transmission = 1, .side = THIN},
+        {.ior = 1.1F, .transmission = 1, .side = INSIDE},
+        {.ior = 2.4F, .transmission = 1, .side = INSIDE},
         {.ior = 1.5F, .coat = 1},
         {.ior = 1.33F,
          .metallic = 0.3F,
@@ -187,7 +191,7 @@ static double first_bounce(Case c, RtVec3 view, RtVec3 light) {
 START_TEST(one_bounce_among_facets_is_reciprocal) {
     Case metal = {.metallic = 1, .roughness = 0.5F, .ior = 1.5F},
          glass = {.roughness = 0.6F, .ior = 1.5F, .transmission = 1}, within = glass;
-    within.inside = true;
+    within.side = INSIDE;
     RtVec3 a = leaning(15 + 20 * _i), b = rt_unit(rt_vec3(-0.4, 0.1, 0.8)), flip = {1, 1, -1};
     ck_assert_double_eq_tol(first_bounce(metal, a, b) / first_bounce(metal, b, a), 1, 1e-4);
     ck_assert_double_eq_tol(first_bounce(glass, a, b) / first_bounce(glass, b, a), 1, 1e-4);
@@ -214,9 +218,18 @@ START_TEST(smooth_principled_glass_follows_fresnel_and_snell) {
 }
 END_TEST
 
+START_TEST(thin_glass_bends_no_light_and_tints_it_once) {
+    Setup setup;
+    set_up(&setup, (Case){.ior = 1.5F, .transmission = 1, .side = THIN}, ORANGE, leaning(60));
+    Draw draw = draw_at(&setup, (Square){splat(0.3F), splat(0.8F)}, splat(0));
+    ck_assert_double_eq_tol(rt_dot(in_lane(draw.direction, 0), leaning(60)), -1, 1e-6);
+    ck_assert_double_eq_tol(draw.weight.z[0] / draw.weight.x[0], ORANGE.z / ORANGE.x, 1e-6);
+}
+END_TEST
+
 START_TEST(an_opaque_principled_surface_leaks_nothing) {
     Setup setup;
-    set_up(&setup, (Case){0.5F, 0.3F * _i, 1.5F, 0, 1, 0, 0, -50, false}, ORANGE, leaning(10));
+    set_up(&setup, (Case){0.5F, 0.3F * _i, 1.5F, 0, 1, 0, 0, -50, OUTSIDE}, ORANGE, leaning(10));
     uint64_t random = 3;
     for (int i = 0; i < 1000; i++) {
         Draw draw = draw_any(&setup, &random);
@@ -233,5 +246,6 @@ void add_principled_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_white_principled_material_keeps_all_the_light, 0, 7);
     tcase_add_loop_test(tests, one_bounce_among_facets_is_reciprocal, 0, 3);
     tcase_add_test(tests, smooth_principled_glass_follows_fresnel_and_snell);
+    tcase_add_test(tests, thin_glass_bends_no_light_and_tints_it_once);
     tcase_add_loop_test(tests, an_opaque_principled_surface_leaks_nothing, 0, 3);
 }
