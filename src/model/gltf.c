@@ -1,21 +1,8 @@
 /* A glTF's JSON, put in terms that Assimp follows. */
 #include "image/bytes.h"
+#include "model/json.h"
 #include "model/text.h"
 #include "rtlua/model.h"
-#include <cJSON.h>
-#include <stdlib.h>
-
-#define FIELD cJSON_GetObjectItemCaseSensitive
-
-static double number_in(const cJSON *object, const char *name, double fallback) {
-    const cJSON *number = FIELD(object, name);
-    return cJSON_IsNumber(number) ? number->valuedouble : fallback;
-}
-
-static void set_field(cJSON *object, const char *name, cJSON *value) {
-    cJSON_DeleteItemFromObjectCaseSensitive(object, name);
-    cJSON_AddItemToObject(object, name, value);
-}
 
 /* Without one of these, the picture would be wrong and not just plainer. */
 static void check_extensions(Reader *reader, const cJSON *root) {
@@ -24,6 +11,7 @@ static void check_extensions(Reader *reader, const cJSON *root) {
         const char *name = cJSON_GetStringValue(required);
         if (name && !starts_with(name, "KHR_materials_") && !starts_with(name, "KHR_lights_") &&
             strcmp(name, "KHR_texture_transform") != 0 &&
+            strcmp(name, "KHR_mesh_quantization") != 0 &&
             strcmp(name, "KHR_draco_mesh_compression") != 0)
             give_up(reader, "it needs the extension %s, which is not supported", name);
     }
@@ -37,14 +25,22 @@ static void hoist_uv_sets(cJSON *object) {
     for (cJSON *inner = object->child; inner; inner = inner->next) hoist_uv_sets(inner);
 }
 
+/* Glass without a volume is a thin wall. But Blender gives none to glass that it shows as solid. */
+static const char *wall_of(const cJSON *root, const cJSON *material) {
+    const cJSON *volume = FIELD(FIELD(material, "extensions"), "KHR_materials_volume");
+    if (number_in(volume, "thicknessFactor", 0) > 0) return WALL_SOLID;
+    const char *maker = cJSON_GetStringValue(FIELD(FIELD(root, "asset"), "generator"));
+    return maker && strstr(maker, "Blender") ? WALL_THIN_IF_OPEN : WALL_THIN;
+}
+
 /* Only the material that Assimp adds, for meshes without one, is left without a name. */
-static void mend_material(cJSON *material) {
+static void mend_material(const cJSON *root, cJSON *material) {
     cJSON *extension = cJSON_DetachItemFromObjectCaseSensitive(FIELD(material, "extensions"),
                                                                "KHR_materials_emissive_strength");
     cJSON *channel = NULL;
     cJSON_ArrayForEach(channel, FIELD(material, "emissiveFactor")) cJSON_SetNumberHelper(
         channel, channel->valuedouble * number_in(extension, "emissiveStrength", 1));
-    set_field(material, "name", cJSON_CreateString("own"));
+    set_field(material, "name", cJSON_CreateString(wall_of(root, material)));
     hoist_uv_sets(material);
 }
 
@@ -56,28 +52,14 @@ static void check_buffer(Reader *reader, const cJSON *buffer) {
         give_up(reader, "its buffer '%s' is missing", name);
 }
 
-/* Assimp would take their bytes for floats. */
-static void check_uvs(Reader *reader, const cJSON *mesh, const bool *is_whole, size_t count) {
-    const cJSON *primitive = NULL;
-    cJSON_ArrayForEach(primitive, FIELD(mesh, "primitives")) {
-        double index = number_in(FIELD(primitive, "attributes"), "TEXCOORD_0", -1);
-        if (index >= 0 && index < (double)count && is_whole[(size_t)index])
-            give_up(reader, "its texture coordinates are whole numbers, which is not supported");
+/* Assimp copies the whole mesh for each morph target, and most have no weight at rest. */
+static void drop_idle_targets(const cJSON *mesh) {
+    cJSON *item = NULL;
+    cJSON_ArrayForEach(item, FIELD(mesh, "weights")) {
+        if (item->valuedouble != 0) return;
     }
-}
-
-static void check_accessors(Reader *reader, const cJSON *root) {
-    enum { GL_FLOAT = 5126 };
-    List is_whole = {0};
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach(item, FIELD(root, "accessors")) {
-        check_count(reader, number_in(item, "count", 0), "vertices or corners", RT_MAX_MESH_SIZE);
-        *(bool *)extend(reader, &is_whole, 1, sizeof(bool)) =
-            number_in(item, "componentType", 0) != GL_FLOAT;
-    }
-    cJSON_ArrayForEach(item, FIELD(root, "meshes"))
-        check_uvs(reader, item, is_whole.items, is_whole.count);
-    free(is_whole.items);
+    cJSON_ArrayForEach(item, FIELD(mesh, "primitives"))
+        cJSON_DeleteItemFromObjectCaseSensitive(item, "targets");
 }
 
 /* Bones are found by the names of their nodes, and Assimp makes up names that differ. */
@@ -87,14 +69,17 @@ static void mend_node(Reader *reader, cJSON *node) {
         give_up(reader, "it needs the extension EXT_mesh_gpu_instancing, which is not supported");
 }
 
-static char *mend_json(Reader *reader, Content text) {
+static char *mend_json(Reader *reader, Content text, Content chunk) {
     cJSON *root = cJSON_ParseWithLength(text.bytes, text.size), *item = NULL;
     if (!cJSON_IsObject(root)) give_up(reader, "it is damaged or cut short: its JSON is not valid");
     check_extensions(reader, root);
     if (cJSON_GetArraySize(FIELD(root, "meshes")) == 0) give_up(reader, "it has no faces");
-    check_accessors(reader, root);
+    cJSON_ArrayForEach(item, FIELD(root, "accessors"))
+        check_count(reader, number_in(item, "count", 0), "vertices or corners", RT_MAX_MESH_SIZE);
     cJSON_ArrayForEach(item, FIELD(root, "buffers")) check_buffer(reader, item);
-    cJSON_ArrayForEach(item, FIELD(root, "materials")) mend_material(item);
+    cJSON_ArrayForEach(item, FIELD(root, "meshes")) drop_idle_targets(item);
+    unquantize(reader, root, chunk);
+    cJSON_ArrayForEach(item, FIELD(root, "materials")) mend_material(root, item);
 
     cJSON_ArrayForEach(item, FIELD(root, "nodes")) mend_node(reader, item);
     cJSON_DeleteItemFromObjectCaseSensitive(root, "animations");
@@ -106,7 +91,7 @@ static void add_word(Reader *reader, List *out, size_t word) {
 }
 
 /* "glTF", a version and the size of the whole; then the size of the JSON, and "JSON". */
-enum { GLB_HEADER = 20 };
+enum { GLB_HEADER = 20, CHUNK_HEADER = 8 };
 
 static Content mend_glb(Reader *reader, Content file) {
     const uint8_t *header = (uint8_t *)file.bytes;
@@ -116,8 +101,12 @@ static Content mend_glb(Reader *reader, Content file) {
     if (size > file.size)
         give_up(reader, "it is cut short: it has %zu of its %zu bytes", file.size, size);
     if (GLB_HEADER + json_size > size) give_up(reader, "it is damaged: its JSON is longer than it");
-    const char *json = mend_json(reader, (Content){file.bytes + GLB_HEADER, json_size});
-    size_t length = strlen(json), padding = -length % 4, rest = size - GLB_HEADER - json_size;
+    size_t rest = size - GLB_HEADER - json_size;
+    Content chunk = {0};
+    if (rest > CHUNK_HEADER)
+        chunk = (Content){file.bytes + size - rest + CHUNK_HEADER, rest - CHUNK_HEADER};
+    const char *json = mend_json(reader, (Content){file.bytes + GLB_HEADER, json_size}, chunk);
+    size_t length = strlen(json), padding = -length % 4;
     List out = {0};
     add_bytes(reader, &out, header, 8);
     add_word(reader, &out, GLB_HEADER + length + padding + rest);
@@ -131,6 +120,6 @@ static Content mend_glb(Reader *reader, Content file) {
 
 Content mend_gltf(Reader *reader, Content file) {
     if (starts_with(file.bytes, "glTF")) return mend_glb(reader, file);
-    char *json = mend_json(reader, as_text(reader, file));
+    char *json = mend_json(reader, as_text(reader, file), (Content){0});
     return (Content){json, strlen(json)};
 }

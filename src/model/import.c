@@ -47,6 +47,7 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
 static const Content *content_named(Shelf *shelf, const char *name) {
     Reader *reader = shelf->reader;
     if (strcmp(name, shelf->name) == 0) return &shelf->main;
+    if (reader->floats.size && strstr(name, FLOATS_NAME)) return &reader->floats;
     char *path = find_file(reader, reader->path, name);
     if (!path) return NULL;
     uint64_t *number = entry(reader, &shelf->numbers, digest_text(0, path));

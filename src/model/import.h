@@ -29,6 +29,7 @@ void send_scene(Reader *reader, const AiScene *scene);
 typedef struct {
     bool is_known, has_textures;
     uint32_t look, uv_set;
+    uint32_t open_look;       /* in place of `look` for a mesh that is not closed, or 0 */
     uint32_t smoothing_group; /* 0 for none */
 } Style;
 

@@ -122,6 +122,18 @@ static bool is_from_file(const Reader *reader, const AiScene *scene, const AiMat
            (*name || scene->mNumMaterials > 1);
 }
 
+static void send_looks(Tailor *tailor) {
+    Look *look = &tailor->look;
+    bool is_glass =
+        tailor->reader->format == FORMAT_GLTF && look->inputs[SLOT_TRANSMISSION].view.factor.x > 0;
+    const char *wall = is_glass ? text_property(tailor->material, AI_MATKEY_NAME) : WALL_SOLID;
+    look->is_thin = strcmp(wall, WALL_THIN) == 0;
+    tailor->style.look = send_look(tailor->reader, look);
+    if (strcmp(wall, WALL_THIN_IF_OPEN) != 0) return;
+    look->is_thin = true;
+    tailor->style.open_look = send_look(tailor->reader, look);
+}
+
 Style send_style(Reader *reader, const AiScene *scene, const AiMaterial *material) {
     if (reader->format == FORMAT_OBJ) return obj_style(text_property(material, AI_MATKEY_NAME));
     Tailor tailor = {reader, scene, material, {.is_known = true}, plain_look()};
@@ -131,6 +143,6 @@ Style send_style(Reader *reader, const AiScene *scene, const AiMaterial *materia
         read_gltf(&tailor);
     else
         read_classic(&tailor);
-    tailor.style.look = send_look(reader, &tailor.look);
+    send_looks(&tailor);
     return tailor.style;
 }

@@ -64,6 +64,23 @@ static bool has_colors(const Reader *reader, const AiMesh *mesh) {
     return reader->format != FORMAT_OBJ;
 }
 
+static Digest digest_point(Digest start, struct aiVector3D p) {
+    const float without_minus_zero[] = {p.x + 0.0F, p.y + 0.0F, p.z + 0.0F};
+    return digest_bytes(start, without_minus_zero, sizeof without_minus_zero);
+}
+
+/* In a closed mesh each edge is run once each way, so the digests of the two ways cancel. */
+static bool is_open(const AiMesh *mesh) {
+    Digest sum = 0;
+    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
+        for (unsigned i = 0; face->mNumIndices >= 3 && i < face->mNumIndices; i++) {
+            struct aiVector3D a = mesh->mVertices[face->mIndices[i]],
+                              b = mesh->mVertices[face->mIndices[(i + 1) % face->mNumIndices]];
+            sum += digest_point(digest_point(0, a), b) - digest_point(digest_point(0, b), a);
+        }
+    return sum != 0;
+}
+
 /* Returns the number of its faces. Many formats come with three vertices for each triangle, and
  * only triangles that share theirs can be traced in pairs. An STL's normals are of its faces. */
 static size_t send_mesh(Reader *reader, const AiMesh *mesh, const Style *style,
@@ -79,7 +96,8 @@ static size_t send_mesh(Reader *reader, const AiMesh *mesh, const Style *style,
     packing.arrays[ARRAY_PLACES] = (List){places->items, places->count * sizeof(Transform), 0};
     add_faces(reader, &packing, mesh);
     size_t faces = packing.arrays[ARRAY_FACE_SIZES].count / sizeof(uint32_t);
-    MeshHead head = {style->look, reader->format != FORMAT_GLTF};
+    MeshHead head = {style->open_look && is_open(mesh) ? style->open_look : style->look,
+                     reader->format != FORMAT_GLTF};
     if (faces) send_record(reader, RECORD_MESH, &head, sizeof head);
     for (int i = 0; i < MESH_ARRAYS; i++) {
         if (faces)

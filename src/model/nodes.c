@@ -72,12 +72,37 @@ static void pose_mesh(const Tree *tree, AiMesh *mesh, List *places) {
     free(pulls);
 }
 
+static RtVec3 weighted_move(struct aiVector3D from, struct aiVector3D to, float weight) {
+    return rt_scale(rt_sub(vec3_of(to), vec3_of(from)), (double)weight);
+}
+
+/* Each target is the whole mesh as it would be at a weight of 1. */
+static void morph_mesh(AiMesh *mesh) {
+    for (unsigned i = 0; mesh->mNumAnimMeshes && i < mesh->mNumVertices; i++) {
+        RtVec3 point = vec3_of(mesh->mVertices[i]), turn = {0};
+        for (unsigned j = 0; j < mesh->mNumAnimMeshes; j++) {
+            const struct aiAnimMesh *target = mesh->mAnimMeshes[j];
+            if (target->mVertices)
+                point = rt_add(point, weighted_move(mesh->mVertices[i], target->mVertices[i],
+                                                    target->mWeight));
+            if (target->mNormals && mesh->mNormals)
+                turn = rt_add(
+                    turn, weighted_move(mesh->mNormals[i], target->mNormals[i], target->mWeight));
+        }
+        mesh->mVertices[i] = floats_of(point);
+        if (mesh->mNormals) mesh->mNormals[i] = floats_of(rt_add(vec3_of(mesh->mNormals[i]), turn));
+    }
+}
+
 List *find_places(Reader *reader, const AiScene *scene) {
     Tree tree = {.reader = reader,
                  .scene = scene,
                  .places = must(reader, allocate(scene->mNumMeshes, sizeof(List), &reader->error))};
     Transform identity = transform_identity();
     if (scene->mRootNode) visit(&tree, scene->mRootNode, &identity);
+    /* In the other formats, Assimp's weights are not those at rest. */
+    for (unsigned i = 0; reader->format == FORMAT_GLTF && i < scene->mNumMeshes; i++)
+        morph_mesh(scene->mMeshes[i]);
     for (unsigned i = 0; i < scene->mNumMeshes; i++)
         if (scene->mMeshes[i]->mNumBones && tree.places[i].count == 1)
             pose_mesh(&tree, scene->mMeshes[i], &tree.places[i]);

@@ -50,7 +50,7 @@ typedef struct {
 typedef struct {
     Input inputs[SLOTS];
     double ior, coat_roughness;
-
+    uint64_t is_thin;
 } Look;
 
 typedef struct {

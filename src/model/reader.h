@@ -15,6 +15,14 @@ typedef struct {
 /* The formats that need more than Assimp gives. */
 typedef enum { FORMAT_OTHER, FORMAT_OBJ, FORMAT_PLY, FORMAT_STL, FORMAT_GLTF } ModelFormat;
 
+/* The names that mend_gltf gives to materials, to tell what their glass is. */
+#define WALL_SOLID "solid"
+#define WALL_THIN "thin"
+#define WALL_THIN_IF_OPEN "thin if open"
+
+/* What Assimp asks for to get a reader's `floats`. */
+#define FLOATS_NAME "<floats>"
+
 typedef struct {
     const char *path;
     int parcel;
@@ -22,6 +30,7 @@ typedef struct {
     ModelFormat format;
     size_t bytes_read;
     uint32_t image_count, look_count;
+    Content floats;   /* of a glTF: the vertices that it has as whole numbers */
     Table images;     /* the number of each, plus 1, by its name */
     Table look_names; /* of an OBJ: the number of each look, by its name */
     RtError error;    /* for calls whose result goes through must() */

@@ -88,6 +88,7 @@ static RtMaterial *make_material(Unpacking *unpacking, Look look, double size) {
     fields.roughness = paints[SLOT_ROUGHNESS];
     fields.ior = rt_amount(cut_to(look.ior, 1, 4));
     fields.transmission = paints[SLOT_TRANSMISSION];
+    fields.thin = look.is_thin != 0;
     fields.coat = paints[SLOT_COAT];
     fields.coat_roughness = rt_amount(cut_to(look.coat_roughness, 0, 1));
     fields.emit = paints[SLOT_EMIT];

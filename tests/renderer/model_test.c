@@ -80,7 +80,23 @@ START_TEST(a_model_tells_of_its_files_even_if_it_fails) {
 }
 END_TEST
 
+START_TEST(a_texture_in_memory_is_decoded_and_keeps_its_own_pixels) {
+    char file[] = "P6 1 1 255\n\xFF\xBC\x00";
+    RtError error;
+    ck_assert_ptr_null(rt_memory_texture("short one", file, sizeof file - 2, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "short one"));
+    RtTexture *texture = rt_memory_texture("whole one", file, sizeof file - 1, &error);
+    ck_assert_ptr_nonnull(texture);
+    memset(file, 0, sizeof file);
+    RtVec3 color;
+    ck_assert(rt_texture_color(texture, (double[RT_INPUTS]){0}, &color, &error));
+    ck_assert_double_lt(rt_length(rt_sub(color, rt_vec3(1, 0.5029, 0))), 1e-4); /* sRGB's 188 */
+    rt_texture_release(texture);
+}
+END_TEST
+
 void add_model_tests(TCase *tests) {
+    tcase_add_test(tests, a_texture_in_memory_is_decoded_and_keeps_its_own_pixels);
     tcase_add_test(tests, confined_work_is_stopped_and_takes_nothing_down);
     tcase_add_test(tests, confined_work_ends_with_its_parent);
     tcase_add_test(tests, a_model_tells_of_its_files_even_if_it_fails);

@@ -64,7 +64,9 @@ end
 
 -- The JSON and the buffer of a glTF with one mesh. `spec` has its attributes, such as POSITION, and may
 -- have `faces`, a `material`, `nodes` of which the first is the root, `images` as URIs or the bytes of
--- PNGs, a `sampler`, the `uri` of the buffer, and `more` fields for the whole.
+-- PNGs, a `sampler`, the `uri` of the buffer, its `generator`, and `more` fields for the whole.
+-- `moves` are those of a morph target, which has a `weight`.
+-- `whole` gives attributes a `component` type with its `layout` for string.pack, and `normalized`.
 function files.gltf(spec)
   local buffer, views, accessors, attributes = "", {}, {}, {}
   local function add_view(bytes)
@@ -79,8 +81,10 @@ function files.gltf(spec)
   for _, name in ipairs { "POSITION", "NORMAL", "COLOR_0", "TEXCOORD_0", "TEXCOORD_1", "WEIGHTS_0" } do
     local list = spec[name] or name == "POSITION" and files.VERTICES
     if list then
-      local bytes = each(list, function(...) return string.pack("<" .. ("f"):rep(#list[1]), ...) end)
-      attributes[name] = add_accessor(bytes, 5126, "VEC" .. #list[1], #list)
+      local kind = spec.whole and spec.whole[name] or { component = 5126, layout = ("f"):rep(#list[1]) }
+      local bytes = each(list, function(...) return string.pack("<" .. kind.layout, ...) end)
+      attributes[name] = add_accessor(bytes, kind.component, "VEC" .. #list[1], #list)
+      accessors[#accessors].normalized, views[#views].byteStride = kind.normalized, spec.whole and #bytes // #list
     end
   end
   local root = spec.more or {}
@@ -93,8 +97,13 @@ function files.gltf(spec)
   local corners = each(faces, function(a, b, c) return string.pack("<I4I4I4", a - 1, b - 1, c - 1) end)
   local primitive = { attributes = attributes, indices = add_accessor(corners, 5125, "SCALAR", 3 * #faces) }
   primitive.material, primitive.mode = spec.material and 0, spec.mode
-  root.asset, root.scene, root.scenes = { version = "2.0" }, 0, { { nodes = { 0 } } }
+  if spec.moves then
+    local bytes = each(spec.moves, function(...) return string.pack("<fff", ...) end)
+    primitive.targets = { { POSITION = add_accessor(bytes, 5126, "VEC3", #spec.moves) } }
+  end
+  root.asset, root.scene, root.scenes = { version = "2.0", generator = spec.generator }, 0, { { nodes = { 0 } } }
   root.nodes, root.meshes = spec.nodes or { { mesh = 0 } }, { { primitives = { primitive } } }
+  root.meshes[1].weights = spec.weight and { spec.weight }
   root.materials, root.accessors, root.bufferViews = spec.material and { spec.material }, accessors, views
   if spec.images then root.images, root.textures, root.samplers = {}, {}, { spec.sampler or {} } end
   for i, image in ipairs(spec.images or {}) do

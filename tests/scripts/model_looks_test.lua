@@ -51,8 +51,63 @@ t.test("a glTF's factors and extensions", function()
   look_alike(glb_card { material = own, more = { extensionsUsed = used } },
     card {
       color = { 0.5, 0.25, 1 }, metallic = 0.25, roughness = 0.375, emit = { 0.5, 0, 0 }, ior = 1.8,
-      transmission = 0.5, coat = 0.75, coat_roughness = 0.25,
+      transmission = 0.5, thin = true, coat = 0.75, coat_roughness = 0.25,
     })
+end)
+
+t.test("a glTF's glass is thin unless it has a volume, or is a closed mesh from Blender", function()
+  local function check(faces, generator, thickness, thin)
+    local extensions = {
+      KHR_materials_transmission = { transmissionFactor = 1 }, KHR_materials_volume = { thicknessFactor = thickness },
+    }
+    local own = { pbrMetallicRoughness = { metallicFactor = 0, roughnessFactor = 0 }, extensions = extensions }
+    local more = { extensionsUsed = { "KHR_materials_transmission", "KHR_materials_volume" } }
+    local got = load("a.glb", files.glb { faces = faces, material = own, generator = generator, more = more })
+    local function scripted(is_thin)
+      local glass = material.principled { color = 1, roughness = 0, transmission = 1, thin = is_thin }
+      return mesh { vertices = files.VERTICES, faces = faces, material = glass }
+    end
+    look_alike(got, scripted(thin))
+    assert(t.difference(files.picture(got), files.picture(scripted(not thin))) > 1e-3)
+  end
+  check(files.FACES, "other", 0, true)
+  check(files.FACES, "other", 1, false)
+  check(files.FACES, "Khronos glTF Blender I/O", 0, false)
+  check({ table.unpack(files.FACES, 1, 4) }, "Khronos glTF Blender I/O", 0, true)
+end)
+
+t.test("a glTF's vertices may be whole numbers, wherever its buffer is", function()
+  local paint, bytes = png("a.png", colors)
+  local spec = {
+    POSITION = { { -500, -300, 0 }, { 500, -300, 0 }, { 500, 700, 0 }, { -500, 700, 0 } }, faces = FACES,
+    NORMAL = { { 0, 0, 127 }, { 0, 0, 127 }, { 0, 0, 127 }, { 0, 0, 127 } },
+    TEXCOORD_0 = { { 51, 204 }, { 204, 204 }, { 204, 51 }, { 51, 51 } },
+    whole = {
+      POSITION = { component = 5122, layout = "hhhxx" },
+      NORMAL = { component = 5120, layout = "bbbx", normalized = true },
+      TEXCOORD_0 = { component = 5121, layout = "BBxx", normalized = true },
+    },
+    material = { pbrMetallicRoughness = plastic { baseColorTexture = { index = 0 } } }, images = { bytes },
+    nodes = { { mesh = 0, scale = { 0.002, 0.002, 0.002 } } },
+    more = { extensionsUsed = { "KHR_mesh_quantization" }, extensionsRequired = { "KHR_mesh_quantization" } },
+  }
+  look_alike(load("a.glb", files.glb(spec)), card { color = paint })
+  local _, buffer = files.gltf(spec)
+  t.write("a.bin", buffer)
+  for _, uri in ipairs { "data:application/octet-stream;base64," .. t.shell("base64 -w0 a.bin").out, "a.bin" } do
+    spec.uri = uri
+    look_alike(load("a.gltf", (files.gltf(spec))), card { color = paint })
+  end
+  t.write("a.bin", buffer:sub(1, 20))
+  t.contains(select(2, pcall(model, t.folder .. "/a.gltf")), "its vertices run past their buffer")
+end)
+
+t.test("a glTF's morph target moves it by its weight at rest", function()
+  local moves = { { 0, 2, 0 }, { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 0 } }
+  for _, weight in ipairs { 0, 0.25, 1 } do
+    local _, high = load("a.glb", files.glb { moves = moves, weight = weight }):bounds()
+    t.near(high.y, 1 + 2 * weight, 1e-6)
+  end
 end)
 
 t.test("a glTF's images are embedded, in a URI or beside it", function()
