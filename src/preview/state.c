@@ -42,6 +42,7 @@ static void add_picture(cJSON *json, const Session *session) {
     cJSON_AddBoolToObject(json, "denoised", status->is_denoised);
     cJSON_AddNumberToObject(json, "exposure",
                             session->has_exposure ? session->exposure : status->display.exposure);
+    cJSON_AddBoolToObject(json, "exposed", session->has_exposure);
     cJSON_AddStringToObject(json, "remark", status->remark.message);
     cJSON_AddBoolToObject(json, "moved", controls->is_moved);
     if (status->frame > 0)
