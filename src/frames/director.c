@@ -176,14 +176,14 @@ Picture *director_render(Director *director, const Shot *shot, RtError *error) {
         RtImage *image = trace_step(director, &frame, shot->called_at, error);
         return image ? picture_of_image(image, error) : NULL;
     }
+    Plan plan;
+    if (!sequences_plan(&director->sequences, &plan, shot, &frame, director->options, error))
+        return NULL;
     const Audience *audience = director->options->audience;
     if (audience) {
         audience->on_frame(audience->context, &frame);
         return picture_skipped(&frame, error);
     }
-    Plan plan;
-    if (!sequences_plan(&director->sequences, &plan, shot, &frame, director->options, error))
-        return NULL;
     Picture *picture = plan.taken ? make_frame(director, &plan, shot, &frame, error)
                                   : picture_skipped(&frame, error);
     director->frames_to_follow = -1;

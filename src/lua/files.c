@@ -73,8 +73,10 @@ static int open_file(lua_State *L) {
     return call_stock(L);
 }
 
-static int set_output(lua_State *L) {
-    if (lua_type(L, 1) == LUA_TSTRING) note_file(L, lua_tostring(L, 1), true);
+/* Stands in for a stock function that changes each file that it is given. */
+static int change_files(lua_State *L) {
+    for (int i = 1; i <= lua_gettop(L); i++)
+        if (lua_type(L, i) == LUA_TSTRING) note_file(L, lua_tostring(L, i), true);
     return call_stock(L);
 }
 
@@ -101,5 +103,7 @@ void files_open(lua_State *L, const char *script) {
     replace_stock(L, "io", "lines", with_found_path);
     replace_stock(L, "io", "input", with_found_path);
     replace_stock(L, "io", "open", open_file);
-    replace_stock(L, "io", "output", set_output);
+    replace_stock(L, "io", "output", change_files);
+    replace_stock(L, "os", "remove", change_files);
+    replace_stock(L, "os", "rename", change_files);
 }

@@ -1,29 +1,25 @@
 /* A run of the script. It goes through to its end, to count the frames and find any error, while a
  * second thread traces the frame in view. */
 #include "base/clock.h"
+#include "preview/guard.h"
 #include "preview/run.h"
-#include <pthread.h>
+#include <string.h>
 #include <unistd.h>
 
-/* A script that has made no frame for so long may be stuck. */
-#define PATIENCE_SECONDS 1.5
+/* A film that goes on past this, about an hour, is more likely a loop without end. */
+enum { LIKELY_FRAMES = 100000 };
 
 typedef struct {
     Controls controls;
     int threads, frames;
     Picture *latest; /* up to the frame in view */
     int latest_number;
-    bool is_tracing, has_saved;
-    double last_frame, last_report;
+    bool is_tracing;
+    RtImage *saved; /* the last, while there is no frame */
+    RtDisplay saved_display;
+    double next_report;
+    Guard guard;
 } Child;
-
-static _Noreturn void rest(void) {
-    for (;;) pause();
-}
-
-static void send_failure(const RtError *error) {
-    message_send(MESSAGE_FAILURE, error, sizeof *error, NULL);
-}
 
 static void *trace(void *context) {
     const Child *child = context;
@@ -34,82 +30,89 @@ static void start_tracing(Child *child) {
     pthread_t tracer;
     child->is_tracing = true;
     if (pthread_create(&tracer, NULL, trace, child) != 0)
-        send_failure(&(RtError){"cannot start a thread"});
+        problem_send(MESSAGE_FAILURE, &(RtError){"cannot start a thread"});
 }
 
-static bool is_time_to_report(Child *child, double interval) {
-    if (clock_seconds() - child->last_report < interval) return false;
-    child->last_report = clock_seconds();
-    return true;
+static void send_frames(const Child *child, MessageKind kind) {
+    message_send(&(Message){kind, .frames = child->frames}, NULL);
 }
 
 static void on_frame(void *context, const RtFrame *frame) {
     Child *child = context;
-    child->frames++;
-    child->last_frame = clock_seconds();
-    if (is_time_to_report(child, 0.25))
-        message_send(MESSAGE_FRAMES, &child->frames, sizeof(int), NULL);
+    if (child->frames == INT_MAX) return;
+    if (++child->frames <= LIKELY_FRAMES) guard_note_progress(&child->guard);
+    if (child->frames <= LIKELY_FRAMES && clock_seconds() >= child->next_report) {
+        child->next_report = clock_seconds() + 0.25;
+        send_frames(child, MESSAGE_FRAMES);
+    }
     if (child->is_tracing) return;
     RtError error;
     picture_free(child->latest);
     child->latest = picture_skipped(frame, &error);
     child->latest_number = child->frames;
     if (!child->latest)
-        send_failure(&error);
+        problem_send(MESSAGE_FAILURE, &error);
     else if (child->frames == child->controls.frame)
         start_tracing(child);
 }
 
-/* A script with no frame, such as one that pastes a sheet together, shows what it saves. */
+/* A script with no frame, such as one that pastes a sheet together, shows what it saves last. Only
+ * at its end is that known, and by then it may have painted over the image. */
 static void on_save(void *context, const RtImage *image, const RtDisplay *display) {
     Child *child = context;
     if (child->frames > 0) return;
-    int width = rt_image_width(image), height = rt_image_height(image);
+    RtError error;
+    rt_image_release(child->saved);
+    child->saved = rt_image_new(rt_image_width(image), rt_image_height(image), &error);
+    child->saved_display = *display;
+    if (child->saved)
+        rt_image_paste(child->saved, image, 0, 0);
+    else
+        problem_send(MESSAGE_FAILURE, &error);
+}
+
+static void send_saved(const Child *child) {
+    int width = rt_image_width(child->saved), height = rt_image_height(child->saved);
     Status status = {0,     THE_PICTURE, width,           height,
-                     width, height,      .is_done = true, .display = *display};
-    child->has_saved = true;
-    message_send(MESSAGE_PICTURE, &status, sizeof status, image);
+                     width, height,      .is_done = true, .display = child->saved_display};
+    message_send(&(Message){MESSAGE_PICTURE, .status = status}, child->saved);
 }
 
 static void on_file(void *context, const char *path, bool is_written) {
     (void)context;
-    WatchedFile file = watched_file(path, is_written);
-    message_send(MESSAGE_FILE, &file, sizeof file, NULL);
+    message_send(&(Message){MESSAGE_FILE, .file = watched_file(path, is_written)}, NULL);
 }
 
 static void on_line(void *context, const char *place) {
-    Child *child = context;
-    double waited = clock_seconds() - child->last_frame;
-    if (waited < PATIENCE_SECONDS || !is_time_to_report(child, 1)) return;
-    RtError delay;
-    error_set(&delay, "%sstill running after %.0f s. If it is stuck in a loop, mend it and save.",
-              place, waited);
-    message_send(MESSAGE_DELAY, &delay, sizeof delay, NULL);
+    guard_note_place(&((Child *)context)->guard, place);
+}
+
+/* The script has ended, and the tracing goes on. `failure` may be NULL. */
+static _Noreturn void rest(Child *child, const RtError *failure) {
+    fflush(NULL);
+    guard_note_end(&child->guard);
+    send_frames(child, failure ? MESSAGE_FRAMES : MESSAGE_END);
+    if (failure) problem_send(MESSAGE_FAILURE, failure);
+    for (;;) pause();
 }
 
 static _Noreturn void on_end(void *context) {
+    static const RtError NO_PICTURE = {
+        "the script made no picture: it should call render{...}, without output = false"};
     Child *child = context;
-    fflush(NULL);
     if (child->latest && !child->is_tracing) start_tracing(child); /* the film has become shorter */
-    if (child->latest || child->has_saved)
-        message_send(MESSAGE_END, &child->frames, sizeof(int), NULL);
-    else
-        send_failure(&(RtError){
-            "the script made no picture: it should call render{...}, without output = false"});
-    rest();
+    if (!child->latest && child->saved) send_saved(child);
+    rest(child, child->latest || child->saved ? NULL : &NO_PICTURE);
 }
 
 void child_main(const Script *script, RunOptions options, const Controls *controls) {
-    Child child = {*controls, options.threads, .last_frame = clock_seconds(),
-                   .last_report = clock_seconds()};
+    Child child = {.controls = *controls, .threads = options.threads};
     options.audience = &(Audience){on_frame, on_save, on_file, on_line, on_end, &child};
     options.quiet = true;
-    options.stats = options.output = NULL;
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    options.stats = NULL;
+    if (options.output && strcmp(options.output, "-") == 0) options.output = NULL;
     RtError error;
-    Director *director = director_new(&options, &error);
+    Director *director = guard_start(&child.guard, &error) ? director_new(&options, &error) : NULL;
     if (director && script_run(script, director, &error)) director_finish(director, &error);
-    fflush(NULL);
-    send_failure(&error);
-    rest();
+    rest(&child, &error);
 }

@@ -17,15 +17,6 @@ typedef struct {
     int focus_x, focus_y;
 } Controls;
 
-typedef enum {
-    MESSAGE_FILE,    /* a WatchedFile */
-    MESSAGE_FRAMES,  /* an int: how many the script has made so far */
-    MESSAGE_END,     /* the same, when it has ended well */
-    MESSAGE_FAILURE, /* an RtError */
-    MESSAGE_DELAY,   /* an RtError, which says where the script is still busy */
-    MESSAGE_PICTURE, /* a Status, and then the pixels */
-} MessageKind;
-
 typedef struct {
     int frame, pass; /* frame 0 is an image that the script saved */
     int width, height;
@@ -38,11 +29,45 @@ typedef struct {
     RtError remark; /* such as why it is black; or empty */
 } Status;
 
+typedef enum {
+    MESSAGE_FILE,
+    MESSAGE_FRAMES,      /* how many the script has made so far */
+    MESSAGE_END,         /* the same, when it has ended well */
+    MESSAGE_FAILURE,     /* of the script */
+    MESSAGE_UNTRACEABLE, /* a problem with the view, which the next picture ends */
+    MESSAGE_DELAY,       /* a problem that the next frame ends: the script may be stuck */
+    MESSAGE_PICTURE,     /* a status, after which come the pixels */
+} MessageKind;
+
+typedef struct {
+    MessageKind kind;
+    union {
+        WatchedFile file;
+        int frames;
+        RtError problem;
+        Status status;
+    };
+} Message;
+
 /* The run's ends of the pipes. */
 enum { CONTROLS_FD = 3, MESSAGES_FD };
 
-/* Any thread of the run may send. `picture` may be NULL. */
-void message_send(MessageKind kind, const void *body, size_t size, const RtImage *picture);
+/* Any thread of the run may send. `picture` is NULL but for MESSAGE_PICTURE. */
+void message_send(const Message *message, RtImage *picture);
+void problem_send(MessageKind kind, const RtError *problem);
 
-/* False if the pipe ends first. */
-bool read_whole(int fd, void *bytes, size_t size);
+/* Without the server, a run has no purpose. Ends it, with all that it has started. */
+_Noreturn void abandon_run(void);
+
+/* A message as far as it has come. The server never waits for the rest, because a run can be paused
+ * at any moment. All zeros is empty. */
+typedef struct {
+    Message message;
+    RtImage *picture;
+    size_t received;
+} Inbox;
+
+typedef enum { INBOX_WAITS, INBOX_WHOLE, INBOX_BROKEN } InboxState;
+
+InboxState inbox_fill(Inbox *inbox, int fd);
+void inbox_clear(Inbox *inbox);

@@ -19,6 +19,7 @@ static int catch_signals(void) {
     if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaddset(&stops, SIGHUP); /* nohup ignores it */
     signal(SIGHUP, sigismember(&stops, SIGHUP) ? SIG_DFL : SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, no run has a status */
     sigprocmask(SIG_BLOCK, &stops, NULL);
     return signalfd(-1, &stops, SFD_CLOEXEC);
 }
@@ -33,17 +34,18 @@ static bool take_turn(Session *session, Server *server, int signals) {
         {newest->id ? newest->output : -1, POLLIN, 0},
         {session_hears_before(session) ? session->before.messages : -1, POLLIN, 0},
         {server->events, POLLIN, 0}};
-    poll(sources, SOURCES, LOOK_MILLISECONDS);
+    poll(sources, SOURCES, server_is_busy(server) ? 0 : LOOK_MILLISECONDS);
     if (sources[OUTPUT].revents) session_read_output(session);
     if (sources[BEFORE].revents) session_hear(session, &session->before);
     if (sources[NEWEST].revents) session_hear(session, &session->newest);
-    if (watch_has_change(&session->watch)) session_reload(session);
+    session_look_around(session);
     server_run(server);
     return !sources[SIGNALS].revents;
 }
 
 /* A program that has started the preview gets the bare address. */
 static void announce(int port) {
+    setvbuf(stdout, NULL, _IOLBF, 0); /* for the runs, which inherit it */
     fprintf(stderr, "previewing at http://127.0.0.1:%d/ until Ctrl-C\n", port);
     if (!isatty(STDOUT_FILENO)) printf("http://127.0.0.1:%d/\n", port);
     fflush(stdout);

@@ -30,7 +30,7 @@ static bool send_picture(Tracing *tracing, RtImage *picture) {
     if (!picture) return false;
     tracing->status.columns = rt_image_width(picture);
     tracing->status.rows = rt_image_height(picture);
-    message_send(MESSAGE_PICTURE, &tracing->status, sizeof tracing->status, picture);
+    message_send(&(Message){MESSAGE_PICTURE, .status = tracing->status}, picture);
     tracing->status.has_focused = false;
     rt_image_release(picture);
     return true;
@@ -156,9 +156,9 @@ void refine(const RtFrame *frame, int number, int threads, Controls controls) {
         ssize_t size = 0;
         while ((size = read(CONTROLS_FD, &controls, sizeof controls)) > 0)
             continue; /* the last counts */
-        if (size == 0) _exit(0);
+        if (size == 0) abandon_run();
         take_controls(&tracing, frame, number, &controls);
         if (!tracing.renderer || !trace_view(&tracing, &controls))
-            message_send(MESSAGE_FAILURE, &tracing.error, sizeof tracing.error, NULL);
+            problem_send(MESSAGE_UNTRACEABLE, &tracing.error);
     }
 }

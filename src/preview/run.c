@@ -10,10 +10,11 @@
 enum { CONTROLS, MESSAGES, OUTPUT, PIPES };
 enum { READ_END, WRITE_END };
 
-/* It keeps none of the server's sockets, and does not outlive it. */
+/* It keeps none of the server's sockets. If the server dies, the run's guard ends the run and all
+ * that it has started, for which a paused one must wake. */
 static void become_child(int pipes[PIPES][2], pid_t server) {
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_PDEATHSIG, SIGCONT);
     if (getppid() != server) _exit(1);
     sigset_t none;
     sigemptyset(&none);
@@ -44,34 +45,55 @@ bool run_start(Run *run, const Script *script, const RunOptions *options, const 
         return false;
     }
     setpgid(id, id); /* here too, or a quick kill might miss it */
-    *run =
-        (Run){id, pipes[CONTROLS][WRITE_END], pipes[MESSAGES][READ_END], pipes[OUTPUT][READ_END]};
+    *run = (Run){id, pipes[CONTROLS][WRITE_END], pipes[MESSAGES][READ_END],
+                 .output = pipes[OUTPUT][READ_END]};
     close(pipes[CONTROLS][READ_END]);
     close(pipes[MESSAGES][WRITE_END]);
     close(pipes[OUTPUT][WRITE_END]);
     fcntl(run->controls, F_SETFL, O_NONBLOCK);
+    fcntl(run->messages, F_SETFL, O_NONBLOCK);
     fcntl(run->output, F_SETFL, O_NONBLOCK);
     fcntl(run->messages, F_SETPIPE_SZ, 1 << 20);
     return true;
 }
 
 /* A pipe takes so small a write whole or not at all. It is full only if the run does not trace. */
-void run_steer(const Run *run, const Controls *controls) {
-    if (run->id && write(run->controls, controls, sizeof *controls) < 0) return;
+void run_steer(Run *run, const Controls *controls) {
+    run->lacks_controls = run->id && write(run->controls, controls, sizeof *controls) < 0;
 }
 
 void run_pause(const Run *run, bool is_paused) {
     if (run->id) kill(-run->id, is_paused ? SIGSTOP : SIGCONT);
 }
 
-int run_end(Run *run) {
-    int status = 0;
-    if (!run->id) return status;
-    kill(-run->id, SIGKILL);
-    waitpid(run->id, &status, 0);
+static pid_t kill_run(Run *run) {
+    pid_t id = run->id;
+    kill(-id, SIGKILL);
     close(run->controls);
     close(run->messages);
     close(run->output);
+    inbox_clear(&run->inbox);
     *run = (Run){0};
-    return status;
+    return id;
+}
+
+void run_end(Run *run, List *dying) {
+    if (!run->id) return;
+    pid_t id = kill_run(run);
+    if (!list_add(dying, &id, sizeof id, &(RtError){{0}})) waitpid(id, NULL, 0);
+}
+
+void runs_reap(List *dying, bool waits) {
+    pid_t *ids = dying->items;
+    for (size_t i = dying->count; i-- > 0;)
+        if (waitpid(ids[i], NULL, waits ? 0 : WNOHANG) != 0) ids[i] = ids[--dying->count];
+}
+
+void run_end_broken(Run *run, RtError *cause) {
+    int status = 0;
+    waitpid(kill_run(run), &status, 0);
+    if (WIFSIGNALED(status))
+        error_set(cause, "the script was ended by a signal: %s", strsignal(WTERMSIG(status)));
+    else
+        error_set(cause, "the script exited with status %d", WEXITSTATUS(status));
 }

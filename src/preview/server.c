@@ -165,9 +165,13 @@ bool server_open(Server *server, Session *session, int port, RtError *error) {
 void server_run(Server *server) {
     if (server->version != server->session->version || clock_seconds() - server->last_wake > 1)
         wake_all(server);
+    MHD_run(server->daemon);
+}
+
+bool server_is_busy(const Server *server) {
     MHD_UNSIGNED_LONG_LONG wait = 0;
-    do MHD_run(server->daemon);
-    while (MHD_get_timeout(server->daemon, &wait) == MHD_YES && wait == 0);
+    return server->version != server->session->version ||
+           (MHD_get_timeout(server->daemon, &wait) == MHD_YES && wait == 0);
 }
 
 void server_close(Server *server) {

@@ -2,9 +2,9 @@
  *
  *     GET  /, and the page's other files
  *     GET  /state?after=VERSION     JSON, as soon as its version is another, or after a second
- *     GET  /image.png, /view.png    the picture so far; the second is small while that is coarse
- *     GET  /value?x=&y=             a pixel's red, green, blue and alpha
- *     POST /set?NAME=VALUE          see steer.c */
+ *     GET  /image.png, /view.png    the picture so far; the second is smaller if it is coarse or
+ * huge GET  /value?x=&y=             a pixel's red, green, blue and alpha POST /set?NAME=VALUE see
+ * steer.c */
 #pragma once
 
 #include "preview/session.h"
@@ -23,6 +23,9 @@ typedef struct {
 bool server_open(Server *server, Session *session, int port, RtError *error);
 void server_run(Server *server);
 void server_close(Server *server);
+
+/* Whether it has work that no event will tell of. */
+bool server_is_busy(const Server *server);
 
 /* In listen.c: a socket on 127.0.0.1, or -1. Sets `*port` to the one that it got. */
 int listen_locally(int *port, RtError *error);

@@ -1,9 +1,8 @@
 /* All that the page shows, and the runs of the script that it comes from. */
 #pragma once
 
+#include "preview/log.h"
 #include "preview/run.h"
-
-enum { LOG_SIZE = 4096 };
 
 typedef struct {
     const Script *script;
@@ -16,10 +15,15 @@ typedef struct {
     /* The run before stays until the newest has a picture, so the last good scene can still be
      * looked at. It is paused while the newest is on its way. */
     Run newest, before;
-    bool is_running, is_delayed; /* the newest's script; with the second, `problem` says where */
-    RtError problem;             /* or empty */
-    char log[LOG_SIZE];          /* the end of what the newest has printed */
+    List dying;
+    bool is_running; /* the newest's script */
+    RtError problem; /* or empty */
+    MessageKind problem_kind;
     int frames;
+
+    Log log;
+    size_t log_told; /* its total at the last version that it caused */
+    double log_told_at;
 
     RtImage *picture; /* may be NULL */
     Status status;
@@ -43,3 +47,6 @@ static inline bool session_hears_before(const Session *session) {
 /* For a run that has a message, or has printed something. */
 void session_hear(Session *session, Run *run);
 void session_read_output(Session *session);
+
+/* What no event sets off, such as a look at the files. It is due every few milliseconds. */
+void session_look_around(Session *session);

@@ -2,11 +2,19 @@
 #include "preview/replies.h"
 #include <stdlib.h>
 
-RtPixel picture_pixel(const Session *session, int x, int y) {
+/* A screen shows no more, and the server does nothing else while it encodes. */
+enum { MOST_VIEWED_PIXELS = 9000000 };
+
+/* As if the picture had this width and height. */
+static RtPixel pixel_at(const Session *session, int x, int y, int width, int height) {
     const Status *s = &session->status;
-    size_t column = (size_t)((x + 0.5) * s->columns / s->width),
-           row = (size_t)((y + 0.5) * s->rows / s->height);
+    size_t column = (size_t)((x + 0.5) * s->columns / width),
+           row = (size_t)((y + 0.5) * s->rows / height);
     return rt_image_pixels(session->picture)[row * (size_t)s->columns + column];
+}
+
+RtPixel picture_pixel(const Session *session, int x, int y) {
+    return pixel_at(session, x, y, session->status.width, session->status.height);
 }
 
 static float nearest_depth(const RtPixel *pixels, size_t count) {
@@ -26,7 +34,7 @@ static RtPixel color_of_id(float id) {
 static void color_pass(RtPixel *pixels, size_t count, int pass) {
     float nearest = nearest_depth(pixels, count);
     for (RtPixel *p = pixels; p < pixels + count; p++) {
-        float closeness = p->r < INFINITY ? nearest / p->r : 0;
+        float closeness = p->r > 0 && p->r < INFINITY ? nearest / p->r : 0;
         if (pass == RT_PASS_DEPTH) *p = (RtPixel){closeness, closeness, closeness, 1};
         if (pass == RT_PASS_NORMAL)
             *p = (RtPixel){(p->r + 1) / 2, (p->g + 1) / 2, (p->b + 1) / 2, 1};
@@ -37,12 +45,13 @@ static void color_pass(RtPixel *pixels, size_t count, int pass) {
 
 static RtImage *copy_picture(const Session *session, bool has_full_size, RtError *error) {
     const Status *s = &session->status;
-    RtImage *copy = rt_image_new(has_full_size ? s->width : s->columns,
-                                 has_full_size ? s->height : s->rows, error);
-    if (copy && !has_full_size) rt_image_paste(copy, session->picture, 0, 0);
+    double step = ceil(sqrt((double)s->columns * s->rows / MOST_VIEWED_PIXELS));
+    int width = has_full_size ? s->width : (int)ceil(s->columns / step),
+        height = has_full_size ? s->height : (int)ceil(s->rows / step);
+    RtImage *copy = rt_image_new(width, height, error);
     RtPixel *pixel = copy ? rt_image_pixels(copy) : NULL;
-    for (int y = 0; pixel && has_full_size && y < s->height; y++)
-        for (int x = 0; x < s->width; x++) *pixel++ = picture_pixel(session, x, y);
+    for (int y = 0; pixel && y < height; y++)
+        for (int x = 0; x < width; x++) *pixel++ = pixel_at(session, x, y, width, height);
     return copy;
 }
 

@@ -57,7 +57,7 @@ Body state_json(const Session *session) {
     cJSON_AddNumberToObject(json, "run", session->runs);
     cJSON_AddBoolToObject(json, "running", session->is_running);
     cJSON_AddStringToObject(json, "problem", session->problem.message);
-    cJSON_AddStringToObject(json, "log", session->log);
+    cJSON_AddStringToObject(json, "log", session->log.text);
     cJSON_AddNumberToObject(json, "frames", session->frames);
     cJSON_AddNumberToObject(json, "frame", session->controls.frame);
     if (session->picture) add_picture(cJSON_AddObjectToObject(json, "picture"), session);

@@ -9,9 +9,12 @@ typedef struct {
     char *path; /* NULL if it is not watched after all */
 } Item;
 
+enum { NO_FILE, EMPTY_FILE };
+
 static Digest stamp_of(const char *path) {
     struct stat s;
-    if (stat(path, &s) != 0 || !S_ISREG(s.st_mode)) return 0;
+    if (stat(path, &s) != 0 || !S_ISREG(s.st_mode)) return NO_FILE;
+    if (s.st_size == 0) return EMPTY_FILE;
     const int64_t marks[] = {(int64_t)s.st_ino, s.st_size,        s.st_mtim.tv_sec,
                              s.st_mtim.tv_nsec, s.st_ctim.tv_sec, s.st_ctim.tv_nsec};
     return digest_bytes(0, marks, sizeof marks);
@@ -50,13 +53,16 @@ bool watch_has_change(Watch *watch) {
     double start = clock_seconds();
     if (start < watch->next_look) return false;
     Digest changes = 0;
+    double stillness = 0;
     for (size_t i = 0; i < watch->files.count; i++) {
         const Item *item = (const Item *)watch->files.items + i;
         Digest stamp = item->path ? stamp_of(item->path) : item->stamp;
-        if (stamp != item->stamp) changes = digest_pair(changes + i + 1, stamp);
+        if (stamp == item->stamp) continue;
+        changes = digest_pair(changes + i + 1, stamp);
+        if (stamp <= EMPTY_FILE) stillness = 0.5; /* an editor is most likely halfway through */
     }
-    bool has_settled = changes && changes == watch->last_look;
+    if (changes != watch->last_look) watch->still_since = start;
     watch->last_look = changes;
     watch->next_look = start + 0.008 + 10 * (clock_seconds() - start); /* there may be thousands */
-    return has_settled;
+    return changes && start > watch->still_since + stillness;
 }

@@ -20,7 +20,7 @@ typedef struct {
     List files;
     Table numbers; /* for each path, 1 more than its place in the list */
     Digest last_look;
-    double next_look;
+    double still_since, next_look;
 } Watch;
 
 void watch_add(Watch *watch, const WatchedFile *file);
