@@ -34,7 +34,7 @@ void model_free(Model *model) {
     }
     const List *lists[] = {&model->materials, &model->frames, &model->faces,    &model->vertices,
                            &model->links,     &model->loose,  &model->emitters, &model->kept,
-                           &model->formulas,  &model->fields};
+                           &model->formulas,  &model->fields, &model->tangents};
     for (size_t i = 0; i < COUNT_OF(lists); i++) free(lists[i]->items);
     free(model->flat.nodes);
     free(model->flat.leaves);
@@ -99,6 +99,8 @@ bool model_seal(Model *model, RtError *error) {
     flat->frames = model->frames.items;
     flat->faces = model->faces.items;
     flat->vertices = model->vertices.items;
+    flat->tangents = model->tangents.items;
+    flat->tangent_count = (uint32_t)model->tangents.count;
     flat->links = model->links.items;
     number_lights(model);
     return true;

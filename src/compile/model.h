@@ -22,7 +22,7 @@ typedef struct {
     uint32_t light_count; /* its own emitters and then its instances', up to UNSAMPLED */
     size_t tree_bytes;
 
-    List records[KIND_NODE], materials, frames, faces, vertices, links, loose;
+    List records[KIND_NODE], materials, frames, faces, vertices, tangents, links, loose;
     List tags[KIND_NODE]; /* up to the last record that has one */
     List emitters;        /* the Ref of each shape that is sampled as a light */
     List kept;            /* the RtMaterials that `materials` points into, retained */

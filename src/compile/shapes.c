@@ -2,6 +2,7 @@
 #include "compile/field.h"
 #include "compile/glow.h"
 #include "compile/links.h"
+#include "compile/tangents.h"
 #include "math/floats.h"
 #include "scene/hull.h"
 #include <stdlib.h>
@@ -187,7 +188,9 @@ static bool add_details(const Entering *entering, const Mesh *mesh) {
     }
     for (size_t i = 0; i < 4 * pairs; i++)
         faces[i / 4].corners[i % 4] = first + mesh->pairs[i / 4].corners[i % 4];
-    return true;
+    const FlatMaterial *materials = model->materials.items;
+    const FlatPrincipled *own = materials[material_index(entering->skin.material)].principled;
+    return !own || !own->maps[FIELD_NORMAL] || add_tangents(model, mesh, entering->builder->error);
 }
 
 /* Paths still meet the light of a face that is not aimed at, so a wrong guess only adds noise. */

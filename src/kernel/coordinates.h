@@ -15,15 +15,19 @@ INLINE Square choose_square(Mask mask, Square yes, Square no) {
     return (Square){choose(mask, yes.u, no.u), choose(mask, yes.v, no.v)};
 }
 
+INLINE uint32_t vertex_at_corner(const Lookup *lookup, int lane, uint32_t corner) {
+    uint32_t which = corner ? 2 * corner - 1 : 2 * (lookup->shape[lane] & 1);
+    return lookup->models[lane]->faces[lookup->face[lane]].corners[which];
+}
+
 /* Face 0 of each model is white, and has a zero normal. */
 APART void blend_vertices(const Lookup *lookup, Vecs weights, Vertices *blended) {
     Floats4 first[3], second[3];
     for (uint32_t corner = 0; corner < 3; corner++) {
         Places places;
         for (int lane = 0; lane < LANES; lane++) {
-            const FlatModel *model = lookup->models[lane];
-            uint32_t which = corner ? 2 * corner - 1 : 2 * (lookup->shape[lane] & 1);
-            places.at[lane] = &model->vertices[model->faces[lookup->face[lane]].corners[which]];
+            places.at[lane] =
+                &lookup->models[lane]->vertices[vertex_at_corner(lookup, lane, corner)];
         }
         first[corner] = gather4(&places, offsetof(Vertex, normal));
         second[corner] = gather4(&places, offsetof(Vertex, color));

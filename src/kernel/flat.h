@@ -147,6 +147,11 @@ typedef struct {
     float normal[3], u, color[3], v; /* u and v are NaN in a mesh that has none */
 } Vertex;
 
+/* The weighted sum of the unit directions in which u grows on the faces around a vertex. */
+typedef struct {
+    float direction[3], weight;
+} VertexTangent;
+
 typedef struct {
     uint32_t corners[4]; /* in `vertices` */
 } Face;
@@ -212,6 +217,8 @@ struct FlatModel {
     const Frame *frames;
     const Face *faces;
     const Vertex *vertices;
+    const VertexTangent *tangents; /* up to the last vertex of a mesh that has a normal map */
+    uint32_t tangent_count;
     const Link *links;
     const Tag
         *tags[KINDS]; /* one for each record, apart from it; NULL if none of the kind has one */

@@ -14,6 +14,7 @@ typedef struct {
 /* The surface around a hit, in the coordinates of the shape's constructor. */
 typedef struct {
     Heading along[2];
+    Vecs tangent;      /* along u, and without a step between a smooth mesh's faces */
     Vecs flat, smooth; /* unit and outward */
     Matrices to_world; /* for normals */
 
@@ -57,6 +58,7 @@ APART void find_relief(const Lookup *lookup, uint32_t lanes, const Contact *cont
     relief->flat = outward_normal(lookup, normal, normal);
     relief->smooth = normal_through(&way_back, outward_normal(lookup, contact->normal, smooth));
     set_headings(relief, tangents_at(lookup, contact, &way_back, normal));
+    relief->tangent = blend_tangents(lookup, contact->within, relief->along[0].direction);
     relief->to_world =
         (Matrices){axis_within(lookup, &way_back, time, 0), axis_within(lookup, &way_back, time, 1),
                    axis_within(lookup, &way_back, time, 2)};
@@ -66,7 +68,7 @@ INLINE Vecs flattened(Vecs v, Vecs normal) { return add_scaled(v, -dot(v, normal
 
 /* Red leans toward +u and green toward +v, also where the uvs are mirrored. */
 INLINE Vecs mapped_normal(const Relief *relief, Vecs color) {
-    Vecs tangent = unit(flattened(relief->along[0].direction, relief->smooth));
+    Vecs tangent = unit(flattened(relief->tangent, relief->smooth));
     Vecs bitangent = cross(relief->smooth, tangent),
          lean = add_scaled(grey(splat(-1)), splat(2), color);
     lean.y = times_sign(lean.y, dot(bitangent, relief->along[1].direction));

@@ -37,6 +37,27 @@ INLINE Tangents pair_tangents(const Lookup *lookup) {
                       scale(sub(scale(to_d, b.u), scale(to_b, d.u)), inverse)};
 }
 
+/* Blends a mesh's tangents. The face's `own` stands in at a vertex that has none, or whose faces
+ * disagree, as they do where uvs are mirrored. */
+APART Vecs blend_tangents(const Lookup *lookup, Vecs weights, Vecs own) {
+    static const VertexTangent none;
+    Mask plain = lookup->face == 0;
+    if (!any(~plain)) return own;
+    Vecs tangents[3];
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        Places places;
+        for (int lane = 0; lane < LANES; lane++) {
+            const FlatModel *model = lookup->models[lane];
+            uint32_t vertex = vertex_at_corner(lookup, lane, corner);
+            places.at[lane] = vertex < model->tangent_count ? &model->tangents[vertex] : &none;
+        }
+        Floats4 sum = gather4(&places, 0);
+        tangents[corner] =
+            choose3(dot(first_three(sum), own) > 0.3F * sum.w, unit(first_three(sum)), own);
+    }
+    return choose3(plain, own, blend(weights, tangents[0], tangents[1], tangents[2]));
+}
+
 /* In the solid's inner space. */
 INLINE Tangents solid_tangents(Vecs p, Words face, Words form) {
     Floats zero = splat(0), two = splat(2), up = choose(form == SOLID_DISK, two, p.y + 0.5F);
@@ -44,8 +65,9 @@ INLINE Tangents solid_tangents(Vecs p, Words face, Words form) {
     Tangents tangents = {{2 * PI * p.z, zero, -2 * PI * p.x}, {p.x * taper, splat(1), p.z * taper}};
     tangents.u = choose3(face == FACE_X, (Vecs){zero, zero, -times_sign(two, p.x)}, tangents.u);
     tangents.u = choose3(face == FACE_Z, (Vecs){times_sign(two, p.z), zero, zero}, tangents.u);
-    return choose_tangents(
-        face == FACE_Y, (Tangents){{two, zero, zero}, {zero, zero, -times_sign(two, up)}}, tangents);
+    return choose_tangents(face == FACE_Y,
+                           (Tangents){{two, zero, zero}, {zero, zero, -times_sign(two, up)}},
+                           tangents);
 }
 
 /* `spoke` leads from the centre to the surface. */

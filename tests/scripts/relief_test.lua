@@ -176,4 +176,17 @@ t.test("steep maps at grazing angles lose no light, and let none through", funct
   end)
 end)
 
+t.test("a normal map shows no edge between a smooth mesh's faces, unless their uvs are mirrored", function()
+  local function kite(last_uv)
+    return mesh { CORNERS, { { 1, 2, 3 }, { 1, 3, 4 } }, uvs = { { 0, 0 }, { 1, 0 }, { 1, 1 }, last_uv },
+      smooth = true, material = LEANS }
+  end
+  -- On one face u grows along x, and on the other along (2, 1).
+  local between = (vec3.right + vec3(2, 1, 0):unit()):unit()
+  local expected = 0.3 * between + 0.2 * vec3.backward:cross(between) + vec3.backward
+  for _, side in ipairs { -1e-3, 1e-3 } do normal_is(kite { 0, 2 }, vec3(side, 0, 5), vec3.forward, expected) end
+  normal_is(kite { 2, 1 }, vec3(0.1, 0, 5), vec3.forward, { 0.3, 0.2, 1 })
+  normal_is(kite { 2, 1 }, vec3(-0.1, 0, 5), vec3.forward, { -0.3, 0.2, 1 })
+end)
+
 t.finish()
