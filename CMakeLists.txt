@@ -19,6 +19,7 @@ pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg OpenEXR zlib libxxhash libcjson)
 
 pkg_check_modules(SERVER REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71 libcjson)
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
 
 # Assimp is not linked, but loaded when a model is read.
 pkg_check_modules(ASSIMP REQUIRED assimp>=5.2)
@@ -51,7 +52,8 @@ endforeach()
 file(GLOB command_sources CONFIGURE_DEPENDS
   src/frames/*.c src/lua/*.c src/lua/compiler/*.c src/preview/*.c src/cli/*.c)
 add_executable(rtlua ${command_sources})
-target_link_libraries(rtlua PRIVATE rtlua_flags rtlua_core PkgConfig::LUA PkgConfig::SERVER Threads::Threads)
+target_link_libraries(rtlua PRIVATE rtlua_flags rtlua_core PkgConfig::LUA PkgConfig::SERVER PkgConfig::EDIT
+  Threads::Threads)
 
 # In the order in which they run.
 set(scripts check twins api_twins ease keyframes json sky_studio sky_daylight animate turntable
@@ -62,6 +64,10 @@ embed_files(rtlua BUILTINS ${scripts})
 file(GLOB page_files CONFIGURE_DEPENDS src/preview/page/*.html src/preview/page/*.css
   src/preview/page/*.js src/preview/page/*.svg)
 embed_files(rtlua PAGE_FILES ${page_files})
+
+include(GNUInstallDirs)
+install(TARGETS rtlua)
+install(DIRECTORY types DESTINATION ${CMAKE_INSTALL_DATADIR}/rtlua)
 
 if(RTLUA_TESTS)
   enable_testing()

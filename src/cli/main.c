@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "cli/options.h"
+#include "cli/prompt.h"
 #include "cli/signals.h"
 #include "frames/stdout.h"
 #include "preview/preview.h"
@@ -23,10 +24,12 @@ static int show_version(void) {
 static int run_script(Command *command) {
     RtError error;
     stdout_open();
-    command->run.interrupt = signals_watch(&error);
+    command->run.interrupt = signals_watch(command->run.has_prompt, &error);
     Director *director = command->run.interrupt ? director_new(&command->run, &error) : NULL;
     if (!director) return report_failure(&error);
-    bool ok = script_run(&command->script, director, &error) && director_finish(director, &error);
+    bool ok = command->run.has_prompt ? prompt_run(&command->script, director, &error)
+                                      : script_run(&command->script, director, &error) &&
+                                            director_finish(director, &error);
     /* Ctrl-C reaches the script's child processes too, and their end is then no failure. */
     interrupt_yield(command->run.interrupt);
     int status = ok ? STATUS_DONE : report_failure(&error);

@@ -33,6 +33,7 @@ const char USAGE[] =
     "      --stats FILE    write a line of JSON with the timings of each frame; - prints it\n"
     "      --preview[=PORT]  show the picture in a browser, afresh whenever a file is saved\n"
     "  -e CODE             run CODE, before the script if there is one\n"
+    "  -i, --interactive   a Lua prompt, after the script if there is one\n"
     "  -q, --quiet         print only errors and warnings\n"
     "  -h, --help\n"
     "      --version       also shows the instruction set, which RTLUA_ISA overrides\n"
@@ -74,6 +75,7 @@ static const struct option LONG_OPTIONS[] = {
     {"resume", no_argument, NULL, RESUME},
     {"checkpoint", required_argument, NULL, CHECKPOINT},
     {"preview", optional_argument, NULL, PREVIEW},
+    {"interactive", no_argument, NULL, 'i'},
     {"quiet", no_argument, NULL, 'q'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, VERSION},
@@ -125,6 +127,7 @@ static bool take_option(Command *command, int option, RtError *error) {
     switch (option) {
     case 'o': run->output = optarg; return true;
     case STATS: run->stats = optarg; return true;
+    case 'i': run->has_prompt = true; return true;
     case 'q': run->quiet = true; return true;
     case 'h': command->action = ACTION_HELP; return true;
     case VERSION: command->action = ACTION_VERSION; return true;
@@ -204,7 +207,7 @@ bool command_parse(Command *command, int argc, char **argv, RtError *error) {
     int words = 0, option = 0;
     /* The leading '-' yields the other words in their order, whatever POSIXLY_CORRECT says. They
      * are moved to the start of argv, which getopt has left behind. */
-    while ((option = getopt_long(argc, argv, "-:o:s:j:e:qh", LONG_OPTIONS, NULL)) != -1) {
+    while ((option = getopt_long(argc, argv, "-:o:s:j:e:iqh", LONG_OPTIONS, NULL)) != -1) {
         if (option == WORD)
             argv[words++] = optarg;
         else if (option == '?' || option == ':')
@@ -222,6 +225,8 @@ bool command_parse(Command *command, int argc, char **argv, RtError *error) {
     if (!check_stats(command, error)) return false;
     if (command->action == ACTION_PREVIEW && has_script && strcmp(argv[0], "-") == 0)
         return FAIL(error, "--preview needs a file to watch, not standard input");
-    return has_script || command->script.code || command->action >= ACTION_HELP ||
-           FAIL(error, "no script was given");
+    if (command->action == ACTION_PREVIEW && command->run.has_prompt)
+        return FAIL(error, "give -i or --preview, not both");
+    return has_script || command->script.code || command->run.has_prompt ||
+           command->action >= ACTION_HELP || FAIL(error, "no script was given");
 }

@@ -18,6 +18,11 @@ static void request_stop(int number) {
     sem_post(&signalled);
 }
 
+static void cancel(int number) {
+    (void)number;
+    interrupt.cancelled = true;
+}
+
 static void give_up(int number) {
     (void)number;
     _exit(STATUS_INTERRUPTED);
@@ -45,7 +50,7 @@ static void *watch(void *unused) {
     _exit(STATUS_INTERRUPTED);
 }
 
-Interrupt *signals_watch(RtError *error) {
+Interrupt *signals_watch(bool has_prompt, RtError *error) {
     pthread_t watcher;
     sem_init(&signalled, 0, 0);
     int problem = pthread_create(&watcher, NULL, watch, NULL);
@@ -54,7 +59,7 @@ Interrupt *signals_watch(RtError *error) {
         return NULL;
     }
     pthread_detach(watcher);
-    handle(SIGINT, request_stop);
+    handle(SIGINT, has_prompt ? cancel : request_stop);
     handle(SIGTERM, request_stop);
     if (signal(SIGHUP, SIG_IGN) != SIG_IGN) handle(SIGHUP, request_stop); /* nohup ignores it */
     /* A write past the limit on file size should fail like any other, and leave nothing behind. */

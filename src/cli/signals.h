@@ -6,5 +6,6 @@
 
 enum { STATUS_INTERRUPTED = 130 };
 
-/* From now on, such a signal ends the process with status 130 as soon as the run allows. */
-Interrupt *signals_watch(RtError *error);
+/* From now on, such a signal ends the process with status 130 as soon as the run allows.
+ * With a prompt, Ctrl-C only cancels the work in hand. */
+Interrupt *signals_watch(bool has_prompt, RtError *error);

@@ -224,7 +224,7 @@ bool director_finish(Director *director, RtError *error) {
     const RunOptions *options = director->options;
     if (options->audience) options->audience->on_end(options->audience->context);
     stdout_release();
-    if (options->output && !director->sequences.first)
+    if (options->output && !director->sequences.first && !options->has_prompt)
         return FAIL(error, "-o %s was not used: %s", options->output,
                     director->has_saved
                         ? "it replaces the output of render(), and this script writes only with "
@@ -235,6 +235,17 @@ bool director_finish(Director *director, RtError *error) {
                       director->started, error);
     interrupt_allow(options->interrupt);
     return ok && stats_check(&director->tracer.stats, error);
+}
+
+void director_restart(Director *director) {
+    sequences_free(&director->sequences);
+    leftovers_free(&director->leftovers);
+    director->sequences = (Sequences){0};
+    director->leftovers = (Leftovers){0};
+    director->frames_to_follow = -1;
+    director->pace = 0;
+    director->started = director->tracer.script_since = clock_seconds();
+    director->tracer.has_explained = false;
 }
 
 int director_frames_on_disk(const Director *director) {

@@ -29,5 +29,8 @@ bool director_save(Director *director, const RtImage *image, const char *path,
 /* For when the script has ended well: encodes its films, and sums up. */
 bool director_finish(Director *director, RtError *error);
 
+/* Begins another run, in which frames count from 1 again. What has been built is kept. */
+void director_restart(Director *director);
+
 /* The frames of sequences that are on disk for --resume to keep. */
 int director_frames_on_disk(const Director *director);

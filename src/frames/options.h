@@ -18,6 +18,7 @@ typedef struct {
     const char *output, *stats;
     int width, height, samples, threads;
     bool has_seed, denoise, quiet, resume;
+    bool has_prompt; /* where each statement is a run of its own */
     int64_t seed;
     Selection selection;
     double noise, time, checkpoint_seconds;

@@ -1,4 +1,5 @@
 #include "lua/script.h"
+#include "base/memory.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include "lua/foresight.h"
@@ -6,7 +7,23 @@
 #include "lua/os.h"
 #include "lua/repeatable.h"
 #include <lualib.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* Lua instructions between two calls of a hook. Coroutines inherit hooks. */
+enum { HOOK_INTERVAL = 20000 };
+
+typedef struct {
+    bool on, in_line;
+} Warnings;
+
+struct Interpreter {
+    lua_State *L;
+    const Script *script;
+    Director *director;
+    Heap heap;
+    Warnings warnings;
+};
 
 static void install_api(lua_State *L, Director *director) {
     api_open(L, director);
@@ -51,29 +68,42 @@ static void tell_line(lua_State *L, lua_Debug *running) {
     lua_pop(L, 1);
 }
 
-static int run_protected(lua_State *L) {
-    const Script *script = lua_touserdata(L, 1);
-    const char *file = script->path && strcmp(script->path, "-") != 0 ? script->path : NULL;
+/* After Ctrl-C it fails at every instruction, so that a loop around pcall ends too. */
+static void stop_if_cancelled(lua_State *L, lua_Debug *running) {
+    (void)running;
+    bool is_cancelled = interrupt_requested(director_options(api_director(L))->interrupt);
+    lua_sethook(L, stop_if_cancelled, LUA_MASKCOUNT, is_cancelled ? 1 : HOOK_INTERVAL);
+    if (is_cancelled) raise_error(L, NULL, "interrupted");
+}
+
+static const char *file_of(const Script *script) {
+    return script->path && strcmp(script->path, "-") != 0 ? script->path : NULL;
+}
+
+static int set_up(lua_State *L) {
+    const Interpreter *interpreter = lua_touserdata(L, 1);
     luaL_openlibs(L);
     make_repeatable(L);
-    files_open(L, file);
+    files_open(L, file_of(interpreter->script));
     adapt_os(L);
-    install_api(L, lua_touserdata(L, 2));
-    set_arguments(L, script);
-    if (api_audience(L))
-        lua_sethook(L, tell_line, LUA_MASKCOUNT, 20000); /* coroutines inherit it */
-    /* Text only: Lua does not check bytecode, so a damaged file could crash it. */
+    install_api(L, interpreter->director);
+    set_arguments(L, interpreter->script);
+    if (api_audience(L)) lua_sethook(L, tell_line, LUA_MASKCOUNT, HOOK_INTERVAL);
+    if (director_options(interpreter->director)->has_prompt)
+        lua_sethook(L, stop_if_cancelled, LUA_MASKCOUNT, HOOK_INTERVAL);
+    return 0;
+}
+
+/* Text only: Lua does not check bytecode, so a damaged file could crash it. */
+static int run_script(lua_State *L) {
+    const Script *script = lua_touserdata(L, 1);
     if (script->code)
         run_chunk(L,
                   luaL_loadbufferx(L, script->code, strlen(script->code), "=(command line)", "t"),
                   script);
-    if (script->path) run_chunk(L, luaL_loadfilex(L, file, "t"), script);
+    if (script->path) run_chunk(L, luaL_loadfilex(L, file_of(script), "t"), script);
     return 0;
 }
-
-typedef struct {
-    bool on, in_line;
-} Warnings;
 
 /* As in stock Lua, warn() is silent until warn("@on"). */
 static void show_warning(void *context, const char *text, int goes_on) {
@@ -86,21 +116,44 @@ static void show_warning(void *context, const char *text, int goes_on) {
     warnings->in_line = goes_on;
 }
 
-bool script_run(const Script *script, Director *director, RtError *error) {
-    Heap heap = {0};
-    lua_State *L = lua_newstate(heap_resize, &heap);
-    if (!L) {
-        heap_free(&heap);
-        return FAIL(error, "out of memory");
-    }
-    Warnings warnings = {0};
-    lua_setwarnf(L, show_warning, &warnings);
+bool interpreter_call(Interpreter *interpreter, lua_CFunction function, void *context,
+                      RtError *error) {
+    lua_State *L = interpreter->L;
     lua_pushcfunction(L, add_script_line);
-    lua_pushcfunction(L, run_protected);
-    lua_pushlightuserdata(L, (void *)script);
-    lua_pushlightuserdata(L, director);
-    bool ok = lua_pcall(L, 2, 0, 1) == LUA_OK || FAIL(error, "%s", lua_tostring(L, -1));
-    lua_close(L);
-    heap_free(&heap);
+    lua_pushcfunction(L, function);
+    lua_pushlightuserdata(L, context);
+    bool ok = lua_pcall(L, 1, 0, 1) == LUA_OK || FAIL(error, "%s", lua_tostring(L, -1));
+    lua_settop(L, 0);
+    return ok;
+}
+
+Interpreter *interpreter_new(const Script *script, Director *director, RtError *error) {
+    Interpreter *interpreter = allocate(1, sizeof *interpreter, error);
+    if (!interpreter) return NULL;
+    *interpreter = (Interpreter){.script = script, .director = director};
+    interpreter->L = lua_newstate(heap_resize, &interpreter->heap);
+    if (interpreter->L) lua_setwarnf(interpreter->L, show_warning, &interpreter->warnings);
+    if (interpreter->L ? interpreter_call(interpreter, set_up, interpreter, error)
+                       : FAIL(error, "out of memory"))
+        return interpreter;
+    interpreter_free(interpreter);
+    return NULL;
+}
+
+void interpreter_free(Interpreter *interpreter) {
+    if (!interpreter) return;
+    if (interpreter->L) lua_close(interpreter->L);
+    heap_free(&interpreter->heap);
+    free(interpreter);
+}
+
+bool interpreter_run_script(Interpreter *interpreter, RtError *error) {
+    return interpreter_call(interpreter, run_script, (void *)interpreter->script, error);
+}
+
+bool script_run(const Script *script, Director *director, RtError *error) {
+    Interpreter *interpreter = interpreter_new(script, director, error);
+    bool ok = interpreter && interpreter_run_script(interpreter, error);
+    interpreter_free(interpreter);
     return ok;
 }

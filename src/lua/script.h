@@ -10,4 +10,17 @@ typedef struct {
     int argument_count;
 } Script;
 
+typedef struct Interpreter Interpreter;
+
+/* A state with the API and the script's `arg`. Both arguments must outlive it. */
+Interpreter *interpreter_new(const Script *script, Director *director, RtError *error);
+void interpreter_free(Interpreter *interpreter);
+bool interpreter_run_script(Interpreter *interpreter, RtError *error);
+
+/* Calls a function in protected mode, with `context` as a light userdata for its one argument. */
+struct lua_State;
+bool interpreter_call(Interpreter *interpreter, int (*function)(struct lua_State *), void *context,
+                      RtError *error);
+
+/* The first three in turn. */
 bool script_run(const Script *script, Director *director, RtError *error);

@@ -194,3 +194,15 @@ bool is_namespace(lua_State *L, int index) {
     lua_pop(L, 1);
     return is_ours;
 }
+
+bool push_hidden_names(lua_State *L, int index) {
+    if (luaL_getmetafield(L, index, "__index") == LUA_TNIL) return false;
+    lua_CFunction getter = lua_tocfunction(L, -1);
+    if (getter == get_member || getter == get_constant) {
+        lua_getupvalue(L, -1, 2);
+        lua_remove(L, -2);
+    }
+    if (lua_istable(L, -1)) return true;
+    lua_pop(L, 1);
+    return false;
+}

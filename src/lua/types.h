@@ -46,3 +46,7 @@ void namespace_new(lua_State *L, const char *name, const luaL_Reg *functions,
 void namespace_set_constant(lua_State *L, const char *name);
 
 bool is_namespace(lua_State *L, int index);
+
+/* Pushes a table whose keys are the names that the value at `index` has and `next` does not show:
+ * a type's members, or a namespace's constants. False, with nothing pushed, if there is none. */
+bool push_hidden_names(lua_State *L, int index);

@@ -3,6 +3,7 @@
 #include "post/oidn.h"
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -103,6 +104,7 @@ static void close_inherited_files(void) {
 __attribute__((constructor)) static void serve_if_asked(int argc, char **argv) {
     if (argc != 3 || strcmp(argv[0], SERVER_NAME) != 0) return;
     close_inherited_files();
+    signal(SIGINT, SIG_IGN); /* Ctrl-C is for the client, which may well go on */
     Server server = {0};
     RtError error = {{0}};
     bool ok = oidn_load(&server.oidn, argv[1], &error) &&

@@ -1,0 +1,20 @@
+/* Lines from standard input: on a terminal through libedit, with history and completion. */
+#pragma once
+
+#include "lua/script.h"
+#include <histedit.h>
+
+typedef struct {
+    Interpreter *interpreter;
+    EditLine *editor; /* NULL unless on a terminal */
+    History *history;
+    const char *prompt;
+    char *line;
+    size_t capacity;
+} Console;
+
+void console_open(Console *console, Interpreter *interpreter);
+void console_close(Console *console);
+
+/* NULL at the end of the input, or after a signal. The line lasts until the next call. */
+const char *console_read(Console *console, const char *prompt, size_t *length);

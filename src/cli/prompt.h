@@ -1,0 +1,8 @@
+/* rtlua -i. */
+#pragma once
+
+#include "lua/script.h"
+
+/* Runs the script, and then statements from standard input until that ends. Only a failure of the
+ * script is returned: a statement's is shown, and the prompt goes on. */
+bool prompt_run(const Script *script, Director *director, RtError *error);
