@@ -1,4 +1,5 @@
 -- animate{frames=, scene=function(t, frame)}: the loop around render().
+---@type rtlua
 local rt = ...
 ---@class Support
 local support = select(2, ...)
@@ -19,7 +20,7 @@ end
 ---@param owner string
 ---@param fields table<string, any> With `frames`, and what holds for all of them.
 ---@param loop boolean
----@param scene fun(t: number, frame: integer): table What differs from frame to frame.
+---@param scene Scene What differs from frame to frame.
 function support.play(owner, fields, loop, scene)
   local frames = math.type(fields.frames) and math.tointeger(fields.frames) or 0
   local expected = ("a whole number from 1 to %d"):format(MAX_FRAMES)

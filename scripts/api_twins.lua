@@ -1,4 +1,5 @@
 -- The twins of vectors, colours, noise and textures. twins.lua says what a twin is.
+---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)
@@ -19,8 +20,8 @@ local function by_component(pick)
   end
 end
 
----@param a any
----@param b any
+---@param a Vec3
+---@param b Vec3
 ---@return number
 local function dot(a, b)
   b = as_vector(b)
@@ -51,7 +52,7 @@ define(rt.vec3.zero, {
 })
 
 ---@param text string
----@return any
+---@return Vec3
 local function color_of(text) return rt.color(text) end
 pure[color_of] = true
 
@@ -59,7 +60,7 @@ pure[color_of] = true
 ---@param x any
 ---@param y any
 ---@param z any
----@return any
+---@return Vec3
 local function construct(namespace, x, y, z)
   if y ~= nil or z ~= nil then return vector(x, y, z) end
   if type(x) == "string" and namespace == rt.color then return color_of(x) end

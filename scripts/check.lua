@@ -8,10 +8,10 @@
 ---@field namespace fun(name: string): table An empty table in which a missing name is an error.
 ---@field expect_frames fun(count: integer) Says how many frames follow the next one.
 ---@field save_text fun(owner: string, path: string, text: string) The file appears whole or not at all.
----@field color fun(owner: string, name: string, value: any): any A vec3, from any way of writing a colour.
----@field vec3 fun(owner: string, name: string, value: any): any
----@field compose_sky fun(owner: string, radiance: function, backdrop: any, lamps: any): any The last two may be false.
----@field holds fun(shape: any): {plane: boolean, lamp: boolean, model: boolean}
+---@field color fun(owner: string, name: string, value: any): Vec3 From any way of writing a colour.
+---@field vec3 fun(owner: string, name: string, value: any): Vec3
+---@field compose_sky fun(owner: string, radiance: Radiance, backdrop: Color|false, lamps: Shapes|false): Sky
+---@field holds fun(shape: Shape): {plane: boolean, lamp: boolean, model: boolean}
 ---@field call_texture function
 ---@field library Library
 ---@field script_name string

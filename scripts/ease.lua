@@ -1,9 +1,8 @@
 -- Easing curves. Each takes 0 to 0 and 1 to 1, and holds those values outside that range.
+---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)
-
----@alias Curve fun(t: number): number
 
 local ease = support.namespace("ease")
 

@@ -1,4 +1,5 @@
 -- json.save(path, value), for the labels of a data set. Equal values give equal bytes.
+---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)

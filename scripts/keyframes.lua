@@ -2,6 +2,7 @@
 --
 -- The curve is a cubic spline with Catmull-Rom slopes, limited so that it never overshoots a key:
 -- an overshoot would take a colour below 0, or a camera through the floor.
+---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)
@@ -53,7 +54,7 @@ local NUMBER = { split = function(n) return { n } end, join = function(numbers) 
 ---@type Channels
 local VECTOR = { split = function(v) return { v:unpack() } end, join = function(numbers) return rt.vec3(numbers) end }
 
----@param first any A camera, whose kind of field of view the others must share.
+---@param first Camera Its kind of field of view is the one that the others must share.
 ---@return Channels
 local function camera_channels(first)
   local fov = first.vfov and "vfov" or first.hfov and "hfov" or first.fov and "fov" or first.ortho and "ortho"
@@ -67,9 +68,10 @@ local function camera_channels(first)
     return { from.x, from.y, from.z, at.x, at.y, at.z, up.x, up.y, up.z, span, c.defocus_angle, focus }
   end
   local function join(n)
+    local span = first.panorama or n[10] ---@type any
     local from, at = rt.vec3(n[1], n[2], n[3]), rt.vec3(n[4], n[5], n[6])
     return rt.camera {
-      lookfrom = from, lookat = at, vup = { n[7], n[8], n[9] }, [fov] = first.panorama or n[10],
+      lookfrom = from, lookat = at, vup = { n[7], n[8], n[9] }, [fov] = span,
       defocus_angle = n[11], focus_dist = n[12] ~= 1 and n[12] * (at - from):length() or nil,
     }
   end
@@ -129,7 +131,7 @@ local function span_at(times, t)
   return key
 end
 
----@param keys {[integer]: [number, any], loop: boolean?}
+---@param keys keyframes.fields
 ---@return fun(t: number): any
 function rt.keyframes(keys)
   support.check(OWNER, "keys", keys, type(keys) == "table", "a list of pairs {time, value}")

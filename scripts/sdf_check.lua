@@ -1,4 +1,5 @@
 -- Argument checks for the helpers that make distance functions.
+---@type rtlua
 local rt = ...
 ---@class Support
 local support = select(2, ...)
@@ -6,14 +7,14 @@ local support = select(2, ...)
 ---@param value any
 ---@return boolean
 local function is_vector(value)
-  local is_triple = type(value) == "table" and #value == 3 and pcall(rt.vec3, value)
+  local is_triple = type(value) == "table" and #value == 3 and pcall(rt.vec3 --[[@as function]], value)
   return (is_triple or support.kind(value) == "vec3") and rt.vec3(value) * 0 == rt.vec3.zero
 end
 
 ---@param owner string
 ---@param name string
 ---@param value any
----@return any vec3
+---@return Vec3
 function support.vector(owner, name, value)
   support.check(owner, name, value, is_vector(value), "a finite vec3 or a table of three numbers")
   return rt.vec3(value)
@@ -22,7 +23,7 @@ end
 ---@param owner string
 ---@param name string
 ---@param value any
----@return any unit
+---@return Vec3 unit
 function support.direction(owner, name, value)
   local unit = support.vector(owner, name, value):unit()
   if unit == rt.vec3.zero then support.fail(owner, ("'%s' must not be the zero vector"):format(name)) end
@@ -33,7 +34,7 @@ end
 ---@param owner string
 ---@param name string
 ---@param value any
----@return any vec3
+---@return Vec3
 function support.factors(owner, name, value)
   if math.type(value) then return rt.vec3(support.number(owner, name, value)) end
   support.check(owner, name, value, is_vector(value), "a number or a finite vec3")

@@ -1,4 +1,5 @@
 -- Makes one distance function of several, or of one with another surface: constructive solid geometry.
+---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)

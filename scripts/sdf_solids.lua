@@ -1,9 +1,8 @@
 -- The exact distance functions of simple solids, for sdf{}.
+---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)
-
----@alias Distance fun(p: any): number How far a point is from a solid's surface. Negative inside it.
 
 local sdf, vec3 = rt.sdf, rt.vec3
 local abs, max, min, sqrt = math.abs, math.max, math.min, math.sqrt
@@ -23,8 +22,8 @@ local function read_form(owner, long, short, ...)
 end
 
 ---A solid that is turned about a line. Its profile gets the distances from the line and along it.
----@param from any
----@param to any
+---@param from Vec3
+---@param to Vec3
 ---@param profile fun(out: number, along: number): number
 ---@return Distance
 local function lathe(from, to, profile)

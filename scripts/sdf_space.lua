@@ -1,6 +1,7 @@
 -- Moves, bends and repeats a distance function, by asking it about another point.
 --
 -- None of these may overstate a distance, or a ray would step through the surface.
+---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)
@@ -9,10 +10,10 @@ local sdf, vec3 = rt.sdf, rt.vec3
 local abs, cos, floor, max, min, sin, sqrt = math.abs, math.cos, math.floor, math.max, math.min, math.sin, math.sqrt
 
 ---Rodrigues' formula, for a unit axis.
----@param p any
----@param axis any
+---@param p Vec3
+---@param axis Vec3
 ---@param radians number
----@return any
+---@return Vec3
 local function turned(p, axis, radians)
   local along = axis * p:dot(axis)
   return along + (p - along) * cos(radians) + axis:cross(p) * sin(radians)
@@ -76,7 +77,7 @@ end
 
 ---Copies along one axis. It asks the two on either side of a point, since the nearer may face away.
 ---@param solid Distance
----@param axis any
+---@param axis Vec3
 ---@param spacing number
 ---@param count number
 ---@return Distance
@@ -107,8 +108,8 @@ end
 
 ---The side of an axis on which a solid stands: where it is nearest, on the whole, to a wide circle.
 ---@param solid Distance
----@param axis any
----@return any direction
+---@param axis Vec3
+---@return Vec3 direction
 local function side_of(solid, axis)
   local first = axis:cross(abs(axis.z) < 0.9 and vec3.backward or vec3.up):unit()
   local radius, sum = 10 * (abs(solid(vec3.zero)) + 1), vec3.zero

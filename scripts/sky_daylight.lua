@@ -1,4 +1,5 @@
 -- sky.daylight{}: the sun, and its light scattered once by air and haze, with a plain guess at the rest.
+---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)
@@ -13,8 +14,8 @@ local HAZE_ANISOTROPY = 0.7
 -- Added to the phase functions, for light that comes up from the ground or is scattered again.
 local AGAIN_BY_AIR, AGAIN_BY_HAZE = 0.24, 0.09
 
----@param depth any
----@return any share The light that gets through, of each colour.
+---@param depth Vec3
+---@return Vec3 share The light that gets through, of each colour.
 local function through(depth) return vec3(math.exp(-depth.x), math.exp(-depth.y), math.exp(-depth.z)) end
 
 ---How many times more air a ray meets than one that goes straight up: Rozenberg's formula.
@@ -22,14 +23,14 @@ local function through(depth) return vec3(math.exp(-depth.x), math.exp(-depth.y)
 ---@return number
 local function air_mass(sine) return 1 / (sine + 0.025 * math.exp(-11 * sine)) end
 
----@param c any
+---@param c Vec3
 ---@return number
 local function luminance(c) return c:dot(vec3(0.2126, 0.7152, 0.0722)) end
 
 ---For a sun whose irradiance above the air is 1. Below the horizon, it gives the horizon's colour.
----@param sun any
----@param haze any Its optical depth.
----@return fun(direction: any): any
+---@param sun Vec3
+---@param haze Vec3 Its optical depth.
+---@return fun(direction: Vec3): Vec3
 local function scattered_light(sun, haze)
   local depth, sun_mass, g = AIR + haze, air_mass(math.max(sun.y, 0)), HAZE_ANISOTROPY
   return function(direction)
@@ -44,8 +45,8 @@ local function scattered_light(sun, haze)
   end
 end
 
----@param radiance fun(direction: any): any
----@return any irradiance On level ground.
+---@param radiance fun(direction: Vec3): Vec3
+---@return Vec3 irradiance On level ground.
 local function irradiance_under(radiance)
   local sum, count = vec3(0), 200
   for i = 1, count do
@@ -55,7 +56,7 @@ local function irradiance_under(radiance)
 end
 
 ---@param fields table<string, any>
----@return any direction Unit.
+---@return Vec3 direction Unit.
 local function read_sun(fields)
   if fields.direction == nil then
     local elevation = support.number(OWNER, "elevation", fields.elevation or 40)

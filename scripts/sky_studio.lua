@@ -1,4 +1,5 @@
 -- sky.studio{}: soft boxes around a white sweep, laid out for a camera that looks along -z.
+---@type rtlua
 local rt = ...
 ---@class Support
 local support = select(2, ...)
@@ -20,7 +21,7 @@ local WALLS, BACKDROP = 0.16, 0.9
 ---The unit vector so many degrees above the horizon, and from +z toward +x.
 ---@param azimuth number
 ---@param elevation number
----@return any
+---@return Vec3
 function support.bearing(azimuth, elevation)
   local around, up = math.rad(azimuth), math.rad(elevation)
   return vec3(math.sin(around) * math.cos(up), math.sin(up), math.cos(around) * math.cos(up))
@@ -35,7 +36,7 @@ local function fade(from, to, x) return rt.ease.smooth((x - from) / (to - from))
 
 ---@param box table<string, number>
 ---@param rotate number
----@return fun(direction: any): number
+---@return fun(direction: Vec3): number
 local function soft_box(box, rotate)
   local azimuth = box.azimuth + rotate
   local axis, right = support.bearing(azimuth, box.elevation), support.bearing(azimuth + 90, 0) / box.width

@@ -1,4 +1,5 @@
 -- turntable{subject}: a film of a shape from all sides.
+---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)
@@ -10,19 +11,19 @@ local STUDIO_SAMPLES, STUDIO_NOISE = 256, 0.005
 
 ---@param name string
 ---@param value any
----@return any shape
+---@return Shape
 local function as_shape(name, value)
   if support.kind(value) == "shape" then return value end
   support.check(OWNER, name, value, type(value) == "table", "a shape or a list of shapes")
   return rt.group(value)
 end
 
----@param frame any A shape. A ball looks the same from every side, so the distance is the same too.
+---@param frame Shape A ball looks the same from every side, so the distance is the same too.
 ---@param vfov number
 ---@param elevation number
 ---@param azimuth number
----@return any camera
-local function camera_at(frame, vfov,  elevation, azimuth)
+---@return Camera
+local function camera_at(frame, vfov, elevation, azimuth)
   local up, around = math.rad(elevation), math.rad(azimuth)
   local level = rt.vec3(math.sin(around), 0, math.cos(around))
   return rt.camera {
@@ -52,7 +53,7 @@ local function read_fields(...)
 end
 
 ---A model from a file, in a call that says nothing of light or surroundings.
----@param subject any
+---@param subject Shape
 ---@param fields table<string, any>
 ---@return boolean
 local function is_bare(subject, fields)
@@ -71,9 +72,9 @@ local function light_studio(fields)
 end
 
 ---The room that the subject takes as it turns, with the shadow that a studio gives it.
----@param subject any
+---@param subject Shape
 ---@param from_all_sides boolean
----@return any shape
+---@return Shape
 local function room_with_shadow(subject, from_all_sides)
   local low, high = subject:bounds()
   local center, height = (low + high) / 2, high.y - low.y
@@ -85,8 +86,8 @@ local function room_with_shadow(subject, from_all_sides)
 end
 
 ---A hair below the subject, so that it does not lie in a flat base.
----@param subject any
----@return any shape
+---@param subject Shape
+---@return Shape
 local function floor_under(subject)
   local center, radius = subject:bounding_sphere()
   local level = subject:bounds().y - 1e-4 * radius
@@ -108,9 +109,9 @@ function rt.turntable(...)
   local frame = studio and room_with_shadow(subject, fields.spin == "camera") or rt.sphere(center, radius)
   local vfov, at_rest = studio and STUDIO_VFOV or VFOV, rt.group { subject, world }
 
-  ---@param shape any
+  ---@param shape Shape
   ---@param angle number
-  ---@return any
+  ---@return Shape
   local function turned(shape, angle)
     local blur = 360 * fields.turns / fields.frames * fields.shutter
     shape = shape:translate(-center):rotate(rt.vec3.up, angle)
@@ -120,11 +121,11 @@ function rt.turntable(...)
   support.play(OWNER, fields, true, function(t)
     local angle = 360 * fields.turns * t
     if fields.spin == "subject" then
-      local camera = fields.camera or camera_at(frame, vfov,  fields.elevation, 0)
+      local camera = fields.camera or camera_at(frame, vfov, fields.elevation, 0)
       return { world = { turned(subject, angle), world }, camera = camera }
     end
     -- A camera that moves while the shutter is open sees what it would if all else turned the other way.
     local scene = fields.shutter > 0 and turned(at_rest, 0) or at_rest
-    return { world = scene, camera = camera_at(frame, vfov,  fields.elevation, -angle) }
+    return { world = scene, camera = camera_at(frame, vfov, fields.elevation, -angle) }
   end)
 end

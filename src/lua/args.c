@@ -8,17 +8,22 @@ static int count_fields(const Signature *signature) {
     return count;
 }
 
-static _Noreturn void raise_too_many(lua_State *L, const Signature *signature) {
-    if (signature->ordered == 0)
-        raise_error(L, signature->name, "takes no arguments without a name");
+static const char *push_names(lua_State *L, const Signature *signature, int count) {
     luaL_Buffer names;
     luaL_buffinit(L, &names);
-    for (int i = 0; i < signature->ordered; i++) {
+    for (int i = 0; i < count; i++) {
         luaL_addstring(&names, i ? ", " : "");
         luaL_addstring(&names, signature->fields[i]);
     }
     luaL_pushresult(&names);
-    raise_error(L, signature->name, "too many arguments: it takes (%s)", lua_tostring(L, -1));
+    return lua_tostring(L, -1);
+}
+
+static _Noreturn void raise_too_many(lua_State *L, const Signature *signature) {
+    if (signature->ordered == 0)
+        raise_error(L, signature->name, "takes no arguments without a name");
+    raise_error(L, signature->name, "too many arguments: it takes (%s)",
+                push_names(L, signature, signature->ordered));
 }
 
 /* The field that the key at `index` stands for. */
@@ -32,7 +37,9 @@ static int field_of_key(lua_State *L, const Signature *signature, int index) {
             if (strcmp(signature->fields[i], lua_tostring(L, index)) == 0) return i;
     Suggestion suggestion = {.typed = luaL_tolstring(L, index, NULL)};
     for (int i = 0; signature->fields[i]; i++) suggestion_offer(&suggestion, signature->fields[i]);
-    raise_unknown_field(L, signature->name, &suggestion);
+    if (suggestion.best) raise_unknown_field(L, signature->name, &suggestion);
+    raise_error(L, signature->name, "unknown field '%s': it takes {%s}", suggestion.typed,
+                push_names(L, signature, count_fields(signature)));
 }
 
 static Args make_slots(lua_State *L, const Signature *signature, int base) {

@@ -18,10 +18,26 @@ t.test("every example writes a picture", function()
   assert(count > 10)
 end)
 
+-- The Lua in a page: its `lua` blocks, and what the others give to -e. Lua in any other form is an error.
+local function snippets_of(path)
+  local snippets = {}
+  local prose = t.read(t.root .. "/" .. path):gsub("\n *``` ?(%w*)[^\n]*\n(.-)```", function(language, code)
+    if language:lower() == "lua" then snippets[#snippets + 1] = code end
+    assert(language:lower() == "lua" or not load(code), path .. " has Lua in a block that does not say so")
+    for given in code:gmatch("rtlua [^\n]-%-e '(.-)'") do
+      snippets[#snippets + 1] = given:gsub('model%("[^"]*"', 'model("stand-in.obj"')
+    end
+    return ""
+  end)
+  assert(not (prose:find("~~~") or prose:find("```") or prose:find("\n\n    ")), path .. " has an unfenced block")
+  return snippets
+end
+
 t.test("every Lua snippet in the docs runs", function()
+  t.write("stand-in.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n")
   local count = 0
   for path in project_files("README.md docs -name '*.md'") do
-    for snippet in t.read(t.root .. "/" .. path):gmatch("```lua\n(.-)```") do
+    for _, snippet in ipairs(snippets_of(path)) do
       count = count + 1
       local name = ("%s-%d.lua"):format(path:match("(%w+)%.md"), count)
       t.write(name, snippet)

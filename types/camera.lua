@@ -1,0 +1,75 @@
+---@meta _
+
+---A view. A setting that it does not have reads as `nil`, and so does the place of one that frames a shape.
+---@class Camera
+---@field lookfrom Vec3
+---@field lookat Vec3
+---@field vup Vec3
+---@field vfov number
+---@field hfov number
+---@field fov number
+---@field ortho number|true
+---@field panorama boolean
+---@field defocus_angle number
+---@field focus_dist number
+---@field frame nil
+local Camera = {}
+
+---@class Camera.project.fields
+---@field [1] Vector?
+---@field [2] number?
+---@field [3] number?
+---@field point? Vector
+---@field width? number
+---@field height? number
+
+---Where a point is in a picture of this size. (0, 0) is its top left corner.
+---@param point Vector
+---@param width number
+---@param height number
+---@return number x
+---@return number y
+---@return number depth
+---@overload fun(self: Camera, fields: Camera.project.fields): number, number, number
+function Camera:project(point, width, height) end
+
+---@class Camera.matrices.fields
+---@field [1] number?
+---@field [2] number?
+---@field width? number
+---@field height? number
+
+---K (3×3) and world-to-camera (4×4, with OpenCV's axes), as lists of rows.
+---@param width number
+---@param height number
+---@return number[][] k
+---@return number[][] world_to_camera
+---@overload fun(self: Camera, fields: Camera.matrices.fields): number[][], number[][]
+function Camera:matrices(width, height) end
+
+---@class camera.fields
+---@field [1] (Vector|number)?
+---@field [2] (Vector|number)?
+---@field [3] (Vector|number)?
+---@field [4] number?
+---@field lookfrom? Vector Default the origin. With `frame`, a direction from the shape.
+---@field lookat? Vector Default (0, 0, -1).
+---@field vup? Vector Up in the picture. Default +y.
+---@field vfov? number Degrees across the height. Default 90.
+---@field hfov? number Degrees across the width.
+---@field fov? number Degrees across the longer side.
+---@field ortho? number|boolean Parallel rays: the height of the view, or `true` to fit `frame`.
+---@field panorama? boolean 360 by 180 degrees, equirectangular.
+---@field defocus_angle? number What the lens spans, seen from a point in focus. Default 0.
+---@field focus_dist? number Default the distance to `lookat`.
+---@field frame? Shapes In place of `lookat`: looks at this, from far enough to fit it in the picture.
+
+---Makes a camera. Give at most one of `vfov`, `hfov`, `fov`, `ortho` and `panorama`.
+---@param lookfrom? AnyVec3 Default the origin. With `frame`, a direction from the shape.
+---@param lookat? Vector Default (0, 0, -1).
+---@param vup? Vector Up in the picture. Default +y.
+---@param vfov? number Degrees across the height. Default 90.
+---@return Camera
+---@overload fun(lookfrom: Vector, lookat: Vector, vup?: Vector, vfov?: number): Camera
+---@overload fun(fields: camera.fields): Camera
+function camera(lookfrom, lookat, vup, vfov) end

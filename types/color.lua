@@ -1,0 +1,32 @@
+---@meta _
+
+---@class color.fields
+---@field [1] (number|string)?
+---@field [2] number?
+---@field [3] number?
+---@field r? number
+---@field g? number
+---@field b? number
+
+---Makes a vec3 of linear light. "#rrggbb" is sRGB, as in a colour picker, and is converted.
+---@class rtlua.color
+---@overload fun(r: number, g: number, b: number): Vec3
+---@overload fun(value: Vec3|number|string): Vec3
+---@overload fun(fields: color.fields): Vec3
+color = {}
+
+---@class color.hsv.fields
+---@field [1] number?
+---@field [2] number?
+---@field [3] number?
+---@field degrees? number The hue: 0 is red, 120 green and 240 blue.
+---@field s? number Saturation, from 0 to 1.
+---@field v? number Value, from 0 to 1.
+
+---An sRGB colour as a picker shows it, converted to linear.
+---@param degrees number The hue: 0 is red, 120 green and 240 blue.
+---@param s number Saturation, from 0 to 1.
+---@param v number Value, from 0 to 1.
+---@return Vec3
+---@overload fun(fields: color.hsv.fields): Vec3
+function color.hsv(degrees, s, v) end

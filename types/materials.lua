@@ -1,0 +1,95 @@
+---@meta _
+
+---A colour for the point `p` with the normal `n`, both in the coordinates of the shape's constructor.
+---@alias Pattern fun(p: Vec3, n: Vec3, u: number, v: number): Color
+
+---@alias Paint Color|Texture|Pattern
+
+---As the only argument. A table there is read as the fields.
+---@alias LonePaint AnyVec3|number|string|Texture|Pattern
+
+---A number. A texture or a function gives the mean of its three channels.
+---@alias Amount number|Texture|Pattern
+
+---How a surface scatters and gives off light.
+---@class Material
+
+---The kinds of surface.
+---@class rtlua.material
+material = {}
+
+---Matte.
+---@param albedo LonePaint
+---@return Material
+---@overload fun(fields: {[1]: Paint?, albedo: Paint?}): Material
+function material.lambertian(albedo) end
+
+---@class material.metal.fields
+---@field [1] Paint?
+---@field [2] Amount?
+---@field albedo? Paint
+---@field fuzz? Amount From 0, the default, to 1.
+
+---A mirror, blurred by its fuzz.
+---@param albedo LonePaint
+---@param fuzz? Amount From 0, the default, to 1.
+---@return Material
+---@overload fun(albedo: Paint, fuzz: Amount): Material
+---@overload fun(fields: material.metal.fields): Material
+function material.metal(albedo, fuzz) end
+
+---@class material.dielectric.fields
+---@field [1] Amount?
+---@field [2] Paint?
+---@field ior? Amount Relative to the surroundings. Default 1.5.
+---@field tint? Paint Filters light at each crossing of the surface.
+
+---Glass.
+---@param ior? Amount Relative to the surroundings. Default 1.5.
+---@param tint? Paint Filters light at each crossing of the surface.
+---@return Material
+---@overload fun(fields: material.dielectric.fields): Material
+function material.dielectric(ior, tint) end
+
+---@class material.principled.fields
+---@field [1] Paint?
+---@field color? Paint Default 0.8.
+---@field metallic? Amount 1 for metal. Default 0.
+---@field roughness? Amount From 0 to 1. Default 0.5.
+---@field ior? Amount From 1 to 4. Default 1.5.
+---@field transmission? Amount 1 for glass. Default 0.
+---@field coat? Amount 1 for a layer of clear varnish. Default 0.
+---@field coat_roughness? Amount Default 0.03.
+---@field emit? Paint Radiance that it gives off.
+---@field alpha? Amount The share of rays that meet the surface. Default 1.
+---@field normal? Texture|Pattern A tangent-space normal map.
+---@field bump? Texture|Pattern A height along the normal, in the shape's units.
+---@field thin? boolean Makes the glass a thin wall, which bends no light.
+
+---Plastic, paint, metal and glass, smooth or rough: glTF's metallic-roughness model.
+---@param color? LonePaint Default 0.8.
+---@return Material
+---@overload fun(fields: material.principled.fields): Material
+function material.principled(color) end
+
+---Gives off this radiance from both sides, and reflects nothing.
+---@param emit LonePaint
+---@return Material
+---@overload fun(fields: {[1]: Paint?, emit: Paint?}): Material
+function material.light(emit) end
+
+---The book's first diffuse model: all directions are equally likely.
+---@param albedo LonePaint
+---@return Material
+---@overload fun(fields: {[1]: Paint?, albedo: Paint?}): Material
+function material.hemisphere(albedo) end
+
+---Unlit. Shows the normal as `(n + 1) / 2`.
+---@return Material
+---@overload fun(fields: {}): Material
+function material.normal() end
+
+---Shows only the shadows that fall on it.
+---@return Material
+---@overload fun(fields: {}): Material
+function material.shadow_catcher() end

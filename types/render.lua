@@ -1,0 +1,39 @@
+---@meta _
+
+---@alias Pass "depth"|"normal"|"albedo"|"id"
+
+---The named fields of `render`, which `animate` and `turntable` pass on.
+---@class RenderSettings
+---@field world? Shapes A shape or a list. Lamps and volumes go here too.
+---@field camera? Camera Default `camera{}`.
+---@field background? Background It lights the scene. Default `sky.gradient()`.
+---@field width? number Default 800.
+---@field height? number By default it follows from the width.
+---@field aspect_ratio? number Default 16/9.
+---@field samples? number Paths a pixel. Default 100. With `noise` or `time`, the most.
+---@field noise? number|false Stops each pixel at this standard error, such as 0.01.
+---@field time? number|false Stops the frame after these seconds.
+---@field seed? number Changes the noise. Default 0.
+---@field max_depth? number The most rays in a path. Default 50.
+---@field antialias? boolean `false` sends rays through pixel centres only.
+---@field transparent? boolean The background lights the scene, and has an alpha of 0.
+---@field passes? Pass|Pass[]|false Written beside the picture, and read with `:pass`.
+---@field denoise? boolean Takes the noise out with Open Image Denoise.
+---@field exposure? number In stops. Default 0.
+---@field gamma? number|"srgb" Default "srgb". The book's is 2.
+---@field tonemap? "none"|"neutral"|"agx"|false What becomes of light above 1. Default "none".
+---@field bits? 8|16 For PNG and PPM. Default 8.
+---@field output? string|string[]|false A file, frames such as "f####.png", or a video. "-" prints, `false` writes none.
+---@field fps? number For video. Default 30.
+
+---@class render.fields: RenderSettings
+---@field [1] Shapes?
+---@field [2] Camera?
+
+---Traces a picture, writes it, and returns it in linear light. The calls with the same `output` are frames of a film.
+---@param world? AnyShape
+---@param camera? Camera
+---@return Image
+---@overload fun(world: Shapes, camera: Camera): Image
+---@overload fun(fields: render.fields): Image
+function render(world, camera) end

@@ -1,0 +1,100 @@
+---@meta _
+
+---A shape as a call's only argument. It has no members, so an editor offers none among the fields of a table there.
+---@class AnyShape
+
+---A surface, a lamp, a volume or a group. Transforms return a new shape, and apply in order about the origin.
+---@class Shape: AnyShape
+local Shape = {}
+
+---The shape in another place.
+---@param offset Vec3
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: (Vector|number)?, offset: Vector?}): Shape
+function Shape:translate(offset) end
+
+---Turned counter-clockwise, seen from the tip of the axis.
+---@param axis Vector
+---@param degrees number
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: Vector?, [2]: number?, axis: Vector?, degrees: number?}): Shape
+function Shape:rotate(axis, degrees) end
+
+---Scaled by one factor, or by one for each axis. A negative factor mirrors.
+---@param factor Vec3|number
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: (Vector|number)?, factor: (Vector|number)?}): Shape
+function Shape:scale(factor) end
+
+---Turned so that +y points along the direction.
+---@param direction Vec3
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: (Vector|number)?, direction: Vector?}): Shape
+function Shape:align(direction) end
+
+---Motion blur: it travels so far while the shutter is open.
+---@param offset Vec3
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: (Vector|number)?, offset: Vector?}): Shape
+function Shape:move(offset) end
+
+---Motion blur: it turns so far while the shutter is open.
+---@param axis Vector
+---@param degrees number
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: Vector?, [2]: number?, axis: Vector?, degrees: number?}): Shape
+function Shape:spin(axis, degrees) end
+
+---All its surfaces in another material. The outermost `:with` wins.
+---@param material Material
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: Material?, material: Material?}): Shape
+function Shape:with(material) end
+
+---With a whole number for the `id` pass. The outermost `:tag` wins.
+---@param id number
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: number?, id: number?}): Shape
+function Shape:tag(id) end
+
+---The smallest box around it. Planes and lamps do not count, and with nothing else the result is `nil`.
+---@return Vec3 low
+---@return Vec3 high
+function Shape:bounds() end
+
+---The centre of its bounds, and the least radius about that which holds it. `nil` if it has no bounds.
+---@return Vec3 center
+---@return number radius
+function Shape:bounding_sphere() end
+
+---Where a ray meets a surface.
+---@class Hit
+---@field t number The distance along the ray.
+---@field point Vec3
+---@field normal Vec3 Unit, and facing the ray.
+---@field front_face boolean
+
+---The first surface along the ray, or `nil`.
+---@param ray Ray
+---@return Hit?
+---@overload fun(self: Shape, fields: {[1]: Ray?, ray: Ray?}): Hit?
+function Shape:hit(ray) end
+
+---A half line.
+---@class Ray
+---@field origin Vec3
+---@field direction Vec3 Unit.
+local Ray = {}
+
+---The point at this distance from the origin.
+---@param t number
+---@return Vec3
+---@overload fun(self: Ray, fields: {[1]: number?, t: number?}): Vec3
+function Ray:at(t) end
+
+---Makes a ray, for `shape:hit`. The direction is made unit.
+---@param origin Vector
+---@param direction Vector
+---@return Ray
+---@overload fun(fields: {[1]: Vector?, [2]: Vector?, origin: Vector?, direction: Vector?}): Ray
+function ray(origin, direction) end
