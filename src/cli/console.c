@@ -1,6 +1,7 @@
 #include "cli/console.h"
 #include "lua/completion.h"
 #include <ctype.h>
+#include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,6 +83,7 @@ void console_close(Console *console) {
 static const char *edit_line(Console *console, size_t *length) {
     int count = 0;
     const char *line = el_gets(console->editor, &count);
+    console->was_signalled = count < 0 && errno == EINTR;
     if (!line || count <= 0) return NULL;
     *length = strlen(line);
     char *entry = strndup(line, strcspn(line, "\n"));

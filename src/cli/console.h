@@ -9,6 +9,7 @@ typedef struct {
     EditLine *editor; /* NULL unless on a terminal */
     History *history;
     const char *prompt;
+    bool was_signalled; /* during the last read */
     char *line;
     size_t capacity;
 } Console;

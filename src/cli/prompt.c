@@ -55,7 +55,8 @@ static void converse(Prompt *prompt) {
         take_cancel(prompt);
         const char *line =
             console_read(&prompt->console, prompt->text.count ? ">> " : "> ", &length);
-        bool is_cancelled = take_cancel(prompt);
+        /* libedit passes a signal on, and another thread may be slow to take it. */
+        bool is_cancelled = take_cancel(prompt) || prompt->console.was_signalled;
         if (is_cancelled) prompt->text.count = 0;
         if (line) take_line(prompt, line, length);
         if (!line) putchar('\n');

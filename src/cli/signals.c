@@ -35,6 +35,10 @@ static void handle(int number, void (*handler)(int)) {
 /* A thread and not a Lua hook, which would reach neither a running coroutine nor a long C call. */
 static void *watch(void *unused) {
     (void)unused;
+    sigset_t all;
+    sigfillset(&all);
+    sigdelset(&all, SIGALRM);
+    pthread_sigmask(SIG_BLOCK, &all, NULL); /* so that they reach a prompt that is reading */
     while (sem_wait(&signalled)) continue;
     /* A scene can be so slow that one batch never ends. Its last checkpoint must do then. */
     pthread_mutex_timedlock(&interrupt.lock,

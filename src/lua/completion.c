@@ -55,6 +55,8 @@ void completions_find(Completions *found, Interpreter *interpreter, const char *
     search.path = search.word;
     while (search.path > text && (is_letter(search.path[-1]) || is_joint(search.path[-1])))
         search.path--;
+    for (const char *at = search.path; at + 1 < search.word; at++)
+        if (at[0] == '.' && at[1] == '.') search.path = at + 2;
     found->count = 0;
     found->typed = (size_t)(search.end - search.word);
     interpreter_call(interpreter, gather, &search, &(RtError){{0}});
