@@ -72,3 +72,7 @@ bool rt_image_write(const RtImage *image, const char *extension, FILE *stream,
 
 /* The same for a P3 PPM. */
 bool rt_image_print(const RtImage *image, FILE *stream, const RtDisplay *display, RtError *error);
+
+/* A PNG without compression, for a reader that is waiting for it. */
+bool rt_image_write_quick_png(const RtImage *image, FILE *stream, const RtDisplay *display,
+                              RtError *error);

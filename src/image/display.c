@@ -15,21 +15,34 @@ double rt_srgb_to_linear(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
 
-/* starts[n] is the least light that rounds to the byte n. A search of it replaces a pow() for
- * each channel of each pixel. */
-static void find_starts(const RtDisplay *display, double starts[256]) {
+enum { BUCKETS = 4096 };
+
+/* It replaces a pow() for each channel of each pixel. */
+typedef struct {
+    double starts[256];          /* the least light that rounds to each byte */
+    uint8_t lowest[BUCKETS + 1]; /* the byte of so many BUCKETSths of light */
+} Curve;
+
+static int byte_from(const Curve *curve, int byte, double light) {
+    while (byte < UINT8_MAX && light >= curve->starts[byte + 1]) byte++;
+    return byte;
+}
+
+static void tabulate(const RtDisplay *display, Curve *curve) {
     for (int byte = 1; byte < 256; byte++) {
         double encoded = (byte - 0.5) / 255;
-        double linear =
+        curve->starts[byte] =
             display->gamma == 0 ? rt_srgb_to_linear(encoded) : pow(encoded, display->gamma);
-        starts[byte] = linear;
+    }
+    for (int bucket = 0, byte = 0; bucket <= BUCKETS; bucket++) {
+        byte = byte_from(curve, byte, (double)bucket / BUCKETS);
+        curve->lowest[bucket] = (uint8_t)byte;
     }
 }
 
-static uint8_t byte_of(const double starts[256], double light) {
-    int byte = 0;
-    for (int step = 128; step > 0; step /= 2) byte += step * (light >= starts[byte + step]);
-    return (uint8_t)byte;
+static uint8_t byte_of(const Curve *curve, double light) {
+    int bucket = light >= 1 ? BUCKETS : light > 0 ? (int)(light * BUCKETS) : 0;
+    return (uint8_t)byte_from(curve, curve->lowest[bucket], light);
 }
 
 static uint16_t word_of(const RtDisplay *display, double light) {
@@ -50,14 +63,15 @@ static float opacity_of(RtPixel pixel) { return fminf(fmaxf(pixel.a, 0), 1); }
 uint8_t *display_bytes(const RtImage *image, const RtDisplay *display, int channels,
                        RtError *error) {
     uint8_t *bytes = allocate(image_area(image), (size_t)channels, error);
-    double starts[256] = {0}, gain = exp2(display->exposure);
-    find_starts(display, starts);
+    double gain = exp2(display->exposure);
+    Curve curve = {0};
+    tabulate(display, &curve);
     for (size_t i = 0; bytes && i < image_area(image); i++) {
         RtVec3 light = shown_light(display, gain, image->pixels[i]);
         uint8_t *out = bytes + i * (size_t)channels;
-        out[0] = byte_of(starts, light.x);
-        out[1] = byte_of(starts, light.y);
-        out[2] = byte_of(starts, light.z);
+        out[0] = byte_of(&curve, light.x);
+        out[1] = byte_of(&curve, light.y);
+        out[2] = byte_of(&curve, light.z);
         if (channels == 4) out[3] = (uint8_t)lroundf(UINT8_MAX * opacity_of(image->pixels[i]));
     }
     return bytes;

@@ -72,6 +72,11 @@ static int choose_compression(spng_ctx *png) {
     return status ? status : spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_PAETH);
 }
 
+static int choose_no_compression(spng_ctx *png) {
+    int status = spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 0);
+    return status ? status : spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_DISABLE_FILTERING);
+}
+
 static int to_stream(spng_ctx *png, void *stream, void *bytes, size_t size) {
     (void)png;
     fwrite(bytes, 1, size, stream);
@@ -80,7 +85,7 @@ static int to_stream(spng_ctx *png, void *stream, void *bytes, size_t size) {
 
 /* One channel holds numbers, and has no colour space. */
 static int encode(const RtImage *image, const RtDisplay *display, const void *samples, int channels,
-                  FILE *stream) {
+                  bool compresses, FILE *stream) {
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
     if (!png) return SPNG_EMEM;
     struct spng_ihdr header = {
@@ -94,7 +99,7 @@ static int encode(const RtImage *image, const RtDisplay *display, const void *sa
     int status = spng_set_png_stream(png, to_stream, stream);
     if (!status) status = spng_set_ihdr(png, &header);
     if (!status && channels > 1) status = tag_color_space(png, display);
-    if (!status) status = choose_compression(png);
+    if (!status) status = compresses ? choose_compression(png) : choose_no_compression(png);
     size_t size = image_area(image) * (size_t)channels * header.bit_depth / 8;
     if (!status) status = spng_encode_image(png, samples, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
     spng_ctx_free(png);
@@ -105,21 +110,31 @@ static bool encoded(int status, RtError *error) {
     return !status || FAIL(error, "cannot encode the PNG: %s", spng_strerror(status));
 }
 
-bool write_png(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
+static bool write_colors(const RtImage *image, const RtDisplay *display, bool compresses,
+                         FILE *stream, RtError *error) {
     int channels = image_is_opaque(image) ? 3 : 4;
     void *samples = display->bits == 16 ? (void *)display_words(image, display, channels, error)
                                         : display_bytes(image, display, channels, error);
     if (!samples) return false;
-    int status = encode(image, display, samples, channels, stream);
+    int status = encode(image, display, samples, channels, compresses, stream);
     free(samples);
     return encoded(status, error);
+}
+
+bool write_png(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
+    return write_colors(image, display, true, stream, error);
+}
+
+bool rt_image_write_quick_png(const RtImage *image, FILE *stream, const RtDisplay *display,
+                              RtError *error) {
+    return rt_display_check(display, error) && write_colors(image, display, false, stream, error);
 }
 
 bool write_png_of_ids(const RtImage *ids, FILE *stream, RtError *error) {
     uint16_t *samples = allocate(image_area(ids), sizeof *samples, error);
     if (!samples) return false;
     for (size_t i = 0; i < image_area(ids); i++) samples[i] = (uint16_t)ids->pixels[i].r;
-    int status = encode(ids, &(RtDisplay){.bits = 16}, samples, 1, stream);
+    int status = encode(ids, &(RtDisplay){.bits = 16}, samples, 1, true, stream);
     free(samples);
     return encoded(status, error);
 }
