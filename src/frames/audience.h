@@ -4,12 +4,17 @@
 
 #include "rtlua/rtlua.h"
 
+typedef enum {
+    FILE_TO_READ,  /* or to look for */
+    FILE_WAS_READ, /* along with the last FILE_TO_READ, as a model's textures are */
+    FILE_TO_WRITE,
+} FileUse;
+
 typedef struct {
     void (*on_frame)(void *context, const RtFrame *frame);
     void (*on_save)(void *context, const RtImage *image, const RtDisplay *display);
 
-    /* Before the script reads a file or looks for it; or when it writes one. */
-    void (*on_file)(void *context, const char *path, bool is_written);
+    void (*on_file)(void *context, const char *path, FileUse use);
 
     /* Many times a second while Lua code runs. `place` is such as "scene.lua:12: ". */
     void (*on_line)(void *context, const char *place);

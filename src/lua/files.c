@@ -10,13 +10,13 @@
 /* In the registry: the script's folder, empty or ending in a slash. */
 static const char FOLDER_KEY = 0;
 
-void note_file(lua_State *L, const char *path, bool is_written) {
+void note_file(lua_State *L, const char *path, FileUse use) {
     const Audience *audience = api_audience(L);
-    if (audience) audience->on_file(audience->context, path, is_written);
+    if (audience) audience->on_file(audience->context, path, use);
 }
 
 static bool is_there(lua_State *L, const char *path) {
-    note_file(L, path, false);
+    note_file(L, path, FILE_TO_READ);
     return access(path, F_OK) == 0;
 }
 
@@ -37,7 +37,7 @@ static void note_stock_module(lua_State *L) {
     lua_pushvalue(L, 1);
     lua_getfield(L, lua_upvalueindex(1), "path");
     if (lua_pcall(L, 2, 1, 0) == LUA_OK && lua_isstring(L, -1))
-        note_file(L, lua_tostring(L, -1), false);
+        note_file(L, lua_tostring(L, -1), FILE_TO_READ);
 }
 
 /* Not through package.path, where a folder with ';' or '?' in its name would be misread. */
@@ -69,14 +69,14 @@ static int with_found_path(lua_State *L) {
 static int open_file(lua_State *L) {
     const char *mode = luaL_optstring(L, 2, "r");
     if (mode[0] == 'r' && !strchr(mode, '+')) return with_found_path(L);
-    note_file(L, luaL_checkstring(L, 1), true);
+    note_file(L, luaL_checkstring(L, 1), FILE_TO_WRITE);
     return call_stock(L);
 }
 
 /* Stands in for a stock function that changes each file that it is given. */
 static int change_files(lua_State *L) {
     for (int i = 1; i <= lua_gettop(L); i++)
-        if (lua_type(L, i) == LUA_TSTRING) note_file(L, lua_tostring(L, i), true);
+        if (lua_type(L, i) == LUA_TSTRING) note_file(L, lua_tostring(L, i), FILE_TO_WRITE);
     return call_stock(L);
 }
 

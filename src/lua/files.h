@@ -1,8 +1,8 @@
 /* Where a script's files are found: in the working directory, and then beside the script. */
 #pragma once
 
+#include "frames/audience.h"
 #include <lua.h>
-#include <stdbool.h>
 
 /* Makes `require`, dofile, loadfile, io.lines and io.open look there. `script` may be NULL. */
 void files_open(lua_State *L, const char *script);
@@ -11,4 +11,4 @@ void files_open(lua_State *L, const char *script);
 const char *push_found_path(lua_State *L, const char *path);
 
 /* Tells the run's audience, if it has one. push_found_path does so by itself. */
-void note_file(lua_State *L, const char *path, bool is_written);
+void note_file(lua_State *L, const char *path, FileUse use);

@@ -124,7 +124,7 @@ static int new_model(lua_State *L) {
     lua_pushlstring(L, files.items, files.count);
     free(files.items);
     for (size_t at = 0; at < files.count; at += strlen(lua_tostring(L, -1) + at) + 1)
-        note_file(L, lua_tostring(L, -1) + at, false);
+        note_file(L, lua_tostring(L, -1) + at, FILE_WAS_READ);
     args_check(&args, *handle != NULL, &error);
     /* A material that is made anew for each call may hold large textures. */
     keep(L, key, bytes + (options.material ? MOST_KEPT_BYTES / 8 : 4096));

@@ -17,7 +17,7 @@ typedef struct {
     bool is_tracing;
     RtImage *saved; /* the last, while there is no frame */
     RtDisplay saved_display;
-    double next_report;
+    double next_report, reading_since;
     Guard guard;
 } Child;
 
@@ -78,9 +78,12 @@ static void send_saved(const Child *child) {
     message_send(&(Message){MESSAGE_PICTURE, .status = status}, child->saved);
 }
 
-static void on_file(void *context, const char *path, bool is_written) {
-    (void)context;
-    message_send(&(Message){MESSAGE_FILE, .file = watched_file(path, is_written)}, NULL);
+static void on_file(void *context, const char *path, FileUse use) {
+    Child *child = context;
+    Message message = {MESSAGE_FILE, .file = watched_file(path, use == FILE_TO_WRITE)};
+    if (use == FILE_TO_READ) child->reading_since = file_clock();
+    if (use == FILE_WAS_READ) watched_since(&message.file, child->reading_since);
+    message_send(&message, NULL);
 }
 
 static void on_line(void *context, const char *place) {

@@ -43,11 +43,14 @@ static void color_pass(RtPixel *pixels, size_t count, int pass) {
     }
 }
 
-static RtImage *copy_picture(const Session *session, bool has_full_size, RtError *error) {
+/* A pass is always a copy, which the caller may colour. */
+static RtImage *sized_picture(const Session *session, bool has_full_size, RtError *error) {
     const Status *s = &session->status;
     double step = ceil(sqrt((double)s->columns * s->rows / MOST_VIEWED_PIXELS));
     int width = has_full_size ? s->width : (int)ceil(s->columns / step),
         height = has_full_size ? s->height : (int)ceil(s->rows / step);
+    if (width == s->columns && height == s->rows && s->pass == THE_PICTURE)
+        return rt_image_retain(session->picture);
     RtImage *copy = rt_image_new(width, height, error);
     RtPixel *pixel = copy ? rt_image_pixels(copy) : NULL;
     for (int y = 0; pixel && y < height; y++)
@@ -57,7 +60,7 @@ static RtImage *copy_picture(const Session *session, bool has_full_size, RtError
 
 Body picture_png(const Session *session, bool has_full_size) {
     RtError error;
-    RtImage *image = copy_picture(session, has_full_size, &error);
+    RtImage *image = sized_picture(session, has_full_size, &error);
     if (!image) return (Body){0};
     RtDisplay display = session->status.display;
     if (session->has_exposure) display.exposure = session->exposure;
@@ -70,7 +73,8 @@ Body picture_png(const Session *session, bool has_full_size) {
     }
     Body body = {0};
     FILE *stream = open_memstream(&body.bytes, &body.size);
-    bool ok = stream && rt_image_write(image, ".png", stream, &display, &error);
+    bool ok = stream && (has_full_size ? rt_image_write(image, ".png", stream, &display, &error)
+                                       : rt_image_write_quick_png(image, stream, &display, &error));
     if (stream) fclose(stream);
     rt_image_release(image);
     if (!ok) free(body.bytes);

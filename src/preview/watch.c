@@ -26,6 +26,24 @@ WatchedFile watched_file(const char *path, bool is_written) {
     return file;
 }
 
+static double seconds_of(struct timespec time) {
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+double file_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return seconds_of(now);
+}
+
+/* A time in the future is from another machine's clock, and would reload for ever. */
+void watched_since(WatchedFile *file, double start) {
+    struct stat s;
+    if (stat(file->path, &s) == 0 && seconds_of(s.st_ctim) > start &&
+        seconds_of(s.st_ctim) <= file_clock())
+        file->stamp = ~file->stamp;
+}
+
 /* Without the memory for it, a file goes unwatched. */
 void watch_add(Watch *watch, const WatchedFile *file) {
     RtError error;

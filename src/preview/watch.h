@@ -15,6 +15,11 @@ typedef struct {
 
 WatchedFile watched_file(const char *path, bool is_written);
 
+/* For a file that was read before it got its stamp, after `start` by file_clock(). If it has been
+ * saved meanwhile, it counts as changed. */
+void watched_since(WatchedFile *file, double start);
+double file_clock(void);
+
 /* All zeros watches nothing. */
 typedef struct {
     List files;
