@@ -2,9 +2,9 @@
  *
  *     GET  /, and the page's other files
  *     GET  /state?after=VERSION     JSON, as soon as its version is another, or after a second
- *     GET  /image.png, /view.png    the picture so far; the second is smaller if it is coarse or
- * huge GET  /value?x=&y=             a pixel's red, green, blue and alpha POST /set?NAME=VALUE see
- * steer.c */
+ *     GET  /image.png, /view.png    the picture so far; the second is smaller if coarse or huge
+ *     GET  /value?x=&y=             a pixel's red, green, blue and alpha
+ *     POST /set?NAME=VALUE          see steer.c */
 #pragma once
 
 #include "preview/session.h"

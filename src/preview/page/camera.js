@@ -7,7 +7,10 @@ import { add, cross, dot, length, rotate, scale, subtract, unit } from "./vector
 /** An orbit stops this many radians short of a pole, past which the picture would flip. */
 const POLE_MARGIN = 0.01;
 
-/** As the renderer has them, also when the camera looks straight up or down. @param {Camera} camera */
+/**
+ * As the renderer has them, also when the camera looks straight up or down.
+ * @param {Camera} camera
+ */
 export function axesOf({ lookfrom, lookat, vup }) {
   const sight = subtract(lookat, lookfrom), forward = unit(sight), side = cross(forward, unit(vup));
   const isAtPole = length(side) < 1e-12, right = isAtPole ? [1, 0, 0] : unit(side);

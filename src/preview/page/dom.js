@@ -3,7 +3,10 @@
 /** @param {string} id */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** For any element that has a value or can be disabled. @param {string} id */
+/**
+ * For any element that has a value or can be disabled.
+ * @param {string} id
+ */
 export const control = (id) => /** @type {HTMLInputElement} */ (element(id));
 
 /**
@@ -36,10 +39,14 @@ export function numberControl(id, onInput) {
   field.addEventListener("blur", () => { isTyping = false; });
   return (value, isDisabled) => {
     slider.value = String(value);
-    if (!isTyping) field.value = String(Number(value.toPrecision(4)));
+    const text = String(Number(value.toPrecision(4)));
+    if (!isTyping && field.value !== text) field.value = text;
     field.disabled = slider.disabled = isDisabled;
   };
 }
 
-/** Whether a key is the browser's or the system's. @param {KeyboardEvent} event */
+/**
+ * Whether a key is the browser's or the system's.
+ * @param {KeyboardEvent} event
+ */
 export const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;

@@ -3,7 +3,10 @@ import { setText } from "./dom.js";
 import { canvas, pixelAt } from "./picture.js";
 import { oneAtATime } from "./server.js";
 
-/** What each of a pass's channels is called. @type {Record<string, string[]>} */
+/**
+ * What each of a pass's channels is called.
+ * @type {Record<string, string[]>}
+ */
 const CHANNELS = {
   picture: ["R", "G", "B", "A"],
   albedo: ["R", "G", "B"],

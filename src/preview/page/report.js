@@ -32,7 +32,10 @@ function showProblem(problem) {
   setText("problem-text", parts ? parts[3] : problem);
 }
 
-/** It follows the end, unless the reader has scrolled back. @param {State} state */
+/**
+ * It follows the end, unless the reader has scrolled back.
+ * @param {State} state
+ */
 function showLog({ log, running }) {
   if (running && !log) return; // the last run's stays meanwhile, so that the panel does not jump
   const box = element("log"), isAtEnd = box.scrollTop + box.clientHeight >= box.scrollHeight - 4;

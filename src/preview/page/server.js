@@ -4,9 +4,15 @@
 
 const RETRY_MILLISECONDS = 400;
 
-/** Choices that are yet to be sent, in order. @type {Map<string, string>} */
+/**
+ * Choices that are yet to be sent, in order.
+ * @type {Map<string, string>}
+ */
 const unsent = new Map();
-/** For each setting, the first version of the state that has its last choice. @type {Map<string, number>} */
+/**
+ * For each setting, the first version of the state that has its last choice.
+ * @type {Map<string, number>}
+ */
 const takenAt = new Map();
 let version = -1, isSending = false, refusal = "";
 

@@ -23,7 +23,10 @@ export const length = (a) => Math.hypot(...a);
 /** @type {(a: Vector) => Vector} */
 export const unit = (a) => scale(a, 1 / length(a));
 
-/** About a unit axis, by Rodrigues' formula. @type {(a: Vector, axis: Vector, radians: number) => Vector} */
+/**
+ * About a unit axis, by Rodrigues' formula.
+ * @type {(a: Vector, axis: Vector, radians: number) => Vector}
+ */
 export function rotate(a, axis, radians) {
   const along = scale(axis, dot(axis, a));
   return add(along, add(scale(subtract(a, along), Math.cos(radians)), scale(cross(axis, a), Math.sin(radians))));
