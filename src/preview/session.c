@@ -1,5 +1,6 @@
 #include "preview/session.h"
 #include "base/clock.h"
+#include <malloc.h>
 #include <stdlib.h>
 
 Session session_new(const Script *script, const RunOptions *options) {
@@ -54,6 +55,7 @@ void session_reload(Session *session) {
     session->problem.message[0] = '\0';
     session->log = (Log){0};
     session->log_told = 0;
+    malloc_trim(0); /* or the run would inherit the room of earlier pictures, and keep it */
     session->runs++;
     session->version++;
     RtError error;
@@ -73,6 +75,7 @@ static void hear_picture(Session *session, const Status *status, RtImage *pictur
     session->picture = rt_image_retain(picture);
     session->status = *status;
     session->pictures++;
+    if (status->is_done) malloc_trim(0);
     Controls *controls = &session->controls;
     if (status->has_focused) controls->camera = status->camera;
     controls->is_moved = status->has_focused ||
