@@ -125,9 +125,10 @@ t.test("a script that is stuck says where, and a save recovers", function()
   local a <close> = start("a.lua")
   local b <close> = start("b.lua")
   local c <close> = start("c.lua")
-  t.contains(a:fails("still running").problem, "a.lua:2: ")
+  a:fails("a.lua:2: still running")
+  b:fails("still running")
+  c:fails("still running")
   for name, preview in pairs { ["a.lua"] = a, ["b.lua"] = b, ["c.lua"] = c } do
-    if preview ~= a then preview:fails("still running") end
     t.write(name, plain(1))
     preview:shows(1)
   end

@@ -72,7 +72,7 @@ end
 
 -- The ids of the server's children.
 function Preview:children()
-  return t.read(("/proc/%d/task/%d/children"):format(self.id, self.id))
+  return t.shell(("grep -lsx 'PPid:.%d' /proc/[0-9]*/status | cut -d / -f 3"):format(self.id)).out
 end
 
 -- Returns the exit status.
