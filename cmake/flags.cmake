@@ -13,8 +13,12 @@ if(RTLUA_WERROR)
     -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings)
 endif()
 
+if(RTLUA_SANITIZE OR CMAKE_BUILD_TYPE STREQUAL Debug)
+  add_compile_definitions(QUICK_BUILD)
+endif()
+
 if(RTLUA_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -g)
+                      -fno-omit-frame-pointer -O1 -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()

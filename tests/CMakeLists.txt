@@ -5,8 +5,8 @@ function(add_check_program name)
   target_include_directories(${name} PRIVATE .)
   target_link_libraries(${name} PRIVATE rtlua_core PkgConfig::CHECK PkgConfig::CODECS)
   target_include_directories(${name} PRIVATE ../src)
-  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
-  target_compile_options(${name} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE QUICK_BUILD)
+  target_compile_options(${name} PRIVATE -O1 -ffp-contract=off -fno-math-errno -Wall -Wextra)
 endfunction()
 
 # A program that exits with 77 has found that this CPU lacks its instruction set.

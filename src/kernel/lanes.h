@@ -30,7 +30,12 @@
 #define LANES 4
 #endif
 
+/* Builds that only check the code compile several times as fast without the inlining. */
+#ifdef QUICK_BUILD
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 /* For large functions that few scenes need, which would crowd the loops that call them. */
 #define APART static __attribute__((noinline, unused))

@@ -104,9 +104,11 @@ INLINE Floats natural_log(Floats x) {
 INLINE Floats log_to_base(Floats x, float base, float factor) {
     Floats rough = natural_log(x) * factor, whole = round_down(rough + 0.5F);
     Floats power = splat(1);
-    for (int bit = 0; bit < 7; bit++, base *= base)
-        power = choose((to_words(minimum(absolute(whole), splat(127))) >> bit & 1) != 0,
-                       power * base, power);
+    Words exponent = to_words(minimum(absolute(whole), splat(127)));
+    for (int bit = 0; bit < 7; bit++) {
+        power = choose((exponent >> bit & 1) != 0, power * base, power);
+        base *= base;
+    }
     return choose(x == choose(whole < 0, 1 / power, power), whole, rough);
 }
 
