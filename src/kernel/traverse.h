@@ -147,7 +147,7 @@ INLINE bool take_slow_steps(const Walk *walk) {
 }
 
 INLINE void take_quick_steps(const Walk *walk) {
-    uint32_t kinds = walk->world->kinds;
+    uint32_t kinds = walk->world->kinds & ((1U << KIND_NONE) - 1); /* the other bits are no steps */
     if (!walk->nested) kinds &= ~(1U << KIND_INSTANCE | 1U << KIND_EXIT);
     while (sort_steps(walk->flock, kinds)) {
         take_steps(walk, KIND_NODE);

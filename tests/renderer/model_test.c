@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static void crash(void *unused) {
@@ -17,12 +18,11 @@ static void spin(void *unused) {
     for (volatile bool going = true; going;) continue;
 }
 
+/* Not by malloc, whose failure a sanitizer would try to report with yet more memory. */
 static void hoard(void *unused) {
     (void)unused;
     confined_allow(10, 1 << 20);
-    char *volatile block = malloc(1 << 30);
-    if (!block) abort();
-    free(block);
+    if (mmap(NULL, 1 << 30, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) abort();
 }
 
 START_TEST(confined_work_is_stopped_and_takes_nothing_down) {

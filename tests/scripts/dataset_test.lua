@@ -20,8 +20,8 @@ end)
 
 t.test("the matrices give what :project does", function()
   local point = vec3(1, -0.5, 0.7)
-  local function times(rows, v) return vec3(v:dot { table.unpack(rows[1], 1, 3) }, v:dot { table.unpack(rows[2], 1, 3) },
-    v:dot { table.unpack(rows[3], 1, 3) }) end
+  local function by_row(row, v) return v:dot { row[1], row[2], row[3] } end
+  local function times(rows, v) return vec3(by_row(rows[1], v), by_row(rows[2], v), by_row(rows[3], v)) end
   m.each({ CAMERAS.plain, CAMERAS.blurred, CAMERAS.framed }, function(view)
     local k, pose = view:matrices(WIDTH, HEIGHT)
     local seen = times(k, times(pose, point) + { pose[1][4], pose[2][4], pose[3][4] })

@@ -58,7 +58,7 @@ t.test("the tracer shows what the function gives in a script", function()
       return sum / 30
     end,
     hash = function(p) return (math.floor(p.x) * 73856093 + math.floor(p.y) * 19349663) % 1000 / 1000 end,
-    congruence = function(p) return ((math.floor(p.x) * 73 + math.floor(p.y)) * 1103515245 + 12345 & 0xFFFF) / 65536 end,
+    congruence = function(p) return ((math.floor(p.x) * 73 + math.ceil(p.y)) * 1103515245 + 12345 & 0xFFFF) / 65536 end,
     digits = function(p) return math.log(2 ^ (p.x // 1 + 12), 2) // 1 + math.log(10 ^ (p.y // 1 % 5), 10) // 1 end,
     stops = function(_, _, u)
       for i, band in ipairs(bands) do

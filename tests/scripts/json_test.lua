@@ -6,7 +6,8 @@ local function saved(value)
 end
 
 t.test("tables become objects with sorted keys, and lists", function()
-  t.equal(saved { size = { 3, 4.0, 0.1 }, at = vec3(1, -0.0, 2.5), none = {}, list = { { ok = true }, json.null, false } }, [[
+  local list = { { ok = true }, json.null, false }
+  t.equal(saved { size = { 3, 4.0, 0.1 }, at = vec3(1, -0.0, 2.5), none = {}, list = list }, [[
 {
   "at": [1, 0, 2.5],
   "list": [
