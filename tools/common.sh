@@ -31,7 +31,7 @@ need_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
-# build FOLDER [CMAKE OPTIONS]. Quiet unless it fails, and never on standard output, which may
+# [target=NAME] build FOLDER [CMAKE OPTIONS]. Quiet unless it fails, and never on standard output, which may
 # be carrying an image.
 build() {
     local folder=$root/$1 log
@@ -42,7 +42,7 @@ build() {
             "$log" "${build_packages[*]}" >&2
         return 1
     fi
-    if ! log=$(cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1 </dev/null); then
+    if ! log=$(cmake --build "$folder" --target "${target:-all}" --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1 </dev/null); then
         echo "$log" >&2
         return 1
     fi
