@@ -19,7 +19,8 @@ static int64_t to_output(exr_const_context_t exr, void *stream, const void *from
     return (int64_t)size;
 }
 
-static exr_result_t put_header(exr_context_t exr, const RtImage *image, const Plane *planes, int count) {
+static exr_result_t put_header(exr_context_t exr, const RtImage *image, const Plane *planes,
+                               int count) {
     int part = 0;
     exr_result_t status = exr_add_part(exr, NULL, EXR_STORAGE_SCANLINE, &part);
     if (!status)
@@ -54,7 +55,8 @@ static exr_result_t put_chunk(exr_context_t exr, const Plane *planes, int y) {
 }
 
 /* The planes' images have the size of `image`. */
-static bool write_planes(const RtImage *image, const Plane *planes, int count, FILE *stream, RtError *error) {
+static bool write_planes(const RtImage *image, const Plane *planes, int count, FILE *stream,
+                         RtError *error) {
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = stream;
     setup.write_fn = to_output;
@@ -64,8 +66,7 @@ static bool write_planes(const RtImage *image, const Plane *planes, int count, F
     exr_result_t status = exr_start_write(&exr, "image", EXR_WRITE_FILE_DIRECTLY, &setup);
     if (!status) status = put_header(exr, image, planes, count);
     if (!status) status = exr_get_scanlines_per_chunk(exr, 0, &rows);
-    for (int y = 0; !status && y < image->height; y += rows)
-        status = put_chunk(exr, planes, y);
+    for (int y = 0; !status && y < image->height; y += rows) status = put_chunk(exr, planes, y);
     exr_finish(&exr);
     fseek(stream, 0, SEEK_END); /* the last thing written is the table after the header */
     return !status ||
@@ -119,6 +120,6 @@ bool write_exr(const RtImage *image, const RtDisplay *display, FILE *stream, RtE
 /* Under the plain names, which are all that many readers know. */
 bool write_exr_of_pass(const RtImage *image, RtPass pass, FILE *stream, RtError *error) {
     Plane planes[4];
-    return write_planes(image, planes, list_planes(planes, image, LAYERS[pass][1] ? COLORS : GREY), stream,
-                        error);
+    return write_planes(image, planes, list_planes(planes, image, LAYERS[pass][1] ? COLORS : GREY),
+                        stream, error);
 }

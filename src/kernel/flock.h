@@ -88,7 +88,7 @@ typedef struct {
     _Alignas(64) PoolRow trackers[TRACKER_ROWS]; /* see tracking.h */
     RayQueue inner;                              /* see search_only_instance */
     Passers passers;
-_Alignas(64) uint32_t stacks[];              /* see Stacks */
+    _Alignas(64) uint32_t stacks[]; /* see Stacks */
 } Flock;
 
 /* The rays' stacks, end to end: what each has yet to visit, and how far off that begins. */

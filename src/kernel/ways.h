@@ -7,8 +7,8 @@
 /* How a queue's rays are to be traced. */
 typedef struct {
     bool any_hit;       /* within each ray's distance; or else the nearest at any distance */
-    bool bounded; /* the nearest, but within that distance */
-uint32_t beam_size; /* so many camera rays in a row are alike; or 0 */
+    bool bounded;       /* the nearest, but within that distance */
+    uint32_t beam_size; /* so many camera rays in a row are alike; or 0 */
 } Search;
 
 INLINE void try_loose_shapes(const FlatWorld *world, RayQueue *queue, bool endless) {
