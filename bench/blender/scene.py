@@ -78,7 +78,8 @@ def paint_vertices(shape):
 
 
 def build():
-    tiles = image("tiles", lambda u, v: (0.75, 0.7, 0.6) if int(12 * u) + int(12 * v) & 1 else (0.3 + 0.4 * u, 0.4, 0.5))
+    tiles = image("tiles", lambda u, v: (0.75, 0.7, 0.6) if int(12 * u) + int(12 * v) & 1 else (0.3 + 0.4 * u,
+                                                                                                0.4, 0.5))
     add("plane", material("floor", {"Base Color": tiles, "Roughness": 0.7}), size=12)
 
     metallic = image("metallic", lambda u, v: [int(8 * v) & 1] * 3, False)
