@@ -7,6 +7,12 @@ target_compile_definitions(rtlua_flags INTERFACE _GNU_SOURCE)
 # and it asks for a fused multiply-add where it wants one.
 target_compile_options(rtlua_flags INTERFACE -ffp-contract=off -fno-math-errno -Wall -Wextra)
 
+# The same objects go into the command and into shared libraries. With their symbols hidden and not
+# open to replacement, they are optimised as a program's are.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+target_compile_options(rtlua_flags INTERFACE -fno-semantic-interposition)
+
 if(RTLUA_WERROR)
   target_compile_options(rtlua_flags INTERFACE
     -Werror -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wstrict-prototypes

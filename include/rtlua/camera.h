@@ -1,6 +1,9 @@
 #pragma once
 
+#include "rtlua/linkage.h"
 #include "rtlua/scene.h"
+
+RT_BEGIN_API
 
 /* What a camera's `span` is. */
 typedef enum {
@@ -45,3 +48,5 @@ typedef struct {
 
 bool rt_camera_matrices(const RtCamera *camera, int width, int height, RtMatrices *matrices,
                         RtError *error);
+
+RT_END_API

@@ -7,9 +7,12 @@
  *     RtFormula *formula = rt_formula(graph, &stripes, 1, &error); */
 #pragma once
 
+#include "rtlua/linkage.h"
 #include "rtlua/material.h"
 #include <stddef.h>
 #include <stdint.h>
+
+RT_BEGIN_API
 
 #define RT_MAX_FORMULA_STEPS 50000 /* the operations that its results depend on */
 #define RT_MAX_GRAPH_TERMS 250000  /* all that were made on the way */
@@ -132,3 +135,5 @@ bool rt_formula_evaluate(const RtFormula *formula, const double inputs[RT_INPUTS
                          RtError *error);
 
 RtTexture *rt_formula_texture(RtFormula *formula, RtError *error);
+
+RT_END_API

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "rtlua/error.h"
+#include "rtlua/linkage.h"
 #include <stdbool.h>
 #include <stdio.h>
+
+RT_BEGIN_API
 
 #define RT_MAX_IMAGE_SIDE 32768
 #define RT_MAX_IMAGE_PIXELS 268435456
@@ -76,3 +79,5 @@ bool rt_image_print(const RtImage *image, FILE *stream, const RtDisplay *display
 /* A PNG without compression, for a reader that is waiting for it. */
 bool rt_image_write_quick_png(const RtImage *image, FILE *stream, const RtDisplay *display,
                               RtError *error);
+
+RT_END_API

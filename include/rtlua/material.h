@@ -1,7 +1,10 @@
 /* Materials. All are immutable, so threads and frames can share them. */
 #pragma once
 
+#include "rtlua/linkage.h"
 #include "rtlua/texture.h"
+
+RT_BEGIN_API
 
 typedef struct RtMaterial RtMaterial;
 
@@ -32,3 +35,5 @@ RtMaterial *rt_shadow_catcher(RtError *error);
 /* Gives off this radiance from both sides, and reflects nothing. */
 RtMaterial *rt_light(RtPaint emit, RtError *error);
 void rt_material_release(RtMaterial *material);
+
+RT_END_API

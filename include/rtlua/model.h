@@ -1,7 +1,10 @@
 /* Shapes from 3D model files. */
 #pragma once
 
+#include "rtlua/linkage.h"
 #include "rtlua/scene.h"
+
+RT_BEGIN_API
 
 #define RT_MAX_MODEL_BYTES 2000000000 /* in each of its files */
 #define RT_MAX_MODEL_FACES 33000000
@@ -23,3 +26,5 @@ typedef struct {
 /* Reads OBJ, PLY, STL, glTF, GLB and what else Assimp does. That happens in a child process, so a
  * damaged file is an error and no more. `bytes` gets about the memory that the shape holds. */
 RtShape *rt_model(const char *path, const RtModelOptions *options, size_t *bytes, RtError *error);
+
+RT_END_API

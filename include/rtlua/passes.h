@@ -2,6 +2,9 @@
 #pragma once
 
 #include "rtlua/image.h"
+#include "rtlua/linkage.h"
+
+RT_BEGIN_API
 
 /* Depth and id are those at a pixel's centre, in all three colours. The others are its means. */
 typedef enum {
@@ -30,3 +33,5 @@ bool rt_ids_fit_png(const RtImage *picture);
 bool rt_pass_save(const RtImage *picture, RtPass pass, const char *path, const char *note,
                   RtError *error);
 bool rt_pass_read_note(const char *path, char note[RT_MAX_NOTE], RtError *error);
+
+RT_END_API

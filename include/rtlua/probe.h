@@ -2,7 +2,10 @@
  */
 #pragma once
 
+#include "rtlua/linkage.h"
 #include "rtlua/scene.h"
+
+RT_BEGIN_API
 
 /* Keeps the trees that it has built, for the next ray. One thread at a time may use it. */
 typedef struct RtProbe RtProbe;
@@ -20,3 +23,5 @@ void rt_probe_free(RtProbe *probe);
 /* The first surface along the ray, as the shutter opens. */
 bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 direction, RtHit *hit,
                   RtError *error);
+
+RT_END_API

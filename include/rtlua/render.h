@@ -10,9 +10,12 @@
 #pragma once
 
 #include "rtlua/camera.h"
+#include "rtlua/linkage.h"
 #include "rtlua/passes.h"
 #include "rtlua/sky.h"
 #include <stdint.h>
+
+RT_BEGIN_API
 
 #define RT_MAX_SAMPLES 1000000000
 #define RT_LEAST_NOISE 1e-4
@@ -115,3 +118,5 @@ bool rt_renderer_restore(RtRenderer *renderer, const char *path, RtError *error)
 /* The instruction set that renderers use: the best that the CPU has, or the one that RTLUA_ISA
  * names in the environment. NULL if that one is unknown or cannot run here. */
 const char *rt_instruction_set(RtError *error);
+
+RT_END_API

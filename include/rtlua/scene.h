@@ -2,8 +2,11 @@
 #pragma once
 
 #include "rtlua/formula.h"
+#include "rtlua/linkage.h"
 #include <stddef.h>
 #include <stdint.h>
+
+RT_BEGIN_API
 
 /* In one shape. The first two count each use of a shared part. */
 #define RT_MAX_PRIMITIVES 1e15
@@ -112,3 +115,5 @@ RtHolds rt_shape_holds(const RtShape *shape);
 
 RtShape *rt_shape_retain(RtShape *shape);
 void rt_shape_release(RtShape *shape);
+
+RT_END_API

@@ -1,7 +1,10 @@
 /* What rays see that hit nothing. Skies are immutable. */
 #pragma once
 
+#include "rtlua/linkage.h"
 #include "rtlua/scene.h"
+
+RT_BEGIN_API
 
 typedef struct RtSky RtSky;
 
@@ -34,3 +37,5 @@ RtSky *rt_sky_with_lamps(const RtSky *sky, RtShape *lamps, RtError *error);
 
 /* The memory that its pixels take. */
 size_t rt_sky_bytes(const RtSky *sky);
+
+RT_END_API

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "rtlua/image.h"
+#include "rtlua/linkage.h"
 #include "rtlua/vec3.h"
+
+RT_BEGIN_API
 
 #define RT_MAX_TEXTURE_NESTING 100 /* checkers inside one another */
 
@@ -68,3 +71,5 @@ bool rt_texture_has_alpha(const RtTexture *texture);
 /* The memory that its own pixels take. */
 size_t rt_texture_bytes(const RtTexture *texture);
 void rt_texture_release(RtTexture *texture);
+
+RT_END_API

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "rtlua/error.h"
+#include "rtlua/linkage.h"
 #include <stdbool.h>
 #include <stddef.h>
+
+RT_BEGIN_API
 
 typedef struct {
     const char *path;  /* .mp4, .webm or .gif */
@@ -29,3 +32,5 @@ bool rt_video_can_save(const char *path, RtError *error);
 
 /* The film appears whole or not at all. */
 bool rt_video_save(const RtVideo *video, RtError *error);
+
+RT_END_API

@@ -5,18 +5,23 @@
 
 enum { MAX_KERNELS = 3 };
 
-/* From narrow to wide. The features are the ones that cmake/kernels.cmake turns on. */
+/* These are the features that cmake/kernels.cmake turns on. */
+#define RUNS_AVX2                                                                                  \
+    (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&                            \
+     __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
+#define RUNS_AVX512                                                                                \
+    (RUNS_AVX2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&       \
+     __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"))
+
+/* From narrow to wide. */
 static int runnable_kernels(const Kernel *kernels[MAX_KERNELS]) {
     int count = 0;
     kernels[count++] = &KERNEL_baseline;
-#ifdef __x86_64__
-    if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-          __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")))
-        return count;
-    kernels[count++] = &KERNEL_avx2;
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"))
-        kernels[count++] = &KERNEL_avx512;
+#ifdef HAS_AVX2
+    if (RUNS_AVX2) kernels[count++] = &KERNEL_avx2;
+#endif
+#ifdef HAS_AVX512
+    if (RUNS_AVX512) kernels[count++] = &KERNEL_avx512;
 #endif
     return count;
 }
