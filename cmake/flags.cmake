@@ -5,6 +5,9 @@ target_compile_definitions(rtlua_flags INTERFACE _GNU_SOURCE)
 
 # The compiler may not fuse or reorder arithmetic: the kernel's error bounds count each rounding,
 # and it asks for a fused multiply-add where it wants one.
+if(NOT top_level)
+  target_compile_options(rtlua_flags INTERFACE -fno-fast-math) # whatever the outer project says
+endif()
 target_compile_options(rtlua_flags INTERFACE -ffp-contract=off -fno-math-errno -Wall -Wextra)
 
 # The same objects go into the command and into shared libraries. With their symbols hidden and not

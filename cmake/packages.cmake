@@ -1,0 +1,27 @@
+# `cpack`, in the build folder, makes a tarball, and a .deb where Debian's tools are.
+set(CPACK_GENERATOR TGZ)
+find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(DPKG_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME rtlua-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_DESCRIPTION "Renders pictures, films and labelled data sets from Lua 5.4 scripts.
+This package has the command, the C library with its headers, the manual and
+the examples.")
+set(CPACK_SOURCE_IGNORE_FILES "/build[^/]*/" "/\\.git(/|$)")
+
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER unspecified CACHE STRING "Who answers for the .deb: Name <address>")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
+# dpkg-shlibdeps finds what is linked. It cannot see what is loaded or started at run time.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${assimp_major} (>= 5.2)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
+
+include(CPack)
