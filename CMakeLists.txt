@@ -30,6 +30,7 @@ include(cmake/embed.cmake)
 include(cmake/flags.cmake)
 include(cmake/kernels.cmake)
 include(cmake/library.cmake)
+include(cmake/denoiser.cmake)
 
 if(RTLUA_COMMAND)
   include(cmake/command.cmake)

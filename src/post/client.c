@@ -1,16 +1,19 @@
 #include "post/client.h"
 #include "base/memory.h"
-#include "base/path.h"
-#include "post/oidn.h"
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define LIBRARY "libOpenImageDenoise.so.2"
 
 enum { MILLISECONDS_BETWEEN_LOOKS = 50 };
 
@@ -35,22 +38,61 @@ static bool take_answer(const Client *client, RtWatcher watcher, RtError *error)
     return !error->message[0];
 }
 
-static bool spawn(Client *client, const char *library, int threads, char **environment,
-                  RtError *error) {
+/* `place` is the file, its folder, or the folder above that. False if it is none of those. */
+static bool find_in(const char *place, char path[PATH_MAX]) {
+    static const char *const ENDINGS[] = {"", "/" LIBRARY, "/lib/" LIBRARY};
+    for (size_t i = 0; place && *place && i < COUNT_OF(ENDINGS); i++) {
+        struct stat status;
+        snprintf(path, PATH_MAX, "%s%s%s", *place == '/' ? "" : "./", place, ENDINGS[i]);
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) return true;
+    }
+    return false;
+}
+
+/* Where RTLUA_OIDN says, or in conda's active environment, or else a name for the loader. */
+static bool find_library(char path[PATH_MAX], RtError *error) {
+    const char *chosen = getenv("RTLUA_OIDN");
+    if (chosen && *chosen)
+        return find_in(chosen, path) ||
+               FAIL(error, "it is now '%s', which has no " LIBRARY, chosen);
+    if (!find_in(getenv("CONDA_PREFIX"), path)) snprintf(path, PATH_MAX, LIBRARY);
+    return true;
+}
+
+/* Runs the built-in program from a file in memory. Returns an errno. */
+static int run_server(pid_t *server, const posix_spawn_file_actions_t *actions,
+                      const char **words) {
+    enum { EXECUTABLE = 0x10 }; /* MFD_EXEC, which Linux knows from 6.3 on */
+    int file = memfd_create(words[0], MFD_CLOEXEC | EXECUTABLE);
+    if (file < 0 && errno == EINVAL) file = memfd_create(words[0], MFD_CLOEXEC);
+    if (file < 0) return errno;
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    ssize_t written = write(file, DENOISER->bytes, DENOISER->size);
+    int problem = written < 0 ? errno : (size_t)written < DENOISER->size ? ENOSPC : 0;
+    if (!problem) problem = posix_spawn(server, path, actions, NULL, (char **)words, environ);
+    close(file);
+    return problem;
+}
+
+static bool spawn(Client *client, const char *library, int threads, RtError *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return FAIL(error, "%s", strerror(errno));
     char count[16];
     snprintf(count, sizeof count, "%d", threads);
-    const char *words[] = {SERVER_NAME, library, count, NULL};
     posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     pid_t server = 0;
-    int problem =
-        posix_spawn(&server, "/proc/self/exe", &actions, NULL, (char **)words, environment);
-    posix_spawn_file_actions_destroy(&actions);
+    int problem = posix_spawn_file_actions_init(&actions);
+    if (!problem) {
+        problem = posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+        if (!problem)
+            problem = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+        if (!problem)
+            problem = run_server(&server, &actions,
+                                 (const char *[]){DENOISER->name, library, count, NULL});
+        posix_spawn_file_actions_destroy(&actions);
+    }
     close(ends[1]);
     if (problem) {
         close(ends[0]);
@@ -62,35 +104,11 @@ static bool spawn(Client *client, const char *library, int threads, char **envir
     return false;
 }
 
-/* With the C++ library that lies beside it in place of the system's. AddressSanitizer, in a build
- * that has it, must be told to put up with that. */
-static bool spawn_with_its_runtime(Client *client, const char *library, int threads,
-                                   RtError *error) {
-    static const char NAME[] = "LD_PRELOAD=";
-    char preload[2 * PATH_MAX];
-    snprintf(preload, sizeof preload, "%s%.*slibstdc++.so.6", NAME,
-             (int)(path_name(library) - library), library);
-    if (path_name(library) == library || access(preload + strlen(NAME), R_OK) != 0) return false;
-    size_t count = 0;
-    while (environ[count]) count++;
-    char **environment = allocate(count + 3, sizeof *environment, error);
-    if (!environment) return false;
-    count = 0;
-    environment[count++] = preload;
-    environment[count++] = (char *)"ASAN_OPTIONS=verify_asan_link_order=0";
-    for (char **entry = environ; *entry; entry++)
-        if (strncmp(*entry, NAME, strlen(NAME)) != 0) environment[count++] = *entry;
-    bool ok = spawn(client, library, threads, environment, error);
-    free(environment);
-    return ok;
-}
-
 bool client_start(Client *client, int threads, RtError *error) {
     char library[PATH_MAX];
     RtError cause;
     if (client->server ||
-        (oidn_find(library, &cause) && (spawn(client, library, threads, environ, &cause) ||
-                                        spawn_with_its_runtime(client, library, threads, &cause))))
+        (find_library(library, &cause) && spawn(client, library, threads, &cause)))
         return true;
     return FAIL(
         error,

@@ -1,16 +1,18 @@
-/* Open Image Denoise runs in a second process of the same program. In the first, the system's C++
- * library is loaded already, and conda's build needs a newer one, which it brings along.
+/* Open Image Denoise runs in a second process. In the first, the system's C++ library is loaded
+ * already, and conda's build needs a newer one, which it brings along. The program for it, in
+ * server/, is built into the core, so that it is at hand wherever the core is linked or installed.
  *
- * The server is started with this name, the library and a number of threads, and with a socket as
+ * The server is started with the library and a number of threads, and with a socket as
  * its standard input. It answers its start and each Request with an RtError, which is empty if all
  * went well. A Request is followed by the pixels of its inputs, and a good answer by the result's.
  */
 #pragma once
 
+#include "base/embedded.h"
 #include <stdbool.h>
-#include <stddef.h>
 
-extern const char SERVER_NAME[];
+/* A list of one: the server's executable. */
+extern const EmbeddedFile DENOISER[];
 
 typedef struct {
     int width, height;

@@ -1,12 +1,7 @@
-#include "post/oidn.h"
+#include "post/server/oidn.h"
 #include "base/memory.h"
 #include <dlfcn.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-#define LIBRARY "libOpenImageDenoise.so.2"
 
 static const struct {
     const char *name;
@@ -23,26 +18,6 @@ static const struct {
     {"oidnCommitFilter", offsetof(Oidn, commit_filter)},
     {"oidnExecuteFilter", offsetof(Oidn, execute_filter)},
 };
-
-/* `place` is the file, its folder, or the folder above that. False if it is none of those. */
-static bool find_in(const char *place, char path[PATH_MAX]) {
-    static const char *const ENDINGS[] = {"", "/" LIBRARY, "/lib/" LIBRARY};
-    for (size_t i = 0; place && *place && i < COUNT_OF(ENDINGS); i++) {
-        struct stat status;
-        snprintf(path, PATH_MAX, "%s%s%s", *place == '/' ? "" : "./", place, ENDINGS[i]);
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) return true;
-    }
-    return false;
-}
-
-bool oidn_find(char path[PATH_MAX], RtError *error) {
-    const char *chosen = getenv("RTLUA_OIDN");
-    if (chosen && *chosen)
-        return find_in(chosen, path) ||
-               FAIL(error, "it is now '%s', which has no " LIBRARY, chosen);
-    if (!find_in(getenv("CONDA_PREFIX"), path)) snprintf(path, PATH_MAX, LIBRARY);
-    return true;
-}
 
 bool oidn_load(Oidn *oidn, const char *path, RtError *error) {
     void *library = dlopen(path, RTLD_NOW);

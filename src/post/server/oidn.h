@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/error.h"
-#include <limits.h>
 #include <stddef.h>
 
 typedef struct OidnDevice OidnDevice;
@@ -24,9 +23,5 @@ typedef struct {
     void (*commit_filter)(OidnFilter *);
     void (*execute_filter)(OidnFilter *);
 } Oidn;
-
-/* Where RTLUA_OIDN says, or in conda's active environment, or else a name for the loader to find.
- */
-bool oidn_find(char path[PATH_MAX], RtError *error);
 
 bool oidn_load(Oidn *oidn, const char *path, RtError *error);
