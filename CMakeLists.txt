@@ -6,6 +6,7 @@ project(rtlua VERSION ${version} LANGUAGES C DESCRIPTION "Fast CPU path tracer t
 # Inside another project, only the library is wanted.
 string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" top_level)
 option(RTLUA_COMMAND "Build the rtlua program, which needs Lua" ${top_level})
+option(RTLUA_MODULE "Build rtlua.so, the module for stock Lua" ${RTLUA_COMMAND})
 option(RTLUA_INSTALL "Add rules for installing" ${top_level})
 option(RTLUA_TESTS "Build the tests, which need Check" OFF)
 option(RTLUA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -31,6 +32,14 @@ include(cmake/flags.cmake)
 include(cmake/kernels.cmake)
 include(cmake/library.cmake)
 include(cmake/denoiser.cmake)
+
+if(RTLUA_COMMAND OR RTLUA_MODULE)
+  include(cmake/bindings.cmake)
+endif()
+
+if(RTLUA_MODULE)
+  include(cmake/module.cmake)
+endif()
 
 if(RTLUA_COMMAND)
   include(cmake/command.cmake)

@@ -14,6 +14,12 @@ file(RELATIVE_PATH headers_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAK
 configure_file(packaging/rtlua.pc.in rtlua.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/rtlua.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+if(RTLUA_MODULE)
+  # Lua looks in /usr/local/lib/lua/5.4, and Debian's in /usr/lib/lua/5.4 too, whatever the architecture.
+  set(RTLUA_MODULE_DIR lib/lua/5.4 CACHE STRING "Where the Lua module is installed, from the prefix")
+  install(TARGETS rtlua_module LIBRARY DESTINATION ${RTLUA_MODULE_DIR})
+endif()
+
 if(NOT RTLUA_COMMAND)
   return()
 endif()

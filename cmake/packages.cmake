@@ -9,8 +9,8 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_FILE_NAME rtlua-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION "Renders pictures, films and labelled data sets from Lua 5.4 scripts.
-This package has the command, the C library with its headers, the manual and
-the examples.")
+This package has the command, the C library with its headers, the Lua module,
+the manual and the examples.")
 set(CPACK_SOURCE_IGNORE_FILES "/build[^/]*/" "/\\.git(/|$)")
 
 set(CPACK_DEBIAN_PACKAGE_MAINTAINER unspecified CACHE STRING "Who answers for the .deb: Name <address>")

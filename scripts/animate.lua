@@ -6,6 +6,9 @@ local support = select(2, ...)
 
 local MAX_FRAMES = 1000000
 
+-- So that after an error, the next frame is not taken for one of this film's.
+local FORGET_FRAMES = setmetatable({}, { __close = function() support.expect_frames(-1) end })
+
 ---Reads a call that has fields of its own, and passes on those of render().
 ---@param owner string
 ---@param ordered integer How many of its own may come without a name.
@@ -26,6 +29,7 @@ function support.play(owner, fields, loop, scene)
   local expected = ("a whole number from 1 to %d"):format(MAX_FRAMES)
   support.check(owner, "frames", fields.frames, frames >= 1 and frames <= MAX_FRAMES, expected)
   local steps = loop and frames or math.max(frames - 1, 1)
+  local _ <close> = FORGET_FRAMES
   for frame = 1, frames do
     local changes = scene((frame - 1) / steps, frame)
     if type(changes) ~= "table" then
@@ -39,6 +43,7 @@ function support.play(owner, fields, loop, scene)
     if job.output then support.expect_frames(frames - frame) end
     rt.render(job)
   end
+  support.end_film(owner)
 end
 
 function rt.animate(...)

@@ -6,7 +6,9 @@
 ---@field describe fun(value: any): string Such as "a vec3".
 ---@field read_arguments fun(owner: string, ordered: integer, names: string[], ...): table<string, any>
 ---@field namespace fun(name: string): table An empty table in which a missing name is an error.
----@field expect_frames fun(count: integer) Says how many frames follow the next one.
+---@field expect_frames fun(count: integer) Says how many frames follow the next one, or -1 for unknown.
+---@field end_film fun(owner: string) Says that the last of them is done.
+---@field sorted_pairs fun(t: table): function For where order matters: under `require`, `pairs` is stock Lua's.
 ---@field save_text fun(owner: string, path: string, text: string) The file appears whole or not at all.
 ---@field color fun(owner: string, name: string, value: any): Vec3 From any way of writing a colour.
 ---@field vec3 fun(owner: string, name: string, value: any): Vec3

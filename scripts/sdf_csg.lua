@@ -17,7 +17,7 @@ local MAX_NESTING = 1000
 local function gather(owner, list, solids, depth)
   if depth > MAX_NESTING then support.fail(owner, "the lists are nested too deep, or one holds itself") end
   local expected = 1
-  for key, value in pairs(list) do
+  for key, value in support.sorted_pairs(list) do
     if math.type(key) ~= "integer" then support.fail(owner, ("unknown field '%s'"):format(key)) end
     if key ~= expected then support.fail(owner, ("entry %d of the list is missing (nil)"):format(expected)) end
     if type(value) == "table" then

@@ -78,7 +78,7 @@ end
 ---@return any[]
 local function keys_of(t)
   local keys = {}
-  for key in pairs(t) do keys[#keys + 1] = key end
+  for key in support.sorted_pairs(t) do keys[#keys + 1] = key end
   return keys
 end
 pure[keys_of] = true
@@ -92,6 +92,7 @@ twins[pairs] = function(t)
     return keys[i], keys[i] ~= nil and t[keys[i]]
   end
 end
+twins[support.sorted_pairs] = twins[pairs]
 
 ---@param list table
 ---@param first integer?

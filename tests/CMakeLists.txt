@@ -36,7 +36,19 @@ target_link_options(renderer_tests PRIVATE -Wl,--wrap=world_compile,--wrap=bvh_b
 add_test(NAME renderer COMMAND renderer_tests)
 
 file(GLOB script_tests CONFIGURE_DEPENDS scripts/*_test.lua)
+
+# Stock Lua cannot load a module that needs a sanitizer's runtime. The host below is built with it.
+if(RTLUA_SANITIZE OR NOT RTLUA_MODULE)
+  list(FILTER script_tests EXCLUDE REGEX "/module_test\\.lua$")
+endif()
+
 foreach(script IN LISTS script_tests)
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name} COMMAND rtlua -q ${script} $<TARGET_FILE:rtlua> ${PROJECT_SOURCE_DIR})
 endforeach()
+
+if(RTLUA_MODULE)
+  add_executable(states_test module/states_test.c)
+  target_link_libraries(states_test PRIVATE rtlua_flags PkgConfig::LUA Threads::Threads)
+  add_test(NAME module_states COMMAND states_test $<TARGET_FILE:rtlua_module>)
+endif()

@@ -19,7 +19,8 @@ struct Director {
 };
 
 static bool claim_stdout(Director *director, RtError *error) {
-    if (!director->image_stream) director->image_stream = stdout_take(error);
+    if (!director->image_stream)
+        director->image_stream = director->options->is_hosted ? stdout : stdout_take(error);
     return director->image_stream != NULL;
 }
 
@@ -36,7 +37,7 @@ Director *director_new(const RunOptions *options, RtError *error) {
 
 void director_free(Director *director) {
     if (!director) return;
-    if (director->image_stream) fclose(director->image_stream);
+    if (director->image_stream && !director->options->is_hosted) fclose(director->image_stream);
     tracer_close(&director->tracer);
     sequences_free(&director->sequences);
     leftovers_free(&director->leftovers);
@@ -179,6 +180,10 @@ Picture *director_render(Director *director, const Shot *shot, RtError *error) {
     Plan plan;
     if (!sequences_plan(&director->sequences, &plan, shot, &frame, director->options, error))
         return NULL;
+    for (int i = 0; i < plan.count && director->frames_to_follow >= 0; i++) {
+        Sequence *sequence = plan.targets[i].sequence;
+        sequence->video.promised = sequence->count + director->frames_to_follow;
+    }
     const Audience *audience = director->options->audience;
     if (audience) {
         audience->on_frame(audience->context, &frame);
@@ -218,6 +223,11 @@ bool director_save(Director *director, const RtImage *image, const char *path,
         progress_say(&director->tracer.progress, "wrote %s (%dx%d)", shown_name(path),
                      rt_image_width(image), rt_image_height(image));
     return ok;
+}
+
+bool director_end_film(Director *director, RtError *error) {
+    return !director->options->is_hosted ||
+           encode_promised(director->sequences.first, &director->tracer, error);
 }
 
 bool director_finish(Director *director, RtError *error) {

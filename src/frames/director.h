@@ -16,6 +16,9 @@ const RunOptions *director_options(const Director *director);
 /* Says that `count` frames follow the next one in its film, for the time left. */
 void director_expect(Director *director, int count);
 
+/* Says that those frames are done. A hosted run may never be finished, so it encodes them now. */
+bool director_end_film(Director *director, RtError *error);
+
 /* The caller frees the picture. */
 Picture *director_render(Director *director, const Shot *shot, RtError *error);
 

@@ -19,6 +19,7 @@ typedef struct {
     int width, height, samples, threads;
     bool has_seed, denoise, quiet, resume;
     bool has_prompt; /* where each statement is a run of its own */
+    bool is_hosted;  /* by another program, which keeps its standard output and may have failed */
     int64_t seed;
     Selection selection;
     double noise, time, checkpoint_seconds;

@@ -18,6 +18,8 @@ typedef struct Sequence {
         bool has_alpha;
         int *numbers; /* of the frames that go into the film */
         size_t length, capacity;
+        int promised;   /* the count at which a helper's loop will end, or 0 */
+        size_t encoded; /* the length of the film that this run has written */
     } video;
     struct Sequence *next;
 } Sequence;

@@ -2,8 +2,30 @@
 #include "base/clock.h"
 #include "frames/films.h"
 
+static bool is_cut_short(const Sequence *sequence) {
+    return sequence->count < sequence->video.promised ||
+           sequence->traced + sequence->kept < sequence->count;
+}
+
 static bool is_to_encode(const Sequence *sequence, const RunOptions *options) {
-    return sequence->video.length > 0 && !selection_is_part(&options->selection);
+    return sequence->video.length > 0 && !selection_is_part(&options->selection) &&
+           !(options->is_hosted && is_cut_short(sequence));
+}
+
+static bool update_film(Sequence *sequence, Tracer *tracer, RtError *error) {
+    if (!is_to_encode(sequence, tracer->options) ||
+        sequence->video.encoded == sequence->video.length)
+        return true;
+    if (!film_encode(sequence, &tracer->progress, tracer->options->interrupt, error)) return false;
+    sequence->video.encoded = sequence->video.length;
+    return true;
+}
+
+bool encode_promised(Sequence *first, Tracer *tracer, RtError *error) {
+    for (Sequence *sequence = first; sequence; sequence = sequence->next)
+        if (sequence->count == sequence->video.promised && !update_film(sequence, tracer, error))
+            return false;
+    return true;
 }
 
 static void sum_up(const Sequence *sequence, Tracer *tracer, Duration taken) {
@@ -29,13 +51,11 @@ static void sum_up(const Sequence *sequence, Tracer *tracer, Duration taken) {
 }
 
 /* No frame goes until every film is whole, so that a failure costs no tracing. */
-bool wrap_up(const Sequence *first, Tracer *tracer, Leftovers *leftovers, double started,
+bool wrap_up(Sequence *first, Tracer *tracer, Leftovers *leftovers, double started,
              RtError *error) {
     const RunOptions *options = tracer->options;
-    for (const Sequence *sequence = first; sequence; sequence = sequence->next)
-        if (is_to_encode(sequence, options) &&
-            !film_encode(sequence, &tracer->progress, options->interrupt, error))
-            return false;
+    for (Sequence *sequence = first; sequence; sequence = sequence->next)
+        if (!update_film(sequence, tracer, error)) return false;
     for (const Sequence *sequence = first; sequence; sequence = sequence->next) {
         if (is_to_encode(sequence, options)) {
             leftovers_clear(leftovers, sequence->output);

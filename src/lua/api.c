@@ -2,9 +2,13 @@
 
 static const char DIRECTOR_KEY = 0;
 
-void api_open(lua_State *L, Director *director) {
+void api_set_director(lua_State *L, Director *director) {
     lua_pushlightuserdata(L, director);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &DIRECTOR_KEY);
+}
+
+void api_open(lua_State *L, Director *director) {
+    api_set_director(L, director);
     lua_newtable(L);
     open_vec3(L);
     open_color(L);
@@ -31,6 +35,7 @@ Director *api_director(lua_State *L) {
     lua_rawgetp(L, LUA_REGISTRYINDEX, &DIRECTOR_KEY);
     Director *director = lua_touserdata(L, -1);
     lua_pop(L, 1);
+    if (!director) raise_error(L, NULL, "rtlua has been closed");
     return director;
 }
 

@@ -32,6 +32,7 @@ extern const Signature RENDER_SIGNATURE;
 
 /* Pushes the table of the whole API. The director must outlive the state's last call to it. */
 void api_open(lua_State *L, Director *director);
+void api_set_director(lua_State *L, Director *director); /* NULL once it is gone */
 Director *api_director(lua_State *L);
 const Audience *api_audience(lua_State *L); /* or NULL */
 

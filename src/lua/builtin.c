@@ -3,6 +3,7 @@
 #include "lua/builtin.h"
 #include "base/draft.h"
 #include "lua/bindings.h"
+#include "lua/repeatable.h"
 
 static int fail(lua_State *L) {
     raise_error(L, luaL_checkstring(L, 1), "%s", luaL_checkstring(L, 2));
@@ -63,6 +64,14 @@ static int expect_frames(lua_State *L) {
     return 0;
 }
 
+/* Takes an owner. */
+static int end_film(lua_State *L) {
+    const char *owner = luaL_checkstring(L, 1);
+    RtError error;
+    if (!director_end_film(api_director(L), &error)) raise_error(L, owner, "%s", error.message);
+    return 0;
+}
+
 /* Takes an owner, a path and the text. */
 static int save_text(lua_State *L) {
     const char *owner = luaL_checkstring(L, 1), *path = luaL_checkstring(L, 2),
@@ -89,6 +98,8 @@ static void push_support(lua_State *L) {
         {"color", read_color},
         {"vec3", read_vec3},
         {"expect_frames", expect_frames},
+        {"end_film", end_film},
+        {"sorted_pairs", sorted_pairs},
         {0},
     };
     lua_newtable(L);

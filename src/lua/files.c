@@ -94,9 +94,13 @@ static void add_searcher(lua_State *L) {
     lua_pop(L, 2);
 }
 
-void files_open(lua_State *L, const char *script) {
+void files_lie_beside(lua_State *L, const char *script) {
     lua_pushlstring(L, script, script ? (size_t)(path_name(script) - script) : 0);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
+}
+
+void files_open(lua_State *L, const char *script) {
+    files_lie_beside(L, script);
     add_searcher(L);
     replace_stock(L, "_G", "dofile", with_found_path);
     replace_stock(L, "_G", "loadfile", with_found_path);

@@ -4,7 +4,10 @@
 #include "frames/audience.h"
 #include <lua.h>
 
-/* Makes `require`, dofile, loadfile, io.lines and io.open look there. `script` may be NULL. */
+/* Makes the API look there. `script` may be NULL. */
+void files_lie_beside(lua_State *L, const char *script);
+
+/* That, and `require`, dofile, loadfile, io.lines and io.open too. */
 void files_open(lua_State *L, const char *script);
 
 /* Pushes and returns the path at which to read `path`: `path` itself if it is in neither place. */
