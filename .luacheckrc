@@ -8,3 +8,6 @@ read_globals = {
 
 -- It stands in for the API under stock Lua.
 files["bench/race/peers/export.lua"] = { globals = read_globals }
+
+-- Under `require "rtlua"` the API has no globals, so the built-in scripts may use none.
+files["scripts"] = { new_read_globals = {} }
