@@ -98,7 +98,7 @@ typedef struct {
 } RtWatcher;
 
 /* A denoised copy of the picture so far. It takes seconds, and needs Open Image Denoise, which runs
- * in a second process of the calling program. */
+ * in a child process. */
 RtImage *rt_renderer_denoise(RtRenderer *renderer, RtWatcher watcher, RtError *error);
 
 /* A whole pass, which is traced now unless it has been. Retain it to keep it past the next start.
