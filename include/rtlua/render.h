@@ -30,9 +30,9 @@ typedef struct {
     int samples;   /* paths a pixel; with `noise` or `time`, the most */
     int max_depth; /* the most rays in a path, the camera's included */
     int64_t seed;
+    unsigned passes;  /* a bit for each RtPass that the picture is to carry */
     bool antialias;   /* false: through pixel centres only */
     bool transparent; /* the background lights the world, and has an alpha of 0 where it is seen */
-    unsigned passes;  /* a bit for each RtPass that the picture is to carry */
     bool denoise; /* rt_renderer_denoise is to be called, so the start fails if it cannot work */
 
     /* 0 turns either off. A pixel stops at this standard error of the value, from 0 to 1, that

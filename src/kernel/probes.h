@@ -80,8 +80,8 @@ INLINE uint32_t probes_of_lamps(const FlatLights *all, const Receivers *at, Samp
     if (!any(several)) return 1;
     for (uint32_t i = 0; i < LAMP_PROBES; i++) {
         if (i > 0) probes[i] = probe_of_lamp(all, at, sampler, time, depth + i);
-        probes[i].light =
-            scale(probes[i].light, choose(several, splat(1.0F / LAMP_PROBES), splat(i == 0)));
+        probes[i].light = scale(probes[i].light, choose(several, splat(1.0F / LAMP_PROBES),
+                                                        splat(i == 0 ? 1.0F : 0.0F)));
     }
     return LAMP_PROBES;
 }

@@ -21,10 +21,10 @@ static void set_up(Setup *setup, Case c, RtVec3 color, RtVec3 view) {
     Principleds fields = {.amounts = {splat(c.metallic), splat(c.roughness), splat(c.ior),
                                       splat(c.transmission), splat(c.coat),
                                       splat(c.coat_roughness)},
-                          .thin = splat(c.side == THIN) > 0};
+                          .thin = splat_word(c.side) == THIN};
     setup->surface = (Surface){.normal = in_all_lanes(leaning(0)),
                                .shading = in_all_lanes(leaning(c.tilt)),
-                               .front = splat(c.side == OUTSIDE) > 0,
+                               .front = splat_word(c.side) == OUTSIDE,
                                .smooth = c.tilt != 0};
     Vecs colors = in_all_lanes(color);
     lay_layers(&setup->layers, &fields, &colors, &setup->surface, in_all_lanes(rt_scale(view, -1)));
@@ -83,9 +83,10 @@ static void integrate_cell(const Setup *setup, int band, int sector, double *cha
                            double *green) {
     for (int i = 0; i < STEPS; i++)
         for (uint32_t j = 0; j < STEPS; j += LANES) {
-            Floats z = splat(2 * (band + (i + 0.5F) / STEPS) / BANDS - 1);
-            Floats turn = (splat(sector) + (to_floats(lane_numbers() + j) + 0.5F) / (float)STEPS) /
-                          (float)SECTORS;
+            Floats z = splat(2 * ((float)band + ((float)i + 0.5F) / STEPS) / BANDS - 1);
+            Floats turn =
+                (splat((float)sector) + (to_floats(lane_numbers() + j) + 0.5F) / (float)STEPS) /
+                (float)SECTORS;
             Response response = response_to(setup, on_circle(square_root(1 - z * z), turn, z));
             double area = 4 * M_PI / (BANDS * SECTORS * STEPS * STEPS);
             *chance += total_of(response.pdf) * area;
@@ -229,7 +230,8 @@ END_TEST
 
 START_TEST(an_opaque_principled_surface_leaks_nothing) {
     Setup setup;
-    set_up(&setup, (Case){0.5F, 0.3F * _i, 1.5F, 0, 1, 0, 0, -50, OUTSIDE}, ORANGE, leaning(10));
+    set_up(&setup, (Case){0.5F, 0.3F * (float)_i, 1.5F, 0, 1, 0, 0, -50, OUTSIDE}, ORANGE,
+           leaning(10));
     uint64_t random = 3;
     for (int i = 0; i < 1000; i++) {
         Draw draw = draw_any(&setup, &random);

@@ -153,7 +153,7 @@ static RtFormula *sum_of_list(int count, RtError *error) {
     RtTerm items[2 * TAPE_REGISTERS], sum = 0;
     for (int i = 0; i < count; i++)
         items[i] = with_constant(graph, RT_MAX, rt_input(graph, (RtInput)(i % RT_INPUTS)),
-                                 i / RT_INPUTS - 5);
+                                 floor((double)i / RT_INPUTS) - 5);
     for (int i = 0; i < count; i++) sum = rt_apply(graph, RT_ADD, sum, items[i], 0);
     RtFormula *formula = rt_formula(graph, &sum, 1, error);
     rt_graph_free(graph);
