@@ -25,10 +25,13 @@ need_packages() {
         fi
         as_root=(sudo)
     fi
-    # One unreachable source fails the update, though the packages may come from another.
-    "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+    (
+        flock 9 # tools that run side by side take turns
+        # One unreachable source fails the update, though the packages may come from another.
+        "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+    ) 9<"$root/tools/common.sh"
 }
 
 # [target=NAME] build FOLDER [CMAKE OPTIONS]. Quiet unless it fails, and never on standard output, which may
