@@ -14,6 +14,7 @@ RT_BEGIN_API
 #define RT_MAX_NESTING 10000       /* groups and transforms inside one another */
 #define RT_MAX_MOTIONS 100         /* motions inside one another */
 #define RT_MAX_MESH_SIZE 100000000 /* vertices, and corners of faces */
+#define RT_MAX_OVERLAP 1000000     /* shapes that one ray has to try, as estimated before tracing */
 #define RT_MAX_CONCAVE_CORNERS 10000
 #define RT_MAX_SDF_OFFSET 1000 /* see rt_sdf */
 

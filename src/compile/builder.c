@@ -1,5 +1,6 @@
 #include "compile/builder.h"
 #include "compile/links.h"
+#include "compile/overlap.h"
 #include "compile/tree.h"
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@ bool builder_open(Builder *builder, Space space, Cache *cache, RtError *error) {
 Model *builder_close(Builder *builder, bool ok) {
     Model *model = builder->model;
     ok = ok && model_seal(model, builder->error) &&
+         overlap_estimate(model, &builder->items, builder->error) &&
          tree_build(model, &builder->items, builder->cache, builder->error);
     free(builder->items.items);
     free(builder->materials.entries);

@@ -14,11 +14,19 @@ typedef struct {
     bool shines; /* some material gives off light */
 } Needs;
 
+/* How many shapes a ray has to try: through the model's box, and through its most crowded part. A
+ * ground makes the box so large that the mean alone would hide a pile that stands on it. */
+typedef struct {
+    double mean, peak;
+    Extent spot;
+} Overlap;
+
 typedef struct {
     FlatModel flat; /* first, so that an instance's pointer to it is one to the Model */
     Space space;
     Box box;
     Needs needs;
+    Overlap overlap;
     uint32_t light_count; /* its own emitters and then its instances', up to UNSAMPLED */
     size_t tree_bytes;
 

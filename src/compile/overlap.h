@@ -1,0 +1,8 @@
+/* An estimate of how many shapes a ray has to try, however good the tree is. Instances multiply it,
+ * so a short script can pile up more than a ray would get through in a day. */
+#pragma once
+
+#include "compile/model.h"
+
+/* Sets the overlap of a sealed model from its BvhItems. False if that is above RT_MAX_OVERLAP. */
+bool overlap_estimate(Model *model, const List *items, RtError *error);
