@@ -4,7 +4,7 @@ local rt = ...
 ---@type Support
 local support = select(2, ...)
 
-local OWNER, DEEPEST = "json.save", 100
+local OWNER, DEEPEST, MOST_VALUES = "json.save", 100, 100000000
 local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\t"] = "\\t" }
 
 local json = support.namespace("json")
@@ -72,10 +72,29 @@ local function encode(value, place, indent)
   return keys and "{" .. body .. "}" or "[" .. body .. "]"
 end
 
+---Counts each use of a shared table, but reads it once. Cycles and depth are left for `encode` to refuse.
+---@param value any
+---@param counts table<table, number>
+---@param depth integer
+---@return number
+local function count_values(value, counts, depth)
+  if type(value) ~= "table" or depth > DEEPEST then return 1 end
+  if not counts[value] then
+    counts[value] = 1
+    local count = 1.0
+    for _, member in pairs(value) do count = count + count_values(member, counts, depth + 1) end
+    counts[value] = count
+  end
+  return counts[value]
+end
+
 function json.save(...)
   local fields = support.read_arguments(OWNER, 2, { "path", "value" }, ...)
   local path = fields.path
   support.check(OWNER, "path", path, type(path) == "string" and path:find("^[^\0]+$"), "a file's name")
+  if count_values(fields.value, {}, 0) > MOST_VALUES then
+    support.fail(OWNER, ("too many values: the limit is %d, counting each use"):format(MOST_VALUES))
+  end
   support.save_text(OWNER, path, encode(fields.value, "value", "") .. "\n")
 end
 

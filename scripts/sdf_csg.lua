@@ -7,26 +7,31 @@ local support = select(2, ...)
 local sdf = rt.sdf
 local abs, max, min = math.abs, math.max, math.min
 
-local MAX_NESTING = 1000
+local MAX_NESTING, MAX_ENTRIES = 1000, 100000
 
 ---Adds the functions of a list, and of the lists in it, to `solids`.
 ---@param owner string
 ---@param list table
 ---@param solids Distance[]
 ---@param depth integer
-local function gather(owner, list, solids, depth)
+---@param entries integer Those read so far, with each use of a shared list.
+---@return integer entries
+local function gather(owner, list, solids, depth, entries)
   if depth > MAX_NESTING then support.fail(owner, "the lists are nested too deep, or one holds itself") end
   local expected = 1
   for key, value in support.sorted_pairs(list) do
     if math.type(key) ~= "integer" then support.fail(owner, ("unknown field '%s'"):format(key)) end
     if key ~= expected then support.fail(owner, ("entry %d of the list is missing (nil)"):format(expected)) end
+    entries = entries + 1
+    if entries > MAX_ENTRIES then support.fail(owner, ("too many solids: the limit is %d"):format(MAX_ENTRIES)) end
     if type(value) == "table" then
-      gather(owner, value, solids, depth + 1)
+      entries = gather(owner, value, solids, depth + 1, entries)
     elseif value then
       table.insert(solids, support.distance(owner, "solid " .. #solids + 1, value))
     end
     expected = expected + 1
   end
+  return entries
 end
 
 ---Reads solids in order or in lists, and for a smooth operation a radius, which is last or named.
@@ -47,7 +52,7 @@ local function read_solids(owner, smooth, ...)
     local key = list.radius == nil and math.type(list[#list]) and #list or "radius"
     radius, list[key] = support.size(owner, "radius", list[key]), nil
   end
-  gather(owner, list, solids, 1)
+  gather(owner, list, solids, 1, 0)
   if #solids == 0 then support.fail(owner, "needs at least one solid") end
   return solids, radius
 end
