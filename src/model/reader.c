@@ -1,8 +1,11 @@
 #include "base/path.h"
 #include "model/import.h"
 #include "model/text.h"
+#include <limits.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -22,15 +25,14 @@ void send_record(Reader *reader, RecordKind kind, const void *bytes, size_t size
     send_bytes(reader, padding, -size % RECORD_ALIGNMENT);
 }
 
+/* It allocates nothing, so that it can say that memory has run out. */
 void send_text(Reader *reader, RecordKind kind, const char *format, ...) {
+    char text[2 * PATH_MAX] = "";
     va_list values;
     va_start(values, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, values);
+    vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    if (length < 0) _exit(EXIT_FAILURE);
-    send_record(reader, kind, text, (size_t)length + 1);
-    free(text);
+    send_record(reader, kind, text, strlen(text) + 1);
 }
 
 void check_count(Reader *reader, double count, const char *of, int most) {

@@ -45,7 +45,7 @@ static bool ask(Compiler *c, int function, const Purpose *purpose, const double 
     lua_pushnumber(L, in[RT_INPUT_U]);
     lua_pushnumber(L, in[RT_INPUT_V]);
     lua_pop(L, 4 - purpose->parameter_count);
-    if (lua_pcall(L, purpose->parameter_count, 1, 0) != LUA_OK) {
+    if (!try_call(L, purpose->parameter_count, 1)) {
         luaL_tolstring(L, -1, NULL);
         return false;
     }

@@ -131,12 +131,20 @@ Values one_value(Compiler *c, Value value) {
     return list_of(copy, 1);
 }
 
+bool try_call(lua_State *L, int arguments, int results) {
+    int status = lua_pcall(L, arguments, results, 0);
+    if (status == LUA_OK) return true;
+    const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "";
+    if (status == LUA_ERRMEM || strstr(message, "out of memory")) lua_error(L);
+    return false;
+}
+
 Values ask_lua(Compiler *c, Values arguments) {
     lua_State *L = c->L;
     int before = lua_gettop(L) - 1;
     luaL_checkstack(L, arguments.count + LUA_MINSTACK, NULL);
     for (int i = 0; i < arguments.count; i++) push_known(c, arguments.at[i]);
-    if (lua_pcall(L, arguments.count, LUA_MULTRET, 0) != LUA_OK) {
+    if (!try_call(L, arguments.count, LUA_MULTRET)) {
         Value culprit = {0};
         for (int i = 0; i < arguments.count; i++)
             if (arguments.at[i].is_doubtful && culprit.kind != IS_MISSING)
