@@ -35,6 +35,15 @@ add_check_program(renderer_tests ${renderer_tests} $<TARGET_OBJECTS:test_main>)
 target_link_options(renderer_tests PRIVATE -Wl,--wrap=world_compile,--wrap=bvh_build)
 add_test(NAME renderer COMMAND renderer_tests)
 
+# It sends the core's allocations through this test, which makes them fail.
+file(GLOB allocation_tests CONFIGURE_DEPENDS allocation/*.c)
+add_check_program(allocation_tests ${allocation_tests} $<TARGET_OBJECTS:test_main>)
+target_link_libraries(allocation_tests PRIVATE rtlua_lua PkgConfig::LUA)
+foreach(name malloc calloc reallocarray posix_memalign vasprintf strdup pthread_create heap_resize)
+  target_link_options(allocation_tests PRIVATE -Wl,--wrap=${name})
+endforeach()
+add_test(NAME allocation COMMAND allocation_tests)
+
 file(GLOB script_tests CONFIGURE_DEPENDS scripts/*_test.lua)
 
 # Stock Lua cannot load a module that needs a sanitizer's runtime. The host below is built with it.

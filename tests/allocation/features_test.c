@@ -1,0 +1,222 @@
+/* Memory runs out at every point of small renders that together have each feature. They are many,
+ * because the time for one goes with the square of its allocations. */
+#include "trial.h"
+
+#define E trial_error
+#define GROUP(...)                                                                                 \
+    shape(rt_group((RtShape *[]){__VA_ARGS__},                                                     \
+                   sizeof((RtShape *[]){__VA_ARGS__}) / sizeof(RtShape *), E))
+
+static const RtVec3 ZERO = {0, 0, 0}, ONE = {1, 1, 1}, X = {1, 0, 0}, Y = {0, 1, 0}, Z = {0, 0, 1};
+
+static RtFrame frame_of(RtShape *world) {
+    RtFrame frame = rt_frame_default();
+    frame.world = world;
+    frame.camera.lookfrom = rt_vec3(1, 2, 3);
+    frame.width = frame.height = 4;
+    frame.samples = 2;
+    frame.max_depth = 4;
+    return frame;
+}
+
+static RtImage *trace_with(RtRenderer *tracer, RtFrame frame) {
+    must(rt_renderer_start(tracer, &frame, E));
+    rt_renderer_run(tracer, INFINITY);
+    RtImage *picture = image(rt_renderer_picture(tracer, E));
+    give_image(picture);
+    return picture;
+}
+
+static RtImage *trace(RtFrame frame) { return trace_with(renderer(rt_renderer_new(2, E)), frame); }
+static RtShape *ball(RtMaterial *look) { return shape(rt_sphere(ZERO, 1, look, E)); }
+static RtPaint paint(RtTexture *made) { return (RtPaint){.texture = texture(made)}; }
+
+static RtImage *ramp(void) {
+    RtImage *made = image(rt_image_new(8, 4, E));
+    for (int i = 0; i < 32; i++)
+        rt_image_pixels(made)[i] = (RtPixel){i == 9 ? 500 : (float)i / 32, 0.5F, 0.25F, 0.75F};
+    return made;
+}
+
+/* The distance to a ball, whose radius comes from a table on one side of a choice. */
+static RtFormula *lumpy(void) {
+    RtGraph *terms = graph(rt_graph_new(E));
+    RtTerm x = rt_input(terms, RT_INPUT_X), sum = 0;
+    for (RtInput axis = RT_INPUT_X; axis <= RT_INPUT_Z; axis++) {
+        RtTerm along = rt_input(terms, axis);
+        sum = rt_apply(terms, RT_ADD, sum, rt_apply(terms, RT_MULTIPLY, along, along, 0), 0);
+    }
+    RtTerm listed = rt_lookup(terms, (double[]){0.6, 0.7}, 2, rt_apply(terms, RT_FLOOR, x, 0, 0));
+    RtTerm radius = rt_apply(terms, RT_SELECT, rt_apply(terms, RT_LESS, 0, x, 0), listed,
+                             rt_constant(terms, 0.6));
+    RtTerm distance = rt_apply(terms, RT_SUBTRACT, rt_apply(terms, RT_SQRT, sum, 0, 0), radius, 0);
+    return formula(rt_formula(terms, &distance, 1, E));
+}
+
+/* A square, and a concave face. */
+static RtShape *sheet(RtMaterial *look) {
+    const RtVec3 corners[] = {ZERO, X, {1, 1, 0}, Y, {0.5, 0.2, 0}};
+    RtMesh data = {5, 2, corners, .colors = corners, .smooth = true};
+    data.uvs = (double[]){0, 0, 1, 0, 1, 1, 0, 1, 0.5, 0.2};
+    data.face_sizes = (uint32_t[]){4, 5};
+    data.corners = (uint32_t[]){0, 1, 2, 3, 0, 1, 2, 4, 3};
+    return shape(rt_mesh(&data, look, E));
+}
+
+static void primitives(void) {
+    RtPaint grey = rt_amount(0.5);
+    trace(frame_of(GROUP(ball(material(rt_dielectric(rt_amount(1.5), grey, E))), sheet(NULL),
+                         shape(rt_box(X, rt_splat(2), material(rt_metal(grey, grey, E)), E)),
+                         shape(rt_plane(ZERO, Y, material(rt_shadow_catcher(E)), E)),
+                         shape(rt_disk(Z, Z, 1, material(rt_hemisphere(grey, E)), E)),
+                         shape(rt_cylinder(X, Y, 0.2, material(rt_normal_material(E)), E)),
+                         shape(rt_cone(Y, Z, 0.2, NULL, E)), shape(rt_quad(Z, X, Y, NULL, E)),
+                         shape(rt_triangle(X, Y, Z, NULL, E)),
+                         shape(rt_tube((RtVec3[]){X, Y, Z}, 3, 0.1, NULL, E)))));
+}
+
+static void textures(void) {
+    RtPaint picture = paint(rt_image_texture(ramp(), E));
+    RtImageView view = rt_plain_view();
+    view.channel = RT_GREEN;
+    RtPrincipled fields = rt_principled_default();
+    fields.color = paint(rt_checker(0.5, picture, paint(rt_marble(4, E)), E));
+    fields.roughness = paint(rt_texture_view(picture.texture, &view, E));
+    fields.metallic = fields.bump = paint(rt_formula_texture(lumpy(), E));
+    fields.alpha = fields.normal = fields.emit = picture;
+    RtMaterial *look = material(rt_principled(&fields, E));
+    trace(frame_of(GROUP(ball(look), sheet(look))));
+}
+
+static void lights(void) {
+    RtShape *glowing = shape(rt_shape_with(sheet(NULL), material(rt_light(rt_amount(4), E)), E));
+    trace(frame_of(GROUP(ball(NULL), glowing, shape(rt_shape_move(glowing, Y, E)),
+                         shape(rt_sun(Y, ONE, 1, E)), shape(rt_point_light(ONE, ONE, 0.1, E)),
+                         shape(rt_spot_light(rt_splat(2), ZERO, ONE, 45, 0.1, E)))));
+}
+
+static void fog(void) {
+    RtPaint white = rt_amount(1);
+    trace(frame_of(GROUP(shape(rt_volume(ball(NULL), 1, white, 0.3, E)),
+                         shape(rt_varying_volume(ball(NULL), lumpy(), 1, white, 0, E)))));
+}
+
+static void distance_field(void) {
+    trace(frame_of(shape(rt_sdf(lumpy(), rt_splat(-1), ONE, NULL, E))));
+}
+
+/* The second frame finds its models in the cache. */
+static void instances(void) {
+    RtShape *part = GROUP(shape(rt_shape_tag(ball(NULL), 7, E)), sheet(NULL));
+    for (int i = 0; i < 2; i++) {
+        RtShape *turned = shape(rt_shape_align(shape(rt_shape_rotate(part, X, 30, E)), ONE, E));
+        part = GROUP(shape(rt_shape_spin(part, Y, 10, E)), shape(rt_shape_scale(turned, ONE, E)));
+    }
+    RtRenderer *tracer = renderer(rt_renderer_new(2, E));
+    trace_with(tracer, frame_of(part));
+    RtFrame next = frame_of(shape(rt_shape_translate(part, X, E)));
+    next.camera.subject = rt_shape_bounds(part);
+    trace_with(tracer, next);
+}
+
+/* Enough to be added and built on several threads. */
+static void crowd(void) {
+    enum { COUNT = 17000 };
+    static RtShape *members[COUNT];
+    RtShape *row[50];
+    for (int i = 0; i < 50; i++) row[i] = shape(rt_sphere(rt_vec3(-i, 0, 0), 0.4, NULL, E));
+    for (int i = 0; i < COUNT; i++) members[i] = row[i % 50];
+    RtFrame frame = frame_of(shape(rt_group(members, COUNT, E)));
+    frame.samples = frame.max_depth = 1;
+    trace(frame);
+}
+
+static void single_ray(void) {
+    RtHit hit;
+    must(rt_probe_hit(probe(rt_probe_new(E)), GROUP(ball(NULL), sheet(NULL)), ZERO, X, &hit, E));
+    give(&hit.distance, sizeof hit.distance);
+}
+
+static void trace_sky(RtSky *background) {
+    RtFrame frame = frame_of(ball(NULL));
+    frame.background = background;
+    trace(frame);
+}
+
+static void image_sky(void) {
+    RtSky *turned = sky(rt_sky_adjusted(sky(rt_sky_image(ramp(), E)), 30, 2, E));
+    RtSky *hidden = sky(rt_sky_with_backdrop(turned, ONE, E));
+    trace_sky(sky(rt_sky_with_lamps(hidden, shape(rt_sun(Y, ONE, 1, E)), E)));
+}
+
+static void formula_sky(void) { trace_sky(sky(rt_sky_formula(lumpy(), E))); }
+
+static void passes(void) {
+    RtFrame frame = frame_of(shape(rt_shape_tag(ball(NULL), 7, E)));
+    frame.background = sky(rt_sky_gradient(ZERO, ONE, E));
+    frame.passes = (1 << RT_PASSES) - 1;
+    frame.transparent = true;
+    RtImage *picture = trace(frame);
+    for (RtPass pass = 0; pass < RT_PASSES; pass++) give_image(rt_image_pass(picture, pass));
+    give_image(image(rt_image_flatten(picture, E)));
+    must(rt_image_save(picture, "a.exr", &frame.display, E));
+    must(rt_pass_save(picture, RT_PASS_DEPTH, "a.exr", "note", E));
+}
+
+static void adaptive_checkpoint(void) {
+    RtFrame frame = frame_of(ball(NULL));
+    frame.noise = 0.05;
+    frame.samples = 70;
+    RtRenderer *tracer = renderer(rt_renderer_new(1, E));
+    must(rt_renderer_start(tracer, &frame, E));
+    rt_renderer_run(tracer, 0);
+    must(rt_renderer_save(tracer, "checkpoint", E) && rt_renderer_start(tracer, &frame, E) &&
+         rt_renderer_restore(tracer, "checkpoint", E));
+    rt_renderer_run(tracer, INFINITY);
+    give_image(rt_renderer_image(tracer));
+}
+
+static void model_file(void) {
+    FILE *file = fopen("a.obj", "w");
+    if (!file || fputs("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", file) < 0 || fclose(file)) abort();
+    size_t bytes;
+    RtBounds bounds = rt_shape_bounds(shape(rt_model("a.obj", &(RtModelOptions){0}, &bytes, E)));
+    give(&bounds, sizeof bounds);
+}
+
+static const struct {
+    void (*work)(void);
+    const char *file;
+} FEATURES[] = {{primitives, NULL},   {textures, NULL},       {lights, NULL},
+                {fog, NULL},          {distance_field, NULL}, {instances, NULL},
+                {crowd, NULL},        {single_ray, NULL},     {image_sky, NULL},
+                {formula_sky, NULL},  {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"},
+                {model_file, "a.obj"}};
+
+START_TEST(a_feature_gives_an_error_or_the_right_picture) {
+    fail_each_allocation(FEATURES[_i].work, FEATURES[_i].file);
+}
+END_TEST
+
+static const char *const FILES[] = {"a.png", "a.jpg", "a.ppm", "a.pfm", "a.hdr", "a.exr"}, *path;
+
+static void image_file(void) {
+    must(rt_image_save(ramp(), path, &(RtDisplay){0}, E));
+    give_image(image(rt_image_load(path, false, E)));
+    texture(rt_file_texture(path, E));
+    sky(rt_sky_file(path, E));
+}
+
+START_TEST(a_format_gives_an_error_or_the_right_image) {
+    path = FILES[_i];
+    fail_each_allocation(image_file, path);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    add_script_tests(tests);
+    tcase_add_loop_test(tests, a_feature_gives_an_error_or_the_right_picture, 0,
+                        sizeof FEATURES / sizeof *FEATURES);
+    tcase_add_loop_test(tests, a_format_gives_an_error_or_the_right_image, 0,
+                        sizeof FILES / sizeof *FILES);
+}
