@@ -23,7 +23,7 @@ static bool fails(void) {
     type __real_##name parameters;                                                                 \
     type __wrap_##name parameters { return fails() ? (failure) : __real_##name arguments; }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 WRAP(void *, malloc, (size_t size), (size), NULL)
 WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
 WRAP(void *, reallocarray, (void *old, size_t count, size_t size), (old, count, size), NULL)
@@ -47,7 +47,7 @@ void *__wrap_heap_resize(void *heap, void *block, size_t old_size, size_t size) 
     countdown = counting;
     return moved;
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static RtError error;
 RtError *const trial_error = &error;
