@@ -66,7 +66,7 @@ void console_open(Console *console, Interpreter *interpreter) {
     el_set(editor, EL_EDITOR, "emacs");
     el_set(editor, EL_SIGNAL, 1);
     el_set(editor, EL_HIST, history, console->history);
-    el_set(editor, EL_ADDFN, "complete", "Complete a name", complete);
+    el_wset(editor, EL_ADDFN, L"complete", L"Complete a name", complete); /* el_set leaks here */
     el_set(editor, EL_BIND, "^I", "complete", NULL);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
