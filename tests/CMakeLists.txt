@@ -35,6 +35,11 @@ add_check_program(renderer_tests ${renderer_tests} $<TARGET_OBJECTS:test_main>)
 target_link_options(renderer_tests PRIVATE -Wl,--wrap=world_compile,--wrap=bvh_build)
 add_test(NAME renderer COMMAND renderer_tests)
 
+# The rest need Lua.
+if(NOT RTLUA_COMMAND)
+  return()
+endif()
+
 # It sends the core's allocations through this test, which makes them fail.
 file(GLOB allocation_tests CONFIGURE_DEPENDS allocation/*.c)
 add_check_program(allocation_tests ${allocation_tests} $<TARGET_OBJECTS:test_main>)

@@ -3,8 +3,11 @@
 void add_tests(TCase *tests) {
     add_lanes_tests(tests);
     add_sampler_tests(tests);
-    add_material_tests(tests);
-    add_principled_tests(tests);
+    /* Their millions of draws take minutes in an emulator. */
+    if (!getenv("RTLUA_SKIP_MATERIALS")) {
+        add_material_tests(tests);
+        add_principled_tests(tests);
+    }
     add_traversal_tests(tests);
     add_tape_tests(tests);
     add_tape_compiler_tests(tests);
