@@ -56,8 +56,15 @@ typedef struct {
 } RtImageView;
 
 static inline RtImageView rt_plain_view(void) {
-    RtImageView view = {
-        .uv = {{1, 0, 0}, {0, 1, 0}}, .channel = RT_ALL_COLORS, .factor = {1, 1, 1}};
+    /* Without designators, which C++ has only since 2020. */
+    RtImageView view = {{{1, 0, 0}, {0, 1, 0}},
+                        {RT_WRAP_TILE, RT_WRAP_TILE},
+                        false,
+                        false,
+                        RT_ALL_COLORS,
+                        {1, 1, 1},
+                        {0, 0, 0},
+                        0};
     return view;
 }
 
