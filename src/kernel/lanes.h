@@ -135,6 +135,14 @@ INLINE Floats times_sign(Floats a, Floats sign) {
     return (Floats)((Words)a ^ ((Words)sign & 0x80000000U));
 }
 
-/* Both are for values below 2^31. */
+/* For values below 2^31. */
 INLINE Floats to_floats(Words words) { return __builtin_convertvector((Ints)words, Floats); }
-INLINE Words to_words(Floats floats) { return (Words) __builtin_convertvector(floats, Ints); }
+
+/* NaN and what does not fit give 2^31. x86 does that by itself, while ARM would saturate. */
+INLINE Words to_words(Floats floats) {
+    Words words = (Words) __builtin_convertvector(floats, Ints);
+#ifndef __SSE__
+    words = choose_words(absolute(floats) < 0x1p31F, words, splat_word(0x80000000U));
+#endif
+    return words;
+}
