@@ -3,7 +3,7 @@
 void add_tests(TCase *tests) {
     add_lanes_tests(tests);
     add_sampler_tests(tests);
-    /* Their millions of draws take minutes in an emulator. */
+    /* Their millions of draws are half of the time in an emulator. */
     if (!getenv("RTLUA_SKIP_MATERIALS")) {
         add_material_tests(tests);
         add_principled_tests(tests);
