@@ -8,8 +8,13 @@ local function any(list) return list[math.random(#list)] end
 
 local ball, corners, cycle = sphere({ 0, 0, -2 }, 1), { vec3.zero, vec3.up, vec3.right }, {}
 cycle[1] = cycle
-local picture = render { world = ball, width = 2, samples = 1, passes = { "depth" }, output = "a.png" }
-assert(io.open("a.obj", "w")):write("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"):close()
+local picture = render { world = ball, width = 2, samples = 1, passes = { "depth" }, output = false }
+
+-- Some calls write over them.
+local function write_inputs()
+  picture:save("a.png")
+  assert(io.open("a.obj", "w")):write("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"):close()
+end
 
 -- By kind. The objects that calls return join them.
 local values = {
@@ -127,6 +132,7 @@ local function use(value)
   if is_texture then pcall(small(render), { world = ball:with(look) }) end
 end
 
+write_inputs()
 local succeeded = {}
 for round = 1, ROUNDS do
   if round % 2 == 0 then collectgarbage("generational", 1) else collectgarbage("incremental", 100, 400, 8) end
@@ -134,8 +140,9 @@ for round = 1, ROUNDS do
     if entry.kind ~= "value" then
       io.stderr:write(name, "\n") -- so the last line names the culprit
       local call, selves = binding(name)
-      local arguments, result
-      for _ = 1, round == ROUNDS and not succeeded[name] and 500 or 1 do
+      local is_last_chance, arguments, result = round == ROUNDS and not succeeded[name], nil, nil
+      if is_last_chance then write_inputs() end
+      for _ = 1, is_last_chance and 500 or 1 do
         arguments, result = search(name, call, selves)
         if arguments then break end
       end
