@@ -6,4 +6,7 @@ target_link_libraries(rtlua-denoiser PRIVATE rtlua_flags Threads::Threads ${CMAK
 target_compile_options(rtlua-denoiser PRIVATE -fno-sanitize=all)
 target_link_options(rtlua-denoiser PRIVATE -fno-sanitize=all -s)
 
+# The core has two of its files too, and clang-tidy's analyser goes wrong on a second reading of one.
+set_target_properties(rtlua-denoiser PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 embed_files(rtlua_core DENOISER $<TARGET_FILE:rtlua-denoiser>)
