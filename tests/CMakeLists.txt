@@ -49,6 +49,16 @@ foreach(name malloc calloc reallocarray posix_memalign vasprintf strdup pthread_
 endforeach()
 add_test(NAME allocation COMMAND allocation_tests)
 
+# Only tests/fuzz/run builds these, with clang.
+add_custom_target(fuzzers)
+foreach(name images checkpoints functions)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL fuzz/${name}.c)
+  target_compile_definitions(fuzz_${name} PRIVATE FUZZ_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fuzz")
+  target_link_libraries(fuzz_${name} PRIVATE rtlua_flags rtlua_lua PkgConfig::LUA)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()
+
 file(GLOB script_tests CONFIGURE_DEPENDS scripts/*_test.lua)
 
 # Stock Lua cannot load a module that needs a sanitizer's runtime. The host below is built with it.
