@@ -18,7 +18,7 @@ endforeach()
 
 set(core_folders base math bvh image scene model compile device post render)
 list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.c")
-file(GLOB core_sources CONFIGURE_DEPENDS ${core_folders})
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_folders})
 list(FILTER core_sources EXCLUDE REGEX "device/kernel\\.c$")
 add_library(rtlua_core STATIC ${core_sources} ${kernel_objects})
 target_include_directories(rtlua_core PUBLIC include)

@@ -1,4 +1,4 @@
--- Integrates the table that src/kernel/albedos.h describes:
+-- Integrates the table that src/kernel/materials/albedos.h describes:
 --
 --     rtlua -q tools/integrate_albedos.lua > src/device/albedos.c
 local IORS, ROUGHNESSES, COSINES = 13, 16, 16
@@ -66,7 +66,7 @@ end
 
 print([[
 /* Written by tools/integrate_albedos.lua. Each line is one index and one roughness. */
-#include "kernel/albedos.h"
+#include "kernel/materials/albedos.h"
 
 /* clang-format off */
 const float ALBEDOS[][4] = {]])

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "kernel/flat.h"
+#include "kernel/flat/model.h"
 #include "math/box.h"
 #include <stddef.h>
 
@@ -29,7 +29,7 @@ typedef struct {
 } BvhLeaf;
 
 typedef struct {
-    Cell *nodes; /* laid out as kernel/flat.h says */
+    Cell *nodes; /* laid out as kernel/flat/model.h says */
     BvhLeaf *leaves;
     size_t node_count, leaf_count, leaf_rows;
     Ref roots[2];

@@ -3,7 +3,7 @@
 
 #include "bvh/bvh.h"
 #include "compile/cache.h"
-#include "scene/walk.h"
+#include "scene/shapes/walk.h"
 
 /* The shapes and instances of one model. A Ref has room for a few more. */
 enum { MAX_ITEMS = 60000000 };

@@ -1,6 +1,6 @@
 #include "compile/crowd.h"
 #include "base/parallel.h"
-#include "compile/shapes.h"
+#include "compile/records.h"
 #include <stdlib.h>
 
 /* The members in one job. The first so many go the usual way, and bring in the usual materials. */

@@ -1,6 +1,6 @@
 #include "compile/flatten.h"
 #include "compile/crowd.h"
-#include "compile/shapes.h"
+#include "compile/records.h"
 #include <stdlib.h>
 
 /* A shape with fewer primitives than SMALL is cheaper to copy than to instance. One with LARGE

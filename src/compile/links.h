@@ -3,7 +3,7 @@
 
 #include "base/list.h"
 #include "compile/space.h"
-#include "scene/walk.h"
+#include "scene/shapes/walk.h"
 
 /* The matrix of `t`, with `last` as a fourth column. */
 void write_rows(float rows[3][4], const Transform *t, RtVec3 last);

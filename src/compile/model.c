@@ -1,6 +1,6 @@
 #include "compile/model.h"
 #include "compile/links.h"
-#include "scene/formula.h"
+#include "scene/formula/formula.h"
 #include <stdlib.h>
 #include <string.h>
 

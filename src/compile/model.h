@@ -3,7 +3,7 @@
 
 #include "base/list.h"
 #include "compile/space.h"
-#include "kernel/flat_world.h"
+#include "kernel/flat/world.h"
 #include "rtlua/formula.h"
 #include "scene/material.h"
 
@@ -37,7 +37,7 @@ typedef struct {
     List formulas;        /* retained */
     List fields;          /* the Model of each field that its sdfs have */
 
-    FlatField field; /* for a model that holds this and no shapes; see field.h */
+    FlatField field; /* for a model that holds this and no shapes; see sdf/field.h */
 
     Digest key;
     bool in_use;

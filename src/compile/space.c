@@ -1,6 +1,6 @@
 #include "compile/space.h"
 #include "math/floats.h"
-#include "scene/walk.h"
+#include "scene/shapes/walk.h"
 #include <stdlib.h>
 
 enum { MAX_LANDMARKS = 64 };

@@ -3,7 +3,7 @@
 #include "math/angle.h"
 #include "math/floats.h"
 #include "scene/camera.h"
-#include "scene/formula.h"
+#include "scene/formula/formula.h"
 #include "scene/sky.h"
 
 /* Past SPACE_LIMIT, so that a lone shape can shrink to nothing in an animation. */

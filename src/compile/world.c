@@ -1,7 +1,7 @@
 #include "compile/world.h"
 #include "compile/flatten.h"
 #include "compile/fog.h"
-#include "compile/lights.h"
+#include "compile/lights/lights.h"
 #include "scene/shape.h"
 
 /* Roughly what one core's own caches hold. */

@@ -4,7 +4,7 @@
  * caustics would come out dark. */
 #include "device/adaptive.h"
 #include "base/memory.h"
-#include "kernel/ref.h"
+#include "kernel/flat/ref.h"
 #include <stdlib.h>
 #include <string.h>
 

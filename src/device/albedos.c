@@ -1,5 +1,5 @@
 /* Written by tools/integrate_albedos.lua. Each line is one index and one roughness. */
-#include "kernel/albedos.h"
+#include "kernel/materials/albedos.h"
 
 /* clang-format off */
 const float ALBEDOS[][4] = {

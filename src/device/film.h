@@ -5,7 +5,7 @@
 #pragma once
 
 #include "device/adaptive.h"
-#include "kernel/flat_world.h"
+#include "kernel/flat/world.h"
 
 typedef struct {
     RtImage *image; /* the mean of each pixel's samples so far, so premultiplied by alpha */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "kernel/flat_world.h"
+#include "kernel/flat/world.h"
 #include <stddef.h>
 
 typedef struct {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/flat_world.h"
+#include "kernel/flat/world.h"
 #include "kernel/warp.h"
 
 INLINE Vecs across_view(const FlatCamera *camera, Floats right, Floats up) {

@@ -1,8 +1,8 @@
 /* Tracing one ray for the program's own use, and not for a picture. */
 #pragma once
 
-#include "kernel/search.h"
-#include "kernel/shading.h"
+#include "kernel/shading/shading.h"
+#include "kernel/traversal/search.h"
 #include "kernel/workspace.h"
 
 INLINE void first_lane(float to[3], Vecs v) {

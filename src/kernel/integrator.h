@@ -3,9 +3,9 @@
 #pragma once
 
 #include "kernel/camera.h"
-#include "kernel/catcher.h"
-#include "kernel/direct.h"
-#include "kernel/sky.h"
+#include "kernel/catcher/catcher.h"
+#include "kernel/lights/direct.h"
+#include "kernel/lights/sky.h"
 
 /* Paths whose weight has fallen below this play roulette. Higher is faster, and noisier. */
 #define ROULETTE_WEIGHT 0.125F

@@ -1,8 +1,8 @@
 /* Rays that wait to be traced, with an array for each number that goes with a ray. */
 #pragma once
 
-#include "kernel/contact.h"
-#include "kernel/flat_world.h"
+#include "kernel/flat/world.h"
+#include "kernel/shapes/contact.h"
 
 /* The spare lanes take the junk of a packed store, and keep the arrays out of step in the cache. */
 typedef float PathFloats[MAX_BATCH_PATHS + 16];

@@ -4,8 +4,8 @@
  * pixel, sample index and decision, and on nothing else. */
 #pragma once
 
-#include "kernel/flat_world.h"
-#include "kernel/lanes.h"
+#include "kernel/flat/world.h"
+#include "kernel/lanes/lanes.h"
 
 typedef struct {
     const Decks *decks;

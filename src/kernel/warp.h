@@ -2,7 +2,7 @@
  * spread on the square stay well spread. */
 #pragma once
 
-#include "kernel/functions.h"
+#include "kernel/lanes/elementary.h"
 #include "kernel/sampler.h"
 
 INLINE Vecs in_disc(Square at) { return on_circle(square_root(at.u), at.v, splat(0)); }

@@ -1,8 +1,8 @@
 /* The memory that one thread traces in. The kernel allocates nothing itself. */
 #pragma once
 
-#include "kernel/flock.h"
 #include "kernel/paths.h"
+#include "kernel/traversal/flock.h"
 
 /* Rays toward lights, and what each adds to its path's slot if it gets there. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* The noises in doubles. kernel/noise.h has the same ones in floats. */
+/* The noises in doubles. kernel/textures/noise.h has the same ones in floats. */
 #pragma once
 
 #include "rtlua/vec3.h"

@@ -1,4 +1,4 @@
-/* Reading an image texture in doubles, as kernel/image.h does in floats. */
+/* Reading an image texture in doubles, as kernel/textures/image.h does in floats. */
 #include "scene/texture.h"
 
 typedef struct {

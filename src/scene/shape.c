@@ -1,7 +1,7 @@
 /* What all shapes share, and groups. */
 #include "scene/shape.h"
 #include "base/memory.h"
-#include "scene/formula.h"
+#include "scene/formula/formula.h"
 #include <stdlib.h>
 
 void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, RtError *error) {

@@ -1,7 +1,7 @@
 /* Shapes as the user described them: a graph without cycles, whose parts may be shared. */
 #pragma once
 
-#include "kernel/flat.h"
+#include "kernel/flat/model.h"
 #include "math/transform.h"
 #include "rtlua/scene.h"
 #include "scene/material.h"

@@ -1,7 +1,7 @@
 #include "scene/sky.h"
 #include "base/memory.h"
 #include "scene/check.h"
-#include "scene/formula.h"
+#include "scene/formula/formula.h"
 #include "scene/shape.h"
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "image/image.h"
 #include "math/floats.h"
 #include "scene/check.h"
-#include "scene/formula.h"
+#include "scene/formula/formula.h"
 #include <stdlib.h>
 
 Digest digest_paint(Digest earlier, RtPaint paint) {

@@ -2,7 +2,7 @@
 
 #include "base/digest.h"
 #include "base/references.h"
-#include "kernel/flat_material.h"
+#include "kernel/flat/material.h"
 #include "rtlua/formula.h"
 
 struct RtTexture {

@@ -1,7 +1,7 @@
 /* Tests of the kernel's headers, compiled once for each instruction set. */
 #pragma once
 
-#include "kernel/vectors.h"
+#include "kernel/lanes/vectors.h"
 #include "suite.h"
 
 void add_lanes_tests(TCase *tests);

@@ -1,4 +1,4 @@
-#include "kernel/material.h"
+#include "kernel/materials/basic.h"
 #include "kernel_suite.h"
 
 enum { RINGS = 16, SECTORS = 16, DRAWS = 1 << 18 };

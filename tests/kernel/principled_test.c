@@ -1,4 +1,4 @@
-#include "kernel/principled.h"
+#include "kernel/materials/principled.h"
 #include "kernel_suite.h"
 
 /* The real surface faces +z. */

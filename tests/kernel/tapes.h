@@ -1,9 +1,9 @@
 /* Runs formulas both ways: as tapes, and in doubles. */
 #pragma once
 
-#include "kernel/tape.h"
+#include "kernel/textures/tape.h"
 #include "kernel_suite.h"
-#include "scene/formula.h"
+#include "scene/formula/formula.h"
 
 typedef struct {
     float inputs[RT_INPUTS][TAPE_POINTS];

@@ -1,6 +1,6 @@
 #include "compile/world.h"
-#include "kernel/search.h"
-#include "kernel/shading.h"
+#include "kernel/shading/shading.h"
+#include "kernel/traversal/search.h"
 #include "kernel/workspace.h"
 #include "kernel_suite.h"
 

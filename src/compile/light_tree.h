@@ -1,6 +1,0 @@
-#pragma once
-
-#include "compile/light_list.h"
-
-/* Fills in the nodes and parents, for one light or more, and tells each light its node. */
-bool light_tree_build(FlatLights *lights, LightList *list, int threads);

@@ -1,0 +1,24 @@
+/* The world's lights while they are being gathered. */
+#pragma once
+
+#include "bvh/bvh.h"
+#include "compile/links.h"
+#include "kernel/flat/world.h"
+
+typedef struct {
+    List lights, links, suns;
+    List items, powers; /* a BvhItem and a double for each light */
+    List chain;         /* the links that lead to the space of the light in hand */
+    RtError *error;
+} LightList;
+
+/* A light in the space that the chain leads to. */
+typedef struct {
+    LightKind kind;
+    Transform axes; /* the origin, x, y and z of FlatLight */
+    RtVec3 color;
+    double spread, core;
+    bool varies;
+} LightSource;
+
+bool light_list_add(LightList *list, LightSource source);

@@ -1,0 +1,76 @@
+#include "compile/sdf/field.h"
+#include "compile/sdf/level.h"
+#include "scene/formula/formula.h"
+#include <stdlib.h>
+
+/* A short formula that is a true distance needs few cells. A long one gets as many as BUDGET terms
+ * allow. */
+enum { FEW_CELLS = 4096, MANY_CELLS = 65536, SHORT_FORMULA = 200, BUDGET = 1 << 25 };
+
+enum { MOST_ZOOMS = 8 };
+
+/* A fractal's estimate is often NaN deep inside, and a root of a negative number far outside. */
+static void place_nan(FieldSurvey *survey, Extent box) {
+    FlatField *field = survey->field;
+    field->for_nan = INFINITY;
+    field->unit = 1;
+    Vecs corners[8];
+    Floats values[8];
+    for (int i = 0; i < 8; i++) {
+        float corner[3];
+        write_floats(corner, extent_corner(box, i));
+        corners[i] = splat3(corner);
+    }
+    field_values(field, survey->registers, corners, 8, values);
+    int undefined = 0;
+    for (int i = 0; i < 8; i++) undefined += values[i][0] == INFINITY;
+    field->for_nan = undefined >= 4 ? FIELD_ZERO : -FIELD_ZERO;
+}
+
+static bool survey_box(FieldSurvey *survey, Extent box, size_t terms, RtError *error) {
+    size_t cells = BUDGET / terms < MANY_CELLS ? BUDGET / terms : MANY_CELLS;
+    bool tries_few = terms < SHORT_FORMULA;
+    if (tries_few && !survey_sample(survey, box, FEW_CELLS, error)) return false;
+    if (!(tries_few && survey->is_steady) && !survey_sample(survey, box, cells, error))
+        return false;
+    survey_gauge(survey, 0);
+    return true;
+}
+
+/* The grid and the tolerances go by the box, so one that is far too large is drawn in. */
+static bool survey_solid(FieldSurvey *survey, const Sdf *sdf, RtError *error) {
+    const FlatField *field = survey->field;
+    Extent box = {rt_sub(sdf->low, sdf->origin), rt_sub(sdf->high, sdf->origin)};
+    place_nan(survey, box);
+    for (int zoom = 0; zoom < MOST_ZOOMS; zoom++) {
+        if (!survey_box(survey, box, sdf->distance->term_count, error)) return false;
+        if (field_is_empty(field)) return true;
+        Extent walls = {read_floats(field->low), read_floats(field->high)};
+        if (rt_largest(extent_reach(walls)) > 0.6 || field->precision > 0x1p-12F) break;
+        Transform exit = field_exit(field);
+        box = extent_transformed(&exit, walls);
+    }
+    return level_choose(survey, error);
+}
+
+static bool build(Model *model, const Sdf *sdf, int threads, RtError *error) {
+    FieldSurvey survey = {.field = &model->field, .threads = threads};
+    model->field.tape = model_keep_tape(model, sdf->distance, error);
+    survey.registers = allocate_aligned((size_t)threads, sizeof(Registers), error);
+    bool ok = model->field.tape && survey.registers && survey_solid(&survey, sdf, error);
+    model->tree_bytes = survey.total * sizeof *model->field.gauges;
+    survey_free(&survey);
+    free(survey.registers);
+    return ok;
+}
+
+const Model *field_for(Cache *cache, const Sdf *sdf, RtError *error) {
+    Digest key = digest_text(sdf->geometry, "field");
+    Model *model = NULL;
+    if (!cache_find(cache, key, &model, error) || model) return model;
+    model = model_new((Space){.scale = 1}, error);
+    if (model && build(model, sdf, cache->threads, error))
+        return cache_add(cache, key, model, error) ? model : NULL;
+    model_free(model);
+    return NULL;
+}

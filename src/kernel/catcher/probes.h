@@ -1,0 +1,99 @@
+/* The rays by which a shadow catcher finds how much of its light is blocked. */
+#pragma once
+
+#include "kernel/lights/sky.h"
+
+enum { LAMP_PROBES = 4, MOST_PROBES = LAMP_PROBES + 2 };
+
+/* As a share of the sky's light. */
+#define FAINT_LAMPS 0.05F
+
+/* A ray from a catcher, and the light that a matte surface would get by it if nothing were in the
+ * way. */
+typedef struct {
+    Vecs direction, light;
+    Floats reach;
+} Probe;
+
+/* Fills in the sky's radiance along each probe. */
+APART void look_at_sky(const FlatSky *sky, Registers *registers, Probe *probes, uint32_t count) {
+    for (uint32_t i = 0; sky->tape && i < count; i++)
+        set_inputs(registers, RT_INPUT_X, i, probes[i].direction);
+    if (sky->tape) run_tape_at_points(sky->tape, registers, count * LANES);
+    for (uint32_t i = 0; i < count; i++) {
+        Vecs direction = probes[i].direction;
+        probes[i].light =
+            sky->tape ? formula_radiance(sky->tape, registers, i)
+            : sky->pixels
+                ? sky_pixels(sky, cells_at(&sky->table, place_on_map(direction, sky->turn)))
+                : gradient_radiance(sky, direction);
+    }
+}
+
+INLINE Floats share_below_level(const FlatSky *sky, Vecs radiance) {
+    return minimum(sky->table.level * sky->strength / sum_of(radiance), splat(1));
+}
+
+/* One by the cosine takes the sky up to its table's level, and one from the table takes what is
+ * above. So each brings about the same light every time, as a ratio needs. Returns how many. */
+INLINE uint32_t probes_of_sky(const FlatSky *sky, Vecs normal, Sampler sampler, uint32_t depth,
+                              Registers *registers, Probe probes[2]) {
+    probes[0].direction = lambertian_sample(normal, sample_square(sampler, depth, FOR_SCATTER));
+    probes[0].reach = probes[1].reach = splat(INFINITY);
+    if (!sky->table.rows) {
+        look_at_sky(sky, registers, probes, 1);
+        return 1;
+    }
+    SkySample drawn = sample_sky(sky, sample_square(sampler, depth, FOR_LIGHT));
+    probes[1].direction = drawn.direction;
+    look_at_sky(sky, registers, probes, 2);
+    Floats above = (1 - share_below_level(sky, probes[1].light)) *
+                   lambertian_pdf(normal, drawn.direction) / drawn.density;
+    probes[0].light = scale(probes[0].light, share_below_level(sky, probes[0].light));
+    probes[1].light = clamp_color(scale(probes[1].light, above), splat(1e36F));
+    return 2;
+}
+
+APART Probe probe_of_lamp(const FlatLights *all, const Receivers *at, Sampler sampler, Floats time,
+                          uint32_t depth) {
+    Choice choice = choose_light(all, at, sampler, depth);
+    Lights lights = lights_at(all, choice.light, time);
+    LightSample sample = sample_light(&lights, at->point, sample_square(sampler, depth, FOR_LIGHT));
+    Floats density = choice.chance * sample.density;
+    Floats share = lambertian_pdf(at->normal, sample.direction) / density;
+    for (int lane = 0; all->any_varies && lane < LANES; lane++)
+        share[lane] *= all->lights[choice.light[lane]].mean;
+    return (Probe){sample.direction,
+                   clamp_color(scale(lights.color, zero_unless(density > 0, share)), splat(1e36F)),
+                   maximum(sample.reach, splat(0))};
+}
+
+/* Lamps whose light differs from draw to draw get several probes, unless the first shows that they
+ * are faint beside the `sky`, as the glowing parts of a model mostly are. Returns how many. */
+INLINE uint32_t probes_of_lamps(const FlatLights *all, const Receivers *at, Sampler sampler,
+                                Floats time, uint32_t depth, Floats sky,
+                                Probe probes[LAMP_PROBES]) {
+    probes[0] = probe_of_lamp(all, at, sampler, time, depth);
+    if (all->count == 1 && all->shape_count == 0) return 1;
+    Floats first = sum_of(probes[0].light);
+    Mask several = (first == 0) | (first > FAINT_LAMPS * sky);
+    if (!any(several)) return 1;
+    for (uint32_t i = 0; i < LAMP_PROBES; i++) {
+        if (i > 0) probes[i] = probe_of_lamp(all, at, sampler, time, depth + i);
+        probes[i].light = scale(probes[i].light, choose(several, splat(1.0F / LAMP_PROBES),
+                                                        splat(i == 0 ? 1.0F : 0.0F)));
+    }
+    return LAMP_PROBES;
+}
+
+/* Returns how many there are. */
+INLINE uint32_t draw_probes(const FlatWorld *world, const FlatSky *sky, const Receivers *at,
+                            Sampler sampler, Floats time, uint32_t depth, Registers *registers,
+                            Probe probes[MOST_PROBES]) {
+    uint32_t count = probes_of_sky(sky, at->normal, sampler, depth, registers, probes);
+    if (world->lights.count == 0) return count;
+    Floats of_sky = splat(0);
+    for (uint32_t i = 0; i < count; i++) of_sky += sum_of(probes[i].light);
+    return count +
+           probes_of_lamps(&world->lights, at, sampler, time, depth, of_sky, probes + count);
+}

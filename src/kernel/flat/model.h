@@ -1,0 +1,238 @@
+/* A model: shapes in arrays of floats, with a tree over them. compile/ writes it, and the kernel
+ * reads it. Each has a space of its own, moved and scaled so that floats are at their most precise
+ * where its detail is. A model can hold instances of other models. */
+#pragma once
+
+#include "kernel/flat/field.h"
+#include "kernel/flat/material.h"
+#include <stddef.h>
+
+/* What a model holds (up to KIND_FOG), what a ray can hit, and what a tree can send it to next. */
+typedef enum {
+    KIND_SPHERE,
+    KIND_MOVING_SPHERE,
+    KIND_PAIR,
+    KIND_SOLID,
+    KIND_SDF,
+    KIND_INSTANCE,
+    KIND_FOG,
+    KIND_NODE,
+    KIND_EXIT, /* from an instance */
+    KIND_NONE,
+    KINDS
+} Kind;
+
+/* An item of these kinds is a child of a node itself, and is in no leaf. */
+static inline bool stands_alone(Ref item) {
+    return ref_kind(item) == KIND_INSTANCE || ref_kind(item) == KIND_SDF;
+}
+
+/* The Ref of a shape has room for the face that was hit. */
+enum { FACE_BITS = 2, FACE_MASK = (1 << FACE_BITS) - 1 };
+
+static inline Ref shape_ref(Kind kind, uint32_t index) {
+    return ref_make(kind, index << FACE_BITS);
+}
+static inline uint32_t shape_index(Ref shape) { return ref_index(shape) >> FACE_BITS; }
+
+enum { MAX_LEVELS = 6 };      /* instances inside one another */
+enum { UNSAMPLED = 1 << 24 }; /* a light's number from here up is that of no light */
+
+/* The start of every shape's record. */
+typedef struct {
+    Ref material;
+    uint32_t light; /* among the model's lights, if the material gives off light */
+    uint32_t frame; /* twice an index in `frames`, and 1 more if the shape is inside out */
+    uint32_t face;  /* an index in `faces`, or 0 */
+} Skin;
+
+typedef struct {
+    Skin skin;
+    float center[3], radius;
+} FlatSphere;
+
+typedef struct {
+    FlatSphere start;
+    float velocity[4];
+} FlatMovingSphere;
+
+/* The triangles (a, b, d) and (c, d, b). Most of a mesh's triangles come in such pairs, which
+ * halves its tree. For a triangle alone, c is b. */
+typedef struct {
+    Skin skin;
+    float corners[4][3];
+} FlatPair;
+
+/* A map from an inner space to an outer one, and its inverse. Each row has a fourth number. */
+typedef struct {
+    float outward[3][4]; /* and where the inner origin is */
+    float inward[3][4];  /* and how far that travels while the shutter is open */
+} Affine;
+
+/* In its inner space, a solid is where bottom <= y <= max(curve, 0), and
+ * x^2 + z^2 + curve * y^2 + 2 * max(curve, 0) * y <= girth. A negative girth makes it a box, with
+ * x and z from -1 to 1. */
+typedef struct {
+    float curve, girth, bottom, unused;
+} Profile;
+
+typedef enum { SOLID_BALL, SOLID_CYLINDER, SOLID_CONE, SOLID_BOX, SOLID_DISK, SOLID_PLANE } Solid;
+
+/* The ball has the origin on its surface, where rounding is then in proportion to the distance
+ * from there and not to the radius. So a marble can rest on a planet. */
+static const Profile PROFILES[] = {
+    [SOLID_BALL] = {1, 0, -3, 0},  [SOLID_CYLINDER] = {0, 1, -1, 0},
+    [SOLID_CONE] = {-1, 0, -1, 0}, [SOLID_BOX] = {0, -1, -1, 0},
+    [SOLID_DISK] = {0, 1, 0, 0},   [SOLID_PLANE] = {0, 1e20F, 0, 0},
+};
+
+typedef struct {
+    Skin skin;
+    Affine affine;
+    float curve, girth, bottom;
+    uint32_t form; /* a Solid */
+} FlatSolid;
+
+typedef struct {
+    Skin skin;
+    Affine affine; /* from the field's space */
+    const FlatField *field;
+} FlatSdf;
+
+/* One step of the way out of an instance: the map, and then a turn about the outer origin. */
+typedef struct {
+    Affine affine;
+    float axis[3], turns; /* while the shutter is open */
+} Link;
+
+/* 1 more than a number for the id pass, or 0 for none. */
+typedef uint32_t Tag;
+
+typedef struct FlatModel FlatModel;
+
+typedef struct {
+    const FlatModel *model;
+    uint32_t first_link, link_count; /* the outermost comes first */
+    Ref material;                    /* in place of the model's own, or 0 */
+    uint32_t first_light;
+} FlatInstance;
+
+/* What fills the instance that has the same index. */
+typedef struct {
+    Skin skin;
+    float density;
+    uint32_t inside; /* the bits of a winding number that tell whether a point is inside */
+    const struct FlatTape *tape; /* or NULL. With one, `density` is the greatest */
+    float gain;                  /* from the tape's value to a share of that */
+} FlatFog;
+
+/* The optical depth across fog that has a tape, were it at its greatest density throughout. A ray
+ * may need the tape's value about so many times. */
+enum { MAX_FOG_DEPTH = 10000 };
+
+static const size_t RECORD_SIZES[KINDS] = {
+    sizeof(FlatSphere), sizeof(FlatMovingSphere), sizeof(FlatPair), sizeof(FlatSolid),
+    sizeof(FlatSdf),    sizeof(FlatInstance),     sizeof(FlatFog),
+};
+
+/* A lane reads a record as whatever kind its neighbours have, so arrays end in this much room. */
+enum { LARGEST_RECORD = sizeof(FlatSolid) };
+
+/* The way back from a model's space to the coordinates of a shape's constructor. */
+typedef struct {
+    float rows[3][4];
+} Frame;
+
+typedef struct {
+    float normal[3], u, color[3], v; /* u and v are NaN in a mesh that has none */
+} Vertex;
+
+/* The weighted sum of the unit directions in which u grows on the faces around a vertex. */
+typedef struct {
+    float direction[3], weight;
+} VertexTangent;
+
+typedef struct {
+    uint32_t corners[4]; /* in `vertices` */
+} Face;
+
+/* Nodes and leaves are tables of Cells, with a column for each child or shape and as many columns
+ * as the kernel has lanes. One ray meets all the columns at once. These are the rows. */
+enum {
+    NODE_LOW_X,
+    NODE_HIGH_X,
+    NODE_LOW_Y,
+    NODE_HIGH_Y,
+    NODE_LOW_Z,
+    NODE_HIGH_Z,
+    NODE_CHILD, /* the first row of a node or leaf, or an item that stands alone */
+    NODE_ORDER, /* the columns from far to near: four bits for each octant of ray directions */
+    NODE_ROWS
+};
+
+/* A leaf holds shapes of one kind, and NaN in its unused columns. */
+enum { LEAF_SHAPE };
+enum { SPHERE_CENTER = 1, SPHERE_RADIUS_SQUARED = 4, SPHERE_VELOCITY };
+enum { PAIR_CORNERS = 1, PAIR_LEAD = 13 };
+enum {
+    SOLID_INWARD = 1,
+    SOLID_POSITION = 10,
+    SOLID_CURVE = 13,
+    SOLID_GIRTH,
+    SOLID_BOTTOM,
+    SOLID_LEAD
+};
+
+/* Distances to a shape are multiplied by its lead. A light's is a hair below 1, so that one that
+ * lies in the plane of a ceiling is seen, and the ceiling is not. */
+static inline float lead_of(const Skin *skin) {
+    return is_lamp_kind(material_kind(skin->material)) ? 1 - 0x1p-19F : 1;
+}
+
+static const size_t TABLE_ROWS[KINDS] = {[KIND_SPHERE] = 5,
+                                         [KIND_MOVING_SPHERE] = 8,
+                                         [KIND_PAIR] = 14,
+                                         [KIND_SOLID] = 17,
+                                         [KIND_NODE] = NODE_ROWS};
+
+/* A shape that so many rays meet that it is quicker to try it on all, a vector at a time. */
+typedef struct {
+    Ref shape;
+    float lead;
+    bool is_round;                 /* of a solid: it is a sphere */
+    float normal[3], across[2][3]; /* of a parallelogram: `across` measures along its two sides */
+    float slack[2];                /* what rounding does to those, for each unit of distance */
+} Loose;
+
+enum { MAX_LOOSE = 16 };
+
+struct FlatModel {
+    Cell *nodes, *leaves;
+    Ref root, loose_root; /* the second tree holds the loose shapes, for use inside an instance */
+    const Loose *loose;
+    uint32_t loose_count;
+
+    const void *records[KINDS];
+    const FlatMaterial *materials;
+    const Frame *frames;
+    const Face *faces;
+    const Vertex *vertices;
+    const VertexTangent *tangents; /* up to the last vertex of a mesh that has a normal map */
+    uint32_t tangent_count;
+    const Link *links;
+    const Tag
+        *tags[KINDS]; /* one for each record, apart from it; NULL if none of the kind has one */
+};
+
+static inline Tag tag_at(const FlatModel *model, Kind kind, uint32_t index) {
+    return model->tags[kind] ? model->tags[kind][index] : 0;
+}
+
+static inline const void *shape_record(const FlatModel *model, Ref shape) {
+    return (const char *)model->records[ref_kind(shape)] +
+           shape_index(shape) * RECORD_SIZES[ref_kind(shape)];
+}
+
+static inline const FlatInstance *instance_at(const FlatModel *model, uint32_t index) {
+    return (const FlatInstance *)model->records[KIND_INSTANCE] + index;
+}

@@ -1,0 +1,210 @@
+/* Light that comes straight from a source. A path can find it in two ways: by a shadow ray that it
+ * aims there, or by the next ray of its own. Each counts by Veach's power heuristic, which trusts
+ * the way that was more likely to find it. */
+#pragma once
+
+#include "kernel/lights/light.h"
+#include "kernel/lights/light_tree.h"
+#include "kernel/shading/shading.h"
+#include "kernel/traversal/search.h"
+#include "kernel/workspace.h"
+
+/* As a ratio, which stays finite where a density's square would not. */
+INLINE Floats trust(Floats density, Floats rival) {
+    Floats ratio = rival / density;
+    return 1 / mul_add(ratio, ratio, splat(1));
+}
+
+/* The share of a light that counts for paths that met it, where its own samples have `density`. */
+INLINE Floats share_of_meeting(const FlatLights *all, const Lights *lights, const Paths *paths,
+                               Floats density) {
+    Floats chance =
+        chance_of_leaf(all, lights->node, &(Receivers){paths->rays.origin, paths->normal});
+    return choose(paths->density > 0, trust(paths->density, chance * density), splat(1));
+}
+
+APART Floats share_of_emitter(const FlatLights *all, Paths paths, Words number, Floats distance,
+                              Vecs normal) {
+    Mask sampled = number < all->shape_count;
+    Lights lights = lights_at(all, (Words)sampled & number, paths.time);
+    Floats density =
+        light_density(&lights, paths.rays.origin, paths.rays.direction, distance, normal);
+    /* The far side of a sphere, which shows through an alpha, is not sampled. */
+    Vecs spoke = add_scaled(sub(paths.rays.origin, lights.origin), distance, paths.rays.direction);
+    sampled &= (lights.kind != LIGHT_SPHERE) | (dot(spoke, normal) > 0);
+    return share_of_meeting(all, &lights, &paths, zero_unless(sampled, density));
+}
+
+/* What the chosen paths' surfaces give off toward them. */
+INLINE Vecs emitted_light(const FlatLights *all, const Paths *paths, const Shading *hit,
+                          Floats distance, Mask chosen) {
+    Vecs radiance = hit_emission(hit);
+    Mask lamp = chosen & material_is_lamp(&hit->materials);
+    if (all->shape_count == 0 || !any(lamp & (paths->density > 0))) return radiance;
+    Words number = choose_words(lamp, hit->surface.light, splat_word(UNSAMPLED));
+    return scale(radiance, share_of_emitter(all, *paths, number, distance, hit->surface.normal));
+}
+
+/* What the suns add to the sky. */
+APART Vecs sunlight(const FlatLights *all, Paths paths) {
+    Vecs radiance = grey(splat(0));
+    for (uint32_t i = 0; i < all->sun_count; i++) {
+        Lights sun = lights_at(all, splat_word(all->suns[i]), paths.time);
+        Mask seen = sun_covers(&sun, paths.rays.direction);
+        if (!any(seen)) continue;
+        radiance = add_scaled(
+            radiance, zero_unless(seen, share_of_meeting(all, &sun, &paths, sun_density(&sun))),
+            sun.color);
+    }
+    return radiance;
+}
+
+/* What a light of 1 along the sample adds to each path. `pdf` gets the density with which the
+ * path's own ray would go that way. */
+INLINE Vecs gain_of_sample(const Paths *paths, const Shading *hit, const LightSample *sample,
+                           Floats *pdf) {
+    Response response = hit_response(hit, paths->rays.direction, sample->direction);
+    *pdf = response.pdf;
+    Floats share = choose(sample->sharp, splat(1), trust(sample->density, *pdf)) / sample->density;
+    return mul(paths->weight, scale(response.value, share));
+}
+
+/* Returns the lanes that got a ray: the chosen ones that have something to gain. */
+INLINE uint32_t queue_shadows(const FlatWorld *world, const Paths *paths, const Surface *surface,
+                              const LightSample *sample, Vecs gain, Mask chosen, uint32_t depth,
+                              ShadowQueue *queue) {
+    uint32_t at = queue->rays.count,
+             bits = bits_of(chosen & (sample->density > 0) & (sum_of(gain) > 0));
+    Rays rays = leave_surface(surface, sample->direction);
+    store_rays(world, &queue->rays, at, rays, paths->time, bits);
+    store_packed(&queue->rays.distance[at], (Words)maximum(sample->reach, splat(0)), bits);
+    store_packed3(queue->gain, at, gain, bits);
+    store_packed(&queue->slot[at], paths->slot, bits);
+    if (has_varying_fog(world))
+        store_packed(&queue->rays.seed[at], tracking_seed(paths->sampler, depth, FOR_LIGHT), bits);
+    queue->rays.count = at + count_bits(bits);
+    return bits;
+}
+
+/* A ray through glass starts behind the surface, so its sample is taken again from there. */
+APART LightSample sample_through(const Shading *hit, Lights lights, Square at, LightSample front) {
+    const Surface *surface = &hit->surface;
+    Mask behind = is_translucent(hit) & ~(dot(front.direction, surface->normal) >= 0);
+    if (!any(behind)) return front;
+    LightSample back =
+        sample_light(&lights, add_scaled(surface->point, -surface->margin, surface->normal), at);
+    back.density = zero_unless(dot(back.direction, surface->normal) < 0, back.density);
+    return (LightSample){choose3(behind, back.direction, front.direction),
+                         choose(behind, back.reach, front.reach),
+                         choose(behind, back.density, front.density), front.sharp};
+}
+
+/* Queues a shadow ray for each of the chosen paths. */
+INLINE void aim_at_lights(const FlatWorld *world, const Paths *paths, const Shading *hit,
+                          Mask chosen, uint32_t depth, ShadowQueue *queue) {
+    const Surface *surface = &hit->surface;
+    Receivers receivers = {leave_surface(surface, surface->normal).origin, receiving_normal(hit)};
+    Choice choice = choose_light(&world->lights, &receivers, paths->sampler, depth);
+    Lights lights = lights_at(&world->lights, choice.light, paths->time);
+    LightSample sample =
+        sample_light(&lights, receivers.point, sample_square(paths->sampler, depth, FOR_LIGHT));
+    if (has_layers(hit) && any(is_translucent(hit)))
+        sample =
+            sample_through(hit, lights, sample_square(paths->sampler, depth, FOR_LIGHT), sample);
+    sample.density *= choice.chance;
+    Floats pdf;
+    Vecs gain = mul(gain_of_sample(paths, hit, &sample, &pdf), lights.color);
+    uint32_t at = queue->rays.count;
+    store_packed(&queue->light[at], choice.light,
+                 queue_shadows(world, paths, surface, &sample, gain, chosen, depth, queue));
+}
+
+INLINE void scale_gain(ShadowQueue *queue, uint32_t at, Vecs factor) {
+    store_packed3(queue->gain, at, mul(load3(queue->gain, at), factor), (1U << LANES) - 1);
+}
+
+/* Moves the chosen rays of the vector at `from` to `to`, and returns where they end. */
+INLINE uint32_t move_shadows(const FlatWorld *world, ShadowQueue *queue, uint32_t from, uint32_t to,
+                             uint32_t bits) {
+    RayQueue *rays = &queue->rays;
+    store_rays(world, rays, to, load_rays(rays, from), load_time(world, rays, from), bits);
+    store_packed3(queue->gain, to, load3(queue->gain, from), bits);
+    move_hits(world, rays, from, to, bits);
+    move_packed(queue->slot, from, to, bits);
+    move_packed(queue->light, from, to, bits);
+    if (has_varying_fog(world)) move_packed(rays->seed, from, to, bits);
+    return to + count_bits(bits);
+}
+
+INLINE Mask missed_at(const RayQueue *rays, uint32_t at) {
+    return lanes_in_use(at, rays->count) & of_kind(load_words(&rays->shape[at]), KIND_NONE);
+}
+
+APART void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
+    uint32_t kept = 0;
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
+        kept = move_shadows(world, queue, at, kept, bits_of(missed_at(&queue->rays, at)));
+    queue->rays.count = kept;
+}
+
+/* Gives a shape to each ray that is blocked, and dims those that pass surfaces with an alpha. */
+INLINE void block_shadows(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
+    find_blockers(world, flock, &queue->rays);
+    for (uint32_t at = 0; has_sheets(world) && at < queue->rays.count; at += LANES)
+        scale_gain(queue, at, grey(load(&queue->rays.stamina[at])));
+}
+
+APART void dim_by_fog(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
+    memset(queue->rays.stamina, 0, queue->rays.count * sizeof(float));
+    measure_fog(world, flock, &queue->rays);
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
+        scale_gain(queue, at, grey(exponential(load(&queue->rays.stamina[at]))));
+}
+
+/* For rays that have hit their lights. */
+APART void dim_by_own_alpha(const FlatWorld *world, Registers *registers, ShadowQueue *queue) {
+    Shading hits[TAPE_VECTORS];
+    Floats alphas[TAPE_VECTORS];
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
+        if (at % TAPE_POINTS == 0) find_alphas(world, &queue->rays, at, registers, hits, alphas);
+        scale_gain(queue, at, grey(alphas[at / LANES % TAPE_VECTORS]));
+    }
+}
+
+/* Only its surface knows the colour of a textured light, so the rays are traced on to there. */
+APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
+    ShadowQueue *queue = &space->shadows;
+    RayQueue *rays = &queue->rays;
+    find_targets(world, flock_of(space), rays);
+    for (uint32_t at = 0; at < rays->count; at++)
+        if (!world->lights.lights[queue->light[at]].varies) rays->shape[at] = NO_SHAPE;
+    if (has_sheets(world)) dim_by_own_alpha(world, registers_of(space), queue);
+    Shading hits[TAPE_VECTORS];
+    for (uint32_t at = 0; at < rays->count; at += LANES) {
+        Words light = (Words)lanes_in_use(at, rays->count) & load_words(&queue->light[at]);
+        Mask varies = {0};
+        for (int lane = 0; lane < LANES; lane++)
+            varies[lane] = -world->lights.lights[light[lane]].varies;
+        const Shading *hit = shading_at(world, rays, at, registers_of(space), hits);
+        Mask arrived = material_is_lamp(&hit->materials) & (hit->surface.light == light);
+        scale_gain(
+            queue, at,
+            choose3(varies, choose3(arrived, hit_emission(hit), grey(splat(0))), grey(splat(1))));
+    }
+}
+
+/* Adds the light of the queued shadow rays that get through, and empties the queue. */
+static void trace_shadows(const FlatWorld *world, Workspace *space) {
+    ShadowQueue *queue = &space->shadows;
+    RayQueue *rays = &queue->rays;
+    block_shadows(world, flock_of(space), queue);
+    if (world->fog || world->lights.any_varies) drop_blocked(world, queue);
+    if (world->fog) dim_by_fog(world, flock_of(space), queue);
+    if (world->lights.any_varies) tint_by_surface(world, space);
+    for (uint32_t at = 0; at < rays->count; at += LANES) {
+        Mask through = lanes_in_use(at, rays->count);
+        if (!world->lights.any_varies) through &= of_kind(load_words(&rays->shape[at]), KIND_NONE);
+        add_light(space, load_words(&queue->slot[at]), through, load3(queue->gain, at));
+    }
+    rays->count = 0;
+}

@@ -1,0 +1,163 @@
+/* Directions toward a light, and their density over solid angle.
+ *
+ * A closed light is not sampled from inside: there every ray meets it anyway. */
+#pragma once
+
+#include "kernel/lights/light_shapes.h"
+#include "kernel/shapes/chain.h"
+#include "kernel/textures/noise.h"
+#include <math.h>
+
+typedef struct {
+    Vecs direction;
+    Floats reach;   /* for the shadow ray, which stops just short of the light */
+    Floats density; /* 0 for no sample */
+    Mask sharp; /* no ray can meet it by chance, and `density` only says how much it is dimmed */
+} LightSample;
+
+APART void move_lights(const FlatLights *all, const Places *records, Floats time, Lights *lights) {
+    Chains chains;
+    for (int lane = 0; lane < LANES; lane++) {
+        const FlatLight *light = records->at[lane];
+        chains.first[lane] = all->links + light->first_link;
+        chains.count[lane] = light->link_count;
+    }
+    for (uint32_t number = longest_chain(&chains); number-- > 0;) {
+        Links links = links_at(&chains, number, time);
+        lights->origin = point_outward(&links, lights->origin);
+        lights->x = direction_outward(&links, lights->x);
+        lights->y = direction_outward(&links, lights->y);
+        lights->z = direction_outward(&links, lights->z);
+    }
+}
+
+/* With one light in the world, all lanes read the same. */
+INLINE Floats4 light_field(const FlatLights *all, const Places *records, size_t offset) {
+    if (all->count > 1) return gather4(records, offset);
+    Float4 four = read4(records, 0, offset);
+    return (Floats4){splat(four[0]), splat(four[1]), splat(four[2]), splat(four[3])};
+}
+
+INLINE Lights lights_at(const FlatLights *all, Words number, Floats time) {
+    Places records = places_in(all->lights, sizeof(FlatLight), number);
+    Floats4 origin = light_field(all, &records, offsetof(FlatLight, origin)),
+            x = light_field(all, &records, offsetof(FlatLight, x));
+    Floats4 y = light_field(all, &records, offsetof(FlatLight, y)),
+            z = light_field(all, &records, offsetof(FlatLight, z));
+    Vecs color = first_three(light_field(all, &records, offsetof(FlatLight, color)));
+    Lights lights = {(Words)origin.w,
+                     (Words)z.w,
+                     first_three(origin),
+                     first_three(x),
+                     first_three(y),
+                     first_three(z),
+                     color,
+                     x.w,
+                     y.w};
+    if (all->links) move_lights(all, &records, time, &lights);
+    return lights;
+}
+
+/* 1 less the cosine at the rim of a sphere, without the subtraction. NaN from inside. */
+INLINE Floats cap_height(const Lights *lights, Vecs to_center) {
+    Floats sine_squared = dot(lights->x, lights->x) / dot(to_center, to_center);
+    return sine_squared / (1 + square_root(1 - sine_squared));
+}
+
+/* Of the samples that go to the point `distance` away, where the light faces back with `normal`. */
+INLINE Floats light_density(const Lights *lights, Vecs from, Vecs direction, Floats distance,
+                            Vecs normal) {
+    Floats area = splat(INFINITY);
+    if (any(is_flat(lights))) area = choose(is_flat(lights), flat_area(lights), area);
+    if (any(is_solid(lights))) {
+        Vecs from_center = add_scaled(sub(from, lights->origin), distance, direction);
+        Mask outside = (dot(from_center, normal) > 0) | (lights->kind == LIGHT_DISK);
+        area = choose(is_solid(lights) & outside, solid_area(lights, normal), area);
+    }
+    Floats density = distance * distance / (area * -dot(direction, normal));
+    Mask sphere = lights->kind == LIGHT_SPHERE;
+    if (any(sphere))
+        density =
+            choose(sphere, 1 / (2 * PI * cap_height(lights, sub(lights->origin, from))), density);
+    return zero_unless(density > 0, minimum(density, splat(1e30F)));
+}
+
+/* Uniform over the disc that the sphere shows. */
+INLINE LightPoints on_sphere(const Lights *lights, Vecs to_receiver, Square at) {
+    Floats distance = length(to_receiver), radius = length(lights->x);
+    Vecs toward = on_cap(at, cap_height(lights, to_receiver));
+    /* The sine, at the light, of the angle between the normal and the way back. */
+    Vecs aside = scale((Vecs){toward.x, toward.y, splat(0)}, distance / radius);
+    Floats cosine = square_root(maximum(1 - dot(aside, aside), splat(0)));
+    Vecs normal = add_scaled(scale(aside, toward.z), -cosine, (Vecs){toward.x, toward.y, splat(0)});
+    normal.z = cosine * toward.z + dot(aside, toward);
+    normal = around(scale(to_receiver, 1 / distance), normal);
+    return (LightPoints){scale(normal, radius), normal};
+}
+
+INLINE LightPoints choose_points(Mask mask, LightPoints yes, LightPoints no) {
+    return (LightPoints){choose3(mask, yes.offset, no.offset),
+                         choose3(mask, yes.normal, no.normal)};
+}
+
+INLINE LightSample sample_shape(const Lights *lights, Vecs from, Square at) {
+    Vecs to_receiver = sub(from, lights->origin);
+    LightPoints point = {0};
+    Mask sphere = lights->kind == LIGHT_SPHERE;
+    if (any(is_flat(lights)))
+        point = choose_points(is_flat(lights), on_flat(lights, to_receiver, at), point);
+    if (any(sphere)) point = choose_points(sphere, on_sphere(lights, to_receiver, at), point);
+    if (any(is_solid(lights)))
+        point = choose_points(is_solid(lights), on_solid(lights, to_receiver, at), point);
+    Vecs toward = sub(point.offset, to_receiver);
+    Floats distance = length(toward);
+    Vecs direction = scale(toward, 1 / distance);
+    /* Rounding across the surface moves the hit along the ray, and the more so at a slant. */
+    Vecs size = add(add(magnitudes(lights->x), magnitudes(lights->y)),
+                    add(magnitudes(lights->z), magnitudes(lights->origin)));
+    Floats error = 32 * ROUNDING *
+                   (dot(size, magnitudes(point.normal)) + 2 * distance + largest_magnitude(from));
+    Floats slant = choose((Ints)lights->kind < LIGHT_SPOT,
+                          maximum(-dot(direction, point.normal), splat(1e-3F)), splat(1));
+    return (LightSample){direction,
+                         distance - error / slant,
+                         light_density(lights, from, direction, distance, point.normal),
+                         {0}};
+}
+
+/* 1 less the cosine between a direction and the light's axis. Near the axis, the cosine itself
+ * would be too coarse. */
+INLINE Floats off_axis(const Lights *lights, Vecs direction) {
+    Vecs chord = sub(direction, unit(lights->y));
+    return 0.5F * dot(chord, chord);
+}
+
+/* `density` of a spot's sample. */
+INLINE Floats dimming_of_spot(const Lights *lights, Vecs from) {
+    Vecs outward = sub(from, lights->origin);
+    Floats inward = (lights->spread - off_axis(lights, unit(outward))) /
+                    maximum(lights->spread - lights->core, splat(1e-30F));
+    return zero_unless(inward > 0, dot(outward, outward) / smooth_step(minimum(inward, splat(1))));
+}
+
+INLINE Floats sun_density(const Lights *lights) {
+    return choose(lights->spread > 0, 1 / (2 * PI * lights->spread), splat(1));
+}
+
+INLINE Mask sun_covers(const Lights *lights, Vecs direction) {
+    return off_axis(lights, direction) <= lights->spread;
+}
+
+INLINE LightSample sample_light(const Lights *lights, Vecs from, Square at) {
+    LightSample sample = sample_shape(lights, from, at);
+    Mask spot = lights->kind == LIGHT_SPOT, sun = lights->kind == LIGHT_SUN;
+    if (any(spot)) sample.density = choose(spot, dimming_of_spot(lights, from), sample.density);
+    if (any(sun)) {
+        sample.direction =
+            choose3(sun, around(unit(lights->y), on_cap(at, lights->spread)), sample.direction);
+        sample.reach = choose(sun, splat(INFINITY), sample.reach);
+        sample.density = choose(sun, sun_density(lights), sample.density);
+    }
+    sample.sharp = spot | (sun & (lights->spread == 0));
+    return sample;
+}

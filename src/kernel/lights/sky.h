@@ -1,0 +1,122 @@
+/* The light that comes to a ray that hits nothing. A sky with bright parts is aimed at as lights
+ * are, but with a shadow ray of its own, so that neither takes samples from the other. */
+#pragma once
+
+#include "kernel/lights/direct.h"
+#include "kernel/lights/sky_draw.h"
+
+INLINE bool is_gradient(const FlatSky *sky) { return !sky->tape && !sky->pixels; }
+
+/* Black if the sky is no gradient. */
+INLINE Vecs gradient_radiance(const FlatSky *sky, Vecs direction) {
+    return add_scaled(splat3(sky->middle), direction.y, splat3(sky->slope));
+}
+
+INLINE Vecs formula_radiance(const FlatTape *tape, Registers *registers, uint32_t vector) {
+    return clamp_color(tape_result(tape, registers, vector), splat(MOST_RADIANCE));
+}
+
+/* Whether a bounce of this density spreads over several of the sky's pixels. Such a one aims at the
+ * sky, and takes each pixel for a patch of one colour, which is just what the table describes. The
+ * camera, mirrors and what is nearly a mirror would show those patches, so they blend them. */
+INLINE Mask blurs_sky(const SkyTable *table, Floats density) {
+    float pixels_in_unit_angle = (float)table->width * (float)table->height / (2 * PI * PI);
+    return (density > 0) & (density < 10 + 0.25F * pixels_in_unit_angle);
+}
+
+/* Queues a shadow ray for each of the chosen paths. A formula is worked out later, for those that
+ * get through. */
+APART void aim_at_sky(const FlatWorld *world, const FlatSky *sky, Paths paths, const Shading *hit,
+                      Mask chosen, uint32_t depth, ShadowQueue *queue) {
+    SkySample drawn = sample_sky(sky, sample_square(paths.sampler, depth, FOR_LIGHT));
+    LightSample sample = {drawn.direction, splat(INFINITY), drawn.density, {0}};
+    Floats pdf;
+    Vecs gain = gain_of_sample(&paths, hit, &sample, &pdf);
+    if (sky->pixels) gain = mul(gain, sky_pixels(sky, drawn.cells));
+    queue_shadows(world, &paths, &hit->surface, &sample, gain, chosen & blurs_sky(&sky->table, pdf),
+                  depth, queue);
+}
+
+/* Adds the sky's light to the slots of `count` rays, which bring back their `gain` of it. */
+INLINE void add_sky_light(const FlatSky *sky, const ShadowQueue *queue, Workspace *space) {
+    Registers *registers = registers_of(space);
+    for (uint32_t first = 0, count = queue->rays.count; first < count; first += TAPE_POINTS) {
+        uint32_t points = count - first < TAPE_POINTS ? count - first : TAPE_POINTS;
+        if (sky->tape) {
+            for (uint32_t v = 0; v * LANES < points; v++)
+                set_inputs(registers, RT_INPUT_X, v,
+                           load3(queue->rays.direction, first + v * LANES));
+            run_tape_at_points(sky->tape, registers, points);
+        }
+        for (uint32_t v = 0, at = first; v * LANES < points; v++, at += LANES) {
+            Vecs light = load3(queue->gain, at);
+            if (sky->tape) light = mul(light, formula_radiance(sky->tape, registers, v));
+            add_light(space, load_words(&queue->slot[at]), lanes_in_use(at, count), light);
+        }
+    }
+}
+
+/* Adds the light of the queued shadow rays that reach the sky, and empties the queue. */
+APART void trace_sky_shadows(const FlatWorld *world, const FlatSky *sky, Workspace *space) {
+    ShadowQueue *queue = &space->skyward;
+    block_shadows(world, flock_of(space), queue);
+    drop_blocked(world, queue);
+    if (world->fog) dim_by_fog(world, flock_of(space), queue);
+    add_sky_light(sky, queue, space);
+    queue->rays.count = 0;
+}
+
+/* For paths that meet the sky: its pixels, if it has any, times the share that counts. */
+INLINE Vecs share_of_sky(const FlatSky *sky, Vecs direction, Floats density, Mask chosen) {
+    Vecs share = grey(splat(1));
+    Mask blurs = blurs_sky(&sky->table, density);
+    if (!sky->pixels && !(sky->table.rows && any(chosen & blurs))) return share;
+    Square place = place_on_map(direction, sky->turn);
+    if (sky->pixels) share = sky_pixels(sky, cells_at(&sky->table, place));
+    if (sky->pixels && any(chosen & ~blurs))
+        share = choose3(blurs, share, blend_sky_pixels(sky, place));
+    if (!sky->table.rows) return share;
+    Floats rival = sky_density(&sky->table, place);
+    return scale(share, choose(blurs, trust(density, rival), splat(1)));
+}
+
+/* Lights the paths that hit nothing, under a sky that is no gradient. They are gathered first, so
+ * that a formula runs on full blocks. */
+APART void light_missed_paths(const FlatSky *sky, Workspace *space) {
+    const PathQueue *paths = &space->paths;
+    ShadowQueue *queue = &space->skyward;
+    for (uint32_t at = 0, count = paths->rays.count; at < count; at += LANES) {
+        Mask missed = missed_at(&paths->rays, at);
+        uint32_t bits = bits_of(missed), to = queue->rays.count;
+        if (!bits) continue;
+        Vecs direction = load3(paths->rays.direction, at);
+        Vecs share = share_of_sky(sky, direction,
+                                  paths->aims ? load(&paths->density[at]) : splat(0), missed);
+        store_packed3(queue->rays.direction, to, direction, bits);
+        store_packed3(queue->gain, to, mul(load3(paths->weight, at), share), bits);
+        store_packed(&queue->slot[to], load_words(&paths->slot[at]), bits);
+        queue->rays.count += count_bits(bits);
+    }
+    add_sky_light(sky, queue, space);
+    queue->rays.count = 0;
+}
+
+/* Fills in a formula's brightness at each probe, for its table. */
+APART void probe_sky(const FlatTape *tape, void *workspace, SkyProbe *probes, uint32_t count) {
+    Registers *registers = registers_of(workspace);
+    for (uint32_t first = 0; first < count; first += TAPE_POINTS) {
+        uint32_t points = count - first < TAPE_POINTS ? count - first : TAPE_POINTS;
+        Floats u[TAPE_VECTORS] = {0}, v[TAPE_VECTORS] = {0}, brightness[TAPE_VECTORS];
+        for (uint32_t i = 0; i < points; i++) {
+            u[i / LANES][i % LANES] = probes[first + i].u;
+            v[i / LANES][i % LANES] = probes[first + i].v;
+        }
+        for (uint32_t i = 0; i < TAPE_VECTORS; i++)
+            set_inputs(registers, RT_INPUT_X, i, direction_on_map((Square){u[i], v[i]}, 0));
+        run_tape_at_points(tape, registers, TAPE_POINTS);
+        for (uint32_t i = 0; i < TAPE_VECTORS; i++)
+            brightness[i] = sum_of(formula_radiance(tape, registers, i));
+        for (uint32_t i = 0; i < points; i++)
+            probes[first + i].brightness = brightness[i / LANES][i % LANES];
+    }
+}

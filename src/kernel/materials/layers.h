@@ -1,0 +1,129 @@
+/* The principled material's layers, as one view sees them. From the top: a clear coat, and then a
+ * mix of metal, glass, and gloss over a diffuse base. Each layer gets the light that those above it
+ * do not reflect, so a white material loses none and makes none. */
+#pragma once
+
+#include "kernel/materials/albedos.h"
+#include "kernel/materials/ggx.h"
+#include "kernel/materials/surface.h"
+
+#define COAT_IOR 1.5F
+
+/* Below this a highlight is under a twentieth of a degree wide, and the surface counts as sharp. */
+#define LEAST_ROUGHNESS 0.02F
+
+/* Faint reflections are drawn more often than their share: they often show the brightest things. */
+#define GLOSS_FAVOR 3.0F
+
+/* A hit's fields, with its maps looked up. */
+typedef struct {
+    Floats amounts[FIELD_ALPHA];
+    Vecs emit;
+    Mask thin;
+} Principleds;
+
+typedef struct {
+    Facets base, top; /* metal, glass and gloss share the first, and the second is the coat's */
+    Vecs color, tint;
+    Floats ior, eta; /* gloss is the same on both sides of a surface, but glass is not */
+    Mask thin;       /* what goes through is the mirror image of a reflection, as in glTF */
+
+    /* What each part's light is multiplied by. */
+    Vecs metal, diffuse;
+    Floats glass, gloss, coat;
+
+    Floats base_chance, top_chance, diffuse_chance;
+} Layers;
+
+/* How a facet divides the light. */
+typedef struct {
+    Vecs reflected, refracted;
+    Floats refracts; /* the chance that a path goes through */
+} Split;
+
+/* Schlick's approximation, which is glTF's definition of a metal. */
+INLINE Vecs metal_color(Vecs head_on, Floats cosine) {
+    Floats m = 1 - cosine, rim = (m * m) * (m * m) * m;
+    return add_scaled(grey(rim), 1 - rim, head_on);
+}
+
+INLINE Split split_at_facet(const Layers *layers, Floats cosine) {
+    Floats kept = fresnel(cosine, layers->ior);
+    Vecs reflected =
+        add(mul(layers->metal, metal_color(layers->color, cosine)), grey(layers->gloss * kept));
+    if (!any(layers->glass > 0)) return (Split){reflected, grey(splat(0)), splat(0)};
+    kept = fresnel(cosine, layers->eta);
+    reflected = add(reflected, grey(layers->glass * kept));
+    Vecs refracted = scale(layers->tint, layers->glass * (1 - kept));
+    Floats through = sum_of(refracted);
+    return (Split){reflected, refracted,
+                   through / maximum(through + sum_of(reflected), splat(1e-30F))};
+}
+
+/* Light that meets another facet gets away in the end, dimmed by `mean` at each. It is taken to
+ * leave as the first bounce's does, after Turquin, "Practical multiple scattering compensation for
+ * microfacet models". */
+INLINE Floats later_bounces(Floats mean, const Albedos *albedos) {
+    return 1 / (1 - mean * (1 - albedos->mirror));
+}
+
+INLINE Facets facets_of(const Surface *surface, Vecs incoming, Floats roughness) {
+    Vecs view = scale(incoming, splat(-1));
+    Floats cosine = clamp(dot(view, surface->shading), splat(1e-4F), splat(1)),
+           width = zero_unless(roughness >= LEAST_ROUGHNESS, roughness * roughness);
+    return (Facets){surface->shading, view, cosine, width, reflecting_reach(width, cosine)};
+}
+
+/* Returns the share of the light that goes on to the layers below. */
+INLINE Floats lay_coat(Layers *layers, Floats coat, Floats roughness) {
+    layers->coat = coat;
+    layers->top_chance = splat(0);
+    if (!any(coat > 0)) return splat(1);
+    Floats reflected = coat * albedos_at(splat(COAT_IOR), roughness, layers->top.cosine).gloss;
+    layers->top_chance = GLOSS_FAVOR * reflected;
+    return 1 - reflected;
+}
+
+INLINE void lay_base(Layers *layers, const Floats *amounts, Mask front, Floats light) {
+    Floats cosine = layers->base.cosine;
+    Albedos albedos = albedos_at(layers->ior, amounts[FIELD_ROUGHNESS], cosine);
+    Floats metal = light * amounts[FIELD_METALLIC],
+           glass = (light - metal) * amounts[FIELD_TRANSMISSION];
+    Vecs mean =
+        add_scaled(grey(splat(1.0F / 21)), splat(20.0F / 21), layers->color); /* of Schlick's */
+    layers->metal = scale((Vecs){later_bounces(mean.x, &albedos), later_bounces(mean.y, &albedos),
+                                 later_bounces(mean.z, &albedos)},
+                          metal);
+    layers->glass = glass / choose(layers->thin, albedos.mirror,
+                                   choose(front, albedos.entering, albedos.leaving));
+    layers->base.reach = choose((glass > 0) & ~layers->thin, splat(1), layers->base.reach);
+    layers->gloss = light - metal - glass;
+    layers->diffuse = scale(layers->color, layers->gloss * (1 - albedos.gloss));
+
+    /* The small terms keep a chance for whatever can reflect at all. */
+    layers->base_chance = metal * (largest(metal_color(layers->color, cosine)) + 0.01F) + glass +
+                          layers->gloss * GLOSS_FAVOR * (albedos.gloss + 1e-3F);
+    layers->diffuse_chance = largest(layers->diffuse);
+}
+
+/* Lanes of other materials must hold fields in range too, and their results mean nothing. */
+APART void lay_layers(Layers *layers, const Principleds *fields, const Vecs *color,
+                      const Surface *surface, Vecs incoming) {
+    const Floats *amounts = fields->amounts;
+    layers->base = facets_of(surface, incoming, amounts[FIELD_ROUGHNESS]);
+    layers->top = facets_of(surface, incoming, amounts[FIELD_COAT_ROUGHNESS]);
+    layers->color = *color;
+    layers->thin = fields->thin;
+    /* Light crosses two surfaces on its way through a shape, and then has the shape's colour. */
+    layers->tint =
+        choose3(fields->thin, *color,
+                (Vecs){square_root(color->x), square_root(color->y), square_root(color->z)});
+    layers->ior = maximum(amounts[FIELD_IOR], splat(LEAST_IOR));
+    layers->eta = choose(surface->front | fields->thin, layers->ior, 1 / layers->ior);
+    lay_base(layers, amounts, surface->front,
+             lay_coat(layers, amounts[FIELD_COAT], amounts[FIELD_COAT_ROUGHNESS]));
+    Floats total = layers->base_chance + layers->top_chance + layers->diffuse_chance;
+    layers->base_chance /= total;
+    layers->top_chance /= total;
+    layers->diffuse_chance /= total;
+}

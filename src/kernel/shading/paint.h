@@ -1,0 +1,103 @@
+/* A material's maps. The hits of a block note what they need, and are then painted together,
+ * because a formula takes little longer for a block than for one vector. */
+#pragma once
+
+#include "kernel/shading/hit.h"
+#include "kernel/shading/relief.h"
+
+/* The hits that have maps. The arrays mean nothing for other points. */
+typedef struct {
+    Coordinates where[TAPE_VECTORS];
+    Vecs tints[TAPE_VECTORS];     /* the colours of a mesh's vertices */
+    Relief reliefs[TAPE_VECTORS]; /* for the points that have a normal or bump map */
+    Patches materials;
+    bool with_relief;
+    bool is_layered; /* some hit is principled, with maps or without */
+} Canvas;
+
+INLINE bool has_relief(const FlatMaterial *material) {
+    const FlatPrincipled *more = material->principled;
+    return more && (more->maps[FIELD_NORMAL] || more->maps[FIELD_BUMP]);
+}
+
+APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, Mask textured,
+                         const Contact *contact, const Vertices *vertices, Floats time) {
+    uint32_t inputs = 0;
+    bool some_relief = false;
+    for (uint32_t left = bits_of(textured); left;) {
+        const FlatMaterial *material = lookup->materials.at[__builtin_ctz(left)];
+        uint32_t lanes = left & lanes_at(&lookup->materials, material);
+        add_patch(&canvas->materials, material, (Points)lanes << vector * LANES);
+        inputs |= material->inputs;
+        some_relief |= has_relief(material);
+        left ^= lanes;
+    }
+    canvas->tints[vector] = choose3(lookup->face != 0, vertices->color, grey(splat(1)));
+    find_coordinates(lookup, bits_of(textured), contact, vertices, inputs, &canvas->where[vector]);
+    if (canvas->with_relief && some_relief)
+        find_relief(lookup, bits_of(textured), contact, vertices->normal, time,
+                    &canvas->reliefs[vector]);
+}
+
+/* For the map at this offset in a FlatMaterial. Returns the points that have one. */
+INLINE Points look_up_map(const Canvas *canvas, size_t offset, TextureUse use, Registers *registers,
+                          Vecs values[TAPE_VECTORS]) {
+    Patches textures;
+    textures.count = 0;
+    Points mapped = 0;
+    for (uint32_t i = 0; i < canvas->materials.count; i++) {
+        Patch patch = canvas->materials.items[i];
+        const FlatTexture *map = *(const FlatTexture *const *)((const char *)patch.shared + offset);
+        add_patch(&textures, map, patch.points);
+        if (map) mapped |= patch.points;
+    }
+    if (mapped) look_up_textures(&textures, canvas->where, use, registers, values);
+    return mapped;
+}
+
+/* A texture can hold any value, so each is cut to the range that the material allows. */
+INLINE void take_color(Materials *materials, Mask mapped, Vecs color, Vecs tint) {
+    Floats most = choose(materials->kind == MATERIAL_LIGHT, splat(MOST_RADIANCE), splat(1));
+    materials->color = choose3(mapped, mul(clamp_color(color, most), tint), materials->color);
+}
+
+INLINE void take_amount(Materials *materials, Mask mapped, Vecs amount) {
+    Mask glass = materials->kind == MATERIAL_DIELECTRIC;
+    Floats held = clamp(sum_of(amount) / 3, zero_unless(glass, splat(0.01F)),
+                        choose(glass, splat(100), splat(1)));
+    materials->amount = choose(mapped, held, materials->amount);
+}
+
+APART void apply_textures(const Canvas *canvas, Registers *registers, Shading hits[TAPE_VECTORS]) {
+    Vecs values[TAPE_VECTORS];
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) values[v] = grey(splat(0));
+    Points mapped =
+        look_up_map(canvas, offsetof(FlatMaterial, color_map), AS_COLOR, registers, values);
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++)
+        if (lanes_of(mapped, v))
+            take_color(&hits[v].materials, mask_of_lanes(lanes_of(mapped, v)), values[v],
+                       canvas->tints[v]);
+    mapped = look_up_map(canvas, offsetof(FlatMaterial, amount_map), AS_AMOUNT, registers, values);
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++)
+        if (lanes_of(mapped, v))
+            take_amount(&hits[v].materials, mask_of_lanes(lanes_of(mapped, v)), values[v]);
+}
+
+/* For the block of the queue's hits from `first` on. */
+APART void apply_reliefs(const Canvas *canvas, const RayQueue *queue, uint32_t first,
+                         Registers *registers, Shading hits[TAPE_VECTORS]) {
+    for (uint32_t i = 0; i < canvas->materials.count; i++) {
+        const FlatMaterial *material = canvas->materials.items[i].shared;
+        if (!has_relief(material)) continue;
+        Points points = canvas->materials.items[i].points;
+        const FlatTexture *const *maps = material->principled->maps;
+        Vecs normals[TAPE_VECTORS];
+        find_normals(maps[FIELD_NORMAL], maps[FIELD_BUMP], points, canvas->where, canvas->reliefs,
+                     registers, normals);
+        for (uint32_t v = 0; v < TAPE_VECTORS; v++)
+            if (lanes_of(points, v))
+                tilt_surface(&hits[v].surface, &canvas->reliefs[v],
+                             load3(queue->direction, first + v * LANES),
+                             mask_of_lanes(lanes_of(points, v)), normals[v]);
+    }
+}

@@ -1,0 +1,67 @@
+/* Carrying rays into the inner space of a solid or an instance, and hits back out of it. */
+#pragma once
+
+#include "kernel/lanes/elementary.h"
+#include "kernel/shapes/contact.h"
+
+typedef struct {
+    Vecs x, y, z; /* rows */
+} Matrices;
+
+typedef struct {
+    Matrices outward, inward;
+    Vecs position;
+} Affines;
+
+INLINE Vecs times(const Matrices *m, Vecs v) {
+    return (Vecs){dot(m->x, v), dot(m->y, v), dot(m->z, v)};
+}
+INLINE Vecs times_transposed(const Matrices *m, Vecs v) { return blend(v, m->x, m->y, m->z); }
+
+INLINE Matrices magnitudes_of(const Matrices *m) {
+    return (Matrices){magnitudes(m->x), magnitudes(m->y), magnitudes(m->z)};
+}
+
+/* Three rows of four floats. The fourth of each goes to `last`. */
+INLINE Matrices gather_rows(const Places *places, size_t offset, Vecs *last) {
+    Floats4 x = gather4(places, offset), y = gather4(places, offset + 16),
+            z = gather4(places, offset + 32);
+    *last = (Vecs){x.w, y.w, z.w};
+    return (Matrices){first_three(x), first_three(y), first_three(z)};
+}
+
+INLINE Affines gather_affines(const Places *places, size_t offset, Floats time) {
+    Affines map;
+    Vecs velocity;
+    map.outward = gather_rows(places, offset + offsetof(Affine, outward), &map.position);
+    map.inward = gather_rows(places, offset + offsetof(Affine, inward), &velocity);
+    map.position = add_scaled(map.position, time, velocity);
+    return map;
+}
+
+INLINE Matrices splat_inward(const Affine *map) {
+    return (Matrices){splat3(map->inward[0]), splat3(map->inward[1]), splat3(map->inward[2])};
+}
+
+INLINE Vecs splat_position(const Affine *map) {
+    return (Vecs){splat(map->outward[0][3]), splat(map->outward[1][3]), splat(map->outward[2][3])};
+}
+
+/* The direction is not made unit again, so distances along the ray stay as they are. */
+INLINE Rays rays_inward(const Matrices *inward, Vecs position, Rays rays) {
+    return (Rays){times(inward, sub(rays.origin, position)), times(inward, rays.direction)};
+}
+
+/* The margin grows by what rounding can do along the normal, on the way out and back in. Counting
+ * each axis apart keeps it small on a shape that is wide and thin. */
+INLINE Contact contact_outward(const Affines *map, Contact inner) {
+    Vecs point = add(times(&map->outward, inner.point), map->position);
+    Vecs gradient = times_transposed(&map->inward, inner.normal);
+    Floats thickness = 1 / length(gradient);
+    Matrices outward = magnitudes_of(&map->outward), inward = magnitudes_of(&map->inward);
+    Floats lever = dot(times_transposed(&inward, magnitudes(inner.normal)),
+                       times(&outward, magnitudes(inner.point)));
+    Floats margin = (inner.margin + 12 * ROUNDING * lever) * thickness +
+                    4 * ROUNDING * largest_magnitude(point);
+    return (Contact){point, scale(gradient, thickness), margin, inner.within};
+}

@@ -1,0 +1,106 @@
+/* Reading an image texture. */
+#pragma once
+
+#include "kernel/flat/texture.h"
+#include "kernel/lanes/elementary.h"
+#include "kernel/sampler.h"
+
+/* The power 2.4 is the square times the root to the power 0.8, for which this polynomial is good to
+ * a millionth. */
+INLINE Floats from_srgb(Floats encoded) {
+    static const float terms[] = {-0.132457356F,  0.211800497F,   -0.168204466F, 0.0378457394F,
+                                  -0.0416759601F, -0.0792704493F, -0.800015746F, 1};
+    Floats base = mul_add(encoded - 1, splat(1 / 1.055F), splat(1));
+    Floats curved = base * base * polynomial(1 - square_root(base), terms, 8);
+    return choose(encoded <= 0.04045F, encoded * (1 / 12.92F), curved);
+}
+
+/* The two rows or columns of pixels around a coordinate, and the second one's weight. */
+typedef struct {
+    Words at[2];
+    Floats weight;
+} Taps;
+
+INLINE Floats image_coordinate(const FlatImage *image, int axis, Square uv) {
+    const float *row = image->uv[axis];
+    return row[0] * uv.u + row[1] * uv.v + row[2];
+}
+
+INLINE Floats wrapped(Floats coordinate, RtWrap wrap) {
+    if (wrap == RT_WRAP_MIRROR) return 1 - absolute(2 * fraction(0.5F * coordinate) - 1);
+    if (wrap == RT_WRAP_CLAMP) return coordinate;
+    return choose(coordinate == 1, coordinate, fraction(coordinate));
+}
+
+INLINE Taps taps_around(const FlatImage *image, int axis, Square uv) {
+    float pixels = (float)(axis ? image->height : image->width);
+    Floats last = splat(pixels - 1);
+    Floats place = wrapped(image_coordinate(image, axis, uv), image->wrap[axis]) * pixels;
+    place = image->nearest ? round_down(place) : place - 0.5F;
+    if (image->wrap[axis] == RT_WRAP_REPEAT && !image->nearest)
+        place = maximum(choose(place < 0, place + pixels, place), splat(0));
+    else
+        place = clamp(place, splat(0), last);
+    Floats before = minimum(round_down(place), last);
+    return (Taps){{to_words(before), to_words(zero_unless(before < last, before + 1))},
+                  place - before};
+}
+
+INLINE Floats from_byte(Words word) { return to_floats(word & 255) * (1 / 255.0F); }
+
+INLINE Floats4 pixels_at(const FlatImage *image, Words index) {
+    if (image->bytes) {
+        Words rgba = gather_words((const void *)image->bytes, index);
+        return (Floats4){from_byte(rgba), from_byte(rgba >> 8), from_byte(rgba >> 16),
+                         from_byte(rgba >> 24)};
+    }
+    Places places = places_in(image->floats, 4 * sizeof(float), index);
+    return gather4(&places, 0);
+}
+
+/* Bilinear, in linear light. Where a texture is finer than the picture, a pixel's samples average
+ * it. Blending by differences keeps an even image exactly even. */
+INLINE Vecs filtered(const FlatImage *image, Square uv, RtChannel channel, bool decode) {
+    Taps across = taps_around(image, 0, uv), up = taps_around(image, 1, uv);
+    Vecs corners[4];
+    for (int corner = 0; corner < 4; corner++) {
+        Floats4 pixel = pixels_at(image, (image->height - 1 - up.at[corner / 2]) * image->width +
+                                             across.at[corner % 2]);
+        Vecs color = first_three(pixel);
+        if (decode) color = (Vecs){from_srgb(color.x), from_srgb(color.y), from_srgb(color.z)};
+        if (channel != RT_ALL_COLORS)
+            color = grey(channel == RT_ALPHA ? pixel.w : component(color, channel));
+        corners[corner] = color;
+    }
+    Vecs below = add_scaled(corners[0], across.weight, sub(corners[1], corners[0])),
+         above = add_scaled(corners[2], across.weight, sub(corners[3], corners[2]));
+    return add_scaled(below, up.weight, sub(above, below));
+}
+
+/* A normal map leans along the image's own axes, which the view may have turned or mirrored. */
+INLINE Vecs turned_with_image(const FlatImage *image, Square uv, Vecs color) {
+    Vecs turned = {splat(0.5F), splat(0.5F), color.z};
+    for (int axis = 0; axis < 2; axis++) {
+        Floats lean = (axis ? color.y : color.x) - 0.5F;
+        if (image->wrap[axis] == RT_WRAP_MIRROR)
+            lean = times_sign(lean, 0.5F - fraction(0.5F * image_coordinate(image, axis, uv)));
+        Vecs along = {splat(image->uv[axis][0]), splat(image->uv[axis][1]), splat(0)};
+        turned = add_scaled(turned, lean, unit(along));
+    }
+    return turned;
+}
+
+INLINE Floats step_at(float edge, Floats value) { return zero_unless(value >= edge, splat(1)); }
+
+APART Vecs image_color(const FlatTexture *texture, Square uv, TextureUse use) {
+    const FlatImage *image = &texture->image;
+    RtChannel channel = image->channel;
+    if (use == AS_ALPHA && channel == RT_ALL_COLORS && image->has_alpha) channel = RT_ALPHA;
+    Vecs color = filtered(image, uv, channel, use == AS_COLOR && image->is_srgb);
+    color = add(mul(color, splat3(image->factor)), splat3(image->offset));
+    float cutoff = image->cutoff;
+    if (cutoff > 0)
+        color =
+            (Vecs){step_at(cutoff, color.x), step_at(cutoff, color.y), step_at(cutoff, color.z)};
+    return use == AS_NORMAL ? turned_with_image(image, uv, color) : color;
+}

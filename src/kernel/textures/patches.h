@@ -1,0 +1,46 @@
+/* Sets of a block's points, and the sorting of points by what they have in common. */
+#pragma once
+
+#include "kernel/textures/tape.h"
+
+/* A bit for each point of a block. */
+typedef uint64_t Points;
+
+INLINE uint32_t lanes_of(Points points, uint32_t vector) {
+    return (uint32_t)(points >> vector * LANES) & ((1U << LANES) - 1);
+}
+
+INLINE Points points_of(Mask mask, uint32_t vector) {
+    return (Points)bits_of(mask) << vector * LANES;
+}
+INLINE Mask mask_of_lanes(uint32_t bits) { return (splat_word(1) << lane_numbers() & bits) != 0; }
+
+/* The lanes whose pointer, in an array of one for each, is this one. */
+INLINE uint32_t lanes_at(const void *pointers, const void *place) {
+    typedef uintptr_t Addresses
+        __attribute__((vector_size(sizeof(Places)), aligned(sizeof place), may_alias));
+    Addresses difference = *(const Addresses *)pointers ^ (uintptr_t)place;
+    return bits_of(__builtin_convertvector(difference | difference >> 16 >> 16, Words) == 0);
+}
+
+/* Points that have one material, or one texture. */
+typedef struct {
+    const void *shared;
+    Points points;
+} Patch;
+
+/* None is empty, and no two overlap or have the same thing in common. */
+typedef struct {
+    uint32_t count;
+    Patch items[TAPE_POINTS];
+} Patches;
+
+INLINE void add_patch(Patches *patches, const void *shared, Points points) {
+    if (!shared || !points) return;
+    for (Patch *patch = patches->items; patch < patches->items + patches->count; patch++)
+        if (patch->shared == shared) {
+            patch->points |= points;
+            return;
+        }
+    patches->items[patches->count++] = (Patch){shared, points};
+}

@@ -1,0 +1,88 @@
+/* Looking up textures for a block of points, whichever each point has. */
+#pragma once
+
+#include "kernel/textures/patches.h"
+
+/* A place on a shape, in the coordinates of its constructor. */
+typedef struct {
+    Vecs point;
+    Vecs normal; /* unit and outward, or zero in fog */
+    Square uv;
+} Coordinates;
+
+/* Stripes across z, stirred by turbulence, as in the book. */
+INLINE Vecs marble(const FlatTexture *texture, Vecs p) {
+    Floats phase = texture->scale * p.z + 10 * absolute(fractal_noise(p, 7));
+    return grey(0.5F + 0.5F * turned_by(phase * (0.5F / PI)).y);
+}
+
+INLINE Mask is_odd_cell(const FlatTexture *texture, Vecs p) {
+    Vecs cell = scale(p, splat(texture->scale));
+    return fraction(0.5F * (round_down(cell.x) + round_down(cell.y) + round_down(cell.z))) > 0;
+}
+
+/* For all kinds but a formula. Returns the points that lie in a checker's odd cells. */
+INLINE Points paint_pattern(const FlatTexture *texture, Points points, const Coordinates *where,
+                            TextureUse use, Vecs *colors) {
+    Points odd_points = 0;
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
+        if (!lanes_of(points, v)) continue;
+        Vecs found;
+        if (texture->kind == TEXTURE_CHECKER) {
+            Mask odd = is_odd_cell(texture, where[v].point);
+            found = choose3(odd, splat3(texture->colors[1]), splat3(texture->colors[0]));
+            odd_points |= points_of(odd, v);
+        } else if (texture->kind == TEXTURE_NOISE) {
+            found = marble(texture, where[v].point);
+        } else {
+            found = image_color(texture, where[v].uv, use);
+        }
+        colors[v] = choose3(mask_of_lanes(lanes_of(points, v)), found, colors[v]);
+    }
+    return odd_points;
+}
+
+/* The points are packed for the tape, so that it spends nothing on those of other textures. */
+INLINE void paint_formula(const FlatTape *tape, Points points, const Coordinates *where,
+                          Registers *registers, Vecs *colors) {
+    uint32_t count = 0;
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
+        uint32_t bits = lanes_of(points, v);
+        if (!bits) continue;
+        const Coordinates *at = &where[v];
+        if (tape->inputs & READS_POINT) pack_inputs(registers, RT_INPUT_X, count, at->point, bits);
+        if (tape->inputs & READS_NORMAL)
+            pack_inputs(registers, RT_INPUT_NX, count, at->normal, bits);
+        if (tape->inputs & READS_UV) {
+            Mask on_surface = dot(at->normal, at->normal) > 0;
+            pack_input(registers, RT_INPUT_U, count, zero_unless(on_surface, at->uv.u), bits);
+            pack_input(registers, RT_INPUT_V, count, zero_unless(on_surface, at->uv.v), bits);
+        }
+        count += count_bits(bits);
+    }
+    run_tape(tape, registers, count);
+    for (uint32_t v = 0, at = 0; at < count; v++) {
+        uint32_t bits = lanes_of(points, v);
+        if (!bits) continue;
+        colors[v] =
+            choose3(mask_of_lanes(bits), unpack_result(tape, registers, at, bits), colors[v]);
+        at += count_bits(bits);
+    }
+}
+
+/* Replaces the colours of each texture's points, and leaves no patch. A checker hands its points on
+ * to the textures of their cells, where those have one. */
+APART void look_up_textures(Patches *textures, const Coordinates where[TAPE_VECTORS],
+                            TextureUse use, Registers *registers, Vecs colors[TAPE_VECTORS]) {
+    while (textures->count) {
+        Patch patch = textures->items[--textures->count];
+        const FlatTexture *texture = patch.shared;
+        if (texture->kind == TEXTURE_FORMULA) {
+            paint_formula(texture->tape, patch.points, where, registers, colors);
+            continue;
+        }
+        Points odd = paint_pattern(texture, patch.points, where, use, colors);
+        add_patch(textures, texture->cells[0], patch.points & ~odd);
+        add_patch(textures, texture->cells[1], patch.points & odd);
+    }
+}

@@ -1,0 +1,208 @@
+/* Surfaces that have an alpha, called sheets here. The search knows nothing of them: a ray that
+ * hits one and passes it starts again behind it, in a queue of its own. The first ray then gets the
+ * hit at which that ends, with the whole distance, so no later stage can tell. */
+#pragma once
+
+#include "kernel/shading/shading.h"
+#include "kernel/traversal/ways.h"
+
+typedef enum {
+    SHEETS_BY_CHANCE, /* it stops where the share that gets through falls to its stamina */
+    SHEETS_BY_HALF, /* each sheet is taken as solid from an alpha of a half, and as absent below */
+    SHEETS_DIM,     /* for a shadow ray, whose stamina becomes the share that gets through */
+    SHEETS_SKIPPED, /* it passes all that are nearer than its stamina */
+} SheetRule;
+
+#define FAINTEST_SHADOW_RAY 0x1p-24F
+enum { MAX_SHEETS = 4096 }; /* along one ray; the next is solid */
+
+INLINE const FlatMaterial *material_of_hit(const FlatWorld *world, const RayQueue *queue,
+                                           uint32_t at) {
+    const FlatModel *model = world->top;
+    for (uint32_t level = 0; level < world->levels && queue->trail[level][at]; level++) {
+        const FlatInstance *instance = instance_at(model, queue->trail[level][at] - 1);
+        if (instance->material) return &model->materials[material_index(instance->material)];
+        model = instance->model;
+    }
+    const Skin *skin = shape_record(model, queue->shape[at]);
+    return &model->materials[material_index(skin->material)];
+}
+
+INLINE bool hits_sheet(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
+    return queue->shape[at] != NO_SHAPE && has_alpha(material_of_hit(world, queue, at));
+}
+
+INLINE void copy_hit(const FlatWorld *world, RayQueue *to, uint32_t place, const RayQueue *from,
+                     uint32_t at) {
+    to->distance[place] = from->distance[at];
+    to->shape[place] = from->shape[at];
+    for (uint32_t level = 0; level < world->levels; level++)
+        to->trail[level][place] = from->trail[level][at];
+}
+
+INLINE void copy_ray(const FlatWorld *world, RayQueue *to, uint32_t place, const RayQueue *from,
+                     uint32_t at) {
+    for (int axis = 0; axis < 3; axis++) {
+        to->origin[axis][place] = from->origin[axis][at];
+        to->direction[axis][place] = from->direction[axis][at];
+    }
+    to->time[place] = from->time[at];
+    copy_hit(world, to, place, from, at);
+}
+
+INLINE Floats plain_alphas(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
+    Floats alphas = splat(1);
+    for (uint32_t lane = 0; lane < LANES && at + lane < queue->count; lane++)
+        if (hits_sheet(world, queue, at + lane))
+            alphas[lane] =
+                material_of_hit(world, queue, at + lane)->principled->amounts[FIELD_ALPHA];
+    return alphas;
+}
+
+/* For the block of hits from `first` on. They get their surfaces too, but no other maps. */
+APART void find_alphas(const FlatWorld *world, const RayQueue *queue, uint32_t first,
+                       Registers *registers, Shading hits[TAPE_VECTORS],
+                       Floats alphas[TAPE_VECTORS]) {
+    Canvas canvas;
+    canvas.with_relief = false;
+    sketch_block(world, queue, first, registers, &canvas, hits);
+    Patches textures;
+    textures.count = 0;
+    for (uint32_t i = 0; i < canvas.materials.count; i++) {
+        const FlatMaterial *material = canvas.materials.items[i].shared;
+        if (has_alpha(material))
+            add_patch(&textures, material->principled->maps[FIELD_ALPHA],
+                      canvas.materials.items[i].points);
+    }
+    Vecs values[TAPE_VECTORS];
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++)
+        values[v] = grey(plain_alphas(world, queue, first + v * LANES));
+    look_up_textures(&textures, canvas.where, AS_ALPHA, registers, values);
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++)
+        alphas[v] = clamp(sum_of(values[v]) / 3, splat(0), splat(1));
+}
+
+static void take_up_sheet_hits(const FlatWorld *world, Passers *passers, const RayQueue *queue) {
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < queue->count; at++) {
+        if (!hits_sheet(world, queue, at)) continue;
+        copy_ray(world, &passers->rays, count, queue, at);
+        passers->source[count] = at;
+        passers->travelled[count] = 0;
+        passers->clarity[count++] = 1;
+    }
+    passers->rays.count = count;
+}
+
+/* To step past a sheet is to step past all that lies in its plane, such as the floor under a clear
+ * box. So each ray first gets the nearest solid one of the loose shapes, which stands unless
+ * something stops it sooner. */
+static void find_backstops(const FlatWorld *world, Passers *passers, RayQueue *queue,
+                           SheetRule rule) {
+    for (uint32_t at = 0; at < passers->rays.count; at += LANES) {
+        Mask live = lanes_in_use(at, passers->rays.count);
+        Words source = (Words)live & load_words(&passers->source[at]);
+        Floats reach = rule == SHEETS_DIM ? (Floats)gather_words(passers->first_reach, source)
+                                          : splat(INFINITY);
+        Hits hits = hit_loose_shapes(world->top, load_rays(&passers->rays, at), reach, true);
+        store(&passers->reach[at], hits.distance);
+        for (int lane = 0; lane < LANES && live[lane]; lane++) {
+            queue->distance[source[lane]] = hits.distance[lane];
+            queue->shape[source[lane]] = hits.shape[lane];
+            for (uint32_t level = 0; level < world->levels; level++)
+                queue->trail[level][source[lane]] = 0;
+        }
+    }
+}
+
+INLINE void stop_at_hit(const FlatWorld *world, const Passers *passers, uint32_t at,
+                        RayQueue *queue) {
+    copy_hit(world, queue, passers->source[at], &passers->rays, at);
+    queue->distance[passers->source[at]] += passers->travelled[at];
+}
+
+/* Packs the chosen rays from `kept` on, as they leave their sheets. That moves them a margin off
+ * their lines, so their reach is cut by some more, or one might run into the light that it aims at.
+ */
+INLINE void step_past(const FlatWorld *world, Passers *passers, uint32_t at, uint32_t kept,
+                      const Surface *surface, uint32_t bits) {
+    RayQueue *rays = &passers->rays;
+    Rays before = load_rays(rays, at), after = leave_surface(surface, before.direction);
+    Floats step = dot(sub(after.origin, before.origin), before.direction);
+    Floats reach = maximum(load(&passers->reach[at]) - step - 8 * surface->margin, splat(0));
+    store_rays(world, rays, kept, after, load_time(world, rays, at), bits);
+    store_packed(&rays->distance[kept], (Words)reach, bits);
+    store_packed(&passers->reach[kept], (Words)reach, bits);
+    store_packed(&passers->travelled[kept], (Words)(load(&passers->travelled[at]) + step), bits);
+    move_packed(passers->clarity, at, kept, bits);
+    move_packed(passers->source, at, kept, bits);
+}
+
+INLINE bool passes_sheet(Passers *passers, uint32_t at, float alpha, SheetRule rule,
+                         float *stamina) {
+    if (rule == SHEETS_BY_HALF) return alpha < 0.5F;
+    if (rule == SHEETS_SKIPPED)
+        return passers->travelled[at] + passers->rays.distance[at] < *stamina;
+    float clarity = passers->clarity[at] *= 1 - alpha;
+    if (rule == SHEETS_BY_CHANCE) return clarity > *stamina;
+    *stamina = clarity;
+    return clarity > FAINTEST_SHADOW_RAY;
+}
+
+/* All the passers are at a sheet. Some stop there, and the rest are left behind it. */
+static void judge_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, SheetRule rule) {
+    Passers *passers = &flock->passers;
+    Shading hits[TAPE_VECTORS];
+    Floats alphas[TAPE_VECTORS];
+    uint32_t count = passers->rays.count, kept = 0;
+    for (uint32_t at = 0, v = 0; at < count; at += LANES, v = (v + 1) % TAPE_VECTORS) {
+        if (v == 0) find_alphas(world, &passers->rays, at, &flock->registers, hits, alphas);
+        uint32_t bits = 0;
+        for (uint32_t lane = 0; lane < LANES && at + lane < count; lane++) {
+            if (passes_sheet(passers, at + lane, alphas[v][lane], rule,
+                             &queue->stamina[passers->source[at + lane]]))
+                bits |= 1U << lane;
+            else
+                stop_at_hit(world, passers, at + lane, queue);
+        }
+        step_past(world, passers, at, kept, &hits[v].surface, bits);
+        kept += count_bits(bits);
+    }
+    passers->rays.count = kept;
+}
+
+/* Finds the passers' next hits, and keeps those that are at a sheet, unless it is the `last`. */
+static void find_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, bool last) {
+    Passers *passers = &flock->passers;
+    RayQueue *rays = &passers->rays;
+    search_world(world, flock, rays, (Search){.bounded = true});
+    uint32_t kept = 0;
+    for (uint32_t at = 0; at < rays->count; at++) {
+        if (last || !hits_sheet(world, rays, at)) {
+            if (rays->shape[at] != NO_SHAPE) stop_at_hit(world, passers, at, queue);
+            continue;
+        }
+        copy_ray(world, rays, kept, rays, at);
+        passers->source[kept] = passers->source[at];
+        passers->travelled[kept] = passers->travelled[at];
+        passers->reach[kept] = passers->reach[at];
+        passers->clarity[kept++] = passers->clarity[at];
+    }
+    rays->count = kept;
+}
+
+/* For a queue that has been searched. Shadow rays have hit any sheet, and must look for their
+ * first. */
+APART void pass_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, SheetRule rule) {
+    Passers *passers = &flock->passers;
+    take_up_sheet_hits(world, passers, queue);
+    find_backstops(world, passers, queue, rule);
+    if (rule == SHEETS_DIM) {
+        memcpy(passers->rays.distance, passers->reach, passers->rays.count * sizeof(float));
+        find_sheets(world, flock, queue, false);
+    }
+    for (int passed = 1; passers->rays.count > 0; passed++) {
+        judge_sheets(world, flock, queue, rule);
+        find_sheets(world, flock, queue, passed == MAX_SHEETS);
+    }
+}

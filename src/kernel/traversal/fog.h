@@ -1,0 +1,97 @@
+/* A ray's way through volumes, one at a time.
+ *
+ * No path remembers what fog it is in. The crossings of a boundary that lie ahead of a ray tell
+ * whether it starts inside, so a camera may stand anywhere and a boundary may coincide with a
+ * surface.
+ *
+ * Where the crossings are too many to hold, the ray goes through the volume again for the next
+ * ones. So the first of `distances` is no crossing, but how far it has come already. */
+#pragma once
+
+#include "kernel/lanes/elementary.h"
+#include "kernel/sampler.h"
+#include "kernel/traversal/flock.h"
+#include <math.h>
+
+/* The optical depth that light gets through before it scatters, for a uniform `u`. */
+INLINE Floats stamina_for(Floats u) { return -logarithm(1 - u); }
+
+INLINE void note_crossing(const Walk *walk, size_t slot, float distance, Ref shape) {
+    Crossings *crossings = &walk->flock->crossings[slot % FLOCK];
+    if (distance <= crossings->distances[0]) return;
+    const Skin *skin = shape_record(model_in(walk, slot), shape);
+    bool goes_out = (shape ^ skin->frame) & 1;
+    crossings->winding += goes_out ? 1 : -1;
+    uint32_t at = crossings->count + 1;
+    for (; at > 1 && fabsf(crossings->distances[at - 1]) > distance; at--)
+        if (at < MAX_CROSSINGS) crossings->distances[at] = crossings->distances[at - 1];
+    if (at < MAX_CROSSINGS) crossings->distances[at] = goes_out ? distance : -distance;
+    crossings->count += crossings->count + 1 < MAX_CROSSINGS;
+}
+
+/* A volume that overlaps this one may still scatter the ray sooner, by a draw of its own. */
+INLINE void end_in_fog(RayQueue *queue, size_t ray, uint32_t volume, float distance) {
+    Words draw = mix(splat_word((Cell){.number = queue->stamina[ray]}.word + volume));
+    queue->stamina[ray] = stamina_for(to_floats(draw >> 8) * 0x1p-24F)[0];
+    queue->distance[ray] = distance;
+    queue->shape[ray] = shape_ref(KIND_FOG, volume);
+}
+
+typedef struct {
+    float from, to;
+} Stretch;
+
+/* The next part of the ray that is in the fog. False if there is none within its distance. */
+INLINE bool next_stretch(const Walk *walk, size_t slot, const FlatFog *fog, Stretch *stretch) {
+    Crossings *crossings = &walk->flock->crossings[slot % FLOCK];
+    float reach = walk->queue->distance[walk->first + slot % FLOCK];
+    while (crossings->passed < crossings->count && crossings->distances[0] < reach) {
+        float crossing = crossings->distances[++crossings->passed];
+        bool inside = (uint32_t)crossings->winding & fog->inside;
+        *stretch =
+            (Stretch){crossings->distances[0], fabsf(crossing) < reach ? fabsf(crossing) : reach};
+        crossings->winding -= crossing > 0 ? 1 : -1;
+        crossings->distances[0] = stretch->to;
+        if (inside) return true;
+    }
+    return false;
+}
+
+INLINE void leave_volume(const Walk *walk, size_t slot) {
+    size_t ray = slot % FLOCK;
+    Crossings *crossings = &walk->flock->crossings[ray];
+    if (crossings->count + 1 == MAX_CROSSINGS &&
+        crossings->distances[0] < walk->queue->distance[walk->first + ray])
+        push_step(walk, ray, ref_make(KIND_INSTANCE, walk->flock->instance[slot]));
+    else
+        crossings->distances[0] = 0;
+    crossings->winding = 0;
+    crossings->count = crossings->passed = 0;
+}
+
+INLINE const FlatFog *fog_around(const Walk *walk, size_t slot) {
+    return shape_record(walk->top, shape_ref(KIND_FOG, walk->flock->instance[slot]));
+}
+
+/* For a ray that has found all the crossings of one volume. Fog that varies is a step of its own.
+ */
+INLINE void pass_through_fog(const Walk *walk, size_t slot) {
+    const FlatFog *fog = fog_around(walk, slot);
+    RayQueue *queue = walk->queue;
+    size_t ray = walk->first + slot % FLOCK;
+    if (fog->tape) {
+        push_step(walk, slot % FLOCK, ref_make(KIND_FOG, 0));
+        return;
+    }
+    for (Stretch stretch; next_stretch(walk, slot, fog, &stretch);) {
+        float depth = fog->density * (stretch.to - stretch.from);
+        if (walk->goal == FIND_FOG_HIT && depth > queue->stamina[ray]) {
+            end_in_fog(queue, ray, walk->flock->instance[slot],
+                       stretch.from + queue->stamina[ray] / fog->density);
+            walk->flock->crossings[slot % FLOCK].distances[0] = INFINITY;
+            break;
+        }
+        queue->stamina[ray] -= depth;
+    }
+    leave_volume(walk, slot);
+}

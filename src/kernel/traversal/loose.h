@@ -1,0 +1,79 @@
+/* The shapes outside the tree: a ground, the walls of a room, or all of a small scene. Here the
+ * lanes hold rays, and the shape is the same in all. */
+#pragma once
+
+#include "kernel/rays.h"
+#include "kernel/shapes/pair.h"
+#include "kernel/shapes/solid.h"
+#include "kernel/shapes/sphere.h"
+
+typedef struct {
+    Floats distance;
+    Words shape;
+} Hits;
+
+INLINE Hits hit_loose_sphere(const FlatSphere *sphere, Rays rays) {
+    Span span =
+        sphere_span(rays, splat(1), splat3(sphere->center), splat(sphere->radius * sphere->radius));
+    return (Hits){first_ahead(span), splat_word(0)};
+}
+
+/* It is grown by the rounding of this test, which closes the seams between walls. */
+INLINE Hits hit_loose_quad(const FlatPair *pair, const Loose *loose, Rays rays) {
+    Vecs from_corner = sub(rays.origin, splat3(pair->corners[0])), normal = splat3(loose->normal);
+    Floats distance = -dot(from_corner, normal) / dot(rays.direction, normal);
+    Vecs point = add_scaled(from_corner, distance, rays.direction);
+    Floats u = dot(point, splat3(loose->across[0])), v = dot(point, splat3(loose->across[1]));
+    Floats half = splat(0.5F + 16 * ROUNDING);
+    Mask inside = (absolute(u - 0.5F) <= mul_add(distance, splat(loose->slack[0]), half)) &
+                  (absolute(v - 0.5F) <= mul_add(distance, splat(loose->slack[1]), half));
+    return (Hits){zero_unless(inside, distance), (Words)(u + v > 1) & 1};
+}
+
+INLINE Hits hit_loose_solid(const FlatSolid *solid, Rays rays) {
+    const Affine *map = &solid->affine;
+    Matrices inward = splat_inward(map);
+    Profiles profile = {splat(solid->curve), splat(solid->girth), splat(solid->bottom)};
+    Passage passage = solid_passage(rays_inward(&inward, splat_position(map), rays), &profile);
+    return (Hits){first_ahead(passage.span), first_face(&passage)};
+}
+
+/* A round ball, such as a ground, in half the steps of a solid of any form. The quadratic is set up
+ * about the point on its surface, with the two large terms cancelled by algebra. */
+INLINE Hits hit_loose_ball(const FlatSolid *ball, Rays rays) {
+    const Affine *map = &ball->affine;
+    Vecs spoke = {splat(map->outward[0][1]), splat(map->outward[1][1]), splat(map->outward[2][1])};
+    Vecs from_top = sub(rays.origin, splat_position(map)), from_center = add(from_top, spoke);
+    Floats power = dot(from_top, add(from_center, spoke)),
+           closest = -dot(from_center, rays.direction);
+    /* Two forms of the squared half chord: the first is precise nearby, the second far away. */
+    Vecs gap = add_scaled(from_center, closest, rays.direction);
+    Floats radius_squared = dot(spoke, spoke);
+    Floats squared = choose(power < radius_squared, mul_add(closest, closest, -power),
+                            radius_squared - dot(gap, gap));
+    /* The roots multiply to `power`, which gives the small one without a subtraction. */
+    Floats large = closest + times_sign(square_root(squared), closest), small = power / large;
+    return (Hits){choose(small > 0, small, large), splat_word(FACE_CURVED)};
+}
+
+INLINE Hits hit_loose(const FlatModel *model, const Loose *loose, Rays rays) {
+    const void *record = shape_record(model, loose->shape);
+    if (ref_kind(loose->shape) == KIND_PAIR) return hit_loose_quad(record, loose, rays);
+    if (ref_kind(loose->shape) == KIND_SPHERE) return hit_loose_sphere(record, rays);
+    return loose->is_round ? hit_loose_ball(record, rays) : hit_loose_solid(record, rays);
+}
+
+INLINE Hits hit_loose_shapes(const FlatModel *model, Rays rays, Floats reach, bool only_opaque) {
+    Hits nearest = {reach, splat_word(NO_SHAPE)};
+    for (const Loose *loose = model->loose; loose < model->loose + model->loose_count; loose++) {
+        if (ref_kind(loose->shape) == KIND_SDF) continue; /* see march_loose_sdfs */
+        const Skin *skin = shape_record(model, loose->shape);
+        if (only_opaque && has_alpha(&model->materials[material_index(skin->material)])) continue;
+        Hits hits = hit_loose(model, loose, rays);
+        hits.distance *= loose->lead;
+        Mask nearer = (hits.distance > 0) & (hits.distance < nearest.distance);
+        nearest.shape = choose_words(nearer, hits.shape + loose->shape, nearest.shape);
+        nearest.distance = choose(nearer, hits.distance, nearest.distance);
+    }
+    return nearest;
+}

@@ -1,0 +1,57 @@
+/* Finds what a queue of rays hits. */
+#pragma once
+
+#include "kernel/traversal/alpha.h"
+
+/* Fills in the nearest surface along each ray. One whose alpha is below a half does not count. */
+INLINE void find_hits(const FlatWorld *world, Flock *flock, RayQueue *queue) {
+    search_world(world, flock, queue, (Search){0});
+    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_BY_HALF);
+}
+
+/* For camera rays, of which each pixel has `samples` in a row. For other rays that is 0. */
+INLINE Search search_in_beams(uint32_t samples) {
+    return (Search){.beam_size = samples % 16 == 0 ? samples : 32};
+}
+
+/* The same as find_hits, and quicker for camera rays. */
+INLINE void find_first_hits(const FlatWorld *world, Flock *flock, RayQueue *queue,
+                            uint32_t samples) {
+    search_world(world, flock, queue, search_in_beams(samples));
+    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_BY_HALF);
+}
+
+/* For paths, which pass a surface by its alpha and their stamina, a random number below 1. */
+INLINE void find_path_hits(const FlatWorld *world, Flock *flock, RayQueue *queue,
+                           uint32_t samples) {
+    search_world(world, flock, queue, search_in_beams(samples));
+    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_BY_CHANCE);
+}
+
+/* Gives each ray a shape, if one that stops all light lies within its distance. In a world with
+ * sheets, its stamina becomes the share of light that those let through. */
+INLINE void find_blockers(const FlatWorld *world, Flock *flock, RayQueue *queue) {
+    for (uint32_t at = 0; has_sheets(world) && at < queue->count; at += LANES) {
+        store(&flock->passers.first_reach[at], load(&queue->distance[at]));
+        store(&queue->stamina[at], splat(1));
+    }
+    search_world(world, flock, queue, (Search){.any_hit = true});
+    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_DIM);
+}
+
+/* For shadow rays that have got through: the surface that lies just past each one's distance. */
+INLINE void find_targets(const FlatWorld *world, Flock *flock, RayQueue *queue) {
+    if (has_sheets(world)) memcpy(queue->stamina, queue->distance, queue->count * sizeof(float));
+    search_world(world, flock, queue, (Search){0});
+    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_SKIPPED);
+}
+
+/* Cuts short the rays that fog scatters before their hit. */
+APART void find_fog_hits(const FlatWorld *world, Flock *flock, RayQueue *queue) {
+    walk_tree(FIND_FOG_HIT, true, world, flock, queue, 0, queue->count);
+}
+
+/* Takes the optical depth within its distance from each ray's stamina. */
+APART void measure_fog(const FlatWorld *world, Flock *flock, RayQueue *queue) {
+    walk_tree(FIND_FOG_DEPTH, true, world, flock, queue, 0, queue->count);
+}

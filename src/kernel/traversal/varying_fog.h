@@ -1,0 +1,170 @@
+/* Rays through fog whose density is a formula.
+ *
+ * The fog is topped up to its greatest density with particles that do nothing, so that the way from
+ * one particle to the next is as easy to draw as in even fog. At each, the formula gives the chance
+ * that it is real. A path scatters with that chance (delta tracking), and a shadow ray is dimmed by
+ * it (ratio tracking). Neither has a step size, and so neither has a bias. */
+#pragma once
+
+#include "kernel/traversal/fog.h"
+
+/* A shadow ray that is dimmer than this plays roulette. */
+#define TRACKING_ROULETTE 0.125F
+
+/* LANES of the rays in Flock.trackers. Each is in one stretch of fog, and is at the particle
+ * `passed` from its start. */
+typedef struct {
+    Words slot, seed;
+    Vecs origin, direction; /* in the formula's coordinates */
+    Floats from, length, passed;
+    Floats most;   /* the greatest density, for each unit of the ray */
+    Floats gain;   /* from the formula's value to a share of that */
+    Floats weight; /* the light that has got through */
+} Trackers;
+
+_Static_assert(sizeof(Trackers) == TRACKER_ROWS * sizeof(Floats), "a row for each member");
+
+/* A ray needs any number of draws, which come from a hash and are not stratified. */
+INLINE Words tracking_seed(Sampler sampler, uint32_t depth, Decision decision) {
+    return mix(spare_digits(sampler, depth) ^ (decision * 0x9E3779B9U));
+}
+
+INLINE Trackers load_trackers(const Flock *flock, uint32_t at) {
+    Trackers trackers;
+    load_rows(&trackers, flock->trackers, TRACKER_ROWS, at);
+    return trackers;
+}
+
+INLINE Floats next_uniform(Trackers *trackers) {
+    trackers->seed += 0x9E3779B9U;
+    return to_floats(mix(trackers->seed) >> 8) * 0x1p-24F;
+}
+
+/* Takes the chosen rays on to their next particle, and keeps from `at` on those that are still in
+ * their stretch. Returns where they end. */
+INLINE uint32_t to_next_particle(const Walk *walk, Trackers *trackers, Mask chosen, uint32_t at) {
+    trackers->passed += stamina_for(next_uniform(trackers)) / trackers->most;
+    Mask within = trackers->passed < trackers->length;
+    Mask dimmed = chosen & ~within & (trackers->weight < 1);
+    if (any(dimmed)) {
+        Floats depth = -logarithm(trackers->weight);
+        for (uint32_t bits = bits_of(dimmed); bits; bits &= bits - 1) {
+            int lane = __builtin_ctz(bits);
+            walk->queue->stamina[walk->first + trackers->slot[lane] % FLOCK] -= depth[lane];
+        }
+    }
+    return pack_rows(walk->flock->trackers, TRACKER_ROWS, at, trackers, bits_of(chosen & within));
+}
+
+/* For up to LANES rays, each of which has a stretch ahead. */
+INLINE uint32_t enlist_trackers(const Walk *walk, const uint32_t *slots, const Stretch *stretches,
+                                uint32_t count, uint32_t at) {
+    Trackers fresh = {.weight = splat(1)};
+    Places frames;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        uint32_t i = lane < count ? lane : 0, slot = slots[i];
+        const FlatFog *fog = fog_around(walk, slot);
+        frames.at[lane] = walk->flock->model[slot]->frames; /* out of the boundary's space */
+        fresh.slot[lane] = slot;
+        fresh.seed[lane] = walk->queue->seed[walk->first + slot % FLOCK] +
+                           walk->flock->instance[slot] * 0x85EBCA6BU;
+        fresh.from[lane] = stretches[i].from;
+        fresh.length[lane] = stretches[i].to - stretches[i].from;
+        fresh.most[lane] = fog->density;
+        fresh.gain[lane] = fog->gain;
+    }
+    fresh.seed = mix(mix(fresh.seed) + (Words)fresh.from);
+    /* Only the rounding of a very distant ray can make a stretch longer than this. */
+    fresh.length = minimum(fresh.length, 2 * MAX_FOG_DEPTH / fresh.most);
+    Rays rays = rays_in_slots(walk->flock, fresh.slot);
+    Vecs offset;
+    Matrices way_back = gather_rows(&frames, 0, &offset);
+    fresh.origin =
+        add(times(&way_back, add_scaled(rays.origin, fresh.from, rays.direction)), offset);
+    fresh.direction = times(&way_back, rays.direction);
+    return to_next_particle(walk, &fresh, lanes_in_use(0, count), at);
+}
+
+/* Returns the rays that the particles stop. `real` is the chance that each is real. */
+INLINE Mask meet_particles(const Walk *walk, Trackers *trackers, Floats real) {
+    Floats draw = next_uniform(trackers);
+    if (walk->goal == FIND_FOG_HIT) return draw < real;
+    Floats weight = trackers->weight * (1 - real);
+    trackers->weight = maximum(weight, splat(TRACKING_ROULETTE));
+    return draw * TRACKING_ROULETTE >= weight;
+}
+
+INLINE void stop_trackers(const Walk *walk, const Trackers *trackers, Mask chosen) {
+    for (uint32_t bits = bits_of(chosen); bits; bits &= bits - 1) {
+        int lane = __builtin_ctz(bits);
+        uint32_t slot = trackers->slot[lane];
+        size_t ray = walk->first + slot % FLOCK;
+        walk->flock->crossings[slot % FLOCK].distances[0] = INFINITY;
+        if (walk->goal == FIND_FOG_HIT) {
+            walk->queue->distance[ray] = trackers->from[lane] + trackers->passed[lane];
+            walk->queue->shape[ray] = shape_ref(KIND_FOG, walk->flock->instance[slot]);
+        } else {
+            walk->queue->stamina[ray] = -INFINITY;
+            walk->queue->distance[ray] = 0;
+        }
+    }
+}
+
+/* One particle for each of `count` trackers. Returns how many go on. */
+INLINE uint32_t track_round(const Walk *walk, const FlatTape *tape, uint32_t count) {
+    Registers *registers = &walk->flock->registers;
+    uint32_t kept = 0;
+    for (uint32_t first = 0; first < count; first += TAPE_POINTS) {
+        uint32_t points = count - first < TAPE_POINTS ? count - first : TAPE_POINTS;
+        uint32_t vectors = (points + LANES - 1) / LANES;
+        for (uint32_t i = 0; i < vectors; i++) {
+            Trackers trackers = load_trackers(walk->flock, first + i * LANES);
+            set_inputs(registers, RT_INPUT_X, i,
+                       add_scaled(trackers.origin, trackers.passed, trackers.direction));
+        }
+        run_tape_at_points(tape, registers, points);
+        for (uint32_t i = 0; i < vectors; i++) {
+            Trackers trackers = load_trackers(walk->flock, first + i * LANES);
+            Mask live = lanes_in_use(first + i * LANES, count);
+            Floats real =
+                clamp(tape_result(tape, registers, i).x * trackers.gain, splat(0), splat(1));
+            Mask stopped = live & meet_particles(walk, &trackers, real);
+            stop_trackers(walk, &trackers, stopped);
+            kept = to_next_particle(walk, &trackers, live & ~stopped, kept);
+        }
+    }
+    return kept;
+}
+
+/* The rays take their first stretches together, then their second, and so on. */
+INLINE void track_alike(const Walk *walk, const FlatTape *tape, const uint32_t *all,
+                        uint32_t total) {
+    for (uint32_t count = 1; count > 0;) {
+        uint32_t slots[FLOCK], going = count = 0;
+        Stretch stretches[FLOCK];
+        for (uint32_t i = 0; i < total; i++) {
+            slots[count] = all[i];
+            count += next_stretch(walk, all[i], fog_around(walk, all[i]), &stretches[count]);
+        }
+        for (uint32_t at = 0; at < count; at += LANES)
+            going = enlist_trackers(walk, slots + at, stretches + at, count - at, going);
+        while (going > 0) going = track_round(walk, tape, going);
+    }
+}
+
+/* The steps of rays that have found all the crossings of such a volume. Their next slot still has
+ * them in its boundary's space. */
+APART void track_through_fog(const Walk *walk) {
+    Steps *steps = &walk->flock->waiting[KIND_FOG];
+    const void *tapes[FLOCK];
+    for (uint32_t i = 0; i < steps->count; i++)
+        tapes[i] = fog_around(walk, steps->slot[i] += FLOCK)->tape;
+    for (uint32_t first = 0, end; first < steps->count; first = end) {
+        end = gather_alike(steps, tapes, first);
+        track_alike(walk, tapes[first], steps->slot + first, end - first);
+    }
+    for (uint32_t i = 0; i < steps->count; i++) {
+        leave_volume(walk, steps->slot[i]);
+        steps->slot[i] -= FLOCK;
+    }
+}

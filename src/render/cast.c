@@ -1,0 +1,86 @@
+/* Single rays, through the same models and kernel as a picture's. It is always the baseline kernel,
+ * so that a script that places things by what it hits makes the same scene on every machine. */
+#include "base/parallel.h"
+#include "compile/flatten.h"
+#include "device/device.h"
+#include "math/floats.h"
+#include "rtlua/probe.h"
+#include "scene/check.h"
+#include <stdlib.h>
+
+/* The memory that models which may not be asked for again can take up. */
+enum { SPARE_BYTES = 8 << 20 };
+
+struct RtProbe {
+    Device device;
+    Cache cache;
+    size_t budget;
+};
+
+RtProbe *rt_probe_new(RtError *error) {
+    RtProbe *probe = allocate(1, sizeof *probe, error);
+    if (probe)
+        *probe = (RtProbe){{.kernel = &KERNEL_baseline, .threads = 1},
+                           {.lanes = KERNEL_baseline.lanes, .threads = usable_cores()},
+                           SPARE_BYTES};
+    return probe;
+}
+
+void rt_probe_free(RtProbe *probe) {
+    if (!probe) return;
+    device_close(&probe->device);
+    cache_free(&probe->cache);
+    free(probe);
+}
+
+/* Keeps what has been asked for since the last sweep, so a script can go back and forth between
+ * large shapes, and one that makes new shapes without end does not grow. */
+static void make_room(RtProbe *probe, const Model *model) {
+    cache_spare(model);
+    if (probe->cache.bytes <= probe->budget) return;
+    cache_sweep(&probe->cache);
+    probe->budget = probe->cache.bytes + SPARE_BYTES;
+}
+
+/* How far the ray can go before it is near the model. That stretch is covered in doubles. */
+static double free_run(const Model *model, RtVec3 origin, RtVec3 direction) {
+    Extent extent = extent_of_box(model->box);
+    double run = rt_dot(rt_sub(extent_center(extent), origin), direction) -
+                 2 * rt_length(extent_reach(extent));
+    return run > 0 ? run : 0;
+}
+
+/* The kernel slides a hit along its face, away from the edges. So this is the distance to the plane
+ * of the face, unless the ray grazes it. */
+static double distance_to(RtVec3 point, RtVec3 normal, RtVec3 direction) {
+    double along = rt_dot(point, direction), slant = rt_dot(normal, direction);
+    RtVec3 aside = rt_sub(point, rt_scale(direction, along));
+    return fabs(slant) > 0.05 ? along + rt_dot(aside, normal) / slant : along;
+}
+
+bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 direction, RtHit *hit,
+                  RtError *error) {
+    if (!check_finite("origin", origin, error) || !check_direction("direction", direction, error))
+        return false;
+    const Model *model = flatten_world(&probe->cache, shape, error);
+    if (!model) return false;
+    FlatWorld world = flat_world_of(model, model->needs);
+    if (!device_prepare(&probe->device, &world, error)) return false;
+    direction = rt_unit(direction);
+    RtVec3 start = space_point(&model->space, origin);
+    Cast cast = {0};
+    write_floats(cast.origin,
+                 rt_add(start, rt_scale(direction, free_run(model, start, direction))));
+    write_floats(cast.direction, direction);
+    device_cast(&probe->device, &world, &cast);
+    *hit = (RtHit){.distance = HUGE_VAL};
+    if (cast.distance < INFINITY) {
+        Transform exit = space_exit(&model->space);
+        RtVec3 point = transform_point(&exit, read_floats(cast.point)),
+               normal = rt_unit(read_floats(cast.normal));
+        double distance = distance_to(rt_sub(point, origin), normal, direction);
+        *hit = (RtHit){distance, rt_add(origin, rt_scale(direction, distance)), normal, cast.front};
+    }
+    make_room(probe, model);
+    return true;
+}

@@ -1,0 +1,146 @@
+/* Bounds take two walks: one for the box, and one for the radius about its centre. */
+#include "base/memory.h"
+#include "scene/shapes/hull.h"
+#include "scene/shapes/walk.h"
+#include <stdlib.h>
+
+/* Past this many primitives, a group or mesh stands in for its parts by its own bounds. */
+#define MOST_TO_VISIT 10000000
+
+/* The moments at which a spinning shape is measured: up to one turn, and beyond. */
+enum { SPIN_MOMENTS = 32, WHIRL_MOMENTS = 256 };
+
+typedef struct {
+    const RtShape *whole;
+    bool has_box;
+    RtBounds bounds;
+    double fog_primitives; /* met so far; the shape does not count them among its own */
+} Measure;
+
+/* No point of the blob is farther. For a ball, a circle or a point, one is just so far. */
+static double farthest(const Blob *blob, RtVec3 from) {
+    RtVec3 away = rt_sub(blob->offset, from), ones = rt_splat(1);
+    RtVec3 spreads = {rt_dot(rt_abs(transform_transposed(blob, blob->x)), ones),
+                      rt_dot(rt_abs(transform_transposed(blob, blob->y)), ones),
+                      rt_dot(rt_abs(transform_transposed(blob, blob->z)), ones)};
+    return sqrt(rt_dot(away, away) + 2 * rt_length(transform_transposed(blob, away)) +
+                rt_largest(spreads));
+}
+
+static void take_extent(Measure *measure, Extent extent) {
+    measure->bounds.low = rt_min(measure->bounds.low, extent.low);
+    measure->bounds.high = rt_max(measure->bounds.high, extent.high);
+}
+
+static void take_point(Measure *measure, RtVec3 point) {
+    RtBounds *bounds = &measure->bounds;
+    if (measure->has_box)
+        bounds->radius = fmax(bounds->radius, rt_length(rt_sub(point, rt_bounds_center(bounds))));
+    else
+        take_extent(measure, (Extent){point, point});
+}
+
+static void take_blob(Measure *measure, const Transform *place, Blob blob) {
+    RtBounds *bounds = &measure->bounds;
+    blob = transform_compose(place, &blob);
+    if (measure->has_box)
+        bounds->radius = fmax(bounds->radius, farthest(&blob, rt_bounds_center(bounds)));
+    else
+        take_extent(measure, extent_of_blob(&blob));
+}
+
+static void take_own_bounds(Measure *measure, const RtShape *shape, const Transform *place) {
+    RtBounds own = rt_shape_bounds((RtShape *)shape);
+    if (own.radius == 0) return;
+    if (measure->has_box)
+        take_blob(measure, place, blob_around(rt_bounds_center(&own), own.radius));
+    else
+        take_extent(measure, extent_transformed(place, (Extent){own.low, own.high}));
+}
+
+static bool stands_in(const Measure *measure, const RtShape *shape) {
+    return shape != measure->whole &&
+           (double)measure->whole->primitives + measure->fog_primitives > MOST_TO_VISIT &&
+           (shape->form == FORM_GROUP || shape->form == FORM_MESH);
+}
+
+static void take_shape(Measure *measure, const RtShape *shape, const Transform *place) {
+    const Mesh *mesh = (const Mesh *)shape;
+    const SolidShape *solid = (const SolidShape *)shape;
+    Blob hull[MAX_HULL];
+    if (stands_in(measure, shape)) {
+        take_own_bounds(measure, shape, place);
+    } else if (shape->form == FORM_SPHERE) {
+        take_blob(measure, place,
+                  blob_around(((const Sphere *)shape)->center, ((const Sphere *)shape)->radius));
+    } else if (shape->form == FORM_PATCH) {
+        for (int i = 0; i < 4; i++)
+            take_point(measure, transform_point(place, ((const Patch *)shape)->corners[i]));
+    } else if (shape->form == FORM_SOLID) {
+        for (int i = solid_hull(solid->solid, &solid->transform, hull); i-- > 0;)
+            take_blob(measure, place, hull[i]);
+    } else if (shape->form == FORM_SDF) {
+        Extent box = {((const Sdf *)shape)->low, ((const Sdf *)shape)->high};
+        for (int i = 0; i < 8; i++)
+            take_point(measure, transform_point(place, extent_corner(box, i)));
+    } else if (shape->form == FORM_MESH) {
+        for (size_t i = 0; i < 4 * shape->primitives; i++)
+            take_point(measure,
+                       transform_point(place, mesh->vertices[mesh->pairs[i / 4].corners[i % 4]]));
+    }
+}
+
+static int moments_for(const Placement *placement) {
+    double degrees = 0;
+    for (const Spin *spin = placement->spin; spin; spin = spin->outer.spin)
+        degrees += fabs(spin->degrees);
+    return degrees > 360 ? WHIRL_MOMENTS : degrees > 0 ? SPIN_MOMENTS : placement_moves(placement);
+}
+
+/* Over many turns the moments are uneven, or they could all catch the shape at the same angle. */
+static double time_of(int moment, int moments) {
+    if (moment == 0 || moment == moments) return moment > 0;
+    double shift = moments == WHIRL_MOMENTS ? fmod(M_SQRT2 * moment * moment, 1) : 0;
+    return (moment + shift) / moments;
+}
+
+static void take_over_time(Measure *measure, const RtShape *shape, const Placement *placement) {
+    int moments = moments_for(placement);
+    for (int i = 0; i <= moments; i++) {
+        Transform place = placement_at(placement, time_of(i, moments));
+        take_shape(measure, shape, &place);
+    }
+}
+
+static Step visit(void *context, const RtShape *shape, const Placement *placement) {
+    Measure *measure = context;
+    if (shape->form == FORM_GROUP && !stands_in(measure, shape)) return WALK_INTO;
+    if (shape->form != FORM_VOLUME) {
+        take_over_time(measure, shape, placement);
+        return WALK_ON;
+    }
+    measure->fog_primitives += (double)((const Wrapper *)shape)->inner->primitives;
+    return WALK_INTO;
+}
+
+static RtBounds measure_whole(const RtShape *shape) {
+    Measure measure = {shape, false, {rt_splat(HUGE_VAL), rt_splat(-HUGE_VAL), 0}, 0};
+    Placement placement = placement_none();
+    shape_walk(shape, &placement, visit, &measure);
+    measure.has_box = true;
+    shape_walk(shape, &placement, visit, &measure);
+    return measure.bounds;
+}
+
+/* A group or mesh remembers its bounds, because a moving camera may frame it anew for every frame.
+ */
+RtBounds rt_shape_bounds(RtShape *shape) {
+    if (shape->form != FORM_GROUP && shape->form != FORM_MESH) return measure_whole(shape);
+    Compound *compound = (Compound *)shape;
+    RtBounds *known = compound->bounds;
+    if (known) return *known;
+    RtBounds bounds = measure_whole(shape), *copy = allocate(1, sizeof *copy, &(RtError){{0}});
+    if (copy) *copy = bounds;
+    if (!atomic_compare_exchange_strong(&compound->bounds, &known, copy)) free(copy);
+    return bounds;
+}

@@ -1,0 +1,141 @@
+/* Shapes that are made from one other shape. */
+#include "scene/check.h"
+#include "scene/formula/formula.h"
+#include "scene/shape.h"
+
+static void *wrap(size_t size, Form form, const char *name, RtShape *inner, RtMaterial *material,
+                  RtError *error) {
+    Wrapper *wrapper = shape_new(size, form, name, material, error);
+    if (!wrapper) return NULL;
+    wrapper->inner = rt_shape_retain(inner);
+    if (shape_include(&wrapper->base, inner, error)) return wrapper;
+    rt_shape_release(&wrapper->base);
+    return NULL;
+}
+
+/* Transforms in a row become one. */
+RtShape *shape_transformed(RtShape *shape, Transform transform, RtError *error) {
+    if (shape->form == FORM_TRANSFORMED) {
+        transform = transform_compose(&transform, &((const Transformed *)shape)->transform);
+        shape = ((const Wrapper *)shape)->inner;
+    }
+    if (!isnormal(transform_stretch(&transform)) || !rt_finite(transform.offset)) {
+        error_set(error, "the shape would be too large or too small to work with");
+        return NULL;
+    }
+    Transformed *result = wrap(sizeof *result, FORM_TRANSFORMED, "transformed", shape, NULL, error);
+    if (!result) return NULL;
+    result->transform = transform;
+    shape = &result->wrapper.base;
+    shape->digest = digest_bytes(shape->digest, &transform, sizeof transform);
+    return shape;
+}
+
+RtShape *rt_shape_translate(RtShape *shape, RtVec3 offset, RtError *error) {
+    if (!check_finite("offset", offset, error)) return NULL;
+    return shape_transformed(shape, transform_translation(offset), error);
+}
+
+RtShape *rt_shape_rotate(RtShape *shape, RtVec3 axis, double degrees, RtError *error) {
+    if (!check_direction("axis", axis, error) || !check_finite("degrees", rt_splat(degrees), error))
+        return NULL;
+    return shape_transformed(shape, transform_rotation(axis, degrees), error);
+}
+
+RtShape *rt_shape_scale(RtShape *shape, RtVec3 factor, RtError *error) {
+    if (!check_finite("factor", factor, error)) return NULL;
+    if (factor.x != 0 && factor.y != 0 && factor.z != 0)
+        return shape_transformed(shape, transform_scaling(factor), error);
+    error_set(error, "'factor' must not be zero on any axis");
+    return NULL;
+}
+
+RtShape *rt_shape_align(RtShape *shape, RtVec3 direction, RtError *error) {
+    if (!check_direction("direction", direction, error)) return NULL;
+    return shape_transformed(shape, transform_alignment(direction), error);
+}
+
+static RtShape *moving(RtShape *shape, RtVec3 offset, RtVec3 axis, double degrees, RtError *error) {
+    if (shape->motions >= RT_MAX_MOTIONS) {
+        error_set(error, "motions are nested too deeply: the limit is %d", RT_MAX_MOTIONS);
+        return NULL;
+    }
+    Moving *result = wrap(sizeof *result, FORM_MOVING, "moving", shape, NULL, error);
+    if (!result) return NULL;
+    result->offset = offset;
+    result->axis = axis;
+    result->degrees = degrees;
+    shape = &result->wrapper.base;
+    shape->motions++;
+    shape->digest = DIGEST_NUMBERS(shape->digest, offset.x, offset.y, offset.z, axis.x, axis.y,
+                                   axis.z, degrees);
+    return shape;
+}
+
+RtShape *rt_shape_move(RtShape *shape, RtVec3 offset, RtError *error) {
+    if (!check_finite("offset", offset, error)) return NULL;
+    return moving(shape, offset, rt_splat(0), 0, error);
+}
+
+RtShape *rt_shape_spin(RtShape *shape, RtVec3 axis, double degrees, RtError *error) {
+    if (!check_direction("axis", axis, error) || !check_range("degrees", degrees, -1e6, 1e6, error))
+        return NULL;
+    return moving(shape, rt_splat(0), rt_unit(axis), degrees, error);
+}
+
+RtShape *rt_shape_with(RtShape *shape, RtMaterial *material, RtError *error) {
+    if (!material) {
+        error_set(error, "'material' is missing");
+        return NULL;
+    }
+    if (shape->form == FORM_DRESSED) shape = ((const Wrapper *)shape)->inner;
+    return wrap(sizeof(Wrapper), FORM_DRESSED, "dressed", shape, material, error);
+}
+
+RtShape *rt_shape_tag(RtShape *shape, int id, RtError *error) {
+    if (!check_range("id", id, 0, RT_MAX_TAG, error)) return NULL;
+    if (shape->form == FORM_TAGGED) shape = ((const Wrapper *)shape)->inner;
+    Tagged *result = wrap(sizeof *result, FORM_TAGGED, "tagged", shape, NULL, error);
+    if (!result) return NULL;
+    result->tag = (Tag)id + 1;
+    shape = &result->wrapper.base;
+    shape->digest = DIGEST_NUMBERS(shape->digest, id);
+    return shape;
+}
+
+static bool check_boundary(const RtShape *boundary, RtError *error) {
+    if (boundary->extras) return FAIL(error, "'boundary' must not hold a lamp or another volume");
+    if (boundary->contents & HAS_PLANE ||
+        (boundary->contents & HAS_STRAY_FACES && boundary->primitives == 1))
+        return FAIL(error,
+                    "'boundary' must be a closed shape, such as a box: a flat one has no inside");
+    return true;
+}
+
+RtShape *rt_volume(RtShape *boundary, double density, RtPaint albedo, double anisotropy,
+                   RtError *error) {
+    if (!check_boundary(boundary, error) || !check_size("density", density, error)) return NULL;
+    RtMaterial *fog = fog_material(albedo, anisotropy, error);
+    Volume *volume = fog ? wrap(sizeof *volume, FORM_VOLUME, "volume", boundary, fog, error) : NULL;
+    rt_material_release(fog);
+    if (!volume) return NULL;
+    volume->density = density;
+    RtShape *shape = &volume->wrapper.base;
+    shape->primitives = 0; /* the boundary is not drawn */
+    shape->extras = boundary->primitives > 0;
+    shape->contents = HAS_VOLUME;
+    shape->digest = DIGEST_NUMBERS(shape->digest, density);
+    return shape;
+}
+
+RtShape *rt_varying_volume(RtShape *boundary, RtFormula *density, double max_density,
+                           RtPaint albedo, double anisotropy, RtError *error) {
+    if (!check_number_formula("density", density, error) ||
+        !check_size("max_density", max_density, error))
+        return NULL;
+    RtShape *shape = rt_volume(boundary, max_density, albedo, anisotropy, error);
+    if (!shape) return NULL;
+    ((Volume *)shape)->formula = formula_retain(density);
+    shape->digest = digest_pair(shape->digest, density->digest);
+    return shape;
+}
