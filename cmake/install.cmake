@@ -31,8 +31,20 @@ install(FILES packaging/rtlua.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.bash DESTINATION ${share}/bash-completion/completions RENAME rtlua)
 install(FILES packaging/completion.fish DESTINATION ${share}/fish/vendor_completions.d RENAME rtlua.fish)
 
-# As they lie in the source, so that the links between them hold. Pictures rendered there stay behind.
-install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY examples TYPE DOC USE_SOURCE_PERMISSIONS
+# The manual keeps the checkout's layout, so that its links hold. The source is not installed, so
+# a link into it becomes plain text.
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} docs/*.md)
+foreach(page IN LISTS pages)
+  file(READ ${page} text)
+  string(REGEX REPLACE "\\[([^][]*)\\]\\(\\.\\./(bench|cmake|include|scripts|src|tests|tools|types)[^)]*\\)"
+    "\\1" text "${text}")
+  file(WRITE ${PROJECT_BINARY_DIR}/manual/${page} "${text}")
+  install(FILES ${PROJECT_BINARY_DIR}/manual/${page} DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs COMPONENT manual)
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+install(DIRECTORY docs/images DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs COMPONENT manual)
+install(FILES README.md CHANGELOG.md TYPE DOC COMPONENT manual)
+
+# Pictures that were rendered among the examples stay behind.
+install(DIRECTORY examples TYPE DOC COMPONENT manual USE_SOURCE_PERMISSIONS
   FILES_MATCHING REGEX "(\\.lua|\\.sh|\\.c|/CMakeLists\\.txt)$" REGEX "/examples/(.*/)?build$" EXCLUDE)

@@ -66,6 +66,10 @@ if(RTLUA_SANITIZE OR NOT RTLUA_MODULE)
   list(FILTER script_tests EXCLUDE REGEX "/module_test\\.lua$")
 endif()
 
+if(NOT RTLUA_INSTALL)
+  list(FILTER script_tests EXCLUDE REGEX "/links_test\\.lua$")
+endif()
+
 foreach(script IN LISTS script_tests)
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name} COMMAND rtlua -q ${script} $<TARGET_FILE:rtlua> ${PROJECT_SOURCE_DIR})

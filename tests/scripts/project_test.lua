@@ -1,4 +1,4 @@
--- The examples, the docs' snippets and links, and the layering of the source.
+-- The examples, the docs' snippets, and the layering of the source.
 local t = require "harness"
 
 -- Of a film, a few frames. The script still runs through all of them.
@@ -45,27 +45,6 @@ t.test("every Lua snippet in the docs runs", function()
     end
   end
   assert(count > 0)
-end)
-
-local function has_heading(text, anchor)
-  for heading in ("\n" .. text):gmatch("\n#+ ([^\n]+)") do
-    if heading:lower():gsub("[^%w -]", ""):gsub(" ", "-") == anchor then return true end
-  end
-  return false
-end
-
-t.test("every link in the docs leads to a file, and to its heading", function()
-  for path in project_files("README.md docs -name '*.md'") do
-    local folder, text = t.root .. "/" .. path:gsub("[^/]+$", ""), t.read(t.root .. "/" .. path)
-    for _, pattern in ipairs { "%]%(([^):]+)%)", 'src="([^":]+)"', 'href="([^":]+)"' } do
-      for link in text:gmatch(pattern) do
-        local file, anchor = link:match("^([^#]*)#?(.*)")
-        assert(t.shell("test -e " .. t.quote(folder .. file)).status == 0, path .. " links to " .. link)
-        local target = file == "" and text or t.read(folder .. file)
-        assert(anchor == "" or has_heading(target, anchor), path .. " links to " .. link)
-      end
-    end
-  end
 end)
 
 local CORE = { "base", "math", "kernel", "bvh", "image", "scene", "model", "compile", "device", "post", "render" }
