@@ -18,10 +18,10 @@ typedef struct {
     RtVec3 lookfrom, lookat, vup;
     RtView view;
     double span;
-    double defocus_angle; /* what the lens spans, seen from a point in focus; 0 is a pinhole */
+    double defocus_angle; /* the lens's width as seen from a point in focus; 0 is a pinhole */
     double focus_dist;    /* 0 focuses on `lookat` */
 
-    /* If it has a radius, the camera looks at its centre from as far as fits it in the picture.
+    /* With a radius above 0, the camera looks at its centre, from far enough to see all of it.
      * `lookfrom` is then the direction from there to the camera, and `lookat` is not read. */
     RtBounds subject;
 } RtCamera;
@@ -32,7 +32,7 @@ RtCamera rt_camera_default(void);
 /* False for a camera that cannot take a picture. */
 bool rt_camera_check(const RtCamera *camera, RtError *error);
 
-/* The same view with no subject and no default, as it stands for a picture of this size. */
+/* The same view for a picture of this size, with `subject` and `focus_dist` resolved. */
 RtCamera rt_camera_placed(const RtCamera *camera, int width, int height);
 
 /* Where a point is in a picture of this size. (0, 0) is its top left corner, and z is the depth:

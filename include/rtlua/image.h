@@ -46,7 +46,7 @@ typedef struct {
     double exposure; /* in stops */
     double gamma;    /* 0 is the sRGB curve */
     RtTonemap tonemap;
-    int bits; /* 8, as which 0 counts, or 16 for a PNG or PPM */
+    int bits; /* 8, or 16 for a PNG or PPM; 0 means 8 */
 } RtDisplay;
 
 bool rt_display_check(const RtDisplay *display, RtError *error);
@@ -57,8 +57,8 @@ double rt_srgb_to_linear(double encoded);
 bool rt_image_save(const RtImage *image, const char *path, const RtDisplay *display,
                    RtError *error);
 
-/* Also keeps a line of ASCII with the file: inside a PNG or JPEG, and else in a hidden file beside
- * it. */
+/* Also stores `note`, a line of ASCII: inside a PNG or JPEG, and for the other formats in a hidden
+ * file beside the image. */
 bool rt_image_save_noted(const RtImage *image, const char *path, const RtDisplay *display,
                          const char *note, RtError *error);
 
@@ -69,7 +69,7 @@ void rt_image_drop_hidden_note(const char *path);
 /* Whether rt_image_save could write `path` now. Makes its folders, and no file. */
 bool rt_image_can_save(const char *path, RtError *error);
 
-/* Writes to an open stream, and flushes it. `extension` is such as ".png". An EXR needs a file. */
+/* Writes and flushes a stream, in the format of an extension such as ".png". EXR needs a file. */
 bool rt_image_write(const RtImage *image, const char *extension, FILE *stream,
                     const RtDisplay *display, RtError *error);
 

@@ -9,7 +9,7 @@ RT_BEGIN_API
 typedef struct RtMaterial RtMaterial;
 
 /* Albedo, tint and fuzz lie in 0..1. `ior` is relative to what surrounds the shape. A texture's
- * values are cut to the range. */
+ * values are clamped to the range. */
 RtMaterial *rt_lambertian(RtPaint albedo, RtError *error);
 RtMaterial *rt_metal(RtPaint albedo, RtPaint fuzz, RtError *error);
 RtMaterial *rt_dielectric(RtPaint ior, RtPaint tint, RtError *error);
@@ -29,7 +29,7 @@ typedef struct {
 RtPrincipled rt_principled_default(void);
 RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error);
 
-/* Cannot be seen, but for the shadows that fall on it. */
+/* Invisible, except for the shadows that fall on it. */
 RtMaterial *rt_shadow_catcher(RtError *error);
 
 /* Gives off this radiance from both sides, and reflects nothing. */

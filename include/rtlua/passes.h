@@ -6,7 +6,7 @@
 
 RT_BEGIN_API
 
-/* Depth and id are those at a pixel's centre, in all three colours. The others are its means. */
+/* Depth and id are taken at a pixel's centre, and fill r, g and b. The others are averaged. */
 typedef enum {
     RT_PASS_DEPTH,  /* along the camera's axis, and infinite where nothing is */
     RT_PASS_NORMAL, /* in the world's space, on the camera's side of the surface */
@@ -15,7 +15,7 @@ typedef enum {
     RT_PASSES
 } RtPass;
 
-/* "depth" and so on. The last is NULL. */
+/* "depth" and so on, by RtPass. The list ends with NULL. */
 extern const char *const RT_PASS_NAMES[RT_PASSES + 1];
 
 /* NULL if the picture has none. An OpenEXR file of the picture has its passes as layers. */

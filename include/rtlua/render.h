@@ -27,13 +27,13 @@ typedef struct {
     RtSky *background; /* NULL is the gradient from RT_SKY_BOTTOM to RT_SKY_TOP */
     RtCamera camera;
     int width, height;
-    int samples;   /* paths a pixel; with `noise` or `time`, the most */
+    int samples;   /* paths per pixel; with `noise` or `time`, an upper limit */
     int max_depth; /* the most rays in a path, the camera's included */
     int64_t seed;
-    unsigned passes;  /* a bit for each RtPass that the picture is to carry */
+    unsigned passes;  /* 1 << pass, for each RtPass that the picture is to carry */
     bool antialias;   /* false: through pixel centres only */
     bool transparent; /* the background lights the world, and has an alpha of 0 where it is seen */
-    bool denoise; /* rt_renderer_denoise is to be called, so the start fails if it cannot work */
+    bool denoise;     /* rt_renderer_denoise will follow: the start fails if it could not work */
 
     /* 0 turns either off. A pixel stops at this standard error of the value, from 0 to 1, that
      * `display` gives it. The frame stops so many seconds after its start, but not before each
@@ -46,7 +46,7 @@ typedef struct {
 RtFrame rt_frame_default(void);
 bool rt_frame_check(const RtFrame *frame, RtError *error);
 
-/* Hashes of all that decides a frame's pixels, which its passes do not. They are the same on every
+/* Hashes of all that decides a frame's pixels, so not of `passes`. They are the same on every
  * machine, and in every later version. */
 typedef struct {
     uint64_t scene, camera, settings;
@@ -68,7 +68,7 @@ typedef struct RtRenderer RtRenderer;
 RtRenderer *rt_renderer_new(int threads, RtError *error);
 void rt_renderer_free(RtRenderer *renderer);
 
-/* Drops the frame in hand, and makes `frame` ready to trace. A world that equals the last one is
+/* Drops any earlier frame, and makes `frame` ready to trace. A world that equals the last one is
  * not built again. The calls below need a frame. */
 bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *error);
 
@@ -77,10 +77,10 @@ bool rt_renderer_run(RtRenderer *renderer, double seconds);
 
 /* From 0 to 1. */
 double rt_renderer_progress(const RtRenderer *renderer);
-/* The mean number that a pixel has had. */
+/* The samples per pixel so far, on average. */
 double rt_renderer_samples(const RtRenderer *renderer);
 
-/* For the light alone. Since the start, without what a checkpoint brought. */
+/* Since the start. The rays of passes and the work read from a checkpoint do not count. */
 RtCounts rt_renderer_counts(const RtRenderer *renderer);
 
 /* The mean of each pixel's samples so far. For a frame that is not transparent, that is the
@@ -91,7 +91,7 @@ RtImage *rt_renderer_image(const RtRenderer *renderer);
  * on to change it. */
 RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error);
 
-/* Is asked now and then during a long call. False cancels it. May be all zeros. */
+/* `keep_going` is called now and then during a long call, and false cancels. It may be NULL. */
 typedef struct {
     bool (*keep_going)(void *context);
     void *context;
@@ -105,7 +105,7 @@ RtImage *rt_renderer_denoise(RtRenderer *renderer, RtWatcher watcher, RtError *e
  */
 RtImage *rt_renderer_pass(RtRenderer *renderer, RtPass pass, RtError *error);
 
-/* For a finished frame that is black all over: the cause, if it is plain. Otherwise NULL. */
+/* For a finished frame that is black all over: the cause, if it is known. Otherwise NULL. */
 const char *rt_renderer_why_black(const RtRenderer *renderer);
 
 /* Writes a checkpoint: the work done so far on the frame. */

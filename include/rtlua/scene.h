@@ -1,4 +1,4 @@
-/* Shapes, lamps and skies. All are immutable, so threads and frames can share them. */
+/* Shapes, lamps and fog. All are immutable, so threads and frames can share them. */
 #pragma once
 
 #include "rtlua/formula.h"
@@ -8,7 +8,7 @@
 
 RT_BEGIN_API
 
-/* In one shape. The first two count each use of a shared part. */
+/* Limits on one shape. The first two count each use of a shared part. */
 #define RT_MAX_PRIMITIVES 1e15
 #define RT_MAX_LAMPS_AND_VOLUMES 4000000
 #define RT_MAX_NESTING 10000       /* groups and transforms inside one another */
@@ -52,7 +52,7 @@ RtShape *rt_tube(const RtVec3 *points, size_t count, double radius, RtMaterial *
 
 /* The solid in which `distance` is not above 0, cut off by the box. It need not be a true distance.
  * A box that is more than RT_MAX_SDF_OFFSET times its size from the origin is refused, unless the
- * formula only uses its point less one nearby, as in p - center. */
+ * formula first subtracts a nearby point from its own, as in p - center. */
 RtShape *rt_sdf(RtFormula *distance, RtVec3 low, RtVec3 high, RtMaterial *material, RtError *error);
 
 RtShape *rt_group(RtShape *const *members, size_t count, RtError *error);
@@ -62,7 +62,7 @@ RtShape *rt_group(RtShape *const *members, size_t count, RtError *error);
 RtShape *rt_volume(RtShape *boundary, double density, RtPaint albedo, double anisotropy,
                    RtError *error);
 
-/* The density is the formula's at a point in the boundary's coordinates, cut to 0..max_density. A
+/* The formula gives the density, in the boundary's coordinates, clamped to 0..max_density. A
  * world in which max_density times the width of such fog is above 10,000 cannot be rendered. */
 RtShape *rt_varying_volume(RtShape *boundary, RtFormula *density, double max_density,
                            RtPaint albedo, double anisotropy, RtError *error);
@@ -82,7 +82,7 @@ RtShape *rt_shape_rotate(RtShape *shape, RtVec3 axis, double degrees, RtError *e
 RtShape *rt_shape_scale(RtShape *shape, RtVec3 factor, RtError *error);
 RtShape *rt_shape_align(RtShape *shape, RtVec3 direction, RtError *error);
 
-/* The shape travels or turns so far while the shutter is open. */
+/* The shape travels or turns by this much while the shutter is open. */
 RtShape *rt_shape_move(RtShape *shape, RtVec3 offset, RtError *error);
 RtShape *rt_shape_spin(RtShape *shape, RtVec3 axis, double degrees, RtError *error);
 
@@ -107,7 +107,7 @@ static inline RtVec3 rt_bounds_center(const RtBounds *bounds) {
     return rt_lerp(bounds->low, bounds->high, 0.5);
 }
 
-/* What there is anywhere inside a shape. A model is what was read from a file. */
+/* Whether any part of a shape is a plane, a lamp, or a result of rt_model. */
 typedef struct {
     bool plane, lamp, model;
 } RtHolds;

@@ -12,7 +12,7 @@ typedef struct RtSky RtSky;
 RtSky *rt_sky_gradient(RtVec3 bottom, RtVec3 top, RtError *error);
 RtSky *rt_sky_plain(RtVec3 background, RtError *error);
 
-/* Of the unit direction. Where the formula is negative or NaN, the sky is black. */
+/* A formula of the unit direction. Where the formula is negative or NaN, the sky is black. */
 RtSky *rt_sky_formula(RtFormula *formula, RtError *error);
 
 RtSky *rt_sky_retain(RtSky *sky);
@@ -26,7 +26,7 @@ void rt_sky_release(RtSky *sky);
 RtSky *rt_sky_image(const RtImage *image, RtError *error);
 RtSky *rt_sky_file(const char *path, RtError *error);
 
-/* Shares the pixels of one of those, turned about +y and times `strength`. */
+/* An image sky, turned about +y and multiplied by `strength`. It shares the pixels. */
 RtSky *rt_sky_adjusted(const RtSky *sky, double degrees, double strength, RtError *error);
 
 /* The same light, but the camera's own rays see a plain colour. */

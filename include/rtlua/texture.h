@@ -25,7 +25,7 @@ static inline RtPaint rt_color(RtVec3 color) {
 
 static inline RtPaint rt_amount(double amount) { return rt_color(rt_splat(amount)); }
 
-/* Cubes of this size in turn. The one from the origin toward (1, 1, 1) is even. */
+/* Alternating cubes of this size. The one from the origin toward (1, 1, 1) is even. */
 RtTexture *rt_checker(double size, RtPaint even, RtPaint odd, RtError *error);
 
 /* The book's marble. `scale` is the frequency of its stripes. */
@@ -52,7 +52,7 @@ typedef struct {
     bool linear;  /* never decoded from sRGB; nor is alpha ever */
     RtChannel channel;
     RtVec3 factor, offset; /* the value becomes factor * value + offset */
-    double cutoff;         /* if above 0: then it becomes 1 from here up, and 0 below */
+    double cutoff;         /* if above 0, a threshold: 1 from here up, and 0 below */
 } RtImageView;
 
 static inline RtImageView rt_plain_view(void) {
@@ -71,8 +71,8 @@ static inline RtImageView rt_plain_view(void) {
 /* Shares the pixels of an image texture. If that has a view already, the new one replaces it. */
 RtTexture *rt_texture_view(RtTexture *image, const RtImageView *view, RtError *error);
 
-/* Whether it is an image with some alpha below 1. As a material's alpha, all the colours of such an
- * image stand for its alpha channel. */
+/* Whether it is an image with some alpha below 1. As a material's alpha, such an image gives its
+ * alpha channel where RT_ALL_COLORS is asked for. */
 bool rt_texture_has_alpha(const RtTexture *texture);
 
 /* The memory that its own pixels take. */
