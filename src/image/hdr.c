@@ -3,6 +3,7 @@
  * exact, and rounds when it writes instead. */
 #include "base/memory.h"
 #include "image/formats.h"
+#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -41,14 +42,22 @@ static char *value_of(char *line, const char *name) {
     return strncmp(line, name, strlen(name)) == 0 ? line + strlen(name) : NULL;
 }
 
+/* With a point, whatever the program's locale. Asking for the C locale allocates nothing. */
+static double take_number(char **text) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    double number = strtod_l(*text, text, plain);
+    freelocale(plain);
+    return number;
+}
+
 static bool read_variable(char *line, Header *header, RtError *error) {
     const char *format = value_of(line, "FORMAT=");
     if (format && !strstr(format, "32-bit_rle_rgbe"))
         return FAIL(error, "its pixels are not RGBE: it has %s", line);
     char *exposure = value_of(line, "EXPOSURE="), *correction = value_of(line, "COLORCORR=");
     for (int c = 0; c < 3; c++) {
-        if (exposure) header->gain[c] *= strtod(exposure, NULL);
-        if (correction) header->gain[c] *= strtod(correction, &correction);
+        if (exposure) header->gain[c] *= take_number(&(char *){exposure});
+        if (correction) header->gain[c] *= take_number(&correction);
         if (!isnormal(header->gain[c]) || header->gain[c] < 0)
             return FAIL(error, "it is damaged: it has %s", line);
     }

@@ -47,6 +47,10 @@ static bool decode(spng_ctx *png, Bytes file, Canvas *canvas, RtError *error) {
 
 bool read_png(ImageFile file, Canvas *canvas, RtError *error) {
     static const char END[] = "IEND\xAE\x42\x60\x82";
+    /* The signature has both kinds of line end so that this shows. */
+    if (file.bytes.size >= 8 && memcmp(file.bytes.at + 4, "\r\n\x1A\n", 4) != 0)
+        return FAIL(error, "the PNG is damaged: its line ends were changed as if it were text, "
+                           "as Git or FTP may do");
     if (!memmem(file.bytes.at, file.bytes.size, END, sizeof END - 1)) return FAIL(error, CUT_SHORT);
     spng_ctx *png = spng_ctx_new(0);
     bool ok = png ? decode(png, file.bytes, canvas, error) : decoded(SPNG_EMEM, error);

@@ -17,6 +17,7 @@ static const Readable PNG = {read_png, true}, JPEG = {read_jpeg, true}, PPM = {r
                       PFM = {read_pfm, false}, HDR = {read_hdr, false}, EXR = {read_exr, false};
 
 static const Signature SIGNATURES[] = {
+    {PATTERN("\x89PNG\r\n\x1A\n....CgBI"), .name = "Apple's own kind of PNG, from an iOS app"},
     {PATTERN("\x89PNG"), .format = &PNG},
     {PATTERN("\xFF\xD8\xFF"), .format = &JPEG},
     {PATTERN("P2_"), .format = &PPM},
@@ -49,8 +50,15 @@ static const Signature SIGNATURES[] = {
     {PATTERN("\xABKTX"), .name = "a KTX texture"},
     {PATTERN("%PDF"), .name = "a PDF"},
     {PATTERN("PK\3\4"), .name = "a ZIP archive"},
+    {PATTERN("\x1F\x8B"), .name = "a gzip archive"},
+    {PATTERN("\0\5\x16\7"), .name = "macOS's notes on the file whose name lacks the ._"},
     {PATTERN("<"), .name = "an SVG drawing or a web page"},
-    {PATTERN("version https:"), .name = "a Git LFS pointer"},
+    {PATTERN("version https:"), .name = "a Git LFS pointer (run git lfs pull)"},
+    /* TGA has no signature. These are its kinds without a palette, plain and run-length coded. */
+    {PATTERN(".\0\2\0\0\0\0"), .name = "a TGA image"},
+    {PATTERN(".\0\3\0\0\0\0"), .name = "a TGA image"},
+    {PATTERN(".\0\x0A\0\0\0\0"), .name = "a TGA image"},
+    {PATTERN(".\0\x0B\0\0\0\0"), .name = "a TGA image"},
 };
 
 static bool matches(const char *pattern, const uint8_t *start, size_t size) {
@@ -62,12 +70,28 @@ static bool matches(const char *pattern, const uint8_t *start, size_t size) {
     return true;
 }
 
+/* A download that failed leaves the server's answer, and its first words say more than we could. */
+static void describe_unknown(Bytes file, RtError *error) {
+    bytes_match(&file, "\xEF\xBB\xBF");
+    while (bytes_match(&file, "\n") || bytes_match(&file, "\r") || bytes_match(&file, " "))
+        continue;
+    size_t size = file.size < SIGNATURE_SIZE ? file.size : SIGNATURE_SIZE, plain = 0;
+    while (plain < size && file.at[plain] >= '\t' && file.at[plain] <= '~') plain++;
+    if (size == 0)
+        error_set(error, "it is empty");
+    else if (plain == size)
+        error_set(error, "it is not a " FORMATS " image, but text that starts '%.*s'", (int)size,
+                  (const char *)file.at);
+    else
+        error_set(error, "it is not a " FORMATS " image");
+}
+
 const Readable *recognize_format(const uint8_t *start, size_t size, RtError *error) {
-    error_set(error, size > 0 ? "it is not a " FORMATS " image" : "it is empty");
     for (const Signature *known = SIGNATURES; known < SIGNATURES + COUNT_OF(SIGNATURES); known++) {
         if (size < known->size || !matches(known->pattern, start, known->size)) continue;
         if (!known->format) error_set(error, "it is %s, and rtlua reads " FORMATS, known->name);
         return known->format;
     }
+    describe_unknown((Bytes){start, size}, error);
     return NULL;
 }
