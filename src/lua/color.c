@@ -7,12 +7,18 @@ static RtVec3 from_srgb(double r, double g, double b) {
     return rt_vec3(rt_srgb_to_linear(r), rt_srgb_to_linear(g), rt_srgb_to_linear(b));
 }
 
+/* "#rrggbb" or CSS's "#rgb". Without its # a text could be meant as a number. */
 static bool parse_hex(const char *text, size_t length, RtVec3 *color) {
-    if (length != 7 || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6)
-        return false;
-    long rgb = strtol(text + 1, NULL, 16);
-    *color = from_srgb((double)(rgb >> 16) / 255, (double)(rgb >> 8 & 255) / 255,
-                       (double)(rgb & 255) / 255);
+    static const char spaces[] = " \t\r\n";
+    const char *mark = text + strspn(text, spaces);
+    if (*mark != '#') return false;
+    size_t digits = strspn(mark + 1, "0123456789abcdefABCDEF");
+    const char *end = mark + 1 + digits;
+    if ((digits != 3 && digits != 6) || end + strspn(end, spaces) != text + length) return false;
+    long rgb = strtol(mark + 1, NULL, 16), bits = digits == 3 ? 4 : 8, most = (1 << bits) - 1;
+    *color =
+        from_srgb((double)(rgb >> 2 * bits) / (double)most,
+                  (double)(rgb >> bits & most) / (double)most, (double)(rgb & most) / (double)most);
     return true;
 }
 

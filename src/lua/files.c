@@ -2,8 +2,12 @@
 #include "base/path.h"
 #include "lua/bindings.h"
 #include "lua/foresight.h"
+#include "lua/source.h"
 #include "lua/stock.h"
+#include <glob.h>
 #include <lauxlib.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -20,7 +24,8 @@ static bool is_there(lua_State *L, const char *path) {
     return access(path, F_OK) == 0;
 }
 
-const char *push_found_path(lua_State *L, const char *path) {
+/* In the working directory or beside the script, and else as it is. */
+static const char *push_exact_path(lua_State *L, const char *path) {
     if (!is_there(L, path) && path[0] != '/') {
         lua_rawgetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
         lua_pushstring(L, path);
@@ -29,6 +34,66 @@ const char *push_found_path(lua_State *L, const char *path) {
         lua_pop(L, 1);
     }
     return lua_pushstring(L, path);
+}
+
+/* For glob(): `folder` as it is, then `path` in any letter case and with either slash. */
+static const char *push_pattern(lua_State *L, const char *folder, const char *path) {
+    luaL_Buffer pattern;
+    luaL_buffinit(L, &pattern);
+    for (; *folder; folder++) {
+        if (*folder != '/') luaL_addchar(&pattern, '\\');
+        luaL_addchar(&pattern, *folder);
+    }
+    for (; *path; path++) {
+        char lower = (char)(*path | ' '), upper = (char)(*path & ~' ');
+        if (lower >= 'a' && lower <= 'z')
+            luaL_addlstring(&pattern, (char[]){'[', lower, upper, ']'}, 4);
+        else if (strchr("*?[", *path))
+            luaL_addlstring(&pattern, (char[]){'\\', *path}, 2);
+        else
+            luaL_addchar(&pattern, *path == '\\' ? '/' : *path);
+    }
+    luaL_pushresult(&pattern);
+    return lua_tostring(L, -1);
+}
+
+/* False if no file fits. */
+static bool find_loosely(lua_State *L, const char *folder, const char *path, char found[PATH_MAX]) {
+    glob_t matches = {0};
+    char other[PATH_MAX];
+    size_t count = glob(push_pattern(L, folder, path), 0, NULL, &matches) ? 0 : matches.gl_pathc;
+    if (count > 0) snprintf(found, PATH_MAX, "%s", matches.gl_pathv[0]);
+    if (count > 1) snprintf(other, PATH_MAX, "%s", matches.gl_pathv[1]);
+    globfree(&matches);
+    lua_pop(L, 1);
+    if (count > 1) raise_error(L, NULL, "'%s' could be '%s' or '%s'", path, found, other);
+    return count == 1;
+}
+
+/* As Windows, macOS or a shell would take the path. */
+static bool find_as_meant(lua_State *L, const char *path, char found[PATH_MAX]) {
+    const char *home = getenv("HOME");
+    if (home && strncmp(path, "~/", 2) == 0) return find_loosely(L, home, path + 1, found);
+    if (find_loosely(L, "", path, found)) return true;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
+    bool is_found = path[0] != '/' && find_loosely(L, lua_tostring(L, -1), path, found);
+    lua_pop(L, 1);
+    return is_found;
+}
+
+const char *push_found_path(lua_State *L, const char *path) {
+    const char *exact = push_exact_path(L, path);
+    char found[PATH_MAX];
+    if (access(exact, F_OK) == 0) return exact;
+    if (strpbrk(path, "\a\b\f\n\r\t\v"))
+        raise_error(L, NULL,
+                    "the path '%s' holds a line end, a tab or the like (in a string \\ starts an "
+                    "escape: write a path with /)",
+                    path);
+    if (!find_as_meant(L, path, found)) return exact;
+    note_file(L, found, FILE_TO_READ);
+    lua_pop(L, 1);
+    return lua_pushstring(L, found);
 }
 
 /* The file that Lua's own searcher is about to find. Its upvalue is the table `package`. */
@@ -45,25 +110,57 @@ static int search_module(lua_State *L) {
     static const char *const forms[] = {"%s.lua", "%s/init.lua"};
     const char *stem = luaL_gsub(L, luaL_checkstring(L, 1), ".", "/");
     for (int i = 0; i < 2; i++) {
-        const char *path = push_found_path(L, lua_pushfstring(L, forms[i], stem));
+        const char *path = push_exact_path(L, lua_pushfstring(L, forms[i], stem));
         if (access(path, F_OK) != 0) continue;
-        if (luaL_loadfilex(L, path, "t") != LUA_OK) return lua_error(L);
+        if (source_load_file(L, path, "t") != LUA_OK) return lua_error(L);
         foresee_chunk(L);
         lua_insert(L, -2);
         return 2;
     }
     if (api_audience(L)) note_stock_module(L);
-    lua_pushfstring(L, "no file '%s.lua' in the working directory or beside the script", stem);
+    const char *name = lua_pushfstring(L, "%s.lua", stem);
+    lua_pushfstring(L, "no file '%s' in the working directory or beside the script%s", name,
+                    push_hidden_extension(L, name));
     return 1;
 }
 
-/* Stands in for a stock function whose first argument is a file to read. */
+/* Stands in for a stock function whose first argument is a file to read. Scripts ask these whether
+ * a file is there, so no other spelling will do. */
 static int with_found_path(lua_State *L) {
     if (lua_type(L, 1) == LUA_TSTRING) {
-        push_found_path(L, lua_tostring(L, 1));
+        push_exact_path(L, lua_tostring(L, 1));
         lua_replace(L, 1);
     }
     return call_stock(L);
+}
+
+static int load_file(lua_State *L) {
+    bool has_environment = !lua_isnone(L, 3);
+    const char *path = luaL_optstring(L, 1, NULL), *mode = luaL_optstring(L, 2, NULL);
+    if (source_load_file(L, path ? push_exact_path(L, path) : NULL, mode) != LUA_OK) {
+        luaL_pushfail(L);
+        lua_insert(L, -2);
+        return 2;
+    }
+    if (has_environment) {
+        lua_pushvalue(L, 3);
+        if (!lua_setupvalue(L, -2, 1)) lua_pop(L, 1);
+    }
+    return 1;
+}
+
+static int count_results(lua_State *L, int status, lua_KContext below) {
+    (void)status;
+    return lua_gettop(L) - (int)below;
+}
+
+static int do_file(lua_State *L) {
+    const char *path = luaL_optstring(L, 1, NULL);
+    if (source_load_file(L, path ? push_found_path(L, path) : NULL, NULL) != LUA_OK)
+        return lua_error(L);
+    int below = lua_gettop(L) - 1;
+    lua_callk(L, 0, LUA_MULTRET, below, count_results);
+    return count_results(L, LUA_OK, below);
 }
 
 static int open_file(lua_State *L) {
@@ -102,8 +199,8 @@ void files_lie_beside(lua_State *L, const char *script) {
 void files_open(lua_State *L, const char *script) {
     files_lie_beside(L, script);
     add_searcher(L);
-    replace_stock(L, "_G", "dofile", with_found_path);
-    replace_stock(L, "_G", "loadfile", with_found_path);
+    lua_register(L, "dofile", do_file);
+    lua_register(L, "loadfile", load_file);
     replace_stock(L, "io", "lines", with_found_path);
     replace_stock(L, "io", "input", with_found_path);
     replace_stock(L, "io", "open", open_file);

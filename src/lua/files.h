@@ -10,7 +10,8 @@ void files_lie_beside(lua_State *L, const char *script);
 /* That, and `require`, dofile, loadfile, io.lines and io.open too. */
 void files_open(lua_State *L, const char *script);
 
-/* Pushes and returns the path at which to read `path`: `path` itself if it is in neither place. */
+/* Pushes and returns the path at which to read `path`: `path` itself if it is in neither place.
+ * Failing its exact spelling, letter case is free, \ is /, and ~/ is the home folder. */
 const char *push_found_path(lua_State *L, const char *path);
 
 /* Tells the run's audience, if it has one. push_found_path does so by itself. */

@@ -6,6 +6,7 @@
 #include "lua/heap.h"
 #include "lua/os.h"
 #include "lua/repeatable.h"
+#include "lua/source.h"
 #include <lualib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,13 +45,7 @@ static void set_arguments(lua_State *L, const Script *script) {
     for (int i = 0; i < script->argument_count; i++) foresee_argument(script->arguments[i]);
 }
 
-/* Lua reports a stray byte by its number, which does not tell anyone how it got there. */
 static void run_chunk(lua_State *L, int load_status, const Script *script) {
-    if (load_status == LUA_ERRSYNTAX && strstr(lua_tostring(L, -1), "near '<\\"))
-        lua_pushfstring(
-            L,
-            "%s (not ASCII: a curly quote or no-break space pasted in, or a file saved as UTF-16?)",
-            lua_tostring(L, -1));
     if (load_status != LUA_OK) lua_error(L);
     foresee_chunk(L);
     luaL_checkstack(L, script->argument_count, "too many arguments");
@@ -98,10 +93,9 @@ static int set_up(lua_State *L) {
 static int run_script(lua_State *L) {
     const Script *script = lua_touserdata(L, 1);
     if (script->code)
-        run_chunk(L,
-                  luaL_loadbufferx(L, script->code, strlen(script->code), "=(command line)", "t"),
+        run_chunk(L, source_load(L, script->code, strlen(script->code), "=(command line)", "t"),
                   script);
-    if (script->path) run_chunk(L, luaL_loadfilex(L, file_of(script), "t"), script);
+    if (script->path) run_chunk(L, source_load_file(L, file_of(script), "t"), script);
     return 0;
 }
 

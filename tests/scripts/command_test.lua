@@ -113,12 +113,4 @@ t.test("modules and files are found in the working directory, then beside the sc
   t.equal(t.succeeds("'a;b?/s.lua'").out, "here\t2\there\ttext\n")
 end)
 
-t.test("a script may have a BOM, a #! line and CRLF", function()
-  t.write("clean.lua", SCENE)
-  t.write("saved.lua", "\u{FEFF}#!/usr/bin/env rtlua\r\n" .. SCENE:gsub(", ", ",\r\n") .. "\r\n")
-  t.equal(t.succeeds("saved.lua -o -").out, t.succeeds("clean.lua -o -").out)
-  t.write("wide.lua", "\xFF\xFE" .. SCENE:gsub(".", "%0\0"))
-  t.contains(t.rtlua("wide.lua").err, "UTF-16")
-end)
-
 t.finish()

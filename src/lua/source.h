@@ -1,0 +1,13 @@
+/* Loading Lua as people save and paste it. A syntax error says what in the text is not Lua. */
+#pragma once
+
+#include <lua.h>
+
+/* As luaL_loadfilex: pushes the function or a message. A NULL `path` is standard input. */
+int source_load_file(lua_State *L, const char *path, const char *mode);
+
+/* As luaL_loadbufferx. */
+int source_load(lua_State *L, const char *text, size_t size, const char *name, const char *mode);
+
+/* Pushes " (did you mean 'PATH.txt'?)" if there is such a file, and else "". */
+const char *push_hidden_extension(lua_State *L, const char *path);

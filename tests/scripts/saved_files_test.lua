@@ -1,0 +1,141 @@
+-- Scripts, paths and colours as people save, paste and type them.
+local t = require "harness"
+
+local CLEAN = '-- café\nlocal a = 1 -- one\nlocal text = [[x\ny]]\nprint(a - 2, "ok", #text)\n'
+
+-- Each way to run the file s.lua, and the name that messages then give it.
+local WAYS = {
+  ["s.lua"] = "s.lua",
+  ["- < s.lua"] = "stdin",
+  [ [[-e 'require "s"']] ] = "s.lua",
+  [ [[-e 'dofile "s.lua"']] ] = "s.lua",
+  [ [[-e 'assert(loadfile "s.lua")()']] ] = "s.lua",
+}
+
+local function with(old, new) return (CLEAN:gsub(old:gsub("%p", "%%%0"), { [old] = new })) end
+
+t.test("a script runs the same however it was saved, and keeps its line numbers", function()
+  for _, saved in ipairs {
+    CLEAN,
+    "\u{FEFF}" .. with("\n", "\r\n"),
+    with("\n", "\r"),
+    "\u{FEFF}#!/usr/bin/env rtlua" .. with("\n", "\r\n"),
+    "#!/usr/bin/env rtlua" .. with("\n", "\r"),
+    with("é", "\xE9"),
+    CLEAN:sub(1, -2),
+    CLEAN .. "\26",
+    with("one", ("long"):rep(5000)),
+  } do
+    t.write("s.lua", saved)
+    for words in pairs(WAYS) do t.equal(t.succeeds(words).out, "-1\tok\t3\n") end
+    t.write("s.lua", (saved:gsub("print", "prnt")))
+    t.fails("s.lua", "s.lua:5: ")
+  end
+end)
+
+local function utf16(order) return (with("é", "e"):gsub(".", order == "<" and "%0\0" or "\0%0")) end
+
+t.test("what is not Lua is named, with its line", function()
+  for _, case in ipairs {
+    { "\xFF\xFE" .. utf16("<"), 1, "UTF-16" },
+    { "\xFE\xFF" .. utf16(">"), 1, "UTF-16" },
+    { utf16("<"), 1, "UTF-16" },
+    { "{\\rtf1\\ansi\n\\f0 print(1)}", 1, "rich text" },
+    { "PK\3\4\20\0", 1, "word processor" },
+    { "\n\n<!DOCTYPE html>", 3, "a web page" },
+    { "version https://git-lfs.github.com/spec/v1\n", 1, "git lfs pull" },
+    { "```lua\n" .. CLEAN .. "```", 1, "Markdown" },
+    { CLEAN .. "\0\0\0", 6, "a NUL byte" },
+    { CLEAN .. "\0", 6, "a NUL byte" },
+    { with('"ok"', "“ok”"), 5, "a curly quote" },
+    { with('"ok"', '"ok”'), 5, "a curly quote" },
+    { with('"ok"', "\x93ok\x94"), 5, "only in strings and comments" },
+    { with("local a", "local größe"), 2, "only in strings and comments" },
+    { with("local a", "local\u{A0}a"), 2, "no-break" },
+    { with("a - 2", '"“", a \u{2212} 2'), 5, "dash or minus" },
+    { with("-- one", "\u{2013} one"), 2, "dash or minus" },
+    { with("print", "pr\u{200B}int"), 5, "invisible" },
+    { CLEAN .. "\u{FEFF}", 6, "invisible" },
+    { with('"ok"', [["textures\wood.png"]]), 5, "write a path with /" },
+    { with('"ok"', [["textures\xmas.png"]]), 5, "write a path with /" },
+  } do
+    t.write("s.lua", case[1])
+    for words, name in pairs(WAYS) do t.contains(t.fails(words, case[3]).err, ("%s:%d: "):format(name, case[2])) end
+  end
+  t.fails("-e 'print(“ok”)'", "a curly quote")
+end)
+
+t.test("an ordinary mistake gets Lua's own message", function()
+  for _, code in ipairs { 'x = = "“"', "if x then -- é", "goto there -- é", 'x = "é', "x = 1 'é'", "(" } do
+    t.write("s.lua", code)
+    t.equal(select(2, loadfile(t.folder .. "/s.lua")), select(2, load(code, "@" .. t.folder .. "/s.lua")))
+  end
+end)
+
+t.test("dofile and loadfile keep Lua's rules", function()
+  local path = t.folder .. "/s.lua"
+  t.write("s.lua", "return x, coroutine and coroutine.yield(1)")
+  t.equal(loadfile(path, "t", { x = 7 })(), 7)
+  local resume = coroutine.wrap(dofile)
+  t.equal(resume(path), 1)
+  t.equal(select("#", resume(2, 3)), 2)
+  t.contains(select(2, loadfile(path, "b")), "attempt to load a text chunk")
+  t.write("s.lua", string.dump(function() return 5 end))
+  t.equal(dofile(path), 5)
+  t.fails("s.lua", "attempt to load a binary chunk")
+  t.contains(select(2, loadfile(t.folder)), "Is a directory")
+  t.raises("cannot open " .. path .. "x: No such file", dofile, path .. "x")
+end)
+
+t.test("an extension that an editor added, or that was left off, is pointed out", function()
+  t.write("a.lua.txt", CLEAN)
+  t.write("b.lua", CLEAN)
+  t.fails("a.lua", "did you mean 'a.lua.txt'?")
+  t.fails([[-e 'require "a"']], "did you mean 'a.lua.txt'?")
+  t.fails("b", "did you mean 'b.lua'?")
+end)
+
+t.test("a path may be spelled as on Windows, on macOS or in a shell", function()
+  local function width(path)
+    t.write("my [1]/s.lua", ("print(image.load(%q).width)"):format(path))
+    local run = t.shell([[HOME="$PWD/my [1]" "$RTLUA" 'my [1]/s.lua']])
+    return tonumber(run.out) or run.err
+  end
+  t.write("my [1]/Bäume/Oak [2]*.ppm", "P2 2 1 1 0 0")
+  for _, path in ipairs { "Bäume/Oak [2]*.ppm", "bäume/OAK [2]*.PPM", [[.\Bäume\Oak [2]*.ppm]],
+    [[MY [1]\Bäume\Oak [2]*.ppm]], "~/Bäume/Oak [2]*.ppm" } do
+    t.equal(width(path), 2)
+  end
+  t.contains(width("Bäume/*"), "cannot read 'Bäume/*': No such file")
+  t.contains(width("Bäume\tiles.ppm"), "write a path with /")
+  t.write("wood.ppm", "P2 3 1 1 0 0 0")
+  t.write("WOOD.ppm", "P2 4 1 1 0 0 0 0")
+  t.equal(width("wood.ppm"), 3)
+  t.contains(width("Wood.ppm"), "s.lua:1: 'Wood.ppm' could be 'WOOD.ppm' or 'wood.ppm'")
+  t.equal(io.open(t.folder .. "/my [1]/S.lua"), nil)
+end)
+
+t.test("a colour may be as short as in CSS, and have spaces around it", function()
+  t.equal(color "#F80", color "#ff8800")
+  t.equal(color " #ff8800\r\n", color "#ff8800")
+  for _, text in ipairs { "ff8800", "#ff88", "#ff8800ff", "#ff8 800", "#", "#f80\0" } do
+    t.raises('must look like "#87ceeb"', color, text)
+  end
+end)
+
+-- Runs a script whose C library writes and reads a half as 0,5.
+local function with_decimal_comma(code)
+  t.write("characters", "<code_set_name> ASCII\n<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n")
+  t.write("numbers", 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n')
+  t.write("s.lua", 'assert(os.setlocale("comma", "numeric") and tostring(0.5) == "0,5")\n' .. code)
+  local run = t.shell([[localedef --quiet -c -f ./characters -i ./numbers ./comma; LOCPATH="$PWD" "$RTLUA" -q s.lua]])
+  assert(run.status == 0, run.err)
+  return run.out
+end
+
+t.test("numbers in files have a point in any locale", function()
+  t.write("a.hdr", "#?RADIANCE\nEXPOSURE=2.5\n\n-Y 1 +X 1\n\160\160\160\131")
+  t.equal(with_decimal_comma('print(image.load("a.hdr"):get(1, 1).r)'), "2,0\n")
+end)
+
+t.finish()
