@@ -3,6 +3,7 @@
  * as halves, which is how both store their colours. */
 #include "base/memory.h"
 #include "image/formats.h"
+#include "image/primaries.h"
 #include <ImfCRgbaFile.h>
 #include <math.h>
 #include <openexr.h>
@@ -255,6 +256,15 @@ static bool paint_halves(const Reader *reader, const char *path, const Canvas *c
     return ok;
 }
 
+static void heed_primaries(const Reader *reader, RtImage *image) {
+    exr_attr_chromaticities_t c;
+    if (exr_attr_get_chromaticities(reader->exr, 0, "chromaticities", &c)) return;
+    convert_primaries(image, &(Primaries){{c.red_x, c.red_y},
+                                          {c.green_x, c.green_y},
+                                          {c.blue_x, c.blue_y},
+                                          {c.white_x, c.white_y}});
+}
+
 bool read_exr(ImageFile file, Canvas *canvas, RtError *error) {
     Reader reader = {.input = file.bytes};
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
@@ -271,6 +281,7 @@ bool read_exr(ImageFile file, Canvas *canvas, RtError *error) {
               canvas_open(canvas, reader.width, reader.height, (Orientation){0}, error) &&
               (is_beyond_core(&reader) ? paint_halves(&reader, file.path, canvas, error)
                                        : visit_chunks(&reader, paint_chunk, canvas, error));
+    if (ok) heed_primaries(&reader, canvas->image);
     exr_finish(&reader.exr);
     return ok;
 }

@@ -251,6 +251,21 @@ t.test("EXR: floats, alpha and the choice of channels", function()
     .. attribute("chunkCount", "int", string.pack("<i4", 1)) }), "deep")
 end)
 
+t.test("EXR: other primaries become Rec.709's", function()
+  local function loaded(rgb, ...)
+    local extra = attribute("chromaticities", "chromaticities", string.pack("<ffffffff", ...))
+    return load_bytes(exr({ R = rgb[1], G = rgb[2], B = rgb[3] }, { extra = extra }))
+  end
+  local function aces(rgb) return loaded(rgb, 0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767) end
+  -- The columns of the usual matrix from ACES 2065-1, which adapts its white as Bradford's does.
+  expect(aces { 1, 0, 0 }, 1, 1, { 2.52169, -0.27648, -0.01538 }, 1, 1e-4)
+  expect(aces { 0, 1, 0 }, 1, 1, { -1.13413, 1.37272, -0.15298 }, 1, 1e-4)
+  expect(aces { 0, 0, 1 }, 1, 1, { -0.38756, -0.09624, 1.16835 }, 1, 1e-4)
+  t.equal(aces({ 1 / 0, 1 / 0, 1 / 0 }):get(1, 1).r, math.huge)
+  expect(loaded({ 1, 2, 3 }, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.31271, 0.32902), 1, 1, { 1, 2, 3 }, 1, 0)
+  expect(loaded({ 1, 2, 3 }, 0, 0, 0, 0, 0, 0, 0, 0), 1, 1, { 1, 2, 3 }, 1, 0)
+end)
+
 t.test("EXR: ffmpeg and rtlua read each other's floats exactly", function()
   local picture, planes = image(40, 20), { "", "", "" }
   for y = 1, 20 do
