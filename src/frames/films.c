@@ -1,6 +1,6 @@
 #include "frames/films.h"
 #include "base/clock.h"
-#include "base/path.h"
+#include "frames/copy.h"
 #include <dirent.h>
 #include <unistd.h>
 
@@ -47,6 +47,22 @@ bool film_encode(const Sequence *sequence, Progress *progress, const Interrupt *
     bool ok = rt_video_save(&video, error);
     progress_end(progress);
     return ok;
+}
+
+bool film_copy_old(Sequence *sequence, RtError *error) {
+    if (access(sequence->output, F_OK) != 0) return true;
+    int number = 1;
+    while (access(old_film_name(sequence->output, number).text, F_OK) == 0) number++;
+    if (!copy_file(sequence->output, old_film_name(sequence->output, number).text, error))
+        return false;
+    sequence->video.old_copy = number;
+    return true;
+}
+
+void film_drop_old(Sequence *sequence) {
+    if (sequence->video.old_copy)
+        unlink(old_film_name(sequence->output, sequence->video.old_copy).text);
+    sequence->video.old_copy = 0;
 }
 
 /* A frame, or a checkpoint, partial picture or draft of one. */

@@ -35,10 +35,19 @@ Name sequence_name(const char *output) {
     return name;
 }
 
-Name frames_folder(const char *video) {
-    return name_format("%.*s.frames", (int)(path_extension(video) - video), video);
+Name without_extension(const char *path) {
+    return name_format("%.*s", (int)(path_extension(path) - path), path);
 }
+
+Name frames_folder(const char *video) {
+    return name_format("%s.frames", without_extension(video).text);
+}
+
 Name frames_prefix(const char *video) { return name_format("%s-", path_extension(video) + 1); }
+
+Name old_film_name(const char *video, int number) {
+    return name_format("%s.old%d%s", without_extension(video).text, number, path_extension(video));
+}
 
 Name frame_name(const char *output, int number) {
     if (rt_is_video(output))

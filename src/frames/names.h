@@ -13,6 +13,7 @@ typedef struct {
 } Name;
 
 Name name_format(const char *format, ...) PRINTF_LIKE(1);
+Name without_extension(const char *path);
 
 static inline bool is_stdout(const char *output) { return output && strcmp(output, "-") == 0; }
 static inline const char *shown_name(const char *output) {
@@ -34,6 +35,9 @@ Name frame_name(const char *output, int number);
  * their extension share the folder. */
 Name frames_folder(const char *video);
 Name frames_prefix(const char *video);
+
+/* Such as film.old2.mp4. */
+Name old_film_name(const char *video, int number);
 
 /* What an unfinished frame leaves beside its file. */
 static inline Name checkpoint_name(const char *file) { return name_format("%s.checkpoint", file); }

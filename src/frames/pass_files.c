@@ -1,9 +1,4 @@
 #include "frames/pass_files.h"
-#include "base/path.h"
-
-static Name without_extension(const char *path) {
-    return name_format("%.*s", (int)(path_extension(path) - path), path);
-}
 
 /* A film's own frames go once it is whole, so its passes lie beside the film. */
 static Name stem_of(const Target *target, const char *script) {

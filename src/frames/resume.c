@@ -1,6 +1,6 @@
 #include "frames/resume.h"
-#include "base/draft.h"
 #include "base/path.h"
+#include "frames/copy.h"
 #include <strings.h>
 
 static bool exists(const char *path) { return !is_stdout(path) && access(path, F_OK) == 0; }
@@ -10,30 +10,11 @@ static bool distrust(const char *file, const RtError *why, Progress *progress) {
     return false;
 }
 
-static bool copy_stream(FILE *source, const char *path, RtError *error) {
-    Draft draft;
-    if (!draft_open(&draft, path, error)) return false;
-    char block[1 << 16];
-    for (size_t size; (size = fread(block, 1, sizeof block, source)) > 0;)
-        fwrite(block, 1, size, draft.stream);
-    if (!ferror(source)) return draft_publish(&draft, error);
-    draft_discard(&draft);
-    return false;
-}
-
-/* A failure only means that the frame is traced, and writing it then reports the cause. */
-static bool copy_file(const char *from, const char *to) {
-    FILE *source = fopen(from, "rbe");
-    if (!source) return false;
-    bool ok = copy_stream(source, to, &(RtError){{0}});
-    fclose(source);
-    return ok;
-}
-
+/* A copy that fails only means that the frame is traced, and writing it then reports the cause. */
 static bool restore(const Target *target, const char *png, Progress *progress) {
     const Sequence *sequence = target->sequence;
     if (sequence->kind != OUTPUT_VIDEO) return false;
-    if (png && !target->is_flattened) return copy_file(png, target->file.text);
+    if (png && !target->is_flattened) return copy_file(png, target->file.text, &(RtError){{0}});
     if (sequence->traced + sequence->kept == 0 && exists(sequence->output))
         progress_say(progress, "%s: tracing it again, because a finished film keeps no frames",
                      sequence->output);

@@ -20,6 +20,7 @@ typedef struct Sequence {
         size_t length, capacity;
         int promised;   /* the count at which a helper's loop will end, or 0 */
         size_t encoded; /* the length of the film that this run has written */
+        int old_copy;   /* the number of the copy of the film that it replaced, or 0 */
     } video;
     struct Sequence *next;
 } Sequence;

@@ -12,18 +12,24 @@ static bool is_to_encode(const Sequence *sequence, const RunOptions *options) {
            !(options->is_hosted && is_cut_short(sequence));
 }
 
-static bool update_film(Sequence *sequence, Tracer *tracer, RtError *error) {
+static bool update_film(Sequence *sequence, Ending ending, Tracer *tracer, RtError *error) {
     if (!is_to_encode(sequence, tracer->options) ||
         sequence->video.encoded == sequence->video.length)
         return true;
-    if (!film_encode(sequence, &tracer->progress, tracer->options->interrupt, error)) return false;
+    bool replaces_old = sequence->video.encoded == 0;
+    if (replaces_old && ending == MAY_HAVE_FAILED && !film_copy_old(sequence, error)) return false;
+    if (!film_encode(sequence, &tracer->progress, tracer->options->interrupt, error)) {
+        if (replaces_old) film_drop_old(sequence); /* it is still in its place */
+        return false;
+    }
     sequence->video.encoded = sequence->video.length;
     return true;
 }
 
 bool encode_promised(Sequence *first, Tracer *tracer, RtError *error) {
     for (Sequence *sequence = first; sequence; sequence = sequence->next)
-        if (sequence->count == sequence->video.promised && !update_film(sequence, tracer, error))
+        if (sequence->count == sequence->video.promised &&
+            !update_film(sequence, MAY_HAVE_FAILED, tracer, error))
             return false;
     return true;
 }
@@ -50,20 +56,35 @@ static void sum_up(const Sequence *sequence, Tracer *tracer, Duration taken) {
                      sequence->kind == OUTPUT_STILL ? " and its like" : "", tally.text, taken.text);
 }
 
+static void say_what_stays(const Sequence *sequence, Progress *progress) {
+    Name old = name_format(", and the earlier film is kept as %s",
+                           old_film_name(sequence->output, sequence->video.old_copy).text);
+    progress_say(progress,
+                 "%s may lack its end, as rt.finish() was not called: its frames stay in %s/%s",
+                 sequence->output, frames_folder(sequence->output).text,
+                 sequence->video.old_copy ? old.text : "");
+}
+
+static void clear_up(Sequence *sequence, Ending ending, Tracer *tracer, Leftovers *leftovers) {
+    if (is_plain_still(sequence) && sequence->traced + sequence->kept > 0)
+        rt_image_drop_hidden_note(sequence->output);
+    if (ending == ENDED_WELL && is_to_encode(sequence, tracer->options)) {
+        leftovers_clear(leftovers, sequence->output);
+        film_remove_frames(sequence);
+        film_drop_old(sequence);
+    }
+}
+
 /* No frame goes until every film is whole, so that a failure costs no tracing. */
-bool wrap_up(Sequence *first, Tracer *tracer, Leftovers *leftovers, double started,
+bool wrap_up(Sequence *first, Ending ending, Tracer *tracer, Leftovers *leftovers, double started,
              RtError *error) {
-    const RunOptions *options = tracer->options;
     for (Sequence *sequence = first; sequence; sequence = sequence->next)
-        if (!update_film(sequence, tracer, error)) return false;
-    for (const Sequence *sequence = first; sequence; sequence = sequence->next) {
-        if (is_to_encode(sequence, options)) {
-            leftovers_clear(leftovers, sequence->output);
-            film_remove_frames(sequence);
-        }
-        if (is_plain_still(sequence) && sequence->traced + sequence->kept > 0)
-            rt_image_drop_hidden_note(sequence->output);
+        if (!update_film(sequence, ending, tracer, error)) return false;
+    for (Sequence *sequence = first; sequence; sequence = sequence->next) {
+        clear_up(sequence, ending, tracer, leftovers);
         sum_up(sequence, tracer, duration_text(clock_seconds() - started));
+        if (ending == MAY_HAVE_FAILED && sequence->video.encoded)
+            say_what_stays(sequence, &tracer->progress);
     }
     return true;
 }

@@ -89,7 +89,8 @@ end)
 t.test("films are the command's, also where frames follow a helper's", function()
   same_files [[
     rt.turntable { rt.box(rt.vec3(0), rt.vec3(1)), frames = 2, width = 16, samples = 1 }
-    rt.render { width = 16, samples = 1, output = "scene.mp4" }]]
+    rt.render { width = 16, samples = 1, output = "scene.mp4" }
+    if rt.finish then rt.finish() end]]
   t.equal(t.files(), "b/scene.mp4")
 end)
 
@@ -115,12 +116,14 @@ end)
 
 t.test("a film that cannot be encoded is reported, and keeps its frames", function()
   fake_ffmpeg(3)
+  t.write("a.mp4", "earlier")
   local run = lua(SMALL .. "rt.animate(2, frame)")
   t.equal(run.status, 1)
   t.contains(run.err, "scene.lua:3: animate: cannot encode 'a.mp4'")
   t.contains(lua(SMALL .. "rt.render(frame()); rt.finish()").err, "scene.lua:3: finish: cannot encode")
   t.contains(lua(SMALL .. "rt.render(frame())").err, "rtlua: cannot encode 'a.mp4'")
-  t.contains(t.files(), "a.frames/")
+  t.equal(t.files(), "a.frames/mp4-0001.png a.frames/mp4-0002.png a.mp4 bin/ffmpeg scene.lua")
+  t.equal(t.read("a.mp4"), "earlier")
 end)
 
 t.test("a helper that fails leaves an earlier film alone", function()
@@ -128,6 +131,45 @@ t.test("a helper that fails leaves an earlier film alone", function()
   t.write("a.mp4", "earlier")
   t.equal(lua(SMALL .. "rt.animate(3, function(_, i) return assert(i < 3) and frame() end)").status, 1)
   t.equal(t.read("a.mp4"), "earlier")
+end)
+
+-- The number of frames in a film of the fake ffmpeg's.
+local function length(name) return select(2, t.read(name):gsub("IEND", "")) end
+
+t.test("a script that fails between two frames loses no film and no frame, however often", function()
+  fake_ffmpeg(0)
+  local loop = SMALL .. "for i = 1, 4 do assert(i ~= %d) rt.render(frame()) end"
+  t.contains(succeeds(loop:format(0)).err, "its frames stay in a.frames/\n")
+  t.equal(length("a.mp4"), 4)
+  t.shell("rm -r a.frames; chmod 600 a.mp4")
+  t.contains(lua(loop:format(2)).err, "its frames stay in a.frames/, and the earlier film is kept as a.old1.mp4\n")
+  t.contains(lua(loop:format(3)).err, "a.old2.mp4")
+  t.equal(("%d %d %d"):format(length("a.old1.mp4"), length("a.old2.mp4"), length("a.mp4")), "4 1 2")
+  t.equal(t.shell("stat -c %a a.old1.mp4").out, "600\n")
+  t.write("scene.lua", loop:format(0))
+  t.equal(#t.traced(t.succeeds("scene.lua --resume --stats -")), 2)
+  t.equal(t.files(), "a.mp4 a.old1.mp4 a.old2.mp4 bin/ffmpeg scene.lua")
+end)
+
+t.test("nor does one that fails between two helpers, or in the second", function()
+  fake_ffmpeg(0)
+  for _, failure in ipairs { "error()", "rt.animate(2, function(_, i) return assert(i < 2) and frame() end)" } do
+    t.write("a.mp4", "earlier")
+    t.contains(lua(SMALL .. "rt.animate(2, frame) " .. failure).err, "the earlier film is kept as a.old1.mp4")
+    t.equal(t.read("a.old1.mp4"), "earlier")
+    t.contains(t.files(), "a.frames/mp4-0001.png a.frames/mp4-0002.png")
+    t.shell("rm -r a.*")
+  end
+end)
+
+t.test("'finish' replaces a film and leaves nothing else", function()
+  fake_ffmpeg(0)
+  for _, film in ipairs { "rt.animate(1, frame) rt.animate(1, frame)", "rt.render(frame()) rt.render(frame())" } do
+    t.write("a.mp4", "earlier")
+    succeeds(SMALL .. film .. " rt.finish()")
+    t.equal(length("a.mp4"), 2)
+    t.equal(t.files(), "a.mp4 bin/ffmpeg scene.lua")
+  end
 end)
 
 t.test("code without a file is named 'image', and standard output stays the host's", function()

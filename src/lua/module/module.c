@@ -43,8 +43,7 @@ static void adopt_script(lua_State *L, Run *run) {
     lua_settop(L, top);
 }
 
-/* After a failure the run goes on, so that a film can be tried again with the frames that it has.
- */
+/* After a failure the run goes on, so that its films can be tried again. */
 static int finish(lua_State *L) {
     Director *director = api_director(L);
     RtError error;
@@ -53,12 +52,13 @@ static int finish(lua_State *L) {
     return 0;
 }
 
-/* Lua would turn an error here into a warning, and warnings are off by default. */
+/* A finalizer cannot tell whether the script failed. Nor can it raise an error: Lua would make a
+ * warning of that, and warnings are off by default. */
 static int close_run(lua_State *L) {
     Run *run = lua_touserdata(L, 1);
     if (!run->director) return 0;
     RtError error;
-    if (!director_finish(run->director, &error)) fprintf(stderr, "rtlua: %s\n", error.message);
+    if (!director_close(run->director, &error)) fprintf(stderr, "rtlua: %s\n", error.message);
     api_set_director(L, NULL);
     director_free(run->director);
     run->director = NULL;

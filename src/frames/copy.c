@@ -1,0 +1,32 @@
+#include "frames/copy.h"
+#include "base/draft.h"
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool cannot_read(const char *path, RtError *error) {
+    return FAIL(error, "cannot read '%s': %s", path, strerror(errno));
+}
+
+static bool copy_stream(FILE *source, const char *from, const char *to, RtError *error) {
+    struct stat original;
+    Draft draft;
+    if (fstat(fileno(source), &original)) return cannot_read(from, error);
+    if (!draft_open(&draft, to, error)) return false;
+    fchmod(fileno(draft.stream), (original.st_mode & 0666) | S_IWUSR);
+    char block[1 << 16];
+    for (size_t size; (size = fread(block, 1, sizeof block, source)) > 0;)
+        fwrite(block, 1, size, draft.stream);
+    if (!ferror(source)) return draft_publish(&draft, error);
+    cannot_read(from, error);
+    draft_discard(&draft);
+    return false;
+}
+
+bool copy_file(const char *from, const char *to, RtError *error) {
+    FILE *source = fopen(from, "rbe");
+    if (!source) return cannot_read(from, error);
+    bool ok = copy_stream(source, from, to, error);
+    fclose(source);
+    return ok;
+}
