@@ -1,7 +1,7 @@
 #include "cli/console.h"
+#include "cli/keys.h"
 #include "lua/completion.h"
 #include <ctype.h>
-#include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,8 +50,8 @@ static unsigned char complete(EditLine *editor, int key) {
     return CC_REFRESH;
 }
 
-void console_open(Console *console, Interpreter *interpreter) {
-    *console = (Console){.interpreter = interpreter};
+void console_open(Console *console, Interpreter *interpreter, const Interrupt *interrupt) {
+    *console = (Console){.interpreter = interpreter, .interrupt = interrupt};
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) return;
     /* Or libedit drops all but ASCII. Lua's own functions treat bytes as they did before. */
     setlocale(LC_CTYPE, "C.UTF-8");
@@ -64,7 +64,6 @@ void console_open(Console *console, Interpreter *interpreter) {
     el_set(editor, EL_CLIENTDATA, console);
     el_set(editor, EL_PROMPT, prompt_of);
     el_set(editor, EL_EDITOR, "emacs");
-    el_set(editor, EL_SIGNAL, 1);
     el_set(editor, EL_HIST, history, console->history);
     el_wset(editor, EL_ADDFN, L"complete", L"Complete a name", complete); /* el_set leaks here */
     el_set(editor, EL_BIND, "^I", "complete", NULL);
@@ -81,10 +80,8 @@ void console_close(Console *console) {
 }
 
 static const char *edit_line(Console *console, size_t *length) {
-    int count = 0;
-    const char *line = el_gets(console->editor, &count);
-    console->was_signalled = count < 0 && errno == EINTR;
-    if (!line || count <= 0) return NULL;
+    const char *line = keys_read_line(console->editor, console->interrupt);
+    if (!line) return NULL;
     *length = strlen(line);
     char *entry = strndup(line, strcspn(line, "\n"));
     if (entry && *entry) history(console->history, &(HistEvent){0}, H_ENTER, entry);

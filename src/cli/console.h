@@ -6,16 +6,16 @@
 
 typedef struct {
     Interpreter *interpreter;
+    const Interrupt *interrupt;
     EditLine *editor; /* NULL unless on a terminal */
     History *history;
     const char *prompt;
-    bool was_signalled; /* during the last read */
     char *line;
     size_t capacity;
 } Console;
 
-void console_open(Console *console, Interpreter *interpreter);
+void console_open(Console *console, Interpreter *interpreter, const Interrupt *interrupt);
 void console_close(Console *console);
 
-/* NULL at the end of the input, or after a signal. The line lasts until the next call. */
+/* NULL at the end of the input, or after Ctrl-C. The line lasts until the next call. */
 const char *console_read(Console *console, const char *prompt, size_t *length);

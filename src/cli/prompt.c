@@ -55,8 +55,7 @@ static void converse(Prompt *prompt) {
         take_cancel(prompt);
         const char *line =
             console_read(&prompt->console, prompt->text.count ? ">> " : "> ", &length);
-        /* libedit passes a signal on, and another thread may be slow to take it. */
-        bool is_cancelled = take_cancel(prompt) || prompt->console.was_signalled;
+        bool is_cancelled = take_cancel(prompt);
         if (is_cancelled) prompt->text.count = 0;
         if (line) take_line(prompt, line, length);
         if (!line) putchar('\n');
@@ -73,7 +72,7 @@ bool prompt_run(const Script *script, Director *director, RtError *error) {
     bool ok = interpreter_run_script(prompt.interpreter, error) && director_finish(director, error);
     bool goes_on = ok || prompt.interrupt->cancelled;
     if (goes_on) {
-        console_open(&prompt.console, prompt.interpreter);
+        console_open(&prompt.console, prompt.interpreter, prompt.interrupt);
         if (!ok) show_error(&prompt);
         converse(&prompt);
         console_close(&prompt.console);

@@ -23,6 +23,7 @@ local function session(command, steps)
 end
 
 local function shows(text) return "grep -q " .. t.quote(text) .. " screen" end
+local function prompt(count) return { ("[ $(grep -c '^>' screen) -ge %d ]"):format(count) } end
 
 t.test("expressions print their values, and statements can span lines", function()
   local run = piped { "1 + 1, nil", "x = vec3(1,", "2, 3)", "", "x *", "2", "for i = 1, 2 do -- twice", "print(i)",
@@ -79,7 +80,6 @@ t.test("SIGTERM still ends it", function()
 end)
 
 t.test("a terminal has editing, history, completion, Ctrl-C and Ctrl-D", function()
-  local function prompt(count) return { ("[ $(grep -c '^>' screen) -ge %d ]"):format(count) } end
   local status, screen = session([[TERM=xterm script -qefc 'exec "$RTLUA" -i' /dev/null]], {
     prompt(1), "n = 40\r", prompt(2), " = n + 1\1n\r", prompt(3), "\27[A\r",
     prompt(4), "ball = sphe\t(vec3.backw\t, 1)\r", prompt(5), "ball:bounding_s\t()\r",
@@ -90,6 +90,26 @@ t.test("a terminal has editing, history, completion, Ctrl-C and Ctrl-D", functio
   t.equal(status, 0)
   for _, text in ipairs { "vec3(0, 0, 1)\t1.0", "interrupted", "n is 42\t2", "lambertian  light" } do
     t.contains(screen, text)
+  end
+end)
+
+-- `script` gives the shell a terminal and a process group of its own, which rtlua shares.
+t.test("a signal at a terminal reaches no other process, and leaves the terminal as it was", function()
+  t.write("outer", [[
+    trap 'echo "the shell got a signal"' INT TERM HUP CONT WINCH
+    before=$(stty -g)
+    sh -c 'echo $$ > id; exec "$RTLUA" -i'
+    echo "status $?"
+    [ "$(stty -g)" = "$before" ] && echo "as it was"]])
+  for _, last in ipairs { "TERM", "HUP" } do
+    local _, screen = session("TERM=xterm script -qefc 'exec sh outer' /dev/null", {
+      prompt(1), "dropped", { shows("dropped"), "kill -INT $(cat id)" },
+      prompt(2), "6 * 11", { shows("11"), "kill -WINCH $(cat id); kill -CONT $(cat id)" }, "1\r",
+      prompt(3), { ":", ("kill -%s $(cat id)"):format(last) }, { "! kill -0 $job" },
+    })
+    for _, text in ipairs { "666", "status 130", "as it was" } do t.contains(screen, text) end
+    assert(not screen:find("got a signal"), screen)
+    t.shell("rm keys screen")
   end
 end)
 
