@@ -31,6 +31,7 @@ include(cmake/embed.cmake)
 include(cmake/flags.cmake)
 include(cmake/kernels.cmake)
 include(cmake/library.cmake)
+include(cmake/reader.cmake)
 include(cmake/denoiser.cmake)
 
 if(RTLUA_COMMAND OR RTLUA_MODULE)

@@ -1,34 +1,33 @@
 # What is behind include/rtlua/. It knows nothing of Lua. rtlua_core is for the program and the
 # tests, which also call what is hidden. All others get the shared library, rtlua::rtlua.
 find_package(Threads REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg OpenEXR zlib libxxhash libcjson)
-set(core_libraries PkgConfig::CODECS Threads::Threads ${CMAKE_DL_LIBS})
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg OpenEXR zlib libxxhash)
+set(core_libraries PkgConfig::CODECS Threads::Threads)
 
-# Assimp is not linked, but loaded when a model is read.
-pkg_check_modules(RTLUA_ASSIMP REQUIRED assimp>=5.2)
-string(REGEX MATCH "^[0-9]+" assimp_major ${RTLUA_ASSIMP_VERSION})
+# What the model reader needs too.
+file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c src/math/*.c)
+add_library(rtlua_base OBJECT ${base_sources})
+target_include_directories(rtlua_base SYSTEM PRIVATE ${CODECS_INCLUDE_DIRS})
+target_link_libraries(rtlua_base PRIVATE rtlua_flags)
 
-set(kernel_objects "")
+set(objects $<TARGET_OBJECTS:rtlua_base>)
 foreach(isa IN LISTS RTLUA_ISAS)
   add_library(rtlua_kernel_${isa} OBJECT src/device/kernel.c)
   target_link_libraries(rtlua_kernel_${isa} PRIVATE rtlua_flags)
   compile_for_isa(rtlua_kernel_${isa} ${isa})
-  list(APPEND kernel_objects $<TARGET_OBJECTS:rtlua_kernel_${isa}>)
+  list(APPEND objects $<TARGET_OBJECTS:rtlua_kernel_${isa}>)
 endforeach()
 
-set(core_folders base math bvh image scene model compile device post render)
+set(core_folders bvh image scene model compile device post render)
 list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.c")
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_folders})
-list(FILTER core_sources EXCLUDE REGEX "device/kernel\\.c$")
-add_library(rtlua_core STATIC ${core_sources} ${kernel_objects})
+list(FILTER core_sources EXCLUDE REGEX "/src/(device/kernel\\.c|model/reader/[^/]*|post/server/[^/]*)$")
+add_library(rtlua_core STATIC ${core_sources} ${objects})
 target_include_directories(rtlua_core PUBLIC include)
-target_include_directories(rtlua_core SYSTEM PRIVATE ${RTLUA_ASSIMP_INCLUDE_DIRS})
-set_property(SOURCE src/model/import.c APPEND PROPERTY
-  COMPILE_DEFINITIONS ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
 target_link_libraries(rtlua_core PRIVATE rtlua_flags ${core_libraries} PUBLIC m)
 
 # Callers hold the API's structs by value, and a minor version may add to them. So it is in the soname.
-add_library(rtlua_library SHARED $<TARGET_OBJECTS:rtlua_core> ${kernel_objects})
+add_library(rtlua_library SHARED $<TARGET_OBJECTS:rtlua_core> ${objects})
 add_library(rtlua::rtlua ALIAS rtlua_library)
 set_target_properties(rtlua_library PROPERTIES OUTPUT_NAME rtlua EXPORT_NAME rtlua LINKER_LANGUAGE C
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -19,9 +19,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
-# dpkg-shlibdeps finds what is linked. It cannot see what is loaded or started at run time.
+# dpkg-shlibdeps finds what is linked. It cannot see what the built-in model reader links, or what is started.
+string(REGEX MATCH "^[0-9]+" assimp_major ${RTLUA_READER_assimp_VERSION})
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${assimp_major} (>= 5.2)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${assimp_major} (>= 5.2), libcjson1")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 
 include(CPack)

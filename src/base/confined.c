@@ -1,10 +1,8 @@
 #include "base/confined.h"
-#include <errno.h>
+#include "base/child.h"
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -40,31 +38,27 @@ void confined_allow(double seconds, size_t bytes) {
     alarm((unsigned)(seconds * CLOCK_PATIENCE));
 }
 
-static void confine(pid_t parent) {
+void confine_self(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(EXIT_FAILURE);
     set_limit(RLIMIT_CORE, 0);
     signal(SIGXCPU, SIG_DFL);
     signal(SIGALRM, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
 }
 
-bool confined_run(void (*work)(void *context), void *context, RtError *error) {
-    pid_t parent = getpid(), child = fork();
-    if (child < 0) return FAIL(error, "could not start: %s", strerror(errno));
-    if (child == 0) {
-        confine(parent);
-        work(context);
-        _exit(EXIT_SUCCESS);
+const char *confined_fate(int status) {
+    if (status == STATUS_LOST) return "crashed or took too long";
+    switch (WIFSIGNALED(status) ? WTERMSIG(status) : 0) {
+    case SIGXCPU:
+    case SIGALRM: return "took too long";
+    case SIGKILL: return "was killed, perhaps for lack of memory";
+    case SIGABRT:
+    case SIGBUS:
+    case SIGFPE:
+    case SIGILL:
+    case SIGSEGV: return "crashed";
+    default: return NULL;
     }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    if (status == 0) return true;
-    int cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    if (cause == SIGXCPU || cause == SIGALRM) return FAIL(error, "took too long");
-    return FAIL(error, cause == SIGKILL ? "was killed, perhaps for lack of memory" : "crashed");
 }

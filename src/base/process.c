@@ -1,46 +1,34 @@
 #include "base/process.h"
+#include "base/child.h"
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { PATIENCE_MS = 50 };
 
-/* Returns an errno. */
-static int spawn(Process *process, const char *const *words, int input) {
-    posix_spawn_file_actions_t actions;
-    int problem = posix_spawn_file_actions_init(&actions);
-    if (problem) return problem;
-    problem = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    for (int to = STDOUT_FILENO; to <= STDERR_FILENO && !problem; to++)
-        problem = posix_spawn_file_actions_adddup2(&actions, fileno(process->log), to);
-    if (!problem)
-        problem =
-            posix_spawnp(&process->id, words[0], &actions, NULL, (char *const *)words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return problem;
+/* A socket, because a pipe would raise SIGPIPE in this process when the program dies. */
+static bool start_with_input(Process *process, const char *const *words, RtError *error) {
+    int ends[2];
+    if (process->log < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+        return FAIL(error, "cannot run %s: %s", words[0], strerror(errno));
+    Launch launch = {words, .channel = ends[1], .log = process->log};
+    bool ok = child_start(&launch, &process->id, error);
+    process->input = ends[0];
+    close(ends[1]);
+    if (!ok) close(ends[0]);
+    return ok;
 }
 
-/* The log is in memory, so that a program can still complain of a full disk. The input is a
- * socket, because a pipe would raise SIGPIPE in this process when the program dies. */
+/* The log is in memory, so that a program can still complain of a full disk. */
 bool process_start(Process *process, const char *const *words, KeepGoing *keep_going, void *context,
                    RtError *error) {
-    *process = (Process){.name = words[0], .keep_going = keep_going, .context = context};
-    int ends[2] = {-1, -1};
-    process->log = fdopen(memfd_create("log", MFD_CLOEXEC), "r");
-    bool ready = process->log && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
-    int problem = ready ? spawn(process, words, ends[1]) : errno;
-    process->input = ends[0];
-    if (ready) close(ends[1]);
-    if (ready && !problem) return true;
-    if (ready) close(ends[0]);
-    if (process->log) fclose(process->log);
-    return FAIL(error, "cannot run %s: %s", words[0], strerror(problem));
+    *process = (Process){words[0], .log = memory_file("log"), keep_going, context};
+    if (start_with_input(process, words, error)) return true;
+    if (process->log >= 0) close(process->log);
+    return false;
 }
 
 static bool is_wanted(const Process *process) {
@@ -60,28 +48,14 @@ bool process_feed(Process *process, const void *bytes, size_t size) {
     return true;
 }
 
-static bool report_failure(const Process *process, int status, RtError *error) {
-    char said[400];
-    fseek(process->log, 0, SEEK_SET);
-    size_t length = fread(said, 1, sizeof said - 1, process->log);
-    while (length > 0 && said[length - 1] == '\n') length--;
-    said[length] = '\0';
-    for (char *end = strchr(said, '\n'); end; end = strchr(end, '\n')) *end = ' ';
-    if (WIFSIGNALED(status))
-        return FAIL(error, "%s was stopped: %s", process->name, strsignal(WTERMSIG(status)));
-    return FAIL(error, "%s failed with status %d%s%s", process->name, WEXITSTATUS(status),
-                length ? ": " : "", said);
-}
-
 bool process_finish(Process *process, RtError *error) {
     close(process->input);
-    int status = 0;
-    for (int pause_ms = 1; waitpid(process->id, &status, WNOHANG) == 0;
-         pause_ms += pause_ms < PATIENCE_MS) {
+    for (int pause_ms = 1; !child_has_ended(process->id); pause_ms += pause_ms < PATIENCE_MS) {
         if (!is_wanted(process)) kill(process->id, SIGKILL);
         poll(NULL, 0, pause_ms);
     }
-    bool ok = status == 0 || report_failure(process, status, error);
-    fclose(process->log);
-    return ok;
+    RtError fate;
+    bool ok = child_succeeded(child_wait(process->id), process->log, &fate);
+    close(process->log);
+    return ok || FAIL(error, "%s %s", process->name, fate.message);
 }

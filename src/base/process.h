@@ -1,8 +1,7 @@
-/* Another program, started without a shell and fed through its standard input. */
+/* Another program, which is fed through its standard input and can be cancelled. */
 #pragma once
 
 #include "base/error.h"
-#include <stdio.h>
 #include <sys/types.h>
 
 /* Asked about twenty times a second while the program is waited for. False kills it. */
@@ -12,7 +11,7 @@ typedef struct {
     const char *name;
     pid_t id;
     int input;
-    FILE *log; /* what it prints */
+    int log; /* what it prints */
     KeepGoing *keep_going;
     void *context;
 } Process;

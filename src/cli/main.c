@@ -4,6 +4,7 @@
 #include "cli/signals.h"
 #include "frames/stdout.h"
 #include "preview/preview.h"
+#include <signal.h>
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 
@@ -41,6 +42,7 @@ static int run_script(Command *command) {
 }
 
 int main(int argc, char **argv) {
+    signal(SIGCHLD, SIG_DFL); /* if it came ignored, no child's failure could be seen */
     Command command;
     RtError error;
     if (!command_parse(&command, argc, argv, &error)) {

@@ -1,11 +1,10 @@
 /* Has a child process read the file into a parcel, and goes through that. */
+#include "base/child.h"
 #include "base/confined.h"
-#include "model/reader.h"
 #include "model/unpack.h"
 #include "scene/check.h"
 #include "scene/shape.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -101,21 +100,24 @@ static void release_parts(Unpacking *unpacking) {
     free(unpacking->images.items);
 }
 
-/* A file in memory. If a standard stream is closed, it must not come to have that one's number. */
-static int open_parcel(void) {
-    int first = memfd_create("model", MFD_CLOEXEC);
-    if (first < 0 || first > STDERR_FILENO) return first;
-    int file = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(first);
-    return file;
+/* Sets the error that holds if the parcel turns out to be cut short. */
+static void run_reader(const Unpacking *unpacking, int parcel, int log) {
+    const char *wanted = unpacking->options->material ? WANT_SHAPES : WANT_LOOKS;
+    const char *words[] = {MODEL_READER->name, wanted, unpacking->path, NULL};
+    pid_t reader = 0;
+    if (!child_start(&(Launch){words, MODEL_READER, parcel, log}, &reader, unpacking->error))
+        return;
+    int status = child_wait(reader);
+    RtError end = {"failed"};
+    child_succeeded(status, log, &end);
+    if (confined_fate(status))
+        error_set(unpacking->error, "it may be damaged: the reader %s", confined_fate(status));
+    else
+        error_set(unpacking->error, "the reader %s", end.message);
 }
 
-static RtShape *read_through(Unpacking *unpacking, int file) {
-    Reader reader = {
-        .path = unpacking->path, .parcel = file, .wants_looks = !unpacking->options->material};
-    RtError fate = {"failed"};
-    confined_run(read_model, &reader, &fate);
-    error_set(unpacking->error, "it may be damaged: the reader %s", fate.message);
+static RtShape *read_through(Unpacking *unpacking, int file, int log) {
+    run_reader(unpacking, file, log);
     size_t size = (size_t)lseek(file, 0, SEEK_END);
     void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
     if (bytes == MAP_FAILED) return NULL;
@@ -135,9 +137,10 @@ RtShape *rt_model(const char *path, const RtModelOptions *options, size_t *bytes
         Transform turn = transform_alignment(options->up);
         unpacking.upright = transform_inverse(&turn);
     }
-    int file = open_parcel();
-    if (file < 0) error_set(&cause, "%s", strerror(errno));
-    RtShape *shape = file < 0 ? NULL : read_through(&unpacking, file);
+    int file = memory_file("parcel"), log = file < 0 ? -1 : memory_file("log");
+    if (log < 0) error_set(&cause, "%s", strerror(errno));
+    RtShape *shape = log < 0 ? NULL : read_through(&unpacking, file, log);
+    if (log >= 0) close(log);
     if (file >= 0) close(file);
     *bytes = unpacking.bytes;
     if (shape) return shape;

@@ -1,10 +1,18 @@
-/* What the process that reads a model hands back: a run of records without pointers. Whoever
- * unpacks it trusts none of it. */
+/* Assimp aborts or hangs on some files, so models are read by a program of their own, in reader/.
+ * It is started with one of the two words below and a path. To the file that is its standard input
+ * it writes a parcel: a run of records without pointers. Whoever unpacks that trusts none of it. */
 #pragma once
 
+#include "base/embedded.h"
 #include "math/transform.h"
 #include "rtlua/texture.h"
 #include <stdint.h>
+
+/* A list of one: the reader's executable. */
+extern const EmbeddedFile MODEL_READER[];
+
+#define WANT_SHAPES "shapes"
+#define WANT_LOOKS "shapes and looks"
 
 typedef enum {
     RECORD_FOUND,       /* a path; text ends in a zero */

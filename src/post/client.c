@@ -1,16 +1,15 @@
 #include "post/client.h"
+#include "base/child.h"
 #include "base/memory.h"
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define LIBRARY "libOpenImageDenoise.so.2"
@@ -21,7 +20,7 @@ void client_stop(Client *client) {
     if (!client->server) return;
     close(client->socket);
     kill(client->server, SIGKILL);
-    while (waitpid(client->server, NULL, 0) < 0 && errno == EINTR) continue;
+    child_wait(client->server);
     *client = (Client){0};
 }
 
@@ -59,44 +58,19 @@ static bool find_library(char path[PATH_MAX], RtError *error) {
     return true;
 }
 
-/* Runs the built-in program from a file in memory. Returns an errno. */
-static int run_server(pid_t *server, const posix_spawn_file_actions_t *actions,
-                      const char **words) {
-    enum { EXECUTABLE = 0x10 }; /* MFD_EXEC, which Linux knows from 6.3 on */
-    int file = memfd_create(words[0], MFD_CLOEXEC | EXECUTABLE);
-    if (file < 0 && errno == EINVAL) file = memfd_create(words[0], MFD_CLOEXEC);
-    if (file < 0) return errno;
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    ssize_t written = write(file, DENOISER->bytes, DENOISER->size);
-    int problem = written < 0 ? errno : (size_t)written < DENOISER->size ? ENOSPC : 0;
-    if (!problem) problem = posix_spawn(server, path, actions, NULL, (char **)words, environ);
-    close(file);
-    return problem;
-}
-
 static bool spawn(Client *client, const char *library, int threads, RtError *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return FAIL(error, "%s", strerror(errno));
     char count[16];
     snprintf(count, sizeof count, "%d", threads);
-    posix_spawn_file_actions_t actions;
+    const char *words[] = {DENOISER->name, library, count, NULL};
     pid_t server = 0;
-    int problem = posix_spawn_file_actions_init(&actions);
-    if (!problem) {
-        problem = posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-        if (!problem)
-            problem = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-        if (!problem)
-            problem = run_server(&server, &actions,
-                                 (const char *[]){DENOISER->name, library, count, NULL});
-        posix_spawn_file_actions_destroy(&actions);
-    }
+    bool started = child_start(&(Launch){words, DENOISER, ends[1], STDERR_FILENO}, &server, error);
     close(ends[1]);
-    if (problem) {
+    if (!started) {
         close(ends[0]);
-        return FAIL(error, "cannot start its process: %s", strerror(problem));
+        return false;
     }
     *client = (Client){server, ends[0]};
     if (take_answer(client, (RtWatcher){0}, error)) return true;

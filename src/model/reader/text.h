@@ -1,7 +1,7 @@
 /* Lines and words of a text file, cut out of it in place. */
 #pragma once
 
-#include "model/reader.h"
+#include "model/reader/reader.h"
 #include <string.h>
 
 static inline bool starts_with(const char *text, const char *start) {

@@ -1,8 +1,8 @@
 /* A glTF may hold its vertices as small whole numbers, whose bytes Assimp would take for floats.
  * They are written out as floats, into one more buffer. */
 #include "image/bytes.h"
-#include "model/json.h"
-#include "model/text.h"
+#include "model/reader/json.h"
+#include "model/reader/text.h"
 #include <stdlib.h>
 
 enum { GL_BYTE = 5120, GL_SHORT = 5122, GL_UNSIGNED_SHORT = 5123, GL_FLOAT = 5126 };

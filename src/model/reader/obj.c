@@ -2,8 +2,8 @@
  * of material libraries, so those are read here, and each run of faces in the copy gets a material
  * whose name says what it is to have. */
 #include "base/path.h"
-#include "model/import.h"
-#include "model/text.h"
+#include "model/reader/import.h"
+#include "model/reader/text.h"
 #include <stdlib.h>
 
 typedef struct {

@@ -2,7 +2,7 @@
  * is walked here first. Only vertices and faces are passed on, since it misreads what follows an
  * element that it does not know. */
 #include "image/bytes.h"
-#include "model/text.h"
+#include "model/reader/text.h"
 #include "rtlua/model.h"
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* An OBJ's material library, taken much as Blender takes it. */
-#include "model/text.h"
+#include "model/reader/text.h"
 #include <strings.h>
 
 /* What a material says, before it is known what it leaves unsaid. NaN is for that. */

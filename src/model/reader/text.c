@@ -1,4 +1,4 @@
-#include "model/text.h"
+#include "model/reader/text.h"
 #include <iconv.h>
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Reading and changing a glTF's JSON. A NULL object has no fields. */
 #pragma once
 
-#include "model/reader.h"
+#include "model/reader/reader.h"
 #include <cJSON.h>
 
 #define FIELD cJSON_GetObjectItemCaseSensitive

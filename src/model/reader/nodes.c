@@ -1,5 +1,5 @@
 /* What Assimp's tree of nodes does to its meshes: it places them, or as a skeleton bends them. */
-#include "model/import.h"
+#include "model/reader/import.h"
 #include <stdlib.h>
 
 static Transform transform_of(const struct aiMatrix4x4 *m) {

@@ -1,7 +1,7 @@
 /* The textures that a material of Assimp's names, and how each is laid on. */
 #include "base/path.h"
-#include "model/properties.h"
-#include "model/text.h"
+#include "model/reader/properties.h"
+#include "model/reader/text.h"
 #include <assimp/GltfMaterial.h>
 #include <stdlib.h>
 

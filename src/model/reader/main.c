@@ -1,44 +1,10 @@
+/* The program that model/parcel.h describes. */
+#include "base/confined.h"
 #include "base/path.h"
-#include "model/import.h"
-#include "model/text.h"
-#include <limits.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include "model/reader/import.h"
+#include "model/reader/text.h"
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
-#include <unistd.h>
-
-static void send_bytes(const Reader *reader, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t written = write(reader->parcel, (const char *)bytes + done, size - done);
-        if (written <= 0) _exit(EXIT_FAILURE);
-        done += (size_t)written;
-    }
-}
-
-/* Not buffered, so that the files that were read are known after a crash too. */
-void send_record(Reader *reader, RecordKind kind, const void *bytes, size_t size) {
-    static const char padding[RECORD_ALIGNMENT];
-    send_bytes(reader, &(RecordHead){kind, size}, sizeof(RecordHead));
-    send_bytes(reader, bytes, size);
-    send_bytes(reader, padding, -size % RECORD_ALIGNMENT);
-}
-
-/* It allocates nothing, so that it can say that memory has run out. */
-void send_text(Reader *reader, RecordKind kind, const char *format, ...) {
-    char text[2 * PATH_MAX] = "";
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-    send_record(reader, kind, text, strlen(text) + 1);
-}
-
-void check_count(Reader *reader, double count, const char *of, int most) {
-    if (count > most)
-        give_up(reader, "it is too large: it has %.0f %s, and the limit is %d", count, of, most);
-}
 
 typedef struct {
     const char *extension;
@@ -60,8 +26,7 @@ static const char *extension_of(const Reader *reader, Content file) {
     return strcasecmp(named, ".glb") == 0 && start[0] == '{' ? ".gltf" : named;
 }
 
-void read_model(void *context) {
-    Reader *reader = context;
+static void read_model(Reader *reader) {
     Content file = read_content(reader, reader->path);
     if (file.size == 0) give_up(reader, "the file is empty");
     const char *extension = extension_of(reader, file), *name = path_name(reader->path);
@@ -73,4 +38,13 @@ void read_model(void *context) {
     }
     send_scene(reader, import_scene(reader, name, file));
     send_record(reader, RECORD_END, NULL, 0);
+}
+
+int main(int argc, char **argv) {
+    FILE *parcel = argc == 3 ? fdopen(STDIN_FILENO, "w") : NULL;
+    if (!parcel) return EXIT_FAILURE;
+    confine_self();
+    Reader reader = {argv[2], parcel, .wants_looks = strcmp(argv[1], WANT_LOOKS) == 0};
+    read_model(&reader);
+    _exit(EXIT_SUCCESS); /* nothing need be tidied */
 }

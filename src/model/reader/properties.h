@@ -1,18 +1,14 @@
 /* The properties of a material of Assimp's. Each AI_MATKEY_ macro gives a key, type and index. */
 #pragma once
 
-#include "model/import.h"
+#include "model/reader/import.h"
 #include <string.h>
 
 static inline const struct aiMaterialProperty *
 find_property(const AiMaterial *material, const char *key, unsigned type, unsigned index) {
-    for (unsigned i = 0; i < material->mNumProperties; i++) {
-        const struct aiMaterialProperty *property = material->mProperties[i];
-        if (strcmp(property->mKey.data, key) == 0 && property->mSemantic == type &&
-            property->mIndex == index)
-            return property;
-    }
-    return NULL;
+    const struct aiMaterialProperty *property = NULL;
+    aiGetMaterialProperty(material, key, type, index, &property);
+    return property;
 }
 
 /* Leaves `value` as it is if there is no such property. */

@@ -1,6 +1,6 @@
 /* Assimp tells a binary STL by its exact size, and takes a text one that is cut short as whole. */
 #include "image/bytes.h"
-#include "model/text.h"
+#include "model/reader/text.h"
 #include "rtlua/model.h"
 #include <ctype.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 /* From a file to Assimp's scene, and from that to the parcel. */
 #pragma once
 
-#include "model/reader.h"
+#include "model/reader/reader.h"
 #include <assimp/scene.h>
 
 typedef struct aiScene AiScene;

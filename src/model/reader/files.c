@@ -1,7 +1,7 @@
 /* Finding the files that a model names, which was often written on another kind of machine. */
 #include "base/confined.h"
 #include "base/path.h"
-#include "model/text.h"
+#include "model/reader/text.h"
 #include "rtlua/model.h"
 #include <ctype.h>
 #include <dirent.h>

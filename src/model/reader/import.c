@@ -1,12 +1,10 @@
-/* Assimp is loaded here, in the child, because linking it would slow the start of every script. It
- * opens no file itself. */
-#include "model/import.h"
-#include "model/text.h"
+/* Has Assimp parse a file. It opens none itself, but asks for each. */
+#include "model/reader/import.h"
+#include "model/reader/text.h"
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -76,14 +74,6 @@ static void close_file(struct aiFileIO *io, struct aiFile *file) {
     free(file);
 }
 
-static void *symbol(Reader *reader, void *library, const char *name) {
-    void *found = library ? dlsym(library, name) : NULL;
-    if (!found) give_up(reader, "models need the Assimp library: %s", dlerror());
-    return found;
-}
-
-#define ASSIMP(function) (__extension__(__typeof__(function) *) symbol(reader, library, #function))
-
 static _Noreturn void explain(Reader *reader, const char *said) {
     if (starts_with(said, "No suitable reader"))
         give_up(reader, "not a model in a known format, such as OBJ, PLY, STL, glTF or GLB");
@@ -93,13 +83,12 @@ static _Noreturn void explain(Reader *reader, const char *said) {
 }
 
 const AiScene *import_scene(Reader *reader, const char *name, Content file) {
-    void *library = dlopen(ASSIMP_LIBRARY, RTLD_LAZY);
     Shelf shelf = {
         .io = {open_file, close_file, NULL}, .reader = reader, .name = name, .main = file};
-    struct aiPropertyStore *settings = ASSIMP(aiCreatePropertyStore)();
-    ASSIMP(aiSetImportPropertyInteger)(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     const AiScene *scene =
-        ASSIMP(aiImportFileExWithProperties)(name, aiProcess_GenUVCoords, &shelf.io, settings);
-    if (!scene) explain(reader, ASSIMP(aiGetErrorString)());
+        aiImportFileExWithProperties(name, aiProcess_GenUVCoords, &shelf.io, settings);
+    if (!scene) explain(reader, aiGetErrorString());
     return scene;
 }

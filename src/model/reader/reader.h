@@ -1,5 +1,5 @@
-/* The side of rt_model that runs in a child process. That process ends with its one job, so a
- * failure here is reported and ends it, and memory is not given back. */
+/* What the parts of the model reader share. Its process ends with its one job, so a failure is
+ * reported and ends it, and memory is not given back. */
 #pragma once
 
 #include "base/list.h"
@@ -25,7 +25,7 @@ typedef enum { FORMAT_OTHER, FORMAT_OBJ, FORMAT_PLY, FORMAT_STL, FORMAT_GLTF } M
 
 typedef struct {
     const char *path;
-    int parcel;
+    FILE *parcel;
     bool wants_looks;
     ModelFormat format;
     size_t bytes_read;
@@ -36,10 +36,7 @@ typedef struct {
     RtError error;    /* for calls whose result goes through must() */
 } Reader;
 
-/* The child's whole job. */
-void read_model(void *context);
-
-/* reader.c */
+/* records.c */
 void send_record(Reader *reader, RecordKind kind, const void *bytes, size_t size);
 void send_text(Reader *reader, RecordKind kind, const char *format, ...) PRINTF_LIKE(3);
 #define give_up(reader, ...) (send_text(reader, RECORD_ERROR, __VA_ARGS__), _exit(0))

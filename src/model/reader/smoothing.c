@@ -1,6 +1,6 @@
 /* Normals for an OBJ's smoothing groups. A group may span meshes, since Assimp makes one for each
  * material, and every corner of a face there has a vertex of its own. */
-#include "model/import.h"
+#include "model/reader/import.h"
 #include <stdlib.h>
 
 typedef struct {

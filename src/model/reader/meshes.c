@@ -1,5 +1,5 @@
 /* Sends Assimp's meshes, each with the places that the tree of nodes gives it. */
-#include "model/import.h"
+#include "model/reader/import.h"
 #include "rtlua/model.h"
 #include <stdlib.h>
 #include <string.h>

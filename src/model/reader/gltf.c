@@ -1,7 +1,7 @@
 /* A glTF's JSON, put in terms that Assimp follows. */
 #include "image/bytes.h"
-#include "model/json.h"
-#include "model/text.h"
+#include "model/reader/json.h"
+#include "model/reader/text.h"
 #include "rtlua/model.h"
 
 /* Without one of these, the picture would be wrong and not just plainer. */

@@ -1,5 +1,5 @@
 /* From Assimp's materials to looks. */
-#include "model/properties.h"
+#include "model/reader/properties.h"
 #include <assimp/GltfMaterial.h>
 
 Look plain_look(void) {

@@ -1,0 +1,10 @@
+# The program that reads model files (src/model/parcel.h), built into the core as bytes. Only it links
+# Assimp, which would slow the start of every script.
+pkg_check_modules(RTLUA_READER REQUIRED IMPORTED_TARGET assimp>=5.2 libcjson libxxhash)
+
+file(GLOB reader_sources CONFIGURE_DEPENDS src/model/reader/*.c)
+add_executable(rtlua-reader ${reader_sources})
+target_link_libraries(rtlua-reader PRIVATE rtlua_flags rtlua_base PkgConfig::RTLUA_READER Threads::Threads m)
+target_link_options(rtlua-reader PRIVATE -s)
+
+embed_files(rtlua_core MODEL_READER $<TARGET_FILE:rtlua-reader>)
