@@ -43,8 +43,9 @@ endif()
 # It sends the core's allocations through this test, which makes them fail.
 file(GLOB allocation_tests CONFIGURE_DEPENDS allocation/*.c)
 add_check_program(allocation_tests ${allocation_tests} $<TARGET_OBJECTS:test_main>)
-target_link_libraries(allocation_tests PRIVATE rtlua_lua PkgConfig::LUA)
-foreach(name malloc calloc reallocarray posix_memalign vasprintf strdup pthread_create heap_resize)
+target_link_libraries(allocation_tests PRIVATE rtlua_reader_parts rtlua_lua PkgConfig::LUA)
+foreach(name malloc calloc reallocarray posix_memalign vasprintf strdup pthread_create heap_resize
+    child_start)
   target_link_options(allocation_tests PRIVATE -Wl,--wrap=${name})
 endforeach()
 add_test(NAME allocation COMMAND allocation_tests)
@@ -73,6 +74,8 @@ endif()
 foreach(script IN LISTS script_tests)
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name} COMMAND rtlua -q ${script} $<TARGET_FILE:rtlua> ${PROJECT_SOURCE_DIR})
+  # Or a sanitizer's report would have the status of an error in a script.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=abort_on_error=1")
 endforeach()
 
 if(RTLUA_MODULE)

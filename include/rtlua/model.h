@@ -24,7 +24,8 @@ typedef struct {
 } RtModelOptions;
 
 /* Reads OBJ, PLY, STL, glTF, GLB and what else Assimp does. That happens in a child process, so a
- * damaged file is an error and no more. `*bytes` is set to roughly the shape's memory. */
+ * damaged file is an error and no more. `*bytes`, unless that is NULL, is set to roughly the
+ * shape's memory. */
 RtShape *rt_model(const char *path, const RtModelOptions *options, size_t *bytes, RtError *error);
 
 RT_END_API

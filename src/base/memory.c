@@ -2,12 +2,20 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
+static const char SHORTAGE[] = "out of memory";
+
+bool is_out_of_memory(const RtError *error) {
+    size_t length = strlen(error->message), wanted = strlen(SHORTAGE);
+    return length >= wanted && strcmp(error->message + length - wanted, SHORTAGE) == 0;
+}
+
 static void *checked(void *block, RtError *error) {
-    if (!block) error_set(error, "out of memory");
+    if (!block) error_set(error, "%s", SHORTAGE);
     return block;
 }
 

@@ -6,6 +6,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Whether a failure, however it has been prefixed since, was for want of memory. */
+bool is_out_of_memory(const RtError *error);
+
 /* Zeroed. Never NULL on success, even for a count of 0. */
 void *allocate(size_t count, size_t size, RtError *error);
 

@@ -78,6 +78,10 @@ static RtShape *unpack(Unpacking *unpacking, Bytes parcel) {
     uint64_t kind = 0;
     for (Bytes content; take_record(&parcel, &kind, &content);)
         if (!take_part(unpacking, kind, content, &parcel)) return NULL;
+    if (unpacking->lacks_memory) {
+        error_set(unpacking->error, "out of memory for its textures");
+        return NULL;
+    }
     RtShape **shapes = unpacking->shapes.items;
     size_t count = unpacking->shapes.count;
     RtShape *whole =
@@ -142,7 +146,7 @@ RtShape *rt_model(const char *path, const RtModelOptions *options, size_t *bytes
     RtShape *shape = log < 0 ? NULL : read_through(&unpacking, file, log);
     if (log >= 0) close(log);
     if (file >= 0) close(file);
-    *bytes = unpacking.bytes;
+    if (bytes) *bytes = unpacking.bytes;
     if (shape) return shape;
     error_set(error, "cannot read '%s': %s", path, cause.message);
     blank_controls(error->message);

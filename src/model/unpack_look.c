@@ -1,7 +1,9 @@
 /* From looks to materials. */
+#include "base/memory.h"
 #include "model/unpack.h"
 
-/* A texture that cannot be read is done without, like one that is missing. */
+/* A texture that cannot be read is done without, like one that is missing, unless the fault is
+ * this machine's: another would then make a different picture. */
 static RtTexture *image_numbered(Unpacking *unpacking, uint32_t number) {
     if (number == 0 || number > unpacking->images.count) return NULL;
     ParcelImage *image = (ParcelImage *)unpacking->images.items + number - 1;
@@ -15,6 +17,8 @@ static RtTexture *image_numbered(Unpacking *unpacking, uint32_t number) {
                          : rt_memory_texture(name, image->bytes.at, image->bytes.size, &error);
     if (image->texture)
         unpacking->bytes += rt_texture_bytes(image->texture);
+    else if (is_out_of_memory(&error))
+        unpacking->lacks_memory = true;
     else
         warn_of(unpacking, error.message);
     return image->texture;

@@ -31,13 +31,6 @@ static RtImage *trace(RtFrame frame) { return trace_with(renderer(rt_renderer_ne
 static RtShape *ball(RtMaterial *look) { return shape(rt_sphere(ZERO, 1, look, E)); }
 static RtPaint paint(RtTexture *made) { return (RtPaint){.texture = texture(made)}; }
 
-static RtImage *ramp(void) {
-    RtImage *made = image(rt_image_new(8, 4, E));
-    for (int i = 0; i < 32; i++)
-        rt_image_pixels(made)[i] = (RtPixel){i == 9 ? 500 : (float)i / 32, 0.5F, 0.25F, 0.75F};
-    return made;
-}
-
 /* The distance to a ball, whose radius comes from a table on one side of a choice. */
 static RtFormula *lumpy(void) {
     RtGraph *terms = graph(rt_graph_new(E));
@@ -176,47 +169,34 @@ static void adaptive_checkpoint(void) {
     give_image(rt_renderer_image(tracer));
 }
 
-static void model_file(void) {
-    FILE *file = fopen("a.obj", "w");
-    if (!file || fputs("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", file) < 0 || fclose(file)) abort();
-    size_t bytes;
-    RtBounds bounds = rt_shape_bounds(shape(rt_model("a.obj", &(RtModelOptions){0}, &bytes, E)));
-    give(&bounds, sizeof bounds);
+static void denoising(void) {
+    RtFrame frame = frame_of(ball(NULL));
+    frame.denoise = frame.transparent = true;
+    RtRenderer *tracer = renderer(rt_renderer_new(1, E));
+    trace_with(tracer, frame);
+    give_image(image(rt_renderer_denoise(tracer, (RtWatcher){0}, E)));
 }
 
 static const struct {
     void (*work)(void);
     const char *file;
-} FEATURES[] = {{primitives, NULL},   {textures, NULL},       {lights, NULL},
-                {fog, NULL},          {distance_field, NULL}, {instances, NULL},
-                {crowd, NULL},        {single_ray, NULL},     {image_sky, NULL},
-                {formula_sky, NULL},  {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"},
-                {model_file, "a.obj"}};
+} FEATURES[] = {{primitives, NULL},  {textures, NULL},       {lights, NULL},
+                {fog, NULL},         {distance_field, NULL}, {instances, NULL},
+                {crowd, NULL},       {single_ray, NULL},     {image_sky, NULL},
+                {formula_sky, NULL}, {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {
     fail_each_allocation(FEATURES[_i].work, FEATURES[_i].file);
 }
 END_TEST
 
-static const char *const FILES[] = {"a.png", "a.jpg", "a.ppm", "a.pfm", "a.hdr", "a.exr"}, *path;
-
-static void image_file(void) {
-    must(rt_image_save(ramp(), path, &(RtDisplay){0}, E));
-    give_image(image(rt_image_load(path, false, E)));
-    texture(rt_file_texture(path, E));
-    sky(rt_sky_file(path, E));
-}
-
-START_TEST(a_format_gives_an_error_or_the_right_image) {
-    path = FILES[_i];
-    fail_each_allocation(image_file, path);
-}
+START_TEST(denoising_gives_an_error_or_the_right_picture) { fail_each_allocation(denoising, NULL); }
 END_TEST
 
 void add_tests(TCase *tests) {
+    add_file_tests(tests);
     add_script_tests(tests);
     tcase_add_loop_test(tests, a_feature_gives_an_error_or_the_right_picture, 0,
                         sizeof FEATURES / sizeof *FEATURES);
-    tcase_add_loop_test(tests, a_format_gives_an_error_or_the_right_image, 0,
-                        sizeof FILES / sizeof *FILES);
+    if (getenv("RTLUA_OIDN")) tcase_add_test(tests, denoising_gives_an_error_or_the_right_picture);
 }

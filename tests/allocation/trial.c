@@ -1,9 +1,13 @@
 #include "trial.h"
+#include "base/child.h"
 #include "base/digest.h"
+#include "model/parcel.h"
+#include "model/reader/read.h"
 #include <errno.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -46,6 +50,17 @@ void *__wrap_heap_resize(void *heap, void *block, size_t old_size, size_t size) 
     void *moved = __real_heap_resize(heap, block, old_size, size);
     countdown = counting;
     return moved;
+}
+
+/* The model reader runs in a copy of this process, which has no other thread, so that its
+ * allocations are counted too. */
+bool __real_child_start(const Launch *launch, pid_t *id, RtError *problem);
+bool __wrap_child_start(const Launch *launch, pid_t *id, RtError *problem) {
+    if (launch->built_in != MODEL_READER) return __real_child_start(launch, id, problem);
+    *id = fork();
+    if (*id != 0) return *id > 0;
+    dup2(launch->channel, STDIN_FILENO);
+    read_model(launch->words[1], launch->words[2]);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
@@ -95,6 +110,13 @@ void give_image(RtImage *picture) {
          sizeof(RtPixel) * rt_image_width(picture) * rt_image_height(picture));
 }
 
+RtImage *ramp(void) {
+    RtImage *made = image(rt_image_new(8, 4, trial_error));
+    for (int i = 0; i < 32; i++)
+        rt_image_pixels(made)[i] = (RtPixel){i == 9 ? 500 : (float)i / 32, 0.5F, 0.25F, 0.75F};
+    return made;
+}
+
 static bool finishes(void (*work)(void)) {
     if (setjmp(trial.way_out)) return false;
     work();
@@ -119,7 +141,14 @@ static bool blames_memory(void) {
     return strstr(error.message, "memory") || strstr(error.message, "stack overflow");
 }
 
-void fail_each_allocation(void (*work)(void), const char *file) {
+static bool remove_all(const char *names) {
+    char name[64];
+    for (int used = 0; names && sscanf(names, "%63s%n", name, &used) == 1; names += used)
+        if (remove(name)) return false;
+    return true;
+}
+
+void fail_each_allocation(void (*work)(void), const char *files) {
     char folder[] = "/tmp/rtlua-XXXXXX";
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
     countdown =
@@ -136,5 +165,5 @@ void fail_each_allocation(void (*work)(void), const char *file) {
         errors += !ok;
     }
     ck_assert_int_gt(errors, 0);
-    ck_assert_msg((!file || remove(file) == 0) && remove(folder) == 0, "%s has leftovers", folder);
+    ck_assert_msg(remove_all(files) && remove(folder) == 0, "%s has leftovers", folder);
 }

@@ -3,6 +3,7 @@
 
 #include "suite.h"
 
+void add_file_tests(TCase *tests);
 void add_script_tests(TCase *tests);
 
 /* For the work to pass to every call. */
@@ -21,11 +22,14 @@ RtImage *image(RtImage *made);
 RtRenderer *renderer(RtRenderer *made);
 RtProbe *probe(RtProbe *made);
 
+/* A small image with one bright pixel. */
+RtImage *ramp(void);
+
 /* Adds to what the work has given. */
 void give(const void *bytes, size_t size);
 void give_image(RtImage *picture);
 
 /* The work must say that memory ran out, or give what it gives when nothing fails. It runs in an
- * empty folder, which it must leave empty but for `file`, if that is not NULL. Leaks are for
- * LeakSanitizer to find. */
-void fail_each_allocation(void (*work)(void), const char *file);
+ * empty folder, which it must leave empty but for `files`, which is NULL or has spaces between
+ * the names. Leaks are for LeakSanitizer to find. */
+void fail_each_allocation(void (*work)(void), const char *files);

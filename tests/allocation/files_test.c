@@ -1,0 +1,98 @@
+/* Memory runs out at every point of reading and writing each kind of file. */
+#include "base/memory.h"
+#include "trial.h"
+#include <stdio.h>
+#include <string.h>
+
+#define E trial_error
+
+static const char *path;
+
+static void image_file(void) {
+    must(rt_image_save(ramp(), path, &(RtDisplay){0}, E));
+    give_image(image(rt_image_load(path, false, E)));
+    texture(rt_file_texture(path, E));
+    sky(rt_sky_file(path, E));
+}
+
+static const char *const IMAGES[] = {"a.png", "a.jpg", "a.ppm", "a.pfm", "a.hdr", "a.exr"};
+
+START_TEST(a_format_gives_an_error_or_the_right_image) {
+    path = IMAGES[_i];
+    fail_each_allocation(image_file, path);
+}
+END_TEST
+
+static const char *same_frame(void *unused, size_t index) {
+    (void)unused;
+    (void)index;
+    return "a.png";
+}
+
+/* A GIF takes the most steps. */
+static void video_file(void) {
+    must(rt_image_save(ramp(), "a.png", &(RtDisplay){0}, E));
+    must(rt_video_save(&(RtVideo){"a.gif", 8, 4, 25, 2, .frame_path = same_frame}, E));
+}
+
+START_TEST(a_video_gives_an_error_or_is_written) {
+    fail_each_allocation(video_file, "a.png a.gif");
+}
+END_TEST
+
+/* Each has a triangle that faces +z. The glTF's buffer is its three corners. */
+static const struct {
+    const char *name, *text;
+} MODELS[] = {
+    {"a.obj", "mtllib a.mtl\nusemtl m\ns 1\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"},
+    {"a.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+              "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
+              "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"},
+    {"a.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
+              "endloop\nendfacet\nendsolid a\n"},
+    {"a.gltf",
+     "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"
+     "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0}]}],"
+     "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[1,0,0,1]}}],"
+     "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'}],"
+     "'bufferViews':[{'buffer':0,'byteLength':36}],'buffers':[{'byteLength':36,'uri':'data:"
+     "application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA'}]}"}};
+
+static const char *model_text;
+
+static void write_file(const char *name, const char *text) {
+    FILE *file = fopen(name, "w");
+    if (!file) abort();
+    for (; *text; text++) fputc(*text == '\'' ? '"' : *text, file);
+    if (fclose(file)) abort();
+}
+
+/* The picture shows whether the material came whole. */
+static void model_file(void) {
+    write_file(path, model_text);
+    write_file("a.mtl", "newmtl m\nmap_Kd a.ppm\n");
+    write_file("a.ppm", "P3 1 1 255 255 0 0\n");
+    RtFrame frame = rt_frame_default();
+    frame.world = shape(rt_model(path, &(RtModelOptions){0}, NULL, E));
+    frame.camera.lookfrom = rt_vec3(0.2, 0.2, 0.1);
+    frame.width = frame.height = frame.samples = 2;
+    RtRenderer *tracer = renderer(rt_renderer_new(1, E));
+    must(rt_renderer_start(tracer, &frame, E));
+    rt_renderer_run(tracer, INFINITY);
+    give_image(rt_renderer_image(tracer));
+}
+
+START_TEST(a_model_gives_an_error_or_the_right_picture) {
+    path = MODELS[_i].name;
+    model_text = MODELS[_i].text;
+    char files[64];
+    snprintf(files, sizeof files, "%s a.mtl a.ppm", path);
+    fail_each_allocation(model_file, files);
+}
+END_TEST
+
+void add_file_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_format_gives_an_error_or_the_right_image, 0, COUNT_OF(IMAGES));
+    tcase_add_test(tests, a_video_gives_an_error_or_is_written);
+    tcase_add_loop_test(tests, a_model_gives_an_error_or_the_right_picture, 0, COUNT_OF(MODELS));
+}
