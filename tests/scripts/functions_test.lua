@@ -164,7 +164,6 @@ t.test("what cannot be compiled is an error at its line, which says what to writ
     ["total = p.x return total"] = "write 'local total'",
     ["list[1] = p.x return 1"] = "make a local one inside",
     ["local x = p.x while x < 4 do x = x * 1.1 end return x"] = "give it a bound",
-    ["repeat until false"] = "give it a bound",
     ["for _ = 1, p.x do end return 1"] = "the length of this loop varies",
     ["return paint(p + 1)"] = "these calls have no end in sight",
     ["for _ = 1, 1e8 do p = p * p + 1 end return p"] = "the limit is 50000 operations",
@@ -177,6 +176,43 @@ t.test("what cannot be compiled is an error at its line, which says what to writ
     ["return sphere(p, 1)"] = "call it before the function",
     ["error('not yet')"] = "not yet",
   }, function(message, body) refused(body, message, 3) end)
+end)
+
+-- With the collector stopped, its count is of all that a compile has made.
+t.test("a loop without end is refused as that, within a bounded amount of memory", function()
+  local long = {}
+  for i = 1, 4000 do long[i] = i end
+  local endless, too_long = "this loop has no end in sight", "the limit is 50000 operations"
+  m.each({
+    ["repeat until false"] = endless,
+    ["local x = p.x ::again:: x = x * 3 if x > 1 then return 1 end goto again"] = endless,
+    ["local list = {} while true do list[#list + 1] = p.x end"] = endless,
+    ["local text = '' while true do text = text .. 'x' end"] = endless,
+    ["local text = 'x' while true do text = text:rep(2) end"] = too_long,
+    ["while true do for _ in pairs(long) do break end end"] = endless,
+    ["while true do p = p + noise.fbm(p, 8) end"] = endless,
+    ["while true do local i = 0 while i < 3 do i, p = i + 1, p * p end end"] = endless,
+    ["for _ = 1, math.huge do p = p * p end"] = endless,
+    ["for _ = 1, 1e8 do local i = 0 while i < 3 do i, p = i + 1, p * p end end"] = too_long,
+    ["local function f(x) if x > 1 then return f(x / 2) end return f(x * 3) end return f(p.x)"] = "calls have no end",
+  }, function(message, body)
+    local f = assert(load("local long = ... return function(p) " .. body .. " end"))(long)
+    collectgarbage()
+    collectgarbage("stop")
+    local _, problem = pcall(material.light, f)
+    local megabytes = collectgarbage("count") / 1024
+    collectgarbage("restart")
+    t.contains(problem, message)
+    assert(megabytes < 200, megabytes)
+  end)
+end)
+
+t.test("a long list can be built at its end", function()
+  t.near(compiled(function(p)
+    local list = {}
+    for i = 1, 10000 do list[#list + 1] = i end
+    return p.x * #list
+  end)(vec3(2)), 20000)
 end)
 
 t.test("a function that gives no colour is an error", function()
@@ -197,6 +233,9 @@ end)
 t.test("a function whose graph differs from Lua is refused", function()
   -- Lua's integers wrap around, and doubles do not.
   refused("return (math.floor(p.x) * 6364136223846793005 * 7 + 1) % 1000 / 1000", "cannot be compiled faithfully", 2)
+  -- Lua's integer 0 has no sign.
+  refused("return math.atan(-math.max(p.y, 0), -1)", "(write 0.0)", 2)
+  t.near(compiled(function(p) return math.atan(-math.max(p.y, 0.0), -1) end)(vec3.down), -math.pi)
 end)
 
 t.test("a changed function is traced again by --resume, and an unchanged one is kept", function()

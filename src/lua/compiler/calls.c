@@ -64,6 +64,7 @@ static bool try_in_lua(Compiler *c, Value function, bool has_twin, Values *list)
     }
     push_known(c, function);
     *list = ask_lua(c, list_of(known, list->count));
+    for (int i = 0; i < list->count; i++) spend_on(c, list->at[i]);
     return true;
 }
 
@@ -86,7 +87,7 @@ Values call(Compiler *c, Value function, Values arguments) {
     const Primitive *primitive = lua_touserdata(c->L, -1);
     Value twin = primitive ? (Value){0} : pop_value(c);
     if (try_in_lua(c, function, twin_type != LUA_TNIL, &arguments)) return arguments;
-    if (primitive) return primitive->compile(c, primitive->operation, arguments);
+    if (primitive) return call_primitive(c, primitive, arguments);
     if (twin_type == LUA_TFUNCTION) return call_lua(c, twin, arguments);
     push_known(c, function);
     if (!lua_iscfunction(c->L, -1)) return call_lua(c, function, arguments);

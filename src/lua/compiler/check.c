@@ -67,13 +67,12 @@ static bool agree(double a, double b) {
 }
 
 static _Noreturn void refuse_difference(Compiler *c, const double *at, RtVec3 lua, RtVec3 own) {
-    refuse(
-        c,
-        "the function cannot be compiled faithfully: at (%g, %g, %g) Lua gives (%.12g, %.12g, "
-        "%.12g), "
-        "and the tracer would give (%.12g, %.12g, %.12g). Whole numbers past 2^53 do that (write "
-        "noise.hash(p) for a hash), and so does >> on negative ones (write //)",
-        at[0], at[1], at[2], lua.x, lua.y, lua.z, own.x, own.y, own.z);
+    refuse(c,
+           "the function cannot be compiled faithfully: at (%g, %g, %g) Lua gives (%.12g, %.12g, "
+           "%.12g), and the tracer would give (%.12g, %.12g, %.12g). Whole numbers past 2^53 do "
+           "that (write noise.hash(p) for a hash), >> on negative ones (write //), and a 0 that is "
+           "a float at other points, in atan or a divisor (write 0.0)",
+           at[0], at[1], at[2], lua.x, lua.y, lua.z, own.x, own.y, own.z);
 }
 
 /* A point may lie where the shape is not, so Lua may fail at some: on the root of a negative

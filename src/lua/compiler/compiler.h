@@ -57,6 +57,12 @@ struct LocalTable {
     int anchor;  /* a cell with true or its metatable, in the branches that have the table */
 };
 
+/* A loop without a count, from its first instruction to its last. */
+typedef struct Loop {
+    struct Loop *next;
+    int start, end, turns;
+} Loop;
+
 /* A call that is under way. */
 typedef struct Frame {
     struct Frame *caller;
@@ -65,8 +71,8 @@ typedef struct Frame {
     Branch *branch, *waiting; /* the one in hand; the others, by rank */
     Branch *forked;           /* those that have yet to take the instruction in hand */
     int pc, depth;
-    const char *callee;                   /* the name of what it called last */
-    int loop_start, loop_end, loop_turns; /* of the last loop that had no count */
+    const char *callee; /* the name of what it called last */
+    Loop *loops;
     jmp_buf on_abandon;
 } Frame;
 
@@ -94,6 +100,7 @@ struct Compiler {
 #define NEW(c, Type, count) ((Type *)compiler_allocate(c, sizeof(Type) * (size_t)(count)))
 void *compiler_allocate(Compiler *c, size_t size); /* zeroed */
 void spend(Compiler *c, size_t work);
+void spend_on(Compiler *c, Value made); /* by Lua, whose time and memory grow with its length */
 _Noreturn void refuse_as_too_long(Compiler *c);
 
 /* Raises an error at the line of the user's that is being compiled. */
@@ -195,11 +202,8 @@ Values call(Compiler *c, Value function, Values arguments);
 const Closure *closure_of(Compiler *c, Value function);
 void capture_registers(Compiler *c, int first);
 
-typedef struct {
-    const char *library, *name;
-    Values (*compile)(Compiler *c, RtOperation operation, Values arguments);
-    RtOperation operation;
-} Primitive;
+typedef struct Primitive Primitive;
+Values call_primitive(Compiler *c, const Primitive *primitive, Values arguments);
 
 /* Enters the primitives in the library. The API is on top of the stack. */
 void open_library(lua_State *L);
@@ -209,6 +213,10 @@ const Branch *run(Compiler *c, const Closure *closure, Values arguments, const B
 void jump(Compiler *c, int pc);
 void execute(Compiler *c, const Instruction *i);
 void execute_loop(Compiler *c, const Instruction *i);
+
+/* Turns are counted only to name the loop that is to blame, if the function is too long. */
+void note_turn(Compiler *c, int start, int end, bool is_counted);
+const Loop *endless_loop(const Frame *frame); /* or NULL */
 
 /* result.c and check.c */
 

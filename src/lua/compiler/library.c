@@ -48,20 +48,17 @@ static Values of_point(Compiler *c, RtOperation operation, Values arguments) {
     return one_value(c, number_value(c, term, false));
 }
 
-static Values make_vector(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
+static Values make_vector(Compiler *c, Values arguments) {
     Value vector = {.kind = IS_VECTOR};
     for (int i = 0; i < 3; i++) vector.terms[i] = float_term(c, number_at(c, arguments, i));
     return one_value(c, vector);
 }
 
-static Values as_vector(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
+static Values as_vector(Compiler *c, Values arguments) {
     return one_value(c, vector_at(c, arguments, 0));
 }
 
-static Values sample(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
+static Values sample(Compiler *c, Values arguments) {
     Value p = vector_at(c, arguments, 1), n = vector_at(c, arguments, 2),
           color = {.kind = IS_VECTOR};
     RtTerm u = float_term(c, number_at(c, arguments, 3)),
@@ -74,19 +71,16 @@ static Values sample(Compiler *c, RtOperation unused, Values arguments) {
     return one_value(c, color);
 }
 
-static Values type(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
+static Values type(Compiler *c, Values arguments) {
     return one_text(c, lua_typename(c->L, type_of(c, settle_exactly(c, nth(arguments, 0)))));
 }
 
-static Values number_type(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
+static Values number_type(Compiler *c, Values arguments) {
     Value x = settle_exactly(c, nth(arguments, 0));
     return one_text(c, !is_number(x) ? NULL : is_integer(x) ? "integer" : "float");
 }
 
-static Values select_from(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
+static Values select_from(Compiler *c, Values arguments) {
     Value which = split(c, nth(arguments, 0));
     if (text_of(c, which)) return one_value(c, integer_value(arguments.count - 1));
     if (!is_known_number(which)) refuse(c, "the index of 'select' cannot vary: use a table");
@@ -97,8 +91,7 @@ static Values select_from(Compiler *c, RtOperation unused, Values arguments) {
     return list_of(arguments.at + skipped, arguments.count - skipped);
 }
 
-static Values set_metatable(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
+static Values set_metatable(Compiler *c, Values arguments) {
     Value table = settle(c, nth(arguments, 0)), metatable = settle(c, nth(arguments, 1));
     if (table.kind != IS_TABLE || type_of(c, metatable) != LUA_TTABLE)
         refuse(c, "setmetatable needs a table that is made in the function, and a metatable");
@@ -107,8 +100,7 @@ static Values set_metatable(Compiler *c, RtOperation unused, Values arguments) {
 }
 
 /* A table of the script's with all the keys that this one may have. */
-static Values skeleton(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
+static Values skeleton(Compiler *c, Values arguments) {
     Value table = settle(c, nth(arguments, 0));
     if (type_of(c, table) != LUA_TTABLE) reject(c, table, "'pairs' needs a table");
     return one_value(c, table.kind == IS_TABLE ? table.table->cells : table);
@@ -119,50 +111,60 @@ static const char *message_in(Compiler *c, Values arguments) {
     return message ? message : "the function raises an error";
 }
 
-static Values fail(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
+static Values fail(Compiler *c, Values arguments) {
     blame(c, (Value){.is_doubtful = true}, message_in(c, arguments));
 }
 
 /* For a value out of range, which a point of the check may have and none of the shape. */
-static Values give_up(Compiler *c, RtOperation unused, Values arguments) {
-    (void)unused;
-    abandon(c, message_in(c, arguments));
+static Values give_up(Compiler *c, Values arguments) { abandon(c, message_in(c, arguments)); }
+
+/* It is either one of the graph's operations, which `apply` reads the arguments for, or has a
+ * function of its own. */
+struct Primitive {
+    const char *library, *name;
+    Values (*apply)(Compiler *c, RtOperation operation, Values arguments);
+    RtOperation operation;
+    Values (*compile)(Compiler *c, Values arguments);
+};
+
+Values call_primitive(Compiler *c, const Primitive *primitive, Values arguments) {
+    return primitive->apply ? primitive->apply(c, primitive->operation, arguments)
+                            : primitive->compile(c, arguments);
 }
 
 /* Those without a library are for scripts/twins.lua alone. */
 static const Primitive PRIMITIVES[] = {
-    {"math", "abs", of_one, RT_ABS},
-    {"math", "floor", of_one, RT_FLOOR},
-    {"math", "sqrt", of_one, RT_SQRT},
-    {"math", "exp", of_one, RT_EXP},
-    {"math", "sin", of_one, RT_SIN},
-    {"math", "cos", of_one, RT_COS},
-    {"math", "tan", of_one, RT_TAN},
-    {"math", "asin", of_one, RT_ASIN},
-    {"math", "acos", of_one, RT_ACOS},
-    {"math", "fmod", of_two, RT_REMAINDER},
-    {"math", "type", number_type, 0},
-    {"noise", "perlin", of_point, RT_PERLIN},
-    {"noise", "hash", of_point, RT_HASH},
-    {"noise", "voronoi", of_point, RT_VORONOI},
-    {"noise", "cracks", of_point, RT_CRACKS},
-    {"noise", "patches", of_point, RT_PATCHES},
-    {"_G", "type", type, 0},
-    {"_G", "select", select_from, 0},
-    {"_G", "setmetatable", set_metatable, 0},
-    {"_G", "error", fail, 0},
-    {NULL, "log", of_one, RT_LOG},
-    {NULL, "log2", of_one, RT_LOG2},
-    {NULL, "log10", of_one, RT_LOG10},
-    {NULL, "atan", of_two, RT_ATAN},
-    {NULL, "min", of_two, RT_MIN},
-    {NULL, "max", of_two, RT_MAX},
-    {NULL, "vector", make_vector, 0},
-    {NULL, "as_vector", as_vector, 0},
-    {NULL, "give_up", give_up, 0},
-    {NULL, "sample", sample, 0},
-    {NULL, "skeleton", skeleton, 0},
+    {"math", "abs", of_one, .operation = RT_ABS},
+    {"math", "floor", of_one, .operation = RT_FLOOR},
+    {"math", "sqrt", of_one, .operation = RT_SQRT},
+    {"math", "exp", of_one, .operation = RT_EXP},
+    {"math", "sin", of_one, .operation = RT_SIN},
+    {"math", "cos", of_one, .operation = RT_COS},
+    {"math", "tan", of_one, .operation = RT_TAN},
+    {"math", "asin", of_one, .operation = RT_ASIN},
+    {"math", "acos", of_one, .operation = RT_ACOS},
+    {"math", "fmod", of_two, .operation = RT_REMAINDER},
+    {"math", "type", .compile = number_type},
+    {"noise", "perlin", of_point, .operation = RT_PERLIN},
+    {"noise", "hash", of_point, .operation = RT_HASH},
+    {"noise", "voronoi", of_point, .operation = RT_VORONOI},
+    {"noise", "cracks", of_point, .operation = RT_CRACKS},
+    {"noise", "patches", of_point, .operation = RT_PATCHES},
+    {"_G", "type", .compile = type},
+    {"_G", "select", .compile = select_from},
+    {"_G", "setmetatable", .compile = set_metatable},
+    {"_G", "error", .compile = fail},
+    {NULL, "log", of_one, .operation = RT_LOG},
+    {NULL, "log2", of_one, .operation = RT_LOG2},
+    {NULL, "log10", of_one, .operation = RT_LOG10},
+    {NULL, "atan", of_two, .operation = RT_ATAN},
+    {NULL, "min", of_two, .operation = RT_MIN},
+    {NULL, "max", of_two, .operation = RT_MAX},
+    {NULL, "vector", .compile = make_vector},
+    {NULL, "as_vector", .compile = as_vector},
+    {NULL, "give_up", .compile = give_up},
+    {NULL, "sample", .compile = sample},
+    {NULL, "skeleton", .compile = skeleton},
 };
 
 static int only_a_name(lua_State *L) { return luaL_error(L, "this runs only in the compiler"); }

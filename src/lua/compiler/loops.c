@@ -1,9 +1,37 @@
-/* The instructions of `for` loops. A numeric one keeps its number in register a, the turns that are
+/* Loops. A numeric `for` keeps its number in register a, the turns that are
  * left in the next, then its step, and then the copy of the number that the body sees. */
 #include "lua/compiler/compiler.h"
 
 /* More than any function has room for. */
 #define ENDLESS 1e9
+
+enum { MANY_TURNS = 100 };
+
+static Loop *loop_at(Compiler *c, int start, int end) {
+    Loop **place = &c->frame->loops;
+    while (*place && (*place)->start != start) place = &(*place)->next;
+    if (!*place) {
+        *place = NEW(c, Loop, 1);
+        **place = (Loop){.start = start, .end = end};
+    }
+    return *place;
+}
+
+/* The loops inside this one have come to an end, so their counts start again. */
+void note_turn(Compiler *c, int start, int end, bool is_counted) {
+    for (Loop *inner = c->frame->loops; inner; inner = inner->next)
+        if (inner->start >= start && inner->end < end) inner->turns = 0;
+    if (!is_counted) loop_at(c, start, end)->turns++;
+}
+
+const Loop *endless_loop(const Frame *frame) {
+    const Loop *outermost = NULL;
+    for (const Loop *loop = frame->loops; loop; loop = loop->next)
+        if (loop->turns >= MANY_TURNS && loop->start <= frame->pc && frame->pc <= loop->end &&
+            (!outermost || loop->start < outermost->start))
+            outermost = loop;
+    return outermost;
+}
 
 static double count_turns(Compiler *c, Value start, Value limit, Value step) {
     double stride = known_number(step), span = 0;
@@ -41,12 +69,9 @@ static void start_counting(Compiler *c, const Instruction *i, Register *r) {
     r[0].value = r[3].value = parts[0];
     r[1].value = float_value(turns);
     r[2].value = parts[2];
-    Frame *frame = c->frame;
-    if (turns < 1) jump(c, frame->pc + i->bx + 2);
-    if (turns < ENDLESS) return;
-    frame->loop_start = frame->pc;
-    frame->loop_end = frame->pc + i->bx + 1;
-    frame->loop_turns = (int)ENDLESS;
+    int pc = c->frame->pc;
+    if (turns < 1) jump(c, pc + i->bx + 2);
+    if (turns >= ENDLESS) loop_at(c, pc, pc + i->bx + 1)->turns = MANY_TURNS;
 }
 
 static void count_on(Compiler *c, const Instruction *i, Register *r) {

@@ -170,5 +170,7 @@ Value concatenate(Compiler *c, Value a, Value b) {
     if (!is_known(c, a) || !is_known(c, b))
         refuse(c, "text cannot be made of a number that varies: write color(r, g, b) for a colour, "
                   "and index a table by a number");
-    return in_lua(c, real_concatenation, 0, a, b);
+    Value text = in_lua(c, real_concatenation, 0, a, b);
+    spend_on(c, text);
+    return text;
 }

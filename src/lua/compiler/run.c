@@ -10,13 +10,9 @@ void jump(Compiler *c, int pc) {
     frame->branch->pc = pc;
     if (pc > frame->pc) return;
     bool is_counted = code[frame->pc].op != OP_JMP;
-    frame->branch->rank = 2 * (is_counted ? frame->pc : code[pc].last_jump_back) + 1;
-    if (is_counted) return;
-    bool is_inner = pc > frame->loop_start && code[pc].last_jump_back < frame->loop_end;
-    if (is_inner && frame->loop_turns >= 100) return;
-    frame->loop_turns = pc == frame->loop_start ? frame->loop_turns + 1 : 1;
-    frame->loop_start = pc;
-    frame->loop_end = code[pc].last_jump_back;
+    int end = is_counted ? frame->pc : code[pc].last_jump_back;
+    frame->branch->rank = 2 * end + 1;
+    note_turn(c, pc, end, is_counted);
 }
 
 /* Before others of its rank, so that a loop with many ways out has no long search. */

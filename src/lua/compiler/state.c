@@ -43,10 +43,10 @@ void refuse(Compiler *c, const char *format, ...) {
 
 void refuse_as_too_long(Compiler *c) {
     for (Frame *frame = c->frame; frame; frame = frame->caller) {
-        if (frame->loop_turns < 100 || frame->pc < frame->loop_start || frame->pc > frame->loop_end)
-            continue;
+        const Loop *loop = endless_loop(frame);
+        if (!loop) continue;
         c->frame = frame;
-        frame->pc = frame->loop_start;
+        frame->pc = loop->start;
         refuse(c, "this loop has no end in sight. Loops are written out in full, so give it a "
                   "bound, as in 'for i = 1, 20 do if done then break end ... end'");
     }
@@ -62,6 +62,14 @@ void spend(Compiler *c, size_t work) {
     if (rt_graph_check(c->graph, &error)) return;
     if (strstr(error.message, "too long")) refuse_as_too_long(c);
     refuse(c, "%s", error.message);
+}
+
+void spend_on(Compiler *c, Value made) {
+    if (made.kind != IS_OBJECT) return;
+    push_known(c, made);
+    size_t length = lua_rawlen(c->L, -1), work = lua_istable(c->L, -1) ? 2 * length : length / 4;
+    lua_pop(c->L, 1);
+    spend(c, work);
 }
 
 void abandon(Compiler *c, const char *why) {

@@ -148,17 +148,26 @@ void set_field(Compiler *c, Value table, Value key, Value value) {
     cell_set(c, &c->frame->branch->memory, (int)cell.integer, value);
 }
 
+static Value entry_at(Compiler *c, Value table, lua_Integer index) {
+    return raw_field(c, &c->frame->branch->memory, table, integer_value(index));
+}
+
+/* A list that ends in the last cell that any branch has given it need not be searched. */
+static lua_Integer local_length(Compiler *c, Value table) {
+    push_known(c, table.table->cells);
+    lua_Integer length = (lua_Integer)lua_rawlen(c->L, -1);
+    lua_pop(c->L, 1);
+    Value last = entry_at(c, table, length);
+    if (!is_nil(last) && last.kind != IS_CHOICE) return length;
+    for (length = 0; !is_nil(settle(c, entry_at(c, table, length + 1)));) length++;
+    spend(c, (size_t)length / 4);
+    return length;
+}
+
 Value length_of(Compiler *c, Value value) {
     value = settle(c, value);
-    if (value.kind == IS_OBJECT) {
-        lua_pushcfunction(c->L, real_length);
-        return nth(ask_lua(c, list_of(&value, 1)), 0);
-    }
-    if (value.kind != IS_TABLE) reject(c, value, "'#' needs a table or a string");
-    lua_Integer length = 0;
-    while (!is_nil(
-        settle(c, raw_field(c, &c->frame->branch->memory, value, integer_value(length + 1)))))
-        length++;
-    spend(c, (size_t)length / 4);
-    return integer_value(length);
+    if (value.kind == IS_TABLE) return integer_value(local_length(c, value));
+    if (value.kind != IS_OBJECT) reject(c, value, "'#' needs a table or a string");
+    lua_pushcfunction(c->L, real_length);
+    return nth(ask_lua(c, list_of(&value, 1)), 0);
 }
