@@ -149,7 +149,7 @@ static bool take_option(Command *command, int option, RtError *error) {
         run->has_seed = true;
         return parse_whole(optarg, &run->seed) ||
                FAIL(error, "--seed needs a whole number, not '%s'", optarg);
-    default:
+    default: /* -e */
         if (command->script.code) return FAIL(error, "-e may be given only once");
         command->script.code = optarg;
         return true;
@@ -195,15 +195,8 @@ static bool check_stats(const Command *command, RtError *error) {
            FAIL(error, "--stats needs a file to write, and would overwrite the script '%s'", stats);
 }
 
-static void name_after_script(Command *command) {
-    const char *path = command->script.path;
-    const char *name = path && strcmp(path, "-") != 0 ? path_name(path) : "image";
-    snprintf(command->name, sizeof command->name, "%.*s", (int)(path_extension(name) - name), name);
-    command->run.name = command->name;
-}
-
 bool command_parse(Command *command, int argc, char **argv, RtError *error) {
-    *command = (Command){.run.checkpoint_seconds = 30};
+    *command = (Command){.run.checkpoint_seconds = USUAL_CHECKPOINT_SECONDS};
     int words = 0, option = 0;
     /* The leading '-' yields the other words in their order, whatever POSIXLY_CORRECT says. They
      * are moved to the start of argv, which getopt has left behind. */
@@ -221,7 +214,8 @@ bool command_parse(Command *command, int argc, char **argv, RtError *error) {
     if (has_script) command->script.path = argv[0];
     command->script.arguments = (const char *const *)argv + has_script;
     command->script.argument_count = words - has_script;
-    name_after_script(command);
+    command->name = name_of_script(command->script.path);
+    command->run.name = command->name.text;
     if (!check_stats(command, error)) return false;
     if (command->action == ACTION_PREVIEW && has_script && strcmp(argv[0], "-") == 0)
         return FAIL(error, "--preview needs a file to watch, not standard input");

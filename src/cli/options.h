@@ -1,8 +1,8 @@
 /* The command line. */
 #pragma once
 
+#include "frames/names.h"
 #include "lua/script.h"
-#include <limits.h>
 
 typedef enum { ACTION_RUN, ACTION_PREVIEW, ACTION_HELP, ACTION_VERSION } Action;
 
@@ -10,8 +10,8 @@ typedef struct {
     Action action;
     Script script;
     RunOptions run;
-    int port;                /* of a preview */
-    char name[NAME_MAX + 1]; /* what run.name points to */
+    int port;  /* of a preview */
+    Name name; /* what run.name points to */
 } Command;
 
 extern const char USAGE[];

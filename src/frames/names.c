@@ -39,6 +39,10 @@ Name without_extension(const char *path) {
     return name_format("%.*s", (int)(path_extension(path) - path), path);
 }
 
+Name name_of_script(const char *path) {
+    return without_extension(path && strcmp(path, "-") != 0 ? path_name(path) : "image");
+}
+
 Name frames_folder(const char *video) {
     return name_format("%s.frames", without_extension(video).text);
 }

@@ -15,6 +15,9 @@ typedef struct {
 Name name_format(const char *format, ...) PRINTF_LIKE(1);
 Name without_extension(const char *path);
 
+/* What default outputs are called, after a script's path. That may be NULL or "-". */
+Name name_of_script(const char *path);
+
 static inline bool is_stdout(const char *output) { return output && strcmp(output, "-") == 0; }
 static inline const char *shown_name(const char *output) {
     return is_stdout(output) ? "standard output" : output;

@@ -12,6 +12,8 @@ typedef struct {
     int shard, shards; /* `shard` counts from 1 */
 } Selection;
 
+enum { USUAL_CHECKPOINT_SECONDS = 30 };
+
 /* Zero or NULL leaves a setting to the script. */
 typedef struct {
     const char *name; /* of the script, without folder or extension: the default output's */

@@ -7,8 +7,8 @@
 enum { MAX_OUTPUTS = 16 };
 
 typedef struct {
-    RtFrame
-        frame; /* with 0 samples if none were asked for. Its size is not read: the next three are */
+    /* It has 0 samples if none were asked for. Its size is not read: the next three are. */
+    RtFrame frame;
     int width, height;   /* 0 if not given */
     double aspect_ratio; /* likewise */
     RtDisplay display;

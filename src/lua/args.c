@@ -74,6 +74,16 @@ Args args_from(lua_State *L, const Signature *signature, int first) {
     return make_slots(L, signature, first);
 }
 
+Args args_with_options(lua_State *L, const Signature *signature) {
+    if (lua_gettop(L) != 2 || !lua_istable(L, 2)) return args_read(L, signature);
+    Args args = args_from_table(L, signature, 2);
+    if (arg_given(&args, 0))
+        raise_error(L, signature->name, "the options must have names, as in {%s = ...}",
+                    signature->fields[1]);
+    lua_copy(L, 1, arg_slot(&args, 0));
+    return args;
+}
+
 static void *test_value(lua_State *L, int index, const Type *type) {
     return type->release ? handle_test(L, index, type) : value_test(L, index, type);
 }
@@ -142,7 +152,7 @@ const char *arg_path(const Args *args, int field) {
     return path;
 }
 
-static RtVec3 finite_vec3(const Args *args, int field, RtVec3 v) {
+RtVec3 arg_finite(const Args *args, int field, RtVec3 v) {
     if (!rt_finite(v))
         raise_bad_number(args, field, "finite", !isfinite(v.x) ? v.x : !isfinite(v.y) ? v.y : v.z);
     return v;
@@ -152,14 +162,14 @@ RtVec3 arg_vec3(const Args *args, int field) {
     RtVec3 v;
     if (!to_vec3(args->L, arg_slot(args, field), &v))
         arg_mismatch(args, field, "a vec3 or a table of three numbers");
-    return finite_vec3(args, field, v);
+    return arg_finite(args, field, v);
 }
 
 RtVec3 arg_color(const Args *args, int field) {
     RtVec3 color;
     if (!to_color(args->L, arg_slot(args, field), &color))
         arg_mismatch(args, field, "a color, \"#rrggbb\" or a number");
-    return finite_vec3(args, field, color);
+    return arg_finite(args, field, color);
 }
 
 void *arg_value(const Args *args, int field, const Type *type) {

@@ -31,6 +31,9 @@ static inline Args args_after_self(lua_State *L, const Signature *signature) {
 /* For a table of options at `index`, which may be nil. Its fields go on top of the stack. */
 Args args_from_table(lua_State *L, const Signature *signature, int index);
 
+/* As args_read, but the fields after the first may also come in a table of their own, after it. */
+Args args_with_options(lua_State *L, const Signature *signature);
+
 /* For a call whose one table of three numbers is the three arguments, and no vec3. */
 static inline Args args_of_numbers(lua_State *L, const Signature *signature) {
     return lua_gettop(L) == 1 && lua_istable(L, 1) ? args_from_table(L, signature, 1)
@@ -54,10 +57,15 @@ bool arg_boolean(const Args *args, int field);
 const char *arg_path(const Args *args, int field);
 RtVec3 arg_vec3(const Args *args, int field);
 RtVec3 arg_color(const Args *args, int field);
+RtVec3 arg_finite(const Args *args, int field, RtVec3 v);       /* which was read from the field */
 void *arg_value(const Args *args, int field, const Type *type); /* for a handle, its object */
 
 static inline double arg_number_or(const Args *args, int field, double fallback) {
     return arg_given(args, field) ? arg_number(args, field) : fallback;
+}
+
+static inline bool arg_boolean_or(const Args *args, int field, bool fallback) {
+    return arg_given(args, field) ? arg_boolean(args, field) : fallback;
 }
 
 static inline RtVec3 arg_vec3_or(const Args *args, int field, RtVec3 fallback) {

@@ -60,9 +60,11 @@ RtFormula *arg_number_formula(const Args *args, int field, RtVec3 low, RtVec3 hi
 
 /* texture(p, n, u, v) or texture(u, v). */
 int call_texture(lua_State *L);
+int image_texture(lua_State *L); /* texture.image */
 
 /* A colour, a texture or a function; and a number or one of the last two. */
 RtPaint arg_paint(const Args *args, int field);
+RtPaint arg_paint_or(const Args *args, int field, RtPaint fallback);
 RtPaint arg_amount_or(const Args *args, int field, double fallback);
 
 /* NULL if it is not given. */
@@ -73,7 +75,10 @@ int shape_hit(lua_State *L);
 /* A shape, or a list of them, which a handle to its group then replaces in the field's slot. */
 RtShape *arg_shape(const Args *args, int field);
 
-/* A sky or a colour, likewise. */
+/* Pushes the group that the list at `index` stands for. Errors call the list `name`. */
+void push_group_of_list(lua_State *L, int index, const char *owner, const char *name);
+
+/* A sky, or a colour or function, which a handle to its sky then replaces in the field's slot. */
 RtSky *arg_sky(const Args *args, int field);
 
 /* For the built-in scripts. See scripts/check.lua. */
@@ -81,6 +86,11 @@ int compose_sky(lua_State *L);
 
 /* The fields `exposure`, `gamma`, `tonemap` and `bits`, which stand in that order. */
 RtDisplay arg_display(const Args *args, int exposure);
+
+RtPass arg_pass(const Args *args, int field);
+
+/* A bit for each name in a list. One name, false and nil serve too. */
+unsigned arg_passes(const Args *args, int field);
 
 /* The picture's pixels, which for a skipped frame are traced now. */
 RtImage *pixels_of(lua_State *L, Picture *picture);

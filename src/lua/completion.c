@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    const char *path, *word, *end; /* the last word is the unfinished one */
+    const char *path, *word; /* the last word is the unfinished one */
     Completions *found;
 } Search;
 
@@ -50,7 +50,7 @@ static int by_name(const void *a, const void *b) { return strcmp(a, b); }
 
 void completions_find(Completions *found, Interpreter *interpreter, const char *text,
                       size_t length) {
-    Search search = {.word = text + length, .end = text + length, .found = found};
+    Search search = {.word = text + length, .found = found};
     while (search.word > text && is_letter(search.word[-1])) search.word--;
     search.path = search.word;
     while (search.path > text && (is_letter(search.path[-1]) || is_joint(search.path[-1])))
@@ -58,7 +58,7 @@ void completions_find(Completions *found, Interpreter *interpreter, const char *
     for (const char *at = search.path; at + 1 < search.word; at++)
         if (at[0] == '.' && at[1] == '.') search.path = at + 2;
     found->count = 0;
-    found->typed = (size_t)(search.end - search.word);
+    found->typed = (size_t)(text + length - search.word);
     interpreter_call(interpreter, gather, &search, &(RtError){{0}});
     qsort(found->names, (size_t)found->count, sizeof *found->names, by_name);
 }

@@ -1,9 +1,7 @@
 #include "lua/bindings.h"
 #include "lua/files.h"
-#include "lua/passes.h"
 #include <float.h>
 #include <limits.h>
-#include <strings.h>
 
 void account_for_picture(lua_State *L, const Picture *picture) {
     if (!picture->image) return;
@@ -11,34 +9,7 @@ void account_for_picture(lua_State *L, const Picture *picture) {
     account_for(L, bytes * (size_t)(1 + __builtin_popcount(picture->frame.passes)));
 }
 
-static RtTonemap arg_tonemap(const Args *args, int field) {
-    static const char *const names[] = {"none", "neutral", "agx"}; /* in the order of RtTonemap */
-    int slot = arg_slot(args, field);
-    if (!lua_toboolean(args->L, slot)) return RT_TONEMAP_NONE;
-    for (int i = 0; i < 3 && lua_type(args->L, slot) == LUA_TSTRING; i++)
-        if (strcasecmp(lua_tostring(args->L, slot), names[i]) == 0) return (RtTonemap)i;
-    arg_mismatch(args, field, "\"none\", \"neutral\" or \"agx\"");
-}
-
-RtDisplay arg_display(const Args *args, int exposure) {
-    int gamma = exposure + 1, tonemap = exposure + 2, bits = exposure + 3,
-        slot = arg_slot(args, gamma);
-    RtDisplay display = {.exposure = arg_number_or(args, exposure, 0),
-                         .tonemap = arg_tonemap(args, tonemap)};
-    if (arg_given(args, bits)) display.bits = (int)arg_integer(args, bits, 8, 16);
-    bool srgb = lua_type(args->L, slot) == LUA_TSTRING &&
-                strcasecmp(lua_tostring(args->L, slot), "srgb") == 0;
-    if (lua_type(args->L, slot) == LUA_TNUMBER)
-        display.gamma = arg_positive(args, gamma);
-    else if (arg_given(args, gamma) && !srgb)
-        arg_mismatch(args, gamma, "a number or \"srgb\" (the only string allowed)");
-    RtError error;
-    args_check(args, rt_display_check(&display, &error), &error);
-    return display;
-}
-
-/* Ends a constructor, and takes over the reference to `image`. If that is NULL, raises the error.
- */
+/* Ends a constructor, and takes over the reference to `image`. If that is NULL, it raises. */
 static int fill_with_image(const Args *args, void **handle, RtImage *image, RtError *error) {
     Picture *picture = image ? picture_of_image(image, error) : NULL;
     rt_image_release(image);
@@ -73,8 +44,7 @@ static int load(lua_State *L) {
     Args args = args_read(L, &signature);
     const char *path = push_found_path(L, arg_path(&args, PATH));
     Args options = arg_options(&args, OPTIONS, &option_fields);
-    bool linear = arg_given(&options, 0) ? arg_boolean(&options, 0)
-                                         : arg_given(&args, LINEAR) && arg_boolean(&args, LINEAR);
+    bool linear = arg_boolean_or(&options, 0, arg_boolean_or(&args, LINEAR, false));
     RtError error;
     void **handle = handle_new(L, &IMAGE);
     return fill_with_image(&args, handle, rt_image_load(path, linear, &error), &error);

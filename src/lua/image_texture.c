@@ -1,4 +1,5 @@
-#include "lua/image_texture.h"
+/* texture.image: a picture or its file, and the ways to view it. */
+#include "lua/bindings.h"
 #include "lua/files.h"
 #include <string.h>
 
@@ -32,9 +33,8 @@ static double tiles_along(const Args *args, int axis) {
 }
 
 static RtImageView arg_view(const Args *args) {
-    static const char *const channels[] = {"r", "g", "b", "a"}, *const wraps[] = {"tile", "repeat",
-                                                                                  "clamp",
-                                                                                  "mirror"};
+    static const char *const channels[] = {"r", "g", "b", "a"};
+    static const char *const wraps[] = {"tile", "repeat", "clamp", "mirror"};
     RtImageView view = rt_plain_view();
     for (int axis = 0; axis < 2; axis++) {
         if (arg_given(args, TILES)) {
@@ -47,8 +47,8 @@ static RtImageView arg_view(const Args *args) {
     view.factor = arg_color_or(args, FACTOR, view.factor);
     view.offset = arg_color_or(args, OFFSET, view.offset);
     view.cutoff = arg_number_or(args, CUTOFF, 0);
-    view.nearest = arg_given(args, NEAREST) && arg_boolean(args, NEAREST);
-    view.linear = arg_given(args, LINEAR) && arg_boolean(args, LINEAR);
+    view.nearest = arg_boolean_or(args, NEAREST, false);
+    view.linear = arg_boolean_or(args, LINEAR, false);
     return view;
 }
 

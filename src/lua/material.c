@@ -1,12 +1,46 @@
 #include "lua/bindings.h"
 
-static int lambertian(lua_State *L) {
-    static const Signature signature = {"material.lambertian", 1, {"albedo"}};
-    Args args = args_read(L, &signature);
-    RtPaint albedo = arg_paint(&args, 0);
+typedef RtMaterial *OfPaint(RtPaint, RtError *);
+typedef RtMaterial *OfNothing(RtError *);
+
+static int of_paint(lua_State *L, const Signature *signature, OfPaint *make) {
+    Args args = args_read(L, signature);
+    RtPaint paint = arg_paint(&args, 0);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
-    return handle_fill(&args, handle, rt_lambertian(albedo, &error), &error);
+    return handle_fill(&args, handle, make(paint, &error), &error);
+}
+
+static int of_nothing(lua_State *L, const Signature *signature, OfNothing *make) {
+    Args args = args_read(L, signature);
+    RtError error;
+    void **handle = handle_new(L, &MATERIAL);
+    return handle_fill(&args, handle, make(&error), &error);
+}
+
+static int lambertian(lua_State *L) {
+    static const Signature signature = {"material.lambertian", 1, {"albedo"}};
+    return of_paint(L, &signature, rt_lambertian);
+}
+
+static int hemisphere(lua_State *L) {
+    static const Signature signature = {"material.hemisphere", 1, {"albedo"}};
+    return of_paint(L, &signature, rt_hemisphere);
+}
+
+static int light(lua_State *L) {
+    static const Signature signature = {"material.light", 1, {"emit"}};
+    return of_paint(L, &signature, rt_light);
+}
+
+static int normal(lua_State *L) {
+    static const Signature signature = {.name = "material.normal"};
+    return of_nothing(L, &signature, rt_normal_material);
+}
+
+static int shadow_catcher(lua_State *L) {
+    static const Signature signature = {.name = "material.shadow_catcher"};
+    return of_nothing(L, &signature, rt_shadow_catcher);
 }
 
 static int metal(lua_State *L) {
@@ -23,14 +57,10 @@ static int dielectric(lua_State *L) {
     static const Signature signature = {"material.dielectric", 2, {"ior", "tint"}};
     Args args = args_read(L, &signature);
     RtPaint ior = arg_amount_or(&args, 0, 1.5);
-    RtPaint tint = arg_given(&args, 1) ? arg_paint(&args, 1) : rt_amount(1);
+    RtPaint tint = arg_paint_or(&args, 1, rt_amount(1));
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
     return handle_fill(&args, handle, rt_dielectric(ior, tint, &error), &error);
-}
-
-static RtPaint arg_paint_or(const Args *args, int field, RtPaint fallback) {
-    return arg_given(args, field) ? arg_paint(args, field) : fallback;
 }
 
 static RtPaint arg_map(const Args *args, int field) {
@@ -73,44 +103,10 @@ static int principled(lua_State *L) {
     p.alpha = arg_amount_or(&args, ALPHA, p.alpha.color.x);
     p.normal = arg_map(&args, NORMAL);
     p.bump = arg_map(&args, BUMP);
-    p.thin = arg_given(&args, THIN) && arg_boolean(&args, THIN);
+    p.thin = arg_boolean_or(&args, THIN, false);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
     return handle_fill(&args, handle, rt_principled(&p, &error), &error);
-}
-
-static int hemisphere(lua_State *L) {
-    static const Signature signature = {"material.hemisphere", 1, {"albedo"}};
-    Args args = args_read(L, &signature);
-    RtPaint albedo = arg_paint(&args, 0);
-    RtError error;
-    void **handle = handle_new(L, &MATERIAL);
-    return handle_fill(&args, handle, rt_hemisphere(albedo, &error), &error);
-}
-
-static int normal(lua_State *L) {
-    static const Signature signature = {.name = "material.normal"};
-    Args args = args_read(L, &signature);
-    RtError error;
-    void **handle = handle_new(L, &MATERIAL);
-    return handle_fill(&args, handle, rt_normal_material(&error), &error);
-}
-
-static int shadow_catcher(lua_State *L) {
-    static const Signature signature = {.name = "material.shadow_catcher"};
-    Args args = args_read(L, &signature);
-    RtError error;
-    void **handle = handle_new(L, &MATERIAL);
-    return handle_fill(&args, handle, rt_shadow_catcher(&error), &error);
-}
-
-static int light(lua_State *L) {
-    static const Signature signature = {"material.light", 1, {"emit"}};
-    Args args = args_read(L, &signature);
-    RtPaint emit = arg_paint(&args, 0);
-    RtError error;
-    void **handle = handle_new(L, &MATERIAL);
-    return handle_fill(&args, handle, rt_light(emit, &error), &error);
 }
 
 RtMaterial *arg_material(const Args *args, int field) {

@@ -162,7 +162,7 @@ static int new_mesh(lua_State *L) {
     mesh.uvs = read_per_vertex(&args, UVS, &UV, mesh.vertex_count);
     mesh.colors = read_per_vertex(&args, COLORS, &COLOR, mesh.vertex_count);
     size_t corners = read_faces(&args, &mesh);
-    mesh.smooth = arg_given(&args, SMOOTH) ? arg_boolean(&args, SMOOTH) : mesh.normals != NULL;
+    mesh.smooth = arg_boolean_or(&args, SMOOTH, mesh.normals != NULL);
     if (!mesh.smooth) mesh.normals = NULL;
     RtMaterial *material = arg_material(&args, MATERIAL_FIELD);
     RtError error;

@@ -95,19 +95,10 @@ static RtVec3 arg_up(const Args *args) {
     return rt_scale(rt_vec3(letter == 'x', letter == 'y', letter == 'z'), *name == '-' ? -1 : 1);
 }
 
-static Args read_arguments(lua_State *L) {
-    static const Signature signature = {"model", 2, {"path", "material", "up"}};
-    if (lua_gettop(L) != 2 || !lua_istable(L, 2)) return args_read(L, &signature);
-    Args args = args_from_table(L, &signature, 2);
-    if (arg_given(&args, PATH))
-        raise_error(L, "model", "the options must have names, as in {material = ...}");
-    lua_copy(L, 1, arg_slot(&args, PATH));
-    return args;
-}
-
 /* The shape that is kept has the material, so no other can come to have its address. */
 static int new_model(lua_State *L) {
-    Args args = read_arguments(L);
+    static const Signature signature = {"model", 2, {"path", "material", "up"}};
+    Args args = args_with_options(L, &signature);
     const char *path = push_found_path(L, arg_path(&args, PATH));
     List files = {0};
     RtModelOptions options = {arg_material(&args, MATERIAL_FIELD), arg_up(&args), list_file,

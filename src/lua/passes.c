@@ -1,4 +1,5 @@
-#include "lua/passes.h"
+/* The names of passes, in render's field and in image:pass. */
+#include "lua/bindings.h"
 #include <string.h>
 
 #define NAMES "\"depth\", \"normal\", \"albedo\" or \"id\""

@@ -1,6 +1,5 @@
 #include "base/clock.h"
 #include "lua/bindings.h"
-#include "lua/passes.h"
 
 enum {
     WORLD,
@@ -52,9 +51,9 @@ static RtFrame read_frame(const Args *args) {
     frame.time = limit_or_none(args, TIME);
     frame.max_depth = count_or(args, MAX_DEPTH, RT_MAX_DEPTH, frame.max_depth);
     if (arg_given(args, SEED)) frame.seed = arg_integer(args, SEED, LUA_MININTEGER, LUA_MAXINTEGER);
-    if (arg_given(args, ANTIALIAS)) frame.antialias = arg_boolean(args, ANTIALIAS);
-    frame.transparent = arg_given(args, TRANSPARENT) && arg_boolean(args, TRANSPARENT);
-    frame.denoise = arg_given(args, DENOISE) && arg_boolean(args, DENOISE);
+    frame.antialias = arg_boolean_or(args, ANTIALIAS, frame.antialias);
+    frame.transparent = arg_boolean_or(args, TRANSPARENT, false);
+    frame.denoise = arg_boolean_or(args, DENOISE, false);
     frame.passes = arg_passes(args, PASSES);
     return frame;
 }

@@ -1,5 +1,4 @@
 #include "lua/bindings.h"
-#include "lua/shape_list.h"
 
 RtShape *arg_shape(const Args *args, int field) {
     lua_State *L = args->L;

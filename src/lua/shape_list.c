@@ -1,4 +1,4 @@
-#include "lua/shape_list.h"
+/* Plain Lua lists of shapes, which may hold further lists. */
 #include "lua/bindings.h"
 
 enum { MAX_LIST_NESTING = 1000 };

@@ -1,4 +1,3 @@
-
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include <sys/stat.h>
@@ -85,22 +84,11 @@ static void push_backed(const Args *args, int field, const RtSky *sky) {
     handle_fill(args, handle, rt_sky_with_backdrop(sky, backdrop, &error), &error);
 }
 
-enum { PATH, ROTATE, STRENGTH, BACKDROP, PICTURE };
-
-/* The options may also come in a table of their own, after the path. */
-static Args read_image_args(lua_State *L) {
+static int image(lua_State *L) {
+    enum { PATH, ROTATE, STRENGTH, BACKDROP, PICTURE };
     static const Signature signature = {
         "sky.image", 3, {"path", "rotate", "strength", "backdrop", "image"}};
-    if (lua_gettop(L) != 2 || !lua_istable(L, 2)) return args_read(L, &signature);
-    Args args = args_from_table(L, &signature, 2);
-    if (arg_given(&args, PATH))
-        raise_error(L, signature.name, "the options must be given by name, as in {rotate = 90}");
-    lua_copy(L, 1, arg_slot(&args, PATH));
-    return args;
-}
-
-static int image(lua_State *L) {
-    Args args = read_image_args(L);
+    Args args = args_with_options(L, &signature);
     if (arg_given(&args, PATH) && arg_given(&args, PICTURE))
         raise_error(L, args.signature->name, "give 'path' or 'image', not both");
     double degrees = arg_number_or(&args, ROTATE, 0), strength = arg_number_or(&args, STRENGTH, 1);

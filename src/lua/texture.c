@@ -1,5 +1,4 @@
 #include "lua/bindings.h"
-#include "lua/image_texture.h"
 #include <string.h>
 
 /* NULL unless it is a texture, or a function, which one then replaces in the field's slot. */
@@ -19,15 +18,18 @@ RtPaint arg_paint(const Args *args, int field) {
     lua_State *L = args->L;
     int slot = arg_slot(args, field);
     RtPaint paint = {.texture = texture_in(args, field)};
-    if (paint.texture || (to_color(L, slot, &paint.color) && rt_finite(paint.color))) return paint;
+    if (paint.texture) return paint;
+    if (to_color(L, slot, &paint.color)) return rt_color(arg_finite(args, field, paint.color));
     if ((lua_type(L, slot) == LUA_TSTRING && strchr(lua_tostring(L, slot), '.')) ||
         handle_test(L, slot, &IMAGE))
         raise_error(L, args->signature->name,
                     "'%s' is an image or its file: make a texture of it with texture.image(...)",
                     args->signature->fields[field]);
-    if (!to_color(L, slot, &paint.color))
-        arg_mismatch(args, field, "a color, \"#rrggbb\", a number, a texture or a function");
-    return rt_color(arg_color(args, field));
+    arg_mismatch(args, field, "a color, \"#rrggbb\", a number, a texture or a function");
+}
+
+RtPaint arg_paint_or(const Args *args, int field, RtPaint fallback) {
+    return arg_given(args, field) ? arg_paint(args, field) : fallback;
 }
 
 RtPaint arg_amount_or(const Args *args, int field, double fallback) {

@@ -47,7 +47,7 @@ static int volume(lua_State *L) {
     Args args = args_read(L, &signature);
     RtShape *boundary = arg_shape(&args, BOUNDARY);
     double anisotropy = arg_number_or(&args, ANISOTROPY, 0);
-    RtPaint albedo = arg_given(&args, ALBEDO) ? arg_paint(&args, ALBEDO) : rt_amount(1);
+    RtPaint albedo = arg_paint_or(&args, ALBEDO, rt_amount(1));
     int slot = arg_slot(&args, DENSITY);
     if (lua_isfunction(L, slot) || handle_test(L, slot, &TEXTURE))
         return varying_volume(&args, boundary, albedo, anisotropy);

@@ -136,7 +136,7 @@ static void take_controls(Tracing *tracing, const RtFrame *script, int number,
                              : rt_camera_placed(&script->camera, script->width, script->height);
     frame->passes = 0;
     frame->denoise = false;
-    if (frame->time == 0) frame->time = 1e9; /* a frame with a time has short first rounds */
+    if (frame->time == 0) frame->time = 1e9; /* for the short first rounds that any time brings */
     tracing->status = (Status){
         number,
         controls->pass,
@@ -154,8 +154,8 @@ void refine(const RtFrame *frame, int number, int threads, Controls controls) {
     tracing.renderer = rt_renderer_new(threads, &tracing.error);
     for (;; wait_for_controls(-1)) {
         ssize_t size = 0;
-        while ((size = read(CONTROLS_FD, &controls, sizeof controls)) > 0)
-            continue; /* the last counts */
+        /* Of several that wait, the last counts. */
+        while ((size = read(CONTROLS_FD, &controls, sizeof controls)) > 0) continue;
         if (size == 0) abandon_run();
         take_controls(&tracing, frame, number, &controls);
         if (!tracing.renderer || !trace_view(&tracing, &controls))

@@ -12,8 +12,7 @@ typedef struct {
 Body state_json(const Session *session);
 Body value_json(const Session *session, int x, int y);
 
-/* In shown.c. One with its full size is to be kept. The other is only for a look, and made quickly.
- */
+/* In shown.c. A PNG of full size is to be kept. The other is for a look, and made quickly. */
 Body picture_png(const Session *session, bool has_full_size);
 RtPixel picture_pixel(const Session *session, int x, int y);
 

@@ -6,7 +6,6 @@
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct MHD_Connection Connection;
 typedef enum MHD_Result Outcome;

@@ -20,8 +20,7 @@ static bool read_number(const char *name, const char *text, double low, double h
     return read_numbers(text, number, 1, error) && check_range(name, *number, low, high, error);
 }
 
-/* lookfrom, lookat, vup, span, defocus_angle and focus_dist. The kind of view stays the script's.
- */
+/* lookfrom, lookat, vup, span, defocus_angle and focus_dist. The kind of view is the script's. */
 static bool set_camera(Session *session, const char *text, RtError *error) {
     double n[12];
     if (strcmp(text, "script") == 0) {

@@ -102,8 +102,8 @@ static RtFormula *compile(const Args *args, int field, const Purpose *purpose) {
 }
 
 RtFormula *arg_texture_formula(const Args *args, int field) {
-    bool is_in_c =
-        lua_iscfunction(args->L, arg_slot(args, field)); /* as noise.perlin, of p alone */
+    /* Such a one, as noise.perlin, takes p alone. */
+    bool is_in_c = lua_iscfunction(args->L, arg_slot(args, field));
     return compile(args, field,
                    &(Purpose){is_in_c ? 1 : 4, .is_color = true, .may_lie_elsewhere = true});
 }

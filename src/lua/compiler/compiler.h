@@ -134,8 +134,7 @@ Values one_value(Compiler *c, Value value);
 /* Has Lua itself call the function on top of the stack, with known arguments. */
 Values ask_lua(Compiler *c, Values arguments);
 
-/* As lua_pcall, but lack of memory is raised: it is no fault of the function's, to be compiled in.
- */
+/* As lua_pcall, but lack of memory is raised, since that is no fault of the function's. */
 bool try_call(lua_State *L, int arguments, int results);
 
 /* branch.c */

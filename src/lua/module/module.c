@@ -1,13 +1,12 @@
 /* `require "rtlua"` in a Lua that is not ours. The state owns the run, and closing it ends that. */
-#include "base/path.h"
+#include "frames/names.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
-#include <limits.h>
 #include <string.h>
 
 typedef struct {
     RunOptions options;
-    char name[NAME_MAX + 1];
+    Name name;
     Director *director;
 } Run;
 
@@ -37,8 +36,7 @@ static void adopt_script(lua_State *L, Run *run) {
     const char *script = push_script_in_arg(L);
     if (!script) script = outermost_file(L);
     if (script && strcmp(script, "-") == 0) script = NULL;
-    const char *name = script ? path_name(script) : "image";
-    snprintf(run->name, sizeof run->name, "%.*s", (int)(path_extension(name) - name), name);
+    run->name = name_of_script(script);
     files_lie_beside(L, script);
     lua_settop(L, top);
 }
@@ -68,7 +66,9 @@ static int close_run(lua_State *L) {
 /* It is older than every value of the API, so Lua finalizes it after them. */
 static Run *push_run(lua_State *L) {
     Run *run = lua_newuserdatauv(L, sizeof *run, 0);
-    *run = (Run){.options = {.name = run->name, .is_hosted = true, .checkpoint_seconds = 30}};
+    *run = (Run){.options = {.name = run->name.text,
+                             .is_hosted = true,
+                             .checkpoint_seconds = USUAL_CHECKPOINT_SECONDS}};
     lua_newtable(L);
     lua_pushcfunction(L, close_run);
     lua_setfield(L, -2, "__gc");

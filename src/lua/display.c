@@ -1,0 +1,29 @@
+/* How linear light is shown: the fields that render and image:save share. */
+#include "lua/bindings.h"
+#include <strings.h>
+
+static RtTonemap arg_tonemap(const Args *args, int field) {
+    static const char *const names[] = {"none", "neutral", "agx"}; /* in the order of RtTonemap */
+    int slot = arg_slot(args, field);
+    if (!lua_toboolean(args->L, slot)) return RT_TONEMAP_NONE;
+    for (int i = 0; i < 3 && lua_type(args->L, slot) == LUA_TSTRING; i++)
+        if (strcasecmp(lua_tostring(args->L, slot), names[i]) == 0) return (RtTonemap)i;
+    arg_mismatch(args, field, "\"none\", \"neutral\" or \"agx\"");
+}
+
+RtDisplay arg_display(const Args *args, int exposure) {
+    int gamma = exposure + 1, tonemap = exposure + 2, bits = exposure + 3,
+        slot = arg_slot(args, gamma);
+    RtDisplay display = {.exposure = arg_number_or(args, exposure, 0),
+                         .tonemap = arg_tonemap(args, tonemap)};
+    if (arg_given(args, bits)) display.bits = (int)arg_integer(args, bits, 8, 16);
+    bool srgb = lua_type(args->L, slot) == LUA_TSTRING &&
+                strcasecmp(lua_tostring(args->L, slot), "srgb") == 0;
+    if (lua_type(args->L, slot) == LUA_TNUMBER)
+        display.gamma = arg_positive(args, gamma);
+    else if (arg_given(args, gamma) && !srgb)
+        arg_mismatch(args, gamma, "a number or \"srgb\" (the only string allowed)");
+    RtError error;
+    args_check(args, rt_display_check(&display, &error), &error);
+    return display;
+}
