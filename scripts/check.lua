@@ -1,4 +1,6 @@
 -- Argument checks for the other built-in scripts, with the same messages as the C bindings give.
+---@type rtlua
+local rt = ...
 
 ---What the C side lends to these scripts, and what they add for one another.
 ---@class Support
@@ -11,7 +13,6 @@
 ---@field sorted_pairs fun(t: table): function For where order matters: under `require`, `pairs` is stock Lua's.
 ---@field save_text fun(owner: string, path: string, text: string) The file appears whole or not at all.
 ---@field color fun(owner: string, name: string, value: any): Vec3 From any way of writing a colour.
----@field vec3 fun(owner: string, name: string, value: any): Vec3
 ---@field compose_sky fun(owner: string, radiance: Radiance, backdrop: Color|false, lamps: Shapes|false): Sky
 ---@field holds fun(shape: Shape): {plane: boolean, lamp: boolean, model: boolean}
 ---@field call_texture function
@@ -58,3 +59,61 @@ end
 function support.kind(value)
   return type(value) == "userdata" and tostring(getmetatable(value)) or type(value)
 end
+
+---@param value any
+---@return boolean
+local function is_vector(value)
+  local is_triple = type(value) == "table" and #value == 3 and pcall(rt.vec3 --[[@as function]], value)
+  return (is_triple or support.kind(value) == "vec3") and rt.vec3(value) * 0 == rt.vec3.zero
+end
+
+---@param owner string
+---@param name string
+---@param value any
+---@return Vec3
+function support.vector(owner, name, value)
+  support.check(owner, name, value, is_vector(value), "a finite vec3 or a table of three numbers")
+  return rt.vec3(value)
+end
+
+---@param owner string
+---@param name string
+---@param value any
+---@return Vec3 unit
+function support.direction(owner, name, value)
+  local unit = support.vector(owner, name, value):unit()
+  if unit == rt.vec3.zero then support.fail(owner, ("'%s' must not be the zero vector"):format(name)) end
+  return unit
+end
+
+---A number for each axis, or one for all three.
+---@param owner string
+---@param name string
+---@param value any
+---@return Vec3
+function support.factors(owner, name, value)
+  if math.type(value) then return rt.vec3(support.number(owner, name, value)) end
+  support.check(owner, name, value, is_vector(value), "a number or a finite vec3")
+  return rt.vec3(value)
+end
+
+---@param owner string
+---@param name string
+---@param value any
+---@return number
+function support.size(owner, name, value)
+  support.check(owner, name, value, support.number(owner, name, value) >= 0, "0 or more")
+  return value
+end
+
+---@param owner string
+---@param name string
+---@param value any
+---@return number
+function support.count(owner, name, value)
+  support.check(owner, name, value, support.number(owner, name, value) >= 1 and value % 1 == 0, "a whole number from 1")
+  return value
+end
+
+-- What the function compiler runs in its place: see twins.lua.
+support.library.twins[is_vector] = function(value) return type(value) == "userdata" or type(value) == "table" end

@@ -99,7 +99,7 @@ function sdf.repeated(...)
   local solid, fields = support.read_solid("sdf.repeated", { "spacing", "count" }, ...)
   local spacing = support.factors("sdf.repeated", "spacing", fields.spacing)
   local counts = fields.count and support.factors("sdf.repeated", "count", fields.count)
-  for name, axis in pairs { x = vec3.right, y = vec3.up, z = vec3.backward } do
+  for name, axis in support.sorted_pairs { x = vec3.right, y = vec3.up, z = vec3.backward } do
     local count = counts and spacing[name] ~= 0 and support.count("sdf.repeated", "count", counts[name]) or math.huge
     solid = row(solid, axis, spacing[name], count)
   end

@@ -66,9 +66,7 @@ local function read_sun(fields)
   if fields.elevation or fields.azimuth then
     support.fail(OWNER, "give 'direction', or 'elevation' and 'azimuth', not both")
   end
-  local sun = support.vec3(OWNER, "direction", fields.direction):unit()
-  if sun == vec3.zero then support.fail(OWNER, "'direction' must not be the zero vector") end
-  return sun
+  return support.direction(OWNER, "direction", fields.direction)
 end
 
 function rt.sky.daylight(...)
@@ -78,8 +76,7 @@ function rt.sky.daylight(...)
   support.check(OWNER, "ground", fields.ground, ground:max(vec3.zero):min(vec3.one) == ground, "a color from 0 to 1")
   local haze = support.number(OWNER, "haze", fields.haze or 0.1)
   support.check(OWNER, "haze", haze, haze >= 0 and haze <= 1, "from 0 to 1")
-  local strength = support.number(OWNER, "strength", fields.strength or 1)
-  support.check(OWNER, "strength", strength, strength >= 0, "at least 0")
+  local strength = support.size(OWNER, "strength", fields.strength or 1)
 
   local above, height = scattered_light(sun, HAZE * haze), math.max(sun.y, 0)
   local risen = rt.ease.smooth(0.5 + sun.y / math.rad(0.53))

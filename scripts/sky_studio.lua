@@ -52,8 +52,7 @@ end
 function rt.sky.studio(...)
   local fields = support.read_arguments(OWNER, 0, { "rotate", "strength", "backdrop" }, ...)
   local rotate = support.number(OWNER, "rotate", fields.rotate or 0)
-  local strength = support.number(OWNER, "strength", fields.strength or 1)
-  support.check(OWNER, "strength", strength, strength >= 0, "at least 0")
+  local strength = support.size(OWNER, "strength", fields.strength or 1)
   local sweep = support.color(OWNER, "backdrop", fields.backdrop or BACKDROP)
   local boxes, back = {}, support.bearing(180 + rotate, 0)
   for i, box in ipairs(BOXES) do boxes[i] = soft_box(box, rotate) end

@@ -33,14 +33,11 @@ static int read_arguments(lua_State *L) {
 }
 
 /* Takes an owner, a field's name and its value. */
-static int read_field(lua_State *L, RtVec3 (*read)(const Args *, int)) {
+static int read_color(lua_State *L) {
     Signature signature = {luaL_checkstring(L, 1), 1, {luaL_checkstring(L, 2)}};
     lua_settop(L, 3);
-    return push_vec3(L, read(&(Args){L, &signature, 3}, 0));
+    return push_vec3(L, arg_color(&(Args){L, &signature, 3}, 0));
 }
-
-static int read_color(lua_State *L) { return read_field(L, arg_color); }
-static int read_vec3(lua_State *L) { return read_field(L, arg_vec3); }
 
 static int holds(lua_State *L) {
     RtHolds found = rt_shape_holds(check_self(L, &SHAPE));
@@ -96,7 +93,6 @@ static void push_support(lua_State *L) {
         {"compose_sky", compose_sky},
         {"holds", holds},
         {"color", read_color},
-        {"vec3", read_vec3},
         {"expect_frames", expect_frames},
         {"end_film", end_film},
         {"sorted_pairs", sorted_pairs},

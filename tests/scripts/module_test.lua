@@ -81,6 +81,22 @@ t.test("functions, built-in scripts and files beside the script give the command
   t.equal(t.files(), "b/exact.pfm b/labels.json b/scene.png part.obj")
 end)
 
+-- Stock Lua's order of keys differs from run to run, and here it is the worst.
+t.test("no built-in script builds a scene in the order of pairs", function()
+  same_files [[
+    if rt.finish then
+      local stock = pairs
+      function pairs(list)
+        local keys = {}
+        for key in stock(list) do keys[#keys + 1] = key end
+        table.sort(keys, function(a, b) return tostring(a) > tostring(b) end)
+        return coroutine.wrap(function() for _, key in ipairs(keys) do coroutine.yield(key, list[key]) end end)
+      end
+    end
+    local balls = rt.sdf.repeated(rt.sdf.sphere(0.1), { 0.3, 0.4, 0.5 }, 3)
+    rt.render { world = rt.sdf { balls, -1, 1 }:translate { 0, 0, -2 }, width = 8, samples = 1 }]]
+end)
+
 t.test("the denoiser gives the command's bytes", function()
   if not os.getenv("RTLUA_OIDN") then return print("RTLUA_OIDN is not set, so denoising is skipped") end
   same_files 'rt.render { world = rt.sphere({ 0, 0, -2 }, 1), width = 24, samples = 2, denoise = true }'
