@@ -8,7 +8,7 @@ t.test("the output is named after the script, in the working directory", functio
   t.write("scenes/my scene.v2.lua", SCENE)
   local run = t.succeeds("'scenes/my scene.v2.lua'")
   t.equal(t.files(), "my scene.v2.png scenes/my scene.v2.lua")
-  assert(run.err:find("^wrote my scene%.v2%.png %(40x20, 4 samples%) in [%d.]+ s\n$"), run.err)
+  assert(t.said(run):find("^wrote my scene%.v2%.png %(40x20, 4 samples%) in [%d.]+ s\n$"), run.err)
   t.equal(run.out, "")
   t.equal(t.succeeds("-q 'scenes/my scene.v2.lua'").err, "")
 end)

@@ -57,15 +57,25 @@ function t.wait_until(condition)
   return ("n=0; until %s || [ $((n += 1)) -gt 6000 ]; do sleep 0.01; done"):format(condition)
 end
 
--- Starts rtlua, and sends it a signal once the shell condition holds. `.seconds` is how long it then took to end.
+-- Starts rtlua, and sends it a signal once the shell condition holds. `.seconds` is the processor time that it then
+-- took to end, which a busy machine does not lengthen.
 function t.interrupt(words, condition, signal)
-  local run = t.shell(([["$RTLUA" %s & job=$!; %s; sent=$(date +%%s%%N); kill -%s $job
-    wait $job; status=$?; echo "$(($(date +%%s%%N) - sent)) ns"; exit $status]])
+  local run = t.shell(([["$RTLUA" %s & job=$!; %s
+    kill -STOP $job; read -r own < /proc/$job/stat; read -r before < /proc/$$/stat; kill -%s $job; kill -CONT $job
+    wait $job; status=$?; read -r after < /proc/$$/stat; echo "|$own|$before|$after"; exit $status]])
     :format(words, t.wait_until(condition), signal or "TERM"))
-  local out, nanoseconds = run.out:match("^(.-)(%d+) ns\n$")
-  run.out, run.seconds = out, tonumber(nanoseconds) / 1e9
+  local out, own, before, after = run.out:match("^(.*)|(.*)|(.*)|(.*)\n$")
+  -- See proc(5): fields 14 and 15 are a process's hundredths of a second, and 16 and 17 those of its ended children.
+  local function ticks(stat, field)
+    local user, system = stat:match("%)" .. (" %S+"):rep(field - 3) .. " (%d+) (%d+)")
+    return user + system
+  end
+  run.out, run.seconds = out, (ticks(after, 16) - ticks(before, 16) - ticks(own, 14)) / 100
   return run
 end
+
+-- What a run said, without the lines of progress that only a slow one has.
+function t.said(run) return (run.err:gsub("[^\n]*: %d+%%[^\n]*\n", "")) end
 
 -- The paths of each picture that a run with "--stats -" traced.
 function t.traced(run)

@@ -39,7 +39,7 @@ end)
 t.test("a signal while tracing leaves the picture so far and a checkpoint, and pcall cannot go on", function()
   t.write("s.lua", "while true do pcall(function() " .. ENDLESS .. " end) end")
   t.write("a.png", "the old picture")
-  local run = t.interrupt("s.lua --checkpoint 0.05", "[ -e a.png.checkpoint ]", "INT")
+  local run = t.interrupt("s.lua -j 1 --checkpoint 0.05", "[ -e a.png.checkpoint ]", "INT")
   t.equal(run.status, 130)
   assert(run.seconds < 1, run.seconds)
   t.contains(run.err, "the picture so far is a.png.partial.png")
@@ -52,6 +52,23 @@ t.test("a signal while tracing leaves the picture so far and a checkpoint, and p
   t.equal(t.files(), "a.png s.lua")
 end)
 
+-- Runs s.lua in broken/ until it gets to its end, in lives that grow. Returns whether one took up a checkpoint.
+local function kill_again_and_again(life)
+  local kills, has_gone_on = 0, false
+  t.shell("rm -rf broken; mkdir broken")
+  repeat
+    local limit = ("timeout --foreground -s %s %.4f")
+      :format(kills % 3 == 2 and "TERM" or "KILL", 0.001 + life * (0.5 + math.random()))
+    -- An ffmpeg that outlives the run has descriptor 3, so that it is waited for.
+    local run = t.shell("cd broken; " .. limit .. ' "$RTLUA" -j 1 ../s.lua --resume --checkpoint 0.004 3>&1')
+    assert(run.status == 0 or run.status == 124 or run.status == 137, run.err)
+    assert(not run.err:find("tracing it again") and not run.err:find("afresh"), run.err)
+    has_gone_on = has_gone_on or run.err:find("going on from")
+    life, kills = life * 1.2, kills + 1
+  until run.status == 0
+  return has_gone_on
+end
+
 t.test("a run that is killed at random points resumes to the same bytes", function()
   t.write("s.lua", [[
     local world = { sphere({ 0, -101, -2 }, 100) }
@@ -59,23 +76,16 @@ t.test("a run that is killed at random points resumes to the same bytes", functi
       world[#world + 1] = sphere(vec3.random(-1, 1) - vec3(0, 0, 2), 0.5, material.metal(vec3.random(), 0.3))
       render { world = world, width = 32, samples = 4000, output = { "f##.pfm", "f##.png", "film.mp4" } }
     end]])
-  local timed = t.shell([[mkdir whole broken; cd whole; start=$(date +%s%N)
+  local timed = t.shell([[mkdir whole; cd whole; start=$(date +%s%N)
     "$RTLUA" -j 1 ../s.lua --frames 1-4 && echo $(($(date +%s%N) - start)) && "$RTLUA" ../s.lua --resume]])
   t.equal(timed.status, 0)
-  -- The first lives are short beside the whole, on any machine. They grow, so that one reaches the end.
-  local life, kills, from_checkpoints = tonumber(timed.out) / 1e9 / 12, 0, 0
-  repeat
-    local limit = ("timeout --foreground -s %s %.4f")
-      :format(kills % 3 == 2 and "TERM" or "KILL", life * (0.5 + math.random()))
-    local run = t.shell("cd broken; " .. limit .. ' "$RTLUA" -j 1 ../s.lua --resume --checkpoint 0.004')
-    assert(run.status == 0 or run.status == 124 or run.status == 137, run.err)
-    assert(not run.err:find("tracing it again") and not run.err:find("afresh"), run.err)
-    if run.err:find("going on from") then from_checkpoints = from_checkpoints + 1 end
-    life, kills = life * 1.2, kills + 1
-  until run.status == 0
-  print(("killed %d times, and went on from %d checkpoints"):format(kills - 1, from_checkpoints))
-  assert(from_checkpoints > 0)
-  t.equal(t.contents("broken"), t.contents("whole"))
+  -- The machine's pace may change, so that no kill falls within a frame. Then it starts again with shorter lives.
+  for attempt = 1, 10 do
+    local has_gone_on = kill_again_and_again(tonumber(timed.out) / 1e9 / 12 / attempt)
+    t.equal(t.contents("broken"), t.contents("whole"))
+    if has_gone_on then return end
+  end
+  error("no run went on from a checkpoint")
 end)
 
 local function write_hundred(in_frame_90)
@@ -92,7 +102,8 @@ end
 
 t.test("a script error in frame 90 leaves 89 frames for --resume", function()
   write_hundred("error 'a typo'")
-  t.equal(t.fails("s.lua", "").err, "rtlua: s.lua:2: a typo\n89 frames are finished, and --resume will keep them\n")
+  local said = t.said(t.fails("s.lua", ""))
+  t.equal(said, "rtlua: s.lua:2: a typo\n89 frames are finished, and --resume will keep them\n")
   write_hundred("")
   check_89_are_kept("")
   t.equal(t.shell("ls -A").out, "s.lua\ns.mp4\n")
