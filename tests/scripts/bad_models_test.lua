@@ -52,7 +52,7 @@ t.test("a face needs its vertices, and they must be numbers", function()
   refused("a.obj", files.obj(nil, { { 1, 2, 9 } }), "out of range")
   refused("a.ply", files.ply("<", nil, { { 1, 2, 9 } }), "a face has the vertex 8, but there are only 5")
   refused("b.ply", files.ply("<", { { 0 / 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } }, { { 1, 2, 3 } }), "NaN")
-  refused("b.obj", "v 0,5 1 1\n" .. files.obj(), "line 1")
+  refused("b.obj", "v 1,000.5 1 1\n" .. files.obj(), "line 1")
 end)
 
 t.test("a model past a limit is refused unread", function()

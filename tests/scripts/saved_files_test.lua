@@ -1,4 +1,5 @@
--- Scripts, paths and colours as people save, paste and type them.
+-- Scripts, paths, colours and models as people save, paste and type them.
+local files = require "model_files"
 local t = require "harness"
 
 local CLEAN = '-- café\nlocal a = 1 -- one\nlocal text = [[x\ny]]\nprint(a - 2, "ok", #text)\n'
@@ -27,10 +28,13 @@ t.test("a script runs the same however it was saved, and keeps its line numbers"
     with("one", ("long"):rep(5000)),
   } do
     t.write("s.lua", saved)
-    for words in pairs(WAYS) do t.equal(t.succeeds(words).out, "-1\tok\t3\n") end
-    t.write("s.lua", (saved:gsub("print", "prnt")))
-    t.fails("s.lua", "s.lua:5: ")
+    local printed
+    local function keep(...) printed = debug.getinfo(2, "l").currentline .. ": " .. table.concat({ ... }, " ") end
+    assert(loadfile(t.folder .. "/s.lua", "t", { print = keep }))()
+    t.equal(printed, "5: -1 ok 3")
   end
+  t.write("s.lua", "#!/usr/bin/env rtlua" .. with("\n", "\r"))
+  for words in pairs(WAYS) do t.equal(t.succeeds(words).out, "-1\tok\t3\n") end
 end)
 
 local function utf16(order) return (with("é", "e"):gsub(".", order == "<" and "%0\0" or "\0%0")) end
@@ -60,8 +64,12 @@ t.test("what is not Lua is named, with its line", function()
     { with('"ok"', [["textures\xmas.png"]]), 5, "write a path with /" },
   } do
     t.write("s.lua", case[1])
-    for words, name in pairs(WAYS) do t.contains(t.fails(words, case[3]).err, ("%s:%d: "):format(name, case[2])) end
+    local _, problem = loadfile(t.folder .. "/s.lua")
+    t.contains(problem, ("s.lua:%d: "):format(case[2]))
+    t.contains(problem, case[3])
   end
+  t.write("s.lua", with('"ok"', "“ok”"))
+  for words, name in pairs(WAYS) do t.contains(t.fails(words, "a curly quote").err, name .. ":5: ") end
   t.fails("-e 'print(“ok”)'", "a curly quote")
 end)
 
@@ -123,6 +131,11 @@ t.test("a colour may be as short as in CSS, and have spaces around it", function
   end
 end)
 
+local TRIANGLE = "mtllib a.mtl\nusemtl m\nv -9.5 -9.5 -1\nv 9.5 -9.5 -1\nv 0 9.5 -1\nf 1 2 3\n"
+local SHOW_ALBEDO = [[
+  local picture = render { world = model "a.obj", width = 4, samples = 1, passes = { "albedo" }, output = false }
+  print(("%.0f %.0f %.0f"):format((picture:pass("albedo"):get(2, 1) * 100):unpack()))]]
+
 -- Runs a script whose C library writes and reads a half as 0,5.
 local function with_decimal_comma(code)
   t.write("characters", "<code_set_name> ASCII\n<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n")
@@ -136,6 +149,50 @@ end
 t.test("numbers in files have a point in any locale", function()
   t.write("a.hdr", "#?RADIANCE\nEXPOSURE=2.5\n\n-Y 1 +X 1\n\160\160\160\131")
   t.equal(with_decimal_comma('print(image.load("a.hdr"):get(1, 1).r)'), "2,0\n")
+  t.write("a.obj", TRIANGLE)
+  t.write("a.mtl", "newmtl m\nKd 0.75 0.5 0.25\nKs 0\n")
+  t.equal(with_decimal_comma(SHOW_ALBEDO), "75 50 25\n")
+end)
+
+t.test("a model may have decimal commas", function()
+  local vertices, faces = { { -0.5, 0, 0 }, { 1.25, 0, 0 }, { 0, 2.5, 0 } }, { { 1, 2, 3 } }
+  for name, text in pairs { ["b.obj"] = files.obj(vertices, faces), ["b.ply"] = files.ply(nil, vertices, faces) } do
+    t.write(name, (text:gsub("%.([25])", ",%1")))
+    t.contains(t.read(name), "1,25")
+    local low, high = model(t.folder .. "/" .. name):bounds()
+    t.near(low, { -0.5, 0, 0 })
+    t.near(high, { 1.25, 2.5, 0 })
+  end
+  t.write("s.lua", SHOW_ALBEDO)
+  t.write("a.obj", TRIANGLE)
+  t.write("a.mtl", "newmtl m\nKd 1 0,5 2,5e-1# orange\nKs 0\n")
+  local run = t.succeeds("-q s.lua")
+  t.equal(run.out .. run.err, "100 50 25\n")
+  for _, numbers in ipairs { "1,0,0", "1, 0, 0", "0.5, 0.5, 0" } do
+    t.write("a.mtl", "newmtl m\nKd " .. numbers)
+    t.contains(t.succeeds("-q s.lua").err, ("the material 'm' has '%s' for Kd"):format(numbers))
+  end
+end)
+
+t.test("what was saved in place of a model is named", function()
+  local pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
+  local function refused(name, bytes, cause)
+    t.write(name, bytes)
+    t.raises(cause, model, t.folder .. "/" .. name)
+  end
+  for _, extension in ipairs { "obj", "ply", "stl", "glb", "fbx" } do
+    refused("a." .. extension, pointer, "it is a Git LFS pointer")
+    refused("a." .. extension, "\n\n<!doctype html>\n<html>", "it is a web page")
+    refused("a." .. extension, "PK\3\4\20\0" .. ("x"):rep(99), "it is a ZIP archive")
+  end
+  refused("a.blend", "BLENDER-v304", "export a GLB")
+  refused("a.step", "ISO-10303-21;\nHEADER;\n", "a STEP file")
+  refused("a.mtl", "newmtl m\n", "give the OBJ")
+  refused("a.obj", "v\u{A0}0 0 0\n", "line 1 is damaged or cut short: it has a no-break space")
+  t.write("a.mtl", pointer)
+  refused("a.obj", TRIANGLE, "a.mtl' is a Git LFS pointer")
+  t.write("a.bin", pointer)
+  refused("a.gltf", files.gltf { uri = "a.bin" }, "a.bin' is a Git LFS pointer")
 end)
 
 t.finish()

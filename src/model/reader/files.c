@@ -1,6 +1,7 @@
 /* Finding the files that a model names, which was often written on another kind of machine. */
 #include "base/confined.h"
 #include "base/path.h"
+#include "model/reader/kinds.h"
 #include "model/reader/text.h"
 #include "rtlua/model.h"
 #include <ctype.h>
@@ -39,6 +40,7 @@ Content read_content(Reader *reader, const char *path) {
         give_up(reader, "'%s': %s", path, strerror(errno));
     }
     fclose(stream);
+    refuse_lfs_pointer(reader, path, content);
     return content;
 }
 

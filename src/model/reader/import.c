@@ -1,5 +1,6 @@
 /* Has Assimp parse a file. It opens none itself, but asks for each. */
 #include "model/reader/import.h"
+#include "model/reader/kinds.h"
 #include "model/reader/text.h"
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -74,7 +75,8 @@ static void close_file(struct aiFileIO *io, struct aiFile *file) {
     free(file);
 }
 
-static _Noreturn void explain(Reader *reader, const char *said) {
+static _Noreturn void explain(Reader *reader, Content file, const char *said) {
+    refuse_other_kinds(reader, file);
     if (starts_with(said, "No suitable reader"))
         give_up(reader, "not a model in a known format, such as OBJ, PLY, STL, glTF or GLB");
     if (strstr(said, "bad_alloc") || strstr(said, "bad_array_new_length"))
@@ -89,6 +91,6 @@ const AiScene *import_scene(Reader *reader, const char *name, Content file) {
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     const AiScene *scene =
         aiImportFileExWithProperties(name, aiProcess_GenUVCoords, &shelf.io, settings);
-    if (!scene) explain(reader, aiGetErrorString());
+    if (!scene) explain(reader, file, aiGetErrorString());
     return scene;
 }

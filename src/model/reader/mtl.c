@@ -66,9 +66,20 @@ static const struct {
             {"map_d", SLOT_ALPHA},      {"norm", SLOT_NORMAL},      {"map_Kn", SLOT_NORMAL},
             {"map_Bump", SLOT_BUMP},    {"bump", SLOT_BUMP}};
 
-static void read_value(Draft *draft, const char *keyword, char *line) {
+static bool takes_numbers(const char *keyword) {
+    char word[16];
+    snprintf(word, sizeof word, " %s ", keyword);
+    return strcasestr(" Kd Ke Pc Ka Ks Tf Pcr Ni Ns Pr Pm d Tr illum ", word) != NULL;
+}
+
+static void read_value(Reader *reader, Draft *draft, const char *keyword, char *line) {
+    if (!draft->name || !takes_numbers(keyword)) return;
+    line[strcspn(line, "#")] = '\0';
     double n[3];
     int count = take_numbers(&line, n, 3);
+    if (count < 3 && *line)
+        send_text(reader, RECORD_WARNING, "the material '%s' has '%s' for %s, where numbers belong",
+                  draft->name, line, keyword);
     if (count == 0) return;
     RtVec3 value = count == 3 ? rt_vec3(n[0], n[1], n[2]) : rt_splat(n[0]);
     Input *inputs = draft->look.inputs;
@@ -157,7 +168,7 @@ void read_mtl(Reader *reader, const char *path) {
         size_t map = 0;
         while (map < COUNT_OF(MAPS) && !is(keyword, MAPS[map].keyword)) map++;
         if (map == COUNT_OF(MAPS))
-            read_value(&draft, keyword, line);
+            read_value(reader, &draft, keyword, line);
         else
             read_map(reader, path, &draft.look.inputs[MAPS[map].slot], MAPS[map].slot, line);
     }

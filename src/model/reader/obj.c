@@ -112,7 +112,7 @@ static void add_vector(Obj *obj, const char *keyword, char *line) {
     if (!keyword[1] && obj->has_colors) kept = 6;
     add_text(obj->reader, &obj->out, keyword);
     for (size_t i = 0; i < kept; i++) {
-        const char *word = i >= 3 && words < 6 ? "1" : take_word(&line);
+        const char *word = i >= 3 && words < 6 ? "1" : take_numeral(&line);
         if (!is_numeral(word)) reject_line(obj, "it must hold numbers");
         add_text(obj->reader, &obj->out, *word == '.' || !*word ? " 0" : " ");
         add_text(obj->reader, &obj->out, word);
@@ -122,6 +122,7 @@ static void add_vector(Obj *obj, const char *keyword, char *line) {
 
 static void read_line(Obj *obj, char *line, bool is_last) {
     const char *keyword = take_word(&line);
+    if (*keyword != '#' && strstr(keyword, "\u00A0")) reject_line(obj, "it has a no-break space");
     if (obj->reader->wants_looks && strcmp(keyword, "usemtl") == 0) use_material(obj, line);
     if (obj->reader->wants_looks && strcmp(keyword, "mtllib") == 0) read_libraries(obj, line);
     line[strcspn(line, "#")] = '\0';

@@ -113,7 +113,7 @@ static bool copy_text(Ply *ply, const Element *element, Content *rest) {
     const Property *properties = element->properties.items;
     for (size_t i = 0; i < element->properties.count; i++)
         for (long words = 1, done = 0; done < words; done++) {
-            const char *word = take_word(&line);
+            const char *word = take_numeral(&line);
             if (!*word && rest->size == 0) return false;
             if (!*word)
                 give_up(ply->reader, "it is damaged: a %s has too few numbers", element->name);

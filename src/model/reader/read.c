@@ -2,6 +2,7 @@
 #include "model/reader/read.h"
 #include "base/path.h"
 #include "model/reader/import.h"
+#include "model/reader/kinds.h"
 #include "model/reader/text.h"
 #include <stdlib.h>
 #include <strings.h>
@@ -32,6 +33,7 @@ static void send_model(Reader *reader) {
     const char *extension = extension_of(reader, file), *name = path_name(reader->path);
     for (const Mender *mender = MENDERS; mender < MENDERS + COUNT_OF(MENDERS); mender++) {
         if (strcasecmp(extension, mender->extension) != 0) continue;
+        refuse_other_kinds(reader, file);
         reader->format = mender->format;
         file = mender->mend(reader, file);
         name = must(reader, format_text(&reader->error, "model%s", mender->extension));

@@ -39,8 +39,23 @@ char *take_word(char **line) {
     return word;
 }
 
+/* Some exporters write numbers in their user's locale. Blanks part the numbers in these formats, so
+ * a lone comma between digits can only be a decimal one. */
+static void mend_decimal_comma(char *word) {
+    char *comma = word + strspn(word, "+-0123456789");
+    if (comma == word || comma[0] != ',' || comma[1] < '0' || comma[1] > '9') return;
+    const char *end = comma + 1 + strspn(comma + 1, "+-0123456789eE");
+    if (!*end || is_blank(*end)) *comma = '.';
+}
+
+const char *take_numeral(char **line) {
+    mend_decimal_comma(*line);
+    return take_word(line);
+}
+
 int take_numbers(char **line, double *numbers, int most) {
     for (int count = 0; count < most; count++) {
+        mend_decimal_comma(*line);
         char *end = NULL;
         double number = strtod(*line, &end);
         if (end == *line || (*end && !is_blank(*end))) return count;

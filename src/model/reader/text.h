@@ -21,6 +21,9 @@ char *take_line(Content *rest);
 /* Takes a word and the blanks after it off a line. It is empty if there is none. */
 char *take_word(char **line);
 
+/* The same where a number is expected. A decimal comma becomes a point. */
+const char *take_numeral(char **line);
+
 /* Takes words off a line while they are numbers, and returns how many. */
 int take_numbers(char **line, double *numbers, int most);
 
