@@ -85,8 +85,7 @@ static void write_node(Writer *writer, size_t index) {
         Box box = writer->collapse->tree->nodes[children[i]].box;
         write_column(node + i, width, box, enlist(writer, children[i], pending.depth + 1));
     }
-    for (uint32_t i = count; i < width; i++)
-        write_column(node + i, width, box_empty(), ref_make(KIND_NONE, 0));
+    for (uint32_t i = count; i < width; i++) write_column(node + i, width, box_empty(), NO_SHAPE);
     /* Nodes are written level by level, so the last is the deepest. */
     writer->bvh->stack_size = 1 + pending.depth * width;
 }
@@ -113,7 +112,7 @@ static bool write_trees(Bvh *bvh, const Collapse *collapse, const BinaryPlan *pl
 
 bool bvh_build(Bvh *bvh, BvhItem *items, uint32_t count, uint32_t divide, uint32_t width,
                int threads, RtError *error) {
-    *bvh = (Bvh){.roots = {ref_make(KIND_NONE, 0), ref_make(KIND_NONE, 0)}, .stack_size = 1};
+    *bvh = (Bvh){.roots = {NO_SHAPE, NO_SHAPE}, .stack_size = 1};
     if (count == 0) return true;
     BinaryPlan plan = {items, count, divide, width, threads};
     BinaryTree tree = {0};

@@ -3,9 +3,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "kernel/flat/model.h"
+#include "kernel/flat/tree.h"
 #include "math/box.h"
-#include <stddef.h>
 
 enum { BVH_MAX_WIDTH = 16 };
 
@@ -29,7 +28,7 @@ typedef struct {
 } BvhLeaf;
 
 typedef struct {
-    Cell *nodes; /* laid out as kernel/flat/model.h says */
+    Cell *nodes; /* laid out as kernel/flat/tree.h says */
     BvhLeaf *leaves;
     size_t node_count, leaf_count, leaf_rows;
     Ref roots[2];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/space.h"
-#include "kernel/flat/world.h"
+#include "kernel/flat/view.h"
 #include "rtlua/render.h"
 
 bool view_compile(FlatView *view, const RtFrame *frame, const Space *space, RtError *error);

@@ -5,7 +5,8 @@
 #pragma once
 
 #include "device/adaptive.h"
-#include "kernel/flat/world.h"
+#include "kernel/flat/work.h"
+#include "math/float4.h"
 
 typedef struct {
     RtImage *image; /* the mean of each pixel's samples so far, so premultiplied by alpha */

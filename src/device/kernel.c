@@ -2,6 +2,7 @@
 #include "device/kernel.h"
 #include "kernel/cast.h"
 #include "kernel/integrator.h"
+#include "kernel/lights/sky_probe.h"
 #include "kernel/passes.h"
 
 #define DEFINE_KERNEL(isa)                                                                         \

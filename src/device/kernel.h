@@ -2,7 +2,10 @@
 #pragma once
 
 #include "base/error.h"
+#include "kernel/flat/view.h"
+#include "kernel/flat/work.h"
 #include "kernel/flat/world.h"
+#include "math/float4.h"
 #include <stddef.h>
 
 typedef struct {

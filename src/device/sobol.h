@@ -1,7 +1,7 @@
 /* Owen-scrambled Sobol points, for the kernel's sampler. */
 #pragma once
 
-#include "kernel/flat/world.h"
+#include "kernel/flat/work.h"
 
 /* For `count` samples of each pixel from the index `first` on. */
 void sobol_deal(Decks *decks, uint32_t seed, int first, int count);

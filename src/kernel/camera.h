@@ -1,6 +1,7 @@
+/* The rays that leave the camera. */
 #pragma once
 
-#include "kernel/flat/world.h"
+#include "kernel/flat/view.h"
 #include "kernel/warp.h"
 
 INLINE Vecs across_view(const FlatCamera *camera, Floats right, Floats up) {

@@ -1,39 +1,27 @@
-/* The path tracer. All the paths of a batch take each bounce together, and after each stage those
- * that go on are packed to the front of the queue, so the lanes stay full. */
+/* The path tracer. The light that comes back along a ray is what the surface at its end gives off,
+ * plus what that surface reflects of the light that reaches it:
+ *
+ *     L(ray) = emitted + the integral over directions of BSDF * cosine * L(next ray)
+ *
+ * A path estimates the integral from one direction, drawn at random, and keeps the product of
+ * BSDF * cosine / density so far as its weight. Small lights are seldom met that way, so it also
+ * aims a shadow ray at one.
+ *
+ * All the paths of a batch take each bounce together, and after each stage those that go on are
+ * packed to the front of the queue, so the lanes stay full. Start at trace_batch, at the end. */
 #pragma once
 
-#include "kernel/camera.h"
+#include "kernel/batch.h"
 #include "kernel/catcher/catcher.h"
 #include "kernel/lights/direct.h"
+#include "kernel/lights/shadows.h"
 #include "kernel/lights/sky.h"
 
 /* Paths whose weight has fallen below this play roulette. Higher is faster, and noisier. */
 #define ROULETTE_WEIGHT 0.125F
 
-/* Exact for the small numbers of a batch, and vectors have no integer division. */
-INLINE Words quotient(Words a, uint32_t b) { return to_words((to_floats(a) + 0.5F) / (float)b); }
-
-/* Slots run through the samples of one pixel, then of the next. */
-static void start_paths(const FlatWorld *world, const FlatView *view, const Batch *batch,
-                        Workspace *space) {
-    uint32_t count = batch->pixel_count * batch->samples;
-    space->paths.decks = batch->decks;
-    space->paths.aims = world->lights.count || view->sky.table.rows || view->sky.pixels;
-    for (uint32_t at = 0; at < count; at += LANES) {
-        Paths paths = {.slot = lane_numbers() + at, .weight = grey(splat(1))};
-        Words number = quotient(paths.slot, batch->samples),
-              pixel = gather_words(batch->pixels, number);
-        paths.sampler = sampler_start(batch->decks, pixel, paths.slot - number * batch->samples);
-        paths.rays =
-            camera_rays(view, to_floats(pixel & 0xFFFF), to_floats(pixel >> 16), paths.sampler);
-        if (world->moves) paths.time = sample_square(paths.sampler, 0, FOR_FOG_AND_TIME).v;
-        store_paths(world, &space->paths, at, &paths, (1U << LANES) - 1);
-    }
-    space->paths.rays.count = count;
-    memset(space->light, 0, count * sizeof *space->light);
-}
-
-/* It takes the number that the next ray would have for its time, as only the first needs one. */
+/* For passing surfaces that have an alpha. It takes the number that the next ray would have for its
+ * time, as only the first needs one. */
 APART void draw_for_sheets(PathQueue *queue, uint32_t depth) {
     for (uint32_t at = 0; at < queue->rays.count; at += LANES)
         store(&queue->rays.stamina[at],
@@ -43,9 +31,11 @@ APART void draw_for_sheets(PathQueue *queue, uint32_t depth) {
 INLINE void find_next_hits(const FlatWorld *world, const Batch *batch, uint32_t depth,
                            Workspace *space) {
     if (has_sheets(world)) draw_for_sheets(&space->paths, depth);
-    find_path_hits(world, flock_of(space), &space->paths.rays, depth == 0 ? batch->samples : 0);
+    find_hits(world, flock_of(space), &space->paths.rays, depth == 0 ? batch->samples : 0,
+              SHEETS_BY_CHANCE);
 }
 
+/* Each ray draws the optical depth that it gets through. If the fog has more, that is its hit. */
 static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space) {
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; at < queue->rays.count; at += LANES)
@@ -57,22 +47,7 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
     find_fog_hits(world, flock_of(space), &queue->rays);
 }
 
-/* For camera rays. One that meets something covers its share of the pixel, which is the fourth
- * number of its slot. One that does not covers what a catcher's shadow took from it, and is left
- * with no weight, so the sky adds nothing. */
-APART void note_coverage(Workspace *space) {
-    PathQueue *queue = &space->paths;
-    for (uint32_t at = 0; at < queue->rays.count; at++) {
-        float clear = 0;
-        for (int i = 0; i < 3 && queue->rays.shape[at] == NO_SHAPE; i++) {
-            clear += queue->weight[i][at];
-            queue->weight[i][at] = 0;
-        }
-        space->light[queue->slot[at]][3] = 1 - clear / 3;
-    }
-}
-
-/* A path whose ray hit nothing ends in the sky. */
+/* A path whose ray hit nothing takes the light of the sky and the suns, and ends. */
 static void end_missed_paths(const FlatWorld *world, const FlatSky *sky, Workspace *space) {
     if (!is_gradient(sky)) light_missed_paths(sky, space);
     PathQueue *queue = &space->paths;
@@ -99,6 +74,24 @@ INLINE Mask play_roulette(Paths *paths, Mask live, uint32_t depth) {
     return live & (sample_square(paths->sampler, depth, FOR_LIGHT_AND_ROULETTE).v < chance);
 }
 
+INLINE void take_emission(const FlatWorld *world, const Paths *paths, const Shading *hit,
+                          Floats distance, Mask live, Workspace *space) {
+    Mask emits = live & hit_glows(hit);
+    if (!any(emits)) return;
+    Vecs radiance = emitted_light(&world->lights, paths, hit, distance, emits);
+    add_light(space, paths->slot, emits, mul(paths->weight, radiance));
+}
+
+/* Mirrors and clear glass aim at nothing: they pass on light from one direction only. */
+INLINE void aim_shadow_rays(const FlatWorld *world, const FlatSky *sky, const Paths *paths,
+                            const Shading *hit, Mask live, uint32_t depth, Workspace *space) {
+    Mask rough = live & material_is_rough(&hit->materials);
+    if (world->lights.count && any(rough))
+        aim_at_lights(world, paths, hit, rough, depth, &space->shadows);
+    if (sky->table.rows && any(rough))
+        aim_at_sky(world, sky, *paths, hit, rough, depth, &space->skyward);
+}
+
 INLINE void bounce(const Shading *hit, uint32_t depth, bool aims, Paths *paths) {
     Draw next = hit_sample(hit, paths->rays.direction, paths->sampler, depth, aims);
     paths->rays = leave_surface(&hit->surface, next.direction);
@@ -118,33 +111,14 @@ static void scatter_paths(const FlatWorld *world, const FlatSky *sky, uint32_t d
         Mask live = lanes_in_use(at, count);
         const Shading *hit = shading_at(world, &queue->rays, at, registers_of(space), hits);
         Paths paths = load_paths(world, queue, at);
-        Mask emits = live & hit_glows(hit);
-        if (any(emits)) {
-            Vecs radiance =
-                emitted_light(&world->lights, &paths, hit, load(&queue->rays.distance[at]), emits);
-            add_light(space, paths.slot, emits, mul(paths.weight, radiance));
-        }
+        take_emission(world, &paths, hit, load(&queue->rays.distance[at]), live, space);
         if (last) continue;
-        Mask rough = live & material_is_rough(&hit->materials);
-        if (world->lights.count && any(rough))
-            aim_at_lights(world, &paths, hit, rough, depth, &space->shadows);
-        if (sky->table.rows && any(rough))
-            aim_at_sky(world, sky, paths, hit, rough, depth, &space->skyward);
+        aim_shadow_rays(world, sky, &paths, hit, live, depth, space);
         bounce(hit, depth, queue->aims, &paths);
-        kept = store_paths(
-            world, queue, kept, &paths,
-            bits_of(play_roulette(&paths, live & ~material_emits(&hit->materials), depth)));
+        Mask go_on = play_roulette(&paths, live & ~material_emits(&hit->materials), depth);
+        kept = store_paths(world, queue, kept, &paths, bits_of(go_on));
     }
     queue->rays.count = kept;
-}
-
-/* In sample order, so the rounding is the same however the paths were shuffled. */
-static void sum_samples(const Batch *batch, const Float4 *light, Float4 *sums) {
-    for (uint32_t pixel = 0; pixel < batch->pixel_count; pixel++) {
-        Float4 sum = {0};
-        for (uint32_t sample = 0; sample < batch->samples; sample++) sum += *light++;
-        sums[pixel] = sum;
-    }
 }
 
 /* Gives the sum of each pixel's samples, and returns the number of rays. */

@@ -43,7 +43,6 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
         const Shading *hit = shading_at(world, &queue->rays, at, registers_of(space), hits);
         Paths paths = load_paths(world, queue, at);
         Mask seen = lanes_in_use(at, count) & (load_words(&queue->rays.shape[at]) != NO_SHAPE);
-
         uint32_t go_on = looks_through ? bits_of(seen & is_specular(hit)) : 0;
         Vecs value = value_of_hits(view, hit, &paths, load(&queue->rays.distance[at]));
         for (uint32_t bits = bits_of(seen) & ~go_on; bits; bits &= bits - 1) {
@@ -89,7 +88,7 @@ static void trace_surfaces(const FlatWorld *world, const FlatView *view, const B
     for (uint32_t i = 0; view->pass == PASS_DEPTH && i < rays->count; i++)
         space->light[i] += INFINITY;
     if (is_taken_at_center(view->pass))
-        find_first_hits(&clear, flock_of(space), rays, batch->samples);
+        find_hits(&clear, flock_of(space), rays, batch->samples, SHEETS_BY_HALF);
     else
         find_next_hits(&clear, batch, 0, space);
     if (world->catches) pass_catchers(&clear, NULL, 0, space);

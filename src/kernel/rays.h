@@ -1,6 +1,7 @@
 /* Rays that wait to be traced, with an array for each number that goes with a ray. */
 #pragma once
 
+#include "kernel/flat/work.h"
 #include "kernel/flat/world.h"
 #include "kernel/shapes/contact.h"
 
@@ -19,8 +20,6 @@ typedef struct {
     PathWords seed; /* of its draws in fog that varies; only in a world that has some */
     uint32_t count;
 } RayQueue;
-
-#define NO_SHAPE ((Ref)KIND_NONE << REF_INDEX_BITS)
 
 /* `rows` is three PathFloats. C11 has no type for that which would take both const and not. */
 INLINE Vecs load3(const void *rows, uint32_t at) {
@@ -42,10 +41,6 @@ INLINE Floats load_time(const FlatWorld *world, const RayQueue *queue, uint32_t 
     return world->moves ? load(&queue->time[at]) : splat(0);
 }
 
-INLINE bool has_varying_fog(const FlatWorld *world) { return world->kinds & 1U << KIND_FOG; }
-
-INLINE bool has_sheets(const FlatWorld *world) { return world->kinds & SOME_ALPHA; }
-
 /* Writes the chosen rays side by side from `at` on. */
 INLINE void store_rays(const FlatWorld *world, RayQueue *queue, uint32_t at, Rays rays, Floats time,
                        uint32_t bits) {
@@ -65,4 +60,32 @@ INLINE void move_hits(const FlatWorld *world, RayQueue *queue, uint32_t from, ui
     move_packed(queue->shape, from, to, bits);
     for (uint32_t level = 0; level < world->levels; level++)
         move_packed(queue->trail[level], from, to, bits);
+}
+
+INLINE Mask missed_at(const RayQueue *rays, uint32_t at) {
+    return lanes_in_use(at, rays->count) & of_kind(load_words(&rays->shape[at]), KIND_NONE);
+}
+
+/* These three are for one ray, not a vector. */
+INLINE void copy_hit(const FlatWorld *world, RayQueue *to, uint32_t place, const RayQueue *from,
+                     uint32_t at) {
+    to->distance[place] = from->distance[at];
+    to->shape[place] = from->shape[at];
+    for (uint32_t level = 0; level < world->levels; level++)
+        to->trail[level][place] = from->trail[level][at];
+}
+
+INLINE void copy_ray(const FlatWorld *world, RayQueue *to, uint32_t place, const RayQueue *from,
+                     uint32_t at) {
+    for (int axis = 0; axis < 3; axis++) {
+        to->origin[axis][place] = from->origin[axis][at];
+        to->direction[axis][place] = from->direction[axis][at];
+    }
+    to->time[place] = from->time[at];
+    copy_hit(world, to, place, from, at);
+}
+
+/* For a hit that is in no instance. */
+INLINE void clear_trail(const FlatWorld *world, RayQueue *queue, uint32_t at) {
+    for (uint32_t level = 0; level < world->levels; level++) queue->trail[level][at] = 0;
 }

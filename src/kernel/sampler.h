@@ -4,25 +4,15 @@
  * pixel, sample index and decision, and on nothing else. */
 #pragma once
 
-#include "kernel/flat/world.h"
-#include "kernel/lanes/lanes.h"
+#include "kernel/flat/work.h"
+#include "kernel/lanes/hash.h"
+#include "kernel/lanes/vectors.h"
 
 typedef struct {
     const Decks *decks;
     Words pixel_key;
     Words sample; /* counted from the round's first */
 } Sampler;
-
-/* A point in [0, 1) x [0, 1). */
-typedef struct {
-    Floats u, v;
-} Square;
-
-INLINE Words mix(Words x) {
-    x = (x ^ x >> 16) * 0x7FEB352DU;
-    x = (x ^ x >> 15) * 0x846CA68BU;
-    return x ^ x >> 16;
-}
 
 /* `pixel` is y << 16 | x. */
 INLINE Sampler sampler_start(const Decks *decks, Words pixel, Words sample) {
@@ -38,8 +28,7 @@ INLINE Square sample_square(Sampler sampler, uint32_t depth, Decision decision) 
     uint32_t turn = depth < DECK_DEPTHS ? 0 : sampler.decks->first_sample / MAX_ROUND_SAMPLES;
     point ^= mix(sampler.pixel_key ^
                  ((depth * DECISIONS + decision) * 0x9E3779B9U + turn * 0x85EBCA6BU));
-    return (Square){to_floats(point >> 8) * 0x1p-24F,
-                    to_floats((point << 16 | point >> 16) >> 8) * 0x1p-24F};
+    return (Square){uniform_of(point), uniform_of(point << 16 | point >> 16)};
 }
 
 /* Digits for a path that has used up those of its points. They are not stratified. */

@@ -11,7 +11,8 @@ typedef struct {
     PathWords slot, light;
 } ShadowQueue;
 
-/* It starts as zeros, and a Flock follows it. */
+/* It starts as zeros, and a Flock follows it. Both shadow queues are empty until paths scatter,
+ * so the stages before that borrow them. */
 typedef struct {
     PathQueue paths;
     ShadowQueue shadows, skyward;  /* toward the lights, and toward the sky */

@@ -1,5 +1,4 @@
 #include "compile/world.h"
-#include "kernel/shading/shading.h"
 #include "kernel/traversal/search.h"
 #include "kernel/workspace.h"
 #include "kernel_suite.h"
@@ -61,6 +60,11 @@ static void tear_down(Setup *setup) {
     cache_free(&setup->cache);
 }
 
+static void trace(const Setup *setup, uint32_t beam_size) {
+    find_hits(&setup->world.flat, flock_of(setup->space), &setup->space->paths.rays, beam_size,
+              SHEETS_BY_HALF);
+}
+
 /* One ray in four lies along an axis or in a plane of two, where the box test divides by zero. */
 static RayQueue *random_rays(const Setup *setup, uint64_t *random) {
     RayQueue *queue = &setup->space->paths.rays;
@@ -111,7 +115,7 @@ START_TEST(the_tree_agrees_with_brute_force) {
     uint64_t random = (uint64_t)_i;
     Setup setup = set_up(WORLDS[_i].layout, WORLDS[_i].count, &random);
     RayQueue *queue = random_rays(&setup, &random);
-    find_hits(&setup.world.flat, flock_of(setup.space), queue);
+    trace(&setup, 0);
     int wrong = 0, hits = 0;
     for (uint32_t i = 0; i < RAYS; i++) {
         Hits expected = brute_force(setup.world.top, ray_at(queue, i));
@@ -131,7 +135,7 @@ START_TEST(a_shadow_ray_is_blocked_just_where_there_is_a_hit) {
     uint64_t random = (uint64_t)_i;
     Setup setup = set_up(WORLDS[_i].layout, WORLDS[_i].count, &random);
     RayQueue *queue = random_rays(&setup, &random);
-    find_hits(&setup.world.flat, flock_of(setup.space), queue);
+    trace(&setup, 0);
     bool blocked[RAYS];
     for (int i = 0; i < RAYS; i++) {
         blocked[i] = i % 3 && queue->shape[i] != NO_SHAPE;
@@ -172,9 +176,9 @@ START_TEST(beams_find_what_single_rays_do) {
     Setup setup = set_up(WORLDS[_i].layout, WORLDS[_i].count, &random);
     RayQueue *queue = random_bundles(&setup, size, &random);
     Ref alone[RAYS];
-    find_hits(&setup.world.flat, flock_of(setup.space), queue);
+    trace(&setup, 0);
     memcpy(alone, queue->shape, sizeof alone);
-    find_first_hits(&setup.world.flat, flock_of(setup.space), queue, size);
+    trace(&setup, size);
     ck_assert_mem_eq(alone, queue->shape, sizeof alone);
     tear_down(&setup);
 }

@@ -57,8 +57,7 @@ static RtVec3 mean_radiance(const FlatModel *model, const Skin *skin,
 static bool add_emitter(LightList *list, const FlatModel *model, Ref shape,
                         const FlatMaterial *dress) {
     const Skin *skin = shape_record(model, shape);
-    const FlatMaterial *material =
-        dress ? dress : &model->materials[material_index(skin->material)];
+    const FlatMaterial *material = dress ? dress : material_at(model, skin->material);
     LightSource source = source_of(skin, (Kind)ref_kind(shape));
     source.color = mean_radiance(model, skin, material);
     source.varies = has_alpha(material) ||
@@ -90,7 +89,7 @@ static bool add_emitters(LightList *list, const Model *model, const FlatMaterial
                 return false;
         bool dresses = !dress && instance->material;
         if (!add_emitters(list, model_of(instance),
-                          dresses ? &flat->materials[material_index(instance->material)] : dress))
+                          dresses ? material_at(flat, instance->material) : dress))
             return false;
         list->chain.count -= instance->link_count;
     }

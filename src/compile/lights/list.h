@@ -3,7 +3,7 @@
 
 #include "bvh/bvh.h"
 #include "compile/links.h"
-#include "kernel/flat/world.h"
+#include "kernel/flat/lights.h"
 
 typedef struct {
     List lights, links, suns;

@@ -80,7 +80,7 @@ static uint32_t probe_catchers(const FlatWorld *world, const FlatSky *sky, uint3
         const Surface *surface = &shading_at(world, rays, at, registers_of(space), hits)->surface;
         if (sky) queue_probes(world, sky, surface, at, depth, space);
         store_packed3(rays->origin, at, leave_surface(surface, load3(rays->direction, at)).origin,
-                      (1U << LANES) - 1);
+                      ALL_LANES);
         if (space->shadows.rays.count > MAX_BATCH_PATHS - MOST_PROBES * LANES)
             traced += trace_probes(world, space);
     }
@@ -92,7 +92,7 @@ INLINE void stop_caught_in_fog(const FlatWorld *world, uint32_t depth, Workspace
     ShadowQueue *caught = &space->skyward;
     for (uint32_t at = 0; at < caught->rays.count; at += LANES) {
         Words seed = mix(tracking_seed(sampler_of_caught(space, at), depth, FOR_PIXEL));
-        store(&caught->rays.stamina[at], stamina_for(to_floats(seed >> 8) * 0x1p-24F));
+        store(&caught->rays.stamina[at], stamina_for(uniform_of(seed)));
         store_words(&caught->rays.seed[at], mix(seed));
     }
     find_fog_hits(world, flock_of(space), &caught->rays);
@@ -105,10 +105,7 @@ static bool return_caught(const FlatWorld *world, const ShadowQueue *caught, Ray
         uint32_t path = caught->slot[i];
         for (int axis = 0; axis < 3; axis++)
             rays->origin[axis][path] = caught->rays.origin[axis][i];
-        rays->distance[path] = caught->rays.distance[i];
-        rays->shape[path] = caught->rays.shape[i];
-        for (uint32_t level = 0; level < world->levels; level++)
-            rays->trail[level][path] = caught->rays.trail[level][i];
+        copy_hit(world, rays, path, &caught->rays, i);
         any_hit |= caught->rays.shape[i] != NO_SHAPE;
     }
     return any_hit;

@@ -2,7 +2,7 @@
  * ask what they hit, and may go on behind it. */
 #pragma once
 
-#include "kernel/lights/direct.h"
+#include "kernel/lights/shadows.h"
 
 /* So many surfaces make a full shadow, however clear they are. */
 enum { MOST_PANES = 32 };
@@ -85,9 +85,9 @@ APART void find_onward_hits(const FlatWorld *world, Workspace *space, RayQueue *
     for (uint32_t at = 0; has_sheets(world) && at < rays->count; at += LANES) {
         Words place = mix((Words)sum_of(load3(rays->origin, at)) + decks->first_sample);
         Words draw = mix(place + (lane_numbers() + at) + decks->seed);
-        store(&rays->stamina[at], to_floats(draw >> 8) * 0x1p-24F);
+        store(&rays->stamina[at], uniform_of(draw));
     }
-    find_path_hits(world, flock_of(space), rays, 0);
+    find_hits(world, flock_of(space), rays, 0, SHEETS_BY_CHANCE);
 }
 
 /* Empties the queue of probes, and returns the number of rays that it took. */

@@ -22,10 +22,7 @@ typedef enum {
     KINDS
 } Kind;
 
-/* An item of these kinds is a child of a node itself, and is in no leaf. */
-static inline bool stands_alone(Ref item) {
-    return ref_kind(item) == KIND_INSTANCE || ref_kind(item) == KIND_SDF;
-}
+#define NO_SHAPE ((Ref)KIND_NONE << REF_INDEX_BITS)
 
 /* The Ref of a shape has room for the face that was hit. */
 enum { FACE_BITS = 2, FACE_MASK = (1 << FACE_BITS) - 1 };
@@ -156,44 +153,11 @@ typedef struct {
     uint32_t corners[4]; /* in `vertices` */
 } Face;
 
-/* Nodes and leaves are tables of Cells, with a column for each child or shape and as many columns
- * as the kernel has lanes. One ray meets all the columns at once. These are the rows. */
-enum {
-    NODE_LOW_X,
-    NODE_HIGH_X,
-    NODE_LOW_Y,
-    NODE_HIGH_Y,
-    NODE_LOW_Z,
-    NODE_HIGH_Z,
-    NODE_CHILD, /* the first row of a node or leaf, or an item that stands alone */
-    NODE_ORDER, /* the columns from far to near: four bits for each octant of ray directions */
-    NODE_ROWS
-};
-
-/* A leaf holds shapes of one kind, and NaN in its unused columns. */
-enum { LEAF_SHAPE };
-enum { SPHERE_CENTER = 1, SPHERE_RADIUS_SQUARED = 4, SPHERE_VELOCITY };
-enum { PAIR_CORNERS = 1, PAIR_LEAD = 13 };
-enum {
-    SOLID_INWARD = 1,
-    SOLID_POSITION = 10,
-    SOLID_CURVE = 13,
-    SOLID_GIRTH,
-    SOLID_BOTTOM,
-    SOLID_LEAD
-};
-
 /* Distances to a shape are multiplied by its lead. A light's is a hair below 1, so that one that
  * lies in the plane of a ceiling is seen, and the ceiling is not. */
 static inline float lead_of(const Skin *skin) {
     return is_lamp_kind(material_kind(skin->material)) ? 1 - 0x1p-19F : 1;
 }
-
-static const size_t TABLE_ROWS[KINDS] = {[KIND_SPHERE] = 5,
-                                         [KIND_MOVING_SPHERE] = 8,
-                                         [KIND_PAIR] = 14,
-                                         [KIND_SOLID] = 17,
-                                         [KIND_NODE] = NODE_ROWS};
 
 /* A shape that so many rays meet that it is quicker to try it on all, a vector at a time. */
 typedef struct {
@@ -220,8 +184,7 @@ struct FlatModel {
     const VertexTangent *tangents; /* up to the last vertex of a mesh that has a normal map */
     uint32_t tangent_count;
     const Link *links;
-    const Tag
-        *tags[KINDS]; /* one for each record, apart from it; NULL if none of the kind has one */
+    const Tag *tags[KINDS]; /* one for each record; NULL if none of the kind has one */
 };
 
 static inline Tag tag_at(const FlatModel *model, Kind kind, uint32_t index) {
@@ -235,4 +198,8 @@ static inline const void *shape_record(const FlatModel *model, Ref shape) {
 
 static inline const FlatInstance *instance_at(const FlatModel *model, uint32_t index) {
     return (const FlatInstance *)model->records[KIND_INSTANCE] + index;
+}
+
+static inline const FlatMaterial *material_at(const FlatModel *model, Ref material) {
+    return &model->materials[material_index(material)];
 }

@@ -3,7 +3,7 @@
  * step is. */
 #pragma once
 
-#include "kernel/flat/material.h"
+#include "kernel/flat/texture.h"
 
 enum {
     TAPE_POINTS = 64,   /* in a block */

@@ -14,6 +14,7 @@ INLINE Floats polynomial(Floats x, const float *terms, int count) {
 }
 
 INLINE Floats fraction(Floats x) { return x - round_down(x); }
+INLINE Floats smooth_step(Floats t) { return t * t * (3 - 2 * t); }
 
 /* Taylor's series, for within a quarter turn of 0. */
 INLINE Floats small_sine(Floats x) {

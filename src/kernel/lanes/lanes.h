@@ -30,6 +30,9 @@
 #define LANES 4
 #endif
 
+/* The bits of a mask that is set in every lane. */
+#define ALL_LANES ((1U << LANES) - 1)
+
 /* Builds that only check the code compile several times as fast without the inlining. */
 #ifdef QUICK_BUILD
 #define INLINE static inline
@@ -96,6 +99,12 @@ INLINE Words gather_words(const uint32_t *table, Words at) {
     Words words = {0};
     for (int i = 0; i < LANES; i++) words[i] = table[at[i]];
     return words;
+}
+
+INLINE Floats gather_floats(const float *table, Words at) {
+    Floats floats = {0};
+    for (int i = 0; i < LANES; i++) floats[i] = table[at[i]];
+    return floats;
 }
 
 INLINE Words lane_numbers(void) {

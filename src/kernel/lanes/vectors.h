@@ -11,6 +11,11 @@ typedef struct {
     Vecs origin, direction; /* the direction is unit, except inside an instance */
 } Rays;
 
+/* A sample in [0, 1) x [0, 1), or texture coordinates. */
+typedef struct {
+    Floats u, v;
+} Square;
+
 INLINE Vecs splat3(const float v[3]) { return (Vecs){splat(v[0]), splat(v[1]), splat(v[2])}; }
 INLINE Floats component(Vecs v, size_t axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
 INLINE Vecs grey(Floats s) { return (Vecs){s, s, s}; }
@@ -52,6 +57,10 @@ INLINE Vecs unit_of_any(Vecs a) {
 
 INLINE Vecs choose3(Mask mask, Vecs yes, Vecs no) {
     return (Vecs){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
+}
+
+INLINE Square choose_square(Mask mask, Square yes, Square no) {
+    return (Square){choose(mask, yes.u, no.u), choose(mask, yes.v, no.v)};
 }
 
 /* NaN gives 0. */

@@ -5,8 +5,8 @@
 
 #include "kernel/lights/light.h"
 #include "kernel/lights/light_tree.h"
-#include "kernel/shading/shading.h"
-#include "kernel/traversal/search.h"
+#include "kernel/shading/hit.h"
+#include "kernel/traversal/varying_fog.h"
 #include "kernel/workspace.h"
 
 /* As a ratio, which stays finite where a density's square would not. */
@@ -117,94 +117,4 @@ INLINE void aim_at_lights(const FlatWorld *world, const Paths *paths, const Shad
     uint32_t at = queue->rays.count;
     store_packed(&queue->light[at], choice.light,
                  queue_shadows(world, paths, surface, &sample, gain, chosen, depth, queue));
-}
-
-INLINE void scale_gain(ShadowQueue *queue, uint32_t at, Vecs factor) {
-    store_packed3(queue->gain, at, mul(load3(queue->gain, at), factor), (1U << LANES) - 1);
-}
-
-/* Moves the chosen rays of the vector at `from` to `to`, and returns where they end. */
-INLINE uint32_t move_shadows(const FlatWorld *world, ShadowQueue *queue, uint32_t from, uint32_t to,
-                             uint32_t bits) {
-    RayQueue *rays = &queue->rays;
-    store_rays(world, rays, to, load_rays(rays, from), load_time(world, rays, from), bits);
-    store_packed3(queue->gain, to, load3(queue->gain, from), bits);
-    move_hits(world, rays, from, to, bits);
-    move_packed(queue->slot, from, to, bits);
-    move_packed(queue->light, from, to, bits);
-    if (has_varying_fog(world)) move_packed(rays->seed, from, to, bits);
-    return to + count_bits(bits);
-}
-
-INLINE Mask missed_at(const RayQueue *rays, uint32_t at) {
-    return lanes_in_use(at, rays->count) & of_kind(load_words(&rays->shape[at]), KIND_NONE);
-}
-
-APART void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
-    uint32_t kept = 0;
-    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
-        kept = move_shadows(world, queue, at, kept, bits_of(missed_at(&queue->rays, at)));
-    queue->rays.count = kept;
-}
-
-/* Gives a shape to each ray that is blocked, and dims those that pass surfaces with an alpha. */
-INLINE void block_shadows(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
-    find_blockers(world, flock, &queue->rays);
-    for (uint32_t at = 0; has_sheets(world) && at < queue->rays.count; at += LANES)
-        scale_gain(queue, at, grey(load(&queue->rays.stamina[at])));
-}
-
-APART void dim_by_fog(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
-    memset(queue->rays.stamina, 0, queue->rays.count * sizeof(float));
-    measure_fog(world, flock, &queue->rays);
-    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
-        scale_gain(queue, at, grey(exponential(load(&queue->rays.stamina[at]))));
-}
-
-/* For rays that have hit their lights. */
-APART void dim_by_own_alpha(const FlatWorld *world, Registers *registers, ShadowQueue *queue) {
-    Shading hits[TAPE_VECTORS];
-    Floats alphas[TAPE_VECTORS];
-    for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
-        if (at % TAPE_POINTS == 0) find_alphas(world, &queue->rays, at, registers, hits, alphas);
-        scale_gain(queue, at, grey(alphas[at / LANES % TAPE_VECTORS]));
-    }
-}
-
-/* Only its surface knows the colour of a textured light, so the rays are traced on to there. */
-APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
-    ShadowQueue *queue = &space->shadows;
-    RayQueue *rays = &queue->rays;
-    find_targets(world, flock_of(space), rays);
-    for (uint32_t at = 0; at < rays->count; at++)
-        if (!world->lights.lights[queue->light[at]].varies) rays->shape[at] = NO_SHAPE;
-    if (has_sheets(world)) dim_by_own_alpha(world, registers_of(space), queue);
-    Shading hits[TAPE_VECTORS];
-    for (uint32_t at = 0; at < rays->count; at += LANES) {
-        Words light = (Words)lanes_in_use(at, rays->count) & load_words(&queue->light[at]);
-        Mask varies = {0};
-        for (int lane = 0; lane < LANES; lane++)
-            varies[lane] = -world->lights.lights[light[lane]].varies;
-        const Shading *hit = shading_at(world, rays, at, registers_of(space), hits);
-        Mask arrived = material_is_lamp(&hit->materials) & (hit->surface.light == light);
-        scale_gain(
-            queue, at,
-            choose3(varies, choose3(arrived, hit_emission(hit), grey(splat(0))), grey(splat(1))));
-    }
-}
-
-/* Adds the light of the queued shadow rays that get through, and empties the queue. */
-static void trace_shadows(const FlatWorld *world, Workspace *space) {
-    ShadowQueue *queue = &space->shadows;
-    RayQueue *rays = &queue->rays;
-    block_shadows(world, flock_of(space), queue);
-    if (world->fog || world->lights.any_varies) drop_blocked(world, queue);
-    if (world->fog) dim_by_fog(world, flock_of(space), queue);
-    if (world->lights.any_varies) tint_by_surface(world, space);
-    for (uint32_t at = 0; at < rays->count; at += LANES) {
-        Mask through = lanes_in_use(at, rays->count);
-        if (!world->lights.any_varies) through &= of_kind(load_words(&rays->shape[at]), KIND_NONE);
-        add_light(space, load_words(&queue->slot[at]), through, load3(queue->gain, at));
-    }
-    rays->count = 0;
 }

@@ -5,7 +5,6 @@
 
 #include "kernel/lights/light_shapes.h"
 #include "kernel/shapes/chain.h"
-#include "kernel/textures/noise.h"
 #include <math.h>
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Points on the surface of a light, and their density over its area. */
 #pragma once
 
-#include "kernel/flat/world.h"
+#include "kernel/flat/lights.h"
 #include "kernel/warp.h"
 
 /* A FlatLight in each lane, where it is at the time of the lane's path. */

@@ -3,7 +3,7 @@
  * the light that arrives from below it. */
 #pragma once
 
-#include "kernel/flat/world.h"
+#include "kernel/flat/lights.h"
 #include "kernel/warp.h"
 
 /* The place that is to be lit. In fog the normal is zero. */
@@ -57,7 +57,7 @@ INLINE Choice choose_light(const FlatLights *lights, const Receivers *at, Sample
         /* Each fork uses up digits of u. Before they run out, a hash gives fresh ones. */
         Mask spent = (left *= taken) < 0x1p-10F;
         spare = mix(spare);
-        u = choose(spent, to_floats(spare >> 8) * 0x1p-24F, u);
+        u = choose(spent, uniform_of(spare), u);
         left = choose(spent, splat(1), left);
     }
     return (Choice){next - LIGHT_LEAF, chance};

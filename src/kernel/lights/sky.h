@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/lights/direct.h"
+#include "kernel/lights/shadows.h"
 #include "kernel/lights/sky_draw.h"
 
 INLINE bool is_gradient(const FlatSky *sky) { return !sky->tape && !sky->pixels; }
@@ -41,7 +42,7 @@ APART void aim_at_sky(const FlatWorld *world, const FlatSky *sky, Paths paths, c
 INLINE void add_sky_light(const FlatSky *sky, const ShadowQueue *queue, Workspace *space) {
     Registers *registers = registers_of(space);
     for (uint32_t first = 0, count = queue->rays.count; first < count; first += TAPE_POINTS) {
-        uint32_t points = count - first < TAPE_POINTS ? count - first : TAPE_POINTS;
+        uint32_t points = block_points(first, count);
         if (sky->tape) {
             for (uint32_t v = 0; v * LANES < points; v++)
                 set_inputs(registers, RT_INPUT_X, v,
@@ -99,24 +100,4 @@ APART void light_missed_paths(const FlatSky *sky, Workspace *space) {
     }
     add_sky_light(sky, queue, space);
     queue->rays.count = 0;
-}
-
-/* Fills in a formula's brightness at each probe, for its table. */
-APART void probe_sky(const FlatTape *tape, void *workspace, SkyProbe *probes, uint32_t count) {
-    Registers *registers = registers_of(workspace);
-    for (uint32_t first = 0; first < count; first += TAPE_POINTS) {
-        uint32_t points = count - first < TAPE_POINTS ? count - first : TAPE_POINTS;
-        Floats u[TAPE_VECTORS] = {0}, v[TAPE_VECTORS] = {0}, brightness[TAPE_VECTORS];
-        for (uint32_t i = 0; i < points; i++) {
-            u[i / LANES][i % LANES] = probes[first + i].u;
-            v[i / LANES][i % LANES] = probes[first + i].v;
-        }
-        for (uint32_t i = 0; i < TAPE_VECTORS; i++)
-            set_inputs(registers, RT_INPUT_X, i, direction_on_map((Square){u[i], v[i]}, 0));
-        run_tape_at_points(tape, registers, TAPE_POINTS);
-        for (uint32_t i = 0; i < TAPE_VECTORS; i++)
-            brightness[i] = sum_of(formula_radiance(tape, registers, i));
-        for (uint32_t i = 0; i < points; i++)
-            probes[first + i].brightness = brightness[i / LANES][i % LANES];
-    }
 }

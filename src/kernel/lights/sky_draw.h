@@ -4,12 +4,6 @@
 
 #include "kernel/lights/sky_map.h"
 
-INLINE Floats sums_at(const float *sums, Words at) {
-    Floats found = {0};
-    for (int lane = 0; lane < LANES; lane++) found[lane] = sums[at[lane]];
-    return found;
-}
-
 /* The one of `count` cells from `first` on whose share of the sums holds `u`. It stretches `u` to
  * be the place within that cell, so points that are well spread stay so. */
 INLINE Words draw_cell(const float *sums, Words first, uint32_t count, Floats *u, Floats *chance) {
@@ -24,14 +18,14 @@ INLINE Words draw_cell(const float *sums, Words first, uint32_t count, Floats *u
             cells[lane] = sums[middle] <= (*u)[lane] ? middle : cells[lane];
         }
     Words at = load_words(cells);
-    Floats before = sums_at(sums, at);
-    *chance = sums_at(sums, at + 1) - before;
+    Floats before = gather_floats(sums, at);
+    *chance = gather_floats(sums, at + 1) - before;
     *u = minimum((*u - before) / *chance, splat(1 - 0x1p-24F));
     return at - first;
 }
 
 INLINE Floats chance_of_cell(const float *sums, Words at) {
-    return sums_at(sums, at + 1) - sums_at(sums, at);
+    return gather_floats(sums, at + 1) - gather_floats(sums, at);
 }
 
 enum { PATCH_ROW = SKY_PATCH_SIDE + 1 };

@@ -1,7 +1,8 @@
 /* The sky as an equirectangular picture, whose centre lies along -z. */
 #pragma once
 
-#include "kernel/warp.h"
+#include "kernel/flat/sky.h"
+#include "kernel/lanes/elementary.h"
 
 /* `v` runs from 0 straight up to 1 straight down. */
 INLINE Vecs direction_on_map(Square place, float turn) {

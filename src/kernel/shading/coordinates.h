@@ -11,10 +11,6 @@ typedef struct {
     Square uv;
 } Vertices;
 
-INLINE Square choose_square(Mask mask, Square yes, Square no) {
-    return (Square){choose(mask, yes.u, no.u), choose(mask, yes.v, no.v)};
-}
-
 INLINE uint32_t vertex_at_corner(const Lookup *lookup, int lane, uint32_t corner) {
     uint32_t which = corner ? 2 * corner - 1 : 2 * (lookup->shape[lane] & 1);
     return lookup->models[lane]->faces[lookup->face[lane]].corners[which];

@@ -29,7 +29,7 @@ INLINE Ref follow_trail(Lookup *lookup, const FlatWorld *world, const RayQueue *
         lookup->light[lane] += instance->first_light;
         if (!material) {
             material = instance->material;
-            lookup->materials.at[lane] = &model->materials[material_index(material)];
+            lookup->materials.at[lane] = material_at(model, material);
         }
         if (level >= lookup->levels) lookup->levels = level + 1;
         model = instance->model;
@@ -51,7 +51,7 @@ INLINE void look_up_hits(Lookup *lookup, const FlatWorld *world, const RayQueue 
         if (material)
             lookup->material[lane] = material;
         else
-            lookup->materials.at[lane] = &model->materials[material_index(skin->material)];
+            lookup->materials.at[lane] = material_at(model, skin->material);
     }
     Floats4 skins = gather4(&lookup->records, 0);
     lookup->material = choose_words(lookup->material == 0, (Words)skins.x, lookup->material);

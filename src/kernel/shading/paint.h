@@ -39,19 +39,38 @@ APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, 
                     &canvas->reliefs[vector]);
 }
 
-/* For the map at this offset in a FlatMaterial. Returns the points that have one. */
-INLINE Points look_up_map(const Canvas *canvas, size_t offset, TextureUse use, Registers *registers,
-                          Vecs values[TAPE_VECTORS]) {
-    Patches textures;
-    textures.count = 0;
+/* A material's maps are those of the PrincipledFields, and these. */
+enum { MAP_COLOR = FIELD_COUNT, MAP_AMOUNT };
+
+INLINE const FlatTexture *map_of(const FlatMaterial *material, uint32_t which) {
+    if (which == MAP_COLOR) return material->color_map;
+    if (which == MAP_AMOUNT) return material->amount_map;
+    return material->principled ? material->principled->maps[which] : NULL;
+}
+
+/* Gives each texture that serves as this map its points. Returns them all. */
+INLINE Points sort_by_map(const Canvas *canvas, uint32_t which, Patches *textures) {
     Points mapped = 0;
+    textures->count = 0;
     for (uint32_t i = 0; i < canvas->materials.count; i++) {
         Patch patch = canvas->materials.items[i];
-        const FlatTexture *map = *(const FlatTexture *const *)((const char *)patch.shared + offset);
-        add_patch(&textures, map, patch.points);
-        if (map) mapped |= patch.points;
+        const FlatTexture *map = map_of(patch.shared, which);
+        if (!map) continue;
+        add_patch(textures, map, patch.points);
+        mapped |= patch.points;
     }
-    if (mapped) look_up_textures(&textures, canvas->where, use, registers, values);
+    return mapped;
+}
+
+/* Returns the points that have this map. `values` means nothing for the others. */
+INLINE Points look_up_map(const Canvas *canvas, uint32_t which, Registers *registers,
+                          Vecs values[TAPE_VECTORS]) {
+    Patches textures;
+    Points mapped = sort_by_map(canvas, which, &textures);
+    if (!mapped) return 0;
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) values[v] = grey(splat(0));
+    TextureUse use = which == MAP_COLOR || which == FIELD_EMIT ? AS_COLOR : AS_AMOUNT;
+    look_up_textures(&textures, canvas->where, use, registers, values);
     return mapped;
 }
 
@@ -70,14 +89,12 @@ INLINE void take_amount(Materials *materials, Mask mapped, Vecs amount) {
 
 APART void apply_textures(const Canvas *canvas, Registers *registers, Shading hits[TAPE_VECTORS]) {
     Vecs values[TAPE_VECTORS];
-    for (uint32_t v = 0; v < TAPE_VECTORS; v++) values[v] = grey(splat(0));
-    Points mapped =
-        look_up_map(canvas, offsetof(FlatMaterial, color_map), AS_COLOR, registers, values);
+    Points mapped = look_up_map(canvas, MAP_COLOR, registers, values);
     for (uint32_t v = 0; v < TAPE_VECTORS; v++)
         if (lanes_of(mapped, v))
             take_color(&hits[v].materials, mask_of_lanes(lanes_of(mapped, v)), values[v],
                        canvas->tints[v]);
-    mapped = look_up_map(canvas, offsetof(FlatMaterial, amount_map), AS_AMOUNT, registers, values);
+    mapped = look_up_map(canvas, MAP_AMOUNT, registers, values);
     for (uint32_t v = 0; v < TAPE_VECTORS; v++)
         if (lanes_of(mapped, v))
             take_amount(&hits[v].materials, mask_of_lanes(lanes_of(mapped, v)), values[v]);

@@ -30,21 +30,9 @@ INLINE void take_field(Principleds *fields, PrincipledField field, Mask mapped, 
 
 INLINE void paint_field(const Canvas *canvas, PrincipledField field, Registers *registers,
                         Shading hits[TAPE_VECTORS]) {
-    Patches textures;
-    textures.count = 0;
-    Points mapped = 0;
-    for (uint32_t i = 0; i < canvas->materials.count; i++) {
-        Patch patch = canvas->materials.items[i];
-        const FlatPrincipled *own = ((const FlatMaterial *)patch.shared)->principled;
-        if (!own || !own->maps[field]) continue;
-        add_patch(&textures, own->maps[field], patch.points);
-        mapped |= patch.points;
-    }
-    if (!mapped) return;
-    Vecs values[TAPE_VECTORS] = {0};
-    look_up_textures(&textures, canvas->where, field == FIELD_EMIT ? AS_COLOR : AS_AMOUNT,
-                     registers, values);
-    for (uint32_t v = 0; v < TAPE_VECTORS; v++)
+    Vecs values[TAPE_VECTORS];
+    Points mapped = look_up_map(canvas, field, registers, values);
+    for (uint32_t v = 0; mapped && v < TAPE_VECTORS; v++)
         if (lanes_of(mapped, v))
             take_field(&hits[v].fields, field, mask_of_lanes(lanes_of(mapped, v)), values[v]);
 }

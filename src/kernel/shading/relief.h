@@ -17,7 +17,6 @@ typedef struct {
     Vecs tangent;      /* along u, and without a step between a smooth mesh's faces */
     Vecs flat, smooth; /* unit and outward */
     Matrices to_world; /* for normals */
-
 } Relief;
 
 INLINE Vecs unit_along(int axis) {

@@ -98,8 +98,10 @@ static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t 
     Canvas canvas;
     canvas.with_relief = true;
     sketch_block(world, queue, first, registers, &canvas, hits);
-    if (canvas.materials.count) apply_textures(&canvas, registers, hits);
-    if (canvas.materials.count) apply_reliefs(&canvas, queue, first, registers, hits);
+    if (canvas.materials.count) {
+        apply_textures(&canvas, registers, hits);
+        apply_reliefs(&canvas, queue, first, registers, hits);
+    }
     if (canvas.is_layered) apply_layers(&canvas, queue, first, registers, hits);
 }
 

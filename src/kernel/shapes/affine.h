@@ -1,7 +1,6 @@
 /* Carrying rays into the inner space of a solid or an instance, and hits back out of it. */
 #pragma once
 
-#include "kernel/lanes/elementary.h"
 #include "kernel/shapes/contact.h"
 
 typedef struct {

@@ -2,6 +2,7 @@
  * needs more than one. */
 #pragma once
 
+#include "kernel/lanes/elementary.h"
 #include "kernel/shapes/affine.h"
 
 typedef struct {

@@ -116,7 +116,7 @@ APART void march_round(const FlatField *field, Registers *registers, March *marc
     uint32_t count = march->count;
     march->count = march->found = 0;
     for (uint32_t first = 0; first < count; first += TAPE_POINTS) {
-        uint32_t points = count - first < TAPE_POINTS ? count - first : TAPE_POINTS;
+        uint32_t points = block_points(first, count);
         for (uint32_t v = 0; v * LANES < points; v++) {
             Marchers m = load_marchers(march, first + v * LANES);
             set_field_points(field, registers, v, add_scaled(m.origin, m.probe, m.direction));

@@ -1,3 +1,4 @@
+/* Round spheres. Those that are stretched or vast are solids. */
 #pragma once
 
 #include "kernel/shapes/contact.h"

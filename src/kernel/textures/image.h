@@ -3,7 +3,6 @@
 
 #include "kernel/flat/texture.h"
 #include "kernel/lanes/elementary.h"
-#include "kernel/sampler.h"
 
 /* The power 2.4 is the square times the root to the power 0.8, for which this polynomial is good to
  * a millionth. */

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "kernel/lanes/elementary.h"
-#include "kernel/sampler.h"
+#include "kernel/lanes/hash.h"
 
 INLINE Floats ten_bits(Words hash, int shift) { return to_floats(hash >> shift & 1023) - 511.5F; }
 
 INLINE Vecs spread(Words hash) {
     return (Vecs){ten_bits(hash, 0), ten_bits(hash, 10), ten_bits(hash, 20)};
 }
-INLINE Floats share_of_hash(Words hash) { return to_floats(mix(hash) >> 8) * 0x1p-24F; }
+INLINE Floats share_of_hash(Words hash) { return uniform_of(mix(hash)); }
 
 /* A unit cube, and a place in it. */
 typedef struct {
@@ -31,8 +31,6 @@ INLINE Words hash_beside(const Cube *cube, int x, int y, int z) {
 }
 
 INLINE Floats cell_noise(Vecs p) { return share_of_hash(mix(cube_around(p).key)); }
-
-INLINE Floats smooth_step(Floats t) { return t * t * (3 - 2 * t); }
 
 /* From -1 to 1, with features about a unit apart. */
 INLINE Floats perlin(Vecs p) {

@@ -1,13 +1,14 @@
 /* Sets of a block's points, and the sorting of points by what they have in common. */
 #pragma once
 
-#include "kernel/textures/tape.h"
+#include "kernel/flat/tape.h"
+#include "kernel/lanes/lanes.h"
 
 /* A bit for each point of a block. */
 typedef uint64_t Points;
 
 INLINE uint32_t lanes_of(Points points, uint32_t vector) {
-    return (uint32_t)(points >> vector * LANES) & ((1U << LANES) - 1);
+    return (uint32_t)(points >> vector * LANES) & ALL_LANES;
 }
 
 INLINE Points points_of(Mask mask, uint32_t vector) {

@@ -15,6 +15,11 @@
 
 enum { TAPE_VECTORS = TAPE_POINTS / LANES };
 
+/* The size of the block that starts at `first`, among `count` points. */
+INLINE uint32_t block_points(uint32_t first, uint32_t count) {
+    return count - first < TAPE_POINTS ? count - first : TAPE_POINTS;
+}
+
 /* A quarter of a megabyte, of which a tape touches only the rows that it uses. It needs no
  * clearing, and a run leaves the inputs as they are. */
 typedef struct {
@@ -64,10 +69,7 @@ INLINE void leave(Mask test, Floats mask, Floats value, Floats *result, Floats *
 #define LEAVE(test) EACH_VECTOR(leave((test) ^ (int32_t)step->which, c, d, &first[v], &second[v]))
 
 INLINE Floats table_entry(const float *table, uint32_t count, Floats index) {
-    Words at = to_words(clamp(index, splat(0), splat((float)(count - 1))));
-    Floats entries = {0};
-    for (int lane = 0; lane < LANES; lane++) entries[lane] = table[at[lane]];
-    return entries;
+    return gather_floats(table, to_words(clamp(index, splat(0), splat((float)(count - 1)))));
 }
 
 /* The steps that take far longer than a call. */

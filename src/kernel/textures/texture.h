@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/textures/patches.h"
+#include "kernel/textures/tape.h"
 
 /* A place on a shape, in the coordinates of its constructor. */
 typedef struct {

@@ -7,7 +7,7 @@
 #include "kernel/traversal/ways.h"
 
 typedef enum {
-    SHEETS_BY_CHANCE, /* it stops where the share that gets through falls to its stamina */
+    SHEETS_BY_CHANCE, /* it stops where the share that gets through falls to its random stamina */
     SHEETS_BY_HALF, /* each sheet is taken as solid from an alpha of a half, and as absent below */
     SHEETS_DIM,     /* for a shadow ray, whose stamina becomes the share that gets through */
     SHEETS_SKIPPED, /* it passes all that are nearer than its stamina */
@@ -21,33 +21,15 @@ INLINE const FlatMaterial *material_of_hit(const FlatWorld *world, const RayQueu
     const FlatModel *model = world->top;
     for (uint32_t level = 0; level < world->levels && queue->trail[level][at]; level++) {
         const FlatInstance *instance = instance_at(model, queue->trail[level][at] - 1);
-        if (instance->material) return &model->materials[material_index(instance->material)];
+        if (instance->material) return material_at(model, instance->material);
         model = instance->model;
     }
     const Skin *skin = shape_record(model, queue->shape[at]);
-    return &model->materials[material_index(skin->material)];
+    return material_at(model, skin->material);
 }
 
 INLINE bool hits_sheet(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
     return queue->shape[at] != NO_SHAPE && has_alpha(material_of_hit(world, queue, at));
-}
-
-INLINE void copy_hit(const FlatWorld *world, RayQueue *to, uint32_t place, const RayQueue *from,
-                     uint32_t at) {
-    to->distance[place] = from->distance[at];
-    to->shape[place] = from->shape[at];
-    for (uint32_t level = 0; level < world->levels; level++)
-        to->trail[level][place] = from->trail[level][at];
-}
-
-INLINE void copy_ray(const FlatWorld *world, RayQueue *to, uint32_t place, const RayQueue *from,
-                     uint32_t at) {
-    for (int axis = 0; axis < 3; axis++) {
-        to->origin[axis][place] = from->origin[axis][at];
-        to->direction[axis][place] = from->direction[axis][at];
-    }
-    to->time[place] = from->time[at];
-    copy_hit(world, to, place, from, at);
 }
 
 INLINE Floats plain_alphas(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
@@ -67,13 +49,7 @@ APART void find_alphas(const FlatWorld *world, const RayQueue *queue, uint32_t f
     canvas.with_relief = false;
     sketch_block(world, queue, first, registers, &canvas, hits);
     Patches textures;
-    textures.count = 0;
-    for (uint32_t i = 0; i < canvas.materials.count; i++) {
-        const FlatMaterial *material = canvas.materials.items[i].shared;
-        if (has_alpha(material))
-            add_patch(&textures, material->principled->maps[FIELD_ALPHA],
-                      canvas.materials.items[i].points);
-    }
+    sort_by_map(&canvas, FIELD_ALPHA, &textures);
     Vecs values[TAPE_VECTORS];
     for (uint32_t v = 0; v < TAPE_VECTORS; v++)
         values[v] = grey(plain_alphas(world, queue, first + v * LANES));
@@ -109,8 +85,7 @@ static void find_backstops(const FlatWorld *world, Passers *passers, RayQueue *q
         for (int lane = 0; lane < LANES && live[lane]; lane++) {
             queue->distance[source[lane]] = hits.distance[lane];
             queue->shape[source[lane]] = hits.shape[lane];
-            for (uint32_t level = 0; level < world->levels; level++)
-                queue->trail[level][source[lane]] = 0;
+            clear_trail(world, queue, source[lane]);
         }
     }
 }

@@ -5,6 +5,7 @@
  * themselves. A beam that is too wide for that gives up, and leaves its rays to the flock. */
 #pragma once
 
+#include "kernel/shapes/pair.h"
 #include "kernel/traversal/loose.h"
 #include "kernel/traversal/nodes.h"
 

@@ -3,7 +3,6 @@
 
 #include "kernel/rays.h"
 #include "kernel/shapes/marchers.h"
-#include "kernel/traversal/nodes.h"
 
 /* A ray has a slot for each level of instances: its number, plus FLOCK for each that it is in. So
  * leaving an instance undoes nothing. */
@@ -86,7 +85,7 @@ typedef struct {
     March march;
     Registers registers;                         /* for all the thread's tapes */
     _Alignas(64) PoolRow trackers[TRACKER_ROWS]; /* see varying_fog.h */
-    RayQueue inner;                              /* see search_only_instance */
+    RayQueue inner;                              /* see ways.h */
     Passers passers;
     _Alignas(64) uint32_t stacks[]; /* see Stacks */
 } Flock;
@@ -166,35 +165,4 @@ INLINE Rays rays_in_slots(const Flock *flock, Words slots) {
     for (size_t i = 0; i < 6; i++)
         rows[i] = (Floats)gather_words(&flock->aim[AIM_ORIGIN + i]->word, slots);
     return (Rays){{rows[0], rows[1], rows[2]}, {rows[3], rows[4], rows[5]}};
-}
-
-/* Returns 1 in the lanes whose ray runs backward on this axis. */
-INLINE Words aim_along(Floats aim[AIM_ROWS], uint32_t axis, Floats origin, Floats direction) {
-    Floats inverse = safe_inverse(direction);
-    Words backward = (Words)direction >> 31;
-    aim[AIM_INVERSE + axis] = inverse;
-    aim[AIM_SHIFT + axis] = -origin * inverse;
-    aim[AIM_NEAR_ROW + axis] = (Floats)((2 * axis + backward) * LANES);
-    aim[AIM_ORIGIN + axis] = origin;
-    aim[AIM_DIRECTION + axis] = direction;
-    return backward;
-}
-
-INLINE void aim_for_triangles(Floats aim[AIM_ROWS], Vecs d) {
-    Floats most = largest_magnitude(d);
-    Mask x = absolute(d.x) == most, y = ~x & (absolute(d.y) == most);
-    Floats inverse =
-        choose(x, aim[AIM_INVERSE], choose(y, aim[AIM_INVERSE + 1], aim[AIM_INVERSE + 2]));
-    aim[AIM_MAIN_AXIS] = (Floats)(2 + 2 * x + y); /* a set lane of a mask is -1 */
-    aim[AIM_SHEAR_X] = choose(x, d.y, choose(y, d.z, d.x)) * inverse;
-    aim[AIM_SHEAR_Y] = choose(x, d.z, choose(y, d.x, d.y)) * inverse;
-}
-
-INLINE void take_aim(const Walk *walk, Floats aim[AIM_ROWS], Rays rays) {
-    Words octant = aim_along(aim, 0, rays.origin.x, rays.direction.x) |
-                   aim_along(aim, 1, rays.origin.y, rays.direction.y) << 1 |
-                   aim_along(aim, 2, rays.origin.z, rays.direction.z) << 2;
-    aim[AIM_ORDER] = (Floats)(4 * octant);
-    aim[AIM_SLOWNESS] = walk->nested ? 1 / dot(rays.direction, rays.direction) : splat(1);
-    aim_for_triangles(aim, rays.direction);
 }

@@ -32,7 +32,7 @@ INLINE void note_crossing(const Walk *walk, size_t slot, float distance, Ref sha
 /* A volume that overlaps this one may still scatter the ray sooner, by a draw of its own. */
 INLINE void end_in_fog(RayQueue *queue, size_t ray, uint32_t volume, float distance) {
     Words draw = mix(splat_word((Cell){.number = queue->stamina[ray]}.word + volume));
-    queue->stamina[ray] = stamina_for(to_floats(draw >> 8) * 0x1p-24F)[0];
+    queue->stamina[ray] = stamina_for(uniform_of(draw))[0];
     queue->distance[ray] = distance;
     queue->shape[ray] = shape_ref(KIND_FOG, volume);
 }

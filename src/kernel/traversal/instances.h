@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/shapes/chain.h"
+#include "kernel/traversal/aim.h"
 #include "kernel/traversal/fog.h"
 
 /* Aims the next slot of up to LANES rays, in the space of the instance that each has come to. */

@@ -6,6 +6,7 @@
 #include "kernel/shapes/solid.h"
 #include "kernel/shapes/sphere.h"
 #include "kernel/traversal/flock.h"
+#include "kernel/traversal/nodes.h"
 
 typedef struct {
     const Walk *walk;

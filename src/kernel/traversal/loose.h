@@ -3,7 +3,6 @@
 #pragma once
 
 #include "kernel/rays.h"
-#include "kernel/shapes/pair.h"
 #include "kernel/shapes/solid.h"
 #include "kernel/shapes/sphere.h"
 
@@ -68,7 +67,7 @@ INLINE Hits hit_loose_shapes(const FlatModel *model, Rays rays, Floats reach, bo
     for (const Loose *loose = model->loose; loose < model->loose + model->loose_count; loose++) {
         if (ref_kind(loose->shape) == KIND_SDF) continue; /* see march_loose_sdfs */
         const Skin *skin = shape_record(model, loose->shape);
-        if (only_opaque && has_alpha(&model->materials[material_index(skin->material)])) continue;
+        if (only_opaque && has_alpha(material_at(model, skin->material))) continue;
         Hits hits = hit_loose(model, loose, rays);
         hits.distance *= loose->lead;
         Mask nearer = (hits.distance > 0) & (hits.distance < nearest.distance);

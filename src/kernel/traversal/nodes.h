@@ -1,6 +1,7 @@
 /* Reading a tree's nodes and leaves. */
 #pragma once
 
+#include "kernel/flat/tree.h"
 #include "kernel/shapes/contact.h"
 
 INLINE Floats row_of(const Cell *table, size_t row) { return load(table + row * LANES); }

@@ -69,7 +69,7 @@ INLINE void keep_crossings(const FlatWorld *world, const March *march, const Loo
         if (!(distance > 0 && distance < queue->distance[ray])) continue;
         queue->distance[ray] = distance;
         queue->shape[ray] = loose->shape + march->faces[i];
-        for (uint32_t level = 0; level < world->levels; level++) queue->trail[level][ray] = 0;
+        clear_trail(world, queue, ray);
     }
 }
 

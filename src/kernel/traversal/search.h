@@ -3,29 +3,13 @@
 
 #include "kernel/traversal/alpha.h"
 
-/* Fills in the nearest surface along each ray. One whose alpha is below a half does not count. */
-INLINE void find_hits(const FlatWorld *world, Flock *flock, RayQueue *queue) {
-    search_world(world, flock, queue, (Search){0});
-    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_BY_HALF);
-}
-
-/* For camera rays, of which each pixel has `samples` in a row. For other rays that is 0. */
-INLINE Search search_in_beams(uint32_t samples) {
-    return (Search){.beam_size = samples % 16 == 0 ? samples : 32};
-}
-
-/* The same as find_hits, and quicker for camera rays. */
-INLINE void find_first_hits(const FlatWorld *world, Flock *flock, RayQueue *queue,
-                            uint32_t samples) {
-    search_world(world, flock, queue, search_in_beams(samples));
-    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_BY_HALF);
-}
-
-/* For paths, which pass a surface by its alpha and their stamina, a random number below 1. */
-INLINE void find_path_hits(const FlatWorld *world, Flock *flock, RayQueue *queue,
-                           uint32_t samples) {
-    search_world(world, flock, queue, search_in_beams(samples));
-    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_BY_CHANCE);
+/* Fills in the nearest surface along each ray, among those that the rule does not let it pass.
+ * Camera rays are quicker to trace: give the `samples` that each pixel has in a row, or else 0. */
+INLINE void find_hits(const FlatWorld *world, Flock *flock, RayQueue *queue, uint32_t samples,
+                      SheetRule rule) {
+    /* A beam must fill whole vectors of any width, so it may have to take in several pixels. */
+    search_world(world, flock, queue, (Search){.beam_size = samples % 16 == 0 ? samples : 32});
+    if (has_sheets(world)) pass_sheets(world, flock, queue, rule);
 }
 
 /* Gives each ray a shape, if one that stops all light lies within its distance. In a world with

@@ -37,7 +37,7 @@ INLINE Trackers load_trackers(const Flock *flock, uint32_t at) {
 
 INLINE Floats next_uniform(Trackers *trackers) {
     trackers->seed += 0x9E3779B9U;
-    return to_floats(mix(trackers->seed) >> 8) * 0x1p-24F;
+    return uniform_of(mix(trackers->seed));
 }
 
 /* Takes the chosen rays on to their next particle, and keeps from `at` on those that are still in
@@ -115,7 +115,7 @@ INLINE uint32_t track_round(const Walk *walk, const FlatTape *tape, uint32_t cou
     Registers *registers = &walk->flock->registers;
     uint32_t kept = 0;
     for (uint32_t first = 0; first < count; first += TAPE_POINTS) {
-        uint32_t points = count - first < TAPE_POINTS ? count - first : TAPE_POINTS;
+        uint32_t points = block_points(first, count);
         uint32_t vectors = (points + LANES - 1) / LANES;
         for (uint32_t i = 0; i < vectors; i++) {
             Trackers trackers = load_trackers(walk->flock, first + i * LANES);

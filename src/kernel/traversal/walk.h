@@ -7,6 +7,7 @@
  * on each other, so the CPU overlaps them, and their memory can be fetched ahead of time. */
 #pragma once
 
+#include "kernel/traversal/aim.h"
 #include "kernel/traversal/candidates.h"
 #include "kernel/traversal/leaves.h"
 #include "kernel/traversal/sdfs.h"
@@ -36,7 +37,7 @@ INLINE void start_flock(const Walk *walk, uint32_t count) {
     flock->moved.count = count;
 }
 
-/* Narrows near..far to where the ray is between each child's two planes on this axis. */
+/* Narrows the span to where the ray is between each child's two planes on this axis. */
 INLINE void clip(const Walk *walk, size_t slot, const Cell *node, size_t axis, Span *span) {
     Floats inverse = aim_of(walk, slot, AIM_INVERSE + axis),
            shift = aim_of(walk, slot, AIM_SHIFT + axis);
@@ -52,7 +53,6 @@ INLINE void visit_node(const Walk *walk, size_t slot, const Cell *node) {
     for (size_t axis = 0; axis < 3; axis++) clip(walk, slot, node, axis, &span);
     size_t ray = ray_in(walk, slot);
     uint32_t top = flock->top[ray];
-
     flock->top[ray] = top + push_children(node, flock->aim[AIM_ORDER][slot].word, span,
                                           walk->stacks.ref + top, walk->stacks.distance + top);
 }

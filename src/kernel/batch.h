@@ -1,0 +1,53 @@
+/* From a batch's pixels to paths, and from the paths' light back to the pixels. Each path has a
+ * slot for its light, which stays in place while the path moves in the queue. */
+#pragma once
+
+#include "kernel/camera.h"
+#include "kernel/workspace.h"
+
+/* Exact for the small numbers of a batch, and vectors have no integer division. */
+INLINE Words quotient(Words a, uint32_t b) { return to_words((to_floats(a) + 0.5F) / (float)b); }
+
+/* Slots run through the samples of one pixel, then of the next. */
+static void start_paths(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                        Workspace *space) {
+    uint32_t count = batch->pixel_count * batch->samples;
+    space->paths.decks = batch->decks;
+    space->paths.aims = world->lights.count || view->sky.table.rows || view->sky.pixels;
+    for (uint32_t at = 0; at < count; at += LANES) {
+        Paths paths = {.slot = lane_numbers() + at, .weight = grey(splat(1))};
+        Words number = quotient(paths.slot, batch->samples),
+              pixel = gather_words(batch->pixels, number);
+        paths.sampler = sampler_start(batch->decks, pixel, paths.slot - number * batch->samples);
+        paths.rays =
+            camera_rays(view, to_floats(pixel & 0xFFFF), to_floats(pixel >> 16), paths.sampler);
+        if (world->moves) paths.time = sample_square(paths.sampler, 0, FOR_FOG_AND_TIME).v;
+        store_paths(world, &space->paths, at, &paths, ALL_LANES);
+    }
+    space->paths.rays.count = count;
+    memset(space->light, 0, count * sizeof *space->light);
+}
+
+/* For camera rays. One that meets something covers its share of the pixel, which is the fourth
+ * number of its slot. One that does not covers what a catcher's shadow took from it, and is left
+ * with no weight, so the sky adds nothing. */
+APART void note_coverage(Workspace *space) {
+    PathQueue *queue = &space->paths;
+    for (uint32_t at = 0; at < queue->rays.count; at++) {
+        float clear = 0;
+        for (int i = 0; i < 3 && queue->rays.shape[at] == NO_SHAPE; i++) {
+            clear += queue->weight[i][at];
+            queue->weight[i][at] = 0;
+        }
+        space->light[queue->slot[at]][3] = 1 - clear / 3;
+    }
+}
+
+/* In sample order, so the rounding is the same however the paths were shuffled. */
+static void sum_samples(const Batch *batch, const Float4 *light, Float4 *sums) {
+    for (uint32_t pixel = 0; pixel < batch->pixel_count; pixel++) {
+        Float4 sum = {0};
+        for (uint32_t sample = 0; sample < batch->samples; sample++) sum += *light++;
+        sums[pixel] = sum;
+    }
+}

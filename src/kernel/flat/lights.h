@@ -1,0 +1,48 @@
+/* A world's lights as the kernel reads them, and the tree by which it chooses one. */
+#pragma once
+
+#include "kernel/flat/model.h"
+
+typedef enum {
+    LIGHT_QUAD, /* a parallelogram with the sides x and y */
+    LIGHT_PAIR, /* x, y and z lead from the corner a to b, d and c */
+    LIGHT_SPHERE,
+    LIGHT_ELLIPSOID, /* this and the next four are solids, with their centre at the origin */
+    LIGHT_CYLINDER,
+    LIGHT_CONE,
+    LIGHT_DISK,
+    LIGHT_BOX,
+    LIGHT_SPOT, /* shines along y; a point light is a spot with no edge */
+    LIGHT_SUN,  /* lies along y */
+} LightKind;
+
+/* `spread` is the share of a solid's samples that go to its cap, or 1 less the cosine at the edge
+ * of a spot or a sun. `core` is the same for the angle within which a spot is at its full. */
+typedef struct {
+    float origin[3];
+    uint32_t kind;
+    float x[3], spread, y[3], core, z[3];
+    uint32_t node;                   /* its leaf of the light tree */
+    float color[3];                  /* radiance; for what has no size, irradiance at one unit */
+    bool varies;                     /* `color` is white, and the surface has the real one */
+    float mean;                      /* of that real one, roughly; else 1 */
+    uint32_t first_link, link_count; /* if it moves: these lead from its own space to the world's */
+} FlatLight;
+
+/* A node of the light tree. The root is node 0, and the children 2k + 1 and 2k + 2 are siblings. */
+typedef struct {
+    float center[3], power, half_size[3];
+    uint32_t below; /* the first child, or LIGHT_LEAF plus the number of a light */
+} LightNode;
+
+enum { LIGHT_LEAF = 1 << 30 };
+
+typedef struct {
+    FlatLight *lights; /* the emitting shapes, as their models number them, and then the lamps */
+    uint32_t count, shape_count;
+    uint32_t *suns, sun_count; /* those that have a size, and so can be seen */
+    LightNode *nodes;
+    uint32_t *parents;
+    Link *links;
+    bool any_varies;
+} FlatLights;

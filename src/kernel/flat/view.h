@@ -1,0 +1,42 @@
+/* How a world is looked at. Lengths are in the space of its top model. */
+#pragma once
+
+#include "kernel/flat/sky.h"
+#include <stdbool.h>
+
+typedef enum { PROJECT_PERSPECTIVE, PROJECT_PARALLEL, PROJECT_PANORAMA } Projection;
+
+/* The picture's point (x, y) is (x + corner[0]) * step[0] along `right`, and likewise along `up`:
+ * one unit ahead, on the plane that parallel rays leave, or in turns for a panorama. */
+typedef struct {
+    Projection projection;
+    float position[3], right[3], up[3], forward[3];
+    float corner[2], step[2];
+    float aperture; /* the radius of the lens, as a share of the focus distance */
+    float focus_distance;
+} FlatCamera;
+
+/* What a picture is of. */
+typedef enum {
+    PASS_DEPTH,
+    PASS_NORMAL,
+    PASS_ALBEDO,
+    PASS_ID,
+    PASS_GUIDE_NORMAL, /* these two are for the denoiser, and look through mirrors and glass */
+    PASS_GUIDE_ALBEDO,
+    PASS_LIGHT,
+} Pass;
+
+/* Once a pixel, because a mean over an edge would be of neither side. */
+static inline bool is_taken_at_center(Pass pass) { return pass == PASS_DEPTH || pass == PASS_ID; }
+
+/* What can change from frame to frame without the world being compiled again. */
+typedef struct {
+    FlatCamera camera;
+    FlatSky sky, backdrop; /* the second is what the camera's own rays see, and has no table */
+    uint32_t seed, max_depth;
+    bool antialias;
+    bool transparent; /* the camera's own rays get no light from the background */
+    Pass pass;
+    float unit; /* one unit of the world's space, in the script's */
+} FlatView;
