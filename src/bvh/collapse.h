@@ -10,8 +10,7 @@
 typedef struct {
     const BinaryTree *tree;
     uint32_t width;
-    float *
-        costs; /* for each inner node and each n up to `width`: its subtree as at most n children */
+    float *costs; /* for each inner node and n up to `width`: its subtree as at most n children */
 } Collapse;
 
 /* The caller frees `costs`. */

@@ -3,7 +3,6 @@
 #include "compile/overlap.h"
 #include "compile/tree.h"
 #include <stdlib.h>
-#include <string.h>
 
 bool builder_open(Builder *builder, Space space, Cache *cache, RtError *error) {
     *builder = (Builder){.model = model_new(space, error), .cache = cache, .error = error};
@@ -28,7 +27,7 @@ static bool keep_material(Builder *builder, RtMaterial *material) {
            material_retain(material);
 }
 
-bool builder_material(Builder *builder, const RtMaterial *material, Ref *ref) {
+static bool add_material(Builder *builder, const RtMaterial *material, Ref *ref) {
     *ref = 0;
     if (!material) return true;
     uint64_t *known = table_value(&builder->materials, material->digest, builder->error);
@@ -71,8 +70,7 @@ bool builder_skin(Builder *builder, const RtMaterial *own, const Placement *plac
         if (!add_frame(builder, placement)) return false;
         skin->frame = 2 * (uint32_t)(builder->model->frames.count - 1);
     }
-    return builder_material(builder, placement->material ? placement->material : own,
-                            &skin->material);
+    return add_material(builder, placement->material ? placement->material : own, &skin->material);
 }
 
 static void *add_item(Builder *builder, Kind kind, Ref ref, Box box) {
@@ -115,7 +113,7 @@ bool builder_add_instance(Builder *builder, const Model *model, const Placement 
     builder->tag = placement->tag;
     FlatInstance instance = {.model = &model->flat, .first_link = (uint32_t)outer->links.count};
     if (!links_add(&outer->links, &model->space, placement, &outer->space, builder->error) ||
-        !builder_material(builder, material, &instance.material))
+        !add_material(builder, material, &instance.material))
         return false;
     instance.link_count = (uint32_t)outer->links.count - instance.first_link;
     Extent swept = links_sweep((Link *)outer->links.items + instance.first_link,

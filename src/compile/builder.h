@@ -24,8 +24,6 @@ bool builder_open(Builder *builder, Space space, Cache *cache, RtError *error);
 /* Builds the tree if all went well so far. Frees the builder, and returns the model or NULL. */
 Model *builder_close(Builder *builder, bool ok);
 
-bool builder_material(Builder *builder, const RtMaterial *material, Ref *ref);
-
 /* For a shape that has `own` as its material, which may be NULL. */
 bool builder_skin(Builder *builder, const RtMaterial *own, const Placement *placement, Skin *skin);
 

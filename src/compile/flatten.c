@@ -1,6 +1,6 @@
 #include "compile/flatten.h"
-#include "compile/crowd.h"
-#include "compile/records.h"
+#include "compile/records/crowd.h"
+#include "compile/records/records.h"
 #include <stdlib.h>
 
 /* A shape with fewer primitives than SMALL is cheaper to copy than to instance. One with LARGE
@@ -46,7 +46,7 @@ static bool is_worth_keeping(const Flattening *flattening, const RtShape *shape,
 static bool wants_instance(Flattening *flattening, const RtShape *shape, const Placement *placement,
                            bool *wants) {
     bool is_large = shape->primitives >= LARGE;
-    if (!shapes_can_add(shape, placement)) {
+    if (!records_can_add(shape, placement)) {
         *wants = shape->motions <= MAX_MOTIONS_INSIDE;
     } else if (shape->primitives < SMALL || shape == flattening->whole) {
         *wants = false;
@@ -77,7 +77,8 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
             return step_unless_failed(
                 builder_add_instance(builder, model, placement, placement->material));
     }
-    if (shape->form != FORM_GROUP) return step_unless_failed(shapes_add(builder, shape, placement));
+    if (shape->form != FORM_GROUP)
+        return step_unless_failed(records_add(builder, shape, placement));
     if (((const Group *)shape)->count < LARGE || placement->is_transformed || placement->material ||
         placement->tag)
         return WALK_INTO;

@@ -1,3 +1,4 @@
+/* A world's volumes, in a model apart from its surfaces. */
 #pragma once
 
 #include "compile/cache.h"

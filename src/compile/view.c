@@ -52,7 +52,6 @@ static void compile_sky(FlatSky *flat, const RtSky *sky) {
     flat->pixels = &sky->image->pixels->r;
     flat->table.width = (uint32_t)sky->image->width;
     flat->table.height = (uint32_t)sky->image->height;
-
     flat->turn = (float)(sky->degrees / 360 - floor(sky->degrees / 360));
 }
 

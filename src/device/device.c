@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The batches that one call of device_trace gets through. */
 typedef struct {
     const Device *device;
     const FlatWorld *world;
@@ -31,8 +32,7 @@ bool device_prepare(Device *device, const FlatWorld *world, RtError *error) {
     if (size <= device->workspace_size) return true;
     char *workspaces = allocate_aligned((size_t)device->threads, size, error);
     if (!workspaces) return false;
-    /* Lanes past the end of a queue are computed and thrown away, but they must not be undefined.
-     */
+    /* Lanes past the end of a queue are computed and thrown away, but must not be undefined. */
     memset(workspaces, 0, (size_t)device->threads * size);
     free(device->workspaces);
     device->workspaces = workspaces;
@@ -43,8 +43,9 @@ bool device_prepare(Device *device, const FlatWorld *world, RtError *error) {
 /* Lanes that are not in use hold junk, and on some CPUs a denormal among it would slow them all. */
 #ifdef __SSE__
 static unsigned flush_denormals(void) {
+    enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
     unsigned mode = _mm_getcsr();
-    _mm_setcsr(mode | 0x8040);
+    _mm_setcsr(mode | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
     return mode;
 }
 
@@ -54,10 +55,14 @@ static unsigned flush_denormals(void) { return 0; }
 static void restore_float_mode(unsigned mode) { (void)mode; }
 #endif
 
+static void *workspace_of(const Device *device, int worker) {
+    return device->workspaces + (size_t)worker * device->workspace_size;
+}
+
 static bool trace_one(void *context, size_t number, int worker) {
     Slice *slice = context;
     const Device *device = slice->device;
-    void *workspace = device->workspaces + (size_t)worker * device->workspace_size;
+    void *workspace = workspace_of(device, worker);
     Batch batch = {.decks = slice->decks};
     film_batch(slice->film, number, &batch);
     Float4 sums[MAX_BATCH_PATHS];
@@ -89,13 +94,12 @@ void device_trace(const Device *device, const FlatWorld *world, const FlatView *
 }
 
 void device_cast(const Device *device, const FlatWorld *world, Cast *cast) {
-    device->kernel->cast_ray(world, device->workspaces, cast);
+    device->kernel->cast_ray(world, workspace_of(device, 0), cast);
 }
 
 void device_probe_sky(const Device *device, int worker, const struct FlatTape *tape,
                       SkyProbe *probes, uint32_t count) {
     unsigned mode = flush_denormals();
-    device->kernel->probe_sky(tape, device->workspaces + (size_t)worker * device->workspace_size,
-                              probes, count);
+    device->kernel->probe_sky(tape, workspace_of(device, worker), probes, count);
     restore_float_mode(mode);
 }

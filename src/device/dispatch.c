@@ -1,3 +1,4 @@
+/* Chooses among the kernels, by what this CPU can run. */
 #include "device/kernel.h"
 #include <stdio.h>
 #include <stdlib.h>

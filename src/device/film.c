@@ -96,7 +96,6 @@ void film_advance(Film *film, size_t batches) {
     film->batches_done += batches;
     if (film->adaptive) film->adaptive->paths_done += paths_in_round(film) - before;
     if (film_batches_left(film) > 0) return;
-
     film->samples_done += film_round_samples(film);
     film->batches_done = 0;
     if (film->adaptive)

@@ -1,4 +1,5 @@
 #include "render/darkness.h"
+#include "math/angle.h"
 #include "math/floats.h"
 
 /* Limits on the rays that are spent on an explanation. */
@@ -32,9 +33,7 @@ typedef struct {
 static Tally look_around(const Viewer *viewer, int rays) {
     Tally tally = {0};
     for (int i = 0; i < rays; i++) {
-        double y = (2 * i + 1.0) / rays - 1, angle = 2.39996323 * i, radius = sqrt(1 - y * y);
-        Cast cast =
-            cast_from(viewer, rt_splat(0), rt_vec3(radius * cos(angle), y, radius * sin(angle)));
+        Cast cast = cast_from(viewer, rt_splat(0), spiral_direction(i, rays));
         tally.hits += cast.distance < INFINITY;
         tally.from_inside += cast.distance < INFINITY && !cast.front;
     }

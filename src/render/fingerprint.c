@@ -1,3 +1,5 @@
+/* What tells whether a frame or checkpoint on disk is of this scene, camera and settings. Files
+ * hold these digests, so a setting that is new counts only where it is not at its default. */
 #include "rtlua/render.h"
 #include "scene/shape.h"
 #include "scene/sky.h"

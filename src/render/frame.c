@@ -1,3 +1,4 @@
+/* The defaults and limits of a frame's settings. */
 #include "base/error.h"
 #include "rtlua/render.h"
 

@@ -1,4 +1,5 @@
 /* From the renderer's films to a picture. */
+#include "post/denoiser.h"
 #include "render/renderer.h"
 
 /* Undoes the premultiplying. The two images may be the same. */

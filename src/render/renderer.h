@@ -1,7 +1,8 @@
+/* What a renderer keeps from frame to frame, and what it has of the frame in hand. */
 #pragma once
 
 #include "compile/world.h"
-#include "post/denoiser.h"
+#include "post/client.h"
 #include "render/extras.h"
 #include "render/sky_table.h"
 

@@ -1,3 +1,4 @@
+/* Where a camera stands and what it takes in, once the picture's shape is known. */
 #pragma once
 
 #include "rtlua/camera.h"

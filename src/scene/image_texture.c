@@ -23,8 +23,7 @@ static void set_view(FlatTexture *texture, const RtImageView *view) {
     image->cutoff = (float)view->cutoff;
 }
 
-/* For samples from 0 to 1. False if that loses anything. With no way out, the loop runs on vectors.
- */
+/* For samples from 0 to 1. False if that loses anything. An early exit would not vectorise. */
 static bool write_bytes(uint8_t *restrict bytes, const float *restrict samples, size_t count) {
     int inexact = 0;
     for (size_t i = 0; i < count; i++) {

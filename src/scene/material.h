@@ -1,3 +1,4 @@
+/* Materials as the user described them. Each holds the struct that the kernel reads. */
 #pragma once
 
 #include "scene/texture.h"

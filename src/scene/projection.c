@@ -1,5 +1,4 @@
-/* Where a camera puts a point in its picture. It undoes kernel/camera.h, through the lens's centre.
- */
+/* Where a camera puts a point in its picture. It undoes kernel/camera.h, for a pinhole. */
 #include "rtlua/image.h"
 #include "scene/camera.h"
 #include "scene/check.h"

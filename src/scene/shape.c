@@ -48,7 +48,6 @@ RtShape *rt_group(RtShape *const *members, size_t count, RtError *error) {
     if (!group) return NULL;
     RtShape *shape = &group->compound.base;
     for (size_t i = 0; i < count; i++) {
-
         prefetch_member(members, i, count);
         if (!shape_include(shape, members[i], error)) {
             rt_shape_release(shape);
@@ -87,11 +86,4 @@ void rt_shape_release(RtShape *shape) {
     }
     rt_material_release(shape->material);
     free(shape);
-}
-
-bool check_number_formula(const char *field, const RtFormula *formula, RtError *error) {
-    if (!formula) return FAIL(error, "'%s' is missing", field);
-    return (formula->results[0] == formula->results[1] &&
-            formula->results[0] == formula->results[2]) ||
-           FAIL(error, "'%s' must give a number, not a colour", field);
 }

@@ -75,9 +75,8 @@ typedef struct {
     RtShape base; /* a bulb has a material */
     LampKind kind;
     RtVec3 position, direction, color;
-    double radius; /* of a bulb */
-    double angle,
-        core; /* in radians from the axis: to the edge, and to where a spot starts to fade */
+    double radius;      /* of a bulb */
+    double angle, core; /* radians from the axis to the edge, and to where a spot starts to fade */
 } Lamp;
 
 /* A group or a mesh. */
@@ -146,6 +145,3 @@ RtShape *shape_transformed(RtShape *shape, Transform transform, RtError *error);
 
 /* Counts `part` as inside `whole`. False if that passes a limit. */
 bool shape_include(RtShape *whole, const RtShape *part, RtError *error);
-
-/* It is there, and gives a number and no colour. */
-bool check_number_formula(const char *field, const RtFormula *formula, RtError *error);

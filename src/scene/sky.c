@@ -70,7 +70,7 @@ static RtSky *copy_of(const RtSky *sky, RtError *error) {
     copy->degrees = sky->degrees;
     copy->strength = sky->strength;
     copy->backdrop = rt_sky_retain(sky->backdrop);
-    copy->lamps = sky->lamps ? rt_shape_retain(sky->lamps) : NULL;
+    copy->lamps = rt_shape_retain(sky->lamps);
     return copy;
 }
 

@@ -1,3 +1,4 @@
+/* Skies as the user described them: a gradient, a formula or an image. */
 #pragma once
 
 #include "base/digest.h"

@@ -1,6 +1,6 @@
 #include "scene/texture.h"
 #include "base/memory.h"
-#include "image/image.h"
+#include "math/angle.h"
 #include "math/floats.h"
 #include "scene/check.h"
 #include "scene/formula/formula.h"
@@ -11,7 +11,7 @@ Digest digest_paint(Digest earlier, RtPaint paint) {
     return DIGEST_NUMBERS(earlier, paint.color.x, paint.color.y, paint.color.z);
 }
 
-double paint_brightness(RtPaint paint) {
+static double paint_brightness(RtPaint paint) {
     return paint.texture ? paint.texture->brightness
                          : (paint.color.x + paint.color.y + paint.color.z) / 3;
 }
@@ -64,17 +64,11 @@ RtTexture *rt_marble(double scale, RtError *error) {
  * If that finds no light, there may still be some elsewhere. */
 static bool guess_brightness(const RtFormula *formula, double *brightness, RtError *error) {
     enum { TRIES = 32 };
-    double sum = 0, inputs[RT_INPUTS];
+    double sum = 0;
     for (int i = 0; i < TRIES; i++) {
-        double y = (2 * i + 1.0) / TRIES - 1, angle = 2.39996323 * i, radius = sqrt(1 - y * y);
-        double normal[] = {radius * cos(angle), y, radius * sin(angle)};
-        for (int axis = 0; axis < 3; axis++) {
-            inputs[RT_INPUT_X + axis] = normal[axis] * (1 << i % 4) / 2;
-            inputs[RT_INPUT_NX + axis] = normal[axis];
-        }
-        inputs[RT_INPUT_U] = fmod(angle / (2 * M_PI), 1);
-        inputs[RT_INPUT_V] = (y + 1) / 2;
-        RtVec3 color;
+        RtVec3 n = spiral_direction(i, TRIES), p = rt_scale(n, (1 << i % 4) / 2.0), color;
+        double u = fmod(GOLDEN_ANGLE * i / (2 * M_PI), 1), v = (n.y + 1) / 2;
+        const double inputs[RT_INPUTS] = {p.x, p.y, p.z, n.x, n.y, n.z, u, v};
         if (!rt_formula_evaluate(formula, inputs, &color, error)) return false;
         sum += (double)(tamed((float)color.x) + tamed((float)color.y) + tamed((float)color.z));
     }

@@ -1,3 +1,4 @@
+/* Textures, and paints, which are a colour or a texture. */
 #pragma once
 
 #include "base/digest.h"
@@ -32,7 +33,6 @@ static inline float tamed(float value) {
 }
 
 Digest digest_paint(Digest earlier, RtPaint paint);
-double paint_brightness(RtPaint paint);
 
 static inline const FlatTexture *paint_map(RtPaint paint) {
     return paint.texture ? &paint.texture->flat : NULL;

@@ -1,4 +1,5 @@
-#include "kernel/warp.h"
+/* The operations on vectors, against their plain forms. */
+#include "kernel/lanes/elementary.h"
 #include "kernel_suite.h"
 
 START_TEST(pack_and_unpack_keep_the_chosen_lanes_in_order) {

@@ -1,3 +1,4 @@
+/* The book's materials: what each draws, against its density and the laws of optics. */
 #include "kernel/materials/basic.h"
 #include "kernel_suite.h"
 
@@ -121,8 +122,7 @@ START_TEST(a_mirror_reflects_at_the_angle_of_incidence) {
 }
 END_TEST
 
-/* Glass has two directions to choose from: Schlick gives their odds, and Snell the refracted one.
- */
+/* Glass chooses between two directions: Schlick gives their odds, and Snell the refracted one. */
 START_TEST(glass_follows_schlick_and_snell) {
     static const struct {
         double incidence;

@@ -1,3 +1,4 @@
+/* The principled material: what it draws, against its density and the light that it must keep. */
 #include "kernel/materials/principled.h"
 #include "kernel_suite.h"
 

@@ -1,3 +1,4 @@
+/* How well the sampler's points are spread, and how independent they are. */
 #include "device/sobol.h"
 #include "kernel/sampler.h"
 #include "kernel_suite.h"

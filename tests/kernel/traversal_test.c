@@ -1,3 +1,4 @@
+/* The ways through a tree, against brute force and each other. */
 #include "compile/world.h"
 #include "kernel/traversal/search.h"
 #include "kernel/workspace.h"

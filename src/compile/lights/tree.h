@@ -1,3 +1,4 @@
+/* The binary tree by which the kernel chooses a light. */
 #pragma once
 
 #include "compile/lights/list.h"

@@ -69,8 +69,7 @@ static void queue_probes(const FlatWorld *world, const FlatSky *sky, const Surfa
     }
 }
 
-/* Dims the caught paths, and starts their rays again behind the catcher. Returns the probes' rays.
- */
+/* Dims the caught paths, and restarts their rays behind the catcher. Counts the probes' rays. */
 static uint32_t probe_catchers(const FlatWorld *world, const FlatSky *sky, uint32_t depth,
                                Workspace *space) {
     RayQueue *rays = &space->skyward.rays;

@@ -7,8 +7,7 @@
 /* So many surfaces make a full shadow, however clear they are. */
 enum { MOST_PANES = 32 };
 
-/* The share that glass lets through beyond what it reflects, for the light that it would bend away.
- */
+/* Of what glass does not reflect, the share that counts. The rest is what it would bend away. */
 #define PANE 0.85F
 
 /* A probe's `gain` is its part of its path's weight, and its `slot` is that path's place in the

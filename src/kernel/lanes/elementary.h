@@ -23,8 +23,7 @@ INLINE Floats small_sine(Floats x) {
     return x * polynomial(x * x, terms, 6);
 }
 
-/* The point at height z of a circle around the z axis. `turn` runs from 0 to 1, and starts at -x.
- */
+/* The point at height z of a circle around the z axis. `turn` runs from 0, at -x, to 1. */
 INLINE Vecs on_circle(Floats radius, Floats turn, Floats z) {
     Floats from_half = absolute(turn - 0.5F);
     Floats cosine = small_sine(2 * PI * (0.25F - from_half));

@@ -1,5 +1,4 @@
-/* A pool holds rays in the midst of some work, with a row for each member of a struct of vectors.
- */
+/* A pool holds rays in the midst of some work: a row for each member of a struct of vectors. */
 #pragma once
 
 #include "kernel/lanes/lanes.h"

@@ -7,8 +7,7 @@
 /* The one of `count` cells from `first` on whose share of the sums holds `u`. It stretches `u` to
  * be the place within that cell, so points that are well spread stay so. */
 INLINE Words draw_cell(const float *sums, Words first, uint32_t count, Floats *u, Floats *chance) {
-    /* Lane by lane, the searches overlap. As a vector, each step would wait for its slowest load.
-     */
+    /* Lane by lane, the searches overlap. A vector would wait for its slowest load. */
     uint32_t cells[LANES];
     store_words(cells, first);
     for (; count > 1; count -= count / 2)

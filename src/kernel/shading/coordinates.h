@@ -148,8 +148,7 @@ INLINE void find_coordinates(const Lookup *lookup, uint32_t lanes, const Contact
         find_directions(lookup, contact, vertices, &copy, inputs, where);
     }
 
-    /* A floor often lies exactly between two cells of a pattern. Rounding must not choose the cell.
-     */
+    /* A floor often lies just between two cells of a pattern. Rounding must not choose one. */
     Vecs error = add_scaled(times(&gain, grey(contact->margin)), splat(8 * ROUNDING),
                             add(magnitudes(offset), magnitudes(point)));
     Mask may_be_flat = of_kind(lookup->shape, KIND_PAIR) | (form_of(lookup) != SOLID_BALL);

@@ -89,8 +89,7 @@ APART void look_up_one(const FlatTexture *map, Points points, const Coordinates 
 #define FINE_STEP 0x1p-13F
 
 /* Moves a place to either side along u or v, and returns how far apart that is. In an image it is a
- * pixel, which makes the slope continuous. The two stay within one tile, whose edge may be a cliff.
- */
+ * pixel, which makes the slope continuous. Both stay in one tile, whose edge may be a cliff. */
 INLINE Floats straddle(const FlatTexture *map, const Heading *heading, int axis,
                        Coordinates *before, Coordinates *after) {
     Floats middle = axis ? before->uv.v : before->uv.u;

@@ -50,8 +50,7 @@ INLINE Contact on_wall(const FlatField *field, Vecs p) {
     return (Contact){p, {normal[0], normal[1], normal[2]}, margin, p};
 }
 
-/* One of Newton's steps takes out the rounding of a ray that has come far, which is below `error`.
- */
+/* One of Newton's steps takes out the rounding of a ray that has come far, up to `error`. */
 INLINE Contact on_level(const FlatField *field, Registers *registers, Vecs p, Floats error) {
     Floats h = splat(field->nudge), values[7];
     Vecs points[7] = {{p.x + h, p.y, p.z},

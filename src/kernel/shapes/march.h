@@ -42,8 +42,7 @@ INLINE Floats secant_share(const Marchers *m) {
     return clamp(m->near_value / (m->near_value - m->far_value), splat(1e-6F), splat(1));
 }
 
-/* False position, kept off the ends so that both close in. If that is slow, every other try halves.
- */
+/* False position, kept off the ends so that both close in. If slow, every other try halves. */
 INLINE Floats closer_probe(const FlatField *field, const Marchers *m) {
     Floats width = m->far - m->near, least = minimum(1.5F * field->precision / width, splat(0.5F));
     Mask halves = (m->tries > 2) & ((to_words(m->tries) & 1) != 0);
@@ -51,8 +50,7 @@ INLINE Floats closer_probe(const FlatField *field, const Marchers *m) {
     return mul_add(width, clamp(secant_share(m), least, 1 - least), m->near);
 }
 
-/* Takes in the value at the probe, and plans the next. Returns the rays that have nothing to find.
- */
+/* Takes in the value at the probe, and plans the next. Returns the rays that are done. */
 INLINE Mask take_value(const FlatField *field, Marchers *m, Mask live, Floats value) {
     Mask fresh = m->side == 0;
     m->side = choose(fresh, times_sign(splat(1), value), m->side);

@@ -29,8 +29,7 @@ INLINE Passage within_slab(Passage passage, Floats origin, Floats direction, Spa
         choose_words(leave <= passage.span.leave, splat_word(face), passage.leave_face)};
 }
 
-/* The quadratic is set up where the ray passes the origin, or from afar it would lose its digits.
- */
+/* The quadratic is set up where the ray passes the origin, or from afar it would lose digits. */
 INLINE Span curved_span(Rays rays, const Profiles *profile) {
     Floats slowness = 1 / length(rays.direction), lift = maximum(profile->curve, splat(0));
     Vecs d = scale(rays.direction, slowness);

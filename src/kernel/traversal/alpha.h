@@ -97,8 +97,7 @@ INLINE void stop_at_hit(const FlatWorld *world, const Passers *passers, uint32_t
 }
 
 /* Packs the chosen rays from `kept` on, as they leave their sheets. That moves them a margin off
- * their lines, so their reach is cut by some more, or one might run into the light that it aims at.
- */
+ * their lines, so their reach is cut by some more, lest one run into the light that it aims at. */
 INLINE void step_past(const FlatWorld *world, Passers *passers, uint32_t at, uint32_t kept,
                       const Surface *surface, uint32_t bits) {
     RayQueue *rays = &passers->rays;

@@ -20,8 +20,7 @@ typedef struct {
     RayQueue *queue;
     uint32_t first, vectors;
 
-    /* The first ray to reach a plane does so after p * inverse[0] + shift[0], and the last by [1].
-     */
+    /* The first ray reaches a plane after p * inverse[0] + shift[0], and the last by [1]. */
     float inverse[2][3], shift[2][3];
     uint32_t backward[3], order_shift;
     float reach;
@@ -89,8 +88,7 @@ INLINE void clip_beam(const Beam *beam, size_t axis, Floats near, Floats far, Sp
                           mul_add(far, splat(beam->inverse[1][axis]), splat(beam->shift[1][axis])));
 }
 
-/* A bit for each shape of the leaf whose box the beam meets. An unused column's NaN meets nothing.
- */
+/* A bit for each shape of the leaf whose box the beam meets. Unused columns are NaN, and miss. */
 INLINE uint32_t touched_in(const Beam *beam, Kind kind, const Cell *leaf) {
     if (kind == KIND_SOLID) return bits_of((Words)row_of(leaf, LEAF_SHAPE) != UINT32_MAX);
     Span span = {splat(0), splat(beam->reach)};

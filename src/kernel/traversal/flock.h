@@ -97,8 +97,7 @@ typedef struct {
     uint32_t stride;
 } Stacks;
 
-/* Leaves room for a packed store. An odd number of cache lines spreads the stacks over the cache.
- */
+/* Leaves room for a packed store. An odd number of lines spreads the stacks over the cache. */
 INLINE uint32_t stack_stride(const FlatWorld *world) {
     return ((world->stack_size + LANES + 15) / 16 | 1) * 16;
 }

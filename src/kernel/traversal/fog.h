@@ -73,8 +73,7 @@ INLINE const FlatFog *fog_around(const Walk *walk, size_t slot) {
     return shape_record(walk->top, shape_ref(KIND_FOG, walk->flock->instance[slot]));
 }
 
-/* For a ray that has found all the crossings of one volume. Fog that varies is a step of its own.
- */
+/* For a ray that has found all the crossings of one volume. Varying fog is a step of its own. */
 INLINE void pass_through_fog(const Walk *walk, size_t slot) {
     const FlatFog *fog = fog_around(walk, slot);
     RayQueue *queue = walk->queue;

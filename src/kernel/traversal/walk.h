@@ -15,8 +15,7 @@
 
 enum { PREFETCH_AHEAD = 8 };
 
-/* Steps that run a tape. They wait until no ray has another to take, so that many share each run.
- */
+/* Steps that run a tape. They wait until no ray has another to take, so many share a run. */
 enum { SLOW_KINDS = 1 << KIND_SDF | 1 << KIND_FOG };
 
 INLINE void start_flock(const Walk *walk, uint32_t count) {

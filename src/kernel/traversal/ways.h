@@ -63,8 +63,7 @@ INLINE void search_loose_sdfs(const FlatWorld *world, Flock *flock, RayQueue *qu
         march_loose_sdfs(world, flock, queue, search.any_hit ? MARCH_TO_ANY : MARCH_TO_FIRST);
 }
 
-/* Gives `inner` the rays as they are inside an instance that does not move, with unit directions.
- */
+/* Gives `inner` the rays as they are inside a still instance, with unit directions. */
 INLINE void carry_in(const FlatWorld *world, const Link *link, const RayQueue *queue,
                      RayQueue *inner, bool skip_blocked) {
     const Affine *map = &link->affine;

@@ -2,7 +2,6 @@
 #include "scene/formula/graph.h"
 #include "scene/tape/tape.h"
 #include <stdlib.h>
-#include <string.h>
 
 /* Gives each term that is needed its number in the formula, and returns how many there are. */
 static size_t number_needed(const RtGraph *graph, const RtTerm results[3], RtTerm *numbers) {
@@ -103,4 +102,11 @@ void rt_formula_release(RtFormula *formula) {
     free(formula->numbers);
     free(formula->images);
     free(formula);
+}
+
+bool check_number_formula(const char *field, const RtFormula *formula, RtError *error) {
+    if (!formula) return FAIL(error, "'%s' is missing", field);
+    return (formula->results[0] == formula->results[1] &&
+            formula->results[0] == formula->results[2]) ||
+           FAIL(error, "'%s' must give a number, not a colour", field);
 }

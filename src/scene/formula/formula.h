@@ -1,3 +1,4 @@
+/* A formula: the terms that some results depend on, and their tape. Nothing changes it. */
 #pragma once
 
 #include "kernel/flat/tape.h"
@@ -43,3 +44,6 @@ RtFormula *formula_retain(RtFormula *formula);
 
 /* Roughly, and without its images. */
 size_t formula_bytes(const RtFormula *formula);
+
+/* It is there, and gives a number and no colour. */
+bool check_number_formula(const char *field, const RtFormula *formula, RtError *error);

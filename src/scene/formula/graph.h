@@ -1,3 +1,4 @@
+/* The terms that a function is being compiled to, and what is known of each. */
 #pragma once
 
 #include "base/list.h"

@@ -1,5 +1,4 @@
-/* A texture within a formula. All but an image are written out as terms, so a tape calls no other.
- */
+/* A texture within a formula. All but images become terms, so a tape calls no other. */
 #include "scene/formula/graph.h"
 #include <stdlib.h>
 

@@ -132,8 +132,7 @@ static RtBounds measure_whole(const RtShape *shape) {
     return measure.bounds;
 }
 
-/* A group or mesh remembers its bounds, because a moving camera may frame it anew for every frame.
- */
+/* A group or mesh remembers its bounds, because a moving camera may ask in every frame. */
 RtBounds rt_shape_bounds(RtShape *shape) {
     if (shape->form != FORM_GROUP && shape->form != FORM_MESH) return measure_whole(shape);
     Compound *compound = (Compound *)shape;

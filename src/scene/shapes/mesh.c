@@ -4,7 +4,6 @@
 #include "scene/check.h"
 #include "scene/shape.h"
 #include "scene/shapes/polygon.h"
-#include <stdlib.h>
 #include <string.h>
 
 static bool check_vertices(const RtMesh *data, RtError *error) {
@@ -36,8 +35,7 @@ static bool check_faces(const RtMesh *data, size_t *triangles, RtError *error) {
     return true;
 }
 
-/* Joins the triangle to the one before it, if that is alone and runs the other way along an edge.
- */
+/* Joins the triangle to the last, if that is alone and runs the other way along an edge. */
 static bool join(Face *last, const uint32_t triangle[3]) {
     uint32_t alone[3] = {last->corners[0], last->corners[1], last->corners[3]};
     if (last->corners[2] != last->corners[1]) return false;

@@ -1,7 +1,6 @@
 /* A tube is a closed mesh: a prism for each straight piece, mitred at the joints. A chain of
  * cylinders and balls would have surfaces inside it, which glass would show. */
 #include "base/memory.h"
-#include "math/angle.h"
 #include "scene/check.h"
 #include "scene/shape.h"
 #include <stdlib.h>

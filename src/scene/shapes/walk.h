@@ -1,5 +1,4 @@
-/* The walk from a shape down to its parts, which gathers what the wrappers on the way do to them.
- */
+/* The walk from a shape down to its parts. It gathers what the wrappers on the way do to them. */
 #pragma once
 
 #include "scene/shape.h"

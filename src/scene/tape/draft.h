@@ -60,11 +60,16 @@ uint32_t step_cost(uint32_t code);
 enum { WORTH_SKIPPING = 12 };
 
 bool branch_encloses(const Draft *draft, uint32_t outer, uint32_t inner);
-bool find_branches(Draft *draft);
-bool add_skips(Draft *draft);
 
+/* Sets `failed` if there is no room. */
 void add_step(Draft *draft, DraftStep step);
+
+/* The passes, in order. Each has a file of its own. */
+bool find_branches(Draft *draft);
+bool write_steps(Draft *draft);
+bool add_skips(Draft *draft);
+bool allocate_registers(const Draft *draft, FlatTape *tape);
+
+/* For write_steps: the steps that one term, or one fork, takes. */
 void write_term(Draft *draft, RtTerm at);
 void write_fork(Draft *draft, uint32_t fork);
-
-bool allocate_registers(const Draft *draft, FlatTape *tape);

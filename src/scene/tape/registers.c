@@ -18,8 +18,7 @@ typedef struct {
 
 typedef struct {
     Home *homes;
-    uint16_t
-        spare[TAPE_REGISTERS]; /* the last one freed is taken first: it is still in the cache */
+    uint16_t spare[TAPE_REGISTERS]; /* the last one freed, still in the cache, is taken first */
     uint32_t spare_count, used;
 } Allocator;
 

@@ -1,21 +1,10 @@
 /* Chooses the steps for each term. Where a step takes in the work of an operand, as a multiply-add
  * does, the operand's own step is left unread and is dropped later. */
-#include "base/memory.h"
 #include "scene/tape/draft.h"
 #include <string.h>
 
 /* Each squaring doubles the error, so higher powers take the long way. */
 enum { MAX_POWER_BY_SQUARING = 16 };
-
-void add_step(Draft *draft, DraftStep step) {
-    DraftStep *steps =
-        reserve(draft->steps, &draft->step_room, draft->step_count + 1, sizeof step, draft->error);
-    draft->failed |= !steps;
-    if (!steps) return;
-    draft->steps = steps;
-    steps[draft->step_count++] = step;
-    draft->branches[step.branch].step_count++;
-}
 
 /* A step on the way to the one that is `like`. */
 static Value add_product(Draft *draft, const DraftStep *like, Value a, Value b) {

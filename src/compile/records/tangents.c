@@ -1,4 +1,4 @@
-#include "compile/tangents.h"
+#include "compile/records/tangents.h"
 #include "math/floats.h"
 #include <string.h>
 

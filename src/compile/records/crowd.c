@@ -1,6 +1,6 @@
-#include "compile/crowd.h"
+#include "compile/records/crowd.h"
 #include "base/parallel.h"
-#include "compile/records.h"
+#include "compile/records/records.h"
 #include <stdlib.h>
 
 /* The members in one job. The first so many go the usual way, and bring in the usual materials. */
@@ -31,8 +31,8 @@ static bool add_share(void *context, size_t job, int worker) {
         prefetch_member(crowd->members, i, crowd->count);
         size_t at = job * SHARE + outcome.added;
         BvhItem *item = &crowd->items[at];
-        crowd->is_left[i] = !shapes_plain_sphere(crowd->builder, crowd->members[i],
-                                                 &crowd->records[at], &item->box);
+        crowd->is_left[i] = !records_plain_sphere(crowd->builder, crowd->members[i],
+                                                  &crowd->records[at], &item->box);
         if (crowd->is_left[i]) continue;
         outcome.box = box_union(outcome.box, item->box);
         item->shape = shape_ref(KIND_SPHERE, crowd->first_record + (uint32_t)at);

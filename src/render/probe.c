@@ -1,10 +1,10 @@
 /* Single rays, through the same models and kernel as a picture's. It is always the baseline kernel,
  * so that a script that places things by what it hits makes the same scene on every machine. */
+#include "rtlua/probe.h"
 #include "base/parallel.h"
 #include "compile/flatten.h"
 #include "device/device.h"
 #include "math/floats.h"
-#include "rtlua/probe.h"
 #include "scene/check.h"
 #include <stdlib.h>
 

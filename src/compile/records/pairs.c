@@ -1,0 +1,89 @@
+/* The records of quads, triangles and meshes, which are all pairs of triangles. */
+#include "compile/lights/glow.h"
+#include "compile/records/entering.h"
+#include "compile/records/tangents.h"
+#include "math/floats.h"
+#include <stdlib.h>
+#include <string.h>
+
+static bool add_pair(const Entering *entering, const Float4 *vertices, const Face *pair) {
+    Box box = box_empty();
+    for (int i = 0; i < 4; i++)
+        box = box_union(box, (Box){vertices[pair->corners[i]], vertices[pair->corners[i]]});
+    FlatPair *record = builder_add(entering->builder, KIND_PAIR, entering->skin, box);
+    for (int i = 0; record && i < 4; i++)
+        memcpy(record->corners[i], &vertices[pair->corners[i]], sizeof record->corners[i]);
+    return record != NULL;
+}
+
+/* A mirror image's corners run the other way round, so it counts as inside out. */
+static bool place_vertices(Entering *entering, const RtVec3 *vertices, size_t count,
+                           Float4 *placed) {
+    entering->skin.frame += transform_stretch(&entering->placement->transform) < 0;
+    for (size_t i = 0; i < count; i++) {
+        RtVec3 point = place_point(entering, vertices[i]);
+        if (!space_holds(point)) return out_of_scale(entering);
+        placed[i] = float4_of(point);
+    }
+    return true;
+}
+
+bool add_patch(Entering *entering, const Patch *patch) {
+    Float4 corners[4];
+    return place_vertices(entering, patch->corners, 4, corners) &&
+           add_pair(entering, corners, &(Face){{0, 1, 2, 3}});
+}
+
+/* `flat` does not point at the model's materials until it is sealed. */
+static const FlatMaterial *material_of(const Entering *entering) {
+    const FlatMaterial *materials = entering->builder->model->materials.items;
+    return &materials[material_index(entering->skin.material)];
+}
+
+static bool add_details(const Entering *entering, const Mesh *mesh) {
+    Model *model = entering->builder->model;
+    uint32_t first = (uint32_t)model->vertices.count;
+    size_t pairs = mesh->compound.base.primitives;
+    Vertex *vertices = list_extend(&model->vertices, mesh->vertex_count, sizeof *vertices,
+                                   entering->builder->error);
+    Face *faces = list_extend(&model->faces, pairs, sizeof *faces, entering->builder->error);
+    if (!vertices || !faces) return false;
+    Transform inverse = transform_inverse(&entering->placement->transform);
+    /* The same factor for all, so that they blend as they would in an instance. */
+    double stretch = fabs(transform_stretch(&entering->placement->transform));
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        vertices[i] = mesh->details[i];
+        write_floats(
+            vertices[i].normal,
+            rt_scale(transform_transposed(&inverse, read_floats(vertices[i].normal)), stretch));
+    }
+    for (size_t i = 0; i < 4 * pairs; i++)
+        faces[i / 4].corners[i % 4] = first + mesh->pairs[i / 4].corners[i % 4];
+    const FlatPrincipled *own = material_of(entering)->principled;
+    return !own || !own->maps[FIELD_NORMAL] || add_tangents(model, mesh, entering->builder->error);
+}
+
+/* Paths still meet the light of a face that is not aimed at, so a wrong guess only adds noise. */
+static bool is_worth_aiming_at(const RtTexture *glow, const Mesh *mesh, uint32_t face) {
+    enum { FEW_FACES = 64, ALL_PLACES = 1 << 20 };
+    double faces = (double)mesh->compound.base.primitives;
+    int side = (int)fmin(2 + sqrt(ALL_PLACES / faces), 64);
+    return faces <= FEW_FACES ||
+           glow_of_face(glow, mesh->details, &mesh->pairs[face], side) > 0.01 * glow->brightness;
+}
+
+bool add_mesh(Entering *entering, const Mesh *mesh) {
+    uint32_t first_face = (uint32_t)entering->builder->model->faces.count;
+    Float4 *vertices =
+        allocate_aligned(mesh->vertex_count, sizeof *vertices, entering->builder->error);
+    bool ok = vertices && place_vertices(entering, mesh->vertices, mesh->vertex_count, vertices) &&
+              (!mesh->details || add_details(entering, mesh));
+    const RtTexture *glow = mesh->details ? glow_image(material_of(entering)) : NULL;
+    for (uint32_t i = 0; ok && i < mesh->compound.base.primitives; i++) {
+        if (glow) entering->skin.light = is_worth_aiming_at(glow, mesh, i) ? 0 : UNSAMPLED;
+        if (mesh->details) entering->skin.face = first_face + i;
+        ok = add_pair(entering, vertices, &mesh->pairs[i]);
+    }
+    free(vertices);
+    return ok;
+}

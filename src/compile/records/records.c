@@ -1,0 +1,43 @@
+#include "compile/records/records.h"
+#include "compile/links.h"
+#include "compile/records/entering.h"
+#include "compile/sdf/field.h"
+#include "math/floats.h"
+
+/* It is not aimed at as a light, since there is no way to draw a point of its surface. */
+static bool add_sdf(Entering *entering, const Sdf *sdf) {
+    Builder *builder = entering->builder;
+    const Model *surveyed = field_for(builder->cache, sdf, builder->error);
+    if (!surveyed || !list_add(&builder->model->fields, &surveyed, sizeof(Model *), builder->error))
+        return false;
+    const FlatField *field = &surveyed->field;
+    if (field_is_empty(field)) return true;
+    Transform own = field_exit(field);
+    own.offset = rt_add(own.offset, sdf->origin);
+    Transform placed = place_transform(entering, &own);
+    Extent extent =
+        extent_transformed(&placed, (Extent){read_floats(field->low), read_floats(field->high)});
+    entering->skin.light = UNSAMPLED;
+    if (!check_extent(entering, extent)) return false;
+    FlatSdf *record = builder_add(builder, KIND_SDF, entering->skin, box_of_extent(extent));
+    if (record) *record = (FlatSdf){record->skin, affine_of(&placed, rt_splat(0)), field};
+    return record != NULL;
+}
+
+bool records_can_add(const RtShape *shape, const Placement *placement) {
+    return !placement_moves(placement) || (shape->form == FORM_SPHERE && !placement->spin &&
+                                           transform_is_even(&placement->transform));
+}
+
+bool records_add(Builder *builder, const RtShape *shape, const Placement *placement) {
+    Entering entering = {.builder = builder, .placement = placement};
+    if (!builder_skin(builder, shape->material, placement, &entering.skin)) return false;
+    if (shape->form == FORM_SPHERE) return add_sphere(&entering, (const Sphere *)shape);
+    if (shape->form == FORM_PATCH) return add_patch(&entering, (const Patch *)shape);
+    if (shape->form == FORM_SDF) return add_sdf(&entering, (const Sdf *)shape);
+    if (shape->form == FORM_MESH) return add_mesh(&entering, (const Mesh *)shape);
+    const SolidShape *solid = (const SolidShape *)shape;
+    Transform placed = place_transform(&entering, &solid->transform);
+    return solid->solid == SOLID_PLANE ? add_plane(&entering, &placed)
+                                       : add_solid(&entering, solid->solid, &placed);
+}
