@@ -86,6 +86,25 @@ t.test("a concave face covers just its own area, from whichever corner it starts
   end
 end)
 
+t.test("a corner that is given twice, or twice but for a rounding, does not change a concave face", function()
+  local outline = { { 0, 0 }, { 3, 0 }, { 3, 3 }, { 2, 3 }, { 2, 1 }, { 1, 1 }, { 1, 3 }, { 0, 3 } }
+  for _, slip in ipairs { vec3.zero, vec3(1e-15, 0, 0), vec3(-1e-15, 1e-15, 0), vec3(1e-15, -1e-15, 0) } do
+    for doubled = 1, (1 << #outline) - 1 do
+      local vertices, face = {}, {}
+      for i, at in ipairs(outline) do
+        table.insert(vertices, vec3(at[1], at[2], 0))
+        if doubled >> i - 1 & 1 == 1 then table.insert(vertices, vertices[#vertices] + slip) end
+      end
+      for i = 1, #vertices do face[i] = i % #vertices + 1 end
+      local shape = mesh(vertices, { face })
+      for cell = 0, 8 do
+        local hit = shape:hit(ray({ cell % 3 + 0.4, cell // 3 + 0.7, 1 }, vec3.forward))
+        t.equal(hit and hit.front_face, cell ~= 4 and cell ~= 7 or nil)
+      end
+    end
+  end
+end)
+
 t.test("zero normals, degenerate faces and vanished shapes are harmless", function()
   local figure, zeros = f.cube(), {}
   for i = 1, 8 do zeros[i] = vec3.zero end

@@ -7,6 +7,7 @@ typedef struct {
     const uint32_t *corners;
     uint32_t count;
     RtVec3 normal;
+    double hair; /* the square of a length that is only a rounding, beside its size */
 } Polygon;
 
 static RtVec3 corner_at(const Polygon *polygon, uint32_t i) {
@@ -18,11 +19,6 @@ static double turn_of(const Polygon *polygon, RtVec3 a, RtVec3 b, RtVec3 c) {
     return rt_dot(rt_cross(rt_sub(b, a), rt_sub(c, b)), polygon->normal);
 }
 
-static double turn_after(const Polygon *polygon, uint32_t i) {
-    return turn_of(polygon, corner_at(polygon, i), corner_at(polygon, i + 1),
-                   corner_at(polygon, i + 2));
-}
-
 static RtVec3 normal_of(const Polygon *polygon) {
     RtVec3 sum = {0}, first = corner_at(polygon, 0);
     for (uint32_t i = 2; i < polygon->count; i++)
@@ -31,10 +27,36 @@ static RtVec3 normal_of(const Polygon *polygon) {
     return sum;
 }
 
+static RtVec3 edge_after(const Polygon *polygon, uint32_t i) {
+    return rt_sub(corner_at(polygon, i + 1), corner_at(polygon, i));
+}
+
+/* A corner that is given twice, as the first often is at the end, would hide its own turn. */
+static bool is_repeated(const Polygon *polygon, uint32_t i) {
+    RtVec3 edge = edge_after(polygon, i);
+    return rt_dot(edge, edge) <= polygon->hair;
+}
+
 static bool is_convex(const Polygon *polygon) {
-    for (uint32_t i = 0; i < polygon->count; i++)
-        if (turn_after(polygon, i) < 0) return false;
+    uint32_t last = polygon->count - 1;
+    while (last > 0 && is_repeated(polygon, last)) last--;
+    RtVec3 before = edge_after(polygon, last);
+    for (uint32_t i = 0; i <= last; i++) {
+        if (is_repeated(polygon, i)) continue;
+        RtVec3 edge = edge_after(polygon, i);
+        if (rt_dot(rt_cross(before, edge), polygon->normal) < 0) return false;
+        before = edge;
+    }
     return true;
+}
+
+/* Gives the polygon `corners` in place of its own, with none of them twice in a row. */
+static void drop_repeats(Polygon *polygon, uint32_t *corners) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < polygon->count; i++)
+        if (!is_repeated(polygon, i)) corners[count++] = polygon->corners[i];
+    polygon->corners = corners;
+    polygon->count = count;
 }
 
 /* Whether the three corners from i on make a triangle that holds no other corner. */
@@ -67,12 +89,15 @@ bool polygon_cut(const RtVec3 *vertices, const uint32_t *corners, uint32_t count
                  TriangleSink *sink, void *context, RtError *error) {
     Polygon polygon = {.vertices = vertices, .corners = corners, .count = count};
     uint32_t left[RT_MAX_CONCAVE_CORNERS];
-    if (count > 3) polygon.normal = normal_of(&polygon);
+    if (count > 3) {
+        polygon.normal = normal_of(&polygon);
+        polygon.hair = 1e-24 * rt_length(polygon.normal);
+    }
     if (count > 3 && !is_convex(&polygon)) {
         if (count > RT_MAX_CONCAVE_CORNERS)
             return FAIL(error, "a concave face has %u corners: the limit is %d", count,
                         RT_MAX_CONCAVE_CORNERS);
-        polygon.corners = memcpy(left, corners, count * sizeof *corners);
+        drop_repeats(&polygon, left);
         clip_ears(&polygon, left, sink, context);
     }
     for (uint32_t i = 2; i < polygon.count; i++)
