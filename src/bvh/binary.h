@@ -20,7 +20,7 @@ typedef struct {
     BvhItem *items;
     uint32_t count;     /* 1 or more */
     uint32_t divide;    /* where the root is to be split, if that is within the items */
-    uint32_t leaf_size; /* a leaf holds items of one kind, or one instance */
+    uint32_t leaf_size; /* a leaf holds items of one kind, or one that stands alone */
     int threads;
 } BinaryPlan;
 

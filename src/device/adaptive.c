@@ -72,7 +72,6 @@ void adaptive_note(const Adaptive *adaptive, size_t index, RtPixel before, RtPix
                 steps[] = {after.r - before.r, after.g - before.g, after.b - before.b};
     float earlier = (float)tally->samples, all = earlier + (float)samples;
     tally->samples += samples;
-
     tally->variance = 0;
     if (tally->rounds++ == 0) return;
     for (int i = 0; i < 3; i++) {
@@ -80,8 +79,8 @@ void adaptive_note(const Adaptive *adaptive, size_t index, RtPixel before, RtPix
             tally->scatter[i] + steps[i] * steps[i] * (earlier * all / (float)samples), 1e30F);
         float variance = tally->scatter[i] / (float)(tally->rounds - 1);
         float slope = display_slope(adaptive, means[i], sqrtf(variance / all));
-        tally->variance +=
-            least_of(variance * slope * slope, all / 4) / 3; /* no more than from black to white */
+        /* No more than from black to white. */
+        tally->variance += least_of(variance * slope * slope, all / 4) / 3;
     }
 }
 

@@ -3,7 +3,7 @@
 RtError unexpected;
 
 void add_tests(TCase *tests) {
-    add_light_tests(tests);
+    add_physics_tests(tests);
     add_sameness_tests(tests);
     add_format_tests(tests);
     add_load_tests(tests);

@@ -3,7 +3,7 @@
 
 #include "suite.h"
 
-void add_light_tests(TCase *tests);
+void add_physics_tests(TCase *tests);
 void add_sameness_tests(TCase *tests);
 void add_format_tests(TCase *tests);
 void add_load_tests(TCase *tests);

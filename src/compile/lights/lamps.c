@@ -12,6 +12,7 @@ static LightSource source_of_lamp(const Lamp *lamp, double unit) {
     if (lamp->kind == LAMP_SPOT) {
         source.kind = LIGHT_SPOT;
         source.color = rt_scale(lamp->color, unit * unit);
+        /* A point light gets an edge and a core that no direction reaches. */
         source.spread = lamp->core < M_PI ? versine(lamp->angle) : 4;
         source.core = lamp->core < M_PI ? versine(lamp->core) : 3;
     } else if (lamp->angle > NARROWEST_SUN) {

@@ -1,6 +1,6 @@
 #include "compile/sdf/level.h"
 #include "base/memory.h"
-#include "kernel/sampler.h"
+#include "kernel/lanes/hash.h"
 #include "kernel/shapes/march.h"
 #include "kernel/warp.h"
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "compile/sdf/survey.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "kernel/sampler.h"
+#include "kernel/lanes/hash.h"
 #include "math/floats.h"
 #include <stdlib.h>
 

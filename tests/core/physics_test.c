@@ -136,7 +136,7 @@ START_TEST(the_lens_spans_the_defocus_angle) {
 }
 END_TEST
 
-void add_light_tests(TCase *tests) {
+void add_physics_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_white_furnace_stays_white, 0, 6);
     tcase_add_loop_test(tests, a_diffuse_ball_averages_the_sky_above_it, 0, 2);
     tcase_add_loop_test(tests, a_black_ball_shades_the_ground_by_its_form_factor, 0, 3);
