@@ -9,7 +9,7 @@ option(RTLUA_COMMAND "Build the rtlua program, which needs Lua" ${top_level})
 option(RTLUA_MODULE "Build rtlua.so, the module for stock Lua" ${RTLUA_COMMAND})
 option(RTLUA_INSTALL "Add rules for installing" ${top_level})
 option(RTLUA_TESTS "Build the tests, which need Check" OFF)
-option(RTLUA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(RTLUA_SANITIZE "" CACHE STRING "The sanitizers to build with, as -fsanitize= takes them")
 option(RTLUA_WERROR "Treat warnings as errors" OFF)
 
 if(top_level)

@@ -27,7 +27,6 @@ if(RTLUA_SANITIZE OR CMAKE_BUILD_TYPE STREQUAL Debug)
 endif()
 
 if(RTLUA_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -O1 -g1)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=${RTLUA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
+  add_link_options(-fsanitize=${RTLUA_SANITIZE})
 endif()

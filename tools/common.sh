@@ -6,6 +6,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(gcc libc6-dev make cmake pkg-config liblua5.4-dev libspng-dev libturbojpeg0-dev
     libopenexr-dev zlib1g-dev libxxhash-dev libmicrohttpd-dev libassimp-dev libcjson-dev libedit-dev)
 
+# For -DRTLUA_SANITIZE.
+# shellcheck disable=SC2034
+memory_sanitizers=address,undefined,float-cast-overflow
+
 is_installed() {
     dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null
 }
