@@ -6,7 +6,7 @@ else()
   pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 endif()
 
-file(GLOB lua_sources CONFIGURE_DEPENDS src/frames/*.c src/lua/*.c src/lua/compiler/*.c)
+file(GLOB lua_sources CONFIGURE_DEPENDS src/frames/*.c src/lua/*.c src/lua/compiler/*.c src/lua/interpreter/*.c)
 add_library(rtlua_lua STATIC ${lua_sources})
 target_include_directories(rtlua_lua SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
 target_link_libraries(rtlua_lua PRIVATE rtlua_flags Threads::Threads PUBLIC rtlua_core)

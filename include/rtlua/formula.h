@@ -3,7 +3,7 @@
  * terms as it goes:
  *
  *     RtTerm x = rt_input(graph, RT_INPUT_X);
- *     RtTerm stripes = rt_apply(graph, RT_MODULO, x, rt_constant(graph, 1), 0);
+ *     RtTerm stripes = rt_apply(graph, RT_OP_MODULO, x, rt_constant(graph, 1), 0);
  *     RtFormula *formula = rt_formula(graph, &stripes, 1, &error); */
 #pragma once
 
@@ -38,43 +38,43 @@ typedef enum {
  * goes at the end. */
 typedef enum {
     /* Of a. */
-    RT_NEGATE,
-    RT_ABS,
-    RT_FLOOR,
-    RT_SQRT,
-    RT_EXP,
-    RT_LOG,
-    RT_LOG2,
-    RT_LOG10,
-    RT_SIN,
-    RT_COS,
-    RT_TAN,
-    RT_ASIN,
-    RT_ACOS,
-    RT_NOT, /* a == 0 */
+    RT_OP_NEGATE,
+    RT_OP_ABS,
+    RT_OP_FLOOR,
+    RT_OP_SQRT,
+    RT_OP_EXP,
+    RT_OP_LOG,
+    RT_OP_LOG2,
+    RT_OP_LOG10,
+    RT_OP_SIN,
+    RT_OP_COS,
+    RT_OP_TAN,
+    RT_OP_ASIN,
+    RT_OP_ACOS,
+    RT_OP_NOT, /* a == 0 */
 
     /* Of a and b. */
-    RT_ADD,
-    RT_SUBTRACT,
-    RT_MULTIPLY,
-    RT_DIVIDE,
-    RT_MODULO,    /* with the sign of b, as in Lua */
-    RT_REMAINDER, /* with the sign of a, as in C */
-    RT_POWER,
-    RT_ATAN, /* of a over b, in the right quadrant */
-    RT_MIN,  /* a < b ? a : b */
-    RT_MAX,  /* a > b ? a : b */
-    RT_LESS,
-    RT_AT_MOST,
-    RT_EQUAL,
+    RT_OP_ADD,
+    RT_OP_SUBTRACT,
+    RT_OP_MULTIPLY,
+    RT_OP_DIVIDE,
+    RT_OP_MODULO,    /* with the sign of b, as in Lua */
+    RT_OP_REMAINDER, /* with the sign of a, as in C */
+    RT_OP_POWER,
+    RT_OP_ATAN, /* of a over b, in the right quadrant */
+    RT_OP_MIN,  /* a < b ? a : b */
+    RT_OP_MAX,  /* a > b ? a : b */
+    RT_OP_LESS,
+    RT_OP_AT_MOST,
+    RT_OP_EQUAL,
 
     /* Of a, b and c, which for all but the first are a point. */
-    RT_SELECT,  /* a != 0 ? b : c */
-    RT_PERLIN,  /* from -1 to 1 */
-    RT_HASH,    /* a random number from 0 to 1 for each unit cube */
-    RT_VORONOI, /* the distance to the nearest site; each unit cube has one */
-    RT_CRACKS,  /* how much farther the second nearest is */
-    RT_PATCHES, /* a random number from 0 to 1 for the nearest */
+    RT_OP_SELECT,  /* a != 0 ? b : c */
+    RT_OP_PERLIN,  /* from -1 to 1 */
+    RT_OP_HASH,    /* a random number from 0 to 1 for each unit cube */
+    RT_OP_VORONOI, /* the distance to the nearest site; each unit cube has one */
+    RT_OP_CRACKS,  /* how much farther the second nearest is */
+    RT_OP_PATCHES, /* a random number from 0 to 1 for the nearest */
     RT_OPERATIONS
 } RtOperation;
 
@@ -118,8 +118,8 @@ void rt_term_range(const RtGraph *graph, RtTerm term, double *low, double *high)
 /* Whether a whole term is likely to pass 2^24, where floats drop its last digits. */
 bool rt_term_outgrows_floats(const RtGraph *graph, RtTerm term);
 
-/* RT_MODULO for such a term, in steps that floats can take exactly. The modulus is whole, and from
- * 1 to RT_MAX_MODULUS. */
+/* RT_OP_MODULO for such a term, in steps that floats can take exactly. The modulus is whole, and
+ * from 1 to RT_MAX_MODULUS. */
 RtTerm rt_residue(RtGraph *graph, RtTerm whole, double modulus);
 
 /* Sets `*gap` to b - a, if both are one whole term plus or minus constants. */

@@ -1,6 +1,6 @@
 #include "cli/console.h"
 #include "cli/keys.h"
-#include "lua/completion.h"
+#include "lua/interpreter/completion.h"
 #include <ctype.h>
 #include <locale.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Lines from standard input: on a terminal through libedit, with history and completion. */
 #pragma once
 
-#include "lua/script.h"
+#include "lua/interpreter/script.h"
 #include <histedit.h>
 
 typedef struct {

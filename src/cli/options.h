@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frames/names.h"
-#include "lua/script.h"
+#include "lua/interpreter/script.h"
 
 typedef enum { ACTION_RUN, ACTION_PREVIEW, ACTION_HELP, ACTION_VERSION } Action;
 

@@ -2,7 +2,7 @@
 #include "base/list.h"
 #include "cli/console.h"
 #include "frames/stdout.h"
-#include "lua/statement.h"
+#include "lua/interpreter/statement.h"
 #include <stdlib.h>
 #include <string.h>
 

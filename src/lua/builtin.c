@@ -3,7 +3,7 @@
 #include "lua/builtin.h"
 #include "base/draft.h"
 #include "lua/bindings.h"
-#include "lua/repeatable.h"
+#include "lua/interpreter/repeatable.h"
 
 static int fail(lua_State *L) {
     raise_error(L, luaL_checkstring(L, 1), "%s", luaL_checkstring(L, 2));

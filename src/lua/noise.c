@@ -11,11 +11,11 @@ static int noise_at(lua_State *L, const char *name, RtOperation operation) {
     return 1;
 }
 
-static int perlin(lua_State *L) { return noise_at(L, "noise.perlin", RT_PERLIN); }
-static int hash(lua_State *L) { return noise_at(L, "noise.hash", RT_HASH); }
-static int voronoi(lua_State *L) { return noise_at(L, "noise.voronoi", RT_VORONOI); }
-static int cracks(lua_State *L) { return noise_at(L, "noise.cracks", RT_CRACKS); }
-static int patches(lua_State *L) { return noise_at(L, "noise.patches", RT_PATCHES); }
+static int perlin(lua_State *L) { return noise_at(L, "noise.perlin", RT_OP_PERLIN); }
+static int hash(lua_State *L) { return noise_at(L, "noise.hash", RT_OP_HASH); }
+static int voronoi(lua_State *L) { return noise_at(L, "noise.voronoi", RT_OP_VORONOI); }
+static int cracks(lua_State *L) { return noise_at(L, "noise.cracks", RT_OP_CRACKS); }
+static int patches(lua_State *L) { return noise_at(L, "noise.patches", RT_OP_PATCHES); }
 
 /* Each octave is twice as fine as the last and half as strong. It is also shifted, or all would be
  * 0 at the same points. scripts/api_twins.lua has the same steps. */
@@ -27,7 +27,7 @@ static int fbm(lua_State *L) {
         arg_given(&args, 1) ? arg_integer(&args, 1, 1, MAX_OCTAVES) : DEFAULT_OCTAVES;
     double sum = 0, strength = 1;
     for (lua_Integer octave = 0; octave < octaves; octave++) {
-        sum += strength * rt_operate(RT_PERLIN, p.x, p.y, p.z);
+        sum += strength * rt_operate(RT_OP_PERLIN, p.x, p.y, p.z);
         strength /= 2;
         p = rt_add(rt_scale(p, 2), rt_splat(0.37));
     }

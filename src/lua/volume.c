@@ -11,8 +11,8 @@ static RtFormula *formula_of_texture(RtTexture *texture, RtError *error) {
         inputs[axis] = rt_input(graph, axis);
     rt_sample(graph, texture, inputs, color);
     RtTerm sum =
-        rt_apply(graph, RT_ADD, rt_apply(graph, RT_ADD, color[0], color[1], 0), color[2], 0);
-    RtTerm mean = rt_apply(graph, RT_DIVIDE, sum, rt_constant(graph, 3), 0);
+        rt_apply(graph, RT_OP_ADD, rt_apply(graph, RT_OP_ADD, color[0], color[1], 0), color[2], 0);
+    RtTerm mean = rt_apply(graph, RT_OP_DIVIDE, sum, rt_constant(graph, 3), 0);
     RtFormula *formula = rt_formula(graph, &mean, 1, error);
     rt_graph_free(graph);
     return formula;

@@ -5,7 +5,7 @@
  * script that is stuck is simply killed. */
 #pragma once
 
-#include "lua/script.h"
+#include "lua/interpreter/script.h"
 
 /* In place of a port: the usual one or, if that is taken, any other. 0 is any. */
 enum { USUAL_PORT = -1 };

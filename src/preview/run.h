@@ -1,7 +1,7 @@
 /* One run of the script, as the server sees it: a child process and the pipes to it. */
 #pragma once
 
-#include "lua/script.h"
+#include "lua/interpreter/script.h"
 #include "preview/messages.h"
 #include <sys/types.h>
 

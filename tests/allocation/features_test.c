@@ -37,12 +37,14 @@ static RtFormula *lumpy(void) {
     RtTerm x = rt_input(terms, RT_INPUT_X), sum = 0;
     for (RtInput axis = RT_INPUT_X; axis <= RT_INPUT_Z; axis++) {
         RtTerm along = rt_input(terms, axis);
-        sum = rt_apply(terms, RT_ADD, sum, rt_apply(terms, RT_MULTIPLY, along, along, 0), 0);
+        sum = rt_apply(terms, RT_OP_ADD, sum, rt_apply(terms, RT_OP_MULTIPLY, along, along, 0), 0);
     }
-    RtTerm listed = rt_lookup(terms, (double[]){0.6, 0.7}, 2, rt_apply(terms, RT_FLOOR, x, 0, 0));
-    RtTerm radius = rt_apply(terms, RT_SELECT, rt_apply(terms, RT_LESS, 0, x, 0), listed,
+    RtTerm listed =
+        rt_lookup(terms, (double[]){0.6, 0.7}, 2, rt_apply(terms, RT_OP_FLOOR, x, 0, 0));
+    RtTerm radius = rt_apply(terms, RT_OP_SELECT, rt_apply(terms, RT_OP_LESS, 0, x, 0), listed,
                              rt_constant(terms, 0.6));
-    RtTerm distance = rt_apply(terms, RT_SUBTRACT, rt_apply(terms, RT_SQRT, sum, 0, 0), radius, 0);
+    RtTerm distance =
+        rt_apply(terms, RT_OP_SUBTRACT, rt_apply(terms, RT_OP_SQRT, sum, 0, 0), radius, 0);
     return formula(rt_formula(terms, &distance, 1, E));
 }
 

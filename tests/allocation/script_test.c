@@ -1,5 +1,5 @@
 /* Lua's own allocations fail too. One state runs the script every time, so it must also recover. */
-#include "lua/script.h"
+#include "lua/interpreter/script.h"
 #include "trial.h"
 
 static const Script SCRIPT = {

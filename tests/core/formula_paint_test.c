@@ -34,7 +34,7 @@ static RtSky *sky_by(Channel *make) {
 }
 
 static RtTerm plus_two(RtGraph *graph, int input) {
-    return rt_apply(graph, RT_ADD, rt_input(graph, (RtInput)input), rt_constant(graph, 2), 0);
+    return rt_apply(graph, RT_OP_ADD, rt_input(graph, (RtInput)input), rt_constant(graph, 2), 0);
 }
 
 static RtTerm point_plus_two(RtGraph *graph, int channel) {
@@ -50,10 +50,10 @@ static RtTerm uv_plus_two(RtGraph *graph, int channel) {
 /* NaN, a negative number and infinity. */
 static RtTerm nonsense(RtGraph *graph, int channel) {
     RtTerm positive = point_plus_two(graph, 0),
-           negative = rt_apply(graph, RT_NEGATE, positive, 0, 0);
+           negative = rt_apply(graph, RT_OP_NEGATE, positive, 0, 0);
     if (channel == 1) return negative;
-    return channel ? rt_apply(graph, RT_DIVIDE, positive, 0, 0)
-                   : rt_apply(graph, RT_SQRT, negative, 0, 0);
+    return channel ? rt_apply(graph, RT_OP_DIVIDE, positive, 0, 0)
+                   : rt_apply(graph, RT_OP_SQRT, negative, 0, 0);
 }
 
 /* Takes over the shape, and gives the colour along the ray from `from` to the origin. */

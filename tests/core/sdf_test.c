@@ -8,11 +8,11 @@ static RtFormula *ball_formula(void) {
     RtGraph *graph = rt_graph_new(&unexpected);
     RtTerm sum = rt_constant(graph, -1);
     for (int axis = 0; axis < 3; axis++) {
-        RtTerm away = rt_apply(graph, RT_SUBTRACT, rt_input(graph, (RtInput)axis),
+        RtTerm away = rt_apply(graph, RT_OP_SUBTRACT, rt_input(graph, (RtInput)axis),
                                rt_constant(graph, axis == 2 ? CENTER.z : 0), 0);
-        sum = rt_apply(graph, RT_ADD, sum, rt_apply(graph, RT_MULTIPLY, away, away, 0), 0);
+        sum = rt_apply(graph, RT_OP_ADD, sum, rt_apply(graph, RT_OP_MULTIPLY, away, away, 0), 0);
     }
-    sum = rt_apply(graph, RT_MULTIPLY, sum, rt_constant(graph, 3), 0);
+    sum = rt_apply(graph, RT_OP_MULTIPLY, sum, rt_constant(graph, 3), 0);
     RtFormula *formula = rt_formula(graph, &sum, 1, &unexpected);
     rt_graph_free(graph);
     return formula;
@@ -59,7 +59,7 @@ END_TEST
 START_TEST(fog_dims_by_the_integral_of_its_density) {
     RtGraph *graph = rt_graph_new(&unexpected);
     RtTerm density =
-        rt_apply(graph, RT_DIVIDE, rt_input(graph, RT_INPUT_Z), rt_constant(graph, -5), 0);
+        rt_apply(graph, RT_OP_DIVIDE, rt_input(graph, RT_INPUT_Z), rt_constant(graph, -5), 0);
     RtFormula *formula = rt_formula(graph, &density, 1, &unexpected);
     RtShape *boundary = ball(_i, NULL);
     Stage stage = stage_new(1, 1 << 16);

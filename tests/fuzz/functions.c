@@ -1,6 +1,6 @@
 /* The input is the body of a texture function, which is compiled and traced. */
 #include "fuzz.h"
-#include "lua/script.h"
+#include "lua/interpreter/script.h"
 #include <lua.h>
 
 typedef struct {

@@ -33,38 +33,38 @@ static RtTerm any_expression(Author *author, const Variables *variables) {
     RtGraph *graph = author->graph;
     RtTerm a = any_operand(author, variables), b = any_operand(author, variables),
            c = any_operand(author, variables);
-    RtTerm product = rt_apply(graph, RT_MULTIPLY, a, b, 0);
-    RtOperation sum = pick(author, 2) ? RT_ADD : RT_SUBTRACT;
+    RtTerm product = rt_apply(graph, RT_OP_MULTIPLY, a, b, 0);
+    RtOperation sum = pick(author, 2) ? RT_OP_ADD : RT_OP_SUBTRACT;
     switch (pick(author, 11)) {
-    case 0: return rt_apply(graph, RT_ADD, c, product, 0);
-    case 1: return rt_apply(graph, RT_SUBTRACT, product, c, 0);
-    case 2: return rt_apply(graph, RT_SUBTRACT, c, product, 0);
+    case 0: return rt_apply(graph, RT_OP_ADD, c, product, 0);
+    case 1: return rt_apply(graph, RT_OP_SUBTRACT, product, c, 0);
+    case 2: return rt_apply(graph, RT_OP_SUBTRACT, c, product, 0);
     case 3:
-        return rt_apply(graph, RT_FLOOR,
-                        with_constant(graph, RT_MULTIPLY, rt_apply(graph, RT_HASH, a, b, c), 16), 0,
-                        0);
-    case 4: return with_constant(graph, RT_MODULO, with_constant(graph, RT_POWER, a, 3), 7);
+        return rt_apply(
+            graph, RT_OP_FLOOR,
+            with_constant(graph, RT_OP_MULTIPLY, rt_apply(graph, RT_OP_HASH, a, b, c), 16), 0, 0);
+    case 4: return with_constant(graph, RT_OP_MODULO, with_constant(graph, RT_OP_POWER, a, 3), 7);
     case 5: return rt_lookup(graph, (double[]){3, -8, 0, 5}, 4, a);
-    case 6: return rt_apply(graph, RT_SELECT, a, b, c);
+    case 6: return rt_apply(graph, RT_OP_SELECT, a, b, c);
     case 7:
         return rt_apply(graph, sum, product,
-                        rt_apply(graph, RT_MULTIPLY, c, any_operand(author, variables), 0), 0);
+                        rt_apply(graph, RT_OP_MULTIPLY, c, any_operand(author, variables), 0), 0);
     case 8:
-        return rt_apply(graph, RT_ADD, rt_apply(graph, RT_MULTIPLY, product, c, 0),
+        return rt_apply(graph, RT_OP_ADD, rt_apply(graph, RT_OP_MULTIPLY, product, c, 0),
                         any_operand(author, variables), 0);
     case 9:
-        product = rt_apply(graph, sum, with_constant(graph, RT_POWER, a, 2),
-                           with_constant(graph, RT_POWER, b, 2), 0);
-        return pick(author, 2) ? product : rt_apply(graph, RT_ADD, product, c, 0);
-    default: return rt_apply(graph, (RtOperation)(RT_MIN + pick(author, 5)), a, b, 0);
+        product = rt_apply(graph, sum, with_constant(graph, RT_OP_POWER, a, 2),
+                           with_constant(graph, RT_OP_POWER, b, 2), 0);
+        return pick(author, 2) ? product : rt_apply(graph, RT_OP_ADD, product, c, 0);
+    default: return rt_apply(graph, (RtOperation)(RT_OP_MIN + pick(author, 5)), a, b, 0);
     }
 }
 
 static RtTerm any_condition(Author *author, const Variables *variables) {
     RtTerm a = any_operand(author, variables), b = any_operand(author, variables);
     if (pick(author, 5))
-        a = rt_apply(author->graph, (RtOperation)(RT_LESS + pick(author, 3)), a, b, 0);
-    return pick(author, 3) ? a : rt_apply(author->graph, RT_NOT, a, 0, 0);
+        a = rt_apply(author->graph, (RtOperation)(RT_OP_LESS + pick(author, 3)), a, b, 0);
+    return pick(author, 3) ? a : rt_apply(author->graph, RT_OP_NOT, a, 0, 0);
 }
 
 static Variables any_statements(Author *author, Variables variables, int depth) {
@@ -75,11 +75,11 @@ static Variables any_statements(Author *author, Variables variables, int depth) 
             Variables yes = any_statements(author, variables, depth - 1),
                       no = any_statements(author, variables, depth - 1);
             for (int i = 0; i < VARIABLES; i++)
-                variables.of[i] = rt_apply(graph, RT_SELECT, condition, yes.of[i], no.of[i]);
+                variables.of[i] = rt_apply(graph, RT_OP_SELECT, condition, yes.of[i], no.of[i]);
             continue;
         }
         RtTerm value = any_expression(author, &variables);
-        value = with_constant(graph, RT_MAX, with_constant(graph, RT_MIN, value, 30), -30);
+        value = with_constant(graph, RT_OP_MAX, with_constant(graph, RT_OP_MIN, value, 30), -30);
         variables.of[pick(author, VARIABLES)] = value;
         if (author->made_count < COUNT_OF(author->made)) author->made[author->made_count++] = value;
     }
@@ -131,14 +131,14 @@ START_TEST(a_loop_may_have_more_ways_out_than_there_are_registers) {
     RtTerm x = rt_input(graph, RT_INPUT_X), y = rt_input(graph, RT_INPUT_Y), xs[ROUNDS],
            ends[ROUNDS], results[3] = {0};
     for (int i = 0; i < ROUNDS; i++) {
-        x = rt_apply(graph, RT_ADD, rt_apply(graph, RT_MULTIPLY, x, x, 0), y, 0);
-        x = xs[i] = with_constant(graph, RT_MODULO, with_constant(graph, RT_ADD, x, i), 1009);
-        ends[i] = with_constant(graph, RT_LESS, x, 2);
+        x = rt_apply(graph, RT_OP_ADD, rt_apply(graph, RT_OP_MULTIPLY, x, x, 0), y, 0);
+        x = xs[i] = with_constant(graph, RT_OP_MODULO, with_constant(graph, RT_OP_ADD, x, i), 1009);
+        ends[i] = with_constant(graph, RT_OP_LESS, x, 2);
     }
     for (int i = ROUNDS; i-- > 0;) {
         RtTerm returned[] = {rt_constant(graph, i + 1), xs[i], y};
         for (int c = 0; c < 3; c++)
-            results[c] = rt_apply(graph, RT_SELECT, ends[i], returned[c], results[c]);
+            results[c] = rt_apply(graph, RT_OP_SELECT, ends[i], returned[c], results[c]);
     }
     RtFormula *formula = formula_of(graph, results, 3);
     ck_assert_int_gt(count_steps(formula, STEP_SKIP), ROUNDS / 4);
@@ -152,9 +152,9 @@ static RtFormula *sum_of_list(int count, RtError *error) {
     RtGraph *graph = rt_graph_new(NULL);
     RtTerm items[2 * TAPE_REGISTERS], sum = 0;
     for (int i = 0; i < count; i++)
-        items[i] = with_constant(graph, RT_MAX, rt_input(graph, (RtInput)(i % RT_INPUTS)),
+        items[i] = with_constant(graph, RT_OP_MAX, rt_input(graph, (RtInput)(i % RT_INPUTS)),
                                  floor((double)i / RT_INPUTS) - 5);
-    for (int i = 0; i < count; i++) sum = rt_apply(graph, RT_ADD, sum, items[i], 0);
+    for (int i = 0; i < count; i++) sum = rt_apply(graph, RT_OP_ADD, sum, items[i], 0);
     RtFormula *formula = rt_formula(graph, &sum, 1, error);
     rt_graph_free(graph);
     return formula;

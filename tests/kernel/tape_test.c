@@ -14,27 +14,28 @@ static RtFormula *formula_for(RtOperation operation) {
 /* As a share of the result. The others are rounded once, and so match to the last digit. */
 static double share_allowed(RtOperation operation) {
     switch (operation) {
-    case RT_EXP:
-    case RT_LOG:
-    case RT_LOG2:
-    case RT_LOG10:
-    case RT_SIN:
-    case RT_COS:
-    case RT_ASIN:
-    case RT_ACOS:
-    case RT_ATAN: return 4 * FLT_EPSILON;
-    case RT_TAN: return 6 * FLT_EPSILON;
-    case RT_POWER:
-    case RT_MODULO: return FLT_EPSILON;
+    case RT_OP_EXP:
+    case RT_OP_LOG:
+    case RT_OP_LOG2:
+    case RT_OP_LOG10:
+    case RT_OP_SIN:
+    case RT_OP_COS:
+    case RT_OP_ASIN:
+    case RT_OP_ACOS:
+    case RT_OP_ATAN: return 4 * FLT_EPSILON;
+    case RT_OP_TAN: return 6 * FLT_EPSILON;
+    case RT_OP_POWER:
+    case RT_OP_MODULO: return FLT_EPSILON;
     default: return 0;
     }
 }
 
 static double error_allowed(RtOperation operation, float a, double expected) {
-    if (operation == RT_PERLIN || operation == RT_VORONOI || operation == RT_CRACKS) return 1e-6;
+    if (operation == RT_OP_PERLIN || operation == RT_OP_VORONOI || operation == RT_OP_CRACKS)
+        return 1e-6;
     double angle_error = fabsf(a) > 6000 ? 2e-7 + 1e-15 * fabsf(a) : 1e-14 * fabsf(a);
-    double slope =
-        operation == RT_TAN ? 1 + expected * expected : operation == RT_SIN || operation == RT_COS;
+    double slope = operation == RT_OP_TAN ? 1 + expected * expected
+                                          : operation == RT_OP_SIN || operation == RT_OP_COS;
     return share_allowed(operation) * fabs(expected) + (slope > 0 ? slope * angle_error : 0) +
            FLT_MIN;
 }
@@ -130,18 +131,19 @@ static void check_formula(RtFormula *formula, double share) {
 START_TEST(constant_powers_are_products_and_roots) {
     for (int halves = -40; halves <= 40; halves++) {
         RtGraph *graph = rt_graph_new(NULL);
-        RtTerm result = with_constant(graph, RT_POWER, rt_input(graph, RT_INPUT_X), halves / 2.0);
+        RtTerm result =
+            with_constant(graph, RT_OP_POWER, rt_input(graph, RT_INPUT_X), halves / 2.0);
         RtFormula *formula = formula_of(graph, &result, 1);
         if (halves == 1 || halves == 6 || halves == -16)
-            ck_assert_int_eq(count_steps(formula, RT_POWER), 0);
+            ck_assert_int_eq(count_steps(formula, RT_OP_POWER), 0);
         check_formula(formula, 16 * FLT_EPSILON);
     }
 }
 END_TEST
 
 START_TEST(related_operations_share_a_step) {
-    static const RtOperation families[][3] = {{RT_COS, RT_SIN, RT_ABS},
-                                              {RT_PATCHES, RT_VORONOI, RT_CRACKS}};
+    static const RtOperation families[][3] = {{RT_OP_COS, RT_OP_SIN, RT_OP_ABS},
+                                              {RT_OP_PATCHES, RT_OP_VORONOI, RT_OP_CRACKS}};
     RtGraph *graph = rt_graph_new(NULL);
     RtTerm x = rt_input(graph, RT_INPUT_X), y = rt_input(graph, RT_INPUT_Y), results[3];
     for (int i = 0; i < 3; i++)
@@ -161,10 +163,11 @@ START_TEST(images_and_tables_are_read_as_in_doubles) {
     RtTerm x = rt_input(graph, RT_INPUT_X), color[3];
     RtTerm inputs[RT_INPUTS] = {[RT_INPUT_U] = x, [RT_INPUT_V] = rt_input(graph, RT_INPUT_Y)};
     rt_sample(graph, texture, inputs, color);
-    RtTerm index = rt_apply(graph, RT_FLOOR, x, 0, 0);
+    RtTerm index = rt_apply(graph, RT_OP_FLOOR, x, 0, 0);
     color[0] =
-        rt_apply(graph, RT_ADD, color[0], rt_lookup(graph, (double[]){7, 5, 9}, 3, index), 0);
-    color[1] = rt_apply(graph, RT_ADD, color[1], rt_lookup(graph, (double[]){-2, 4}, 2, index), 0);
+        rt_apply(graph, RT_OP_ADD, color[0], rt_lookup(graph, (double[]){7, 5, 9}, 3, index), 0);
+    color[1] =
+        rt_apply(graph, RT_OP_ADD, color[1], rt_lookup(graph, (double[]){-2, 4}, 2, index), 0);
     RtFormula *formula = formula_of(graph, color, 3);
     rt_texture_release(texture);
     rt_image_release(image);
@@ -175,8 +178,9 @@ END_TEST
 
 START_TEST(no_fusion_moves_a_floor) {
     RtGraph *graph = rt_graph_new(NULL);
-    RtTerm product = with_constant(graph, RT_MULTIPLY, rt_input(graph, RT_INPUT_X), 0.7);
-    RtTerm result = rt_apply(graph, RT_FLOOR, with_constant(graph, RT_SUBTRACT, product, 7), 0, 0);
+    RtTerm product = with_constant(graph, RT_OP_MULTIPLY, rt_input(graph, RT_INPUT_X), 0.7);
+    RtTerm result =
+        rt_apply(graph, RT_OP_FLOOR, with_constant(graph, RT_OP_SUBTRACT, product, 7), 0, 0);
     RtFormula *formula = formula_of(graph, &result, 1);
     RtVec3 got[TAPE_POINTS];
     run_block(formula, &(Block){{{10}}}, 1, got);

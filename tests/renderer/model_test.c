@@ -3,9 +3,7 @@
 #include "base/confined.h"
 #include "base/process.h"
 #include "renderer_suite.h"
-#define RT_ADD LOADER_ADD
 #include <link.h>
-#undef RT_ADD
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>

@@ -13,8 +13,8 @@ enum {
     TAPE_REGISTERS = RT_INPUTS + 1 + TAPE_VALUES,
 };
 
-/* A step's code is an RtOperation or one of these. RT_NOT and RT_SELECT do not occur. RT_SIN gives
- * the cosine too, and RT_VORONOI the cracks and the patch. */
+/* A step's code is an RtOperation or one of these. RT_OP_NOT and RT_OP_SELECT do not occur.
+ * RT_OP_SIN gives the cosine too, and RT_OP_VORONOI the cracks and the patch. */
 enum {
     STEP_MULTIPLY_ADD = RT_OPERATIONS, /* a * b + c */
     STEP_MULTIPLY_SUBTRACT,            /* a * b - c */

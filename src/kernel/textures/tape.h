@@ -79,26 +79,26 @@ APART void take_long_step(const Machine *machine, const TapeStep *step, uint32_t
            *second = register_at(machine->registers, step->out[1]),
            *third = register_at(machine->registers, step->out[2]);
     switch (step->code) {
-    case RT_EXP: GIVE(natural_exp(a)); break;
-    case RT_LOG: GIVE(natural_log(a)); break;
-    case RT_LOG2: GIVE(log_to_base(a, 2, 1 / LN_2)); break;
-    case RT_LOG10: GIVE(log_to_base(a, 10, 0.434294482F)); break;
-    case RT_TAN: GIVE(tangent(a)); break;
-    case RT_ASIN: GIVE(arc_tangent(a, other_side(a))); break;
-    case RT_ACOS: GIVE(arc_tangent(other_side(a), a)); break;
-    case RT_ATAN: GIVE(arc_tangent(a, b)); break;
-    case RT_MODULO: GIVE(modulo(a, b)); break;
-    case RT_REMAINDER: GIVE(remainder_of(a, b)); break;
-    case RT_POWER: GIVE(power(a, b)); break;
-    case RT_PERLIN: GIVE(perlin((Vecs){a, b, c})); break;
-    case RT_HASH: GIVE(cell_noise((Vecs){a, b, c})); break;
+    case RT_OP_EXP: GIVE(natural_exp(a)); break;
+    case RT_OP_LOG: GIVE(natural_log(a)); break;
+    case RT_OP_LOG2: GIVE(log_to_base(a, 2, 1 / LN_2)); break;
+    case RT_OP_LOG10: GIVE(log_to_base(a, 10, 0.434294482F)); break;
+    case RT_OP_TAN: GIVE(tangent(a)); break;
+    case RT_OP_ASIN: GIVE(arc_tangent(a, other_side(a))); break;
+    case RT_OP_ACOS: GIVE(arc_tangent(other_side(a), a)); break;
+    case RT_OP_ATAN: GIVE(arc_tangent(a, b)); break;
+    case RT_OP_MODULO: GIVE(modulo(a, b)); break;
+    case RT_OP_REMAINDER: GIVE(remainder_of(a, b)); break;
+    case RT_OP_POWER: GIVE(power(a, b)); break;
+    case RT_OP_PERLIN: GIVE(perlin((Vecs){a, b, c})); break;
+    case RT_OP_HASH: GIVE(cell_noise((Vecs){a, b, c})); break;
     case STEP_LOOKUP: GIVE(table_entry(tape->numbers + step->which, step->count, a)); break;
     case STEP_ALL: GIVE((Floats)lanes_in_use(v * LANES, machine->points)); break;
-    case RT_SIN:
+    case RT_OP_SIN:
         EACH_VECTOR(SineCosine both = sine_and_cosine(a);
                     first[v] = both.sine, second[v] = both.cosine);
         break;
-    case RT_VORONOI:
+    case RT_OP_VORONOI:
         EACH_VECTOR(Sites sites = voronoi((Vecs){a, b, c});
                     first[v] = sites.nearest, second[v] = sites.second - sites.nearest,
                     third[v] = sites.patch);
@@ -124,19 +124,19 @@ INLINE void interpret(const Machine *machine, uint32_t vectors) {
         Floats *first = register_at(registers, step->out[0]),
                *second = register_at(registers, step->out[1]);
         switch (step->code) {
-        case RT_NEGATE: GIVE(-a); break;
-        case RT_ABS: GIVE(absolute(a)); break;
-        case RT_FLOOR: GIVE(round_down(a)); break;
-        case RT_SQRT: GIVE(square_root(a)); break;
-        case RT_ADD: GIVE(a + b); break;
-        case RT_SUBTRACT: GIVE(a - b); break;
-        case RT_MULTIPLY: GIVE(a * b); break;
-        case RT_DIVIDE: GIVE(a / b); break;
-        case RT_MIN: GIVE(minimum(a, b)); break;
-        case RT_MAX: GIVE(maximum(a, b)); break;
-        case RT_LESS: GIVE(one_where(a < b)); break;
-        case RT_AT_MOST: GIVE(one_where(a <= b)); break;
-        case RT_EQUAL: GIVE(one_where(a == b)); break;
+        case RT_OP_NEGATE: GIVE(-a); break;
+        case RT_OP_ABS: GIVE(absolute(a)); break;
+        case RT_OP_FLOOR: GIVE(round_down(a)); break;
+        case RT_OP_SQRT: GIVE(square_root(a)); break;
+        case RT_OP_ADD: GIVE(a + b); break;
+        case RT_OP_SUBTRACT: GIVE(a - b); break;
+        case RT_OP_MULTIPLY: GIVE(a * b); break;
+        case RT_OP_DIVIDE: GIVE(a / b); break;
+        case RT_OP_MIN: GIVE(minimum(a, b)); break;
+        case RT_OP_MAX: GIVE(maximum(a, b)); break;
+        case RT_OP_LESS: GIVE(one_where(a < b)); break;
+        case RT_OP_AT_MOST: GIVE(one_where(a <= b)); break;
+        case RT_OP_EQUAL: GIVE(one_where(a == b)); break;
         case STEP_MULTIPLY_ADD: GIVE(mul_add(a, b, c)); break;
         case STEP_MULTIPLY_SUBTRACT: GIVE(mul_add(a, b, -c)); break;
         case STEP_SUBTRACT_PRODUCT: GIVE(mul_add(-a, b, c)); break;

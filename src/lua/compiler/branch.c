@@ -32,7 +32,7 @@ bool guard_knows(Compiler *c, RtTerm test, bool *holds) {
 RtTerm guard_term(Compiler *c, const Guard *guard, const Guard *since) {
     RtTerm all = rt_constant(c->graph, 1);
     for (; guard != since; guard = guard->earlier)
-        all = rt_apply(c->graph, RT_SELECT, guard->test, guard->holds ? all : 0,
+        all = rt_apply(c->graph, RT_OP_SELECT, guard->test, guard->holds ? all : 0,
                        guard->holds ? 0 : all);
     return all;
 }
@@ -92,7 +92,7 @@ static RtTerm join_guards(Compiler *c, Branch *later, const Branch *earlier, boo
         sides[true] = rt_constant(c->graph, 1);
         sides[false] = guard_term(c, later->guard, a);
     }
-    RtTerm either = rt_apply(c->graph, RT_SELECT, test, sides[true], sides[false]);
+    RtTerm either = rt_apply(c->graph, RT_OP_SELECT, test, sides[true], sides[false]);
     later->guard =
         rt_term_is_constant(c->graph, either, &(double){0}) ? a : guard_with(c, a, either, true);
     return test;

@@ -37,11 +37,11 @@ static Value blend_pair(Compiler *c, RtTerm test, Value yes, Value no) {
         bool whole = is_integer(yes) && is_integer(no);
         RtTerm first = whole ? term_of(c, yes) : float_term(c, yes),
                second = whole ? term_of(c, no) : float_term(c, no);
-        return number_value(c, rt_apply(c->graph, RT_SELECT, test, first, second), whole);
+        return number_value(c, rt_apply(c->graph, RT_OP_SELECT, test, first, second), whole);
     }
     if (yes.kind != IS_VECTOR || no.kind != IS_VECTOR) return (Value){0};
     for (int i = 0; i < 3; i++)
-        yes.terms[i] = rt_apply(c->graph, RT_SELECT, test, yes.terms[i], no.terms[i]);
+        yes.terms[i] = rt_apply(c->graph, RT_OP_SELECT, test, yes.terms[i], no.terms[i]);
     return yes;
 }
 

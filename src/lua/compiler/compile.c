@@ -83,8 +83,8 @@ static RtFormula *compile(const Args *args, int field, const Purpose *purpose) {
     handle_fill(args, graph, rt_graph_new(&error), &error);
     Compiler c = compiler_new(args, field, *graph);
     Result result = run_function(&c, function, purpose);
-    RtTerm faulty = rt_apply(c.graph, RT_MAX, c.fault, result.fault, 0);
-    faulty = rt_apply(c.graph, RT_SELECT, c.strays, 0, faulty);
+    RtTerm faulty = rt_apply(c.graph, RT_OP_MAX, c.fault, result.fault, 0);
+    faulty = rt_apply(c.graph, RT_OP_SELECT, c.strays, 0, faulty);
     const RtFormula *fault = faulty ? push_formula(&c, &faulty, 1) : NULL;
     RtFormula *formula = push_formula(&c, result.channels, purpose->is_color ? 3 : 1);
     Purpose checked = *purpose;

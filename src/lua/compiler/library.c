@@ -29,14 +29,14 @@ static Values one_text(Compiler *c, const char *text) {
 
 static Values of_one(Compiler *c, RtOperation operation, Values arguments) {
     Value x = number_at(c, arguments, 0);
-    bool whole = operation == RT_FLOOR || (operation == RT_ABS && is_integer(x));
+    bool whole = operation == RT_OP_FLOOR || (operation == RT_OP_ABS && is_integer(x));
     RtTerm term = rt_apply(c->graph, operation, whole ? term_of(c, x) : float_term(c, x), 0, 0);
     return one_value(c, number_value(c, term, whole));
 }
 
 static Values of_two(Compiler *c, RtOperation operation, Values arguments) {
     Value a = number_at(c, arguments, 0), b = number_at(c, arguments, 1);
-    bool whole = operation != RT_ATAN && is_integer(a) && is_integer(b);
+    bool whole = operation != RT_OP_ATAN && is_integer(a) && is_integer(b);
     RtTerm first = whole ? term_of(c, a) : float_term(c, a),
            second = whole ? term_of(c, b) : float_term(c, b);
     return one_value(c, number_value(c, rt_apply(c->graph, operation, first, second, 0), whole));
@@ -134,32 +134,32 @@ Values call_primitive(Compiler *c, const Primitive *primitive, Values arguments)
 
 /* Those without a library are for scripts/twins.lua alone. */
 static const Primitive PRIMITIVES[] = {
-    {"math", "abs", of_one, .operation = RT_ABS},
-    {"math", "floor", of_one, .operation = RT_FLOOR},
-    {"math", "sqrt", of_one, .operation = RT_SQRT},
-    {"math", "exp", of_one, .operation = RT_EXP},
-    {"math", "sin", of_one, .operation = RT_SIN},
-    {"math", "cos", of_one, .operation = RT_COS},
-    {"math", "tan", of_one, .operation = RT_TAN},
-    {"math", "asin", of_one, .operation = RT_ASIN},
-    {"math", "acos", of_one, .operation = RT_ACOS},
-    {"math", "fmod", of_two, .operation = RT_REMAINDER},
+    {"math", "abs", of_one, .operation = RT_OP_ABS},
+    {"math", "floor", of_one, .operation = RT_OP_FLOOR},
+    {"math", "sqrt", of_one, .operation = RT_OP_SQRT},
+    {"math", "exp", of_one, .operation = RT_OP_EXP},
+    {"math", "sin", of_one, .operation = RT_OP_SIN},
+    {"math", "cos", of_one, .operation = RT_OP_COS},
+    {"math", "tan", of_one, .operation = RT_OP_TAN},
+    {"math", "asin", of_one, .operation = RT_OP_ASIN},
+    {"math", "acos", of_one, .operation = RT_OP_ACOS},
+    {"math", "fmod", of_two, .operation = RT_OP_REMAINDER},
     {"math", "type", .compile = number_type},
-    {"noise", "perlin", of_point, .operation = RT_PERLIN},
-    {"noise", "hash", of_point, .operation = RT_HASH},
-    {"noise", "voronoi", of_point, .operation = RT_VORONOI},
-    {"noise", "cracks", of_point, .operation = RT_CRACKS},
-    {"noise", "patches", of_point, .operation = RT_PATCHES},
+    {"noise", "perlin", of_point, .operation = RT_OP_PERLIN},
+    {"noise", "hash", of_point, .operation = RT_OP_HASH},
+    {"noise", "voronoi", of_point, .operation = RT_OP_VORONOI},
+    {"noise", "cracks", of_point, .operation = RT_OP_CRACKS},
+    {"noise", "patches", of_point, .operation = RT_OP_PATCHES},
     {"_G", "type", .compile = type},
     {"_G", "select", .compile = select_from},
     {"_G", "setmetatable", .compile = set_metatable},
     {"_G", "error", .compile = fail},
-    {NULL, "log", of_one, .operation = RT_LOG},
-    {NULL, "log2", of_one, .operation = RT_LOG2},
-    {NULL, "log10", of_one, .operation = RT_LOG10},
-    {NULL, "atan", of_two, .operation = RT_ATAN},
-    {NULL, "min", of_two, .operation = RT_MIN},
-    {NULL, "max", of_two, .operation = RT_MAX},
+    {NULL, "log", of_one, .operation = RT_OP_LOG},
+    {NULL, "log2", of_one, .operation = RT_OP_LOG2},
+    {NULL, "log10", of_one, .operation = RT_OP_LOG10},
+    {NULL, "atan", of_two, .operation = RT_OP_ATAN},
+    {NULL, "min", of_two, .operation = RT_OP_MIN},
+    {NULL, "max", of_two, .operation = RT_OP_MAX},
     {NULL, "vector", .compile = make_vector},
     {NULL, "as_vector", .compile = as_vector},
     {NULL, "give_up", .compile = give_up},

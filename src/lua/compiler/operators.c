@@ -6,11 +6,11 @@ static const struct {
     const char *sign, *event;
     RtOperation operation;
 } OPERATORS[] = {
-    {"+", "__add", RT_ADD},         {"-", "__sub", RT_SUBTRACT},    {"*", "__mul", RT_MULTIPLY},
-    {"%", "__mod", RT_MODULO},      {"^", "__pow", RT_POWER},       {"/", "__div", RT_DIVIDE},
-    {"//", "__idiv", RT_DIVIDE},    {"&", "__band", RT_OPERATIONS}, {"|", "__bor", RT_OPERATIONS},
+    {"+", "__add", RT_OP_ADD},      {"-", "__sub", RT_OP_SUBTRACT}, {"*", "__mul", RT_OP_MULTIPLY},
+    {"%", "__mod", RT_OP_MODULO},   {"^", "__pow", RT_OP_POWER},    {"/", "__div", RT_OP_DIVIDE},
+    {"//", "__idiv", RT_OP_DIVIDE}, {"&", "__band", RT_OPERATIONS}, {"|", "__bor", RT_OPERATIONS},
     {"~", "__bxor", RT_OPERATIONS}, {"<<", "__shl", RT_OPERATIONS}, {">>", "__shr", RT_OPERATIONS},
-    {"-", "__unm", RT_NEGATE},      {"~", "__bnot", RT_OPERATIONS},
+    {"-", "__unm", RT_OP_NEGATE},   {"~", "__bnot", RT_OPERATIONS},
 };
 
 static int real_arithmetic(lua_State *L) {
@@ -95,7 +95,7 @@ static Value of_numbers(Compiler *c, int operation, Value a, Value b) {
     RtTerm first = whole ? term_of(c, a) : float_term(c, a),
            second = whole ? term_of(c, b) : float_term(c, b);
     RtTerm term = rt_apply(c->graph, kind, first, second, 0);
-    if (operation == LUA_OPIDIV) term = rt_apply(c->graph, RT_FLOOR, term, 0, 0);
+    if (operation == LUA_OPIDIV) term = rt_apply(c->graph, RT_OP_FLOOR, term, 0, 0);
     return number_value(c, term, whole);
 }
 
@@ -142,14 +142,14 @@ Value arithmetic(Compiler *c, int operation, Value a, Value b) {
 static bool vectors_are_equal(Compiler *c, Value a, Value b) {
     RtTerm all = rt_constant(c->graph, 1);
     for (int i = 0; i < 3; i++)
-        all = rt_apply(c->graph, RT_SELECT, rt_apply(c->graph, RT_EQUAL, a.terms[i], b.terms[i], 0),
-                       all, 0);
+        all = rt_apply(c->graph, RT_OP_SELECT,
+                       rt_apply(c->graph, RT_OP_EQUAL, a.terms[i], b.terms[i], 0), all, 0);
     return decide(c, all);
 }
 
 bool compare(Compiler *c, int operation, Value a, Value b) {
     static const RtOperation KINDS[] = {
-        [LUA_OPEQ] = RT_EQUAL, [LUA_OPLT] = RT_LESS, [LUA_OPLE] = RT_AT_MOST};
+        [LUA_OPEQ] = RT_OP_EQUAL, [LUA_OPLT] = RT_OP_LESS, [LUA_OPLE] = RT_OP_AT_MOST};
     a = operation == LUA_OPEQ ? settle_exactly(c, a) : settle(c, a);
     b = operation == LUA_OPEQ ? settle_exactly(c, b) : settle(c, b);
     bool are_numbers = is_number(a) && is_number(b);

@@ -48,7 +48,8 @@ static Value gather(Compiler *c, const Palette *palette, RtTerm index) {
     }
     Value found = {.kind = IS_VECTOR};
     double *numbers = NEW(c, double, palette->count);
-    RtTerm place = rt_apply(c->graph, RT_SUBTRACT, index, rt_constant(c->graph, palette->first), 0);
+    RtTerm place =
+        rt_apply(c->graph, RT_OP_SUBTRACT, index, rt_constant(c->graph, palette->first), 0);
     for (int part = 0; part < (is_vector ? 3 : 1); part++) {
         for (int i = 0; i < palette->count; i++) {
             Value entry = palette->entries[i];
@@ -65,7 +66,7 @@ static Value bisect(Compiler *c, const Palette *palette, RtTerm index, int from,
     if (to - from == 1) return palette->entries[from];
     int middle = (from + to) / 2;
     RtTerm test =
-        rt_apply(c->graph, RT_LESS, index, rt_constant(c->graph, palette->first + middle), 0);
+        rt_apply(c->graph, RT_OP_LESS, index, rt_constant(c->graph, palette->first + middle), 0);
     Value low = bisect(c, palette, index, from, middle);
     return choose(c, test, low, bisect(c, palette, index, middle, to));
 }
@@ -82,11 +83,11 @@ Value look_up(Compiler *c, Value table, RtTerm index) {
     rt_term_range(c->graph, index, &low, &high);
     if (low >= palette.first && high <= last) return found;
     RtTerm first = rt_constant(c->graph, palette.first), end = rt_constant(c->graph, last + 1);
-    RtTerm from_first = rt_apply(c->graph, RT_AT_MOST, first, index, 0);
-    RtTerm within =
-        rt_apply(c->graph, RT_SELECT, from_first, rt_apply(c->graph, RT_LESS, index, end, 0), 0);
+    RtTerm from_first = rt_apply(c->graph, RT_OP_AT_MOST, first, index, 0);
+    RtTerm within = rt_apply(c->graph, RT_OP_SELECT, from_first,
+                             rt_apply(c->graph, RT_OP_LESS, index, end, 0), 0);
     /* One too low at both ends is the slip of counting from 0, on which Lua is let fail. */
     if (low == palette.first - 1 && high == last - 1) return choose(c, within, found, (Value){0});
-    c->strays = rt_apply(c->graph, RT_SELECT, within, c->strays, rt_constant(c->graph, 1));
+    c->strays = rt_apply(c->graph, RT_OP_SELECT, within, c->strays, rt_constant(c->graph, 1));
     return choose(c, within, found, (Value){.kind = IS_MISSING});
 }

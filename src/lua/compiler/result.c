@@ -9,8 +9,8 @@ static Result of_choice(Compiler *c, const Memory *memory, Choice *choice, bool 
     *both = yes.exists ? yes : no;
     for (int i = 0; i < 3 && yes.exists && no.exists; i++)
         both->channels[i] =
-            rt_apply(c->graph, RT_SELECT, choice->test, yes.channels[i], no.channels[i]);
-    both->fault = rt_apply(c->graph, RT_SELECT, choice->test, yes.fault, no.fault);
+            rt_apply(c->graph, RT_OP_SELECT, choice->test, yes.channels[i], no.channels[i]);
+    both->fault = rt_apply(c->graph, RT_OP_SELECT, choice->test, yes.fault, no.fault);
     choice->result = both;
     return *both;
 }

@@ -92,6 +92,6 @@ void blame(Compiler *c, Value value, const char *why) {
     if (!value.is_doubtful && !(guard && is_nil(value) && !is_unknown_name(value)))
         refuse(c, "%s", why);
     if (value.kind != IS_MISSING)
-        c->fault = rt_apply(c->graph, RT_MAX, c->fault, guard_term(c, guard, NULL), 0);
+        c->fault = rt_apply(c->graph, RT_OP_MAX, c->fault, guard_term(c, guard, NULL), 0);
     abandon(c, why);
 }

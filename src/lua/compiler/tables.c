@@ -121,8 +121,8 @@ static Value pin_down(Compiler *c, RtTerm index) {
                "math.floor(x) %% 8 + 1 does",
                MOST_VALUES);
     lua_Integer value = (lua_Integer)low;
-    while ((double)value < high &&
-           !decide(c, rt_apply(c->graph, RT_EQUAL, index, rt_constant(c->graph, (double)value), 0)))
+    while ((double)value < high && !decide(c, rt_apply(c->graph, RT_OP_EQUAL, index,
+                                                       rt_constant(c->graph, (double)value), 0)))
         value++;
     return integer_value(value);
 }

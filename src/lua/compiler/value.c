@@ -114,7 +114,7 @@ RtTerm term_of(Compiler *c, Value number) {
 /* Adding 0 turns -0 into 0, which 1 / x and atan can tell apart. */
 RtTerm float_term(Compiler *c, Value number) {
     RtTerm term = term_of(c, number);
-    return number.is_integer ? rt_apply(c->graph, RT_ADD, term, 0, 0) : term;
+    return number.is_integer ? rt_apply(c->graph, RT_OP_ADD, term, 0, 0) : term;
 }
 
 Value number_value(Compiler *c, RtTerm term, bool is_integer) {

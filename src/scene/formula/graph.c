@@ -55,26 +55,26 @@ static RtTerm select_between(RtGraph *graph, RtTerm test, RtTerm yes, RtTerm no)
     Term head = *graph_term(graph, test), first = *graph_term(graph, yes),
          second = *graph_term(graph, no);
     if (head.kind == TERM_CONSTANT) return head.value != 0 ? yes : no;
-    if (head.kind == RT_NOT) return select_between(graph, head.operands[0], no, yes);
-    if (first.kind == RT_SELECT && first.operands[0] == test) yes = first.operands[1];
-    if (second.kind == RT_SELECT && second.operands[0] == test) no = second.operands[2];
+    if (head.kind == RT_OP_NOT) return select_between(graph, head.operands[0], no, yes);
+    if (first.kind == RT_OP_SELECT && first.operands[0] == test) yes = first.operands[1];
+    if (second.kind == RT_OP_SELECT && second.operands[0] == test) no = second.operands[2];
     if (yes == no) return yes;
     if (is_truth(head.kind) && is_exactly(graph, yes, 1) && no == 0) return test;
-    if (yes == 0 && is_exactly(graph, no, 1)) return rt_apply(graph, RT_NOT, test, 0, 0);
-    return share(graph, (Term){RT_SELECT, .operands = {test, yes, no}});
+    if (yes == 0 && is_exactly(graph, no, 1)) return rt_apply(graph, RT_OP_NOT, test, 0, 0);
+    return share(graph, (Term){RT_OP_SELECT, .operands = {test, yes, no}});
 }
 
 /* Whether the operation gives back its first operand as it is. */
 static bool changes_nothing(const RtGraph *graph, const Term *term) {
     RtTerm a = term->operands[0], b = term->operands[1];
     switch (term->kind) {
-    case RT_FLOOR: return rt_term_is_whole(graph, a);
-    case RT_SUBTRACT: return b == 0;
-    case RT_MULTIPLY:
-    case RT_DIVIDE:
-    case RT_POWER: return is_exactly(graph, b, 1);
-    case RT_MIN:
-    case RT_MAX: return a == b;
+    case RT_OP_FLOOR: return rt_term_is_whole(graph, a);
+    case RT_OP_SUBTRACT: return b == 0;
+    case RT_OP_MULTIPLY:
+    case RT_OP_DIVIDE:
+    case RT_OP_POWER: return is_exactly(graph, b, 1);
+    case RT_OP_MIN:
+    case RT_OP_MAX: return a == b;
     default: return false;
     }
 }
@@ -89,11 +89,11 @@ RtTerm rt_apply(RtGraph *graph, RtOperation operation, RtTerm a, RtTerm b, RtTer
     if (is_constant[0] && is_constant[1] && is_constant[2])
         return rt_constant(graph, rt_operate(operation, values[0], values[1], values[2]));
     /* Where the order does not matter, a constant comes last, and else the later term. */
-    if ((operation == RT_ADD || operation == RT_MULTIPLY || operation == RT_EQUAL) &&
+    if ((operation == RT_OP_ADD || operation == RT_OP_MULTIPLY || operation == RT_OP_EQUAL) &&
         !is_constant[1] && (is_constant[0] || a > b))
         return rt_apply(graph, operation, b, a, 0);
-    if (operation == RT_SELECT) return select_between(graph, a, b, c);
-    if (operation == RT_POWER && values[1] == 2) return rt_apply(graph, RT_MULTIPLY, a, a, 0);
+    if (operation == RT_OP_SELECT) return select_between(graph, a, b, c);
+    if (operation == RT_OP_POWER && values[1] == 2) return rt_apply(graph, RT_OP_MULTIPLY, a, a, 0);
     return changes_nothing(graph, &term) ? a : share(graph, term);
 }
 

@@ -28,7 +28,7 @@ static inline const Term *graph_term(const RtGraph *graph, RtTerm term) {
 RtTerm graph_image(RtGraph *graph, RtTexture *image, RtTerm u, RtTerm v, uint32_t channel);
 
 static inline bool is_truth(uint32_t kind) {
-    return kind == RT_NOT || (kind >= RT_LESS && kind <= RT_EQUAL);
+    return kind == RT_OP_NOT || (kind >= RT_OP_LESS && kind <= RT_OP_EQUAL);
 }
 
 /* For a term that is about to be added. */

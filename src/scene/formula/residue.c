@@ -3,7 +3,7 @@
 #include "scene/formula/graph.h"
 
 static RtTerm reduced(RtGraph *graph, RtOperation operation, RtTerm a, RtTerm b, RtTerm modulus) {
-    return rt_apply(graph, RT_MODULO, rt_apply(graph, operation, a, b, 0), modulus, 0);
+    return rt_apply(graph, RT_OP_MODULO, rt_apply(graph, operation, a, b, 0), modulus, 0);
 }
 
 /* Long multiplication of two remainders, by digits of b so small that each step stays exact. */
@@ -12,11 +12,11 @@ static RtTerm product(RtGraph *graph, RtTerm a, RtTerm b, RtTerm modulus) {
     while (place * base < m) place *= base;
     RtTerm sum = 0, radix = rt_constant(graph, base);
     for (int digits = 1 + (int)lround(log(place) / log(base)); digits > 0; digits--) {
-        RtTerm above = rt_apply(graph, RT_DIVIDE, b, rt_constant(graph, place), 0);
-        RtTerm digit = reduced(graph, RT_FLOOR, above, 0, radix);
-        RtTerm part = reduced(graph, RT_MULTIPLY, a, digit, modulus);
-        sum = sum ? reduced(graph, RT_ADD, reduced(graph, RT_MULTIPLY, sum, radix, modulus), part,
-                            modulus)
+        RtTerm above = rt_apply(graph, RT_OP_DIVIDE, b, rt_constant(graph, place), 0);
+        RtTerm digit = reduced(graph, RT_OP_FLOOR, above, 0, radix);
+        RtTerm part = reduced(graph, RT_OP_MULTIPLY, a, digit, modulus);
+        sum = sum ? reduced(graph, RT_OP_ADD, reduced(graph, RT_OP_MULTIPLY, sum, radix, modulus),
+                            part, modulus)
                   : part;
         place /= base;
     }
@@ -25,12 +25,13 @@ static RtTerm product(RtGraph *graph, RtTerm a, RtTerm b, RtTerm modulus) {
 
 static RtTerm residue(RtGraph *graph, RtTerm whole, RtTerm modulus, int depth) {
     Term term = *graph_term(graph, whole);
-    bool has_parts = term.kind == RT_NEGATE || (term.kind >= RT_ADD && term.kind <= RT_MULTIPLY);
+    bool has_parts =
+        term.kind == RT_OP_NEGATE || (term.kind >= RT_OP_ADD && term.kind <= RT_OP_MULTIPLY);
     if (!has_parts || !rt_term_outgrows_floats(graph, whole) || depth == 0 || graph->has_failed)
-        return rt_apply(graph, RT_MODULO, whole, modulus, 0);
+        return rt_apply(graph, RT_OP_MODULO, whole, modulus, 0);
     RtTerm a = residue(graph, term.operands[0], modulus, depth - 1),
            b = residue(graph, term.operands[1], modulus, depth - 1);
-    if (term.kind == RT_MULTIPLY) return product(graph, a, b, modulus);
+    if (term.kind == RT_OP_MULTIPLY) return product(graph, a, b, modulus);
     return reduced(graph, (RtOperation)term.kind, a, b, modulus);
 }
 

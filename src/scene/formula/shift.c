@@ -23,7 +23,7 @@ static RtTerm joined(Shift *shift, Split split) {
     RtTerm offset = rt_constant(shift->graph, split.offset);
     if (is_constant(split)) return offset;
     shift->is_coarse |= !(fabs(split.offset) <= 16 * split.swing);
-    return rt_apply(shift->graph, RT_ADD, split.term, offset, 0);
+    return rt_apply(shift->graph, RT_OP_ADD, split.term, offset, 0);
 }
 
 static Split rebuilt(Shift *shift, const RtFormula *formula, const Term *term, const Split of[3]) {
@@ -40,8 +40,9 @@ static Split split_term(Shift *shift, const RtFormula *formula, const Term *term
                         const Split of[3]) {
     Split a = of[0], b = of[1];
     RtOperation operation = (RtOperation)term->kind;
-    bool is_sum = operation == RT_ADD || operation == RT_SUBTRACT || operation == RT_NEGATE;
-    bool is_multiple = (operation == RT_MULTIPLY || operation == RT_DIVIDE) && is_constant(b);
+    bool is_sum =
+        operation == RT_OP_ADD || operation == RT_OP_SUBTRACT || operation == RT_OP_NEGATE;
+    bool is_multiple = (operation == RT_OP_MULTIPLY || operation == RT_OP_DIVIDE) && is_constant(b);
     if (a.swing + b.swing == 0 || !(is_sum || is_multiple))
         return rebuilt(shift, formula, term, of);
     RtTerm second = is_sum ? b.term : rt_constant(shift->graph, b.offset);

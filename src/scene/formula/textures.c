@@ -10,31 +10,35 @@ static void sample_checker(RtGraph *graph, const RtTexture *checker, const RtTer
                            RtTerm color[3]) {
     RtTerm sum = 0, cells[2][3];
     for (int axis = 0; axis < 3; axis++) {
-        RtTerm scaled = by_constant(graph, RT_MULTIPLY, inputs[axis], (double)checker->flat.scale);
-        sum = rt_apply(graph, RT_ADD, sum, rt_apply(graph, RT_FLOOR, scaled, 0, 0), 0);
+        RtTerm scaled =
+            by_constant(graph, RT_OP_MULTIPLY, inputs[axis], (double)checker->flat.scale);
+        sum = rt_apply(graph, RT_OP_ADD, sum, rt_apply(graph, RT_OP_FLOOR, scaled, 0, 0), 0);
     }
     for (int cell = 0; cell < 2; cell++) {
         for (int i = 0; i < 3; i++)
             cells[cell][i] = rt_constant(graph, (double)checker->flat.colors[cell][i]);
         if (checker->cells[cell]) rt_sample(graph, checker->cells[cell], inputs, cells[cell]);
     }
-    RtTerm is_odd = by_constant(graph, RT_MODULO, sum, 2);
+    RtTerm is_odd = by_constant(graph, RT_OP_MODULO, sum, 2);
     for (int i = 0; i < 3; i++)
-        color[i] = rt_apply(graph, RT_SELECT, is_odd, cells[1][i], cells[0][i]);
+        color[i] = rt_apply(graph, RT_OP_SELECT, is_odd, cells[1][i], cells[0][i]);
 }
 
 /* As in kernel/textures/texture.h. */
 static RtTerm sample_marble(RtGraph *graph, const RtTexture *marble, const RtTerm *inputs) {
     RtTerm sum = 0, p[3];
     for (int octave = 0; octave < 7; octave++) {
-        for (int i = 0; i < 3; i++) p[i] = by_constant(graph, RT_MULTIPLY, inputs[i], 1 << octave);
-        RtTerm noise = rt_apply(graph, RT_PERLIN, p[0], p[1], p[2]);
-        sum = rt_apply(graph, RT_ADD, sum, by_constant(graph, RT_DIVIDE, noise, 1 << octave), 0);
+        for (int i = 0; i < 3; i++)
+            p[i] = by_constant(graph, RT_OP_MULTIPLY, inputs[i], 1 << octave);
+        RtTerm noise = rt_apply(graph, RT_OP_PERLIN, p[0], p[1], p[2]);
+        sum = rt_apply(graph, RT_OP_ADD, sum, by_constant(graph, RT_OP_DIVIDE, noise, 1 << octave),
+                       0);
     }
-    RtTerm stir = by_constant(graph, RT_MULTIPLY, rt_apply(graph, RT_ABS, sum, 0, 0), 10),
-           along = by_constant(graph, RT_MULTIPLY, inputs[RT_INPUT_Z], (double)marble->flat.scale);
-    RtTerm wave = rt_apply(graph, RT_SIN, rt_apply(graph, RT_ADD, along, stir, 0), 0, 0);
-    return by_constant(graph, RT_ADD, by_constant(graph, RT_MULTIPLY, wave, 0.5), 0.5);
+    RtTerm stir = by_constant(graph, RT_OP_MULTIPLY, rt_apply(graph, RT_OP_ABS, sum, 0, 0), 10),
+           along =
+               by_constant(graph, RT_OP_MULTIPLY, inputs[RT_INPUT_Z], (double)marble->flat.scale);
+    RtTerm wave = rt_apply(graph, RT_OP_SIN, rt_apply(graph, RT_OP_ADD, along, stir, 0), 0, 0);
+    return by_constant(graph, RT_OP_ADD, by_constant(graph, RT_OP_MULTIPLY, wave, 0.5), 0.5);
 }
 
 static RtTerm copy_term(RtGraph *graph, const RtFormula *formula, const Term *term,

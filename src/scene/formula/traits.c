@@ -32,18 +32,18 @@ Traits traits_for(const RtGraph *graph, const Term *term) {
     Traits both = either(a, b), any = {both.is_whole, -HUGE_VAL, HUGE_VAL, USUAL_SIZE};
     switch (term->kind) {
     case TERM_LOOKUP: return of_table((double *)graph->numbers.items + term->which, term->count);
-    case RT_SELECT: return either(b, traits_of(graph, term->operands[2]));
-    case RT_NEGATE: return negated(a);
-    case RT_ABS: return (Traits){a.is_whole, 0, fmax(-a.low, a.high), a.size};
-    case RT_FLOOR: return (Traits){true, floor(a.low), floor(a.high), USUAL_SIZE};
-    case RT_ADD: return sum(a, b);
-    case RT_SUBTRACT: return sum(a, negated(b));
-    case RT_MULTIPLY: any.size = a.size * b.size; return any;
-    case RT_MIN: both.high = fmin(a.high, b.high); return both;
-    case RT_MAX: both.low = fmax(a.low, b.low); return both;
-    case RT_MODULO:
+    case RT_OP_SELECT: return either(b, traits_of(graph, term->operands[2]));
+    case RT_OP_NEGATE: return negated(a);
+    case RT_OP_ABS: return (Traits){a.is_whole, 0, fmax(-a.low, a.high), a.size};
+    case RT_OP_FLOOR: return (Traits){true, floor(a.low), floor(a.high), USUAL_SIZE};
+    case RT_OP_ADD: return sum(a, b);
+    case RT_OP_SUBTRACT: return sum(a, negated(b));
+    case RT_OP_MULTIPLY: any.size = a.size * b.size; return any;
+    case RT_OP_MIN: both.high = fmin(a.high, b.high); return both;
+    case RT_OP_MAX: both.low = fmax(a.low, b.low); return both;
+    case RT_OP_MODULO:
         return b.low > 0 ? (Traits){both.is_whole, 0, b.high - both.is_whole, b.size} : any;
-    case RT_REMAINDER: return any;
+    case RT_OP_REMAINDER: return any;
     default: any.is_whole = false; return is_truth(term->kind) ? (Traits){true, 0, 1, 1} : any;
     }
 }
@@ -63,10 +63,10 @@ bool rt_term_outgrows_floats(const RtGraph *graph, RtTerm term) {
 static RtTerm base_of(const RtGraph *graph, RtTerm term, double *offset) {
     for (double step = 0;; term = graph_term(graph, term)->operands[0]) {
         const Term *sum = graph_term(graph, term);
-        if ((sum->kind != RT_ADD && sum->kind != RT_SUBTRACT) ||
+        if ((sum->kind != RT_OP_ADD && sum->kind != RT_OP_SUBTRACT) ||
             !rt_term_is_constant(graph, sum->operands[1], &step))
             return term;
-        *offset += sum->kind == RT_ADD ? step : -step;
+        *offset += sum->kind == RT_OP_ADD ? step : -step;
     }
 }
 

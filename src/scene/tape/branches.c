@@ -44,7 +44,8 @@ static void place_terms(Draft *draft) {
     for (RtTerm at = (RtTerm)formula->term_count; at-- > 0;) {
         const Term *term = &formula->terms[at];
         Facts *facts = &draft->facts[at];
-        if (term->kind == RT_SELECT) facts->fork = fork_of(draft, facts->branch, term->operands[0]);
+        if (term->kind == RT_OP_SELECT)
+            facts->fork = fork_of(draft, facts->branch, term->operands[0]);
         for (int i = 0; i < term_operand_count(term); i++)
             note_use(draft, term->operands[i],
                      facts->fork && i ? facts->fork + (uint32_t)i - 1 : facts->branch);

@@ -5,28 +5,28 @@ uint32_t step_cost(uint32_t code) {
     switch (code) {
     case TERM_CONSTANT:
     case TERM_INPUT: return 0;
-    case RT_DIVIDE:
-    case RT_SQRT: return 2;
-    case RT_EXP:
-    case RT_LOG:
-    case RT_LOG2:
-    case RT_LOG10:
-    case RT_SIN:
-    case RT_COS:
-    case RT_MODULO:
-    case RT_REMAINDER:
-    case RT_HASH:
+    case RT_OP_DIVIDE:
+    case RT_OP_SQRT: return 2;
+    case RT_OP_EXP:
+    case RT_OP_LOG:
+    case RT_OP_LOG2:
+    case RT_OP_LOG10:
+    case RT_OP_SIN:
+    case RT_OP_COS:
+    case RT_OP_MODULO:
+    case RT_OP_REMAINDER:
+    case RT_OP_HASH:
     case TERM_LOOKUP:
     case STEP_LOOKUP: return 6;
-    case RT_TAN:
-    case RT_ASIN:
-    case RT_ACOS:
-    case RT_ATAN:
-    case RT_POWER: return 10;
-    case RT_PERLIN:
-    case RT_VORONOI:
-    case RT_CRACKS:
-    case RT_PATCHES:
+    case RT_OP_TAN:
+    case RT_OP_ASIN:
+    case RT_OP_ACOS:
+    case RT_OP_ATAN:
+    case RT_OP_POWER: return 10;
+    case RT_OP_PERLIN:
+    case RT_OP_VORONOI:
+    case RT_OP_CRACKS:
+    case RT_OP_PATCHES:
     case TERM_IMAGE:
     case STEP_IMAGE: return 60;
     default: return 1;

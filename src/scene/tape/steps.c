@@ -9,9 +9,9 @@ enum { MAX_POWER_BY_SQUARING = 16 };
 /* A step on the way to the one that is `like`. */
 static Value add_product(Draft *draft, const DraftStep *like, Value a, Value b) {
     Value product = draft->value_count++;
-    add_step(
-        draft,
-        (DraftStep){.code = RT_MULTIPLY, .branch = like->branch, .out = {product}, .in = {a, b}});
+    add_step(draft,
+             (DraftStep){
+                 .code = RT_OP_MULTIPLY, .branch = like->branch, .out = {product}, .in = {a, b}});
     return product;
 }
 
@@ -19,7 +19,7 @@ static Value add_product(Draft *draft, const DraftStep *like, Value a, Value b) 
 static void reduce_power(Draft *draft, DraftStep *step) {
     const Term *exponent = &draft->formula->terms[step->in[1]];
     if (exponent->kind != TERM_CONSTANT) return;
-    if (exponent->value == 0.5) step->code = RT_SQRT;
+    if (exponent->value == 0.5) step->code = RT_OP_SQRT;
     double size = fabs(exponent->value);
     if (!(size >= 1 && size <= MAX_POWER_BY_SQUARING) || size != floor(size)) return;
     Value base = step->in[0], power = base;
@@ -31,16 +31,16 @@ static void reduce_power(Draft *draft, DraftStep *step) {
     if (exponent->value > 0 && power != base && !draft->failed) {
         const DraftStep *last = &draft->steps[--draft->step_count];
         *step = (DraftStep){
-            RT_MULTIPLY, step->branch, {step->out[0]}, {last->in[0], last->in[1]}, 0, 0};
+            RT_OP_MULTIPLY, step->branch, {step->out[0]}, {last->in[0], last->in[1]}, 0, 0};
         return;
     }
-    step->code = exponent->value > 0 ? RT_MULTIPLY : RT_DIVIDE;
+    step->code = exponent->value > 0 ? RT_OP_MULTIPLY : RT_OP_DIVIDE;
     step->in[0] = value_one(draft);
     step->in[1] = power;
 }
 
 static bool is_square(const Term *term) {
-    return term->kind == RT_MULTIPLY && term->operands[0] == term->operands[1];
+    return term->kind == RT_OP_MULTIPLY && term->operands[0] == term->operands[1];
 }
 
 /* If `sum` adds or subtracts two squares. A square costs less to work out again than to store, so
@@ -48,22 +48,22 @@ static bool is_square(const Term *term) {
 static bool fuse_squares(const Draft *draft, DraftStep *step, RtTerm sum, RtTerm addend) {
     const Term *terms = draft->formula->terms, *left = &terms[terms[sum].operands[0]],
                *right = &terms[terms[sum].operands[1]];
-    if ((terms[sum].kind != RT_ADD && terms[sum].kind != RT_SUBTRACT) || !is_square(left) ||
+    if ((terms[sum].kind != RT_OP_ADD && terms[sum].kind != RT_OP_SUBTRACT) || !is_square(left) ||
         !is_square(right))
         return false;
-    step->code = STEP_ADD_SQUARES + terms[sum].kind - RT_ADD;
+    step->code = STEP_ADD_SQUARES + terms[sum].kind - RT_OP_ADD;
     memcpy(step->in, (Value[]){left->operands[0], right->operands[0], addend}, 3 * sizeof(Value));
     return true;
 }
 
 static bool is_lone_product(const Draft *draft, RtTerm term) {
-    return draft->formula->terms[term].kind == RT_MULTIPLY && draft->facts[term].uses == 1;
+    return draft->formula->terms[term].kind == RT_OP_MULTIPLY && draft->facts[term].uses == 1;
 }
 
 static bool fuse_two_products(const Draft *draft, DraftStep *step) {
     RtTerm left = step->in[0], right = step->in[1];
     if (!is_lone_product(draft, left) || !is_lone_product(draft, right)) return false;
-    step->code = STEP_ADD_PRODUCTS + step->code - RT_ADD;
+    step->code = STEP_ADD_PRODUCTS + step->code - RT_OP_ADD;
     memcpy(step->in, draft->formula->terms[left].operands, 2 * sizeof(Value));
     memcpy(step->in + 2, draft->formula->terms[right].operands, 2 * sizeof(Value));
     return true;
@@ -84,9 +84,9 @@ static bool fuse_product(const Draft *draft, DraftStep *step) {
     for (int side = 0; side < 2; side++) {
         if (!is_lone_product(draft, step->in[side])) continue;
         const Term *product = &draft->formula->terms[step->in[side]];
-        step->code = step->code == RT_ADD ? STEP_MULTIPLY_ADD
-                     : side               ? STEP_SUBTRACT_PRODUCT
-                                          : STEP_MULTIPLY_SUBTRACT;
+        step->code = step->code == RT_OP_ADD ? STEP_MULTIPLY_ADD
+                     : side                  ? STEP_SUBTRACT_PRODUCT
+                                             : STEP_MULTIPLY_SUBTRACT;
         step->in[2] = step->in[1 - side];
         memcpy(step->in, product->operands, 2 * sizeof(Value));
         if (step->code == STEP_MULTIPLY_ADD) fuse_third_factor(draft, step);
@@ -99,7 +99,7 @@ static void fuse_sum(const Draft *draft, DraftStep *step) {
     if (fuse_squares(draft, step, step->out[0], 0) || fuse_two_products(draft, step) ||
         fuse_product(draft, step))
         return;
-    for (int side = 0; side < 2 && step->code == RT_ADD; side++)
+    for (int side = 0; side < 2 && step->code == RT_OP_ADD; side++)
         if (draft->facts[step->in[side]].uses == 1)
             fuse_squares(draft, step, step->in[side], step->in[1 - side]);
 }
@@ -109,11 +109,11 @@ static void fuse_sum(const Draft *draft, DraftStep *step) {
 static bool take_comparison(const Draft *draft, DraftStep *step, uint32_t first, RtTerm condition) {
     const Term *terms = draft->formula->terms;
     bool opposite = false;
-    for (; terms[condition].kind == RT_NOT; opposite = !opposite)
+    for (; terms[condition].kind == RT_OP_NOT; opposite = !opposite)
         condition = terms[condition].operands[0];
     const Term *test = &terms[condition];
-    bool compares = test->kind >= RT_LESS && test->kind <= RT_EQUAL;
-    step->code = first + (compares ? test->kind : RT_EQUAL) - RT_LESS;
+    bool compares = test->kind >= RT_OP_LESS && test->kind <= RT_OP_EQUAL;
+    step->code = first + (compares ? test->kind : RT_OP_EQUAL) - RT_OP_LESS;
     step->in[0] = compares ? test->operands[0] : condition;
     step->in[1] = compares ? test->operands[1] : 0;
     return opposite == compares;
@@ -158,18 +158,18 @@ void write_term(Draft *draft, RtTerm at) {
     switch (term->kind) {
     case TERM_CONSTANT:
     case TERM_INPUT: return;
-    case RT_SIN:
-    case RT_COS: add_shared(draft, step, RT_SIN, term->kind - RT_SIN); return;
-    case RT_VORONOI:
-    case RT_CRACKS:
-    case RT_PATCHES: add_shared(draft, step, RT_VORONOI, term->kind - RT_VORONOI); return;
+    case RT_OP_SIN:
+    case RT_OP_COS: add_shared(draft, step, RT_OP_SIN, term->kind - RT_OP_SIN); return;
+    case RT_OP_VORONOI:
+    case RT_OP_CRACKS:
+    case RT_OP_PATCHES: add_shared(draft, step, RT_OP_VORONOI, term->kind - RT_OP_VORONOI); return;
     case TERM_IMAGE: add_shared(draft, step, STEP_IMAGE, term->count); return;
     case TERM_LOOKUP: step.code = STEP_LOOKUP; break;
-    case RT_NOT: step.code = RT_EQUAL; break;
-    case RT_POWER: reduce_power(draft, &step); break;
-    case RT_ADD:
-    case RT_SUBTRACT: fuse_sum(draft, &step); break;
-    case RT_SELECT: {
+    case RT_OP_NOT: step.code = RT_OP_EQUAL; break;
+    case RT_OP_POWER: reduce_power(draft, &step); break;
+    case RT_OP_ADD:
+    case RT_OP_SUBTRACT: fuse_sum(draft, &step); break;
+    case RT_OP_SELECT: {
         bool opposite = take_comparison(draft, &step, STEP_IF_LESS, operands[0]);
         step.in[2 + opposite] = operands[1];
         step.in[3 - opposite] = operands[2];

@@ -6,11 +6,11 @@
 static void find_rounded_terms(Draft *draft) {
     for (size_t at = draft->formula->term_count; at-- > 0;) {
         const Term *term = &draft->formula->terms[at];
-        bool rounds = term->kind == RT_FLOOR || term->kind == RT_MODULO ||
-                      term->kind == RT_REMAINDER || term->kind == RT_EQUAL ||
-                      term->kind == RT_NOT || term->kind == RT_HASH;
+        bool rounds = term->kind == RT_OP_FLOOR || term->kind == RT_OP_MODULO ||
+                      term->kind == RT_OP_REMAINDER || term->kind == RT_OP_EQUAL ||
+                      term->kind == RT_OP_NOT || term->kind == RT_OP_HASH;
         bool passes_on = draft->facts[at].is_rounded && step_cost(term->kind) <= 2;
-        for (int i = term->kind == RT_SELECT; i < term_operand_count(term); i++)
+        for (int i = term->kind == RT_OP_SELECT; i < term_operand_count(term); i++)
             draft->facts[term->operands[i]].is_rounded |= rounds || passes_on;
     }
 }

@@ -1,4 +1,4 @@
-#include "lua/repeatable.h"
+#include "lua/interpreter/repeatable.h"
 #include "lua/stock.h"
 
 /* Without an argument, the stock function (the upvalue) would take its seed from the clock. */

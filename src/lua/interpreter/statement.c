@@ -1,4 +1,4 @@
-#include "lua/statement.h"
+#include "lua/interpreter/statement.h"
 #include <lauxlib.h>
 #include <string.h>
 

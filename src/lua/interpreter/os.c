@@ -1,4 +1,4 @@
-#include "lua/os.h"
+#include "lua/interpreter/os.h"
 #include "lua/bindings.h"
 #include "lua/stock.h"
 #include <errno.h>

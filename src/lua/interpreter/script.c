@@ -1,11 +1,11 @@
-#include "lua/script.h"
+#include "lua/interpreter/script.h"
 #include "base/memory.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include "lua/foresight.h"
-#include "lua/heap.h"
-#include "lua/os.h"
-#include "lua/repeatable.h"
+#include "lua/interpreter/heap.h"
+#include "lua/interpreter/os.h"
+#include "lua/interpreter/repeatable.h"
 #include "lua/source.h"
 #include <lualib.h>
 #include <stdlib.h>

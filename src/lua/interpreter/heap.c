@@ -1,7 +1,7 @@
 /* A scene's script makes millions of small values, and malloc scatters them among each other and
  * among the scene's own objects. Here each size has runs of its own, so the collector and the
  * compiler read memory in order. Lua says how large a block is, so it needs no header. */
-#include "lua/heap.h"
+#include "lua/interpreter/heap.h"
 #include "base/memory.h"
 #include <stdlib.h>
 #include <string.h>

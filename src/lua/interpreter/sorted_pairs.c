@@ -1,5 +1,5 @@
 /* Stock Lua's order of keys follows their hashes, which are seeded from an address. */
-#include "lua/repeatable.h"
+#include "lua/interpreter/repeatable.h"
 #include <lauxlib.h>
 #include <stdbool.h>
 #include <stdlib.h>

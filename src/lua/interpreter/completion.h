@@ -1,7 +1,7 @@
 /* The names that could finish what is typed at the prompt. */
 #pragma once
 
-#include "lua/script.h"
+#include "lua/interpreter/script.h"
 
 enum { MOST_COMPLETIONS = 200, LONGEST_COMPLETION = 63 };
 

@@ -1,7 +1,7 @@
 /* What is typed at the prompt. */
 #pragma once
 
-#include "lua/script.h"
+#include "lua/interpreter/script.h"
 
 typedef enum { STATEMENT_DONE, STATEMENT_FAILED, STATEMENT_UNFINISHED } Outcome;
 

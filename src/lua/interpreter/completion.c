@@ -1,4 +1,4 @@
-#include "lua/completion.h"
+#include "lua/interpreter/completion.h"
 #include "lua/types.h"
 #include <ctype.h>
 #include <stdlib.h>

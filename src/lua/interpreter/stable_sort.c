@@ -1,6 +1,6 @@
 /* Stock table.sort draws pivots from the clock, so equal items land in any order. This is a merge
  * sort between two scratch tables, and an error in the comparison leaves the list as it was. */
-#include "lua/repeatable.h"
+#include "lua/interpreter/repeatable.h"
 #include <lauxlib.h>
 #include <limits.h>
 #include <stdbool.h>
