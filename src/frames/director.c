@@ -241,15 +241,14 @@ bool director_finish(Director *director, RtError *error) {
                           ":save(). Change the name in that call, where \"-\" is standard output"
                         : "the script rendered no frame");
     interrupt_hold(options->interrupt);
-    bool ok = wrap_up(director->sequences.first, ENDED_WELL, &director->tracer,
-                      &director->leftovers, director->started, error);
+    bool ok = wrap_up(director->sequences.first, &director->tracer, &director->leftovers,
+                      director->started, error);
     interrupt_allow(options->interrupt);
     return ok && stats_check(&director->tracer.stats, error);
 }
 
-bool director_close(Director *director, RtError *error) {
-    return wrap_up(director->sequences.first, MAY_HAVE_FAILED, &director->tracer,
-                   &director->leftovers, director->started, error);
+void director_abandon(Director *director, const char *reason) {
+    leave_films(director->sequences.first, &director->tracer.progress, reason);
 }
 
 void director_restart(Director *director) {

@@ -32,8 +32,9 @@ bool director_save(Director *director, const RtImage *image, const char *path,
 /* For when the script has ended well: encodes its films, and sums up. */
 bool director_finish(Director *director, RtError *error);
 
-/* For a hosted script that has ended, but maybe not well: the same, but nothing is removed. */
-bool director_close(Director *director, RtError *error);
+/* For when it may not have: leaves its films and frames as they are, and says so, with the reason.
+ */
+void director_abandon(Director *director, const char *reason);
 
 /* Begins another run, in which frames count from 1 again. What has been built is kept. */
 void director_restart(Director *director);

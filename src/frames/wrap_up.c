@@ -12,12 +12,12 @@ static bool is_to_encode(const Sequence *sequence, const RunOptions *options) {
            !(options->is_hosted && is_cut_short(sequence));
 }
 
-static bool update_film(Sequence *sequence, Ending ending, Tracer *tracer, RtError *error) {
+static bool update_film(Sequence *sequence, bool keeps_old, Tracer *tracer, RtError *error) {
     if (!is_to_encode(sequence, tracer->options) ||
         sequence->video.encoded == sequence->video.length)
         return true;
     bool replaces_old = sequence->video.encoded == 0;
-    if (replaces_old && ending == MAY_HAVE_FAILED && !film_copy_old(sequence, error)) return false;
+    if (replaces_old && keeps_old && !film_copy_old(sequence, error)) return false;
     if (!film_encode(sequence, &tracer->progress, tracer->options->interrupt, error)) {
         if (replaces_old) film_drop_old(sequence); /* it is still in its place */
         return false;
@@ -29,7 +29,7 @@ static bool update_film(Sequence *sequence, Ending ending, Tracer *tracer, RtErr
 bool encode_promised(Sequence *first, Tracer *tracer, RtError *error) {
     for (Sequence *sequence = first; sequence; sequence = sequence->next)
         if (sequence->count == sequence->video.promised &&
-            !update_film(sequence, MAY_HAVE_FAILED, tracer, error))
+            !update_film(sequence, true, tracer, error))
             return false;
     return true;
 }
@@ -56,19 +56,14 @@ static void sum_up(const Sequence *sequence, Tracer *tracer, Duration taken) {
                      sequence->kind == OUTPUT_STILL ? " and its like" : "", tally.text, taken.text);
 }
 
-static void say_what_stays(const Sequence *sequence, Progress *progress) {
-    Name old = name_format(", and the earlier film is kept as %s",
-                           old_film_name(sequence->output, sequence->video.old_copy).text);
-    progress_say(progress,
-                 "%s may lack its end, as rt.finish() was not called: its frames stay in %s/%s",
-                 sequence->output, frames_folder(sequence->output).text,
-                 sequence->video.old_copy ? old.text : "");
-}
-
-static void clear_up(Sequence *sequence, Ending ending, Tracer *tracer, Leftovers *leftovers) {
+static void drop_note(const Sequence *sequence) {
     if (is_plain_still(sequence) && sequence->traced + sequence->kept > 0)
         rt_image_drop_hidden_note(sequence->output);
-    if (ending == ENDED_WELL && is_to_encode(sequence, tracer->options)) {
+}
+
+static void clear_up(Sequence *sequence, const RunOptions *options, Leftovers *leftovers) {
+    drop_note(sequence);
+    if (is_to_encode(sequence, options)) {
         leftovers_clear(leftovers, sequence->output);
         film_remove_frames(sequence);
         film_drop_old(sequence);
@@ -76,15 +71,26 @@ static void clear_up(Sequence *sequence, Ending ending, Tracer *tracer, Leftover
 }
 
 /* No frame goes until every film is whole, so that a failure costs no tracing. */
-bool wrap_up(Sequence *first, Ending ending, Tracer *tracer, Leftovers *leftovers, double started,
+bool wrap_up(Sequence *first, Tracer *tracer, Leftovers *leftovers, double started,
              RtError *error) {
     for (Sequence *sequence = first; sequence; sequence = sequence->next)
-        if (!update_film(sequence, ending, tracer, error)) return false;
+        if (!update_film(sequence, false, tracer, error)) return false;
     for (Sequence *sequence = first; sequence; sequence = sequence->next) {
-        clear_up(sequence, ending, tracer, leftovers);
+        clear_up(sequence, tracer->options, leftovers);
         sum_up(sequence, tracer, duration_text(clock_seconds() - started));
-        if (ending == MAY_HAVE_FAILED && sequence->video.encoded)
-            say_what_stays(sequence, &tracer->progress);
     }
     return true;
+}
+
+void leave_films(const Sequence *first, Progress *progress, const char *reason) {
+    for (const Sequence *sequence = first; sequence; sequence = sequence->next) {
+        drop_note(sequence);
+        if (sequence->video.length == 0) continue;
+        Name old = name_format(", and the earlier film is kept as %s",
+                               old_film_name(sequence->output, sequence->video.old_copy).text);
+        progress_say(progress, "%s %s, as %s: its frames stay in %s/%s", sequence->output,
+                     sequence->video.encoded ? "may lack its end" : "was not written", reason,
+                     frames_folder(sequence->output).text,
+                     sequence->video.old_copy ? old.text : "");
+    }
 }

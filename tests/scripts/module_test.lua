@@ -105,8 +105,7 @@ end)
 t.test("films are the command's, also where frames follow a helper's", function()
   same_files [[
     rt.turntable { rt.box(rt.vec3(0), rt.vec3(1)), frames = 2, width = 16, samples = 1 }
-    rt.render { width = 16, samples = 1, output = "scene.mp4" }
-    if rt.finish then rt.finish() end]]
+    rt.render { width = 16, samples = 1, output = "scene.mp4" }]]
   t.equal(t.files(), "b/scene.mp4")
 end)
 
@@ -137,7 +136,9 @@ t.test("a film that cannot be encoded is reported, and keeps its frames", functi
   t.equal(run.status, 1)
   t.contains(run.err, "scene.lua:3: animate: cannot encode 'a.mp4'")
   t.contains(lua(SMALL .. "rt.render(frame()); rt.finish()").err, "scene.lua:3: finish: cannot encode")
-  t.contains(lua(SMALL .. "rt.render(frame())").err, "rtlua: cannot encode 'a.mp4'")
+  run = lua(SMALL .. "rt.render(frame())")
+  t.equal(run.status, 1)
+  t.contains(run.err, "rtlua: cannot encode 'a.mp4'")
   t.equal(t.files(), "a.frames/mp4-0001.png a.frames/mp4-0002.png a.mp4 bin/ffmpeg scene.lua")
   t.equal(t.read("a.mp4"), "earlier")
 end)
@@ -152,19 +153,16 @@ end)
 -- The number of frames in a film of the fake ffmpeg's.
 local function length(name) return select(2, t.read(name):gsub("IEND", "")) end
 
-t.test("a script that fails between two frames loses no film and no frame, however often", function()
+t.test("a script that fails between two frames loses no film and no frame", function()
   fake_ffmpeg(0)
-  local loop = SMALL .. "for i = 1, 4 do assert(i ~= %d) rt.render(frame()) end"
-  t.contains(succeeds(loop:format(0)).err, "its frames stay in a.frames/\n")
-  t.equal(length("a.mp4"), 4)
-  t.shell("rm -r a.frames; chmod 600 a.mp4")
-  t.contains(lua(loop:format(2)).err, "its frames stay in a.frames/, and the earlier film is kept as a.old1.mp4\n")
-  t.contains(lua(loop:format(3)).err, "a.old2.mp4")
-  t.equal(("%d %d %d"):format(length("a.old1.mp4"), length("a.old2.mp4"), length("a.mp4")), "4 1 2")
-  t.equal(t.shell("stat -c %a a.old1.mp4").out, "600\n")
-  t.write("scene.lua", loop:format(0))
-  t.equal(#t.traced(t.succeeds("scene.lua --resume --stats -")), 2)
-  t.equal(t.files(), "a.mp4 a.old1.mp4 a.old2.mp4 bin/ffmpeg scene.lua")
+  local loop = SMALL .. "for i = 1, 4 do if i == 3 then %s end rt.render(frame()) end"
+  for _, failure in ipairs { "error()", "os.exit(false)", "os.exit(2, true)" } do
+    t.write("a.mp4", "earlier")
+    t.contains(lua(loop:format(failure)).err, "a.mp4 was not written, as the script failed: its frames stay in a.frames/")
+    t.equal(t.read("a.mp4"), "earlier")
+    t.write("scene.lua", loop:format(""))
+    t.equal(#t.traced(t.succeeds("scene.lua --resume --stats -")), 2)
+  end
 end)
 
 t.test("nor does one that fails between two helpers, or in the second", function()
@@ -178,14 +176,35 @@ t.test("nor does one that fails between two helpers, or in the second", function
   end
 end)
 
-t.test("'finish' replaces a film and leaves nothing else", function()
+t.test("a script that ends well replaces a film and leaves nothing else", function()
   fake_ffmpeg(0)
   for _, film in ipairs { "rt.animate(1, frame) rt.animate(1, frame)", "rt.render(frame()) rt.render(frame())" } do
-    t.write("a.mp4", "earlier")
-    succeeds(SMALL .. film .. " rt.finish()")
-    t.equal(length("a.mp4"), 2)
-    t.equal(t.files(), "a.mp4 bin/ffmpeg scene.lua")
+    for _, ending in ipairs { "", " rt.finish()", " os.exit(true)", " os.exit(0, true)" } do
+      t.write("a.mp4", "earlier")
+      succeeds(SMALL .. film .. ending)
+      t.equal(length("a.mp4"), 2)
+      t.equal(t.files(), "a.mp4 bin/ffmpeg scene.lua")
+    end
   end
+end)
+
+t.test("in another host, only 'finish' tells that the script has ended well", function()
+  fake_ffmpeg(0)
+  t.shell('ln -s "$(command -v lua5.4)" bin/game')
+  local function hosted(code)
+    t.write("scene.lua", SMALL .. code)
+    return t.shell(LUA:gsub("lua5.4 $", "game scene.lua"))
+  end
+  t.write("a.mp4", "earlier")
+  t.contains(hosted("rt.render(frame())").err, "a.mp4 was not written, as rt.finish() was not called")
+  t.equal(t.read("a.mp4"), "earlier")
+  t.shell("chmod 600 a.mp4")
+  t.contains(hosted("rt.animate(1, frame)").err, "and the earlier film is kept as a.old1.mp4\n")
+  t.contains(hosted("rt.animate(2, frame)").err, "a.old2.mp4")
+  t.equal(t.shell("stat -c %a a.old1.mp4").out, "600\n")
+  hosted("for _ = 1, 3 do rt.render(frame()) end rt.finish()")
+  t.equal(("%s %d %d"):format(t.read("a.old1.mp4"), length("a.old2.mp4"), length("a.mp4")), "earlier 1 3")
+  t.equal(t.files(), "a.mp4 a.old1.mp4 a.old2.mp4 bin/ffmpeg bin/game scene.lua")
 end)
 
 t.test("code without a file is named 'image', and standard output stays the host's", function()

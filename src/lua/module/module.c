@@ -1,25 +1,31 @@
-/* `require "rtlua"` in a Lua that is not ours. The state owns the run, and closing it ends that. */
-#include "frames/names.h"
+/* `require "rtlua"` in a Lua that is not ours. */
 #include "lua/bindings.h"
 #include "lua/files.h"
+#include "lua/module/run.h"
+#include <errno.h>
 #include <string.h>
 
-typedef struct {
-    RunOptions options;
-    Name name;
-    Director *director;
-} Run;
-
-/* In the registry: the Run, and the API's table. */
+/* In the registry: a userdata that points to the HostedRun, and the API's table. */
 static const char RUN_KEY = 0, API_KEY = 0;
 
 /* Past any metatable, since a host may make it an error to read an unknown global. */
-static const char *push_script_in_arg(lua_State *L) {
+static bool push_arg(lua_State *L) {
     lua_pushglobaltable(L);
     lua_pushliteral(L, "arg");
-    /* Without a script, arg[0] is the interpreter and nothing comes before it. */
-    bool is_known = lua_rawget(L, -2) == LUA_TTABLE && lua_rawgeti(L, -1, -1) != LUA_TNIL &&
-                    lua_rawgeti(L, -2, 0) == LUA_TSTRING;
+    return lua_rawget(L, -2) == LUA_TTABLE;
+}
+
+/* The program is called lua, lua5.4 or the like, and this is the state that runs its script. */
+static bool is_stock_lua(lua_State *L) {
+    const char *program = program_invocation_short_name;
+    return strncmp(program, "lua", 3) == 0 && !program[3 + strspn(program + 3, "0123456789.-")] &&
+           push_arg(L);
+}
+
+/* Without a script, arg[0] is the interpreter and nothing comes before it. */
+static const char *push_script_in_arg(lua_State *L) {
+    bool is_known =
+        push_arg(L) && lua_rawgeti(L, -1, -1) != LUA_TNIL && lua_rawgeti(L, -2, 0) == LUA_TSTRING;
     return is_known ? lua_tostring(L, -1) : NULL;
 }
 
@@ -31,14 +37,15 @@ static const char *outermost_file(lua_State *L) {
     return file;
 }
 
-static void adopt_script(lua_State *L, Run *run) {
-    int top = lua_gettop(L);
+static HostedRun *run_for_script(lua_State *L) {
     const char *script = push_script_in_arg(L);
     if (!script) script = outermost_file(L);
     if (script && strcmp(script, "-") == 0) script = NULL;
-    run->name = name_of_script(script);
     files_lie_beside(L, script);
-    lua_settop(L, top);
+    RtError error;
+    HostedRun *run = hosted_run_new(name_of_script(script), is_stock_lua(L), &error);
+    if (!run) raise_error(L, "rtlua", "%s", error.message);
+    return run;
 }
 
 /* After a failure the run goes on, so that its films can be tried again. */
@@ -50,45 +57,35 @@ static int finish(lua_State *L) {
     return 0;
 }
 
-/* A finalizer cannot tell whether the script failed. Nor can it raise an error: Lua would make a
- * warning of that, and warnings are off by default. */
 static int close_run(lua_State *L) {
-    Run *run = lua_touserdata(L, 1);
-    if (!run->director) return 0;
-    RtError error;
-    if (!director_close(run->director, &error)) fprintf(stderr, "rtlua: %s\n", error.message);
+    HostedRun **run = lua_touserdata(L, 1);
+    if (!*run) return 0;
     api_set_director(L, NULL);
-    director_free(run->director);
-    run->director = NULL;
+    hosted_run_close(*run);
+    *run = NULL;
     return 0;
 }
 
 /* It is older than every value of the API, so Lua finalizes it after them. */
-static Run *push_run(lua_State *L) {
-    Run *run = lua_newuserdatauv(L, sizeof *run, 0);
-    *run = (Run){.options = {.name = run->name.text,
-                             .is_hosted = true,
-                             .checkpoint_seconds = USUAL_CHECKPOINT_SECONDS}};
+static void push_owner(lua_State *L) {
+    *(HostedRun **)lua_newuserdatauv(L, sizeof(HostedRun *), 0) = NULL;
     lua_newtable(L);
     lua_pushcfunction(L, close_run);
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
-    return run;
 }
 
 /* One that a failed `require` has left is used again. */
 static Director *director_of_state(lua_State *L) {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &RUN_KEY) == LUA_TNIL) {
-        adopt_script(L, push_run(L));
+        push_owner(L);
         api_set_director(L, NULL); /* makes its entry now, so that closing needs no memory */
         lua_pushvalue(L, -1);
         lua_rawsetp(L, LUA_REGISTRYINDEX, &RUN_KEY);
     }
-    Run *run = lua_touserdata(L, -1);
-    RtError error;
-    if (!run->director) run->director = director_new(&run->options, &error);
-    if (!run->director) raise_error(L, "rtlua", "%s", error.message);
-    return run->director;
+    HostedRun **run = lua_touserdata(L, -1);
+    if (!*run) *run = run_for_script(L);
+    return (*run)->director;
 }
 
 __attribute__((visibility("default"))) int luaopen_rtlua(lua_State *L);
