@@ -82,4 +82,7 @@ if(RTLUA_MODULE)
   add_executable(states_test module/states_test.c)
   target_link_libraries(states_test PRIVATE rtlua_flags PkgConfig::LUA Threads::Threads)
   add_test(NAME module_states COMMAND states_test $<TARGET_FILE:rtlua_module>)
+
+  # What tests/threads/run builds.
+  add_custom_target(threaded DEPENDS rtlua rtlua_module states_test)
 endif()

@@ -1,0 +1,43 @@
+-- Each test reaches a place where threads share work. It is run by ./run, which looks for the sanitizer's reports.
+local t = require "harness"
+
+local function same_on_any_threads(script)
+  t.write("s.lua", script)
+  t.succeeds("s.lua -j 1 -o one.exr")
+  t.succeeds("s.lua -j 4 -o four.exr")
+  assert(t.read("one.exr") == t.read("four.exr"))
+end
+
+t.test("a crowd is listed, and its tree is built and written", function()
+  same_on_any_threads [[
+    local world = {}
+    for i = 1, 20000 do world[i] = sphere(vec3.random(-9, 9), 0.1) end
+    render { world = world, width = 16, samples = 1, max_depth = 2 }]]
+end)
+
+t.test("batches are traced adaptively, with lamps, fog, passes and a shadow catcher", function()
+  same_on_any_threads [[
+    local ball = sphere({ 0, 0, -2 }, 0.8, material.principled { color = texture.noise(4), alpha = 0.8 })
+    render {
+      world = { ball:tag(1):spin(vec3.up, 1), volume(ball, 1, 0.8), light.point({ 0, 2, 0 }, 3),
+        plane({ 0, -1, 0 }, vec3.up, material.shadow_catcher()) },
+      width = 32, samples = 64, noise = 0.02, max_depth = 3, transparent = true, passes = { "depth", "albedo", "id" },
+    }]]
+end)
+
+t.test("an sdf and a sky are surveyed", function()
+  same_on_any_threads [[
+    render {
+      world = sdf { function(p) return p:length() - 0.8 end, -1, 1 }:translate { 0, 0, -2 },
+      background = function(direction) return direction.y > 0.9 and 50 or 0.2 end,
+      width = 16, samples = 1, max_depth = 2,
+    }]]
+end)
+
+t.test("a signal stops a frame, whose checkpoint and picture are then written at once", function()
+  t.write("s.lua", "render { world = sphere({ 0, 0, -2 }, 1), width = 32, samples = 1e8 }")
+  t.equal(t.interrupt("s.lua -j 4 --checkpoint 0.01", "[ -e s.png.checkpoint ]").status, 130)
+  t.equal(t.files(), "s.lua s.png.checkpoint s.png.partial.png")
+end)
+
+t.finish()
