@@ -45,7 +45,7 @@ static void *watch(void *unused) {
                             &(struct timespec){.tv_sec = time(NULL) + PATIENCE_SECONDS});
     /* The script's own files get what it wrote to them, unless one of them blocks. */
     handle(SIGALRM, give_up);
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 300000}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 800000}, NULL);
     stdout_release();
     flockfile(stdout); /* for good, so that the script prints nothing after the last word */
     fflush(stdout);

@@ -22,8 +22,12 @@ class Camera(PageTest):
     def copied(self):
         self.browser.execute_cdp_cmd("Browser.grantPermissions",
                                      {"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]})
+        # The button says it only for a moment, which a look from outside could miss.
+        self.browser.execute_script("""const button = arguments[0];
+            window.said = new Promise((resolve) => new MutationObserver(() => resolve(button.textContent))
+              .observe(button, { childList: true }))""", self.find("copy"))
         self.find("copy").click()
-        self.until_text("copy", "Copied")
+        self.assertEqual(self.browser.execute_script("return window.said"), "Copied")
         return self.browser.execute_script("return navigator.clipboard.readText()")
 
     def check_copy(self, camera, place=""):

@@ -18,7 +18,7 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
 RTLUA = os.environ["RTLUA"]
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 120
 CAMERA = "camera { lookfrom = vec3(0, 0, 10), lookat = vec3(0, 0, 0), vfov = 30 }"
 
 
@@ -49,6 +49,7 @@ def browser():
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     driver = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
     atexit.register(driver.quit)
+    driver.set_script_timeout(PATIENCE_SECONDS)
     return driver
 
 

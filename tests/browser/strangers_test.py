@@ -52,4 +52,5 @@ class Strangers(PageTest):
         self.browser.switch_to.frame(self.find("framed"))
         self.assertEqual(self.browser.find_elements("id", "picture"), [])
         self.browser.switch_to.default_content()
+        self.browser.get("about:blank")  # or the frame's error page could ask for its pictures after the next line
         self.network("")

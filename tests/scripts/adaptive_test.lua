@@ -75,8 +75,11 @@ t.test("adaptive sampling gives the same bytes on any number of threads, and aft
   t.succeeds("s.lua -j 1 -o a.pfm")
   t.succeeds("s.lua -j 7 -o b.pfm")
   assert(t.read("a.pfm") == t.read("b.pfm"))
-  t.shell [["$RTLUA" s.lua -j 1 -o c.pfm --checkpoint 0.02 &
-    until [ -e c.pfm.checkpoint ] || [ -e c.pfm ]; do sleep 0.002; done; kill -9 $!; wait]]
+  -- The statistics come before the picture, and go to a pipe that is full. So the run cannot end before the kill.
+  local killed = t.shell(([[mkfifo full; exec 3<>full; dd if=/dev/zero of=full bs=4096 oflag=nonblock
+    "$RTLUA" s.lua -j 1 -o c.pfm --checkpoint 0.005 --stats full &
+    %s; kill -9 $!; wait $!]]):format(t.wait_until("[ -e c.pfm.checkpoint ]")))
+  t.equal(killed.status, 128 + 9)
   t.contains(t.succeeds("s.lua -o c.pfm --resume").err, "going on from")
   assert(t.read("a.pfm") == t.read("c.pfm"))
 end)

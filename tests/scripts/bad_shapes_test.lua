@@ -5,7 +5,7 @@ local PREAMBLE = "local ball, v, nan = sphere({0, 0, -3}, 1), {vec3.zero, vec3.u
 
 local function run(code)
   t.write("s.lua", PREAMBLE .. code)
-  return t.shell('timeout -s KILL 30 "$RTLUA" -q s.lua --width 8 -s 1')
+  return t.shell(('timeout -s KILL %d "$RTLUA" -q s.lua --width 8 -s 1'):format(t.patience))
 end
 
 t.test("bad input is refused at its line", function()

@@ -101,7 +101,7 @@ t.test("--resume traces a frame again to denoise it, and keeps one without the l
 end)
 
 t.test("the denoiser's process does not hold a script's pipe open", function()
-  t.equal(t.shell([[timeout 60 "$RTLUA" -e 'local pipe = io.popen("cat", "w")
+  t.equal(t.shell("timeout " .. t.patience .. [[ "$RTLUA" -e 'local pipe = io.popen("cat", "w")
     render{width = 4, denoise = true, output = false}; pipe:close()']]).status, 0)
 end)
 

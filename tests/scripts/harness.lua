@@ -2,6 +2,9 @@
 local t = { program = arg[1], root = arg[2] }
 local passed, failed = 0, 0
 
+-- In seconds, for every wait. Only a test that fails uses it up, so it is ample for a slow and busy machine.
+t.patience = 240
+
 function t.quote(word) return "'" .. tostring(word):gsub("'", "'\\''") .. "'" end
 
 local function output_of(command)
@@ -52,9 +55,9 @@ function t.fails(words, message)
   return run
 end
 
--- Shell code that waits, for a minute at most, until `condition` holds.
+-- Shell code that waits until `condition` holds, or its patience ends.
 function t.wait_until(condition)
-  return ("n=0; until %s || [ $((n += 1)) -gt 6000 ]; do sleep 0.01; done"):format(condition)
+  return ("n=0; until %s || [ $((n += 1)) -gt %d ]; do sleep 0.01; done"):format(condition, 100 * t.patience)
 end
 
 -- Starts rtlua, and sends it a signal once the shell condition holds. `.seconds` is the processor time that it then

@@ -124,8 +124,8 @@ t.test("clients that stall or hang up, and a run that stops halfway through a pi
     printf 'GET /image.png HTTP/1.1\r\nHost: localhost\r\n\r\n' >&4
     printf 'GET /image.png HTTP/1.1\r\nHost: localhost\r\n\r\n' >&5
     exec 5>&-
-    curl -q -s --noproxy '*' -m 60 "http://127.0.0.1:$1/state"]])
-  t.contains(t.shell("bash clients " .. preview.url:match("(%d+)/$")).out, '"version"')
+    curl -q -s --noproxy '*' -m "$2" "http://127.0.0.1:$1/state"]])
+  t.contains(t.shell(("bash clients %s %d"):format(preview.url:match("(%d+)/$"), t.patience)).out, '"version"')
   local run = tonumber(preview:children())
   t.shell(("kill -STOP %d; %s; kill -STOP %d; kill -CONT %d")
     :format(preview.id, t.wait_until(("grep -qs pipe_w /proc/%d/task/*/wchan || [ $n -gt 150 ]"):format(run)),

@@ -3,12 +3,10 @@ local t = require "harness"
 local Preview = {}
 Preview.__index = Preview
 
-local PATIENCE_SECONDS = 60
-
 -- The body and the status of a reply. `options` are curl's.
 function Preview:ask(path, options)
   local run = t.shell(("curl -q -s --noproxy '*' --path-as-is -m %d -w '%%{http_code}' %s %s")
-    :format(PATIENCE_SECONDS, options or "", t.quote(self.url .. path)))
+    :format(t.patience, options or "", t.quote(self.url .. path)))
   return run.out:sub(1, -4), tonumber(run.out:sub(-3))
 end
 
@@ -35,7 +33,7 @@ function Preview:set(fields) return self:json("set?" .. fields, "-X POST") end
 
 -- The first state for which `condition` holds.
 function Preview:wait(condition)
-  local state, deadline = self:json("state"), os.time() + PATIENCE_SECONDS
+  local state, deadline = self:json("state"), os.time() + t.patience
   while not condition(state) do
     if os.time() > deadline then error("gave up at " .. self:ask("state"), 2) end
     state = self:json("state?after=" .. state.version)

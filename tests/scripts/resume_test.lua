@@ -81,7 +81,7 @@ t.test("a run that is killed at random points resumes to the same bytes", functi
   t.equal(timed.status, 0)
   -- The machine's pace may change, so that no kill falls within a frame. Then it starts again with shorter lives.
   for attempt = 1, 10 do
-    local has_gone_on = kill_again_and_again(tonumber(timed.out) / 1e9 / 12 / attempt)
+    local has_gone_on = kill_again_and_again(tonumber(timed.out) / 1e9 / 6 / 2 ^ attempt)
     t.equal(t.contents("broken"), t.contents("whole"))
     if has_gone_on then return end
   end
