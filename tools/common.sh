@@ -38,19 +38,22 @@ need_packages() {
     ) 9<"$root/tools/common.sh"
 }
 
-# [target=NAME] build FOLDER [CMAKE OPTIONS]. Quiet unless it fails, and never on standard output, which may
-# be carrying an image.
+# configure FOLDER [CMAKE OPTIONS]. This and the next are quiet unless they fail, and never write to standard
+# output, which may be carrying an image.
+configure() {
+    local log
+    log=$(cmake -S "$root" -B "$root/$1" "${@:2}" 2>&1) && return
+    printf '%s\n\nrtlua needs these packages (by their Debian names): %s\n' "$log" "${build_packages[*]}" >&2
+    return 1
+}
+
+# [target=NAME] build FOLDER [CMAKE OPTIONS]
 build() {
     local folder=$root/$1 log
-    shift
     [[ -x $folder/rtlua ]] || echo "Building in $folder" >&2
-    if ! log=$(cmake -S "$root" -B "$folder" "$@" 2>&1); then
-        printf '%s\n\nrtlua needs these packages (by their Debian names): %s\n' \
-            "$log" "${build_packages[*]}" >&2
-        return 1
-    fi
-    if ! log=$(cmake --build "$folder" --target "${target:-all}" --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1 </dev/null); then
-        echo "$log" >&2
-        return 1
-    fi
+    configure "$@" || return
+    log=$(cmake --build "$folder" --target "${target:-all}" --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1 </dev/null) &&
+        return
+    echo "$log" >&2
+    return 1
 }
