@@ -1,7 +1,7 @@
 # What is behind include/rtlua/. It knows nothing of Lua. rtlua_core is for the program and the
 # tests, which also call what is hidden. All others get the shared library, rtlua::rtlua.
 find_package(Threads REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg OpenEXR zlib libxxhash)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng libturbojpeg lcms2 OpenEXR zlib libxxhash)
 set(core_libraries PkgConfig::CODECS Threads::Threads)
 
 # What the model reader needs too.

@@ -35,8 +35,8 @@ RtPixel *rt_image_pixels(RtImage *image);
 void rt_image_paste(RtImage *image, const RtImage *source, int x, int y);
 
 /* Reads a PNG, JPEG, PPM, PGM, PFM, Radiance HDR or OpenEXR file, whatever its name. Integer
- * colours are decoded from sRGB unless `linear`. Float colours may be negative or infinite, but NaN
- * becomes 0, and alpha is from 0 to 1. */
+ * colours are decoded from sRGB, or by the file's ICC profile, unless `linear`. Float colours may
+ * be negative or infinite, but NaN becomes 0, and alpha is from 0 to 1. */
 RtImage *rt_image_load(const char *path, bool linear, RtError *error);
 
 typedef enum { RT_TONEMAP_NONE, RT_TONEMAP_NEUTRAL, RT_TONEMAP_AGX } RtTonemap;

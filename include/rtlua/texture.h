@@ -31,8 +31,8 @@ RtTexture *rt_checker(double size, RtPaint even, RtPaint odd, RtError *error);
 /* The book's marble. `scale` is the frequency of its stripes. */
 RtTexture *rt_marble(double scale, RtError *error);
 
-/* The first copies the image. With the second, an 8- or 16-bit file is decoded from sRGB where it
- * serves as a colour, and not where it serves as an amount. */
+/* The first copies the image. With the second, an 8- or 16-bit file is decoded from sRGB, or by its
+ * ICC profile, where it serves as a colour, and not where it serves as an amount. */
 RtTexture *rt_image_texture(const RtImage *image, RtError *error);
 RtTexture *rt_file_texture(const char *path, RtError *error);
 /* The same for a file that is in memory. `name` is for messages. */
@@ -49,7 +49,7 @@ typedef struct {
     double uv[2][3]; /* it is read at uv * (u, v, 1), with v running upward in both */
     RtWrap wrap[2];
     bool nearest; /* or else bilinear */
-    bool linear;  /* never decoded from sRGB; nor is alpha ever */
+    bool linear;  /* never decoded; nor is alpha ever */
     RtChannel channel;
     RtVec3 factor, offset; /* the value becomes factor * value + offset */
     double cutoff;         /* if above 0, a threshold: 1 from here up, and 0 below */

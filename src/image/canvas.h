@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "image/image.h"
+#include "image/icc.h"
 #include <stddef.h>
 
 /* How a file's pixels lie in the picture. All zeros is rows from the top, each from the left. */
@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     RtImage *image;
+    IccProfile profile;
     int columns, rows;
     RtPixel *first;
     ptrdiff_t column_step, row_step;

@@ -14,8 +14,8 @@ typedef struct {
     Bytes bytes; /* all of it, which starts with the format's signature */
 } ImageFile;
 
-/* Opens the canvas and paints all of it. On failure the caller releases the canvas's image, and
- * adds the file's name to the message. */
+/* Opens the canvas and paints all of it. On failure the caller releases the canvas's image and
+ * profile, and adds the file's name to the message. */
 typedef bool ImageReader(ImageFile file, Canvas *canvas, RtError *error);
 
 /* Leaves it to the caller to ask the stream whether a write failed. */

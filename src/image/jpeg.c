@@ -6,7 +6,7 @@
 #include <turbojpeg.h>
 
 enum { QUALITY = 95 };
-enum { START_OF_IMAGE = 0xD8, END_OF_IMAGE = 0xD9, APPLICATION_1 = 0xE1 };
+enum { START_OF_IMAGE = 0xD8, END_OF_IMAGE = 0xD9, APPLICATION_1 = 0xE1, APPLICATION_2 = 0xE2 };
 
 /* Huffman coding spends at least a bit on each block of 8x8. */
 enum { MAX_PIXELS_A_BYTE = 8 * 64 };
@@ -14,6 +14,8 @@ enum { MAX_PIXELS_A_BYTE = 8 * 64 };
 typedef struct {
     int width, height, components;
     Orientation orientation;
+    int part_count;
+    Bytes parts[256]; /* of the ICC profile, which are numbered from 1 */
 } Outline;
 
 /* Zero is no marker but an escaped 0xFF, and restart markers belong to the coded pixels. */
@@ -42,6 +44,11 @@ static void note_segment(int code, Bytes body, Outline *outline) {
     }
     if (code == APPLICATION_1 && bytes_match(&body, "Exif") && bytes_take(&body, 2))
         outline->orientation = exif_orientation(body);
+    if (code == APPLICATION_2 && bytes_match(&body, "ICC_PROFILE") && body.size >= 3) {
+        const uint8_t *head = bytes_take(&body, 3); /* a NUL, the part's number, and the count */
+        outline->parts[head[1]] = body;
+        outline->part_count = head[2];
+    }
 }
 
 /* False if the file ends before its end marker. libjpeg would only warn, and fill in grey. */
@@ -77,6 +84,14 @@ static bool decode(Bytes file, const Outline *outline, uint8_t *rgb, RtError *er
     return ok;
 }
 
+static bool keep_profile(const Outline *outline, IccProfile *profile, RtError *error) {
+    for (int part = 1; part <= outline->part_count; part++)
+        if (!outline->parts[part].at) return true;
+    profile->is_grey = outline->components == 1;
+    return !outline->part_count ||
+           icc_keep(profile, outline->parts + 1, outline->part_count, error);
+}
+
 static void paint(const Canvas *canvas, const uint8_t *rgb) {
     for (int row = 0; row < canvas->rows; row++)
         for (int column = 0; column < canvas->columns; column++, rgb += 3)
@@ -94,7 +109,8 @@ bool read_jpeg(ImageFile file, Canvas *canvas, RtError *error) {
         return false;
     uint8_t *rgb = allocate((size_t)width * (size_t)height, 3, error);
     bool ok = rgb && decode(file.bytes, &outline, rgb, error) &&
-              canvas_open(canvas, width, height, outline.orientation, error);
+              canvas_open(canvas, width, height, outline.orientation, error) &&
+              keep_profile(&outline, &canvas->profile, error);
     if (ok) paint(canvas, rgb);
     free(rgb);
     return ok;

@@ -63,27 +63,28 @@ static void blank_controls(char *text) {
 }
 
 /* `format` is NULL if the reading failed. */
-static RtImage *finish_reading(const char *name, const Readable *format, RtImage *image,
-                               RtError *cause, bool *is_encoded, RtError *error) {
+static RtImage *finish_reading(const char *name, const Readable *format, Canvas canvas,
+                               RtError *cause, Encoding *encoding, RtError *error) {
     if (!format) {
-        rt_image_release(image);
+        rt_image_release(canvas.image);
+        free(canvas.profile.bytes);
         blank_controls(cause->message);
         error_set(error, "cannot read '%s': %s", name, cause->message);
         return NULL;
     }
-    *is_encoded = format->is_encoded;
-    if (!format->is_encoded) tame_floats(image);
-    return image;
+    *encoding = (Encoding){format->is_encoded, canvas.profile};
+    if (!format->is_encoded) tame_floats(canvas.image);
+    return canvas.image;
 }
 
-RtImage *image_read(const char *path, bool *is_encoded, RtError *error) {
+RtImage *image_read(const char *path, Encoding *encoding, RtError *error) {
     Canvas canvas = {0};
     RtError cause;
     const Readable *format = read_file(path, &canvas, &cause);
-    return finish_reading(path, format, canvas.image, &cause, is_encoded, error);
+    return finish_reading(path, format, canvas, &cause, encoding, error);
 }
 
-RtImage *image_decode(const char *name, const uint8_t *bytes, size_t size, bool *is_encoded,
+RtImage *image_decode(const char *name, const uint8_t *bytes, size_t size, Encoding *encoding,
                       RtError *error) {
     Canvas canvas = {0};
     RtError cause;
@@ -92,7 +93,7 @@ RtImage *image_decode(const char *name, const uint8_t *bytes, size_t size, bool 
     bool ok = format &&
               (format->read != read_exr || FAIL(&cause, "OpenEXR must be in a file of its own")) &&
               format->read((ImageFile){name, {bytes, size}}, &canvas, &cause);
-    return finish_reading(name, ok ? format : NULL, canvas.image, &cause, is_encoded, error);
+    return finish_reading(name, ok ? format : NULL, canvas, &cause, encoding, error);
 }
 
 typedef struct {
@@ -117,10 +118,20 @@ static bool decode_srgb(RtImage *image, RtError *error) {
     return true;
 }
 
-RtImage *rt_image_load(const char *path, bool linear, RtError *error) {
-    bool is_encoded = false;
-    RtImage *image = image_read(path, &is_encoded, error);
-    if (!image || !is_encoded || linear || decode_srgb(image, error)) return image;
+/* Takes over the image. */
+static RtImage *decode_colors(RtImage *image, const IccProfile *profile, RtError *error) {
+    RtImage *colors = NULL;
+    if (icc_decode(profile, image, &colors, error) && !colors && decode_srgb(image, error))
+        return image;
     rt_image_release(image);
-    return NULL;
+    return colors;
+}
+
+RtImage *rt_image_load(const char *path, bool linear, RtError *error) {
+    Encoding encoding = {0};
+    RtImage *image = image_read(path, &encoding, error);
+    if (image && encoding.is_encoded && !linear)
+        image = decode_colors(image, &encoding.profile, error);
+    free(encoding.profile.bytes);
+    return image;
 }

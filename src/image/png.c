@@ -18,6 +18,14 @@ static Orientation orientation_of(spng_ctx *png) {
     return exif_orientation((Bytes){(const uint8_t *)exif.data, exif.length});
 }
 
+static bool keep_profile(spng_ctx *png, int color_type, IccProfile *profile, RtError *error) {
+    struct spng_iccp chunk;
+    if (spng_get_iccp(png, &chunk)) return true;
+    profile->is_grey =
+        color_type == SPNG_COLOR_TYPE_GRAYSCALE || color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA;
+    return icc_keep(profile, &(Bytes){(const uint8_t *)chunk.profile, chunk.profile_len}, 1, error);
+}
+
 static void paint(const Canvas *canvas, const uint16_t *rgba) {
     for (int row = 0; row < canvas->rows; row++)
         for (int column = 0; column < canvas->columns; column++, rgba += 4)
@@ -39,7 +47,8 @@ static bool decode(spng_ctx *png, Bytes file, Canvas *canvas, RtError *error) {
         rgba &&
         decoded(spng_decode_image(png, rgba, size, SPNG_FMT_RGBA16, SPNG_DECODE_TRNS), error) &&
         decoded(spng_decode_chunks(png), error) &&
-        canvas_open(canvas, (int)header.width, (int)header.height, orientation_of(png), error);
+        canvas_open(canvas, (int)header.width, (int)header.height, orientation_of(png), error) &&
+        keep_profile(png, header.color_type, &canvas->profile, error);
     if (ok) paint(canvas, rgba);
     free(rgba);
     return ok;

@@ -1,6 +1,7 @@
 /* From looks to materials. */
 #include "base/memory.h"
 #include "model/unpack.h"
+#include "scene/texture.h"
 
 /* A texture that cannot be read is done without, like one that is missing, unless the fault is
  * this machine's: another would then make a different picture. */
@@ -12,9 +13,9 @@ static RtTexture *image_numbered(Unpacking *unpacking, uint32_t number) {
     char name[32];
     snprintf(name, sizeof name, "embedded texture %u", number);
     image->is_tried = true;
-    image->texture = image->path
-                         ? rt_file_texture(image->path, &error)
-                         : rt_memory_texture(name, image->bytes.at, image->bytes.size, &error);
+    /* glTF requires that ICC profiles be ignored. */
+    image->texture = image->path ? texture_of_file(image->path, NULL, false, &error)
+                                 : texture_of_file(name, &image->bytes, false, &error);
     if (image->texture)
         unpacking->bytes += rt_texture_bytes(image->texture);
     else if (is_out_of_memory(&error))

@@ -26,6 +26,7 @@ static Taps taps_around(const FlatImage *image, int axis, double u, double v) {
 
 double image_channel(const RtTexture *texture, double u, double v, uint32_t channel) {
     const FlatImage *image = &texture->flat.image;
+    const FlatPixels *pixels = &image->colors;
     Taps across = taps_around(image, 0, u, v), up = taps_around(image, 1, u, v);
     uint32_t source = image->channel == RT_ALL_COLORS ? channel : image->channel;
     double sum = 0;
@@ -33,10 +34,11 @@ double image_channel(const RtTexture *texture, double u, double v, uint32_t chan
         size_t pixel =
             (image->height - 1 - up.at[corner / 2]) * image->width + across.at[corner % 2];
         size_t at = 4 * pixel + source;
-        double stored = (double)(image->bytes ? (float)image->bytes[at] / 255 : image->floats[at]);
+        double stored =
+            (double)(pixels->bytes ? (float)pixels->bytes[at] / 255 : pixels->floats[at]);
         sum += (corner % 2 ? across.weight : 1 - across.weight) *
                (corner / 2 ? up.weight : 1 - up.weight) *
-               (image->is_srgb && source != RT_ALPHA ? rt_srgb_to_linear(stored) : stored);
+               (pixels->is_srgb && source != RT_ALPHA ? rt_srgb_to_linear(stored) : stored);
     }
     sum = sum * (double)image->factor[channel] + (double)image->offset[channel];
     return image->cutoff > 0 ? sum >= (double)image->cutoff : sum;

@@ -1,5 +1,6 @@
 /* Image textures, and views that share their pixels. */
 #include "base/memory.h"
+#include "image/display.h"
 #include "image/load.h"
 #include "math/floats.h"
 #include "scene/check.h"
@@ -16,7 +17,7 @@ static void set_view(FlatTexture *texture, const RtImageView *view) {
         texture->grain[axis] = (float)(1 / fmax(pixels, 4));
     }
     image->nearest = view->nearest;
-    image->is_srgb = image->is_encoded && !view->linear;
+    if (view->linear) image->colors = image->numbers;
     image->channel = view->channel;
     write_floats(image->factor, view->factor);
     write_floats(image->offset, view->offset);
@@ -34,24 +35,49 @@ static bool write_bytes(uint8_t *restrict bytes, const float *restrict samples, 
     return !inexact;
 }
 
-/* An 8-bit file takes a quarter of the memory as bytes. Without room for them the floats stay. */
-static void keep_as_bytes(RtTexture *texture) {
-    FlatImage *flat = &texture->flat.image;
-    size_t count = 4 * image_area(texture->image);
-    RtError unused;
-    uint8_t *bytes = flat->is_encoded ? allocate_aligned(count, 1, &unused) : NULL;
-    if (!bytes || !write_bytes(bytes, flat->floats, count)) {
+static void replace_image(Pixels *pixels, uint8_t *bytes) {
+    rt_image_release(pixels->image);
+    pixels->image = NULL;
+    pixels->bytes = bytes;
+}
+
+/* An 8-bit file takes a quarter of the memory as bytes. The colours from its profile are then
+ * rounded as if it had been saved in sRGB. */
+static bool keep_as_bytes(RtTexture *texture, RtError *error) {
+    size_t count = 4 * image_area(texture->numbers.image);
+    uint8_t *bytes = allocate_aligned(count, 1, error);
+    if (!bytes) return false;
+    if (!write_bytes(bytes, &texture->numbers.image->pixels->r, count)) {
         free(bytes);
-        return;
+        return true;
     }
-    flat->bytes = texture->bytes = bytes;
-    flat->floats = NULL;
-    rt_image_release(texture->image);
-    texture->image = NULL;
+    replace_image(&texture->numbers, bytes);
+    if (!texture->colors.image) return true;
+    replace_image(&texture->colors,
+                  display_bytes(texture->colors.image, &(RtDisplay){0}, 4, error));
+    return texture->colors.bytes != NULL;
+}
+
+static FlatPixels flat_pixels(Pixels pixels, bool is_srgb) {
+    return (FlatPixels){pixels.bytes, pixels.image ? &pixels.image->pixels->r : NULL, is_srgb};
+}
+
+static bool lay_out_pixels(RtTexture *texture, const Encoding *encoding, RtError *error) {
+    const IccProfile *profile = &encoding->profile;
+    if (!icc_decode(profile, texture->numbers.image, &texture->colors.image, error)) return false;
+    bool has_own_colors = texture->colors.image != NULL;
+    if (has_own_colors)
+        texture->digest = digest_bytes(texture->digest, profile->bytes, profile->size);
+    if (encoding->is_encoded && !keep_as_bytes(texture, error)) return false;
+    FlatImage *flat = &texture->flat.image;
+    flat->numbers = flat_pixels(texture->numbers, false);
+    flat->colors = has_own_colors ? flat_pixels(texture->colors, texture->colors.bytes != NULL)
+                                  : flat_pixels(texture->numbers, encoding->is_encoded);
+    return true;
 }
 
 /* Takes over the image, which nothing else may hold. */
-static RtTexture *texture_of_pixels(RtImage *image, bool is_encoded, RtError *error) {
+static RtTexture *texture_of_pixels(RtImage *image, const Encoding *encoding, RtError *error) {
     RtTexture *texture = image ? texture_new(TEXTURE_IMAGE, 0, "image", error) : NULL;
     if (!texture) {
         rt_image_release(image);
@@ -62,36 +88,43 @@ static RtTexture *texture_of_pixels(RtImage *image, bool is_encoded, RtError *er
         texture->brightness += (double)(pixel->r + pixel->g + pixel->b);
     }
     texture->brightness /= 3 * (double)image_area(image);
-    texture->image = image;
-    texture->flat.image = (FlatImage){.floats = &image->pixels->r,
-                                      .width = (uint32_t)image->width,
+    texture->numbers.image = image;
+    texture->flat.image = (FlatImage){.width = (uint32_t)image->width,
                                       .height = (uint32_t)image->height,
-                                      .is_encoded = is_encoded,
                                       .has_alpha = !image_is_opaque(image)};
     RtImageView view = rt_plain_view();
     set_view(&texture->flat, &view);
-    texture->digest = digest_bytes(DIGEST_NUMBERS(texture->digest, image->width, is_encoded),
-                                   image->pixels, image_area(image) * sizeof(RtPixel));
-    keep_as_bytes(texture);
-    return texture;
+    texture->digest =
+        digest_bytes(DIGEST_NUMBERS(texture->digest, image->width, encoding->is_encoded),
+                     image->pixels, image_area(image) * sizeof(RtPixel));
+    if (lay_out_pixels(texture, encoding, error)) return texture;
+    rt_texture_release(texture);
+    return NULL;
 }
 
 RtTexture *rt_image_texture(const RtImage *image, RtError *error) {
     RtImage *copy = rt_image_new(image->width, image->height, error);
     if (copy) rt_image_paste(copy, image, 0, 0);
-    return texture_of_pixels(copy, false, error);
+    return texture_of_pixels(copy, &(Encoding){0}, error);
+}
+
+RtTexture *texture_of_file(const char *name, const Bytes *contents, bool heeds_profile,
+                           RtError *error) {
+    Encoding encoding = {0};
+    RtImage *image = contents ? image_decode(name, contents->at, contents->size, &encoding, error)
+                              : image_read(name, &encoding, error);
+    Encoding plain = {.is_encoded = encoding.is_encoded};
+    RtTexture *texture = texture_of_pixels(image, heeds_profile ? &encoding : &plain, error);
+    free(encoding.profile.bytes);
+    return texture;
 }
 
 RtTexture *rt_file_texture(const char *path, RtError *error) {
-    bool is_encoded = false;
-    RtImage *image = image_read(path, &is_encoded, error);
-    return texture_of_pixels(image, is_encoded, error);
+    return texture_of_file(path, NULL, true, error);
 }
 
 RtTexture *rt_memory_texture(const char *name, const void *bytes, size_t size, RtError *error) {
-    bool is_encoded = false;
-    RtImage *image = image_decode(name, bytes, size, &is_encoded, error);
-    return texture_of_pixels(image, is_encoded, error);
+    return texture_of_file(name, &(Bytes){bytes, size}, true, error);
 }
 
 static bool check_view(const RtImageView *view, RtError *error) {

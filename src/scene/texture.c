@@ -91,9 +91,13 @@ RtTexture *rt_formula_texture(RtFormula *formula, RtError *error) {
     return texture;
 }
 
+static size_t pixel_size(Pixels pixels) {
+    return pixels.bytes ? 4 : pixels.image ? sizeof(RtPixel) : 0;
+}
+
 size_t rt_texture_bytes(const RtTexture *texture) {
     if (texture->formula) return formula_bytes(texture->formula);
-    size_t pixel = texture->bytes ? 4 : texture->image ? sizeof(RtPixel) : 0;
+    size_t pixel = pixel_size(texture->numbers) + pixel_size(texture->colors);
     return pixel * texture->flat.image.width * texture->flat.image.height;
 }
 
@@ -102,13 +106,18 @@ RtTexture *texture_retain(RtTexture *texture) {
     return texture;
 }
 
+static void release_pixels(Pixels pixels) {
+    rt_image_release(pixels.image);
+    free(pixels.bytes);
+}
+
 void rt_texture_release(RtTexture *texture) {
     if (!texture || !references_drop(&texture->references)) return;
     rt_texture_release(texture->cells[0]);
     rt_texture_release(texture->cells[1]);
     rt_texture_release(texture->viewed);
-    rt_image_release(texture->image);
-    free(texture->bytes);
+    release_pixels(texture->numbers);
+    release_pixels(texture->colors);
     rt_formula_release(texture->formula);
     free(texture);
 }

@@ -3,16 +3,23 @@
 
 #include "base/digest.h"
 #include "base/references.h"
+#include "image/bytes.h"
 #include "kernel/flat/material.h"
 #include "rtlua/formula.h"
+
+/* At most one of the two. */
+typedef struct {
+    RtImage *image;
+    uint8_t *bytes;
+} Pixels;
 
 struct RtTexture {
     References references;
     FlatTexture flat; /* a texture needs no compiling: the kernel reads this very struct */
     RtTexture *cells[2];
-    RtImage *image; /* an image has its pixels in one of these three */
-    uint8_t *bytes;
-    RtTexture *viewed;
+    Pixels numbers;    /* of an image */
+    Pixels colors;     /* only of a file whose profile is not sRGB */
+    RtTexture *viewed; /* has the pixels of a view */
     RtFormula *formula;
     int nesting;
     double brightness; /* roughly its mean; 0 only if it is black all over */
@@ -23,6 +30,10 @@ RtTexture *texture_new(TextureKind kind, double scale, const char *name, RtError
 
 /* NULL stays NULL. */
 RtTexture *texture_retain(RtTexture *texture);
+
+/* Without `contents`, the name is a path to read. */
+RtTexture *texture_of_file(const char *name, const Bytes *contents, bool heeds_profile,
+                           RtError *error);
 
 /* Red, green or blue of an image texture that serves as a colour. */
 double image_channel(const RtTexture *texture, double u, double v, uint32_t channel);

@@ -1,6 +1,8 @@
 /* Memory runs out at every point of reading and writing each kind of file. */
 #include "base/memory.h"
 #include "trial.h"
+#include <lcms2.h>
+#include <spng.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,6 +22,40 @@ static const char *const IMAGES[] = {"a.png", "a.jpg", "a.ppm", "a.pfm", "a.hdr"
 START_TEST(a_format_gives_an_error_or_the_right_image) {
     path = IMAGES[_i];
     fail_each_allocation(image_file, path);
+}
+END_TEST
+
+/* One pixel, whose profile makes its levels linear. */
+static void write_png_with_profile(uint8_t bits) {
+    char bytes[1024];
+    cmsUInt32Number size = sizeof bytes;
+    cmsToneCurve *line = cmsBuildGamma(NULL, 1);
+    cmsHPROFILE profile = cmsCreateGrayProfile(cmsD50_xyY(), line);
+    FILE *file = fopen("a.png", "wb");
+    spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
+    if (!file || !cmsSaveProfileToMem(profile, bytes, &size) || spng_set_png_file(png, file) ||
+        spng_set_ihdr(png, &(struct spng_ihdr){.width = 1, .height = 1, .bit_depth = bits}) ||
+        spng_set_iccp(png, &(struct spng_iccp){"linear", size, bytes}) ||
+        spng_encode_image(png, "ab", bits / 8, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE) || fclose(file))
+        abort();
+    spng_ctx_free(png);
+    cmsCloseProfile(profile);
+    cmsFreeToneCurve(line);
+}
+
+static void files_with_profiles(void) {
+    for (uint8_t bits = 8; bits <= 16; bits += 8) {
+        write_png_with_profile(bits);
+        give_image(image(rt_image_load("a.png", false, E)));
+        RtVec3 color;
+        must(rt_texture_color(texture(rt_file_texture("a.png", E)), (double[RT_INPUTS]){0}, &color,
+                              E));
+        give(&color, sizeof color);
+    }
+}
+
+START_TEST(a_profile_gives_an_error_or_the_right_colors) {
+    fail_each_allocation(files_with_profiles, "a.png");
 }
 END_TEST
 
@@ -93,6 +129,7 @@ END_TEST
 
 void add_file_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_format_gives_an_error_or_the_right_image, 0, COUNT_OF(IMAGES));
+    tcase_add_test(tests, a_profile_gives_an_error_or_the_right_colors);
     tcase_add_test(tests, a_video_gives_an_error_or_is_written);
     tcase_add_loop_test(tests, a_model_gives_an_error_or_the_right_picture, 0, COUNT_OF(MODELS));
 }

@@ -101,10 +101,10 @@ typedef struct {
 } Expected;
 
 static void assert_ramp(File file, Expected expected) {
-    bool is_encoded = !expected.is_encoded;
-    RtImage *image = image_read(file.path, &is_encoded, &unexpected);
+    Encoding encoding = {.is_encoded = !expected.is_encoded};
+    RtImage *image = image_read(file.path, &encoding, &unexpected);
     ck_assert_msg(image, "%s", unexpected.message);
-    ck_assert(is_encoded == expected.is_encoded);
+    ck_assert(encoding.is_encoded == expected.is_encoded);
     ck_assert(image->width == WIDTH && image->height == HEIGHT);
     for (int i = 0; i < AREA; i++) {
         RtVec3 color = rt_vec3(ramp(i).r, ramp(i).g, ramp(i).b);

@@ -4,7 +4,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     RtError error = {""};
-    RtImage *image = rt_image_load(file_with(bytes, size), true, &error);
+    RtImage *image = rt_image_load(file_with(bytes, size), false, &error);
     if (!image && !error.message[0]) abort();
     for (int x = 0; image && x < rt_image_width(image); x++) {
         RtPixel pixel = rt_image_pixels(image)[x];

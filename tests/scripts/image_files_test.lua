@@ -1,5 +1,7 @@
 -- Image files that are built here from their specifications, or written and read by ffmpeg.
+local files = require "image_files"
 local t = require "harness"
+local chunk, png, segment = files.chunk, files.png, files.segment
 
 local LINEAR = { linear = true }
 
@@ -50,29 +52,6 @@ end
 local ORIENTED = { "1 2 3 / 4 5 6", "3 2 1 / 6 5 4", "6 5 4 / 3 2 1", "4 5 6 / 1 2 3",
   "1 4 / 2 5 / 3 6", "4 1 / 5 2 / 6 3", "6 3 / 5 2 / 4 1", "3 6 / 2 5 / 1 4" }
 
-local function chunk(name, body)
-  local crc = 0xFFFFFFFF
-  for byte in (name .. body):gmatch(".") do
-    crc = crc ~ byte:byte()
-    for _ = 1, 8 do crc = crc >> 1 ~ (crc & 1) * 0xEDB88320 end
-  end
-  return string.pack(">I4", #body) .. name .. body .. string.pack(">I4", crc ~ 0xFFFFFFFF)
-end
-
--- Unfiltered rows in a stored deflate block.
-local function png(fields)
-  local data, low, high = "\0" .. table.concat(fields, "\0"), 1, 0
-  for i = 1, #data do
-    low = (low + data:byte(i)) % 65521
-    high = (high + low) % 65521
-  end
-  local header = string.pack(">I4I4BBBBB", fields.width, fields.height or #fields, fields.bits or 8, fields.kind, 0, 0,
-    fields.interlace or 0)
-  local deflated = "\x78\1\1" .. string.pack("<I2I2", #data, #data ~ 0xFFFF) .. data .. string.pack(">I2I2", high, low)
-  return "\x89PNG\r\n\x1A\n" .. chunk("IHDR", header) .. (fields.extra or "") .. chunk("IDAT", deflated)
-    .. chunk("IEND", "")
-end
-
 t.test("integer colours are decoded from sRGB whatever the tags say, and alpha never", function()
   for _, extra in ipairs { "", chunk("gAMA", string.pack(">I4", 100000)) } do
     local file = png { "\x80\x0A\xFF\x80", width = 1, kind = 6, extra = extra }
@@ -100,8 +79,6 @@ t.test("PNG: every depth and kind", function()
   t.equal(reds(loaded { "\1\2\3", "\4\5\6", width = 3, kind = 0, extra = chunk("eXIf", exif(6, ">")) }, 255),
     ORIENTED[6])
 end)
-
-local function segment(code, body) return string.pack(">BBI2", 0xFF, code, #body + 2) .. body end
 
 -- Six flat blocks of 8x8, in greys of 40 to 240.
 local function jpeg()

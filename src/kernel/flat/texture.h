@@ -19,13 +19,16 @@ enum {
 /* That a texture or a sky can give, so that sums of light stay finite. */
 #define MOST_RADIANCE 1e20F
 
-/* Pixels, and an RtImageView of them. */
 typedef struct {
     const uint8_t *bytes; /* one of these two has RGBA, in rows from the top */
     const float *floats;
+    bool is_srgb; /* or else they need no decoding */
+} FlatPixels;
+
+/* Pixels, and an RtImageView of them. */
+typedef struct {
+    FlatPixels colors, numbers; /* for AS_COLOR, and for the rest; most often the same array */
     uint32_t width, height;
-    bool is_encoded; /* it came from a file of integers */
-    bool is_srgb;    /* when it serves as a colour */
     bool has_alpha, nearest;
     RtWrap wrap[2];
     RtChannel channel;

@@ -47,26 +47,28 @@ INLINE Taps taps_around(const FlatImage *image, int axis, Square uv) {
 
 INLINE Floats from_byte(Words word) { return to_floats(word & 255) * (1 / 255.0F); }
 
-INLINE Floats4 pixels_at(const FlatImage *image, Words index) {
-    if (image->bytes) {
-        Words rgba = gather_words((const void *)image->bytes, index);
+INLINE Floats4 pixels_at(const FlatPixels *pixels, Words index) {
+    if (pixels->bytes) {
+        Words rgba = gather_words((const void *)pixels->bytes, index);
         return (Floats4){from_byte(rgba), from_byte(rgba >> 8), from_byte(rgba >> 16),
                          from_byte(rgba >> 24)};
     }
-    Places places = places_in(image->floats, 4 * sizeof(float), index);
+    Places places = places_in(pixels->floats, 4 * sizeof(float), index);
     return gather4(&places, 0);
 }
 
 /* Bilinear, in linear light. Where a texture is finer than the picture, a pixel's samples average
  * it. Blending by differences keeps an even image exactly even. */
-INLINE Vecs filtered(const FlatImage *image, Square uv, RtChannel channel, bool decode) {
+INLINE Vecs filtered(const FlatImage *image, const FlatPixels *pixels, Square uv,
+                     RtChannel channel) {
     Taps across = taps_around(image, 0, uv), up = taps_around(image, 1, uv);
     Vecs corners[4];
     for (int corner = 0; corner < 4; corner++) {
-        Floats4 pixel = pixels_at(image, (image->height - 1 - up.at[corner / 2]) * image->width +
-                                             across.at[corner % 2]);
+        Floats4 pixel = pixels_at(pixels, (image->height - 1 - up.at[corner / 2]) * image->width +
+                                              across.at[corner % 2]);
         Vecs color = first_three(pixel);
-        if (decode) color = (Vecs){from_srgb(color.x), from_srgb(color.y), from_srgb(color.z)};
+        if (pixels->is_srgb)
+            color = (Vecs){from_srgb(color.x), from_srgb(color.y), from_srgb(color.z)};
         if (channel != RT_ALL_COLORS)
             color = grey(channel == RT_ALPHA ? pixel.w : component(color, channel));
         corners[corner] = color;
@@ -95,7 +97,7 @@ APART Vecs image_color(const FlatTexture *texture, Square uv, TextureUse use) {
     const FlatImage *image = &texture->image;
     RtChannel channel = image->channel;
     if (use == AS_ALPHA && channel == RT_ALL_COLORS && image->has_alpha) channel = RT_ALPHA;
-    Vecs color = filtered(image, uv, channel, use == AS_COLOR && image->is_srgb);
+    Vecs color = filtered(image, use == AS_COLOR ? &image->colors : &image->numbers, uv, channel);
     color = add(mul(color, splat3(image->factor)), splat3(image->offset));
     float cutoff = image->cutoff;
     if (cutoff > 0)
