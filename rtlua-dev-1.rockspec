@@ -22,5 +22,5 @@ build = {
       -DRTLUA_LUA_HEADERS="$(LUA_INCDIR)" &&
     cmake --build build.luarocks --target rtlua_module --parallel "`getconf _NPROCESSORS_ONLN`"]],
   install = { lib = { rtlua = "build.luarocks/rtlua.so" } },
-  copy_directories = { "docs", "examples", "types" },
+  copy_directories = { "examples", "types" },
 }
