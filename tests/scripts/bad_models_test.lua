@@ -79,4 +79,15 @@ t.test("a model opens no pipe, and its words reach the terminal as text", functi
   refused("a.gltf", files.gltf { uri = "pipe.bin" }, "'pipe.bin' is missing")
 end)
 
+t.test("a NUL in the text of an STL is damage, unless it pads the end", function()
+  local text = files.stl()
+  for _, at in ipairs { 7, 82, #text - 20 } do
+    refused("a.stl", text:sub(1, at) .. "\0" .. text:sub(at + 1), "its text has a NUL byte")
+  end
+  refused("a.stl", text:sub(1, #text // 2) .. ("\0"):rep(500), "cut short")
+  t.write("a.stl", text .. "\0\0")
+  t.write("b.stl", text)
+  t.equal(select(2, model(t.folder .. "/a.stl"):bounds()), select(2, model(t.folder .. "/b.stl"):bounds()))
+end)
+
 t.finish()

@@ -18,7 +18,16 @@ static const struct {
     {"#usda ", "a USD file: export a GLB"},
 };
 
+/* These formats are ZIP archives by design. */
+static bool is_meant_as_zip(const char *path) {
+    static const char *const extensions[] = {".3mf", ".zae"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (strcasecmp(path_extension(path), extensions[i]) == 0) return true;
+    return false;
+}
+
 void refuse_other_kinds(Reader *reader, Content file) {
+    if (starts_with(file.bytes, "PK\3\4") && is_meant_as_zip(reader->path)) return;
     const char *start = skip_byte_order_mark(file).bytes;
     while (is_blank(*start)) start++;
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
