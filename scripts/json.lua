@@ -24,7 +24,8 @@ end
 local function digits(number)
   if math.tointeger(number) then return ("%d"):format(number) end
   local short = ("%.15g"):format(number)
-  return tonumber(short) == number and short or ("%.17g"):format(number)
+  local text = tonumber(short) == number and short or ("%.17g"):format(number)
+  return (text:gsub("[^-+0-9e]+", ".")) -- the locale may have a decimal comma
 end
 
 ---@param value table
@@ -32,11 +33,10 @@ end
 ---@return string[]? keys Sorted; or nil for a list, as which an empty table counts.
 local function keys_of(value, place)
   local keys, count = {}, 0
-  for key in pairs(value) do
+  for key in support.sorted_pairs(value) do -- by their bytes, where table.sort would follow the locale
     count = count + 1
     if type(key) == "string" then keys[#keys + 1] = key end
   end
-  table.sort(keys)
   if #keys == count then return count > 0 and keys or nil end
   for i = 1, count do
     if value[i] == nil then

@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include <errno.h>
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -37,6 +38,19 @@ static Url url_of(const char *path) {
     return url;
 }
 
+typedef struct {
+    char text[32];
+} Rate;
+
+/* With a point, whatever the program's locale. Asking for the C locale allocates nothing. */
+static Rate rate_of(double fps) {
+    Rate rate;
+    locale_t before = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+    snprintf(rate.text, sizeof rate.text, "%.10g", fps);
+    freelocale(uselocale(before));
+    return rate;
+}
+
 static bool keep_going(void *context) {
     const Encoding *encoding = context;
     const RtVideo *video = encoding->video;
@@ -66,14 +80,13 @@ static size_t append(const char **words, size_t count, const char *const *more) 
 static bool run_pass(Encoding *encoding, const char *const *options, const char *output,
                      RtError *error) {
     const RtVideo *video = encoding->video;
-    char rate[32];
-    snprintf(rate, sizeof rate, "%.10g", video->fps);
+    Rate rate = rate_of(video->fps);
     Url url = url_of(output);
     const char *words[MAX_WORDS] = {0};
     size_t count =
         append(words, 0,
                (const char *[]){"ffmpeg", "-v", "error", "-xerror", "-y", "-f", "image2pipe",
-                                "-c:v", "png", "-framerate", rate, "-i", "pipe:0", NULL});
+                                "-c:v", "png", "-framerate", rate.text, "-i", "pipe:0", NULL});
     count = append(words, count, options);
     append(words, count, (const char *[]){"-threads", "4", "-fflags", "+bitexact", url.text, NULL});
     Process ffmpeg;
@@ -111,8 +124,8 @@ static bool encode_gif(const RtVideo *video, const char *output, RtError *error)
     Url palette_url = url_of(palette.hidden);
     char filter[128];
     snprintf(filter, sizeof filter,
-             "[0:v]fps=%.10g:eof_action=pass[v];[v][1:v]paletteuse=dither=bayer:bayer_scale=4",
-             fmin(video->fps, MAX_GIF_FPS));
+             "[0:v]fps=%s:eof_action=pass[v];[v][1:v]paletteuse=dither=bayer:bayer_scale=4",
+             rate_of(fmin(video->fps, MAX_GIF_FPS)).text);
     const char *first[] = {"-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", NULL};
     const char *second[] = {"-f", "png_pipe", "-i", palette_url.text, "-lavfi", filter,
                             "-f", "gif",      NULL};
