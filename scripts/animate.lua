@@ -17,7 +17,7 @@ local FORGET_FRAMES = setmetatable({}, { __close = function() support.expect_fra
 ---@return table<string, any> fields
 function support.read_film(owner, ordered, own, ...)
   local names = table.move(support.render_fields, 1, #support.render_fields, #own + 1, { table.unpack(own) })
-  return support.read_arguments(owner, ordered, names, ...)
+  return support.read_with_options(owner, ordered, names, ...)
 end
 
 ---@param owner string

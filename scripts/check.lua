@@ -7,6 +7,7 @@ local rt = ...
 ---@field fail fun(owner: string, message: string) Raises an error at the user's line.
 ---@field describe fun(value: any): string Such as "a vec3".
 ---@field read_arguments fun(owner: string, ordered: integer, names: string[], ...): table<string, any>
+---@field read_with_options function The same, but the last argument may be a table of more fields, by name.
 ---@field namespace fun(name: string): table An empty table in which a missing name is an error.
 ---@field expect_frames fun(count: integer) Says how many frames follow the next one, or -1 for unknown.
 ---@field end_film fun(owner: string) Says that the last of them is done.

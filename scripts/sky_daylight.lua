@@ -71,7 +71,7 @@ end
 
 function rt.sky.daylight(...)
   local names = { "direction", "elevation", "azimuth", "haze", "ground", "strength", "backdrop" }
-  local fields = support.read_arguments(OWNER, 1, names, ...)
+  local fields = support.read_with_options(OWNER, 1, names, ...)
   local sun, ground = read_sun(fields), support.color(OWNER, "ground", fields.ground or 0.25)
   support.check(OWNER, "ground", fields.ground, ground:max(vec3.zero):min(vec3.one) == ground, "a color from 0 to 1")
   local haze = support.number(OWNER, "haze", fields.haze or 0.1)

@@ -13,6 +13,7 @@
 ---Renders a film, by default to the script's name + .mp4.
 ---@param frames number
 ---@param scene Scene It runs for every frame, skipped or not.
+---@overload fun(frames: number, scene: Scene, options: animate.fields)
 ---@overload fun(fields: animate.fields)
 function animate(frames, scene) end
 
@@ -29,6 +30,7 @@ function animate(frames, scene) end
 
 ---Renders a film of a shape from all sides, by default to the script's name + .mp4.
 ---@param subject AnyShape It stays in view all the way round.
+---@overload fun(subject: AnyShape, options: turntable.fields)
 ---@overload fun(fields: turntable.fields)
 function turntable(subject) end
 

@@ -71,5 +71,6 @@ function Camera:matrices(width, height) end
 ---@param vfov? number Degrees across the height. Default 90.
 ---@return Camera
 ---@overload fun(lookfrom: Vector, lookat: Vector, vup?: Vector, vfov?: number): Camera
+---@overload fun(lookfrom: Vector, lookat: Vector, options: camera.fields): Camera
 ---@overload fun(fields: camera.fields): Camera
 function camera(lookfrom, lookat, vup, vfov) end

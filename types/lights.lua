@@ -80,5 +80,6 @@ function light.spot(position, lookat, color, angle, blend) end
 ---@param albedo? Paint The share of the light that is scattered and not absorbed. Default 1.
 ---@param anisotropy? number From -0.999 to 0.999. Above 0, fog glows toward a lamp.
 ---@return Shape
+---@overload fun(boundary: Shapes, density: number|Texture|Density, options: volume.fields): Shape
 ---@overload fun(fields: volume.fields): Shape
 function volume(boundary, density, albedo, anisotropy) end

@@ -69,6 +69,7 @@ function material.dielectric(ior, tint) end
 ---Plastic, paint, metal and glass, smooth or rough: glTF's metallic-roughness model.
 ---@param color? LonePaint Default 0.8.
 ---@return Material
+---@overload fun(color: Paint, options: material.principled.fields): Material
 ---@overload fun(fields: material.principled.fields): Material
 function material.principled(color) end
 

@@ -33,6 +33,7 @@ function tube(points, radius, material) end
 ---@param faces number[][] Indices of `vertices`, counter-clockwise from the front.
 ---@param material? Material
 ---@return Shape
+---@overload fun(vertices: Vector[], faces: number[][], options: mesh.fields): Shape
 ---@overload fun(fields: mesh.fields): Shape
 function mesh(vertices, faces, material) end
 

@@ -35,5 +35,7 @@
 ---@param camera? Camera
 ---@return Image
 ---@overload fun(world: Shapes, camera: Camera): Image
+---@overload fun(world: Shapes, options: render.fields): Image
+---@overload fun(world: Shapes, camera: Camera, options: render.fields): Image
 ---@overload fun(fields: render.fields): Image
 function render(world, camera) end

@@ -61,5 +61,6 @@ function sky.studio(fields) end
 ---A clear or hazy sky, with its sun.
 ---@param direction? AnyVec3 Points at the sun, in place of `elevation` and `azimuth`.
 ---@return Sky
+---@overload fun(direction: Vector, options: sky.daylight.fields): Sky
 ---@overload fun(fields: sky.daylight.fields): Sky
 function sky.daylight(direction) end

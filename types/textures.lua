@@ -54,6 +54,7 @@ function texture.noise(scale) end
 ---A file, a copy of an image, or another view of an image texture.
 ---@param path string|Image|Texture
 ---@return Texture
+---@overload fun(path: string|Image|Texture, options: texture.image.fields): Texture
 ---@overload fun(fields: texture.image.fields): Texture
 function texture.image(path) end
 

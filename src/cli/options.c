@@ -1,7 +1,9 @@
 #include "cli/options.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "cli/selection.h"
+#include "lua/home.h"
 #include "preview/preview.h"
 #include <errno.h>
 #include <getopt.h>
@@ -13,32 +15,39 @@ const char USAGE[] =
     "usage: rtlua [options] script.lua [arguments]\n"
     "\n"
     "Runs a Lua script that describes a scene and calls render{}. Options may stand\n"
-    "anywhere, and override the script. The other words, and all after --, are its `arg`.\n"
+    "anywhere, and override the script. The other words, and all after --, go to the\n"
+    "script as `arg`. A script named - is read from standard input.\n"
     "\n"
-    "  -o, --output PATH   .png, .jpg, .ppm, .pfm, .hdr or .exr, with #### for the frame;\n"
-    "                      .mp4, .webm or .gif; or - for PPM on standard output\n"
-    "      --width N       alone, either of these keeps the script's aspect ratio\n"
-    "      --height N\n"
-    "  -s, --samples N     paths a pixel; with the next two, the most\n"
-    "      --noise X       stop each pixel at this standard error, such as 0.01\n"
-    "      --time S        stop each frame after these seconds\n"
-    "      --denoise       take the noise out afterwards, with Open Image Denoise\n"
-    "      --seed N        changes the noise, never the scene\n"
-    "  -j, --threads N     default: the cores that this process may use\n"
-    "      --frames A-B    make only these frames\n"
-    "      --every N       make every Nth frame: a draft of the same duration\n"
-    "      --shard K/N     make every Nth frame from the Kth; `slurm` reads both from the job\n"
-    "      --resume        keep the frames that are up to date, and go on from checkpoints\n"
-    "      --checkpoint S  seconds between the checkpoints of a long frame (30)\n"
-    "      --stats FILE    write a line of JSON with the timings of each frame; - prints it\n"
-    "      --preview[=PORT]  show the picture in a browser, afresh whenever a file is saved\n"
-    "  -e CODE             run CODE, before the script if there is one\n"
-    "  -i, --interactive   a Lua prompt, after the script if there is one\n"
-    "  -q, --quiet         print only errors and warnings\n"
-    "  -h, --help\n"
-    "      --version       also shows the instruction set, which RTLUA_ISA overrides\n"
+    "The picture:\n"
+    "  -o, --output PATH     write a .png, .jpg, .ppm, .pfm, .hdr or .exr file, with\n"
+    "                        #### for a frame's number; an .mp4, .webm or .gif film;\n"
+    "                        or, with -, a PPM to standard output\n"
+    "      --width N         the width in pixels\n"
+    "      --height N        the height; either alone keeps the script's aspect ratio\n"
+    "  -s, --samples N       paths per pixel; with --noise or --time, an upper limit\n"
+    "      --noise X         stop each pixel at a standard error of X, such as 0.01\n"
+    "      --time S          stop each frame after S seconds\n"
+    "      --denoise         take the noise out afterwards, with Open Image Denoise\n"
+    "      --seed N          change the noise; the scene stays the same\n"
     "\n"
-    "A script named - is read from standard input.\n";
+    "Films and long renders:\n"
+    "      --frames A-B      make only the frames from A to B\n"
+    "      --every N         make every Nth frame, as a draft of the same duration\n"
+    "      --shard K/N       make the Kth of N shares: frames K, K+N, K+2N and so on;\n"
+    "                        with the word slurm, take K and N from the Slurm job\n"
+    "      --resume          keep finished frames that are up to date, and go on with\n"
+    "                        unfinished ones from their checkpoints\n"
+    "      --checkpoint S    save a frame's progress every S seconds (default 30)\n"
+    "\n"
+    "The run:\n"
+    "      --preview[=PORT]  show the picture in a browser; saving a file redraws it\n"
+    "  -e CODE               run this Lua code, before the script if there is one\n"
+    "  -i, --interactive     open a Lua prompt, after the script if there is one\n"
+    "  -j, --threads N       use N threads (default: one for each available core)\n"
+    "      --stats FILE      write each frame's timings as JSON; - prints them\n"
+    "  -q, --quiet           print only errors and warnings\n"
+    "  -h, --help            show this list\n"
+    "      --version         show the version and the CPU instruction set in use\n";
 
 enum {
     WORD = 1,
@@ -57,6 +66,9 @@ enum {
     CHECKPOINT,
     PREVIEW
 };
+
+/* The leading '-' yields the other words in their order, whatever POSIXLY_CORRECT says. */
+static const char SHORT_OPTIONS[] = "-:o:s:j:e:iqh";
 
 static const struct option LONG_OPTIONS[] = {
     {"output", required_argument, NULL, 'o'},
@@ -122,11 +134,17 @@ static bool parse_preview(Command *command, RtError *error) {
     return true;
 }
 
+/* `room` keeps it. */
+static const char *take_path(Name *room) {
+    *room = with_home(optarg);
+    return room->text;
+}
+
 static bool take_option(Command *command, int option, RtError *error) {
     RunOptions *run = &command->run;
     switch (option) {
-    case 'o': run->output = optarg; return true;
-    case STATS: run->stats = optarg; return true;
+    case 'o': run->output = take_path(&command->output); return true;
+    case STATS: run->stats = take_path(&command->stats); return true;
     case 'i': run->has_prompt = true; return true;
     case 'q': run->quiet = true; return true;
     case 'h': command->action = ACTION_HELP; return true;
@@ -180,6 +198,53 @@ static bool refuse_option(int option, const char *word, RtError *error) {
     return FAIL(error, "unknown option '%s' (%s)", word, hint);
 }
 
+/* The bytes of the hyphen, dash or minus that the text starts with, or 0. */
+static size_t dash_length(const char *text) {
+    static const char *const dashes[] = {"-",      "\u2010", "\u2011", "\u2012",
+                                         "\u2013", "\u2014", "\u2015", "\u2212"};
+    for (size_t i = 0; i < COUNT_OF(dashes); i++)
+        if (strncmp(text, dashes[i], strlen(dashes[i])) == 0) return strlen(dashes[i]);
+    return 0;
+}
+
+static bool is_option_name(const char *name, size_t length) {
+    for (const struct option *known = LONG_OPTIONS; known->name; known++)
+        if (strlen(known->name) == length && strncmp(known->name, name, length) == 0) return true;
+    return length == 1 && name[0] != ':' && strchr(SHORT_OPTIONS, name[0]);
+}
+
+/* Word processors and web pages turn hyphens into dashes, and the script would get the word. */
+static bool check_dashes(const char *word, RtError *error) {
+    const char *name = word;
+    while (dash_length(name)) name += dash_length(name);
+    size_t length = strcspn(name, "=");
+    if (name == word + strspn(word, "-") || !is_option_name(name, length)) return true;
+    return FAIL(error, "'%s' has a typographic dash: type %s%s", word, length == 1 ? "-" : "--",
+                name);
+}
+
+/* In -o=a.png, getopt leaves the '=' in the value. */
+static void skip_equals_sign(const char *word) {
+    if (optarg && optarg == word + 2 && word[0] == '-' && optarg[0] == '=') optarg++;
+}
+
+/* The other words are moved to the start of argv, which getopt has left behind, and counted. */
+static bool take_options(Command *command, int argc, char **argv, int *words, RtError *error) {
+    while (optind < argc) {
+        const char *word = argv[optind];
+        if (!check_dashes(word, error)) return false;
+        int option = getopt_long(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, NULL);
+        if (option == -1) break;
+        if (option == '?' || option == ':') return refuse_option(option, argv[optind - 1], error);
+        skip_equals_sign(word);
+        if (option == WORD)
+            argv[(*words)++] = optarg;
+        else if (!take_option(command, option, error))
+            return false;
+    }
+    return true;
+}
+
 static bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
     return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
@@ -197,17 +262,8 @@ static bool check_stats(const Command *command, RtError *error) {
 
 bool command_parse(Command *command, int argc, char **argv, RtError *error) {
     *command = (Command){.run.checkpoint_seconds = USUAL_CHECKPOINT_SECONDS};
-    int words = 0, option = 0;
-    /* The leading '-' yields the other words in their order, whatever POSIXLY_CORRECT says. They
-     * are moved to the start of argv, which getopt has left behind. */
-    while ((option = getopt_long(argc, argv, "-:o:s:j:e:iqh", LONG_OPTIONS, NULL)) != -1) {
-        if (option == WORD)
-            argv[words++] = optarg;
-        else if (option == '?' || option == ':')
-            return refuse_option(option, argv[optind - 1], error);
-        else if (!take_option(command, option, error))
-            return false;
-    }
+    int words = 0;
+    if (!take_options(command, argc, argv, &words, error)) return false;
     /* After -e alone, the words behind -- are all arguments, and none is a script. */
     bool has_script = words > 0 || (!command->script.code && optind < argc);
     while (optind < argc) argv[words++] = argv[optind++];

@@ -10,8 +10,8 @@ typedef struct {
     Action action;
     Script script;
     RunOptions run;
-    int port;  /* of a preview */
-    Name name; /* what run.name points to */
+    int port;                 /* of a preview */
+    Name name, output, stats; /* for `run` to point to */
 } Command;
 
 extern const char USAGE[];

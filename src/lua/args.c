@@ -26,6 +26,24 @@ static _Noreturn void raise_too_many(lua_State *L, const Signature *signature) {
                 push_names(L, signature, signature->ordered));
 }
 
+static Suggestion nearest_field(const Signature *signature, const char *key) {
+    Suggestion suggestion = {.typed = key};
+    for (int i = 0; signature->fields[i]; i++) suggestion_offer(&suggestion, signature->fields[i]);
+    return suggestion;
+}
+
+static _Noreturn void raise_unknown_key(lua_State *L, const Signature *signature, const char *key) {
+    Suggestion own = nearest_field(signature, key),
+               of_render = nearest_field(&RENDER_SIGNATURE, key);
+    if (own.best) raise_unknown_field(L, signature->name, &own);
+    /* The book's camera also holds the settings of the picture. */
+    if (of_render.best && strcmp(signature->name, CAMERA.name) == 0)
+        raise_error(L, signature->name, "unknown field '%s' (did you mean render{%s = ...}?)", key,
+                    of_render.best);
+    raise_error(L, signature->name, "unknown field '%s': it takes {%s}", key,
+                push_names(L, signature, count_fields(signature)));
+}
+
 /* The field that the key at `index` stands for. */
 static int field_of_key(lua_State *L, const Signature *signature, int index) {
     if (lua_isinteger(L, index) && lua_tointeger(L, index) >= 1) {
@@ -35,11 +53,7 @@ static int field_of_key(lua_State *L, const Signature *signature, int index) {
     if (lua_type(L, index) == LUA_TSTRING)
         for (int i = 0; signature->fields[i]; i++)
             if (strcmp(signature->fields[i], lua_tostring(L, index)) == 0) return i;
-    Suggestion suggestion = {.typed = luaL_tolstring(L, index, NULL)};
-    for (int i = 0; signature->fields[i]; i++) suggestion_offer(&suggestion, signature->fields[i]);
-    if (suggestion.best) raise_unknown_field(L, signature->name, &suggestion);
-    raise_error(L, signature->name, "unknown field '%s': it takes {%s}", suggestion.typed,
-                push_names(L, signature, count_fields(signature)));
+    raise_unknown_key(L, signature, luaL_tolstring(L, index, NULL));
 }
 
 static Args make_slots(lua_State *L, const Signature *signature, int base) {
@@ -49,38 +63,52 @@ static Args make_slots(lua_State *L, const Signature *signature, int base) {
     return (Args){L, signature, base};
 }
 
+static void pop_into(const Args *args, int field) {
+    if (arg_given(args, field))
+        raise_error(args->L, args->signature->name, "'%s' is given twice, in order and by name",
+                    args->signature->fields[field]);
+    lua_replace(args->L, arg_slot(args, field));
+}
+
 Args args_from_table(lua_State *L, const Signature *signature, int index) {
     Args args = make_slots(L, signature, lua_gettop(L) + 1);
     if (lua_isnil(L, index)) return args;
-    for (lua_pushnil(L); lua_next(L, index);) {
-        int field = field_of_key(L, signature, -2);
-        if (arg_given(&args, field))
-            raise_error(L, signature->name, "'%s' is given twice, in order and by name",
-                        signature->fields[field]);
-        lua_replace(L, arg_slot(&args, field));
-    }
+    for (lua_pushnil(L); lua_next(L, index);) pop_into(&args, field_of_key(L, signature, -2));
     return args;
+}
+
+static void refuse_colon(lua_State *L, const Signature *signature, int first) {
+    if (first == 1 && lua_gettop(L) > 0 && is_namespace(L, 1) && strchr(signature->name, '.'))
+        raise_error(L, signature->name, "call it with a dot and not a colon, as in %s(...)",
+                    signature->name);
 }
 
 Args args_from(lua_State *L, const Signature *signature, int first) {
     int count = lua_gettop(L) - first + 1;
     RtVec3 unused;
-    if (first == 1 && count > 0 && is_namespace(L, 1) && strchr(signature->name, '.'))
-        raise_error(L, signature->name, "call it with a dot and not a colon, as in %s(...)",
-                    signature->name);
+    refuse_colon(L, signature, first);
     if (count == 1 && lua_istable(L, first) && !to_vec3(L, first, &unused))
         return args_from_table(L, signature, first);
     if (count > signature->ordered) raise_too_many(L, signature);
     return make_slots(L, signature, first);
 }
 
-Args args_with_options(lua_State *L, const Signature *signature) {
-    if (lua_gettop(L) != 2 || !lua_istable(L, 2)) return args_read(L, signature);
-    Args args = args_from_table(L, signature, 2);
-    if (arg_given(&args, 0))
-        raise_error(L, signature->name, "the options must have names, as in {%s = ...}",
-                    signature->fields[1]);
-    lua_copy(L, 1, arg_slot(&args, 0));
+/* A list is an argument of its own, such as a colour. */
+static bool holds_options(lua_State *L, int index) {
+    return lua_istable(L, index) && lua_rawlen(L, index) == 0 && !is_namespace(L, index);
+}
+
+Args args_with_options_from(lua_State *L, const Signature *signature, int first) {
+    int last = lua_gettop(L), count = last - first;
+    if (count < 1 || !holds_options(L, last)) return args_from(L, signature, first);
+    refuse_colon(L, signature, first);
+    if (count > signature->ordered) raise_too_many(L, signature);
+    Args args = args_from_table(L, signature, last);
+    for (int field = 0; field < count; field++) {
+        if (lua_isnil(L, first + field)) continue;
+        lua_pushvalue(L, first + field);
+        pop_into(&args, field);
+    }
     return args;
 }
 

@@ -31,8 +31,11 @@ static inline Args args_after_self(lua_State *L, const Signature *signature) {
 /* For a table of options at `index`, which may be nil. Its fields go on top of the stack. */
 Args args_from_table(lua_State *L, const Signature *signature, int index);
 
-/* As args_read, but the fields after the first may also come in a table of their own, after it. */
-Args args_with_options(lua_State *L, const Signature *signature);
+/* As args_from and args_read, but arguments in order may end in a table of more fields, by name. */
+Args args_with_options_from(lua_State *L, const Signature *signature, int first);
+static inline Args args_with_options(lua_State *L, const Signature *signature) {
+    return args_with_options_from(L, signature, 1);
+}
 
 /* For a call whose one table of three numbers is the three arguments, and no vec3. */
 static inline Args args_of_numbers(lua_State *L, const Signature *signature) {

@@ -3,6 +3,7 @@
 #include "lua/builtin.h"
 #include "base/draft.h"
 #include "lua/bindings.h"
+#include "lua/files.h"
 #include "lua/interpreter/repeatable.h"
 
 static int fail(lua_State *L) {
@@ -15,7 +16,7 @@ static int describe(lua_State *L) {
 }
 
 /* Takes an owner, how many fields may come in order, their names, and then a call's arguments. */
-static int read_arguments(lua_State *L) {
+static int read_call(lua_State *L, Args (*read)(lua_State *, const Signature *, int)) {
     enum { OWNER = 1, ORDERED, NAMES };
     Signature signature = {.name = luaL_checkstring(L, OWNER),
                            .ordered = (int)luaL_checkinteger(L, ORDERED)};
@@ -23,7 +24,7 @@ static int read_arguments(lua_State *L) {
     for (; count < MAX_FIELDS && lua_rawgeti(L, NAMES, count + 1) == LUA_TSTRING; lua_pop(L, 1))
         signature.fields[count++] = lua_tostring(L, -1);
     if (count < MAX_FIELDS) lua_pop(L, 1);
-    Args args = args_from(L, &signature, NAMES + 1);
+    Args args = read(L, &signature, NAMES + 1);
     lua_newtable(L);
     for (int i = 0; i < count; i++) {
         lua_pushvalue(L, arg_slot(&args, i));
@@ -31,6 +32,9 @@ static int read_arguments(lua_State *L) {
     }
     return 1;
 }
+
+static int read_arguments(lua_State *L) { return read_call(L, args_from); }
+static int read_with_options(lua_State *L) { return read_call(L, args_with_options_from); }
 
 /* Takes an owner, a field's name and its value. */
 static int read_color(lua_State *L) {
@@ -76,7 +80,7 @@ static int save_text(lua_State *L) {
     if (api_audience(L)) return 0;
     Draft draft;
     RtError error;
-    bool ok = draft_open(&draft, path, &error);
+    bool ok = draft_open(&draft, push_output_path(L, path), &error);
     if (ok) fputs(text, draft.stream);
     if (!ok || !draft_publish(&draft, &error)) raise_error(L, owner, "%s", error.message);
     return 0;
@@ -87,6 +91,7 @@ static void push_support(lua_State *L) {
         {"fail", fail},
         {"describe", describe},
         {"read_arguments", read_arguments},
+        {"read_with_options", read_with_options},
         {"namespace", namespace},
         {"save_text", save_text},
         {"call_texture", call_texture},

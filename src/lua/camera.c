@@ -45,7 +45,7 @@ static void read_subject(const Args *args, RtCamera *camera) {
 }
 
 static int new_camera(lua_State *L) {
-    Args args = args_read(L, &CONSTRUCTOR);
+    Args args = args_with_options(L, &CONSTRUCTOR);
     RtCamera camera = rt_camera_default();
     read_subject(&args, &camera);
     camera.lookfrom = arg_vec3_or(&args, LOOKFROM, camera.lookfrom);

@@ -2,12 +2,12 @@
 #include "base/path.h"
 #include "lua/bindings.h"
 #include "lua/foresight.h"
+#include "lua/home.h"
 #include "lua/source.h"
 #include "lua/stock.h"
 #include <glob.h>
 #include <lauxlib.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -72,8 +72,8 @@ static bool find_loosely(lua_State *L, const char *folder, const char *path, cha
 
 /* As Windows, macOS or a shell would take the path. */
 static bool find_as_meant(lua_State *L, const char *path, char found[PATH_MAX]) {
-    const char *home = getenv("HOME");
-    if (home && strncmp(path, "~/", 2) == 0) return find_loosely(L, home, path + 1, found);
+    const char *home = home_in(path);
+    if (home) return find_loosely(L, home, path + 1, found);
     if (find_loosely(L, "", path, found)) return true;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
     bool is_found = path[0] != '/' && find_loosely(L, lua_tostring(L, -1), path, found);
@@ -82,7 +82,7 @@ static bool find_as_meant(lua_State *L, const char *path, char found[PATH_MAX]) 
 }
 
 const char *push_found_path(lua_State *L, const char *path) {
-    const char *exact = push_exact_path(L, path);
+    const char *exact = push_exact_path(L, with_home(path).text);
     char found[PATH_MAX];
     if (access(exact, F_OK) == 0) return exact;
     if (strpbrk(path, "\a\b\f\n\r\t\v"))
@@ -94,6 +94,11 @@ const char *push_found_path(lua_State *L, const char *path) {
     note_file(L, found, FILE_TO_READ);
     lua_pop(L, 1);
     return lua_pushstring(L, found);
+}
+
+const char *push_output_path(lua_State *L, const char *path) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    return lua_pushstring(L, with_home(path).text);
 }
 
 /* The file that Lua's own searcher is about to find. Its upvalue is the table `package`. */

@@ -11,8 +11,11 @@ void files_lie_beside(lua_State *L, const char *script);
 void files_open(lua_State *L, const char *script);
 
 /* Pushes and returns the path at which to read `path`: `path` itself if it is in neither place.
- * Failing its exact spelling, letter case is free, \ is /, and ~/ is the home folder. */
+ * ~/ is the home folder. Failing its exact spelling, letter case is free, and \ is /. */
 const char *push_found_path(lua_State *L, const char *path);
+
+/* Pushes and returns the path at which to write `path`. ~/ is the home folder here too. */
+const char *push_output_path(lua_State *L, const char *path);
 
 /* Tells the run's audience, if it has one. push_found_path does so by itself. */
 void note_file(lua_State *L, const char *path, FileUse use);

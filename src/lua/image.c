@@ -110,7 +110,7 @@ static int save(lua_State *L) {
                            display_fields = {"save", 0, {"exposure", "gamma", "tonemap", "bits"}};
     Picture *picture = check_self(L, &IMAGE);
     Args args = args_after_self(L, &signature);
-    const char *path = arg_path(&args, PATH);
+    const char *path = push_output_path(L, arg_path(&args, PATH));
     Args options = arg_options(&args, OPTIONS, &display_fields);
     RtDisplay display = arg_display(&options, 0);
     const Audience *audience = api_audience(L);

@@ -74,7 +74,7 @@ static RtTexture *push_pixels(const Args *args, int field) {
 }
 
 int image_texture(lua_State *L) {
-    Args args = args_read(L, &SIGNATURE);
+    Args args = args_with_options(L, &SIGNATURE);
     if (arg_given(&args, PATH) && arg_given(&args, PICTURE))
         raise_error(L, SIGNATURE.name, "give 'path' or 'image', not both");
     int field = arg_given(&args, PICTURE) ? PICTURE : PATH;

@@ -90,7 +90,7 @@ static int principled(lua_State *L) {
                                         {"color", "metallic", "roughness", "ior", "transmission",
                                          "coat", "coat_roughness", "emit", "alpha", "normal",
                                          "bump", "thin"}};
-    Args args = args_read(L, &signature);
+    Args args = args_with_options(L, &signature);
     RtPrincipled p = rt_principled_default();
     p.color = arg_paint_or(&args, COLOR, p.color);
     p.metallic = arg_amount_or(&args, METALLIC, p.metallic.color.x);

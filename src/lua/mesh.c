@@ -155,7 +155,8 @@ static size_t read_faces(const Args *args, RtMesh *mesh) {
 static int new_mesh(lua_State *L) {
     static const Signature signature = {
         "mesh", 3, {"vertices", "faces", "material", "normals", "uvs", "colors", "smooth"}};
-    Args args = args_read(L, &signature);
+    /* An empty table in second place is a list of faces. */
+    Args args = lua_gettop(L) > 2 ? args_with_options(L, &signature) : args_read(L, &signature);
     RtMesh mesh = {.vertex_count = list_length(&args, VERTICES)};
     mesh.vertices = read_list(&args, VERTICES, &POINT, mesh.vertex_count);
     mesh.normals = read_per_vertex(&args, NORMALS, &POINT, mesh.vertex_count);

@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "lua/bindings.h"
+#include "lua/files.h"
 
 enum {
     WORLD,
@@ -58,7 +59,7 @@ static RtFrame read_frame(const Args *args) {
     return frame;
 }
 
-/* The names stay alive in the script's table, which stays in its slot. */
+/* The names stay alive on the stack. */
 static void read_output_list(const Args *args, Shot *shot) {
     lua_State *L = args->L;
     int list = arg_slot(args, OUTPUT), count = 0;
@@ -69,8 +70,8 @@ static void read_output_list(const Args *args, Shot *shot) {
     for (int i = 0; i < count; i++) {
         static const Signature entry = {"render", 1, {"output"}};
         lua_rawgeti(L, list, i + 1);
-        shot->outputs[shot->output_count++] = arg_path(&(Args){L, &entry, lua_gettop(L)}, 0);
-        lua_pop(L, 1);
+        const char *path = arg_path(&(Args){L, &entry, lua_gettop(L)}, 0);
+        shot->outputs[shot->output_count++] = push_output_path(L, path);
     }
 }
 
@@ -80,7 +81,7 @@ static void read_outputs(const Args *args, Shot *shot) {
     if (lua_istable(args->L, slot))
         read_output_list(args, shot);
     else if (lua_toboolean(args->L, slot))
-        shot->outputs[shot->output_count++] = arg_path(args, OUTPUT);
+        shot->outputs[shot->output_count++] = push_output_path(args->L, arg_path(args, OUTPUT));
     else
         shot->is_step = true;
 }
@@ -100,7 +101,7 @@ static Shot read_shot(const Args *args) {
 }
 
 static int render(lua_State *L) {
-    Args args = args_read(L, &RENDER_SIGNATURE);
+    Args args = args_with_options(L, &RENDER_SIGNATURE);
     Shot shot = read_shot(&args);
     RtError error;
     void **handle = handle_new(L, &IMAGE);

@@ -99,14 +99,19 @@ static const char *advice_on(lua_State *L, Text text, const char *message) {
     return kind ? kind : advice_on_token(L, text, message);
 }
 
-int source_load(lua_State *L, const char *text, size_t size, const char *name, const char *mode) {
-    int status = luaL_loadbufferx(L, text, size, name, mode);
-    if (status != LUA_ERRSYNTAX || size == 0 || *text == *LUA_SIGNATURE) return status;
+bool source_add_advice(lua_State *L, const char *text, size_t size) {
+    if (size == 0 || *text == *LUA_SIGNATURE) return false;
     const char *advice = advice_on(L, (Text){text, size}, lua_tostring(L, -1));
     if (advice) {
         lua_pushfstring(L, " (%s)", advice);
         lua_concat(L, 2);
     }
+    return advice != NULL;
+}
+
+int source_load(lua_State *L, const char *text, size_t size, const char *name, const char *mode) {
+    int status = luaL_loadbufferx(L, text, size, name, mode);
+    if (status == LUA_ERRSYNTAX) source_add_advice(L, text, size);
     return status;
 }
 

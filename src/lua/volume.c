@@ -44,7 +44,7 @@ static int varying_volume(const Args *args, RtShape *boundary, RtPaint albedo, d
 static int volume(lua_State *L) {
     static const Signature signature = {
         "volume", 4, {"boundary", "density", "albedo", "anisotropy", "max_density"}};
-    Args args = args_read(L, &signature);
+    Args args = args_with_options(L, &signature);
     RtShape *boundary = arg_shape(&args, BOUNDARY);
     double anisotropy = arg_number_or(&args, ANISOTROPY, 0);
     RtPaint albedo = arg_paint_or(&args, ALBEDO, rt_amount(1));

@@ -41,6 +41,18 @@ t.test("an error does not end it", function()
   end
 end)
 
+t.test("a pasted character is named, as in a script", function()
+  for line, advice in pairs {
+    ["print(“a”)"] = "a curly quote", ['x = "a”'] = "a curly quote", ["1 − 2"] = "dash or minus",
+    ["local\u{A0}x"] = "no-break", ["for i = 1, 2 do\nx = 1 – i"] = "dash or minus",
+  } do
+    local run = piped { line, "6 * 7" }
+    t.contains(run.err, advice)
+    t.equal(run.out, "42\n\n")
+  end
+  t.equal(piped { "#[[“", "]]", '#"a\\', 'b"' }.out, "4\n3\n\n")
+end)
+
 t.test("it follows -e and the script, unless they fail", function()
   t.write("scene.lua", "b = a + 1 render { width = 8, samples = 1 }")
   local run = piped({ "b, arg[1]", "render { width = 4, samples = 1 }" }, "-e a=1 scene.lua word")

@@ -123,6 +123,34 @@ t.test("a path may be spelled as on Windows, on macOS or in a shell", function()
   t.equal(io.open(t.folder .. "/my [1]/S.lua"), nil)
 end)
 
+t.test("~/ is the home folder for writing too", function()
+  t.write("~/a.ppm", "P2 9 1 1 0 0 0 0 0 0 0 0 0")
+  t.write("s.lua", [[
+    render { width = 2, output = "~/a.ppm" }:save("~/b.png")
+    render { width = 2, output = { "~/c.png", "~/new/d.png" } }
+    json.save("~/e.json", 1)
+    print(image.load("~/a.ppm").width)]])
+  local run = t.shell([[export HOME="$PWD/home"; "$RTLUA" s.lua
+    "$RTLUA" -e 'render { width = 2 }' -o=~/f.png --stats=~/g.json
+    "$RTLUA" -e 'render { width = 2 }' --output=~/h.png]])
+  t.equal(run.out, "2\n")
+  local written = ("a.ppm b.png c.png e.json f.png g.json h.png new/d.png"):gsub("%S+", "home/%0")
+  t.equal(t.files(), written .. " s.lua ~/a.ppm")
+end)
+
+t.test("an option with a pasted dash is refused, unless it is meant for the script", function()
+  t.write("s.lua", "print(...)")
+  for word, meant in pairs {
+    ["—width"] = "--width", ["–width=5"] = "--width=5", ["––resume"] = "--resume", ["-–seed"] = "--seed",
+    ["–o"] = "-o", ["−q"] = "-q",
+  } do
+    local run = t.rtlua("s.lua " .. word .. " 5")
+    t.equal(run.status, 2)
+    t.contains(run.err, ("'%s' has a typographic dash: type %s\n"):format(word, meant))
+  end
+  t.equal(t.succeeds("s.lua — —wide width --stats —seed -- —width").out, "—\t—wide\twidth\t—width\n")
+end)
+
 t.test("a colour may be as short as in CSS, and have spaces around it", function()
   t.equal(color "#F80", color "#ff8800")
   t.equal(color " #ff8800\r\n", color "#ff8800")
@@ -136,12 +164,15 @@ local SHOW_ALBEDO = [[
   local picture = render { world = model "a.obj", width = 4, samples = 1, passes = { "albedo" }, output = false }
   print(("%.0f %.0f %.0f"):format((picture:pass("albedo"):get(2, 1) * 100):unpack()))]]
 
--- Runs a script whose C library writes and reads a half as 0,5.
-local function with_decimal_comma(code)
+-- Runs a script whose C library writes and reads a half as 0,5, and sorts b before a.
+local function with_decimal_comma(code, options)
   t.write("characters", "<code_set_name> ASCII\n<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n")
-  t.write("numbers", 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n')
-  t.write("s.lua", 'assert(os.setlocale("comma", "numeric") and tostring(0.5) == "0,5")\n' .. code)
-  local run = t.shell([[localedef --quiet -c -f ./characters -i ./numbers ./comma; LOCPATH="$PWD" "$RTLUA" -q s.lua]])
+  t.write("numbers", 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n'
+    .. "LC_COLLATE\norder_start forward\n<U0062>\n<U0061>\nUNDEFINED\norder_end\nEND LC_COLLATE\n")
+  t.write("s.lua", [[assert(os.setlocale("comma", "numeric") and tostring(0.5) == "0,5")
+    assert(os.setlocale("comma", "collate") and "b" < "a") ]] .. code)
+  local run = t.shell([[localedef --quiet -c -f ./characters -i ./numbers ./comma
+    LOCPATH="$PWD" "$RTLUA" -q s.lua ]] .. (options or ""))
   assert(run.status == 0, run.err)
   return run.out
 end
@@ -152,6 +183,16 @@ t.test("numbers in files have a point in any locale", function()
   t.write("a.obj", TRIANGLE)
   t.write("a.mtl", "newmtl m\nKd 0.75 0.5 0.25\nKs 0\n")
   t.equal(with_decimal_comma(SHOW_ALBEDO), "75 50 25\n")
+end)
+
+t.test("so have those that are written for other programs", function()
+  with_decimal_comma('json.save("a.json", { a = 0.5, b = { -1.5e-20, 0.1 + 0.2 } })')
+  t.equal(t.read("a.json"), '{\n  "a": 0.5,\n  "b": [-1.5e-20, 0.30000000000000004]\n}\n')
+  local film = 'render { width = 2, samples = 1, fps = 29.97, output = { "a.mp4", "a.gif", "a##.pfm" } }'
+  local stats = with_decimal_comma(film .. " print(0.5)", "--stats -")
+  assert(stats:find('^{"script_s": %d+%.%d+, "build_s": %d+%.%d+, "trace_s": %d+%.%d+, .*}\n0,5\n$'), stats)
+  t.equal(t.shell("ffprobe -v error -show_entries stream=r_frame_rate -of csv=p=0 a.mp4").out, "2997/100\n")
+  t.contains(t.read("a01.pfm"), "\n-1.0")
 end)
 
 t.test("a model may have decimal commas", function()
@@ -185,6 +226,7 @@ t.test("what was saved in place of a model is named", function()
     refused("a." .. extension, "\n\n<!doctype html>\n<html>", "it is a web page")
     refused("a." .. extension, "PK\3\4\20\0" .. ("x"):rep(99), "it is a ZIP archive")
   end
+  refused("a.3mf", "PK\3\4\20\0" .. ("x"):rep(99), "it is damaged")
   refused("a.blend", "BLENDER-v304", "export a GLB")
   refused("a.step", "ISO-10303-21;\nHEADER;\n", "a STEP file")
   refused("a.mtl", "newmtl m\n", "give the OBJ")

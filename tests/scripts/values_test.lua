@@ -90,4 +90,18 @@ t.test("paste cuts off what overhangs, and an image can be pasted on itself", fu
   t.equal(after_paste(4, -2147483647), "123456789")
 end)
 
+t.test("a table of named fields may follow the arguments in order", function()
+  t.write("a.ppm", "P2 1 1 255 51")
+  t.near(texture.image(t.folder .. "/a.ppm", { linear = true })(0.5, 0.5), 0.2)
+  t.equal(camera(vec3.one, { 0, 0, 0 }, { hfov = 20 }).hfov, 20)
+  local glow = material.principled({ 0, 0, 0 }, { emit = 0.25, ior = 1 })
+  local wall = mesh({ { -9, -9, -1 }, { 9, -9, -1 }, { 0, 9, -1 } }, { { 1, 2, 3 } }, { material = glow })
+  t.near(render(wall, camera {}, { width = 1, background = 0, output = false }):get(1, 1), 0.25)
+  local ball = sphere(vec3.zero, 1)
+  t.raises("'anisotropy' must be", volume, ball, 1, { anisotropy = 2 })
+  t.raises("'haze' must be", sky.daylight, vec3.up, { haze = 2 })
+  t.raises("'frames' must be", turntable, ball, { frames = 0 })
+  t.raises("'loop' must be", animate, 1, print, { loop = 0 })
+end)
+
 t.finish()
