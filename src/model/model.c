@@ -63,6 +63,7 @@ static bool take_mesh(Unpacking *unpacking, Bytes head, Bytes *parcel) {
 
 static bool take_part(Unpacking *unpacking, uint64_t kind, Bytes content, Bytes *parcel) {
     if (kind == RECORD_MESH) return take_mesh(unpacking, content, parcel);
+    if (kind == RECORD_NO_PROFILES) unpacking->ignores_profiles = true;
     if (kind == RECORD_LOOK) {
         ParcelLook look = {.look = (const Look *)content.at};
         if (content.size != sizeof(Look)) return bad_parcel(unpacking);

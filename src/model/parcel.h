@@ -18,6 +18,7 @@ typedef enum {
     RECORD_FOUND,       /* a path; text ends in a zero */
     RECORD_MISSED,      /* a path */
     RECORD_WARNING,     /* text */
+    RECORD_NO_PROFILES, /* empty: the ICC profiles of its images do not count */
     RECORD_IMAGE_PATH,  /* images and looks are numbered from 1 as they come */
     RECORD_IMAGE_BYTES, /* a PNG or the like */
     RECORD_LOOK,        /* a Look */

@@ -25,6 +25,7 @@ typedef struct {
     Transform upright;
     List images, looks, shapes; /* of ParcelImage, ParcelLook and RtShape * */
     size_t bytes;
+    bool ignores_profiles;
     bool lacks_memory; /* for a texture */
     RtError *error;
 } Unpacking;

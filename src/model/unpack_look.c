@@ -13,9 +13,9 @@ static RtTexture *image_numbered(Unpacking *unpacking, uint32_t number) {
     char name[32];
     snprintf(name, sizeof name, "embedded texture %u", number);
     image->is_tried = true;
-    /* glTF requires that ICC profiles be ignored. */
-    image->texture = image->path ? texture_of_file(image->path, NULL, false, &error)
-                                 : texture_of_file(name, &image->bytes, false, &error);
+    image->texture =
+        texture_of_file(image->path ? image->path : name, image->path ? NULL : &image->bytes,
+                        !unpacking->ignores_profiles, &error);
     if (image->texture)
         unpacking->bytes += rt_texture_bytes(image->texture);
     else if (is_out_of_memory(&error))

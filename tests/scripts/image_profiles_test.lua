@@ -116,10 +116,17 @@ t.test("amounts, normals, alpha and a linear view have the file's numbers", func
   t.near(seen(material.light(texture.image { with, linear = true })):get(1, 1), vec3(200, 120, 60) / 255, 1e-5)
 end)
 
-t.test("a model's textures ignore it", function()
+t.test("a model's textures heed it, except in a glTF", function()
   saved(pixel(ORANGE, P3.profile), "a.png")
   t.write("a.mtl", "newmtl m\nKd 0 0 0\nKs 0\nKe 1 1 1\nmap_Ke a.png\n")
   local card = models.load("a.obj", "mtllib a.mtl\nusemtl m\nv -9 -9 -1\nv 9 -9 -1\nv 0 9 -1\nvt 0 0\nf 1/1 2/1 3/1\n")
+  t.near(m.render { world = card, samples = 1 }:get(4, 4), loaded(pixel(ORANGE, P3.profile)), 0.01)
+  card = models.load("a.glb", models.glb {
+    POSITION = { { -9, -9, -1 }, { 9, -9, -1 }, { 0, 9, -1 } }, TEXCOORD_0 = { { 0, 0 }, { 0, 0 }, { 0, 0 } },
+    faces = { { 1, 2, 3 } }, images = { "a.png" },
+    material = { pbrMetallicRoughness = { baseColorFactor = { 0, 0, 0, 1 } }, emissiveFactor = { 1, 1, 1 },
+      emissiveTexture = { index = 0 } },
+  })
   t.near(m.render { world = card, samples = 1 }:get(4, 4), loaded(pixel(ORANGE)), 1e-4)
 end)
 

@@ -38,6 +38,8 @@ static void send_model(Reader *reader) {
         file = mender->mend(reader, file);
         name = must(reader, format_text(&reader->error, "model%s", mender->extension));
     }
+    /* As its specification requires. */
+    if (reader->format == FORMAT_GLTF) send_record(reader, RECORD_NO_PROFILES, NULL, 0);
     send_scene(reader, import_scene(reader, name, file));
     send_record(reader, RECORD_END, NULL, 0);
 }
