@@ -52,6 +52,8 @@ typedef struct {
 /* The run's ends of the pipes. */
 enum { CONTROLS_FD = 3, MESSAGES_FD };
 
+enum { MESSAGE_PIPE_BYTES = 1 << 20 };
+
 /* Any thread of the run may send. `picture` is NULL but for MESSAGE_PICTURE. */
 void message_send(const Message *message, RtImage *picture);
 void problem_send(MessageKind kind, const RtError *problem);

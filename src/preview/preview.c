@@ -24,6 +24,15 @@ static int catch_signals(void) {
     return signalfd(-1, &stops, SFD_CLOEXEC);
 }
 
+/* A run tells of a file before it writes it. Were that still unheard at the second look at the
+ * change, the script would set off its own reload. So this takes as much as the pipe can hold. */
+static void hear_all(Session *session, Run *run) {
+    for (size_t i = 0; run->id && i <= MESSAGE_PIPE_BYTES / sizeof(Message); i++) {
+        if (poll(&(struct pollfd){run->messages, POLLIN, 0}, 1, 0) <= 0) return;
+        session_hear(session, run);
+    }
+}
+
 /* False once there is a signal. */
 static bool take_turn(Session *session, Server *server, int signals) {
     enum { SIGNALS, NEWEST, OUTPUT, BEFORE, REQUESTS, SOURCES };
@@ -37,7 +46,7 @@ static bool take_turn(Session *session, Server *server, int signals) {
     poll(sources, SOURCES, server_is_busy(server) ? 0 : LOOK_MILLISECONDS);
     if (sources[OUTPUT].revents) session_read_output(session);
     if (sources[BEFORE].revents) session_hear(session, &session->before);
-    if (sources[NEWEST].revents) session_hear(session, &session->newest);
+    hear_all(session, &session->newest);
     session_look_around(session);
     server_run(server);
     return !sources[SIGNALS].revents;

@@ -53,7 +53,7 @@ bool run_start(Run *run, const Script *script, const RunOptions *options, const 
     fcntl(run->controls, F_SETFL, O_NONBLOCK);
     fcntl(run->messages, F_SETFL, O_NONBLOCK);
     fcntl(run->output, F_SETFL, O_NONBLOCK);
-    fcntl(run->messages, F_SETPIPE_SZ, 1 << 20);
+    fcntl(run->messages, F_SETPIPE_SZ, MESSAGE_PIPE_BYTES);
     return true;
 }
 

@@ -158,7 +158,8 @@ t.test("a script that fails between two frames loses no film and no frame", func
   local loop = SMALL .. "for i = 1, 4 do if i == 3 then %s end rt.render(frame()) end"
   for _, failure in ipairs { "error()", "os.exit(false)", "os.exit(2, true)" } do
     t.write("a.mp4", "earlier")
-    t.contains(lua(loop:format(failure)).err, "a.mp4 was not written, as the script failed: its frames stay in a.frames/")
+    local said = lua(loop:format(failure)).err
+    t.contains(said, "a.mp4 was not written, as the script failed: its frames stay in a.frames/")
     t.equal(t.read("a.mp4"), "earlier")
     t.write("scene.lua", loop:format(""))
     t.equal(#t.traced(t.succeeds("scene.lua --resume --stats -")), 2)

@@ -76,13 +76,12 @@ t.test("a model is watched with its materials and their textures", function()
   preview:fails("m.obj")
 end)
 
--- A thousand notes of files overfill the pipe to the server. So it has heard of the write before that happens.
 t.test("a script does not set off its own reload", function()
   t.write("count", "")
   t.write("a.lua", [[
-    local count, file = #io.open("count"):read("a"), io.open("count", "a")
-    for _ = 1, 1000 do io.open("a.lua"):close() end
-    file:write("x"):close()
+    local count = #io.open("count"):read("a")
+    for _ = 1, 200 do io.open("a.lua"):close() end -- so that the note of the write has a queue before it
+    io.open("count", "a"):write("x"):close()
     os.execute("echo 1 | tee removed >renamed")
     io.open("removed") io.open("renamed") os.remove("removed") os.rename("renamed", "moved")
   ]] .. plain("count"))
