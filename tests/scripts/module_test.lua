@@ -189,6 +189,24 @@ t.test("a script that ends well replaces a film and leaves nothing else", functi
   end
 end)
 
+t.test("stock Lua's status counts only where an error would show in it", function()
+  fake_ffmpeg(0)
+  t.write("scene.lua", SMALL .. "rt.render(frame()) assert(not os.getenv 'FAIL')")
+  for _, words in ipairs { "<scene.lua", "-W <scene.lua", "-i <typed", "-i -e x=1 <typed", "-i /dev/null <typed" } do
+    t.write("a.mp4", "earlier")
+    t.write("typed", "dofile 'scene.lua'\n")
+    local run = t.shell("FAIL=1 " .. LUA .. words)
+    t.equal(run.status, 0)
+    t.contains(run.err, "a.mp4 was not written, as rt.finish() was not called")
+    t.equal(t.read("a.mp4"), "earlier")
+  end
+  for _, words in ipairs { "- <scene.lua", "scene.lua -i", [[-e "dofile 'scene.lua'"]] } do
+    t.write("a.mp4", "earlier")
+    t.shell(LUA .. words)
+    t.equal(length("a.mp4"), 1)
+  end
+end)
+
 t.test("in another host, only 'finish' tells that the script has ended well", function()
   fake_ffmpeg(0)
   t.shell('ln -s "$(command -v lua5.4)" bin/game')

@@ -29,6 +29,26 @@ static const char *push_script_in_arg(lua_State *L) {
     return is_known ? lua_tostring(L, -1) : NULL;
 }
 
+/* Stock Lua's options lie below arg[0] if that is a script, and else above it. */
+static bool has_option(lua_State *L, const char *option) {
+    int top = lua_gettop(L), step = push_script_in_arg(L) ? -1 : 1;
+    bool is_found = false;
+    push_arg(L);
+    for (int i = step; !is_found && lua_rawgeti(L, -1, i) == LUA_TSTRING; i += step) {
+        is_found = strncmp(lua_tostring(L, -1), option, strlen(option)) == 0;
+        lua_pop(L, 1);
+    }
+    lua_settop(L, top);
+    return is_found;
+}
+
+/* Whether an error shows in the exit status. It does not at stock Lua's prompt, nor in code that
+ * stock Lua reads from standard input for want of a script. */
+static bool status_tells_failure(lua_State *L) {
+    return is_stock_lua(L) && !has_option(L, "-i") &&
+           (has_option(L, "-e") || push_script_in_arg(L));
+}
+
 static const char *outermost_file(lua_State *L) {
     const char *file = NULL;
     lua_Debug caller;
@@ -43,7 +63,7 @@ static HostedRun *run_for_script(lua_State *L) {
     if (script && strcmp(script, "-") == 0) script = NULL;
     files_lie_beside(L, script);
     RtError error;
-    HostedRun *run = hosted_run_new(name_of_script(script), is_stock_lua(L), &error);
+    HostedRun *run = hosted_run_new(name_of_script(script), status_tells_failure(L), &error);
     if (!run) raise_error(L, "rtlua", "%s", error.message);
     return run;
 }
