@@ -4,6 +4,7 @@
 #include "cli/signals.h"
 #include "frames/stdout.h"
 #include "preview/preview.h"
+#include <fcntl.h>
 #include <signal.h>
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
@@ -41,7 +42,16 @@ static int run_script(Command *command) {
     return status;
 }
 
+/* Or the next file to be opened would take a closed stream's number, and get its text. Each is
+ * opened the wrong way round, so that using it still fails. */
+static void fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv) {
+    fill_closed_streams();
     signal(SIGCHLD, SIG_DFL); /* if it came ignored, no child's failure could be seen */
     Command command;
     RtError error;

@@ -113,4 +113,17 @@ t.test("modules and files are found in the working directory, then beside the sc
   t.equal(t.succeeds("'a;b?/s.lua'").out, "here\t2\there\ttext\n")
 end)
 
+t.test("nothing that is meant for a closed stream gets into a file", function()
+  t.write("s.lua", [[
+    local file <close> = io.open("list.txt", "w")
+    print "printed"
+    render { width = 4, samples = 1 }
+    file:write "mine"]])
+  for _, closed in ipairs { ">&-", "2>&-", "<&- >&- 2>&-" } do
+    t.equal(t.shell('"$RTLUA" s.lua ' .. closed).status, 0)
+    t.equal(t.read("list.txt"), "mine")
+  end
+  t.fails("s.lua -o - >&-", "cannot write to standard output")
+end)
+
 t.finish()
