@@ -45,8 +45,9 @@ static int spawn_built_in(const Launch *launch, pid_t *id) {
     const EmbeddedFile *program = launch->built_in;
     int file = executable_file(program->name);
     if (file < 0) return errno;
+    /* The limit on a file's size cuts a write short, and would end the host at a second one. */
     ssize_t written = write(file, program->bytes, program->size);
-    int problem = written < 0 ? errno : (size_t)written < program->size ? ENOSPC : 0;
+    int problem = written < 0 ? errno : (size_t)written < program->size ? EFBIG : 0;
     if (!problem) problem = spawn(launch, file, id);
     close(file);
     return problem;

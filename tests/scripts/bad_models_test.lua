@@ -90,4 +90,9 @@ t.test("a NUL in the text of an STL is damage, unless it pads the end", function
   t.equal(select(2, model(t.folder .. "/a.stl"):bounds()), select(2, model(t.folder .. "/b.stl"):bounds()))
 end)
 
+t.test("a limit on the size of files is not taken for a full disk", function()
+  t.write("a.obj", files.obj())
+  t.contains(t.shell([[ulimit -f 8; "$RTLUA" -e 'model("a.obj")']]).err, "File too large")
+end)
+
 t.finish()
