@@ -1,6 +1,6 @@
 /* Starting another program, and learning how it ended.
  *
- * The core never works in a forked copy of itself. Such a copy has one thread, so a lock that
+ * The library never works in a forked copy of itself. Such a copy has one thread, so a lock that
  * another thread held at that moment, in the allocator or the loader, would stay locked for ever.
  */
 #pragma once
@@ -13,7 +13,7 @@ typedef struct {
     const char *const *words;     /* ending in NULL; the first is looked for on the PATH */
     const EmbeddedFile *built_in; /* or NULL; an executable to run in place of that */
     int channel;                  /* becomes its standard input, which it may write to as well */
-    int log; /* becomes its standard output and error: no lower than the latter */
+    int log;                      /* a memory_file, which becomes its standard output and error */
 } Launch;
 
 /* There is no shell. On success, the child must be waited for. */

@@ -58,15 +58,25 @@ static bool find_library(char path[PATH_MAX], RtError *error) {
     return true;
 }
 
+/* What the library prints is not the host's to show. */
+static bool start_server(const char *library, int threads, int socket, pid_t *server,
+                         RtError *error) {
+    char count[16];
+    snprintf(count, sizeof count, "%d", threads);
+    const char *words[] = {DENOISER->name, library, count, NULL};
+    int log = memory_file("log");
+    if (log < 0) return FAIL(error, "%s", strerror(errno));
+    bool started = child_start(&(Launch){words, DENOISER, socket, log}, server, error);
+    close(log);
+    return started;
+}
+
 static bool spawn(Client *client, const char *library, int threads, RtError *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return FAIL(error, "%s", strerror(errno));
-    char count[16];
-    snprintf(count, sizeof count, "%d", threads);
-    const char *words[] = {DENOISER->name, library, count, NULL};
     pid_t server = 0;
-    bool started = child_start(&(Launch){words, DENOISER, ends[1], STDERR_FILENO}, &server, error);
+    bool started = start_server(library, threads, ends[1], &server, error);
     close(ends[1]);
     if (!started) {
         close(ends[0]);

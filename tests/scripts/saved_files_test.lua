@@ -171,8 +171,10 @@ local function with_decimal_comma(code, options)
     .. "LC_COLLATE\norder_start forward\n<U0062>\n<U0061>\nUNDEFINED\norder_end\nEND LC_COLLATE\n")
   t.write("s.lua", [[assert(os.setlocale("comma", "numeric") and tostring(0.5) == "0,5")
     assert(os.setlocale("comma", "collate") and "b" < "a") ]] .. code)
+  -- Under LOCPATH the C library loses a block when p11-kit, which the preview's server links, starts.
+  t.write("known", "leak:argz_add_sep\n")
   local run = t.shell([[localedef --quiet -c -f ./characters -i ./numbers ./comma
-    LOCPATH="$PWD" "$RTLUA" -q s.lua ]] .. (options or ""))
+    LSAN_OPTIONS=suppressions=known:print_suppressions=0 LOCPATH="$PWD" "$RTLUA" -q s.lua ]] .. (options or ""))
   assert(run.status == 0, run.err)
   return run.out
 end
