@@ -35,6 +35,7 @@ static bool add_material(Builder *builder, const RtMaterial *material, Ref *ref)
     if (!*known) {
         List *materials = &builder->model->materials;
         if (has_alpha(&material->flat)) builder->model->needs.kinds |= SOME_ALPHA;
+        if (is_pane(&material->flat)) builder->model->needs.kinds |= SOME_PANE;
         builder->model->needs.shines |= material->kind >= MATERIAL_GLOWING;
         *known =
             material_ref(material->kind, material_has_maps(material), (uint32_t)materials->count);

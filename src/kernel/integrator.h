@@ -14,6 +14,7 @@
 #include "kernel/batch.h"
 #include "kernel/catcher/catcher.h"
 #include "kernel/lights/direct.h"
+#include "kernel/lights/panes.h"
 #include "kernel/lights/shadows.h"
 #include "kernel/lights/sky.h"
 
@@ -30,7 +31,7 @@ APART void draw_for_sheets(PathQueue *queue, uint32_t depth) {
 
 INLINE void find_next_hits(const FlatWorld *world, const Batch *batch, uint32_t depth,
                            Workspace *space) {
-    if (has_sheets(world)) draw_for_sheets(&space->paths, depth);
+    if (has_alphas(world)) draw_for_sheets(&space->paths, depth);
     find_hits(world, flock_of(space), &space->paths.rays, depth == 0 ? batch->samples : 0,
               SHEETS_BY_CHANCE);
 }
@@ -133,6 +134,7 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
         find_next_hits(world, batch, depth, space);
         if (world->fog) stop_in_fog(world, depth, space);
         if (world->catches) traced += pass_catchers(world, &view->sky, depth, space);
+        if (has_panes(world) && space->paths.aims) join_rays_at_panes(space);
         if (depth == 0 && view->transparent) note_coverage(space);
         end_missed_paths(world, depth == 0 ? &view->backdrop : &view->sky, space);
         scatter_paths(world, &view->sky, depth, depth + 1 == view->max_depth, space);

@@ -22,7 +22,7 @@ typedef struct {
     Sampler sampler;
 
     /* Of the last bounce, to weigh a light that the ray meets against that light's own samples. */
-    Floats density; /* 0 if no light was sampled there */
+    Floats density; /* 0 if no light was sampled there; see also panes.h */
     Vecs normal;
 } Paths;
 

@@ -11,6 +11,11 @@ typedef struct {
     PathWords slot, light;
 } ShadowQueue;
 
+/* Where a path's ray ends, and what the path knew of the bounce that it began at; see panes.h. */
+typedef struct {
+    float distance, density, normal[3];
+} Leg;
+
 /* It starts as zeros, and a Flock follows it. Both shadow queues are empty until paths scatter,
  * so the stages before that borrow them. */
 typedef struct {
@@ -18,6 +23,7 @@ typedef struct {
     ShadowQueue shadows, skyward;  /* toward the lights, and toward the sky */
     PathFloats reaches;            /* of the shadow rays, while they are a catcher's probes */
     Float4 light[MAX_BATCH_PATHS]; /* a slot for each path */
+    Leg legs[MAX_BATCH_PATHS];     /* by slot; only in a world with panes */
 } Workspace;
 
 static inline size_t workspace_size(const FlatWorld *world) {

@@ -81,7 +81,7 @@ INLINE void drop_clear_probes(const FlatWorld *world, Workspace *space) {
 /* As paths find theirs, but the rays pass surfaces with an alpha by a hash of where they are. */
 APART void find_onward_hits(const FlatWorld *world, Workspace *space, RayQueue *rays) {
     const Decks *decks = space->paths.decks;
-    for (uint32_t at = 0; has_sheets(world) && at < rays->count; at += LANES) {
+    for (uint32_t at = 0; has_alphas(world) && at < rays->count; at += LANES) {
         Words place = mix((Words)sum_of(load3(rays->origin, at)) + decks->first_sample);
         Words draw = mix(place + (lane_numbers() + at) + decks->seed);
         store(&rays->stamina[at], uniform_of(draw));

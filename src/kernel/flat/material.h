@@ -55,10 +55,13 @@ typedef enum {
     FIELD_COUNT
 } PrincipledField;
 
-/* Among a world's bits for its kinds of shape: some material has an alpha. */
-enum { SOME_ALPHA = 1 << 16 };
+/* Among a world's bits for its kinds of shape: some material has an alpha, or is a pane. */
+enum { SOME_ALPHA = 1 << 16, SOME_PANE = 1 << 17 };
 
 #define MOST_IOR 4.0F
+
+/* Below this a highlight is under a twentieth of a degree wide, and the surface counts as sharp. */
+#define LEAST_ROUGHNESS 0.02F
 
 typedef struct {
     float amounts[FIELD_EMIT];
@@ -78,4 +81,17 @@ typedef struct {
 static inline bool has_alpha(const FlatMaterial *material) {
     const FlatPrincipled *more = material->principled;
     return more && (more->maps[FIELD_ALPHA] || more->amounts[FIELD_ALPHA] < 1);
+}
+
+/* Whether any of it may be thin, sharp glass, which light goes straight through. */
+static inline bool is_pane(const FlatMaterial *material) {
+    const FlatPrincipled *more = material->principled;
+    return more && more->thin > 0 &&
+           (more->maps[FIELD_TRANSMISSION] || more->amounts[FIELD_TRANSMISSION] > 0) &&
+           (more->maps[FIELD_ROUGHNESS] || more->amounts[FIELD_ROUGHNESS] < LEAST_ROUGHNESS);
+}
+
+/* `sorts` may have SOME_ALPHA and SOME_PANE. */
+static inline bool is_among(const FlatMaterial *material, uint32_t sorts) {
+    return (sorts & SOME_ALPHA && has_alpha(material)) || (sorts & SOME_PANE && is_pane(material));
 }

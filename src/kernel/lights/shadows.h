@@ -29,11 +29,13 @@ APART void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
     queue->rays.count = kept;
 }
 
-/* Gives a shape to each ray that is blocked, and dims those that pass surfaces with an alpha. */
+/* Gives a shape to each ray that is blocked, and dims those that pass sheets. */
 INLINE void block_shadows(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
     find_blockers(world, flock, &queue->rays);
-    for (uint32_t at = 0; has_sheets(world) && at < queue->rays.count; at += LANES)
+    for (uint32_t at = 0; has_sheets(world) && at < queue->rays.count; at += LANES) {
         scale_gain(queue, at, grey(load(&queue->rays.stamina[at])));
+        if (has_panes(world)) scale_gain(queue, at, load3(flock->passers.tint, at));
+    }
 }
 
 APART void dim_by_fog(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
@@ -60,7 +62,7 @@ APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
     find_targets(world, flock_of(space), rays);
     for (uint32_t at = 0; at < rays->count; at++)
         if (!world->lights.lights[queue->light[at]].varies) rays->shape[at] = NO_SHAPE;
-    if (has_sheets(world)) dim_by_own_alpha(world, registers_of(space), queue);
+    if (has_alphas(world)) dim_by_own_alpha(world, registers_of(space), queue);
     Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         Words light = (Words)lanes_in_use(at, rays->count) & load_words(&queue->light[at]);

@@ -9,9 +9,6 @@
 
 #define COAT_IOR 1.5F
 
-/* Below this a highlight is under a twentieth of a degree wide, and the surface counts as sharp. */
-#define LEAST_ROUGHNESS 0.02F
-
 /* Faint reflections are drawn more often than their share: they often show the brightest things. */
 #define GLOSS_FAVOR 3.0F
 

@@ -15,8 +15,19 @@ typedef struct {
 
 typedef struct {
     Vecs direction, weight;
-    Floats pdf; /* 0 for a sharp layer's direction */
+    Floats pdf; /* 0 for a sharp layer's direction, or THROUGH_PANE */
 } Draw;
+
+/* In place of a density, for a direction that goes straight on through thin, sharp glass. */
+#define THROUGH_PANE (-1.0F)
+
+/* The share of the light that does so. */
+INLINE Vecs straight_through(const Layers *layers) {
+    const Facets *base = &layers->base;
+    Floats facing = clamp(dot(base->normal, base->view), splat(0), splat(1));
+    return choose3(layers->thin & (base->width == 0), split_at_facet(layers, facing).refracted,
+                   grey(splat(0)));
+}
 
 /* A layer's `density` is that of its own draws, of which it makes `chance` of all. */
 INLINE void add_response(Response *sum, Mask chosen, Vecs weight, Floats density, Floats chance) {
@@ -123,8 +134,10 @@ APART void principled_sample(const Layers *layers, const Surface *surface, Squar
         Floats turn = layers->base_chance * choose(through, split.refracts, 1 - split.refracts);
         value = choose3(sharp, choose3(coat, grey(of_coat), of_base), value);
         chance = choose(sharp, choose(coat, layers->top_chance, turn), chance);
+        response.pdf =
+            choose(sharp, zero_unless(through & layers->thin, splat(THROUGH_PANE)), response.pdf);
     }
     draw->direction = direction;
     draw->weight = choose3(escapes & (chance > 0), scale(value, 1 / chance), grey(splat(0)));
-    draw->pdf = zero_unless(~sharp, response.pdf);
+    draw->pdf = response.pdf;
 }

@@ -1,6 +1,8 @@
 /* Surfaces that have an alpha, called sheets here. The search knows nothing of them: a ray that
  * hits one and passes it starts again behind it, in a queue of its own. The first ray then gets the
- * hit at which that ends, with the whole distance, so no later stage can tell. */
+ * hit at which that ends, with the whole distance, so no later stage can tell.
+ *
+ * To a shadow ray, a pane of thin, sharp glass is a sheet too. Paths bounce at one; see panes.h. */
 #pragma once
 
 #include "kernel/shading/shading.h"
@@ -28,14 +30,19 @@ INLINE const FlatMaterial *material_of_hit(const FlatWorld *world, const RayQueu
     return material_at(model, skin->material);
 }
 
-INLINE bool hits_sheet(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
-    return queue->shape[at] != NO_SHAPE && has_alpha(material_of_hit(world, queue, at));
+/* What counts as a sheet under a rule. */
+INLINE uint32_t sorts_of_sheet(const FlatWorld *world, SheetRule rule) {
+    return SOME_ALPHA | (rule >= SHEETS_DIM ? world->kinds & SOME_PANE : 0);
+}
+
+INLINE bool hits_sheet(const FlatWorld *world, const RayQueue *queue, uint32_t at, uint32_t sorts) {
+    return queue->shape[at] != NO_SHAPE && is_among(material_of_hit(world, queue, at), sorts);
 }
 
 INLINE Floats plain_alphas(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
     Floats alphas = splat(1);
     for (uint32_t lane = 0; lane < LANES && at + lane < queue->count; lane++)
-        if (hits_sheet(world, queue, at + lane))
+        if (hits_sheet(world, queue, at + lane, SOME_ALPHA))
             alphas[lane] =
                 material_of_hit(world, queue, at + lane)->principled->amounts[FIELD_ALPHA];
     return alphas;
@@ -58,10 +65,34 @@ APART void find_alphas(const FlatWorld *world, const RayQueue *queue, uint32_t f
         alphas[v] = clamp(sum_of(values[v]) / 3, splat(0), splat(1));
 }
 
-static void take_up_sheet_hits(const FlatWorld *world, Passers *passers, const RayQueue *queue) {
-    uint32_t count = 0;
+/* For the block of shadow rays from `first` on. What a pane lets through is split in two: its
+ * largest share lowers the alpha, and its hue goes to the source's tint. */
+APART void look_through_panes(const FlatWorld *world, Flock *flock, uint32_t first,
+                              Floats alphas[TAPE_VECTORS]) {
+    Passers *passers = &flock->passers;
+    Shading hits[TAPE_VECTORS];
+    shade_block(world, &passers->rays, first, &flock->registers, hits);
+    for (uint32_t v = 0, at = first; v < TAPE_VECTORS && at < passers->rays.count;
+         v++, at += LANES) {
+        Vecs through =
+            add_scaled(grey(1 - alphas[v]), alphas[v], straight_through(&hits[v].layers));
+        Floats most = largest(through);
+        alphas[v] = 1 - most;
+        uint32_t bits = bits_of(lanes_in_use(at, passers->rays.count) & (most > 0));
+        for (; bits; bits &= bits - 1) {
+            uint32_t lane = (uint32_t)__builtin_ctz(bits);
+            for (size_t i = 0; i < 3; i++)
+                passers->tint[i][passers->source[at + lane]] *=
+                    component(through, i)[lane] / most[lane];
+        }
+    }
+}
+
+static void take_up_sheet_hits(const FlatWorld *world, Passers *passers, const RayQueue *queue,
+                               SheetRule rule) {
+    uint32_t count = 0, sorts = sorts_of_sheet(world, rule);
     for (uint32_t at = 0; at < queue->count; at++) {
-        if (!hits_sheet(world, queue, at)) continue;
+        if (!hits_sheet(world, queue, at, sorts)) continue;
         copy_ray(world, &passers->rays, count, queue, at);
         passers->source[count] = at;
         passers->travelled[count] = 0;
@@ -80,7 +111,8 @@ static void find_backstops(const FlatWorld *world, Passers *passers, RayQueue *q
         Words source = (Words)live & load_words(&passers->source[at]);
         Floats reach = rule == SHEETS_DIM ? (Floats)gather_words(passers->first_reach, source)
                                           : splat(INFINITY);
-        Hits hits = hit_loose_shapes(world->top, load_rays(&passers->rays, at), reach, true);
+        Hits hits = hit_loose_shapes(world->top, load_rays(&passers->rays, at), reach,
+                                     sorts_of_sheet(world, rule));
         store(&passers->reach[at], hits.distance);
         for (int lane = 0; lane < LANES && live[lane]; lane++) {
             queue->distance[source[lane]] = hits.distance[lane];
@@ -131,6 +163,8 @@ static void judge_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, 
     uint32_t count = passers->rays.count, kept = 0;
     for (uint32_t at = 0, v = 0; at < count; at += LANES, v = (v + 1) % TAPE_VECTORS) {
         if (v == 0) find_alphas(world, &passers->rays, at, &flock->registers, hits, alphas);
+        if (v == 0 && rule == SHEETS_DIM && has_panes(world))
+            look_through_panes(world, flock, at, alphas);
         uint32_t bits = 0;
         for (uint32_t lane = 0; lane < LANES && at + lane < count; lane++) {
             if (passes_sheet(passers, at + lane, alphas[v][lane], rule,
@@ -146,13 +180,14 @@ static void judge_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, 
 }
 
 /* Finds the passers' next hits, and keeps those that are at a sheet, unless it is the `last`. */
-static void find_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, bool last) {
+static void find_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, SheetRule rule,
+                        bool last) {
     Passers *passers = &flock->passers;
     RayQueue *rays = &passers->rays;
     search_world(world, flock, rays, (Search){.bounded = true});
-    uint32_t kept = 0;
+    uint32_t kept = 0, sorts = sorts_of_sheet(world, rule);
     for (uint32_t at = 0; at < rays->count; at++) {
-        if (last || !hits_sheet(world, rays, at)) {
+        if (last || !hits_sheet(world, rays, at, sorts)) {
             if (rays->shape[at] != NO_SHAPE) stop_at_hit(world, passers, at, queue);
             continue;
         }
@@ -169,14 +204,14 @@ static void find_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, b
  * first. */
 APART void pass_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, SheetRule rule) {
     Passers *passers = &flock->passers;
-    take_up_sheet_hits(world, passers, queue);
+    take_up_sheet_hits(world, passers, queue, rule);
     find_backstops(world, passers, queue, rule);
     if (rule == SHEETS_DIM) {
         memcpy(passers->rays.distance, passers->reach, passers->rays.count * sizeof(float));
-        find_sheets(world, flock, queue, false);
+        find_sheets(world, flock, queue, rule, false);
     }
     for (int passed = 1; passers->rays.count > 0; passed++) {
         judge_sheets(world, flock, queue, rule);
-        find_sheets(world, flock, queue, passed == MAX_SHEETS);
+        find_sheets(world, flock, queue, rule, passed == MAX_SHEETS);
     }
 }

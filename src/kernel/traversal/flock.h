@@ -72,6 +72,7 @@ typedef struct {
     PathFloats reach;      /* how much farther it may go */
     PathFloats clarity;    /* the share of light that has got through so far */
     PathWords first_reach; /* the bits of each source's distance before the search */
+    PathFloats tint[3];    /* for each source, from the panes that it has passed */
 } Passers;
 
 typedef struct {

@@ -62,12 +62,13 @@ INLINE Hits hit_loose(const FlatModel *model, const Loose *loose, Rays rays) {
     return loose->is_round ? hit_loose_ball(record, rays) : hit_loose_solid(record, rays);
 }
 
-INLINE Hits hit_loose_shapes(const FlatModel *model, Rays rays, Floats reach, bool only_opaque) {
+/* `ignored` may have SOME_ALPHA and SOME_PANE. */
+INLINE Hits hit_loose_shapes(const FlatModel *model, Rays rays, Floats reach, uint32_t ignored) {
     Hits nearest = {reach, splat_word(NO_SHAPE)};
     for (const Loose *loose = model->loose; loose < model->loose + model->loose_count; loose++) {
         if (ref_kind(loose->shape) == KIND_SDF) continue; /* see march_loose_sdfs */
         const Skin *skin = shape_record(model, loose->shape);
-        if (only_opaque && has_alpha(material_at(model, skin->material))) continue;
+        if (is_among(material_at(model, skin->material), ignored)) continue;
         Hits hits = hit_loose(model, loose, rays);
         hits.distance *= loose->lead;
         Mask nearer = (hits.distance > 0) & (hits.distance < nearest.distance);

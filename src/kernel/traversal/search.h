@@ -9,15 +9,17 @@ INLINE void find_hits(const FlatWorld *world, Flock *flock, RayQueue *queue, uin
                       SheetRule rule) {
     /* A beam must fill whole vectors of any width, so it may have to take in several pixels. */
     search_world(world, flock, queue, (Search){.beam_size = samples % 16 == 0 ? samples : 32});
-    if (has_sheets(world)) pass_sheets(world, flock, queue, rule);
+    if (has_alphas(world)) pass_sheets(world, flock, queue, rule);
 }
 
 /* Gives each ray a shape, if one that stops all light lies within its distance. In a world with
- * sheets, its stamina becomes the share of light that those let through. */
+ * sheets, its stamina becomes the share of light that those let through, and in one with panes, it
+ * gets a tint in `flock->passers`. */
 INLINE void find_blockers(const FlatWorld *world, Flock *flock, RayQueue *queue) {
     for (uint32_t at = 0; has_sheets(world) && at < queue->count; at += LANES) {
         store(&flock->passers.first_reach[at], load(&queue->distance[at]));
         store(&queue->stamina[at], splat(1));
+        if (has_panes(world)) store_packed3(flock->passers.tint, at, grey(splat(1)), ALL_LANES);
     }
     search_world(world, flock, queue, (Search){.any_hit = true});
     if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_DIM);

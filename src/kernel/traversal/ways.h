@@ -14,7 +14,7 @@ typedef struct {
 INLINE void try_loose_shapes(const FlatWorld *world, RayQueue *queue, bool endless) {
     for (uint32_t at = 0; at < queue->count; at += LANES) {
         Floats reach = endless ? splat(INFINITY) : load(&queue->distance[at]);
-        Hits hits = hit_loose_shapes(world->top, load_rays(queue, at), reach, false);
+        Hits hits = hit_loose_shapes(world->top, load_rays(queue, at), reach, 0);
         store(&queue->distance[at], hits.distance);
         store_words(&queue->shape[at], hits.shape);
         for (uint32_t level = 0; level < world->levels; level++)
