@@ -75,6 +75,11 @@ typedef enum {
     RT_OP_VORONOI, /* the distance to the nearest site; each unit cube has one */
     RT_OP_CRACKS,  /* how much farther the second nearest is */
     RT_OP_PATCHES, /* a random number from 0 to 1 for the nearest */
+
+    /* Of a and b, cut to integers of 32 bits. NaN and what does not fit count as -2^31. */
+    RT_OP_BIT_AND,
+    RT_OP_BIT_OR,
+    RT_OP_BIT_XOR,
     RT_OPERATIONS
 } RtOperation;
 

@@ -59,6 +59,14 @@ t.test("the tracer shows what the function gives in a script", function()
     end,
     hash = function(p) return (math.floor(p.x) * 73856093 + math.floor(p.y) * 19349663) % 1000 / 1000 end,
     congruence = function(p) return ((math.floor(p.x) * 73 + math.ceil(p.y)) * 1103515245 + 12345 & 0xFFFF) / 65536 end,
+    bits = function(p)
+      local x, y = math.floor(p.x * 37), math.floor(p.y * 37)
+      return vec3((x ~ y) & 255, (x | y) % 100, (~x & y & 0x6C) + (x & 4.0))
+    end,
+    sprite = function(p)
+      local row, column = ({ 0x3C, 0x42, 0xA5, 0x99 })[math.floor(p.y) % 4 + 1], math.floor(p.x) % 8
+      return vec3(row >> column & 1, row & 1 << column, row << column - 4)
+    end,
     digits = function(p) return math.log(2 ^ (p.x // 1 + 12), 2) // 1 + math.log(10 ^ (p.y // 1 % 5), 10) // 1 end,
     stops = function(_, _, u)
       for i, band in ipairs(bands) do
@@ -170,7 +178,8 @@ t.test("what cannot be compiled is an error at its line, which says what to writ
     ["if p.x > 0 then return colr(1) end return 1"] = "there is no 'colr'",
     ["return p.w"] = "unknown field 'w'",
     ["return list[p.x]"] = "put math.floor around it",
-    ["return math.floor(p.x) ~ 5"] = "write % and //",
+    ["return p.x ~ 5"] = "'~' needs whole numbers",
+    ["return math.floor(p.x) * 73856093 ~ math.floor(p.y)"] = "too large for '~'",
     ["return math.floor(p.x) * 1103515245 % 2147483647"] = "too large for the tracer's floats",
     ["return noise.perlin(p.x, p.y, p.z)"] = "'perlin' needs a vec3, not a number",
     ["return sphere(p, 1)"] = "call it before the function",

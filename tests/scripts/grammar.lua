@@ -79,7 +79,8 @@ RULES.whole = {
   "(<test> and <whole> or <whole>)", "WHOLES[<whole> % 5 + 1]",
   "count(<number>, nil)", "(<small> << 1 | 1)", '(#("ab" .. 1))',
   "count(some(<number>))", "(#{ some(<number>) })", "(math.tointeger(<finite>) or 2)",
-  "(<whole> & 7)", "(<whole> << <small>)",
+  "(<whole> & 7)", "(<whole> << <small>)", "(<whole> & 22)", "(~ (<whole> % 99))",
+  "(<whole> % 300 ~ <whole> % -300)", "(<whole> % 99 | <whole> % 99)", "(<whole> % 300 >> <whole> % 5)",
 }
 
 RULES.vector = {

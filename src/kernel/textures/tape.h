@@ -90,6 +90,9 @@ APART void take_long_step(const Machine *machine, const TapeStep *step, uint32_t
     case RT_OP_MODULO: GIVE(modulo(a, b)); break;
     case RT_OP_REMAINDER: GIVE(remainder_of(a, b)); break;
     case RT_OP_POWER: GIVE(power(a, b)); break;
+    case RT_OP_BIT_AND: GIVE(to_floats(to_words(a) & to_words(b))); break;
+    case RT_OP_BIT_OR: GIVE(to_floats(to_words(a) | to_words(b))); break;
+    case RT_OP_BIT_XOR: GIVE(to_floats(to_words(a) ^ to_words(b))); break;
     case RT_OP_PERLIN: GIVE(perlin((Vecs){a, b, c})); break;
     case RT_OP_HASH: GIVE(cell_noise((Vecs){a, b, c})); break;
     case STEP_LOOKUP: GIVE(table_entry(tape->numbers + step->which, step->count, a)); break;

@@ -6,11 +6,11 @@ static const struct {
     const char *sign, *event;
     RtOperation operation;
 } OPERATORS[] = {
-    {"+", "__add", RT_OP_ADD},      {"-", "__sub", RT_OP_SUBTRACT}, {"*", "__mul", RT_OP_MULTIPLY},
-    {"%", "__mod", RT_OP_MODULO},   {"^", "__pow", RT_OP_POWER},    {"/", "__div", RT_OP_DIVIDE},
-    {"//", "__idiv", RT_OP_DIVIDE}, {"&", "__band", RT_OPERATIONS}, {"|", "__bor", RT_OPERATIONS},
-    {"~", "__bxor", RT_OPERATIONS}, {"<<", "__shl", RT_OPERATIONS}, {">>", "__shr", RT_OPERATIONS},
-    {"-", "__unm", RT_OP_NEGATE},   {"~", "__bnot", RT_OPERATIONS},
+    {"+", "__add", RT_OP_ADD},      {"-", "__sub", RT_OP_SUBTRACT},  {"*", "__mul", RT_OP_MULTIPLY},
+    {"%", "__mod", RT_OP_MODULO},   {"^", "__pow", RT_OP_POWER},     {"/", "__div", RT_OP_DIVIDE},
+    {"//", "__idiv", RT_OP_DIVIDE}, {"&", "__band", RT_OP_BIT_AND},  {"|", "__bor", RT_OP_BIT_OR},
+    {"~", "__bxor", RT_OP_BIT_XOR}, {"<<", "__shl", RT_OP_MULTIPLY}, {">>", "__shr", RT_OP_DIVIDE},
+    {"-", "__unm", RT_OP_NEGATE},   {"~", "__bnot", RT_OP_BIT_XOR},
 };
 
 static int real_arithmetic(lua_State *L) {
@@ -51,27 +51,6 @@ bool to_vector(Compiler *c, const Memory *memory, Value value, RtTerm terms[3]) 
     return true;
 }
 
-/* The bit operators that are arithmetic in disguise: a mask of low bits, and shifts. */
-static int as_arithmetic(Compiler *c, int operation, Value *a, Value *b) {
-    if (operation == LUA_OPBAND && is_known_number(*a)) {
-        Value mask = *a;
-        *a = *b;
-        *b = mask;
-    }
-    bool is_mask = operation == LUA_OPBAND && b->integer < LUA_MAXINTEGER &&
-                   (b->integer & (b->integer + 1)) == 0,
-         is_shift = (operation == LUA_OPSHL || operation == LUA_OPSHR) && b->integer < 53;
-    if (b->kind != IS_INTEGER || b->integer < 0 || !(is_mask || is_shift) ||
-        !rt_term_is_whole(c->graph, term_of(c, *a)))
-        refuse(c,
-               "'%s' cannot be used like this on a number that varies: write %% and // for its "
-               "digits, and noise.hash(p) for a random number",
-               OPERATORS[operation].sign);
-    a->is_integer = true;
-    b->integer = is_mask ? b->integer + 1 : (lua_Integer)1 << b->integer;
-    return is_mask ? LUA_OPMOD : operation == LUA_OPSHL ? LUA_OPMUL : LUA_OPIDIV;
-}
-
 /* In floats, a hash of large integers would come out the same in most cells. */
 static Value large_remainder(Compiler *c, Value a, Value b) {
     double modulus = is_known_number(b) ? known_number(b) : 0;
@@ -85,8 +64,6 @@ static Value large_remainder(Compiler *c, Value a, Value b) {
 }
 
 static Value of_numbers(Compiler *c, int operation, Value a, Value b) {
-    if (OPERATORS[operation].operation == RT_OPERATIONS)
-        operation = as_arithmetic(c, operation, &a, &b);
     if (operation == LUA_OPMOD && a.is_integer && rt_term_is_whole(c->graph, term_of(c, b)) &&
         rt_term_outgrows_floats(c->graph, a.terms[0]))
         return large_remainder(c, a, b);
@@ -97,6 +74,49 @@ static Value of_numbers(Compiler *c, int operation, Value a, Value b) {
     RtTerm term = rt_apply(c->graph, kind, first, second, 0);
     if (operation == LUA_OPIDIV) term = rt_apply(c->graph, RT_OP_FLOOR, term, 0, 0);
     return number_value(c, term, whole);
+}
+
+static Value as_bits(Compiler *c, int operation, Value operand) {
+    if (!rt_term_is_whole(c->graph, term_of(c, operand)))
+        refuse(c, "'%s' needs whole numbers: put math.floor around them",
+               OPERATORS[operation].sign);
+    lua_Integer known = 0;
+    if (operand.kind == IS_FLOAT && lua_numbertointeger(operand.number, &known))
+        return integer_value(known);
+    return is_known_number(operand) ? operand : number_value(c, term_of(c, operand), true);
+}
+
+static bool is_low_mask(Value v) {
+    return v.kind == IS_INTEGER && v.integer >= 0 && v.integer < LUA_MAXINTEGER &&
+           (v.integer & (v.integer + 1)) == 0;
+}
+
+static Value shifted(Compiler *c, int operation, Value a, Value count) {
+    bool is_left = operation == LUA_OPSHL;
+    if (count.kind == IS_INTEGER && count.integer >= 0 && count.integer < 53)
+        return of_numbers(c, is_left ? LUA_OPMUL : LUA_OPIDIV, a,
+                          integer_value((lua_Integer)1 << count.integer));
+    RtTerm power = rt_apply(c->graph, RT_OP_POWER, rt_constant(c->graph, 2), term_of(c, count), 0);
+    RtTerm moved = rt_apply(c->graph, OPERATORS[operation].operation, term_of(c, a), power, 0);
+    return number_value(c, rt_apply(c->graph, RT_OP_FLOOR, moved, 0, 0), true);
+}
+
+/* A mask of low bits becomes a remainder, which is exact for large products too. */
+static Value of_bits(Compiler *c, int operation, Value a, Value b) {
+    a = as_bits(c, operation, a);
+    b = operation == LUA_OPBNOT ? integer_value(-1) : as_bits(c, operation, b);
+    if (operation == LUA_OPSHL || operation == LUA_OPSHR) return shifted(c, operation, a, b);
+    if (operation == LUA_OPBAND && is_low_mask(a)) return of_bits(c, operation, b, a);
+    if (operation == LUA_OPBAND && is_low_mask(b))
+        return of_numbers(c, LUA_OPMOD, a, integer_value(b.integer + 1));
+    RtTerm first = term_of(c, a), second = term_of(c, b);
+    if (rt_term_outgrows_floats(c->graph, first) || rt_term_outgrows_floats(c->graph, second))
+        refuse(c,
+               "these whole numbers are too large for '%s' in the tracer's floats: write "
+               "noise.hash(p) for a random number",
+               OPERATORS[operation].sign);
+    return number_value(c, rt_apply(c->graph, OPERATORS[operation].operation, first, second, 0),
+                        true);
 }
 
 static Value as_vector(Compiler *c, int operation, Value operand) {
@@ -125,7 +145,9 @@ Value arithmetic(Compiler *c, int operation, Value a, Value b) {
     b = settle(c, b);
     if (is_known_number(a) && is_known_number(b))
         return in_lua(c, real_arithmetic, operation, a, b);
-    if (is_number(a) && is_number(b)) return of_numbers(c, operation, a, b);
+    bool is_bitwise = operation >= LUA_OPBAND && operation != LUA_OPUNM;
+    if (is_number(a) && is_number(b))
+        return is_bitwise ? of_bits(c, operation, a, b) : of_numbers(c, operation, a, b);
     for (int i = 0; i < 2; i++) {
         Value operand = i ? b : a;
         if (operand.kind == IS_VECTOR) return of_vectors(c, operation, a, b);

@@ -12,6 +12,8 @@ static double cracks(RtVec3 p) {
     return sites.second - sites.nearest;
 }
 
+static int32_t as_bits(double x) { return fabs(x) < 0x1p31 ? (int32_t)x : INT32_MIN; }
+
 double rt_operate(RtOperation operation, double a, double b, double c) {
     switch (operation) {
     case RT_OP_NEGATE: return -a;
@@ -47,6 +49,9 @@ double rt_operate(RtOperation operation, double a, double b, double c) {
     case RT_OP_VORONOI: return noise_voronoi(rt_vec3(a, b, c)).nearest;
     case RT_OP_CRACKS: return cracks(rt_vec3(a, b, c));
     case RT_OP_PATCHES: return noise_voronoi(rt_vec3(a, b, c)).patch;
+    case RT_OP_BIT_AND: return as_bits(a) & as_bits(b);
+    case RT_OP_BIT_OR: return as_bits(a) | as_bits(b);
+    case RT_OP_BIT_XOR: return as_bits(a) ^ as_bits(b);
     case RT_OPERATIONS: break;
     }
     return (double)NAN;
@@ -55,5 +60,5 @@ double rt_operate(RtOperation operation, double a, double b, double c) {
 int term_operand_count(const Term *term) {
     if (term->kind == TERM_CONSTANT || term->kind == TERM_INPUT) return 0;
     if (term->kind < RT_OP_ADD || term->kind == TERM_LOOKUP) return 1;
-    return term->kind < RT_OP_SELECT || term->kind == TERM_IMAGE ? 2 : 3;
+    return term->kind >= RT_OP_SELECT && term->kind <= RT_OP_PATCHES ? 3 : 2;
 }

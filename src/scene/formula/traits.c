@@ -26,6 +26,18 @@ static Traits of_table(const double *numbers, size_t count) {
     return all;
 }
 
+static bool is_natural(Traits a) { return a.low >= 0 && a.high < 0x1p31; }
+
+/* A natural number bounds its `and` with anything. Otherwise two of them bound it by their sum. */
+static Traits of_bits(RtOperation operation, Traits a, Traits b) {
+    bool is_masked = operation == RT_OP_BIT_AND;
+    if (is_masked && is_natural(a)) return (Traits){true, 0, a.high, a.size};
+    if (is_masked && is_natural(b)) return (Traits){true, 0, b.high, b.size};
+    bool are_natural = is_natural(a) && is_natural(b);
+    return (Traits){true, are_natural ? 0 : -HUGE_VAL, are_natural ? a.high + b.high : HUGE_VAL,
+                    fmax(a.size, b.size)};
+}
+
 Traits traits_for(const RtGraph *graph, const Term *term) {
     if (term->kind == TERM_CONSTANT) return of_number(term->value);
     Traits a = traits_of(graph, term->operands[0]), b = traits_of(graph, term->operands[1]);
@@ -44,6 +56,9 @@ Traits traits_for(const RtGraph *graph, const Term *term) {
     case RT_OP_MODULO:
         return b.low > 0 ? (Traits){both.is_whole, 0, b.high - both.is_whole, b.size} : any;
     case RT_OP_REMAINDER: return any;
+    case RT_OP_BIT_AND:
+    case RT_OP_BIT_OR:
+    case RT_OP_BIT_XOR: return of_bits((RtOperation)term->kind, a, b);
     default: any.is_whole = false; return is_truth(term->kind) ? (Traits){true, 0, 1, 1} : any;
     }
 }
