@@ -19,6 +19,16 @@ t.test("a sphere hides its share of a uniform sky", function()
   end
 end)
 
+t.test("a glowing part leaves the shadow grey, and a lamp tints it", function()
+  local function shadow(look)
+    local world = { FLOOR, BALL, sphere({ 0, 4, 0 }, 1, look) }
+    return m.render { world = world, camera = m.beam({ 0, 0.1, 0 }, vec3.down), background = 1 }:get(1, 1)
+  end
+  local of_part, of_lamp = shadow(material.principled { emit = { 0, 16, 0 } }), shadow(material.light { 0, 16, 0 })
+  t.near(of_part, vec3(of_part.r))
+  t.near(of_lamp.g / of_lamp.r, 0.5, 0.02)
+end)
+
 t.test("a shadow takes each light's share", function()
   m.agrees(floor_at(0, { BALL, light.sun(vec3.up, 3) }, { background = 1 }), 0.75 * math.pi / (math.pi + 3))
   m.agrees(floor_at(0, { BALL, light.point({ 0, 5, 0 }, 75) }, { background = 1 }), 0.75 * math.pi / (math.pi + 3))

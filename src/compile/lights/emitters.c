@@ -61,6 +61,7 @@ static bool add_emitter(LightList *list, const FlatModel *model, Ref shape,
     const FlatMaterial *material = dress ? dress : material_at(model, skin->material);
     LightSource source = source_of(skin, (Kind)ref_kind(shape));
     source.color = mean_radiance(model, skin, material);
+    source.is_glow = material->principled != NULL;
     source.varies = has_alpha(material) ||
                     (material->principled ? material->principled->maps[FIELD_EMIT] != NULL
                                           : material->color_map || has_colored_corner(model, skin));

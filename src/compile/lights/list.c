@@ -91,6 +91,7 @@ bool light_list_add(LightList *list, LightSource source) {
         .spread = (float)source.spread,
         .core = (float)source.core,
         .varies = source.varies,
+        .is_glow = source.is_glow,
         .mean = source.varies ? (float)fmin(rt_dot(source.color, rt_splat(1)) / 3, 1e36) : 1};
     write_floats(light.origin, axes->offset);
     write_floats(light.x, axes->x);

@@ -18,7 +18,7 @@ typedef struct {
     Transform axes; /* the origin, x, y and z of FlatLight */
     RtVec3 color;
     double spread, core;
-    bool varies;
+    bool varies, is_glow;
 } LightSource;
 
 bool light_list_add(LightList *list, LightSource source);

@@ -54,6 +54,14 @@ INLINE uint32_t probes_of_sky(const FlatSky *sky, Vecs normal, Sampler sampler, 
     return 2;
 }
 
+/* A shadow has the opposite hue of the light that it lacks. From a model's own green screen, that
+ * would stain the floor pink, so such a light counts as a grey one. */
+INLINE Vecs without_hue_of_glow(const FlatLights *all, Words number, Vecs color) {
+    Mask glows = {0};
+    for (int lane = 0; lane < LANES; lane++) glows[lane] = -all->lights[number[lane]].is_glow;
+    return choose3(glows, grey(sum_of(color) / 3), color);
+}
+
 APART Probe probe_of_lamp(const FlatLights *all, const Receivers *at, Sampler sampler, Floats time,
                           uint32_t depth) {
     Choice choice = choose_light(all, at, sampler, depth);
@@ -63,6 +71,7 @@ APART Probe probe_of_lamp(const FlatLights *all, const Receivers *at, Sampler sa
     Floats share = lambertian_pdf(at->normal, sample.direction) / density;
     for (int lane = 0; all->any_varies && lane < LANES; lane++)
         share[lane] *= all->lights[choice.light[lane]].mean;
+    if (all->any_glow) lights.color = without_hue_of_glow(all, choice.light, lights.color);
     return (Probe){sample.direction,
                    clamp_color(scale(lights.color, zero_unless(density > 0, share)), splat(1e36F)),
                    maximum(sample.reach, splat(0))};

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t node;                   /* its leaf of the light tree */
     float color[3];                  /* radiance; for what has no size, irradiance at one unit */
     bool varies;                     /* `color` is white, and the surface has the real one */
+    bool is_glow;                    /* of a principled surface */
     float mean;                      /* of that real one, roughly; else 1 */
     uint32_t first_link, link_count; /* if it moves: these lead from its own space to the world's */
 } FlatLight;
@@ -44,5 +45,5 @@ typedef struct {
     LightNode *nodes;
     uint32_t *parents;
     Link *links;
-    bool any_varies;
+    bool any_varies, any_glow;
 } FlatLights;
