@@ -6,12 +6,12 @@
 ---@field lookat Vec3
 ---@field vup Vec3
 ---@field vfov number
+---@field defocus_angle number
+---@field focus_dist number
 ---@field hfov number
 ---@field fov number
 ---@field ortho number|true
 ---@field panorama boolean
----@field defocus_angle number
----@field focus_dist number
 ---@field frame nil
 local Camera = {}
 
@@ -52,16 +52,18 @@ function Camera:matrices(width, height) end
 ---@field [2] (Vector|number)?
 ---@field [3] (Vector|number)?
 ---@field [4] number?
+---@field [5] number?
+---@field [6] number?
 ---@field lookfrom? Vector Default the origin. With `frame`, a direction from the shape.
 ---@field lookat? Vector Default (0, 0, -1).
 ---@field vup? Vector Up in the picture. Default +y.
 ---@field vfov? number Degrees across the height. Default 90.
+---@field defocus_angle? number What the lens spans, seen from a point in focus. Default 0.
+---@field focus_dist? number Default the distance to `lookat`.
 ---@field hfov? number Degrees across the width.
 ---@field fov? number Degrees across the longer side.
 ---@field ortho? number|boolean Parallel rays: the height of the view, or `true` to fit `frame`.
 ---@field panorama? boolean 360 by 180 degrees, equirectangular.
----@field defocus_angle? number What the lens spans, seen from a point in focus. Default 0.
----@field focus_dist? number Default the distance to `lookat`.
 ---@field frame? Shapes In place of `lookat`: looks at this, from far enough to fit it in the picture.
 
 ---Makes a camera. Give at most one of `vfov`, `hfov`, `fov`, `ortho` and `panorama`.
@@ -69,8 +71,10 @@ function Camera:matrices(width, height) end
 ---@param lookat? Vector Default (0, 0, -1).
 ---@param vup? Vector Up in the picture. Default +y.
 ---@param vfov? number Degrees across the height. Default 90.
+---@param defocus_angle? number What the lens spans, seen from a point in focus. Default 0.
+---@param focus_dist? number Default the distance to `lookat`.
 ---@return Camera
----@overload fun(lookfrom: Vector, lookat: Vector, vup?: Vector, vfov?: number): Camera
+---@overload fun(lookfrom: Vector, lookat: Vector, vup?: Vector, vfov?: number, defocus_angle?: number, focus_dist?: number): Camera
 ---@overload fun(lookfrom: Vector, lookat: Vector, options: camera.fields): Camera
 ---@overload fun(fields: camera.fields): Camera
-function camera(lookfrom, lookat, vup, vfov) end
+function camera(lookfrom, lookat, vup, vfov, defocus_angle, focus_dist) end

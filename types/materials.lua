@@ -53,25 +53,43 @@ function material.dielectric(ior, tint) end
 
 ---@class material.principled.fields
 ---@field [1] Paint?
+---@field [2] Amount?
+---@field [3] Amount?
+---@field [4] Amount?
+---@field [5] Amount?
+---@field [6] Amount?
+---@field [7] Paint?
+---@field [8] Amount?
+---@field [9] (Texture|Pattern)?
+---@field [10] (Texture|Pattern)?
 ---@field color? Paint Default 0.8.
 ---@field metallic? Amount 1 for metal. Default 0.
 ---@field roughness? Amount From 0 to 1. Default 0.5.
 ---@field ior? Amount From 1 to 4. Default 1.5.
 ---@field transmission? Amount 1 for glass. Default 0.
 ---@field coat? Amount 1 for a layer of clear varnish. Default 0.
----@field coat_roughness? Amount Default 0.03.
 ---@field emit? Paint Radiance that it gives off.
 ---@field alpha? Amount The share of rays that meet the surface. Default 1.
 ---@field normal? Texture|Pattern A tangent-space normal map.
 ---@field bump? Texture|Pattern A height along the normal, in the shape's units.
+---@field coat_roughness? Amount Default 0.03.
 ---@field thin? boolean Makes the glass a thin wall, which bends no light.
 
 ---Plastic, paint, metal and glass, smooth or rough: glTF's metallic-roughness model.
 ---@param color? LonePaint Default 0.8.
+---@param metallic? Amount 1 for metal. Default 0.
+---@param roughness? Amount From 0 to 1. Default 0.5.
+---@param ior? Amount From 1 to 4. Default 1.5.
+---@param transmission? Amount 1 for glass. Default 0.
+---@param coat? Amount 1 for a layer of clear varnish. Default 0.
+---@param emit? Paint Radiance that it gives off.
+---@param alpha? Amount The share of rays that meet the surface. Default 1.
+---@param normal? Texture|Pattern A tangent-space normal map.
+---@param bump? Texture|Pattern A height along the normal, in the shape's units.
 ---@return Material
 ---@overload fun(color: Paint, options: material.principled.fields): Material
 ---@overload fun(fields: material.principled.fields): Material
-function material.principled(color) end
+function material.principled(color, metallic, roughness, ior, transmission, coat, emit, alpha, normal, bump) end
 
 ---Gives off this radiance from both sides, and reflects nothing.
 ---@param emit LonePaint

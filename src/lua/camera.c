@@ -1,11 +1,14 @@
+#include "base/memory.h"
 #include "lua/bindings.h"
 
-/* From VFOV to PANORAMA, these are in the order of RtView. */
-enum { LOOKFROM, LOOKAT, VUP, VFOV, HFOV, FOV, ORTHO, PANORAMA, DEFOCUS_ANGLE, FOCUS_DIST, FRAME };
+enum { LOOKFROM, LOOKAT, VUP, VFOV, DEFOCUS_ANGLE, FOCUS_DIST, HFOV, FOV, ORTHO, PANORAMA, FRAME };
 static const Signature CONSTRUCTOR = {"camera",
-                                      4,
-                                      {"lookfrom", "lookat", "vup", "vfov", "hfov", "fov", "ortho",
-                                       "panorama", "defocus_angle", "focus_dist", "frame"}};
+                                      6,
+                                      {"lookfrom", "lookat", "vup", "vfov", "defocus_angle",
+                                       "focus_dist", "hfov", "fov", "ortho", "panorama", "frame"}};
+
+/* For each RtView, the field that chooses it. */
+static const int VIEW_FIELDS[] = {VFOV, HFOV, FOV, ORTHO, PANORAMA};
 
 /* With `frame`, ortho = true leaves the height to it. */
 static double read_span(const Args *args, int field) {
@@ -19,7 +22,8 @@ static double read_span(const Args *args, int field) {
 
 static void read_view(const Args *args, RtCamera *camera) {
     int chosen = 0;
-    for (int field = VFOV; field <= PANORAMA; field++) {
+    for (size_t view = 0; view < COUNT_OF(VIEW_FIELDS); view++) {
+        int field = VIEW_FIELDS[view];
         if (!arg_given(args, field) || (field == PANORAMA && !arg_boolean(args, field)) ||
             (field == ORTHO && !lua_toboolean(args->L, arg_slot(args, field))))
             continue;
@@ -28,7 +32,7 @@ static void read_view(const Args *args, RtCamera *camera) {
                         CONSTRUCTOR.fields[chosen], CONSTRUCTOR.fields[field]);
         chosen = field;
         camera->span = read_span(args, field);
-        camera->view = (RtView)(field - VFOV);
+        camera->view = (RtView)view;
     }
 }
 
@@ -68,9 +72,9 @@ static void push_field(lua_State *L, void *value, int field) {
         push_vec3(L, field == LOOKFROM ? camera->lookfrom
                      : field == LOOKAT ? camera->lookat
                                        : camera->vup);
-    else if (field == VFOV + (int)camera->view && camera->span > 0)
+    else if (field == VIEW_FIELDS[camera->view] && camera->span > 0)
         lua_pushnumber(L, camera->span);
-    else if (field == VFOV + (int)camera->view)
+    else if (field == VIEW_FIELDS[camera->view])
         lua_pushboolean(L, true);
     else if (field == DEFOCUS_ANGLE)
         lua_pushnumber(L, camera->defocus_angle);

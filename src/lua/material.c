@@ -78,18 +78,18 @@ static int principled(lua_State *L) {
         IOR,
         TRANSMISSION,
         COAT,
-        COAT_ROUGHNESS,
         EMIT,
         ALPHA,
         NORMAL,
         BUMP,
+        COAT_ROUGHNESS,
         THIN
     };
     static const Signature signature = {"material.principled",
-                                        1,
+                                        10,
                                         {"color", "metallic", "roughness", "ior", "transmission",
-                                         "coat", "coat_roughness", "emit", "alpha", "normal",
-                                         "bump", "thin"}};
+                                         "coat", "emit", "alpha", "normal", "bump",
+                                         "coat_roughness", "thin"}};
     Args args = args_with_options(L, &signature);
     RtPrincipled p = rt_principled_default();
     p.color = arg_paint_or(&args, COLOR, p.color);

@@ -90,6 +90,13 @@ t.test("paste cuts off what overhangs, and an image can be pasted on itself", fu
   t.equal(after_paste(4, -2147483647), "123456789")
 end)
 
+t.test("the long constructors take their arguments in order too", function()
+  local lens = camera(vec3.one, vec3.zero, vec3.up, 20, 0.6, 10)
+  t.equal(("%g %g %g"):format(lens.vfov, lens.defocus_angle, lens.focus_dist), "20 0.6 10")
+  local glow = material.principled(0, 0, 0.5, 1, 0, 0, 0.25, 1)
+  t.near(render { plane({ 0, 0, -1 }, vec3.backward, glow), width = 1, background = 0, output = false }:get(1, 1), 0.25)
+end)
+
 t.test("a table of named fields may follow the arguments in order", function()
   t.write("a.ppm", "P2 1 1 255 51")
   t.near(texture.image(t.folder .. "/a.ppm", { linear = true })(0.5, 0.5), 0.2)
