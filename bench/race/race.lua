@@ -47,10 +47,10 @@ local function noise_between(a, b)
   return math.sqrt(sum / (2 * 3 * a.width * a.height))
 end
 
--- For each renderer: the faster of two builds and of two traces, and the noise.
+-- For each renderer: the fastest of the builds and of the traces, and the noise.
 local function heat(scene, renderers, samples)
   local results = {}
-  for seed = 1, 2 do
+  for seed = 1, 4 do
     for _, renderer in ipairs(renderers) do
       local report, picture = draw(renderer, scene, samples, seed), image.load("out.pfm")
       local result = results[renderer] or { build_s = math.huge, trace_s = math.huge, first = picture }

@@ -53,6 +53,23 @@ t.test("shapes", function()
   }
 end)
 
+t.test("neither endless recursion nor a long run of choices fills a small stack", function()
+  t.write("s.lua", [[
+    local function power(x, times) if times == 0 then return 1 end return x * power(x, times - 1) end
+    local function steps(p)
+      local x = 0
+      for i = 1, 12000 do if p.x > i then x = i end end
+      return x
+    end
+    material.light(steps)
+    material.light(function(p) return steps(p) + power(p.x, 400) end)
+    io.write("compiled")
+    material.light(function(p) return power(p.x, -9) end)]])
+  local result = t.shell(('ulimit -s %d; "$RTLUA" s.lua'):format(SANITIZED and 4096 or 1024))
+  t.equal(result.status .. " " .. result.out, "1 compiled")
+  t.contains(result.err, "the limit is 500 deep")
+end)
+
 t.test("nesting", function()
   refused {
     ["for _ = 1, 10001 do g = group {g} end"] = "the limit is 10000",
@@ -116,7 +133,7 @@ t.test("compiled functions", function()
     [ [[material.light(function(p) local all, a, b = {}, 0, 1
       for i = 1, 1100 do all[i] = math.sin(p.x * i) a = a + all[i] end
       for i = 1, 1100 do b = b * (all[i] + a) end return b end)]] ] = "the limit is 1000",
-    ["local function f(p) return 1 + f(p + 1) end material.light(f)"] = "the limit is 2000",
+    ["local function f(p) return 1 + f(p + 1) end material.light(f)"] = "the limit is 500 deep",
     ["local all = many(65537, 1) material.light(function(p) return all[math.floor(p.x) % #all + 1] end)"] = "65536",
     ["material.light(function(p) return math.floor(p.x) * 1103515245 % 4194305 end)"] = "4194304",
     ["sdf(ball, vec3(-1e12), vec3(1e12))"] = "1e12 across", ["sdf(ball, vec3(2000), vec3(2001))"] = "1000 times",

@@ -2,9 +2,6 @@
  * when they are. */
 #include "lua/compiler/compiler.h"
 
-/* Keeps recursion over a choice within the stack. */
-enum { DEEPEST_CHOICE = 10000 };
-
 static int depth_of(Value value) { return value.kind == IS_CHOICE ? value.choice->depth : 0; }
 
 static Value side_of(Value value, RtTerm test, bool holds) {
@@ -19,7 +16,6 @@ Value choose(Compiler *c, RtTerm test, Value yes, Value no) {
     Choice *choice = NEW(c, Choice, 1);
     *choice = (Choice){test, side_of(yes, test, true), side_of(no, test, false),
                        .depth = 1 + (depth_of(yes) > depth_of(no) ? depth_of(yes) : depth_of(no))};
-    if (choice->depth > DEEPEST_CHOICE) refuse_as_too_long(c);
     return (Value){IS_CHOICE, .choice = choice};
 }
 
@@ -45,16 +41,29 @@ static Value blend_pair(Compiler *c, RtTerm test, Value yes, Value no) {
     return yes;
 }
 
+static bool is_untried(Value value) { return value.kind == IS_CHOICE && !value.choice->is_tried; }
+
+static Value blended(Value value) {
+    return value.kind != IS_CHOICE || is_nil(value.choice->blend) ? value : value.choice->blend;
+}
+
+/* Each choice after its sides. Not by recursion: a loop nests them as deep as it is long. */
 Value blend(Compiler *c, Value value) {
-    if (value.kind != IS_CHOICE) return value;
-    Choice *choice = value.choice;
-    if (!choice->is_tried) {
-        Value yes = blend(c, choice->yes), no = blend(c, choice->no);
-        choice->blend = blend_pair(c, choice->test, yes, no);
+    if (!is_untried(value)) return blended(value);
+    value.choice->outer = NULL;
+    for (Choice *choice = value.choice; choice;) {
+        Value side = is_untried(choice->yes) ? choice->yes : choice->no;
+        if (is_untried(side)) {
+            side.choice->outer = choice;
+            choice = side.choice;
+            continue;
+        }
+        choice->blend = blend_pair(c, choice->test, blended(choice->yes), blended(choice->no));
         choice->has_gap = has_gap(choice->yes) || has_gap(choice->no);
         choice->is_tried = true;
+        choice = choice->outer;
     }
-    return is_nil(choice->blend) ? value : choice->blend;
+    return blended(value);
 }
 
 static Value narrow(Compiler *c, Value value, bool minds_gaps) {

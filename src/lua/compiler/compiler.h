@@ -162,6 +162,7 @@ struct Choice {
     int depth;
     bool is_tried, has_gap; /* the second: one of its outcomes is IS_MISSING */
     Value blend;            /* see blend() */
+    Choice *outer;          /* that waits for this one, within blend() */
     const struct Result *result;
 };
 

@@ -1,8 +1,10 @@
 /* From what a function returns, in whichever of a colour's forms, to three terms. */
 #include "lua/compiler/compiler.h"
 
-static Result of_choice(Compiler *c, const Memory *memory, Choice *choice, bool is_color) {
-    if (choice->result) return *choice->result;
+static bool is_pending(Value value) { return value.kind == IS_CHOICE && !value.choice->result; }
+
+/* For a choice whose sides are not pending. */
+static void join_sides(Compiler *c, const Memory *memory, Choice *choice, bool is_color) {
     Result yes = result_of(c, memory, choice->yes, is_color),
            no = result_of(c, memory, choice->no, is_color);
     Result *both = NEW(c, Result, 1);
@@ -12,7 +14,24 @@ static Result of_choice(Compiler *c, const Memory *memory, Choice *choice, bool 
             rt_apply(c->graph, RT_OP_SELECT, choice->test, yes.channels[i], no.channels[i]);
     both->fault = rt_apply(c->graph, RT_OP_SELECT, choice->test, yes.fault, no.fault);
     choice->result = both;
-    return *both;
+}
+
+/* Not by recursion: a loop nests choices as deep as it is long. */
+static Result of_choice(Compiler *c, const Memory *memory, Value top, bool is_color) {
+    if (!is_pending(top)) return *top.choice->result;
+    Value *path = NEW(c, Value, top.choice->depth);
+    path[0] = top;
+    for (int last = 0; last >= 0;) {
+        Choice *choice = path[last].choice;
+        Value side = is_pending(choice->yes) ? choice->yes : choice->no;
+        if (is_pending(side)) {
+            path[++last] = side;
+        } else {
+            join_sides(c, memory, choice, is_color);
+            last--;
+        }
+    }
+    return *top.choice->result;
 }
 
 static bool is_hex_color(Compiler *c, Value value, RtTerm channels[3]) {
@@ -25,7 +44,7 @@ static bool is_hex_color(Compiler *c, Value value, RtTerm channels[3]) {
 }
 
 Result result_of(Compiler *c, const Memory *memory, Value value, bool is_color) {
-    if (value.kind == IS_CHOICE) return of_choice(c, memory, value.choice, is_color);
+    if (value.kind == IS_CHOICE) return of_choice(c, memory, value, is_color);
     if (value.is_doubtful && is_false(value))
         return (Result){.fault = rt_constant(c->graph, value.kind != IS_MISSING)};
     Result result = {.exists = true};

@@ -1,7 +1,8 @@
 /* Takes the branches of one call through its code, the hindmost first. */
 #include "lua/compiler/compiler.h"
 
-enum { DEEPEST_CALL = 2000 };
+/* Each takes C stack: about 1 KB, and 5 under a sanitizer. */
+enum { DEEPEST_CALL = 500 };
 
 /* A branch that jumps back waits at the loop's end, so that all take each turn together. */
 void jump(Compiler *c, int pc) {
