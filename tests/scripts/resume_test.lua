@@ -198,6 +198,9 @@ end
 t.test("stored records of format 1 are still trusted", function()
   copy_fixtures()
   check_traces("", 0, "##.ppm (2 frames, 2 kept from before)")
+  local features = FIXTURES .. "/features.lua --resume --stats -"
+  t.equal(#t.traced(t.succeeds(features)), 0)
+  t.equal(#t.traced(t.succeeds(features .. " --seed 1")), 1)
 end)
 
 t.test("a stored checkpoint of format 1 is still taken up, and a damaged one is not", function()
