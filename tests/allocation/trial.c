@@ -27,7 +27,7 @@ static bool fails(void) {
     type __real_##name parameters;                                                                 \
     type __wrap_##name parameters { return fails() ? (failure) : __real_##name arguments; }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 WRAP(void *, malloc, (size_t size), (size), NULL)
 WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
 WRAP(void *, reallocarray, (void *old, size_t count, size_t size), (old, count, size), NULL)
@@ -62,7 +62,7 @@ bool __wrap_child_start(const Launch *launch, pid_t *id, RtError *problem) {
     dup2(launch->channel, STDIN_FILENO);
     read_model(launch->words[1], launch->words[2]);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static RtError error;
 RtError *const trial_error = &error;
