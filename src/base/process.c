@@ -10,11 +10,12 @@
 enum { PATIENCE_MS = 50 };
 
 /* A socket, because a pipe would raise SIGPIPE in this process when the program dies. */
-static bool start_with_input(Process *process, const char *const *words, RtError *error) {
+static bool start_with_input(Process *process, const char *const *words,
+                             const EmbeddedFile *built_in, RtError *error) {
     int ends[2];
     if (process->log < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return FAIL(error, "cannot run %s: %s", words[0], strerror(errno));
-    Launch launch = {words, .channel = ends[1], .log = process->log};
+    Launch launch = {words, built_in, ends[1], process->log};
     bool ok = child_start(&launch, &process->id, error);
     process->input = ends[0];
     close(ends[1]);
@@ -23,10 +24,10 @@ static bool start_with_input(Process *process, const char *const *words, RtError
 }
 
 /* The log is in memory, so that a program can still complain of a full disk. */
-bool process_start(Process *process, const char *const *words, KeepGoing *keep_going, void *context,
-                   RtError *error) {
+bool process_start(Process *process, const char *const *words, const EmbeddedFile *built_in,
+                   KeepGoing *keep_going, void *context, RtError *error) {
     *process = (Process){words[0], .log = memory_file("log"), keep_going, context};
-    if (start_with_input(process, words, error)) return true;
+    if (start_with_input(process, words, built_in, error)) return true;
     if (process->log >= 0) close(process->log);
     return false;
 }

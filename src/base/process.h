@@ -1,6 +1,7 @@
 /* Another program, which is fed through its standard input and can be cancelled. */
 #pragma once
 
+#include "base/embedded.h"
 #include "base/error.h"
 #include <sys/types.h>
 
@@ -10,16 +11,16 @@ typedef bool KeepGoing(void *context);
 typedef struct {
     const char *name;
     pid_t id;
-    int input;
-    int log; /* what it prints */
+    int input; /* a socket, through which it may answer too */
+    int log;   /* what it prints */
     KeepGoing *keep_going;
     void *context;
 } Process;
 
-/* `words` ends in NULL, and its first is looked for on the PATH. `keep_going` may be NULL. On
- * success, process_finish must follow. */
-bool process_start(Process *process, const char *const *words, KeepGoing *keep_going, void *context,
-                   RtError *error);
+/* `words` and `built_in` are as in child.h. `keep_going` may be NULL. On success, process_finish
+ * must follow. */
+bool process_start(Process *process, const char *const *words, const EmbeddedFile *built_in,
+                   KeepGoing *keep_going, void *context, RtError *error);
 
 /* False if the program reads no more, or is to be killed. process_finish then says which. */
 bool process_feed(Process *process, const void *bytes, size_t size);

@@ -1,9 +1,9 @@
 #include "frames/stdout.h"
+#include "base/child.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -30,7 +30,7 @@ static int copy_of_stdout(void) { return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, S
 
 void stdout_hold(void) {
     if (set_aside >= 0 || has_had_text() || !is_apart_from_stderr()) return;
-    int memory = memfd_create("text", MFD_CLOEXEC);
+    int memory = memory_file("text");
     if (memory < 0) return;
     flockfile(stdout);
     set_aside = copy_of_stdout();

@@ -90,7 +90,7 @@ static bool run_pass(Encoding *encoding, const char *const *options, const char 
     count = append(words, count, options);
     append(words, count, (const char *[]){"-threads", "4", "-fflags", "+bitexact", url.text, NULL});
     Process ffmpeg;
-    if (!process_start(&ffmpeg, words, keep_going, encoding, error)) return false;
+    if (!process_start(&ffmpeg, words, NULL, keep_going, encoding, error)) return false;
     bool fed = true;
     for (size_t i = 0; fed && i < video->frame_count; i++, encoding->frames_fed++)
         fed = feed_frame(&ffmpeg, video->frame_path(video->context, i), error);
@@ -158,7 +158,8 @@ bool rt_video_can_save(const char *path, RtError *error) {
     Process ffmpeg;
     RtError cause;
     if (!check_name(path, error)) return false;
-    if (!process_start(&ffmpeg, (const char *[]){"ffmpeg", "-version", NULL}, NULL, NULL, &cause))
+    if (!process_start(&ffmpeg, (const char *[]){"ffmpeg", "-version", NULL}, NULL, NULL, NULL,
+                       &cause))
         return FAIL(error,
                     "'%s' needs ffmpeg: install it (apt-get install ffmpeg), or write numbered "
                     "frames such as 'frame####.png' (%s)",

@@ -1,26 +1,20 @@
 #include "post/client.h"
-#include "base/child.h"
 #include "base/memory.h"
-#include <errno.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define LIBRARY "libOpenImageDenoise.so.2"
 
 enum { MILLISECONDS_BETWEEN_LOOKS = 50 };
 
 void client_stop(Client *client) {
-    if (!client->server) return;
-    close(client->socket);
-    kill(client->server, SIGKILL);
-    child_wait(client->server);
+    if (!client->server.id) return;
+    kill(client->server.id, SIGKILL);
+    process_finish(&client->server, &(RtError){{0}});
     *client = (Client){0};
 }
 
@@ -29,11 +23,11 @@ static bool ended_early(RtError *error) {
 }
 
 static bool take_answer(const Client *client, RtWatcher watcher, RtError *error) {
-    struct pollfd answer = {.fd = client->socket, .events = POLLIN};
+    struct pollfd answer = {.fd = client->server.input, .events = POLLIN};
     while (poll(&answer, 1, MILLISECONDS_BETWEEN_LOOKS) <= 0)
         if (watcher.keep_going && !watcher.keep_going(watcher.context))
             return FAIL(error, "it was cancelled");
-    if (!receive_all(client->socket, error, sizeof *error)) return ended_early(error);
+    if (!receive_all(client->server.input, error, sizeof *error)) return ended_early(error);
     return !error->message[0];
 }
 
@@ -58,31 +52,13 @@ static bool find_library(char path[PATH_MAX], RtError *error) {
     return true;
 }
 
-/* What the library prints is not the host's to show. */
-static bool start_server(const char *library, int threads, int socket, pid_t *server,
-                         RtError *error) {
+static bool spawn(Client *client, const char *library, int threads, RtError *error) {
     char count[16];
     snprintf(count, sizeof count, "%d", threads);
     const char *words[] = {DENOISER->name, library, count, NULL};
-    int log = memory_file("log");
-    if (log < 0) return FAIL(error, "%s", strerror(errno));
-    bool started = child_start(&(Launch){words, DENOISER, socket, log}, server, error);
-    close(log);
-    return started;
-}
-
-static bool spawn(Client *client, const char *library, int threads, RtError *error) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-        return FAIL(error, "%s", strerror(errno));
-    pid_t server = 0;
-    bool started = start_server(library, threads, ends[1], &server, error);
-    close(ends[1]);
-    if (!started) {
-        close(ends[0]);
-        return false;
-    }
-    *client = (Client){server, ends[0]};
+    Process server;
+    if (!process_start(&server, words, DENOISER, NULL, NULL, error)) return false;
+    client->server = server;
     if (take_answer(client, (RtWatcher){0}, error)) return true;
     client_stop(client);
     return false;
@@ -91,7 +67,7 @@ static bool spawn(Client *client, const char *library, int threads, RtError *err
 bool client_start(Client *client, int threads, RtError *error) {
     char library[PATH_MAX];
     RtError cause;
-    if (client->server ||
+    if (client->server.id ||
         (find_library(library, &cause) && spawn(client, library, threads, &cause)))
         return true;
     return FAIL(
@@ -107,12 +83,12 @@ RtImage *client_filter(Client *client, const RtImage *const inputs[INPUTS], RtWa
     RtImage *result = image_new_clear(request.width, request.height, error);
     if (!result) return NULL;
     size_t size = image_area(result) * sizeof(RtPixel);
-    bool sent = send_all(client->socket, &request, sizeof request);
+    bool sent = send_all(client->server.input, &request, sizeof request);
     for (int i = 0; sent && i < INPUTS; i++)
-        sent = send_all(client->socket, inputs[i]->pixels, size);
+        sent = send_all(client->server.input, inputs[i]->pixels, size);
     RtError cause;
     if (take_answer(client, watcher, &cause) &&
-        (receive_all(client->socket, result->pixels, size) || ended_early(&cause)))
+        (receive_all(client->server.input, result->pixels, size) || ended_early(&cause)))
         return result;
     error_set(error, "Open Image Denoise failed: %s", cause.message);
     client_stop(client);

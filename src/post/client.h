@@ -1,15 +1,14 @@
 /* Starts the denoising server, and talks to it. */
 #pragma once
 
+#include "base/process.h"
 #include "image/image.h"
 #include "post/server.h"
 #include "rtlua/render.h"
-#include <sys/types.h>
 
 /* All zeros has no server. */
 typedef struct {
-    pid_t server;
-    int socket;
+    Process server;
 } Client;
 
 /* Does nothing if a server is running. A failure says how to get the library. */

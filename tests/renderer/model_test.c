@@ -128,7 +128,7 @@ START_TEST(a_host_that_ignores_its_children_gets_models_and_no_false_success) {
     expect_a_triangle();
     Process process;
     RtError error;
-    ck_assert(process_start(&process, (const char *[]){"false", NULL}, NULL, NULL, &error));
+    ck_assert(process_start(&process, (const char *[]){"false", NULL}, NULL, NULL, NULL, &error));
     ck_assert(!process_finish(&process, &error));
     ck_assert_ptr_nonnull(strstr(error.message, "SIGCHLD"));
     signal(SIGCHLD, SIG_DFL);
