@@ -73,16 +73,21 @@ t.test(":align turns +y to a direction", function()
   end
 end)
 
+-- The face must fill a square of 3 by 3 cells, but for the upper two of the middle column.
+local function check_is_a_u(vertices, face)
+  local shape = mesh(vertices, { face })
+  for cell = 0, 8 do
+    local hit = shape:hit(ray({ cell % 3 + 0.4, cell // 3 + 0.7, 1 }, vec3.forward))
+    t.equal(hit and hit.front_face, cell ~= 4 and cell ~= 7 or nil)
+  end
+end
+
 t.test("a concave face covers just its own area, from whichever corner it starts", function()
   local outline = { { 0, 0 }, { 1, 0 }, { 3, 0 }, { 3, 3 }, { 2, 3 }, { 2, 1 }, { 1, 1 }, { 1, 3 }, { 0, 3 } }
   for start = 1, #outline do
     local vertices, face = {}, {}
     for i, at in ipairs(outline) do vertices[i], face[i] = vec3(at[1], at[2], 0), (i + start) % #outline + 1 end
-    local shape = mesh(vertices, { face })
-    for cell = 0, 8 do
-      local hit = shape:hit(ray({ cell % 3 + 0.4, cell // 3 + 0.7, 1 }, vec3.forward))
-      t.equal(hit and hit.front_face, cell ~= 4 and cell ~= 7 or nil)
-    end
+    check_is_a_u(vertices, face)
   end
 end)
 
@@ -96,11 +101,7 @@ t.test("a corner that is given twice, or twice but for a rounding, does not chan
         if doubled >> i - 1 & 1 == 1 then table.insert(vertices, vertices[#vertices] + slip) end
       end
       for i = 1, #vertices do face[i] = i % #vertices + 1 end
-      local shape = mesh(vertices, { face })
-      for cell = 0, 8 do
-        local hit = shape:hit(ray({ cell % 3 + 0.4, cell // 3 + 0.7, 1 }, vec3.forward))
-        t.equal(hit and hit.front_face, cell ~= 4 and cell ~= 7 or nil)
-      end
+      check_is_a_u(vertices, face)
     end
   end
 end)
