@@ -7,7 +7,8 @@ install(DIRECTORY include/rtlua TYPE INCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rtlua)
 install(EXPORT rtlua NAMESPACE rtlua:: FILE rtluaConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(rtluaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# Source that was written for an earlier version still builds.
+write_basic_package_version_file(rtluaConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/rtluaConfigVersion.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH headers_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -22,4 +22,4 @@
 #include "rtlua/vec3.h"
 #include "rtlua/video.h"
 
-#define RTLUA_VERSION "0.1.0"
+#define RTLUA_VERSION "0.2.0"
