@@ -1,6 +1,6 @@
 #include "base/path.h"
 #include <errno.h>
-#include <limits.h>
+#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -28,4 +28,33 @@ bool path_make_folders(const char *path) {
         *slash = '/';
     }
     return true;
+}
+
+enum { PATTERN_BYTES_PER_CHARACTER = 4 };
+
+/* Both add to a pattern for glob(), and return its new end. */
+static char *add_literal(char *end, char c) {
+    if (strchr("*?[\\", c)) *end++ = '\\';
+    *end++ = c;
+    return end;
+}
+
+static char *add_either_case(char *end, char c) {
+    char lower = (char)(c | ' '), upper = (char)(c & ~' ');
+    if (lower < 'a' || lower > 'z') return add_literal(end, c == '\\' ? '/' : c);
+    return mempcpy(end, (char[]){'[', lower, upper, ']'}, PATTERN_BYTES_PER_CHARACTER);
+}
+
+void path_match_case(const char *folder, const char *path, PathMatches *matches) {
+    *matches = (PathMatches){0};
+    if (strlen(folder) + strlen(path) >= PATH_MAX) return;
+    char pattern[PATTERN_BYTES_PER_CHARACTER * PATH_MAX], *end = pattern;
+    for (; *folder; folder++) end = add_literal(end, *folder);
+    for (; *path; path++) end = add_either_case(end, *path);
+    *end = '\0';
+    glob_t found = {0};
+    if (glob(pattern, 0, NULL, &found) == 0) matches->count = found.gl_pathc;
+    if (matches->count > 0) snprintf(matches->first, PATH_MAX, "%s", found.gl_pathv[0]);
+    if (matches->count > 1) snprintf(matches->second, PATH_MAX, "%s", found.gl_pathv[1]);
+    globfree(&found);
 }

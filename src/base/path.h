@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/error.h"
+#include <limits.h>
+#include <stddef.h>
 
 /* What follows the last slash. */
 const char *path_name(const char *path);
@@ -11,3 +13,12 @@ const char *path_extension(const char *path);
 
 /* Makes each missing folder on the way to the file `path`. Sets errno if that fails. */
 bool path_make_folders(const char *path);
+
+typedef struct {
+    size_t count;
+    char first[PATH_MAX], second[PATH_MAX]; /* in sorted order; empty if there is none */
+} PathMatches;
+
+/* What `path` would name on Windows or macOS: in any letter case, and with either slash. It follows
+ * `folder`, which is taken as it is. */
+void path_match_case(const char *folder, const char *path, PathMatches *matches);

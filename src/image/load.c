@@ -56,19 +56,13 @@ static void tame_floats(RtImage *image) {
     }
 }
 
-/* A message may quote bytes of a damaged file, which must not reach a terminal as controls. */
-static void blank_controls(char *text) {
-    for (; *text; text++)
-        if ((uint8_t)*text < ' ') *text = ' ';
-}
-
 /* `format` is NULL if the reading failed. */
 static RtImage *finish_reading(const char *name, const Readable *format, Canvas canvas,
                                RtError *cause, Encoding *encoding, RtError *error) {
     if (!format) {
         rt_image_release(canvas.image);
         free(canvas.profile.bytes);
-        blank_controls(cause->message);
+        error_blank_controls(cause);
         error_set(error, "cannot read '%s': %s", name, cause->message);
         return NULL;
     }

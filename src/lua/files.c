@@ -5,7 +5,6 @@
 #include "lua/home.h"
 #include "lua/source.h"
 #include "lua/stock.h"
-#include <glob.h>
 #include <lauxlib.h>
 #include <limits.h>
 #include <string.h>
@@ -36,38 +35,14 @@ static const char *push_exact_path(lua_State *L, const char *path) {
     return lua_pushstring(L, path);
 }
 
-/* For glob(): `folder` as it is, then `path` in any letter case and with either slash. */
-static const char *push_pattern(lua_State *L, const char *folder, const char *path) {
-    luaL_Buffer pattern;
-    luaL_buffinit(L, &pattern);
-    for (; *folder; folder++) {
-        if (*folder != '/') luaL_addchar(&pattern, '\\');
-        luaL_addchar(&pattern, *folder);
-    }
-    for (; *path; path++) {
-        char lower = (char)(*path | ' '), upper = (char)(*path & ~' ');
-        if (lower >= 'a' && lower <= 'z')
-            luaL_addlstring(&pattern, (char[]){'[', lower, upper, ']'}, 4);
-        else if (strchr("*?[", *path))
-            luaL_addlstring(&pattern, (char[]){'\\', *path}, 2);
-        else
-            luaL_addchar(&pattern, *path == '\\' ? '/' : *path);
-    }
-    luaL_pushresult(&pattern);
-    return lua_tostring(L, -1);
-}
-
 /* False if no file fits. */
 static bool find_loosely(lua_State *L, const char *folder, const char *path, char found[PATH_MAX]) {
-    glob_t matches = {0};
-    char other[PATH_MAX];
-    size_t count = glob(push_pattern(L, folder, path), 0, NULL, &matches) ? 0 : matches.gl_pathc;
-    if (count > 0) snprintf(found, PATH_MAX, "%s", matches.gl_pathv[0]);
-    if (count > 1) snprintf(other, PATH_MAX, "%s", matches.gl_pathv[1]);
-    globfree(&matches);
-    lua_pop(L, 1);
-    if (count > 1) raise_error(L, NULL, "'%s' could be '%s' or '%s'", path, found, other);
-    return count == 1;
+    PathMatches matches;
+    path_match_case(folder, path, &matches);
+    if (matches.count > 1)
+        raise_error(L, NULL, "'%s' could be '%s' or '%s'", path, matches.first, matches.second);
+    memcpy(found, matches.first, PATH_MAX);
+    return matches.count == 1;
 }
 
 /* As Windows, macOS or a shell would take the path. */

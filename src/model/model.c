@@ -9,19 +9,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* A message may quote bytes of the file, which must not reach a terminal as controls. */
-static void blank_controls(char *text) {
-    for (uint8_t *c = (uint8_t *)text; *c; c++) {
-        if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0) c[0] = c[1] = ' ';
-        if (*c < ' ' || *c == 0x7F) *c = ' ';
-    }
-}
-
 void warn_of(const Unpacking *unpacking, const char *problem) {
     const RtModelOptions *options = unpacking->options;
     RtError warning;
     error_set(&warning, "in '%s', %s", unpacking->path, problem);
-    blank_controls(warning.message);
+    error_blank_controls(&warning);
     if (options->on_warning) options->on_warning(options->context, warning.message);
 }
 
@@ -150,6 +142,6 @@ RtShape *rt_model(const char *path, const RtModelOptions *options, size_t *bytes
     if (bytes) *bytes = unpacking.bytes;
     if (shape) return shape;
     error_set(error, "cannot read '%s': %s", path, cause.message);
-    blank_controls(error->message);
+    error_blank_controls(error);
     return NULL;
 }

@@ -5,11 +5,9 @@
 #include "model/reader/text.h"
 #include "rtlua/model.h"
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 /* Several times what the slowest formats need, and the compressed ones. */
@@ -44,33 +42,15 @@ Content read_content(Reader *reader, const char *path) {
     return content;
 }
 
-/* Gives the last name in `path` the letter case of a file that is there. Of several, the first in
- * order is taken, so that all machines agree. */
-static bool match_case(char *path) {
-    struct stat status;
-    if (stat(path, &status) == 0) return true;
-    char *name = path + (path_name(path) - path), folder[PATH_MAX + 2], best[NAME_MAX + 1] = "";
-    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
-    DIR *listing = opendir(folder);
-    if (!listing) return false;
-    for (struct dirent *file; (file = readdir(listing));)
-        if (strcasecmp(file->d_name, name) == 0 && (!*best || strcmp(file->d_name, best) < 0))
-            snprintf(best, sizeof best, "%s", file->d_name);
-    closedir(listing);
-    memcpy(name, best, strlen(best));
-    return *best;
-}
-
+/* Of several that differ in letter case, the first is taken, so that all machines agree. */
 static char *try_path(Reader *reader, const char *folder, const char *middle, const char *name) {
     char path[PATH_MAX];
     if (snprintf(path, sizeof path, "%s%s%s", folder, middle, name) >= PATH_MAX) return NULL;
-    for (char *slash = path + strlen(folder); *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (!match_case(path)) return NULL;
-        *slash = '/';
-    }
     struct stat status;
-    return match_case(path) && !problem_with(path, &status) ? must(reader, strdup(path)) : NULL;
+    if (!problem_with(path, &status)) return must(reader, strdup(path));
+    PathMatches matches;
+    path_match_case(folder, path + strlen(folder), &matches);
+    return problem_with(matches.first, &status) ? NULL : must(reader, strdup(matches.first));
 }
 
 /* As it is written, then ever less of its end in `folder`, then where textures are often put. */
