@@ -77,15 +77,15 @@ bool client_start(Client *client, int threads, RtError *error) {
         cause.message);
 }
 
-RtImage *client_filter(Client *client, const RtImage *const inputs[INPUTS], RtWatcher watcher,
-                       RtError *error) {
-    Request request = {inputs[0]->width, inputs[0]->height};
+RtImage *client_filter(Client *client, Input filtered, const RtImage *const inputs[INPUTS],
+                       RtWatcher watcher, RtError *error) {
+    Request request = {inputs[filtered]->width, inputs[filtered]->height, filtered};
     RtImage *result = image_new_clear(request.width, request.height, error);
     if (!result) return NULL;
     size_t size = image_area(result) * sizeof(RtPixel);
     bool sent = send_all(client->server.input, &request, sizeof request);
     for (int i = 0; sent && i < INPUTS; i++)
-        sent = send_all(client->server.input, inputs[i]->pixels, size);
+        sent = !request_has(request, i) || send_all(client->server.input, inputs[i]->pixels, size);
     RtError cause;
     if (take_answer(client, watcher, &cause) &&
         (receive_all(client->server.input, result->pixels, size) || ended_early(&cause)))

@@ -15,26 +15,36 @@ static bool is_settled(const RtImage *image, int x, int y) {
     return true;
 }
 
-/* Alpha as a grey picture, with a plain albedo, or textures would print through. */
+static RtImage *alpha_as_grey(const RtImage *image, RtError *error) {
+    RtImage *grey = image_new_clear(image->width, image->height, error);
+    for (size_t i = 0; grey && i < image_area(image); i++) {
+        float alpha = image->pixels[i].a;
+        grey->pixels[i] = (RtPixel){alpha, alpha, alpha, 1};
+    }
+    return grey;
+}
+
+/* The filter never gives quite 0 or 1, so those stay as they were in `image`. */
+static float alpha_from(const RtImage *filtered, const RtImage *image, int x, int y) {
+    size_t i = image_index(image, x, y);
+    RtPixel p = filtered->pixels[i];
+    return is_settled(image, x, y) ? image->pixels[i].a : fminf((p.r + p.g + p.b) / 3, 1);
+}
+
+/* With a plain albedo, or textures would print through. */
 static RtImage *filtered_alpha(Client *client, Noisy noisy, RtWatcher watcher, RtError *error) {
     const RtImage *light = noisy.light;
-    RtImage *grey = image_new_clear(light->width, light->height, error),
+    RtImage *grey = alpha_as_grey(light, error),
             *plain = grey ? image_new_clear(light->width, light->height, error) : NULL;
-    for (size_t i = 0; plain && i < image_area(light); i++) {
-        float alpha = light->pixels[i].a;
-        grey->pixels[i] = (RtPixel){alpha, alpha, alpha, 1};
+    for (size_t i = 0; plain && i < image_area(light); i++)
         plain->pixels[i] = (RtPixel){0.5F, 0.5F, 0.5F, 1};
-    }
-    RtImage *filtered =
-        plain
-            ? client_filter(client, (const RtImage *[]){grey, plain, noisy.normal}, watcher, error)
-            : NULL;
+    const RtImage *inputs[] = {grey, plain, noisy.normal};
+    RtImage *filtered = plain ? client_filter(client, INPUT_COLOR, inputs, watcher, error) : NULL;
     rt_image_release(grey);
     rt_image_release(plain);
     return filtered;
 }
 
-/* The filter never gives quite 0 or 1, so those stay as they were. */
 static bool add_shadows(Client *client, Noisy noisy, RtWatcher watcher, RtImage *clean,
                         RtError *error) {
     const RtImage *light = noisy.light;
@@ -42,11 +52,8 @@ static bool add_shadows(Client *client, Noisy noisy, RtWatcher watcher, RtImage 
     if (!filtered) return false;
     for (int y = 0; y < light->height; y++)
         for (int x = 0; x < light->width; x++) {
-            size_t i = image_index(light, x, y);
-            RtPixel p = filtered->pixels[i];
-            float alpha =
-                is_settled(light, x, y) ? light->pixels[i].a : fminf((p.r + p.g + p.b) / 3, 1);
-            clean->pixels[i].a = fmaxf(clean->pixels[i].a, alpha);
+            float *alpha = &clean->pixels[image_index(light, x, y)].a;
+            *alpha = fmaxf(*alpha, alpha_from(filtered, light, x, y));
         }
     rt_image_release(filtered);
     return true;
@@ -72,9 +79,10 @@ static bool add_colors(Client *client, Noisy noisy, RtWatcher watcher, RtImage *
     RtImage *bled[INPUTS] = {bled_light(noisy, clean, error),
                              bled_outward(noisy.albedo, noisy.albedo, error),
                              bled_outward(noisy.normal, noisy.albedo, error)};
-    RtImage *filtered = bled[0] && bled[1] && bled[2]
-                            ? client_filter(client, (const RtImage *const *)bled, watcher, error)
-                            : NULL;
+    RtImage *filtered =
+        bled[0] && bled[1] && bled[2]
+            ? client_filter(client, INPUT_COLOR, (const RtImage *const *)bled, watcher, error)
+            : NULL;
     for (int i = 0; i < INPUTS; i++) rt_image_release(bled[i]);
     if (!filtered) return false;
     for (size_t i = 0; i < image_area(clean); i++) {
@@ -86,11 +94,9 @@ static bool add_colors(Client *client, Noisy noisy, RtWatcher watcher, RtImage *
     return true;
 }
 
-/* The guide's coverage has enough samples to need no filter. */
-RtImage *denoise(Client *client, Noisy noisy, RtWatcher watcher, RtError *error) {
-    if (!noisy.is_transparent)
-        return client_filter(client, (const RtImage *[]){noisy.light, noisy.albedo, noisy.normal},
-                             watcher, error);
+static RtImage *with_clean_guides(Client *client, Noisy noisy, RtWatcher watcher, RtError *error) {
+    const RtImage *inputs[] = {noisy.light, noisy.albedo, noisy.normal};
+    if (!noisy.is_transparent) return client_filter(client, INPUT_COLOR, inputs, watcher, error);
     RtImage *clean = image_new_clear(noisy.light->width, noisy.light->height, error);
     if (!clean) return NULL;
     for (size_t i = 0; i < image_area(clean); i++) clean->pixels[i].a = noisy.albedo->pixels[i].a;
@@ -99,4 +105,55 @@ RtImage *denoise(Client *client, Noisy noisy, RtWatcher watcher, RtError *error)
         return clean;
     rt_image_release(clean);
     return NULL;
+}
+
+/* Takes over `guide`, which may be NULL after a failure. */
+static RtImage *filtered_alone(Client *client, Input input, RtImage *guide, RtWatcher watcher,
+                               RtError *error) {
+    const RtImage *inputs[INPUTS] = {NULL, guide, guide};
+    RtImage *filtered = guide ? client_filter(client, input, inputs, watcher, error) : NULL;
+    rt_image_release(guide);
+    return filtered;
+}
+
+static RtImage *prefiltered(Client *client, Noisy noisy, Input input, RtWatcher watcher,
+                            RtError *error) {
+    const RtImage *guide = input == INPUT_ALBEDO ? noisy.albedo : noisy.normal;
+    return filtered_alone(client, input,
+                          noisy.is_transparent ? bled_outward(guide, noisy.albedo, error)
+                                               : rt_image_retain((RtImage *)guide),
+                          watcher, error);
+}
+
+/* Multiplies the prefiltered guides by the coverage, which is filtered as an albedo is. */
+static bool premultiply(Client *client, Noisy noisy, RtImage *guides[2], RtWatcher watcher,
+                        RtError *error) {
+    RtImage *coverage =
+        filtered_alone(client, INPUT_ALBEDO, alpha_as_grey(noisy.albedo, error), watcher, error);
+    if (!coverage) return false;
+    for (int y = 0; y < coverage->height; y++)
+        for (int x = 0; x < coverage->width; x++) {
+            float alpha = alpha_from(coverage, noisy.albedo, x, y);
+            for (int i = 0; i < 2; i++) {
+                RtPixel *p = &guides[i]->pixels[image_index(coverage, x, y)];
+                *p = (RtPixel){alpha * p->r, alpha * p->g, alpha * p->b, alpha};
+            }
+        }
+    rt_image_release(coverage);
+    return true;
+}
+
+/* The filter takes all that is in its guides for detail, so noisy ones are prefiltered, as its
+ * manual advises. */
+RtImage *denoise(Client *client, Noisy noisy, RtWatcher watcher, RtError *error) {
+    if (!noisy.has_noisy_guides) return with_clean_guides(client, noisy, watcher, error);
+    RtImage *guides[2] = {prefiltered(client, noisy, INPUT_ALBEDO, watcher, error)};
+    if (guides[0]) guides[1] = prefiltered(client, noisy, INPUT_NORMAL, watcher, error);
+    bool ok =
+        guides[1] && (!noisy.is_transparent || premultiply(client, noisy, guides, watcher, error));
+    noisy.albedo = guides[0];
+    noisy.normal = guides[1];
+    RtImage *clean = ok ? with_clean_guides(client, noisy, watcher, error) : NULL;
+    for (int i = 0; i < 2; i++) rt_image_release(guides[i]);
+    return clean;
 }

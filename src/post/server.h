@@ -14,11 +14,17 @@
 /* A list of one: the server's executable. */
 extern const EmbeddedFile DENOISER[];
 
+typedef enum { INPUT_COLOR, INPUT_ALBEDO, INPUT_NORMAL, INPUTS } Input;
+
 typedef struct {
     int width, height;
+    Input
+        filtered; /* the colour comes with both guides, which must be clean; a guide comes alone */
 } Request;
 
-enum { INPUT_COLOR, INPUT_ALBEDO, INPUT_NORMAL, INPUTS };
+static inline bool request_has(Request request, int input) {
+    return request.filtered == INPUT_COLOR || input == (int)request.filtered;
+}
 
 /* Both are false if the other end has gone. */
 bool send_all(int socket, const void *bytes, size_t size);

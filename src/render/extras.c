@@ -1,5 +1,6 @@
 #include "render/extras.h"
 #include "base/clock.h"
+#include "scene/shape.h"
 
 /* Enough for smooth edges and textures, and few beside the paths of the light. */
 enum { MOST_SAMPLES = 32 };
@@ -8,8 +9,15 @@ _Static_assert((int)PASS_DEPTH == RT_PASS_DEPTH && (int)PASS_NORMAL == RT_PASS_N
                    (int)PASS_ALBEDO == RT_PASS_ALBEDO && (int)PASS_ID == RT_PASS_ID,
                "an RtPass serves as a Pass");
 
-/* The denoiser takes what noise its guides have for detail, so they need more samples where fog,
- * motion or the lens blurs them. Glass adds a little, which shows once the light has many. */
+bool guides_are_noisy(const RtFrame *frame) {
+    enum { BY_CHANCE = HAS_VOLUME | HAS_CUTOUT | HAS_GLASS | HAS_THIN_GLASS | HAS_BLURRED_MIRROR };
+    const RtShape *world = frame->world;
+    return world &&
+           (world->contents & BY_CHANCE || world->motions || frame->camera.defocus_angle > 0);
+}
+
+/* Guides need more samples where fog, motion or the lens blurs them. Glass adds a little noise,
+ * which shows once the light has many. */
 static int guide_samples(const Extras *extras) {
     bool blurs = extras->world->fog || extras->world->moves || extras->view->camera.aperture > 0;
     return blurs || (!extras->is_hurried && extras->samples >= 4 * MOST_SAMPLES) ? 4 * MOST_SAMPLES
@@ -40,7 +48,8 @@ bool extras_open(Extras *extras, const RtFrame *frame, const Device *device, con
                        .width = frame->width,
                        .height = frame->height,
                        .samples = frame->samples,
-                       .is_hurried = frame->time > 0};
+                       .is_hurried = frame->time > 0,
+                       .has_noisy_guides = guides_are_noisy(frame)};
     unsigned wanted = frame->passes;
     /* Otherwise the denoiser asks for them, when they no longer take time from the light. */
     if (frame->denoise && !extras->is_hurried)

@@ -13,9 +13,12 @@ typedef struct {
     const FlatWorld *world;
     const FlatView *view;
     int width, height, samples; /* the frame's */
-    bool is_hurried;
+    bool is_hurried, has_noisy_guides;
     Film films[EXTRAS]; /* all zeros until it is wanted */
 } Extras;
+
+/* Whether the rays of a pixel's guides go different ways by chance. */
+bool guides_are_noisy(const RtFrame *frame);
 
 /* For those that the frame will need. What the pointers lead to must last until extras_close. */
 bool extras_open(Extras *extras, const RtFrame *frame, const Device *device, const FlatWorld *world,

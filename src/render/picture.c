@@ -34,9 +34,12 @@ RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error) {
 
 RtImage *rt_renderer_denoise(RtRenderer *renderer, RtWatcher watcher, RtError *error) {
     if (!client_start(&renderer->denoiser, renderer->device.threads, error)) return NULL;
-    Noisy noisy = {renderer->film.image, extras_finish(&renderer->extras, PASS_GUIDE_ALBEDO, error),
+    Noisy noisy = {renderer->film.image,
+                   extras_finish(&renderer->extras, PASS_GUIDE_ALBEDO, error),
                    extras_finish(&renderer->extras, PASS_GUIDE_NORMAL, error),
-                   renderer->film.has_alpha, renderer->world.flat.catches};
+                   renderer->film.has_alpha,
+                   renderer->world.flat.catches,
+                   renderer->extras.has_noisy_guides};
     RtImage *picture =
         noisy.albedo && noisy.normal ? denoise(&renderer->denoiser, noisy, watcher, error) : NULL;
     if (!picture) return NULL;

@@ -28,7 +28,10 @@ static RtMaterial *material_new(MaterialKind kind, const char *name, RtPaint col
                              texture_retain(color.texture),
                              texture_retain(amount.texture),
                              digest_paint(digest_paint(digest_text(0, name), color), amount),
-                             NULL};
+                             NULL,
+                             kind == MATERIAL_CATCHER      ? HAS_CATCHER
+                             : kind == MATERIAL_DIELECTRIC ? HAS_GLASS
+                                                           : 0};
     write_floats(material->flat.color, mean_color(color));
     if (!amount.texture) material->flat.amount = (float)amount_of(amount);
     return material;
@@ -98,6 +101,20 @@ static bool check_principled(const RtPrincipled *p, RtError *error) {
            (p->emit.texture || check_radiance("emit", p->emit.color, error));
 }
 
+static bool may_be_above(RtPaint paint, double limit) {
+    return paint.texture || amount_of(paint) > limit;
+}
+
+static bool may_be_below(RtPaint paint, double limit) {
+    return paint.texture || amount_of(paint) < limit;
+}
+
+static uint32_t contents_of(const RtPrincipled *p) {
+    bool is_mirror = may_be_above(p->metallic, 0) && may_be_below(p->roughness, 0.1);
+    return (may_be_below(p->alpha, 1) ? HAS_CUTOUT : 0) | (is_mirror ? HAS_BLURRED_MIRROR : 0) |
+           (may_be_above(p->transmission, 0) ? (p->thin ? HAS_THIN_GLASS : HAS_GLASS) : 0);
+}
+
 RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error) {
     if (!check_principled(fields, error)) return NULL;
     MaterialKind kind =
@@ -109,6 +126,7 @@ RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error) {
         return NULL;
     }
     material->principled = more;
+    material->contents = contents_of(fields);
     material->flat.principled = &more->flat;
     write_floats(more->flat.emit, mean_color(fields->emit));
     const RtPaint paints[FIELD_COUNT] = {fields->metallic, fields->roughness,

@@ -1,6 +1,7 @@
 /* Materials as the user described them. Each holds the struct that the kernel reads. */
 #pragma once
 
+#include "scene/contents.h"
 #include "scene/texture.h"
 
 struct RtMaterial {
@@ -10,6 +11,7 @@ struct RtMaterial {
     RtTexture *color_texture, *amount_texture;
     Digest digest;
     struct Principled *principled; /* NULL for the other kinds */
+    uint32_t contents;             /* what it adds to a shape's */
 };
 
 typedef struct Principled {

@@ -7,12 +7,11 @@
 void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, RtError *error) {
     RtShape *shape = allocate(1, size, error);
     if (shape)
-        *shape =
-            (RtShape){.references = 1,
-                      .form = (uint8_t)form,
-                      .contents = material && material->kind == MATERIAL_CATCHER ? HAS_CATCHER : 0,
-                      .material = material_retain(material),
-                      .digest = digest_text(material_digest(material), name)};
+        *shape = (RtShape){.references = 1,
+                           .form = (uint8_t)form,
+                           .contents = material ? material->contents : 0,
+                           .material = material_retain(material),
+                           .digest = digest_text(material_digest(material), name)};
     return shape;
 }
 

@@ -21,20 +21,11 @@ typedef enum {
     FORM_MOVING,
 } Form;
 
-/* What a shape holds, anywhere inside it. */
-enum {
-    HAS_PLANE = 1,
-    HAS_LAMP = 2,
-    HAS_VOLUME = 4,
-    HAS_STRAY_FACES = 8, /* that are not known to close up with all their fronts outside */
-    HAS_CATCHER = 16,
-    HAS_MODEL = 32, /* from a file */
-};
-
 /* The first member of each struct below. `form` says which. Counts are of each use of a part. */
 struct RtShape {
     References references;
-    uint8_t form, contents;
+    uint32_t contents; /* see contents.h */
+    uint8_t form;
     uint16_t nesting;                  /* limited, so that recursion over a shape is safe */
     uint32_t extras : 24, motions : 8; /* lamps and volumes; and motions inside one another */
     uint64_t primitives;               /* with a pair of triangles as one */

@@ -57,6 +57,29 @@ t.test("alpha is denoised too, and stays 0 and 1 where it was", function()
   t.equal(image:pass("id").width, 48)
 end)
 
+t.test("the noise of its guides does not stay, behind gauze or glass or in a cut-out's alpha", function()
+  local wall = quad({ -9, -9, -3 }, { 18, 0, 0 }, { 0, 18, 0 }, material.lambertian(color(0.1, 0.8, 0.1)))
+  local function sheet(fields) return quad({ -9, -9, -2 }, { 18, 0, 0 }, { 0, 18, 0 }, material.principled(fields)) end
+  local gauze = sheet { color = color(0.8, 0.1, 0.1), alpha = 0.4 }
+  local glass = sheet { color = 1, transmission = 1, roughness = 0, ior = 3, thin = true }
+  -- Each picture is even, so neighbours differ only by noise. One sample of 32 moves a guide by over 0.02.
+  local function grain(fields)
+    fields.camera, fields.background, fields.samples, fields.denoise = camera { ortho = 0.3 }, 1, 64, true
+    local image, sum = picture(fields), 0
+    for y = 9, 40 do
+      for x = 9, 40 do
+        local a, a_alpha = image:get(x, y)
+        local b, b_alpha = image:get(x + 1, y)
+        sum = sum + (a - b):length() + math.abs(a_alpha - b_alpha)
+      end
+    end
+    return sum / 32 ^ 2
+  end
+  t.near(grain { world = { wall, gauze } }, 0, 0.007)
+  t.near(grain { world = { wall, glass } }, 0, 0.007)
+  t.near(grain { world = gauze, transparent = true }, 0, 0.007)
+end)
+
 t.test("a transparent picture's edge gets no fringe", function()
   local red = color(0.8, 0.1, 0.1)
   local image = picture { world = sphere({ 0, 0, -2 }, 1, material.lambertian(red)), background = 1, samples = 16,

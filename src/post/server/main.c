@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The filter is kept, and sets itself up again only for another size. */
+/* There is a filter for each input. It is kept, and sets itself up again only for another size. */
 typedef struct {
     Oidn oidn;
     OidnDevice *device;
-    OidnFilter *filter;
+    OidnFilter *filters[INPUTS];
     Request size;
     RtPixel *images[INPUTS + 1]; /* the last is the result */
 } Server;
@@ -37,12 +37,14 @@ static bool set_up(Server *server, int threads, RtError *error) {
     oidn->set_device_int(server->device, "numThreads", threads);
     oidn->set_device_int(server->device, "setAffinity", 0);
     oidn->commit_device(server->device);
-    server->filter = oidn->new_filter(server->device, "RT");
-    if (!went_well(server, error)) return false;
-    oidn->set_bool(server->filter, "hdr", true);
-    /* The guides have many samples. Taking them for noisy washes fine textures out. */
-    oidn->set_bool(server->filter, "cleanAux", true);
-    oidn->set_monitor(server->filter, is_awaited, NULL);
+    for (int i = 0; i < INPUTS; i++) {
+        server->filters[i] = oidn->new_filter(server->device, "RT");
+        if (!went_well(server, error)) return false;
+        oidn->set_monitor(server->filters[i], is_awaited, NULL);
+    }
+    oidn->set_bool(server->filters[INPUT_COLOR], "hdr", true);
+    /* Taking the guides for noisy washes fine textures out, so noisy ones are filtered first. */
+    oidn->set_bool(server->filters[INPUT_COLOR], "cleanAux", true);
     return true;
 }
 
@@ -57,11 +59,13 @@ static bool fit(Server *server, Request size, RtError *error) {
         free(server->images[i]);
         server->images[i] = calloc(1, bytes_in(size));
         if (!server->images[i]) return FAIL(error, "out of memory");
-        server->oidn.set_image(server->filter, NAMES[i], server->images[i], OIDN_FORMAT_FLOAT3,
-                               (size_t)size.width, (size_t)size.height, 0, sizeof(RtPixel), 0);
+        for (Input filter = 0; filter < INPUTS; filter++)
+            if (i == INPUTS || request_has((Request){.filtered = filter}, i))
+                server->oidn.set_image(server->filters[filter], NAMES[i], server->images[i],
+                                       OIDN_FORMAT_FLOAT3, (size_t)size.width, (size_t)size.height,
+                                       0, sizeof(RtPixel), 0);
     }
     server->size = size;
-    server->oidn.commit_filter(server->filter);
     return true;
 }
 
@@ -71,8 +75,10 @@ static bool serve_one(Server *server, RtError *error) {
         return false;
     size_t size = bytes_in(request);
     for (int i = 0; i < INPUTS; i++)
-        if (!receive_all(STDIN_FILENO, server->images[i], size)) return false;
-    server->oidn.execute_filter(server->filter);
+        if (request_has(request, i) && !receive_all(STDIN_FILENO, server->images[i], size))
+            return false;
+    server->oidn.commit_filter(server->filters[request.filtered]);
+    server->oidn.execute_filter(server->filters[request.filtered]);
     for (size_t i = 0; i < size / sizeof(RtPixel); i++) server->images[INPUTS][i].a = 1;
     return went_well(server, error) && send_all(STDIN_FILENO, error, sizeof *error) &&
            send_all(STDIN_FILENO, server->images[INPUTS], size);

@@ -1,0 +1,17 @@
+/* What a shape holds, anywhere inside it: a bit for each. The bits of materials count even where an
+ * outer material replaces them, and where a map decides, they say what may be so. */
+#pragma once
+
+enum {
+    HAS_PLANE = 1 << 0,
+    HAS_LAMP = 1 << 1,
+    HAS_VOLUME = 1 << 2,
+    HAS_STRAY_FACES = 1 << 3, /* that are not known to close up with all their fronts outside */
+    HAS_MODEL = 1 << 4,       /* from a file */
+
+    HAS_CATCHER = 1 << 8,
+    HAS_CUTOUT = 1 << 9,
+    HAS_GLASS = 1 << 10, /* that is solid */
+    HAS_THIN_GLASS = 1 << 11,
+    HAS_BLURRED_MIRROR = 1 << 12, /* that the denoiser's guides look through */
+};
