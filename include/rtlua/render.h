@@ -47,7 +47,7 @@ RtFrame rt_frame_default(void);
 bool rt_frame_check(const RtFrame *frame, RtError *error);
 
 /* Hashes of all that decides a frame's pixels, so not of `passes`. They are the same on every
- * machine, and in every later version. */
+ * machine, and in every later version that draws the frame alike. */
 typedef struct {
     uint64_t scene, camera, settings;
 } RtFingerprint;

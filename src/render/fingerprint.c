@@ -1,6 +1,9 @@
 /* What tells whether a frame or checkpoint on disk is of this scene, camera and settings. Files
- * hold these digests, so a setting that is new counts only where it is not at its default. */
-#include "rtlua/render.h"
+ * hold these digests, so a setting that is new counts only where it is not at its default.
+ *
+ * A frame's revisions flip the low bits of its scene's digest. So one that has none keeps the
+ * fingerprint that the first release gave it, and the bits in which two differ name the cause. */
+#include "render/revisions.h"
 #include "scene/shape.h"
 #include "scene/sky.h"
 
@@ -29,12 +32,15 @@ RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
     if (frame->time > 0) settings = DIGEST_NUMBERS(settings, frame->time);
     if (frame->transparent) settings = digest_text(settings, "transparent");
     if (frame->denoise) settings = digest_text(settings, "denoise");
-    return (RtFingerprint){digest_sky(shape_digest(frame->world), frame->background),
+    return (RtFingerprint){digest_sky(shape_digest(frame->world), frame->background) ^
+                               revisions_of(frame),
                            camera_digest(&frame->camera), settings};
 }
 
 const char *rt_fingerprint_change(const RtFingerprint *old, const RtFingerprint *now) {
     if (old->settings != now->settings) return "the settings have changed";
-    if (old->scene != now->scene) return "the scene has changed";
-    return old->camera != now->camera ? "the camera has changed" : NULL;
+    uint64_t flipped = old->scene ^ now->scene;
+    if (flipped > UINT32_MAX) return "the scene has changed";
+    if (old->camera != now->camera) return "the camera has changed";
+    return flipped ? revisions_explain((uint32_t)flipped) : NULL;
 }

@@ -1,0 +1,25 @@
+-- --resume on the frames that earlier releases made of fixtures/revised.lua.
+local t = require "harness"
+
+local FIXTURES = t.quote(t.root .. "/tests/fixtures")
+
+-- Without a denoiser, a frame that is to be traced again fails, but only after it has said why.
+local function resume(release, name)
+  t.equal(t.shell(("cp %s/%s/%s.png ."):format(FIXTURES, release, name)).status, 0)
+  return t.rtlua(("%s/revised.lua %s --resume --stats -"):format(FIXTURES, name))
+end
+
+t.test("frames that this version draws as 0.1.0 did are kept", function()
+  for _, name in ipairs { "plain", "gauze", "denoised" } do
+    local run = resume("0.1.0", name)
+    assert(run.status == 0 and #t.traced(run) == 0, name .. ": " .. run.err)
+  end
+end)
+
+t.test("the others are traced again, and it says what has changed", function()
+  for name, what in pairs { denoised_gauze = "denoised glass" } do
+    t.contains(resume("0.1.0", name).err, "another version of rtlua made it, which draws " .. what)
+  end
+end)
+
+t.finish()
