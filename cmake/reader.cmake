@@ -8,7 +8,8 @@ add_library(rtlua_reader_parts OBJECT ${reader_sources})
 target_link_libraries(rtlua_reader_parts PRIVATE rtlua_flags PUBLIC PkgConfig::RTLUA_READER)
 
 add_executable(rtlua-reader src/model/reader/main.c)
-target_link_libraries(rtlua-reader PRIVATE rtlua_flags rtlua_reader_parts rtlua_base Threads::Threads m)
+target_link_libraries(rtlua-reader PRIVATE rtlua_flags rtlua_reader_parts rtlua_base Threads::Threads m
+  ${CMAKE_DL_LIBS})
 target_link_options(rtlua-reader PRIVATE -s)
 
 embed_files(rtlua_core MODEL_READER $<TARGET_FILE:rtlua-reader>)

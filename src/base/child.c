@@ -1,7 +1,11 @@
 #include "base/child.h"
+#include "base/built_in.h"
+#include "base/memory.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -18,46 +22,76 @@ static int past_standard_streams(int file) {
     return copy;
 }
 
-int memory_file(const char *name) { return past_standard_streams(memfd_create(name, MFD_CLOEXEC)); }
-
-static int executable_file(const char *name) {
-    enum { EXECUTABLE = 0x10 }; /* MFD_EXEC, which Linux knows from 6.3 on */
-    int file = memfd_create(name, MFD_CLOEXEC | EXECUTABLE);
-    return file < 0 && errno == EINVAL ? memory_file(name) : past_standard_streams(file);
+int memory_file(const char *name) {
+    enum { NOT_EXECUTABLE = 0x08 }; /* MFD_NOEXEC_SEAL, which Linux knows from 6.3 on */
+    int file = memfd_create(name, MFD_CLOEXEC | NOT_EXECUTABLE);
+    if (file < 0 && errno == EINVAL) file = memfd_create(name, MFD_CLOEXEC);
+    return past_standard_streams(file);
 }
 
-/* This and the next return an errno. `program` is -1 for one on the PATH. */
-static int spawn(const Launch *launch, int program, pid_t *id) {
-    const int files[] = {launch->channel, launch->log, launch->log, [PROGRAM_FILE] = program};
+/* This and the next return an errno. `copy` is a built-in program's, or -1. */
+static int spawn(const Launch *launch, const char *path, int copy, pid_t *id) {
+    const int files[] = {launch->channel, launch->log, launch->log, [PROGRAM_FILE] = copy};
     posix_spawn_file_actions_t actions;
     int problem = posix_spawn_file_actions_init(&actions);
     if (problem) return problem;
     for (int to = 0; to <= PROGRAM_FILE && !problem; to++)
         if (files[to] >= 0) problem = posix_spawn_file_actions_adddup2(&actions, files[to], to);
     if (!problem)
-        problem = posix_spawnp(id, program < 0 ? launch->words[0] : PROGRAM_PATH, &actions, NULL,
-                               (char *const *)launch->words, environ);
+        problem = posix_spawnp(id, path, &actions, NULL, (char *const *)launch->words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return problem;
 }
 
-static int spawn_built_in(const Launch *launch, pid_t *id) {
-    const EmbeddedFile *program = launch->built_in;
-    int file = executable_file(program->name);
-    if (file < 0) return errno;
-    /* The limit on a file's size cuts a write short, and would end the host at a second one. */
-    ssize_t written = write(file, program->bytes, program->size);
-    int problem = written < 0 ? errno : (size_t)written < program->size ? EFBIG : 0;
-    if (!problem) problem = spawn(launch, file, id);
-    close(file);
+/* Takes over `copy`, which is -1 if it could not be made. It is busy for a moment if a child that
+ * another thread is starting got hold of it while it was being written. */
+static int spawn_copy(const Launch *launch, int copy, pid_t *id) {
+    enum { MOST_TRIES = 200, PAUSE_MS = 10 };
+    copy = past_standard_streams(copy);
+    if (copy < 0) return errno;
+    int problem = spawn(launch, PROGRAM_PATH, copy, id);
+    for (int tries = 1; problem == ETXTBSY && tries < MOST_TRIES; tries++) {
+        poll(NULL, 0, PAUSE_MS);
+        problem = spawn(launch, PROGRAM_PATH, copy, id);
+    }
+    close(copy);
     return problem;
 }
 
+/* A system that runs nothing from memory often runs nothing from /tmp either. */
+static bool spawn_from_a_folder(const Launch *launch, pid_t *id) {
+    const char *folders[] = {secure_getenv("TMPDIR"), secure_getenv("XDG_RUNTIME_DIR"), "/tmp",
+                             "/var/tmp", secure_getenv("HOME")};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (folders[i] && *folders[i] &&
+            !spawn_copy(launch, built_in_copy_to_folder(launch->built_in, folders[i]), id))
+            return true;
+    return false;
+}
+
+static bool start_file(const Launch *launch, const char *path, pid_t *id, RtError *error) {
+    int problem = spawn(launch, path, -1, id);
+    return !problem || FAIL(error, "cannot run %s: %s", path, strerror(problem));
+}
+
+static bool start_copy(const Launch *launch, pid_t *id, RtError *error) {
+    int problem = spawn_copy(launch, built_in_copy_to_memory(launch->built_in), id);
+    if (problem != EACCES && problem != EPERM)
+        return !problem || FAIL(error, "cannot run %s from memory, as " PROGRAM_PATH ": %s",
+                                launch->words[0], strerror(problem));
+    return spawn_from_a_folder(launch, id) ||
+           FAIL(error,
+                "this system lets %s run neither from memory (vm.memfd_noexec) nor from a "
+                "temporary folder (noexec): set TMPDIR to a folder where programs may run",
+                launch->words[0]);
+}
+
 bool child_start(const Launch *launch, pid_t *id, RtError *error) {
-    int problem = launch->built_in ? spawn_built_in(launch, id) : spawn(launch, -1, id);
-    return !problem ||
-           FAIL(error, "cannot run %s%s: %s", launch->words[0],
-                launch->built_in ? " from memory, as " PROGRAM_PATH : "", strerror(problem));
+    if (!launch->built_in) return start_file(launch, launch->words[0], id, error);
+    char bundled[PATH_MAX];
+    if (built_in_find_bundled(launch->built_in, bundled))
+        return start_file(launch, bundled, id, error);
+    return start_copy(launch, id, error);
 }
 
 int child_wait(pid_t id) {

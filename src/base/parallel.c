@@ -1,4 +1,6 @@
 #include "base/parallel.h"
+#include "base/cgroup.h"
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -39,11 +41,17 @@ size_t parallel_for(int threads, size_t count, Job *job, void *context) {
     return queue.next < count ? queue.next : count;
 }
 
-int usable_cores(void) {
+static int allowed_cores(void) {
 #ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
 #endif
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 1 ? (int)online : 1;
+}
+
+/* Threads beyond a quota would use it up early in each period, and then all stand still. */
+int usable_cores(void) {
+    double quota = cgroup_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup");
+    return (int)fmin(allowed_cores(), ceil(quota));
 }

@@ -11,5 +11,5 @@ typedef bool Job(void *context, size_t index, int worker);
  * when none is running, with the number done: those are always the first ones. */
 size_t parallel_for(int threads, size_t count, Job *job, void *context);
 
-/* The cores that this process may use. */
+/* The cores that this process may use, by its affinity and its CPU quota. */
 int usable_cores(void);

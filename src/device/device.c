@@ -30,12 +30,12 @@ void device_close(Device *device) { free(device->workspaces); }
 bool device_prepare(Device *device, const FlatWorld *world, RtError *error) {
     size_t size = device->kernel->workspace_size(world);
     if (size <= device->workspace_size) return true;
-    char *workspaces = allocate_aligned((size_t)device->threads, size, error);
+    size_t threads = (size_t)device->threads;
+    char *workspaces = allocate_aligned(threads, size + sizeof(bool), error);
     if (!workspaces) return false;
-    /* Lanes past the end of a queue are computed and thrown away, but must not be undefined. */
-    memset(workspaces, 0, (size_t)device->threads * size);
     free(device->workspaces);
     device->workspaces = workspaces;
+    device->is_cleared = memset(workspaces + threads * size, false, threads * sizeof(bool));
     device->workspace_size = size;
     return true;
 }
@@ -55,8 +55,15 @@ static unsigned flush_denormals(void) { return 0; }
 static void restore_float_mode(unsigned mode) { (void)mode; }
 #endif
 
+/* Lanes past the end of a queue are computed and thrown away, but must not be undefined. A space
+ * is cleared at its first use, so that a thread that gets no work takes no memory. */
 static void *workspace_of(const Device *device, int worker) {
-    return device->workspaces + (size_t)worker * device->workspace_size;
+    char *workspace = device->workspaces + (size_t)worker * device->workspace_size;
+    if (!device->is_cleared[worker]) {
+        memset(workspace, 0, device->workspace_size);
+        device->is_cleared[worker] = true;
+    }
+    return workspace;
 }
 
 static bool trace_one(void *context, size_t number, int worker) {

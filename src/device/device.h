@@ -9,6 +9,7 @@ typedef struct {
     const Kernel *kernel;
     int threads;
     char *workspaces; /* one for each thread, end to end */
+    bool *is_cleared; /* for each of those, and in the same block */
     size_t workspace_size;
 } Device;
 

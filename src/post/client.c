@@ -52,29 +52,28 @@ static bool find_library(char path[PATH_MAX], RtError *error) {
     return true;
 }
 
-static bool spawn(Client *client, const char *library, int threads, RtError *error) {
-    char count[16];
-    snprintf(count, sizeof count, "%d", threads);
-    const char *words[] = {DENOISER->name, library, count, NULL};
-    Process server;
-    if (!process_start(&server, words, DENOISER, NULL, NULL, error)) return false;
-    client->server = server;
-    if (take_answer(client, (RtWatcher){0}, error)) return true;
-    client_stop(client);
-    return false;
-}
-
-bool client_start(Client *client, int threads, RtError *error) {
-    char library[PATH_MAX];
-    RtError cause;
-    if (client->server.id ||
-        (find_library(library, &cause) && spawn(client, library, threads, &cause)))
-        return true;
+static bool lacks_library(const RtError *cause, RtError *error) {
     return FAIL(
         error,
         "'denoise' needs Open Image Denoise 2: install it with `micromamba create -p ~/oidn "
         "-c conda-forge openimagedenoise`, and set RTLUA_OIDN=~/oidn (%s)",
-        cause.message);
+        cause->message);
+}
+
+bool client_start(Client *client, int threads, RtError *error) {
+    if (client->server.id) return true;
+    char library[PATH_MAX], count[16];
+    RtError cause;
+    if (!find_library(library, &cause)) return lacks_library(&cause, error);
+    snprintf(count, sizeof count, "%d", threads);
+    const char *words[] = {DENOISER->name, library, count, NULL};
+    Process server;
+    if (!process_start(&server, words, DENOISER, NULL, NULL, &cause))
+        return FAIL(error, "cannot denoise: %s", cause.message);
+    client->server = server;
+    if (take_answer(client, (RtWatcher){0}, &cause)) return true;
+    client_stop(client);
+    return lacks_library(&cause, error);
 }
 
 RtImage *client_filter(Client *client, Input filtered, const RtImage *const inputs[INPUTS],

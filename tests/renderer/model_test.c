@@ -65,11 +65,6 @@ static void note_file(void *notes, const char *path, bool found) {
     fprintf(notes, "%c%s ", found ? '+' : '-', path);
 }
 
-static void write_file(const char *name, const char *text) {
-    FILE *file = fopen(name, "w");
-    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
-}
-
 START_TEST(a_model_tells_of_its_files_even_if_it_fails) {
     char folder[] = "/tmp/rtlua-XXXXXX", told[256] = "";
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);

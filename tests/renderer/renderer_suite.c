@@ -1,10 +1,18 @@
 #include "renderer_suite.h"
+#include "base/path.h"
+#include <stdio.h>
 
 void add_tests(TCase *tests) {
     add_rebuild_tests(tests);
     add_checkpoint_tests(tests);
     add_extras_tests(tests);
     add_model_tests(tests);
+    add_system_tests(tests);
+}
+
+void write_file(const char *path, const char *text) {
+    FILE *file = path_make_folders(path) ? fopen(path, "w") : NULL;
+    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
 RtFrame frame_with_ball(double radius) {

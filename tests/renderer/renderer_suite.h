@@ -7,6 +7,9 @@ void add_rebuild_tests(TCase *tests);
 void add_checkpoint_tests(TCase *tests);
 void add_extras_tests(TCase *tests);
 void add_model_tests(TCase *tests);
+void add_system_tests(TCase *tests);
+
+void write_file(const char *path, const char *text);
 
 /* A small frame with a new world, which the caller releases: two balls, one of this radius. */
 RtFrame frame_with_ball(double radius);
