@@ -14,6 +14,21 @@ is_installed() {
     dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null
 }
 
+os_release=/etc/os-release
+
+# By the name of the release, which the systems that are made from these give too.
+refuse_old_system() (
+    # shellcheck source=/dev/null
+    [[ ! -r $os_release ]] || source "$os_release"
+    case ${UBUNTU_CODENAME:-${DEBIAN_CODENAME:-${VERSION_CODENAME-}}} in
+    stretch | buster | bullseye | xenial | bionic | focal | jammy)
+        echo "${PRETTY_NAME:-This system} is too old for rtlua: it has no libspng or OpenEXR 3." >&2
+        echo "It needs Debian 12, Ubuntu 24.04 or newer." >&2
+        return 1
+        ;;
+    esac
+)
+
 # Installs those of the named Debian packages that are missing. Other systems are left to CMake,
 # which says what it cannot find, and then build() lists the packages.
 need_packages() {
@@ -21,6 +36,7 @@ need_packages() {
     local package missing=() as_root=()
     for package in "$@"; do is_installed "$package" || missing+=("$package"); done
     ((${#missing[@]})) || return 0
+    refuse_old_system || return
     echo "Installing: ${missing[*]}" >&2
     if ((EUID != 0)); then
         if ! command -v sudo >/dev/null; then
@@ -38,6 +54,16 @@ need_packages() {
     ) 9<"$root/tools/common.sh"
 }
 
+# need_from_conda FOLDER PACKAGE installs, unless the folder has it, what Debian lacks.
+need_from_conda() {
+    [[ -d $1/conda-meta ]] && return
+    if ! command -v micromamba >/dev/null; then
+        echo "Install micromamba, to fetch $2 with." >&2
+        return 1
+    fi
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge "$2" </dev/null
+}
+
 # configure FOLDER [CMAKE OPTIONS]. This and the next are quiet unless they fail, and never write to standard
 # output, which may be carrying an image.
 configure() {
@@ -50,7 +76,7 @@ configure() {
 # [target=NAME] build FOLDER [CMAKE OPTIONS]
 build() {
     local folder=$root/$1 log
-    [[ -x $folder/rtlua ]] || echo "Building in $folder" >&2
+    [[ -x $folder/${target:-rtlua} || -x $folder/rtlua ]] || echo "Building in $folder" >&2
     configure "$@" || return
     log=$(cmake --build "$folder" --target "${target:-all}" --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1 </dev/null) &&
         return

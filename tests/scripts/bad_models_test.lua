@@ -91,7 +91,7 @@ t.test("a NUL in the text of an STL is damage, unless it pads the end", function
 end)
 
 t.test("a limit on the size of files is not taken for a full disk", function()
-  t.write("a.obj", files.obj())
+  t.write("a.obj", files.obj() .. ("f 1 2 3\n"):rep(1000))
   t.contains(t.shell([[ulimit -f 8; "$RTLUA" -e 'model("a.obj")']]).err, "File too large")
 end)
 

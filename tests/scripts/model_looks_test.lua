@@ -39,6 +39,21 @@ local function plastic(more)
   return more
 end
 
+t.test("a PLY's header may name its texture", function()
+  local painted = card { color = png("a.png", colors), roughness = 1 }
+  for _, format in ipairs { "ascii", "binary_little_endian" } do
+    local function element(layout, ...)
+      return format == "ascii" and table.concat({ ... }, " ") .. "\n" or string.pack("<" .. layout, ...)
+    end
+    local ply = ("ply\nformat %s 1.0\nelement vertex 4\n"):format(format)
+      .. ("xyzst"):gsub(".", "property float %0\n")
+      .. "comment TextureFile a.png\nelement face 2\nproperty list uchar int vertex_indices\nend_header\n"
+    for i, at in ipairs(CORNERS) do ply = ply .. element("fffff", at[1], at[2], at[3], table.unpack(UVS[i])) end
+    ply = ply .. element("Bi4i4i4", 3, 0, 1, 2) .. element("Bi4i4i4", 3, 0, 2, 3)
+    look_alike(load("a.ply", ply), painted, format)
+  end
+end)
+
 t.test("a glTF's factors and extensions", function()
   local extensions = {
     KHR_materials_emissive_strength = { emissiveStrength = 4 }, KHR_materials_ior = { ior = 1.8 },

@@ -15,12 +15,25 @@ t.test("each format gives the mesh that it holds", function()
   for name, bytes in pairs(written) do look_alike(load(name, bytes), pyramid, name) end
 end)
 
-t.test("a binary PLY may start its data with any byte", function()
-  for _, byte in ipairs { 0x0A, 0x0D, 0x20, 0x09, 0x00, 0x0C } do
-    local x = string.unpack("<f", string.char(byte, 0, 0x80, 0x3F))
+-- A float's least byte comes first, and a line's end may seem to go on into it.
+t.test("a binary PLY may start its data with any bytes", function()
+  local starts = { "\n\n\n", "\r\r\r", "\r\n\r", "\n\r\n", "\r\n\0", " \t\n", "\0\0\0", "\f\0\n" }
+  for byte = 0, 255 do starts[#starts + 1] = string.char(byte, 0, 0x80) end
+  for _, start in ipairs(starts) do
+    local x = string.unpack("<f", start .. "\x3F")
     local bytes = files.ply("<", { { x, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }, { { 1, 2, 3 } })
     t.equal(select(2, load("a.ply", bytes):bounds()), vec3(x, 1, 1))
-    t.equal(select(2, load("b.ply", (bytes:gsub("\n", "\r\n", 9))):bounds()), vec3(x, 1, 1))
+    if start:find("^%c") then
+      t.equal(select(2, load("b.ply", (bytes:gsub("\n", "\r\n", 9))):bounds()), vec3(x, 1, 1))
+    end
+  end
+end)
+
+t.test("a binary PLY's first vertex may be nothing but line ends", function()
+  for _, order in ipairs { "<", ">" } do
+    local tiny = string.unpack(order .. "f", "\n\r\r\n")
+    local bytes = files.ply(order, { { tiny, tiny, tiny }, { 2, 0, 0 }, { 0, 3, 1 } }, { { 1, 2, 3 } })
+    t.equal(select(2, load("a.ply", bytes):bounds()), vec3(2, 3, 1))
   end
 end)
 

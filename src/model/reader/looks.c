@@ -78,8 +78,8 @@ static void read_gltf(Tailor *tailor) {
         inputs[SLOT_METALLIC].view.factor = rt_splat(0);
         inputs[SLOT_ROUGHNESS].view.factor =
             rt_splat(1 - number_property(material, AI_MATKEY_GLOSSINESS_FACTOR, 0));
-    } else if (set_map(tailor, SLOT_METALLIC, aiTextureType_UNKNOWN, RT_BLUE)) {
-        set_map(tailor, SLOT_ROUGHNESS, aiTextureType_UNKNOWN, RT_GREEN);
+    } else if (set_map(tailor, SLOT_METALLIC, aiTextureType_METALNESS, RT_BLUE)) {
+        set_map(tailor, SLOT_ROUGHNESS, aiTextureType_DIFFUSE_ROUGHNESS, RT_GREEN);
     }
     set_map(tailor, SLOT_NORMAL, aiTextureType_NORMALS, RT_ALL_COLORS);
     set_factor(tailor, SLOT_NORMAL, AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0));

@@ -20,7 +20,9 @@ typedef struct {
 
 typedef struct {
     Reader *reader;
-    bool has_format, is_text, big_endian;
+    const char *format;
+    bool is_text, big_endian;
+    List texture_names, declarations; /* the lines of the header that are passed on */
     List elements;
     double faces;
     List out;
@@ -63,22 +65,26 @@ static void read_property(Ply *ply, char *line) {
 static void read_format(Ply *ply, const char *line) {
     ply->is_text = starts_with(line, "ascii");
     ply->big_endian = starts_with(line, "binary_big_endian");
-    ply->has_format = ply->is_text || ply->big_endian || starts_with(line, "binary_little_endian");
+    bool is_known = ply->is_text || ply->big_endian || starts_with(line, "binary_little_endian");
+    ply->format = is_known ? line : NULL;
+}
+
+static void read_declaration(Ply *ply, const char *keyword, char *line) {
+    size_t start = ply->declarations.count;
+    add_line(ply->reader, &ply->declarations, keyword, line);
+    (strcmp(keyword, "element") == 0 ? read_element : read_property)(ply, line);
+    if (!((Element *)ply->elements.items)[ply->elements.count - 1].is_kept)
+        ply->declarations.count = start;
 }
 
 static void read_header_line(Ply *ply, char *line) {
-    size_t start = ply->out.count;
     const char *keyword = take_word(&line);
-    bool is_element = strcmp(keyword, "element") == 0, is_kept = starts_with(line, "TextureFile");
-    add_line(ply->reader, &ply->out, keyword, line);
-    if (strcmp(keyword, "format") == 0) {
+    if (strcmp(keyword, "format") == 0)
         read_format(ply, line);
-        is_kept = true;
-    } else if (is_element || strcmp(keyword, "property") == 0) {
-        (is_element ? read_element : read_property)(ply, line);
-        is_kept = ((Element *)ply->elements.items)[ply->elements.count - 1].is_kept;
-    }
-    if (!is_kept) ply->out.count = start;
+    else if (strcmp(keyword, "element") == 0 || strcmp(keyword, "property") == 0)
+        read_declaration(ply, keyword, line);
+    else if (starts_with(line, "TextureFile"))
+        add_line(ply->reader, &ply->texture_names, keyword, line);
 }
 
 static void read_header(Ply *ply, Content *rest) {
@@ -86,12 +92,20 @@ static void read_header(Ply *ply, Content *rest) {
     if (!magic || strcasecmp(magic, "ply") != 0) give_up(ply->reader, "not a PLY file");
     if (!memmem(rest->bytes, rest->size, "end_header", 10))
         give_up(ply->reader, "it is cut short: its header has no end");
-    add_line(ply->reader, &ply->out, "ply", "");
     for (char *line; (line = take_line(rest)) && strcmp(line, "end_header") != 0;)
         read_header_line(ply, line);
-    if (!ply->has_format) give_up(ply->reader, "its header names no known format");
-    /* Assimp takes a 0x0A that follows a bare line feed as part of the line's end. */
-    add_line(ply->reader, &ply->out, ply->is_text ? "end_header" : "end_header\r", "");
+    if (!ply->format) give_up(ply->reader, "its header names no known format");
+}
+
+/* Assimp takes line ends at the start of binary data for the header's, each release in its own way.
+ * So that data is given a spare first byte, as an element of a kind that it knows and ignores.
+ * From 5.3 on it misses a texture that is named after the first element. */
+static void write_header(Ply *ply) {
+    add_line(ply->reader, &ply->out, "ply\nformat", ply->format);
+    add_bytes(ply->reader, &ply->out, ply->texture_names.items, ply->texture_names.count);
+    if (!ply->is_text) add_text(ply->reader, &ply->out, "element edge 1\nproperty uchar spare\n");
+    add_bytes(ply->reader, &ply->out, ply->declarations.items, ply->declarations.count);
+    add_text(ply->reader, &ply->out, ply->is_text ? "end_header\n" : "end_header\n*");
 }
 
 static bool skip_binary(const Ply *ply, const Element *element, Bytes *rest) {
@@ -146,6 +160,7 @@ Content mend_ply(Reader *reader, Content file) {
     Content body = as_text(reader, file);
     read_header(&ply, &body);
     if (ply.faces == 0) give_up(reader, "it has no faces: a cloud of points cannot be rendered");
+    write_header(&ply);
     for (size_t i = 0; i < ply.elements.count; i++)
         copy_all(&ply, (Element *)ply.elements.items + i, &body);
     return content_of(ply.out);

@@ -72,7 +72,7 @@ size_t count_words(const char *line) {
 }
 
 void add_bytes(Reader *reader, List *text, const void *bytes, size_t size) {
-    memcpy(extend(reader, text, size, 1), bytes, size);
+    if (size) memcpy(extend(reader, text, size, 1), bytes, size);
 }
 
 void add_line(Reader *reader, List *text, const char *keyword, const char *rest) {
