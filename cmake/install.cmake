@@ -37,7 +37,7 @@ install(FILES packaging/completion.fish DESTINATION ${share}/fish/vendor_complet
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} docs/*.md)
 foreach(page IN LISTS pages)
   file(READ ${page} text)
-  string(REGEX REPLACE "\\[([^][]*)\\]\\(\\.\\./(bench|cmake|include|scripts|src|tests|tools|types)[^)]*\\)"
+  string(REGEX REPLACE "\\[([^][]*)\\]\\(\\.\\./(bench|cmake|include|packaging|scripts|src|tests|tools|types)[^)]*\\)"
     "\\1" text "${text}")
   file(WRITE ${PROJECT_BINARY_DIR}/manual/${page} "${text}")
   install(FILES ${PROJECT_BINARY_DIR}/manual/${page} DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs COMPONENT manual)

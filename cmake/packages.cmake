@@ -1,13 +1,8 @@
-# `cpack`, in the build folder, makes a tarball, and a .deb where Debian's tools are.
-set(CPACK_GENERATOR TGZ)
-find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(DPKG_SHLIBDEPS)
-  list(APPEND CPACK_GENERATOR DEB)
-endif()
-
+# `cpack`, in the build folder, makes a .deb, which uses the system's libraries. The tarball carries its
+# own, and packaging/tarball makes it.
+set(CPACK_GENERATOR DEB)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_FILE_NAME rtlua-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION "Renders pictures, films and labelled data sets from Lua 5.4 scripts.
 This package has the command, the C library with its headers, the Lua module,
 the manual and the examples.")
