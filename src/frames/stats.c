@@ -1,10 +1,10 @@
 #include "frames/stats.h"
+#include "base/c_locale.h"
 #include "base/error.h"
 #include "base/path.h"
 #include "frames/names.h"
 #include <errno.h>
 #include <inttypes.h>
-#include <locale.h>
 #include <string.h>
 
 bool stats_open(StatsFile *file, RtError *error) {
@@ -18,13 +18,13 @@ bool stats_open(StatsFile *file, RtError *error) {
 
 void stats_write(StatsFile *file, const FrameStats *stats) {
     if (!file->stream) return;
-    locale_t before = uselocale(newlocale(LC_ALL_MASK, "C", NULL)); /* JSON has no decimal comma */
+    locale_t before = c_locale_enter();
     fprintf(file->stream,
             "{\"script_s\": %.6f, \"build_s\": %.6f, \"trace_s\": %.6f, \"paths\": %" PRIu64
             ", \"rays\": %" PRIu64 "}\n",
             stats->script_seconds, stats->build_seconds, stats->trace_seconds, stats->counts.paths,
             stats->counts.rays);
-    freelocale(uselocale(before));
+    c_locale_leave(before);
     if (fflush(file->stream)) file->problem = errno;
 }
 

@@ -1,9 +1,9 @@
 /* Radiance HDR: a pixel is three 8-bit mantissas and the exponent that they share. Radiance itself
  * adds half a step to each mantissa. Like most other programs this does not, so that 0 and 1 are
  * exact, and rounds when it writes instead. */
+#include "base/c_locale.h"
 #include "base/memory.h"
 #include "image/formats.h"
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -42,11 +42,10 @@ static char *value_of(char *line, const char *name) {
     return strncmp(line, name, strlen(name)) == 0 ? line + strlen(name) : NULL;
 }
 
-/* With a point, whatever the program's locale. Asking for the C locale allocates nothing. */
 static double take_number(char **text) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    double number = strtod_l(*text, text, plain);
-    freelocale(plain);
+    locale_t before = c_locale_enter();
+    double number = strtod(*text, text);
+    c_locale_leave(before);
     return number;
 }
 

@@ -1,11 +1,11 @@
 #include "rtlua/video.h"
+#include "base/c_locale.h"
 #include "base/draft.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/process.h"
 #include <errno.h>
 #include <limits.h>
-#include <locale.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -42,12 +42,11 @@ typedef struct {
     char text[32];
 } Rate;
 
-/* With a point, whatever the program's locale. Asking for the C locale allocates nothing. */
 static Rate rate_of(double fps) {
     Rate rate;
-    locale_t before = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+    locale_t before = c_locale_enter();
     snprintf(rate.text, sizeof rate.text, "%.10g", fps);
-    freelocale(uselocale(before));
+    c_locale_leave(before);
     return rate;
 }
 

@@ -24,10 +24,6 @@ typedef struct {
 static const Sign KINDS[] = {
     {"\xFF\xFE", IN_UTF16},
     {"\xFE\xFF", IN_UTF16},
-    {"{\\rtf", "the file is rich text: save it as plain text"},
-    {"PK\3\4", "the file is a ZIP archive or a word processor's document, not plain text"},
-    {"<!", "the file is a web page: save the script's raw text"},
-    {"<html", "the file is a web page: save the script's raw text"},
     {"version https://git-lfs", "the file is a Git LFS pointer: run git lfs pull"},
 };
 
@@ -93,9 +89,7 @@ static const char *advice_on_token(lua_State *L, Text text, const char *message)
 /* NULL if Lua's own message says it all. */
 static const char *advice_on(lua_State *L, Text text, const char *message) {
     if (text.size >= 2 && !text.at[0] != !text.at[1]) return IN_UTF16;
-    Text words = text;
-    while (words.size > 0 && (unsigned char)*words.at <= ' ') words = after(words, 1);
-    const char *kind = advice_among(KINDS, COUNT_OF(KINDS), words);
+    const char *kind = advice_among(KINDS, COUNT_OF(KINDS), text);
     return kind ? kind : advice_on_token(L, text, message);
 }
 
@@ -126,7 +120,7 @@ static Text code_in(Text file) {
 }
 
 const char *push_hidden_extension(lua_State *L, const char *path) {
-    static const char *const extensions[] = {".lua", ".txt", ".rtf"};
+    static const char *const extensions[] = {".lua", ".txt"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         bool is_there = access(lua_pushfstring(L, "%s%s", path, extensions[i]), F_OK) == 0;
         lua_pop(L, 1);
