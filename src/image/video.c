@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "rtlua/image.h"
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
@@ -17,6 +18,9 @@ enum { MAX_WORDS = 64, MAX_GIF_FPS = 50 /* viewers slow a faster GIF down */ };
 #define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp"
 #define TO_YUV TO_BT709 ",format=yuv420p"
 #define TO_YUVA TO_BT709 ",format=yuva420p"
+#define H264 "libx264"
+#define VP9 "libvpx-vp9"
+#define FROM_PNGS "ffmpeg", "-v", "error", "-xerror", "-y", "-f", "image2pipe", "-c:v", "png"
 #define COLOR_TAGS                                                                                 \
     "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",             \
         "-color_range", "tv"
@@ -82,10 +86,8 @@ static bool run_pass(Encoding *encoding, const char *const *options, const char 
     Rate rate = rate_of(video->fps);
     Url url = url_of(output);
     const char *words[MAX_WORDS] = {0};
-    size_t count =
-        append(words, 0,
-               (const char *[]){"ffmpeg", "-v", "error", "-xerror", "-y", "-f", "image2pipe",
-                                "-c:v", "png", "-framerate", rate.text, "-i", "pipe:0", NULL});
+    size_t count = append(
+        words, 0, (const char *[]){FROM_PNGS, "-framerate", rate.text, "-i", "pipe:0", NULL});
     count = append(words, count, options);
     append(words, count, (const char *[]){"-threads", "4", "-fflags", "+bitexact", url.text, NULL});
     Process ffmpeg;
@@ -103,15 +105,15 @@ static bool encode_mp4(const RtVideo *video, const char *output, RtError *error)
     snprintf(filter, sizeof filter,
              "format=gbrp,pad=iw+%d:ih+%d,fillborders=right=%d:bottom=%d:mode=smear," TO_YUV, right,
              bottom, right, bottom);
-    const char *options[] = {"-vf",      filter,      "-c:v",       "libx264", "-crf", "16",
-                             COLOR_TAGS, "-movflags", "+faststart", "-f",      "mp4",  NULL};
+    const char *options[] = {"-vf",      filter,      "-c:v",       H264, "-crf", "16",
+                             COLOR_TAGS, "-movflags", "+faststart", "-f", "mp4",  NULL};
     return run_pass(&(Encoding){video, 1, 0}, options, output, error);
 }
 
 static bool encode_webm(const RtVideo *video, const char *output, RtError *error) {
     const char *filter = video->has_alpha ? TO_YUVA : TO_YUV;
-    const char *options[] = {"-vf", filter,      "-c:v", "libvpx-vp9", "-crf", "20",   "-b:v",
-                             "0",   "-cpu-used", "2",    COLOR_TAGS,   "-f",   "webm", NULL};
+    const char *options[] = {"-vf", filter,      "-c:v", VP9,        "-crf", "20",   "-b:v",
+                             "0",   "-cpu-used", "2",    COLOR_TAGS, "-f",   "webm", NULL};
     return run_pass(&(Encoding){video, 1, 0}, options, output, error);
 }
 
@@ -135,43 +137,81 @@ static bool encode_gif(const RtVideo *video, const char *output, RtError *error)
     return ok;
 }
 
-typedef bool Encoder(const RtVideo *video, const char *output, RtError *error);
+typedef struct {
+    const char *extension, *encoder;
+    bool (*encode)(const RtVideo *video, const char *output, RtError *error);
+    bool keeps_alpha;
+} VideoFormat;
 
-static Encoder *encoder_for(const char *path) {
-    const char *extension = path_extension(path);
-    if (strcasecmp(extension, ".mp4") == 0) return encode_mp4;
-    if (strcasecmp(extension, ".webm") == 0) return encode_webm;
-    return strcasecmp(extension, ".gif") == 0 ? encode_gif : NULL;
+static const VideoFormat FORMATS[] = {{".mp4", H264, encode_mp4, false},
+                                      {".webm", VP9, encode_webm, true},
+                                      {".gif", "gif", encode_gif, false}};
+
+static const VideoFormat *format_for(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (strcasecmp(path_extension(path), FORMATS[i].extension) == 0) return &FORMATS[i];
+    return NULL;
 }
 
-bool rt_is_video(const char *path) { return encoder_for(path) != NULL; }
+bool rt_is_video(const char *path) { return format_for(path) != NULL; }
 
-bool rt_video_keeps_alpha(const char *path) { return encoder_for(path) == encode_webm; }
+bool rt_video_keeps_alpha(const char *path) {
+    const VideoFormat *format = format_for(path);
+    return format && format->keeps_alpha;
+}
 
 static bool check_name(const char *path, RtError *error) {
     return rt_is_video(path) ||
            FAIL(error, "cannot write '%s': a video's name must end in .mp4, .webm or .gif", path);
 }
 
-bool rt_video_can_save(const char *path, RtError *error) {
+typedef struct {
+    char bytes[1024];
+    size_t size;
+} SmallPng;
+
+static bool make_small_png(SmallPng *png, RtError *error) {
+    RtImage *image = rt_image_new(16, 16, error);
+    if (!image) return false;
+    FILE *stream = fmemopen(png->bytes, sizeof png->bytes, "w");
+    bool ok = stream ? rt_image_write(image, ".png", stream, &(RtDisplay){0}, error)
+                     : FAIL(error, "out of memory");
+    png->size = ok ? (size_t)ftell(stream) : 0;
+    if (stream) fclose(stream);
+    rt_image_release(image);
+    return ok;
+}
+
+/* Encodes one frame to nowhere. Unlike a look at ffmpeg's list of encoders, that also finds one
+ * that is listed and does not work. */
+static bool try_encoder(const char *path, RtError *error) {
+    static const char OTHERWISE[] = "write numbered frames such as 'frame####.png'";
+    const char *encoder = format_for(path)->encoder;
+    const char *words[] = {FROM_PNGS, "-i",   "pipe:0",    "-c:v", encoder,
+                           "-f",      "null", "/dev/null", NULL};
+    SmallPng frame;
     Process ffmpeg;
     RtError cause;
-    if (!check_name(path, error)) return false;
-    if (!process_start(&ffmpeg, (const char *[]){"ffmpeg", "-version", NULL}, NULL, NULL, NULL,
-                       &cause))
-        return FAIL(error,
-                    "'%s' needs ffmpeg: install it (apt-get install ffmpeg), or write numbered "
-                    "frames such as 'frame####.png' (%s)",
-                    path, cause.message);
-    process_finish(&ffmpeg, &cause);
-    return draft_possible(path, error);
+    if (!make_small_png(&frame, error)) return false;
+    if (!process_start(&ffmpeg, words, NULL, NULL, NULL, &cause))
+        return FAIL(error, "'%s' needs ffmpeg: install it (apt-get install ffmpeg), or %s (%s)",
+                    path, OTHERWISE, cause.message);
+    process_feed(&ffmpeg, frame.bytes, frame.size);
+    return process_finish(&ffmpeg, &cause) ||
+           FAIL(error, "'%s' needs an ffmpeg that can encode with %s: install one, or %s (%s)",
+                path, encoder, OTHERWISE, cause.message);
+}
+
+bool rt_video_can_save(const char *path, RtError *error) {
+    return check_name(path, error) && try_encoder(path, error) && draft_possible(path, error);
 }
 
 bool rt_video_save(const RtVideo *video, RtError *error) {
     Draft draft;
     RtError cause;
     if (!check_name(video->path, error) || !draft_open(&draft, video->path, error)) return false;
-    if (encoder_for(video->path)(video, draft.hidden, &cause)) return draft_publish(&draft, error);
+    if (format_for(video->path)->encode(video, draft.hidden, &cause))
+        return draft_publish(&draft, error);
     draft_discard(&draft);
     return FAIL(error, "cannot encode '%s': %s", video->path, cause.message);
 }

@@ -113,7 +113,7 @@ local SMALL = RT .. 'local function frame() return { width = 16, samples = 1, ou
 
 -- An ffmpeg that writes its input to its output, or fails to.
 local function fake_ffmpeg(status)
-  t.write("bin/ffmpeg", ('#!/bin/sh\n[ "$1" = -version ] && exit\nfor last; do :; done\ncat > "${last#file:}"; exit %d')
+  t.write("bin/ffmpeg", ('#!/bin/sh\nfor last; do :; done\ncat > "${last#file:}"; [ $last = /dev/null ] || exit %d')
     :format(status))
   t.shell("chmod +x bin/ffmpeg")
 end

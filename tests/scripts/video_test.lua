@@ -17,9 +17,9 @@ local function probe(name, entries)
     :format(entries, t.quote("file:" .. name))).out:gsub("%s+$", ""):gsub("\n", ","))
 end
 
--- One that answers -version, and otherwise runs `code`.
+-- One that passes the trial, which writes no file, and otherwise runs `code`.
 local function fake_ffmpeg(code)
-  t.write("bin/ffmpeg", '#!/bin/sh\n[ "$1" = -version ] && exit\n' .. code)
+  t.write("bin/ffmpeg", '#!/bin/sh\ncase "$*" in *"-f null"*) exit; esac\n' .. code)
   t.shell("chmod +x bin/ffmpeg")
 end
 
@@ -93,11 +93,23 @@ t.test("a missing ffmpeg is reported before tracing, and a part of a film needs 
   t.equal(t.read("s.mp4"), "the old film")
 end)
 
+t.test("so is an ffmpeg that lacks the format's encoder", function()
+  write_film()
+  local real = t.shell("command -v ffmpeg").out:gsub("\n", "")
+  t.write("bin/ffmpeg", ('#!/bin/sh\nexec %s $(echo "$*" | sed s/libx264/libnone/)'):format(t.quote(real)))
+  t.shell("chmod +x bin/ffmpeg")
+  local run = t.fails("s.lua -s 1000000000", "'s.mp4' needs an ffmpeg that can encode with libx264")
+  t.contains(run.err, "libnone")
+  t.equal(t.files(), "bin/ffmpeg s.lua")
+  t.succeeds("s.lua -o s.webm")
+  t.succeeds("s.lua --shard 1/2")
+end)
+
 t.test("a failing ffmpeg costs no frame, nor the old film", function()
   write_film()
   t.write("s.mp4", "the old film")
   for code, message in pairs {
-    ["echo 'Unknown encoder' >&2; exit 3"] = "cannot encode 's.mp4': ffmpeg failed with status 3: Unknown encoder",
+    ["echo 'Broken' >&2; exit 3"] = "cannot encode 's.mp4': ffmpeg failed with status 3: Broken",
     ["kill -9 $$"] = "ffmpeg was stopped: Killed",
   } do
     fake_ffmpeg(code)
