@@ -27,7 +27,8 @@ typedef struct {
 bool rt_is_video(const char *path);
 bool rt_video_keeps_alpha(const char *path);
 
-/* Whether ffmpeg can encode this format and `path` can be written. Makes its folders, and no file. */
+/* Whether ffmpeg can encode this format and `path` can be written. Makes its folders, and no file.
+ */
 bool rt_video_can_save(const char *path, RtError *error);
 
 /* The film appears whole or not at all. */

@@ -1,4 +1,5 @@
 #include "base/digest.h"
+#include "base/stack.h"
 #include <string.h>
 /* Most of what is hashed is a few numbers, and a call into the library would take longer. */
 #define XXH_INLINE_ALL
@@ -14,14 +15,28 @@ Digest digest_text(Digest earlier, const char *text) {
     return digest_bytes(earlier, text, strlen(text));
 }
 
-bool digest_file(FILE *stream, long size, Digest *digest) {
+typedef struct {
+    FILE *stream;
+    size_t left;
+    Digest digest;
+} Reading;
+
+/* Stored digests depend on the size of the block. */
+static void digest_blocks(void *context) {
+    Reading *reading = context;
     char block[1 << 16];
+    for (size_t count; reading->left > 0; reading->left -= count) {
+        count = reading->left < sizeof block ? reading->left : sizeof block;
+        if (fread(block, 1, count, reading->stream) != count) return;
+        reading->digest = digest_bytes(reading->digest, block, count);
+    }
+}
+
+bool digest_file(FILE *stream, long size, Digest *digest) {
     *digest = 0;
     if (size < 0 || fseek(stream, 0, SEEK_SET)) return false;
-    for (size_t left = (size_t)size, count; left > 0; left -= count) {
-        count = left < sizeof block ? left : sizeof block;
-        if (fread(block, 1, count, stream) != count) return false;
-        *digest = digest_bytes(*digest, block, count);
-    }
-    return true;
+    Reading reading = {stream, (size_t)size, 0};
+    with_ample_stack(digest_blocks, &reading);
+    *digest = reading.digest;
+    return reading.left == 0;
 }

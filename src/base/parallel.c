@@ -1,7 +1,7 @@
 #include "base/parallel.h"
 #include "base/cgroup.h"
+#include "base/stack.h"
 #include <math.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -27,15 +27,16 @@ static void *work(void *shared) {
     return NULL;
 }
 
+static void work_along(void *queue) { work(queue); }
+
 size_t parallel_for(int threads, size_t count, Job *job, void *context) {
     Queue queue = {.job = job, .context = context, .count = count};
     size_t wanted = (size_t)threads < count ? (size_t)threads : count, started = 0;
     /* Workers pull their jobs, so a thread that cannot be had costs time and nothing else. */
     pthread_t *helpers = wanted > 1 ? calloc(wanted - 1, sizeof *helpers) : NULL;
-    while (helpers && started < wanted - 1 &&
-           !pthread_create(&helpers[started], NULL, work, &queue))
+    while (helpers && started < wanted - 1 && !thread_start(&helpers[started], work, &queue))
         started++;
-    work(&queue);
+    with_ample_stack(work_along, &queue);
     for (size_t i = 0; i < started; i++) pthread_join(helpers[i], NULL);
     free(helpers);
     return queue.next < count ? queue.next : count;

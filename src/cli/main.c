@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/stack.h"
 #include "cli/options.h"
 #include "cli/prompt.h"
 #include "cli/signals.h"
@@ -6,6 +7,7 @@
 #include "preview/preview.h"
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 
@@ -25,7 +27,7 @@ static int show_version(void) {
 
 static int run_script(Command *command) {
     RtError error;
-    stdout_open();
+    setvbuf(stdout, NULL, _IOLBF, 0);
     command->run.interrupt = signals_watch(command->run.has_prompt, &error);
     Director *director = command->run.interrupt ? director_new(&command->run, &error) : NULL;
     if (!director) return report_failure(&error);
@@ -50,9 +52,19 @@ static void fill_closed_streams(void) {
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-int main(int argc, char **argv) {
-    fill_closed_streams();
-    signal(SIGCHLD, SIG_DFL); /* if it came ignored, no child's failure could be seen */
+static bool came_closed(int stream) { return (fcntl(stream, F_GETFL) & O_ACCMODE) == O_RDONLY; }
+
+/* At exit, because a script can end the process too. Whoever closed the stream wants no text. */
+static void check_stdout(int status, void *unused) {
+    (void)unused;
+    RtError error;
+    if (stdout_finish(&error) || status != STATUS_DONE || came_closed(STDOUT_FILENO)) return;
+    report_failure(&error);
+    fflush(NULL);
+    _exit(STATUS_FAILED);
+}
+
+static int run_command(int argc, char **argv) {
     Command command;
     RtError error;
     if (!command_parse(&command, argc, argv, &error)) {
@@ -62,13 +74,33 @@ int main(int argc, char **argv) {
             error.message);
         return STATUS_USAGE;
     }
-    if (command.action == ACTION_HELP) {
-        fputs(USAGE, stdout);
-        return STATUS_DONE;
-    }
     if (command.action == ACTION_PREVIEW)
         return preview_serve(&command.script, &command.run, command.port, &error)
                    ? STATUS_INTERRUPTED
                    : report_failure(&error);
+    on_exit(check_stdout, NULL);
+    if (command.action == ACTION_HELP) {
+        fputs(USAGE, stdout);
+        return STATUS_DONE;
+    }
     return command.action == ACTION_VERSION ? show_version() : run_script(&command);
+}
+
+typedef struct {
+    int argc;
+    char **argv;
+    int status;
+} Invocation;
+
+static void invoke(void *context) {
+    Invocation *invocation = context;
+    invocation->status = run_command(invocation->argc, invocation->argv);
+}
+
+int main(int argc, char **argv) {
+    fill_closed_streams();
+    signal(SIGCHLD, SIG_DFL); /* if it came ignored, no child's failure could be seen */
+    Invocation invocation = {argc, argv, STATUS_FAILED};
+    with_ample_stack(invoke, &invocation);
+    return invocation.status;
 }

@@ -1,4 +1,4 @@
-/* Ctrl-C, and the signals by which schedulers and closing terminals end a job. */
+/* Ctrl-C, and the signals by which schedulers, limits and closing terminals or pipes end a job. */
 #pragma once
 
 #include "base/error.h"

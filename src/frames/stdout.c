@@ -2,7 +2,6 @@
 #include "base/child.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,10 +11,8 @@
  * too, and this is the real one. The lock of `stdout` guards it. */
 static int set_aside = -1;
 
-void stdout_open(void) {
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    atexit(stdout_release);
-}
+/* The errno of a write of held text that failed, or 0. */
+static int problem;
 
 static bool is_apart_from_stderr(void) {
     struct stat out, err;
@@ -46,6 +43,7 @@ static void redirect(int target) {
     for (off_t done = 0; set_aside >= 0;) {
         ssize_t size = pread(STDOUT_FILENO, block, sizeof block, done);
         if (size > 0) size = write(target, block, (size_t)size);
+        if (size < 0) problem = errno;
         if (size <= 0) break;
         done += size;
     }
@@ -60,6 +58,14 @@ void stdout_release(void) {
         set_aside = -1;
     }
     funlockfile(stdout);
+}
+
+/* A stream remembers that an earlier write failed, but not why. */
+bool stdout_finish(RtError *error) {
+    stdout_release();
+    if (fflush(stdout)) problem = errno;
+    if (problem) return FAIL(error, "cannot write to standard output: %s", strerror(problem));
+    return !ferror(stdout) || FAIL(error, "cannot write to standard output: some text is lost");
 }
 
 FILE *stdout_take(RtError *error) {

@@ -77,7 +77,7 @@ bool write_ppm(const RtImage *image, const RtDisplay *display, FILE *stream, RtE
     uint8_t *bytes = display_bytes(image, display, 3, error);
     if (!bytes) return false;
     fprintf(stream, "P3\n%d %d\n255\n", image->width, image->height);
-    char block[1 << 16], *end = block;
+    char block[BUFSIZ], *end = block;
     for (size_t i = 0; i < 3 * image_area(image); i++) {
         end = put_number(end, bytes[i], i % 3 == 2 ? '\n' : ' ');
         if (end < block + sizeof block - sizeof "255") continue;

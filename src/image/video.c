@@ -64,7 +64,7 @@ static bool keep_going(void *context) {
 static bool feed_frame(Process *ffmpeg, const char *path, RtError *error) {
     FILE *stream = fopen(path, "rbe");
     if (!stream) return FAIL(error, "cannot read '%s': %s", path, strerror(errno));
-    char block[1 << 16];
+    char block[BUFSIZ];
     bool taken = true;
     for (size_t size; taken && (size = fread(block, 1, sizeof block, stream)) > 0;)
         taken = process_feed(ffmpeg, block, size);

@@ -2,6 +2,7 @@
  * scripts/check.lua describes. */
 #include "lua/builtin.h"
 #include "base/draft.h"
+#include "lua/ample_stack.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include "lua/interpreter/repeatable.h"
@@ -66,12 +67,14 @@ static int expect_frames(lua_State *L) {
 }
 
 /* Takes an owner. */
-static int end_film(lua_State *L) {
+static int encode_videos(lua_State *L) {
     const char *owner = luaL_checkstring(L, 1);
     RtError error;
     if (!director_end_film(api_director(L), &error)) raise_error(L, owner, "%s", error.message);
     return 0;
 }
+
+static int end_film(lua_State *L) { return call_with_ample_stack(L, encode_videos); }
 
 /* Takes an owner, a path and the text. */
 static int save_text(lua_State *L) {

@@ -1,3 +1,4 @@
+#include "lua/ample_stack.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include <float.h>
@@ -104,7 +105,7 @@ static int paste(lua_State *L) {
     return 0;
 }
 
-static int save(lua_State *L) {
+static int save_image(lua_State *L) {
     enum { PATH, OPTIONS };
     static const Signature signature = {"save", 2, {"path", "options"}},
                            display_fields = {"save", 0, {"exposure", "gamma", "tonemap", "bits"}};
@@ -121,6 +122,8 @@ static int save(lua_State *L) {
                &error);
     return 0;
 }
+
+static int save(lua_State *L) { return call_with_ample_stack(L, save_image); }
 
 static int pass(lua_State *L) {
     static const Signature signature = {"pass", 1, {"name"}};

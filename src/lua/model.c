@@ -2,6 +2,7 @@
  * files hold the same bytes. */
 #include "base/digest.h"
 #include "base/list.h"
+#include "lua/ample_stack.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include <stdlib.h>
@@ -96,7 +97,7 @@ static RtVec3 arg_up(const Args *args) {
 }
 
 /* The shape that is kept has the material, so no other can come to have its address. */
-static int new_model(lua_State *L) {
+static int load_model(lua_State *L) {
     static const Signature signature = {"model", 2, {"path", "material", "up"}};
     Args args = args_with_options(L, &signature);
     const char *path = push_found_path(L, arg_path(&args, PATH));
@@ -122,6 +123,8 @@ static int new_model(lua_State *L) {
     account_for(L, bytes);
     return 1;
 }
+
+static int new_model(lua_State *L) { return call_with_ample_stack(L, load_model); }
 
 void open_model(lua_State *L) {
     lua_pushcfunction(L, new_model);

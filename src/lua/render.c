@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "lua/ample_stack.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
 
@@ -100,7 +101,7 @@ static Shot read_shot(const Args *args) {
     return shot;
 }
 
-static int render(lua_State *L) {
+static int render_frame(lua_State *L) {
     Args args = args_with_options(L, &RENDER_SIGNATURE);
     Shot shot = read_shot(&args);
     RtError error;
@@ -109,6 +110,8 @@ static int render(lua_State *L) {
     account_for_picture(L, *handle);
     return 1;
 }
+
+static int render(lua_State *L) { return call_with_ample_stack(L, render_frame); }
 
 void open_render(lua_State *L) {
     lua_pushcfunction(L, render);

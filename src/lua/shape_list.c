@@ -1,7 +1,8 @@
 /* Plain Lua lists of shapes, which may hold further lists. */
+#include "lua/ample_stack.h"
 #include "lua/bindings.h"
 
-enum { MAX_LIST_NESTING = 1000 };
+enum { MAX_LIST_NESTING = 1000, NESTING_FOR_ANY_STACK = 16 };
 
 /* A table with holes can claim any length, so a greater one is not taken on trust. */
 enum { MAX_PLAIN_LENGTH = 1 << 26 };
@@ -62,6 +63,29 @@ static bool read_plain_list(lua_State *L, int list, RtShape **members, size_t le
 
 static void push_group(Reader *reader, int list);
 
+/* Takes a Reader, its table of groups and a list, and returns the list's group. */
+static int read_deep_list(lua_State *L) {
+    Reader *reader = lua_touserdata(L, 1);
+    int groups = reader->groups;
+    reader->groups = 2;
+    push_group(reader, 3);
+    reader->groups = groups;
+    return 1;
+}
+
+static void push_inner_group(Reader *reader, int list) {
+    lua_State *L = reader->L;
+    if (reader->depth != NESTING_FOR_ANY_STACK) {
+        push_group(reader, list);
+        return;
+    }
+    lua_pushcfunction(L, read_deep_list);
+    lua_pushlightuserdata(L, reader);
+    lua_pushvalue(L, reader->groups);
+    lua_pushvalue(L, list);
+    call_pushed_with_ample_stack(L, 3, 1);
+}
+
 /* The shape for the value on top of the stack, or NULL for false. */
 static RtShape *read_entry(Reader *reader) {
     lua_State *L = reader->L;
@@ -71,7 +95,7 @@ static RtShape *read_entry(Reader *reader) {
         raise_error(L, reader->owner,
                     "%s is nil: a list of shapes cannot have a hole (use false to leave one out)",
                     current_name(reader));
-    if (type == LUA_TTABLE) push_group(reader, lua_gettop(L));
+    if (type == LUA_TTABLE) push_inner_group(reader, lua_gettop(L));
     RtShape *shape = handle_test(L, -1, &SHAPE);
     if (shape) return shape;
     const char *found = describe_value(L, lua_gettop(L));

@@ -1,6 +1,7 @@
 /* A run of the script. It goes through to its end, to count the frames and find any error, while a
  * second thread traces the frame in view. */
 #include "base/clock.h"
+#include "base/stack.h"
 #include "preview/guard.h"
 #include "preview/run.h"
 #include <string.h>
@@ -29,7 +30,7 @@ static void *trace(void *context) {
 static void start_tracing(Child *child) {
     pthread_t tracer;
     child->is_tracing = true;
-    if (pthread_create(&tracer, NULL, trace, child) != 0)
+    if (thread_start(&tracer, trace, child) != 0)
         problem_send(MESSAGE_FAILURE, &(RtError){"cannot start a thread"});
 }
 

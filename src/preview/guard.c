@@ -1,6 +1,7 @@
 #include "preview/guard.h"
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/stack.h"
 #include "preview/messages.h"
 #include <poll.h>
 #include <sys/resource.h>
@@ -60,8 +61,7 @@ static void *keep_guard(void *context) {
 bool guard_start(Guard *guard, RtError *error) {
     *guard = (Guard){PTHREAD_MUTEX_INITIALIZER, .last_progress = clock_seconds()};
     pthread_t thread;
-    return pthread_create(&thread, NULL, keep_guard, guard) == 0 ||
-           FAIL(error, "cannot start a thread");
+    return thread_start(&thread, keep_guard, guard) == 0 || FAIL(error, "cannot start a thread");
 }
 
 void guard_note_place(Guard *guard, const char *place) {

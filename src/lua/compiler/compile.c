@@ -1,4 +1,5 @@
 /* From a function that a script hands over to a formula. */
+#include "lua/ample_stack.h"
 #include "lua/compiler/compiler.h"
 
 static void release_graph(void *graph) { rt_graph_free(graph); }
@@ -73,7 +74,7 @@ static RtFormula *push_formula(Compiler *c, const RtTerm *terms, int count) {
     return *handle;
 }
 
-static RtFormula *compile(const Args *args, int field, const Purpose *purpose) {
+static RtFormula *compile_field(const Args *args, int field, const Purpose *purpose) {
     lua_State *L = args->L;
     int top = lua_gettop(L), function = arg_slot(args, field);
     if (!lua_isfunction(L, function)) arg_mismatch(args, field, "a function");
@@ -99,6 +100,34 @@ static RtFormula *compile(const Args *args, int field, const Purpose *purpose) {
     lua_replace(L, function);
     lua_settop(L, top);
     return formula;
+}
+
+typedef struct {
+    const Signature *signature;
+    int field;
+    const Purpose *purpose;
+    RtFormula *formula;
+} Compilation;
+
+/* Takes a Compilation and the function, and returns the formula's handle. */
+static int compile_argument(lua_State *L) {
+    Compilation *job = lua_touserdata(L, 1);
+    job->formula =
+        compile_field(&(Args){L, job->signature, 2 - job->field}, job->field, job->purpose);
+    return 1;
+}
+
+/* The compiler recurses as deeply as the function's calls do. */
+static RtFormula *compile(const Args *args, int field, const Purpose *purpose) {
+    lua_State *L = args->L;
+    Compilation job = {args->signature, field, purpose, NULL};
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_pushcfunction(L, compile_argument);
+    lua_pushlightuserdata(L, &job);
+    lua_pushvalue(L, arg_slot(args, field));
+    call_pushed_with_ample_stack(L, 2, 1);
+    lua_replace(L, arg_slot(args, field));
+    return job.formula;
 }
 
 RtFormula *arg_texture_formula(const Args *args, int field) {

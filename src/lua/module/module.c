@@ -1,4 +1,5 @@
 /* `require "rtlua"` in a Lua that is not ours. */
+#include "lua/ample_stack.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include "lua/module/run.h"
@@ -69,13 +70,15 @@ static HostedRun *run_for_script(lua_State *L) {
 }
 
 /* After a failure the run goes on, so that its films can be tried again. */
-static int finish(lua_State *L) {
+static int finish_run(lua_State *L) {
     Director *director = api_director(L);
     RtError error;
     if (!director_finish(director, &error)) raise_error(L, "finish", "%s", error.message);
     director_restart(director);
     return 0;
 }
+
+static int finish(lua_State *L) { return call_with_ample_stack(L, finish_run); }
 
 static int close_run(lua_State *L) {
     HostedRun **run = lua_touserdata(L, 1);

@@ -1,5 +1,6 @@
 #include "lua/module/run.h"
 #include "base/memory.h"
+#include "base/stack.h"
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -8,17 +9,23 @@ static void run_free(HostedRun *run) {
     free(run);
 }
 
+static void finish_or_exit(void *director) {
+    RtError error;
+    if (director_finish(director, &error)) return;
+    fprintf(stderr, "rtlua: %s\n", error.message);
+    fflush(NULL);
+    _exit(EXIT_FAILURE);
+}
+
+static void abandon_failed(void *director) { director_abandon(director, "the script failed"); }
+static void abandon_unfinished(void *director) {
+    director_abandon(director, "rt.finish() was not called");
+}
+
 static void end_with_process(int status, void *context) {
     HostedRun *run = context;
     if (getpid() != run->process) return; /* the script has forked */
-    RtError error;
-    if (status != EXIT_SUCCESS) {
-        director_abandon(run->director, "the script failed");
-    } else if (!director_finish(run->director, &error)) {
-        fprintf(stderr, "rtlua: %s\n", error.message);
-        fflush(NULL);
-        _exit(EXIT_FAILURE);
-    }
+    with_ample_stack(status == EXIT_SUCCESS ? finish_or_exit : abandon_failed, run->director);
     run_free(run);
 }
 
@@ -39,6 +46,6 @@ HostedRun *hosted_run_new(Name name, bool ends_with_process, RtError *error) {
 
 void hosted_run_close(HostedRun *run) {
     if (run->process) return;
-    director_abandon(run->director, "rt.finish() was not called");
+    with_ample_stack(abandon_unfinished, run->director);
     run_free(run);
 }
