@@ -1,4 +1,4 @@
-# The program that reads model files (src/model/parcel.h), built into the core as bytes. Only it links
+# The program that reads model files (src/model/message.h), built into the core as bytes. Only it links
 # Assimp, which would slow the start of every script.
 pkg_check_modules(RTLUA_READER REQUIRED IMPORTED_TARGET assimp>=5.2 libcjson libxxhash)
 

@@ -7,7 +7,7 @@ typedef struct {
     const MeshHead *head;
     const Bytes *arrays;
     size_t vertex_count;
-} ParcelMesh;
+} MessageMesh;
 
 static RtVec3 triple_at(Bytes array, size_t i) {
     const float *floats = (const float *)array.at + 3 * i;
@@ -26,7 +26,7 @@ static double size_of(const Transform *t) {
 }
 
 /* Some programs write colours from 0 to 255 where the format has them from 0 to 1. */
-static void read_colors(const ParcelMesh *mesh, RtVec3 *colors) {
+static void read_colors(const MessageMesh *mesh, RtVec3 *colors) {
     double brightest = 0;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         colors[i] = finite_or_zero(triple_at(mesh->arrays[ARRAY_COLORS], i));
@@ -42,7 +42,7 @@ static void read_colors(const ParcelMesh *mesh, RtVec3 *colors) {
     }
 }
 
-static void read_uvs(const ParcelMesh *mesh, double *uvs) {
+static void read_uvs(const MessageMesh *mesh, double *uvs) {
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         RtVec3 uv = triple_at(mesh->arrays[ARRAY_UVS], i);
         uvs[2 * i] = fabs(uv.x) < 1e9 ? uv.x : 0;
@@ -51,7 +51,7 @@ static void read_uvs(const ParcelMesh *mesh, double *uvs) {
 }
 
 /* `room` has four RtVec3 for each vertex, and what is not needed of it is never touched. */
-static RtMesh read_vertices(const ParcelMesh *mesh, const Transform *place, RtVec3 *room) {
+static RtMesh read_vertices(const MessageMesh *mesh, const Transform *place, RtVec3 *room) {
     const Bytes *arrays = mesh->arrays;
     size_t count = mesh->vertex_count;
     RtVec3 *normals = arrays[ARRAY_NORMALS].size ? room + count : NULL;
@@ -87,7 +87,7 @@ static double diagonal_of(const RtMesh *data) {
     return isfinite(diagonal) ? diagonal : 1;
 }
 
-static RtShape *build_at(Unpacking *unpacking, const ParcelMesh *mesh, const Transform *place) {
+static RtShape *build_at(Unpacking *unpacking, const MessageMesh *mesh, const Transform *place) {
     const Bytes *arrays = mesh->arrays;
     RtVec3 *room = allocate(mesh->vertex_count, 4 * sizeof *room, unpacking->error);
     uint32_t *reversed = allocate(arrays[ARRAY_CORNERS].size, 1, unpacking->error);
@@ -102,7 +102,7 @@ static RtShape *build_at(Unpacking *unpacking, const ParcelMesh *mesh, const Tra
             data.corners = reversed;
         }
         RtMaterial *material = NULL;
-        if (unpack_look(unpacking, mesh->head->look, diagonal_of(&data), &material))
+        if (unpack_material(unpacking, mesh->head->material, diagonal_of(&data), &material))
             shape = rt_mesh(&data, material, unpacking->error);
     }
     unpacking->bytes +=
@@ -113,7 +113,7 @@ static RtShape *build_at(Unpacking *unpacking, const ParcelMesh *mesh, const Tra
     return shape;
 }
 
-static bool is_consistent(const ParcelMesh *mesh) {
+static bool is_consistent(const MessageMesh *mesh) {
     const Bytes *arrays = mesh->arrays;
     size_t corners = 0;
     for (size_t i = 0; i < arrays[ARRAY_FACE_SIZES].size / sizeof(uint32_t); i++)
@@ -134,7 +134,7 @@ static bool add_shape(Unpacking *unpacking, RtShape *shape) {
 /* A mesh with one place is built there, so that a model's parts have the same coordinates. So is
  * one that is squashed flat, since no ray could be carried into it. One that is shrunk to a line or
  * a point is how a file hides it. */
-static bool add_place(Unpacking *unpacking, const ParcelMesh *mesh, const Transform *place,
+static bool add_place(Unpacking *unpacking, const MessageMesh *mesh, const Transform *place,
                       bool is_alone, RtShape **shared) {
     Transform cofactors = cofactors_of(place), identity = transform_identity();
     if (!isfinite(size_of(place)) || !rt_finite(place->offset))
@@ -149,8 +149,8 @@ static bool add_place(Unpacking *unpacking, const ParcelMesh *mesh, const Transf
 }
 
 bool unpack_mesh(Unpacking *unpacking, const MeshHead *head, const Bytes arrays[MESH_ARRAYS]) {
-    ParcelMesh mesh = {head, arrays, arrays[ARRAY_POINTS].size / sizeof(float[3])};
-    if (!is_consistent(&mesh)) return bad_parcel(unpacking);
+    MessageMesh mesh = {head, arrays, arrays[ARRAY_POINTS].size / sizeof(float[3])};
+    if (!is_consistent(&mesh)) return bad_message(unpacking);
     bool ok = true;
     size_t count = arrays[ARRAY_PLACES].size / sizeof(Transform);
     RtShape *shared = NULL;

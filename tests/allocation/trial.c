@@ -1,7 +1,7 @@
 #include "trial.h"
 #include "base/child.h"
 #include "base/digest.h"
-#include "model/parcel.h"
+#include "model/message.h"
 #include "model/reader/read.h"
 #include <errno.h>
 #include <setjmp.h>

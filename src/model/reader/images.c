@@ -75,19 +75,19 @@ static RtWrap wrap_of(double mode) {
 }
 
 bool read_texture(Reader *reader, const AiScene *scene, const AiMaterial *material, unsigned type,
-                  Style *style, Input *input) {
+                  MaterialUse *use, MaterialInput *input) {
     enum { GL_NEAREST = 9728 };
     const char *name = text_property(material, AI_MATKEY_TEXTURE(type, 0));
     if (!*name) return false;
     uint32_t set = (uint32_t)(int)number_property(material, AI_MATKEY_UVWSRC(type, 0), 0) %
                    AI_MAX_NUMBER_OF_TEXTURECOORDS;
-    if (style->has_textures && set != style->uv_set) {
+    if (use->has_textures && set != use->uv_set) {
         send_text(reader, RECORD_WARNING,
                   "the texture '%s' is left out: a material can use only one set of uvs", name);
         return false;
     }
-    style->has_textures = true;
-    style->uv_set = set;
+    use->has_textures = true;
+    use->uv_set = set;
     input->image = send_image(reader, scene, name);
     RtImageView *view = &input->view;
     view->wrap[0] = wrap_of(number_property(material, AI_MATKEY_MAPPINGMODE_U(type, 0), 0));

@@ -15,7 +15,7 @@ typedef struct {
     Content main;
     List others;   /* of Content */
     Table numbers; /* of each of the others, from 1, by its path */
-} Shelf;
+} FileSystem;
 
 typedef struct {
     struct aiFile file;
@@ -43,26 +43,26 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
 }
 
 /* Assimp opens a file several times, if only to see that it is there. */
-static const Content *content_named(Shelf *shelf, const char *name) {
-    Reader *reader = shelf->reader;
-    if (strcmp(name, shelf->name) == 0) return &shelf->main;
+static const Content *content_named(FileSystem *files, const char *name) {
+    Reader *reader = files->reader;
+    if (strcmp(name, files->name) == 0) return &files->main;
     if (reader->floats.size && strstr(name, FLOATS_NAME)) return &reader->floats;
     char *path = find_file(reader, reader->path, name);
     if (!path) return NULL;
-    uint64_t *number = entry(reader, &shelf->numbers, digest_text(0, path));
+    uint64_t *number = entry(reader, &files->numbers, digest_text(0, path));
     if (!*number) {
-        *(Content *)extend(reader, &shelf->others, 1, sizeof(Content)) = read_content(reader, path);
-        *number = shelf->others.count;
+        *(Content *)extend(reader, &files->others, 1, sizeof(Content)) = read_content(reader, path);
+        *number = files->others.count;
     }
     free(path);
-    return (Content *)shelf->others.items + *number - 1;
+    return (Content *)files->others.items + *number - 1;
 }
 
 static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode) {
-    Shelf *shelf = (Shelf *)io;
-    const Content *content = mode[0] == 'r' ? content_named(shelf, name) : NULL;
+    FileSystem *files = (FileSystem *)io;
+    const Content *content = mode[0] == 'r' ? content_named(files, name) : NULL;
     if (!content) return NULL;
-    OpenFile *open = must(shelf->reader, malloc(sizeof *open));
+    OpenFile *open = must(files->reader, malloc(sizeof *open));
     *open = (OpenFile){
         {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
         *content,
@@ -85,12 +85,12 @@ static _Noreturn void explain(Reader *reader, Content file, const char *said) {
 }
 
 const AiScene *import_scene(Reader *reader, const char *name, Content file) {
-    Shelf shelf = {
+    FileSystem files = {
         .io = {open_file, close_file, NULL}, .reader = reader, .name = name, .main = file};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     const AiScene *scene =
-        aiImportFileExWithProperties(name, aiProcess_GenUVCoords, &shelf.io, settings);
+        aiImportFileExWithProperties(name, aiProcess_GenUVCoords, &files.io, settings);
     if (!scene) explain(reader, file, aiGetErrorString());
     return scene;
 }

@@ -1,4 +1,4 @@
-/* From a file to Assimp's scene, and from that to the parcel. */
+/* From a file to Assimp's scene, and from that to the message. */
 #pragma once
 
 #include "model/reader/reader.h"
@@ -28,20 +28,20 @@ void send_scene(Reader *reader, const AiScene *scene);
 /* What a material of Assimp's means for the meshes that have it. */
 typedef struct {
     bool is_known, has_textures;
-    uint32_t look, uv_set;
-    uint32_t open_look;       /* in place of `look` for a mesh that is not closed, or 0 */
+    uint32_t material, uv_set;
+    uint32_t open_material;   /* in place of `material` for a mesh that is not closed, or 0 */
     uint32_t smoothing_group; /* 0 for none */
-} Style;
+} MaterialUse;
 
-/* looks.c. Sends the material's look, if it has one and that is wanted. */
-Style send_style(Reader *reader, const AiScene *scene, const AiMaterial *material);
+/* materials.c. Sends the material, if it is from the file and is wanted. */
+MaterialUse use_assimp_material(Reader *reader, const AiScene *scene, const AiMaterial *material);
 
 /* images.c. Whether the material has a texture of this type, whose image is there. */
 bool read_texture(Reader *reader, const AiScene *scene, const AiMaterial *material, unsigned type,
-                  Style *style, Input *input);
+                  MaterialUse *use, MaterialInput *input);
 
 /* obj.c */
-Style obj_style(const char *material_name);
+MaterialUse obj_material_use(const char *material_name);
 
 /* smoothing.c. Gives normals to the meshes that are in a smoothing group. */
-void smooth_groups(Reader *reader, const AiScene *scene, const Style *styles);
+void smooth_groups(Reader *reader, const AiScene *scene, const MaterialUse *uses);

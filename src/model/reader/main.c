@@ -1,4 +1,4 @@
-/* The program that model/parcel.h describes. */
+/* The program that model/message.h describes. */
 #include "base/confined.h"
 #include "model/reader/read.h"
 #include <stdlib.h>

@@ -57,7 +57,7 @@ static void add_faces(Reader *reader, Packing *packing, const AiMesh *mesh) {
 
 /* Colours that are all white only pad a file in which other meshes have some. */
 static bool has_colors(const Reader *reader, const AiMesh *mesh) {
-    if (!mesh->mColors[0] || !reader->wants_looks) return false;
+    if (!mesh->mColors[0] || !reader->wants_materials) return false;
     for (const struct aiColor4D *c = mesh->mColors[0]; c < mesh->mColors[0] + mesh->mNumVertices;
          c++)
         if (c->r != 1 || c->g != 1 || c->b != 1) return true;
@@ -83,9 +83,9 @@ static bool is_open(const AiMesh *mesh) {
 
 /* Returns the number of its faces. Many formats come with three vertices for each triangle, and
  * only triangles that share theirs can be traced in pairs. An STL's normals are of its faces. */
-static size_t send_mesh(Reader *reader, const AiMesh *mesh, const Style *style,
+static size_t send_mesh(Reader *reader, const AiMesh *mesh, const MaterialUse *use,
                         const List *places) {
-    const struct aiVector3D *uvs = mesh->mTextureCoords[style->uv_set];
+    const struct aiVector3D *uvs = mesh->mTextureCoords[use->uv_set];
     Packing packing = {
         .sources = {{(const float *)mesh->mVertices, 3},
                     {reader->format == FORMAT_STL ? NULL : (const float *)mesh->mNormals, 3},
@@ -96,7 +96,7 @@ static size_t send_mesh(Reader *reader, const AiMesh *mesh, const Style *style,
     packing.arrays[ARRAY_PLACES] = (List){places->items, places->count * sizeof(Transform), 0};
     add_faces(reader, &packing, mesh);
     size_t faces = packing.arrays[ARRAY_FACE_SIZES].count / sizeof(uint32_t);
-    MeshHead head = {style->open_look && is_open(mesh) ? style->open_look : style->look,
+    MeshHead head = {use->open_material && is_open(mesh) ? use->open_material : use->material,
                      reader->format != FORMAT_GLTF};
     if (faces) send_record(reader, RECORD_MESH, &head, sizeof head);
     for (int i = 0; i < MESH_ARRAYS; i++) {
@@ -111,21 +111,21 @@ static size_t send_mesh(Reader *reader, const AiMesh *mesh, const Style *style,
 
 void send_scene(Reader *reader, const AiScene *scene) {
     List *places = find_places(reader, scene);
-    Style *styles = must(reader, allocate(scene->mNumMaterials, sizeof *styles, &reader->error));
+    MaterialUse *uses = must(reader, allocate(scene->mNumMaterials, sizeof *uses, &reader->error));
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         unsigned material = scene->mMeshes[i]->mMaterialIndex;
         if (material >= scene->mNumMaterials) give_up(reader, "a mesh's material is not there");
-        if (places[i].count && !styles[material].is_known)
-            styles[material] = send_style(reader, scene, scene->mMaterials[material]);
+        if (places[i].count && !uses[material].is_known)
+            uses[material] = use_assimp_material(reader, scene, scene->mMaterials[material]);
     }
-    smooth_groups(reader, scene, styles);
+    smooth_groups(reader, scene, uses);
     size_t faces = 0;
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         const AiMesh *mesh = scene->mMeshes[i];
         if (places[i].count)
-            faces += send_mesh(reader, mesh, &styles[mesh->mMaterialIndex], &places[i]);
+            faces += send_mesh(reader, mesh, &uses[mesh->mMaterialIndex], &places[i]);
         check_count(reader, (double)faces, "faces or more", RT_MAX_MODEL_FACES);
     }
     free(places);
-    free(styles);
+    free(uses);
 }

@@ -5,22 +5,23 @@
 /* What a material says, before it is known what it leaves unsaid. NaN is for that. */
 typedef struct {
     const char *name;
-    Look look;
+    MaterialRecord record;
     double shininess, roughness, metallic, dissolve, transparency, illum;
     RtVec3 ambient, specular, filter;
-} Draft;
+} MtlMaterial;
 
-static Draft new_draft(const char *name) {
-    Draft draft = {.name = name, .look = plain_look(), .illum = 2, .specular = rt_splat(0.5)};
-    draft.shininess = draft.roughness = draft.metallic = draft.dissolve = (double)NAN;
-    draft.ambient = draft.filter = rt_splat((double)NAN);
-    draft.look.inputs[SLOT_COLOR].view.factor = rt_splat(0.8);
-    return draft;
+static MtlMaterial new_mtl(const char *name) {
+    MtlMaterial mtl = {
+        .name = name, .record = plain_material(), .illum = 2, .specular = rt_splat(0.5)};
+    mtl.shininess = mtl.roughness = mtl.metallic = mtl.dissolve = (double)NAN;
+    mtl.ambient = mtl.filter = rt_splat((double)NAN);
+    mtl.record.inputs[SLOT_COLOR].view.factor = rt_splat(0.8);
+    return mtl;
 }
 
 static bool is(const char *word, const char *expected) { return strcasecmp(word, expected) == 0; }
 
-static void read_option(Input *input, const char *option, char **line, double *strength) {
+static void read_option(MaterialInput *input, const char *option, char **line, double *strength) {
     double numbers[3] = {0};
     if (is(option, "-s") || is(option, "-o")) {
         bool is_scale = is(option, "-s");
@@ -46,7 +47,8 @@ static bool starts_with_option(const char *line) {
                       word) != NULL;
 }
 
-static void read_map(Reader *reader, const char *path, Input *input, Slot slot, char *line) {
+static void read_map(Reader *reader, const char *path, MaterialInput *input, Slot slot,
+                     char *line) {
     double strength = 1;
 
     while (*line && starts_with_option(line)) {
@@ -72,31 +74,31 @@ static bool takes_numbers(const char *keyword) {
     return strcasestr(" Kd Ke Pc Ka Ks Tf Pcr Ni Ns Pr Pm d Tr illum ", word) != NULL;
 }
 
-static void read_value(Reader *reader, Draft *draft, const char *keyword, char *line) {
-    if (!draft->name || !takes_numbers(keyword)) return;
+static void read_value(Reader *reader, MtlMaterial *mtl, const char *keyword, char *line) {
+    if (!mtl->name || !takes_numbers(keyword)) return;
     line[strcspn(line, "#")] = '\0';
     double n[3];
     int count = take_numbers(&line, n, 3);
     if (count < 3 && *line)
         send_text(reader, RECORD_WARNING, "the material '%s' has '%s' for %s, where numbers belong",
-                  draft->name, line, keyword);
+                  mtl->name, line, keyword);
     if (count == 0) return;
     RtVec3 value = count == 3 ? rt_vec3(n[0], n[1], n[2]) : rt_splat(n[0]);
-    Input *inputs = draft->look.inputs;
+    MaterialInput *inputs = mtl->record.inputs;
     if (is(keyword, "Kd")) inputs[SLOT_COLOR].view.factor = value;
     if (is(keyword, "Ke")) inputs[SLOT_EMIT].view.factor = value;
     if (is(keyword, "Pc")) inputs[SLOT_COAT].view.factor = value;
-    if (is(keyword, "Ka")) draft->ambient = value;
-    if (is(keyword, "Ks")) draft->specular = value;
-    if (is(keyword, "Tf")) draft->filter = value;
-    if (is(keyword, "Pcr")) draft->look.coat_roughness = n[0];
-    if (is(keyword, "Ni")) draft->look.ior = n[0];
-    if (is(keyword, "Ns")) draft->shininess = n[0];
-    if (is(keyword, "Pr")) draft->roughness = n[0];
-    if (is(keyword, "Pm")) draft->metallic = n[0];
-    if (is(keyword, "d")) draft->dissolve = n[0];
-    if (is(keyword, "Tr")) draft->transparency = n[0];
-    if (is(keyword, "illum")) draft->illum = n[0];
+    if (is(keyword, "Ka")) mtl->ambient = value;
+    if (is(keyword, "Ks")) mtl->specular = value;
+    if (is(keyword, "Tf")) mtl->filter = value;
+    if (is(keyword, "Pcr")) mtl->record.coat_roughness = n[0];
+    if (is(keyword, "Ni")) mtl->record.ior = n[0];
+    if (is(keyword, "Ns")) mtl->shininess = n[0];
+    if (is(keyword, "Pr")) mtl->roughness = n[0];
+    if (is(keyword, "Pm")) mtl->metallic = n[0];
+    if (is(keyword, "d")) mtl->dissolve = n[0];
+    if (is(keyword, "Tr")) mtl->transparency = n[0];
+    if (is(keyword, "illum")) mtl->illum = n[0];
 }
 
 static double said_or(double value, double fallback) { return isnan(value) ? fallback : value; }
@@ -105,72 +107,72 @@ static double mean_of(RtVec3 v) { return (v.x + v.y + v.z) / 3; }
 
 /* The illumination models 3, 5, 6 and 8 reflect. Blender then has its metallic in Ka, and others
  * have a mirror's colour in Ks. */
-static void settle_metal(Draft *draft) {
-    RtVec3 *color = &draft->look.inputs[SLOT_COLOR].view.factor;
-    double illum = draft->illum, ambient = mean_of(draft->ambient), metallic = 0;
+static void settle_metal(MtlMaterial *mtl) {
+    RtVec3 *color = &mtl->record.inputs[SLOT_COLOR].view.factor;
+    double illum = mtl->illum, ambient = mean_of(mtl->ambient), metallic = 0;
     if ((illum == 3 || illum == 6) && ambient > 0) {
         metallic = ambient;
-    } else if ((illum == 3 || illum == 5 || illum == 8) && isnan(draft->metallic) &&
-               rt_largest(draft->specular) > rt_largest(*color)) {
+    } else if ((illum == 3 || illum == 5 || illum == 8) && isnan(mtl->metallic) &&
+               rt_largest(mtl->specular) > rt_largest(*color)) {
         metallic = 1;
-        *color = draft->specular;
+        *color = mtl->specular;
     }
-    draft->look.inputs[SLOT_METALLIC].view.factor = rt_splat(said_or(draft->metallic, metallic));
+    mtl->record.inputs[SLOT_METALLIC].view.factor = rt_splat(said_or(mtl->metallic, metallic));
 }
 
 /* The models 6 and 7 refract, and Tf is the tint. Beside Pr, it is the share that is transmitted.
  * What is opaque has its index from Ks, where 0.5 is a reflectance of 4%. */
-static void settle_glass(Draft *draft) {
-    Input *inputs = draft->look.inputs;
-    double alpha = said_or(draft->dissolve, 1 - draft->transparency);
+static void settle_glass(MtlMaterial *mtl) {
+    MaterialInput *inputs = mtl->record.inputs;
+    double alpha = said_or(mtl->dissolve, 1 - mtl->transparency);
     bool fades = alpha < 1 || inputs[SLOT_ALPHA].image;
-    if (!isnan(draft->roughness) && draft->illum != 4 && mean_of(draft->filter) > 0) {
-        inputs[SLOT_TRANSMISSION].view.factor = draft->filter;
-    } else if (draft->illum == 7 || (draft->illum == 6 && !fades)) {
+    if (!isnan(mtl->roughness) && mtl->illum != 4 && mean_of(mtl->filter) > 0) {
+        inputs[SLOT_TRANSMISSION].view.factor = mtl->filter;
+    } else if (mtl->illum == 7 || (mtl->illum == 6 && !fades)) {
         inputs[SLOT_TRANSMISSION].view.factor = rt_splat(alpha = 1);
-        inputs[SLOT_COLOR].view.factor = mean_of(draft->filter) > 0 ? draft->filter : rt_splat(1);
+        inputs[SLOT_COLOR].view.factor = mean_of(mtl->filter) > 0 ? mtl->filter : rt_splat(1);
         inputs[SLOT_METALLIC].view.factor = rt_splat(0);
     } else {
-        double root = draft->illum < 2 ? 0 : sqrt(0.08 * fmin(mean_of(draft->specular), 1));
-        draft->look.ior = (1 + root) / (1 - root);
+        double root = mtl->illum < 2 ? 0 : sqrt(0.08 * fmin(mean_of(mtl->specular), 1));
+        mtl->record.ior = (1 + root) / (1 - root);
     }
     inputs[SLOT_ALPHA].view.factor = rt_splat(alpha);
 }
 
-static void send_draft(Reader *reader, Draft *draft) {
-    if (!draft->name) return;
-    Input *inputs = draft->look.inputs;
-    double roughness = draft->illum >= 3 && draft->illum != 4 && draft->illum != 9 ? 0 : 1;
-    if (draft->shininess >= 0) roughness = 1 - sqrt(draft->shininess / 1000);
-    inputs[SLOT_ROUGHNESS].view.factor = rt_splat(said_or(draft->roughness, roughness));
-    settle_metal(draft);
-    settle_glass(draft);
+static void send_mtl(Reader *reader, MtlMaterial *mtl) {
+    if (!mtl->name) return;
+    MaterialInput *inputs = mtl->record.inputs;
+    double roughness = mtl->illum >= 3 && mtl->illum != 4 && mtl->illum != 9 ? 0 : 1;
+    if (mtl->shininess >= 0) roughness = 1 - sqrt(mtl->shininess / 1000);
+    inputs[SLOT_ROUGHNESS].view.factor = rt_splat(said_or(mtl->roughness, roughness));
+    settle_metal(mtl);
+    settle_glass(mtl);
     /* A map stands in for the value beside it, which is often a leftover. */
     for (int slot = 0; slot < SLOT_NORMAL; slot++) {
         bool is_strength = slot == SLOT_EMIT && rt_largest(inputs[slot].view.factor) > 0;
         if (inputs[slot].image && inputs[slot].image != MISSING_IMAGE && !is_strength)
             inputs[slot].view.factor = rt_splat(1);
     }
-    *entry(reader, &reader->look_names, digest_text(0, draft->name)) =
-        send_look(reader, &draft->look);
+    *entry(reader, &reader->material_names, digest_text(0, mtl->name)) =
+        send_material(reader, &mtl->record);
 }
 
 void read_mtl(Reader *reader, const char *path) {
     Content rest = as_text(reader, read_content(reader, path));
-    Draft draft = new_draft(NULL);
+    MtlMaterial mtl = new_mtl(NULL);
     for (char *line; (line = take_line(&rest));) {
         const char *keyword = take_word(&line);
         if (is(keyword, "newmtl")) {
-            send_draft(reader, &draft);
-            draft = new_draft(line);
+            send_mtl(reader, &mtl);
+            mtl = new_mtl(line);
             continue;
         }
         size_t map = 0;
         while (map < COUNT_OF(MAPS) && !is(keyword, MAPS[map].keyword)) map++;
         if (map == COUNT_OF(MAPS))
-            read_value(reader, &draft, keyword, line);
+            read_value(reader, &mtl, keyword, line);
         else
-            read_map(reader, path, &draft.look.inputs[MAPS[map].slot], MAPS[map].slot, line);
+            read_map(reader, path, &mtl.record.inputs[MAPS[map].slot], MAPS[map].slot, line);
     }
-    send_draft(reader, &draft);
+    send_mtl(reader, &mtl);
 }

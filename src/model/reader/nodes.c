@@ -34,9 +34,10 @@ static void visit(Tree *tree, const struct aiNode *node, const Transform *outer)
 typedef struct {
     RtVec3 point, normal;
     double weight;
-} Pull;
+} BoneSum;
 
-static void add_bone(const Tree *tree, const AiMesh *mesh, const struct aiBone *bone, Pull *pulls) {
+static void add_bone(const Tree *tree, const AiMesh *mesh, const struct aiBone *bone,
+                     BoneSum *sums) {
     uint64_t number = table_find(&tree->numbers, digest_text(0, bone->mName.data));
     if (!number) return;
     Transform offset = transform_of(&bone->mOffsetMatrix);
@@ -49,27 +50,27 @@ static void add_bone(const Tree *tree, const AiMesh *mesh, const struct aiBone *
         RtVec3 point = transform_point(&pose, vec3_of(mesh->mVertices[at])), normal = {0};
         if (mesh->mNormals)
             normal = rt_unit(transform_transposed(&inverse, vec3_of(mesh->mNormals[at])));
-        pulls[at] =
-            (Pull){rt_add(pulls[at].point, rt_scale(point, weight)),
-                   rt_add(pulls[at].normal, rt_scale(normal, weight)), pulls[at].weight + weight};
+        sums[at] =
+            (BoneSum){rt_add(sums[at].point, rt_scale(point, weight)),
+                      rt_add(sums[at].normal, rt_scale(normal, weight)), sums[at].weight + weight};
     }
 }
 
 /* The bones put the mesh in the world, and its own node counts only for vertices that none holds.
  */
 static void pose_mesh(const Tree *tree, AiMesh *mesh, List *places) {
-    Pull *pulls =
-        must(tree->reader, allocate(mesh->mNumVertices, sizeof *pulls, &tree->reader->error));
+    BoneSum *sums =
+        must(tree->reader, allocate(mesh->mNumVertices, sizeof *sums, &tree->reader->error));
     Transform *place = places->items;
-    for (unsigned i = 0; i < mesh->mNumBones; i++) add_bone(tree, mesh, mesh->mBones[i], pulls);
+    for (unsigned i = 0; i < mesh->mNumBones; i++) add_bone(tree, mesh, mesh->mBones[i], sums);
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         RtVec3 loose = transform_point(place, vec3_of(mesh->mVertices[i]));
         mesh->mVertices[i] =
-            floats_of(pulls[i].weight > 0 ? rt_scale(pulls[i].point, 1 / pulls[i].weight) : loose);
-        if (mesh->mNormals) mesh->mNormals[i] = floats_of(pulls[i].normal);
+            floats_of(sums[i].weight > 0 ? rt_scale(sums[i].point, 1 / sums[i].weight) : loose);
+        if (mesh->mNormals) mesh->mNormals[i] = floats_of(sums[i].normal);
     }
     *place = transform_identity();
-    free(pulls);
+    free(sums);
 }
 
 static RtVec3 weighted_move(struct aiVector3D from, struct aiVector3D to, float weight) {

@@ -10,17 +10,17 @@ typedef struct {
     Reader *reader;
     size_t line_number, faces;
     bool has_colors, names_library, lacks_library;
-    uint32_t look, smoothing_group;
+    uint32_t material, smoothing_group;
     char run[48]; /* the name of the last face's material */
     Table libraries;
     List out;
 } Obj;
 
-Style obj_style(const char *material_name) {
+MaterialUse obj_material_use(const char *material_name) {
     char *end = NULL;
-    Style style = {.is_known = true, .look = (uint32_t)strtoul(material_name, &end, 10)};
-    if (*end == '_') style.smoothing_group = (uint32_t)strtoul(end + 1, NULL, 10);
-    return style;
+    MaterialUse use = {.is_known = true, .material = (uint32_t)strtoul(material_name, &end, 10)};
+    if (*end == '_') use.smoothing_group = (uint32_t)strtoul(end + 1, NULL, 10);
+    return use;
 }
 
 static _Noreturn void reject_line(const Obj *obj, const char *problem) {
@@ -67,11 +67,11 @@ static void read_libraries(Obj *obj, char *line) {
 static void use_material(Obj *obj, const char *name) {
     if (!obj->names_library) obj->lacks_library = !try_namesake(obj);
     obj->names_library = true;
-    uint64_t *look = entry(obj->reader, &obj->reader->look_names, digest_text(0, name));
-    if (!*look && !obj->lacks_library && *name && !strstr("(null) None", name))
+    uint64_t *number = entry(obj->reader, &obj->reader->material_names, digest_text(0, name));
+    if (!*number && !obj->lacks_library && *name && !strstr("(null) None", name))
         send_text(obj->reader, RECORD_WARNING, "the material '%s' is in no library", name);
-    if (!*look) *look = UINT64_MAX;
-    obj->look = *look == UINT64_MAX ? 0 : (uint32_t)*look;
+    if (!*number) *number = UINT64_MAX;
+    obj->material = *number == UINT64_MAX ? 0 : (uint32_t)*number;
 }
 
 /* Bit 0 says that a corner has texture coordinates, and bit 1 a normal. Moves past it. */
@@ -97,7 +97,7 @@ static void add_face(Obj *obj, const char *line) {
         if (take_corner(obj, &at) != has) reject_line(obj, "a face's corners are not all alike");
     if (corners < 3) return;
     char run[sizeof obj->run];
-    snprintf(run, sizeof run, "%u_%u_%d", obj->look, has & 2 ? 0 : obj->smoothing_group, has);
+    snprintf(run, sizeof run, "%u_%u_%d", obj->material, has & 2 ? 0 : obj->smoothing_group, has);
     if (strcmp(run, obj->run) != 0) add_line(obj->reader, &obj->out, "usemtl", run);
     memcpy(obj->run, run, sizeof run);
     add_line(obj->reader, &obj->out, "f", line);
@@ -123,8 +123,8 @@ static void add_vector(Obj *obj, const char *keyword, char *line) {
 static void read_line(Obj *obj, char *line, bool is_last) {
     const char *keyword = take_word(&line);
     if (*keyword != '#' && strstr(keyword, "\u00A0")) reject_line(obj, "it has a no-break space");
-    if (obj->reader->wants_looks && strcmp(keyword, "usemtl") == 0) use_material(obj, line);
-    if (obj->reader->wants_looks && strcmp(keyword, "mtllib") == 0) read_libraries(obj, line);
+    if (obj->reader->wants_materials && strcmp(keyword, "usemtl") == 0) use_material(obj, line);
+    if (obj->reader->wants_materials && strcmp(keyword, "mtllib") == 0) read_libraries(obj, line);
     line[strcspn(line, "#")] = '\0';
     if (strcmp(keyword, "v") == 0 || strcmp(keyword, "vt") == 0 || strcmp(keyword, "vn") == 0) {
         add_vector(obj, keyword, line);
@@ -137,7 +137,7 @@ static void read_line(Obj *obj, char *line, bool is_last) {
 }
 
 /* Joins the lines that end in a backslash to the next, and sees whether any vertex has a colour. */
-static void survey(Obj *obj, Content text) {
+static void prescan(Obj *obj, Content text) {
     for (char *at = text.bytes; (at = strchr(at, '\\')); at++) {
         size_t blanks = strspn(at + 1, " \t\r");
         if (at[blanks + 1] != '\n') continue;
@@ -160,7 +160,7 @@ Content mend_obj(Reader *reader, Content file) {
     Content rest = as_text(reader, file);
     while (rest.size > 0 && rest.bytes[rest.size - 1] == '\0') rest.size--;
     if (memchr(rest.bytes, 0, rest.size)) give_up(reader, "not an OBJ file, which is text");
-    survey(&obj, rest);
+    prescan(&obj, rest);
     add_line(reader, &obj.out, "o", "model");
     for (char *line; (line = take_line(&rest));) {
         obj.line_number++;

@@ -1,4 +1,4 @@
-/* From a path to the whole parcel. */
+/* From a path to the whole message. */
 #include "model/reader/read.h"
 #include "base/path.h"
 #include "model/reader/import.h"
@@ -46,8 +46,8 @@ static void send_model(Reader *reader) {
 
 _Noreturn void read_model(const char *wanted, const char *path) {
     Reader reader = {path, fdopen(STDIN_FILENO, "w"),
-                     .wants_looks = strcmp(wanted, WANT_LOOKS) == 0};
-    if (!reader.parcel) _exit(EXIT_FAILURE);
+                     .wants_materials = strcmp(wanted, WANT_MATERIALS) == 0};
+    if (!reader.message) _exit(EXIT_FAILURE);
     send_model(&reader);
     _exit(EXIT_SUCCESS);
 }

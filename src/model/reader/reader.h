@@ -4,7 +4,7 @@
 
 #include "base/list.h"
 #include "base/table.h"
-#include "model/parcel.h"
+#include "model/message.h"
 #include <unistd.h>
 
 typedef struct {
@@ -25,15 +25,15 @@ typedef enum { FORMAT_OTHER, FORMAT_OBJ, FORMAT_PLY, FORMAT_STL, FORMAT_GLTF } M
 
 typedef struct {
     const char *path;
-    FILE *parcel;
-    bool wants_looks;
+    FILE *message;
+    bool wants_materials;
     ModelFormat format;
     size_t bytes_read;
-    uint32_t image_count, look_count;
-    Content floats;   /* of a glTF: the vertices that it has as whole numbers */
-    Table images;     /* the number of each, plus 1, by its name */
-    Table look_names; /* of an OBJ: the number of each look, by its name */
-    RtError error;    /* for calls whose result goes through must() */
+    uint32_t image_count, material_count;
+    Content floats;       /* of a glTF: the vertices that it has as whole numbers */
+    Table images;         /* the number of each, plus 1, by its name */
+    Table material_names; /* of an OBJ: the number of each material, by its name */
+    RtError error;        /* for calls whose result goes through must() */
 } Reader;
 
 /* records.c */
@@ -69,9 +69,9 @@ Content mend_ply(Reader *reader, Content file);
 Content mend_stl(Reader *reader, Content file);
 Content mend_gltf(Reader *reader, Content file);
 
-/* mtl.c. Sends the library's materials, and enters them in `look_names`. */
+/* mtl.c. Sends the library's materials, and enters them in `material_names`. */
 void read_mtl(Reader *reader, const char *path);
 
-/* looks.c */
-Look plain_look(void);
-uint32_t send_look(Reader *reader, const Look *look);
+/* materials.c */
+MaterialRecord plain_material(void);
+uint32_t send_material(Reader *reader, const MaterialRecord *record);

@@ -1,4 +1,4 @@
-/* Writing the parcel. */
+/* Writing the message. */
 #include "model/reader/reader.h"
 #include <limits.h>
 #include <stdarg.h>
@@ -9,10 +9,10 @@
 /* Flushed at once, so that the files that were read are known after a crash too. */
 void send_record(Reader *reader, RecordKind kind, const void *bytes, size_t size) {
     static const char padding[RECORD_ALIGNMENT];
-    fwrite(&(RecordHead){kind, size}, sizeof(RecordHead), 1, reader->parcel);
-    if (size) fwrite(bytes, 1, size, reader->parcel);
-    fwrite(padding, 1, -size % RECORD_ALIGNMENT, reader->parcel);
-    if (fflush(reader->parcel) || ferror(reader->parcel)) {
+    fwrite(&(RecordHead){kind, size}, sizeof(RecordHead), 1, reader->message);
+    if (size) fwrite(bytes, 1, size, reader->message);
+    fwrite(padding, 1, -size % RECORD_ALIGNMENT, reader->message);
+    if (fflush(reader->message) || ferror(reader->message)) {
         perror("cannot hand the model over");
         _exit(EXIT_FAILURE);
     }

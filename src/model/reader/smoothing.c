@@ -47,16 +47,16 @@ static void write_normals(Reader *reader, Normals *normals, uint32_t group, AiMe
     }
 }
 
-void smooth_groups(Reader *reader, const AiScene *scene, const Style *styles) {
+void smooth_groups(Reader *reader, const AiScene *scene, const MaterialUse *uses) {
     Normals normals = {0};
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         const AiMesh *mesh = scene->mMeshes[i];
-        uint32_t group = styles[mesh->mMaterialIndex].smoothing_group;
+        uint32_t group = uses[mesh->mMaterialIndex].smoothing_group;
         for (unsigned face = 0; group && face < mesh->mNumFaces; face++)
             add_face(reader, &normals, group, mesh, &mesh->mFaces[face]);
     }
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        uint32_t group = styles[scene->mMeshes[i]->mMaterialIndex].smoothing_group;
+        uint32_t group = uses[scene->mMeshes[i]->mMaterialIndex].smoothing_group;
         if (group) write_normals(reader, &normals, group, scene->mMeshes[i]);
     }
     free(normals.numbers.entries);

@@ -1,4 +1,4 @@
-/* From looks to materials. */
+/* From MaterialRecords to principled materials. */
 #include "base/memory.h"
 #include "model/unpack.h"
 #include "scene/texture.h"
@@ -7,7 +7,7 @@
  * this machine's: another would then make a different picture. */
 static RtTexture *image_numbered(Unpacking *unpacking, uint32_t number) {
     if (number == 0 || number > unpacking->images.count) return NULL;
-    ParcelImage *image = (ParcelImage *)unpacking->images.items + number - 1;
+    MessageImage *image = (MessageImage *)unpacking->images.items + number - 1;
     if (image->is_tried) return image->texture;
     RtError error;
     char name[32];
@@ -51,7 +51,7 @@ static bool holds_normals(const RtTexture *texture) {
 #define BUMP_HEIGHT 0.002
 
 /* Blender, among others, calls a normal map a bump map. */
-static void settle_relief(Unpacking *unpacking, Input *inputs, double size) {
+static void settle_normal_mapping(Unpacking *unpacking, MaterialInput *inputs, double size) {
     RtTexture *bump = image_numbered(unpacking, inputs[SLOT_BUMP].image);
     if (bump && holds_normals(bump)) {
         if (!inputs[SLOT_NORMAL].image) inputs[SLOT_NORMAL] = inputs[SLOT_BUMP];
@@ -65,7 +65,7 @@ static void settle_relief(Unpacking *unpacking, Input *inputs, double size) {
 }
 
 /* The paint holds a reference to its texture. */
-static bool make_paint(Unpacking *unpacking, Input input, Slot slot, RtPaint *paint) {
+static bool make_paint(Unpacking *unpacking, MaterialInput input, Slot slot, RtPaint *paint) {
     RtImageView *view = &input.view;
     if (slot < SLOT_NORMAL) view->factor = cut_each_to(view->factor, slot == SLOT_EMIT ? 1e20 : 1);
     bool is_needed = !rt_equal(view->factor, rt_splat(0));
@@ -81,21 +81,21 @@ static bool make_paint(Unpacking *unpacking, Input input, Slot slot, RtPaint *pa
     return true;
 }
 
-static RtMaterial *make_material(Unpacking *unpacking, Look look, double size) {
+static RtMaterial *make_material(Unpacking *unpacking, MaterialRecord record, double size) {
     RtPaint paints[SLOTS] = {{{0}, NULL}};
-    settle_relief(unpacking, look.inputs, size);
+    settle_normal_mapping(unpacking, record.inputs, size);
     bool ok = true;
     for (Slot slot = 0; ok && slot < SLOTS; slot++)
-        ok = make_paint(unpacking, look.inputs[slot], slot, &paints[slot]);
+        ok = make_paint(unpacking, record.inputs[slot], slot, &paints[slot]);
     RtPrincipled fields = rt_principled_default();
     fields.color = paints[SLOT_COLOR];
     fields.metallic = paints[SLOT_METALLIC];
     fields.roughness = paints[SLOT_ROUGHNESS];
-    fields.ior = rt_amount(cut_to(look.ior, 1, 4));
+    fields.ior = rt_amount(cut_to(record.ior, 1, 4));
     fields.transmission = paints[SLOT_TRANSMISSION];
-    fields.thin = look.is_thin != 0;
+    fields.thin = record.is_thin != 0;
     fields.coat = paints[SLOT_COAT];
-    fields.coat_roughness = rt_amount(cut_to(look.coat_roughness, 0, 1));
+    fields.coat_roughness = rt_amount(cut_to(record.coat_roughness, 0, 1));
     fields.emit = paints[SLOT_EMIT];
     fields.alpha = paints[SLOT_ALPHA];
     fields.normal.texture = paints[SLOT_NORMAL].texture;
@@ -105,12 +105,12 @@ static RtMaterial *make_material(Unpacking *unpacking, Look look, double size) {
     return material;
 }
 
-bool unpack_look(Unpacking *unpacking, uint32_t number, double size, RtMaterial **material) {
+bool unpack_material(Unpacking *unpacking, uint32_t number, double size, RtMaterial **material) {
     *material = unpacking->options->material;
     if (*material || number == 0) return true;
-    if (number > unpacking->looks.count) return bad_parcel(unpacking);
-    ParcelLook *look = (ParcelLook *)unpacking->looks.items + number - 1;
-    if (!look->material) look->material = make_material(unpacking, *look->look, size);
-    *material = look->material;
+    if (number > unpacking->materials.count) return bad_message(unpacking);
+    MessageMaterial *sent = (MessageMaterial *)unpacking->materials.items + number - 1;
+    if (!sent->material) sent->material = make_material(unpacking, *sent->record, size);
+    *material = sent->material;
     return *material != NULL;
 }

@@ -1,6 +1,7 @@
 /* Assimp aborts or hangs on some files, so models are read by a program of their own, in reader/.
  * It is started with one of the two words below and a path. To the file that is its standard input
- * it writes a parcel: a run of records without pointers. Whoever unpacks that trusts none of it. */
+ * it writes a message: a run of records without pointers. Whoever unpacks that trusts none of it.
+ */
 #pragma once
 
 #include "base/embedded.h"
@@ -12,16 +13,16 @@
 extern const EmbeddedFile MODEL_READER[];
 
 #define WANT_SHAPES "shapes"
-#define WANT_LOOKS "shapes and looks"
+#define WANT_MATERIALS "shapes and materials"
 
 typedef enum {
     RECORD_FOUND,       /* a path; text ends in a zero */
     RECORD_MISSED,      /* a path */
     RECORD_WARNING,     /* text */
     RECORD_NO_PROFILES, /* empty: the ICC profiles of its images do not count */
-    RECORD_IMAGE_PATH,  /* images and looks are numbered from 1 as they come */
+    RECORD_IMAGE_PATH,  /* images and materials are numbered from 1 as they come */
     RECORD_IMAGE_BYTES, /* a PNG or the like */
-    RECORD_LOOK,        /* a Look */
+    RECORD_MATERIAL,    /* a MaterialRecord */
     RECORD_MESH,        /* a MeshHead, and then a RECORD_ARRAY for each MeshArray */
     RECORD_ARRAY,
     RECORD_ERROR, /* text; this or the next comes last */
@@ -53,17 +54,17 @@ typedef enum {
 typedef struct {
     uint32_t image;
     RtImageView view;
-} Input;
+} MaterialInput;
 
 /* A material, in the terms of rt_principled. */
 typedef struct {
-    Input inputs[SLOTS];
+    MaterialInput inputs[SLOTS];
     double ior, coat_roughness;
     uint64_t is_thin;
-} Look;
+} MaterialRecord;
 
 typedef struct {
-    uint32_t look; /* 0 for none */
+    uint32_t material; /* 0 for none */
     uint32_t srgb_colors;
 } MeshHead;
 
