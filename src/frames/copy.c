@@ -1,5 +1,5 @@
 #include "frames/copy.h"
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,16 +10,16 @@ static bool cannot_read(const char *path, RtError *error) {
 
 static bool copy_stream(FILE *source, const char *from, const char *to, RtError *error) {
     struct stat original;
-    Draft draft;
+    AtomicFile out;
     if (fstat(fileno(source), &original)) return cannot_read(from, error);
-    if (!draft_open(&draft, to, error)) return false;
-    fchmod(fileno(draft.stream), (original.st_mode & 0666) | S_IWUSR);
+    if (!atomic_file_open(&out, to, error)) return false;
+    fchmod(fileno(out.stream), (original.st_mode & 0666) | S_IWUSR);
     char block[1 << 16];
     for (size_t size; (size = fread(block, 1, sizeof block, source)) > 0;)
-        fwrite(block, 1, size, draft.stream);
-    if (!ferror(source)) return draft_publish(&draft, error);
+        fwrite(block, 1, size, out.stream);
+    if (!ferror(source)) return atomic_file_commit(&out, error);
     cannot_read(from, error);
-    draft_discard(&draft);
+    atomic_file_discard(&out);
     return false;
 }
 

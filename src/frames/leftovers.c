@@ -1,5 +1,5 @@
 #include "frames/leftovers.h"
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "frames/names.h"
@@ -27,7 +27,7 @@ static void find_drafts(Leftovers *leftovers, const char *folder) {
     DIR *listing = opendir(*folder ? folder : ".");
     if (!listing) return;
     for (struct dirent *entry; (entry = readdir(listing));)
-        if (draft_is_hidden_name(entry->d_name)) remember(leftovers, folder, entry->d_name);
+        if (atomic_file_is_hidden_name(entry->d_name)) remember(leftovers, folder, entry->d_name);
     closedir(listing);
 }
 

@@ -62,25 +62,25 @@ static char *path_beside(const char *path, RtError *error) {
 
 static bool write_beside(const char *image_path, const Tail *tail, RtError *error) {
     char *path = path_beside(image_path, error);
-    Draft draft;
-    bool ok = path && draft_open(&draft, path, error);
+    AtomicFile out;
+    bool ok = path && atomic_file_open(&out, path, error);
     if (ok) {
-        fwrite(tail->bytes, 1, tail->size, draft.stream);
-        ok = draft_publish(&draft, error);
+        fwrite(tail->bytes, 1, tail->size, out.stream);
+        ok = atomic_file_commit(&out, error);
     }
     free(path);
     return ok;
 }
 
-bool note_add(Draft *draft, NotePlace place, const char *note, RtError *error) {
-    FILE *stream = draft->stream;
+bool note_add(AtomicFile *out, NotePlace place, const char *note, RtError *error) {
+    FILE *stream = out->stream;
     long size = ftell(stream) - (place == NOTE_BESIDE ? 0 : (long)WRAPPINGS[place].end_size);
     Digest digest = 0;
     if (fflush(stream) || ferror(stream) || !digest_file(stream, size, &digest) ||
         fseek(stream, size, SEEK_SET))
-        return FAIL(error, "cannot write '%s': %s", draft->path, strerror(errno));
+        return FAIL(error, "cannot write '%s': %s", out->path, strerror(errno));
     Tail tail = wrap(place, digest, note);
-    if (place == NOTE_BESIDE) return write_beside(draft->path, &tail, error);
+    if (place == NOTE_BESIDE) return write_beside(out->path, &tail, error);
     fwrite(tail.bytes, 1, tail.size, stream);
     return true;
 }

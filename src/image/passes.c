@@ -37,14 +37,14 @@ static NotePlace note_place(const char *path) {
 bool rt_pass_save(const RtImage *picture, RtPass pass, const char *path, const char *note,
                   RtError *error) {
     const RtImage *image = picture->passes[pass];
-    Draft draft;
-    if (!draft_open(&draft, path, error)) return false;
+    AtomicFile out;
+    if (!atomic_file_open(&out, path, error)) return false;
     bool written = note_place(path) == NOTE_IN_PNG
-                       ? write_png_of_ids(image, draft.stream, error)
-                       : write_exr_of_pass(image, pass, draft.stream, error);
-    if (written && note_add(&draft, note_place(path), note, error))
-        return draft_publish(&draft, error);
-    draft_discard(&draft);
+                       ? write_png_of_ids(image, out.stream, error)
+                       : write_exr_of_pass(image, pass, out.stream, error);
+    if (written && note_add(&out, note_place(path), note, error))
+        return atomic_file_commit(&out, error);
+    atomic_file_discard(&out);
     return false;
 }
 

@@ -41,7 +41,7 @@ static bool write_as(const Format *format, const RtImage *image, const RtDisplay
 }
 
 bool rt_image_can_save(const char *path, RtError *error) {
-    return format_for(path, error) && draft_possible(path, error);
+    return format_for(path, error) && atomic_file_can_open(path, error);
 }
 
 bool rt_image_save(const RtImage *image, const char *path, const RtDisplay *display,
@@ -52,13 +52,13 @@ bool rt_image_save(const RtImage *image, const char *path, const RtDisplay *disp
 bool rt_image_save_noted(const RtImage *image, const char *path, const RtDisplay *display,
                          const char *note, RtError *error) {
     const Format *format = format_for(path, error);
-    Draft draft;
-    if (!format || !rt_display_check(display, error) || !draft_open(&draft, path, error))
+    AtomicFile out;
+    if (!format || !rt_display_check(display, error) || !atomic_file_open(&out, path, error))
         return false;
-    if (write_as(format, image, display, draft.stream, error) &&
-        (!note || note_add(&draft, format->note_place, note, error)))
-        return draft_publish(&draft, error);
-    draft_discard(&draft);
+    if (write_as(format, image, display, out.stream, error) &&
+        (!note || note_add(&out, format->note_place, note, error)))
+        return atomic_file_commit(&out, error);
+    atomic_file_discard(&out);
     return false;
 }
 

@@ -1,6 +1,6 @@
 #include "rtlua/video.h"
+#include "base/atomic_file.h"
 #include "base/c_locale.h"
-#include "base/draft.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/process.h"
@@ -120,8 +120,8 @@ static bool encode_webm(const RtVideo *video, const char *output, RtError *error
 /* Two passes, because in one ffmpeg would hold every frame in memory until it has the palette.
  * Ordered dithering stays still from frame to frame, where error diffusion would crawl. */
 static bool encode_gif(const RtVideo *video, const char *output, RtError *error) {
-    Draft palette;
-    if (!draft_open(&palette, video->path, error)) return false;
+    AtomicFile palette;
+    if (!atomic_file_open(&palette, video->path, error)) return false;
     Url palette_url = url_of(palette.hidden);
     char filter[128];
     snprintf(filter, sizeof filter,
@@ -133,7 +133,7 @@ static bool encode_gif(const RtVideo *video, const char *output, RtError *error)
     Encoding encoding = {video, 2, 0};
     bool ok = run_pass(&encoding, first, palette.hidden, error) &&
               run_pass(&encoding, second, output, error);
-    draft_discard(&palette);
+    atomic_file_discard(&palette);
     return ok;
 }
 
@@ -203,15 +203,16 @@ static bool try_encoder(const char *path, RtError *error) {
 }
 
 bool rt_video_can_save(const char *path, RtError *error) {
-    return check_name(path, error) && try_encoder(path, error) && draft_possible(path, error);
+    return check_name(path, error) && try_encoder(path, error) && atomic_file_can_open(path, error);
 }
 
 bool rt_video_save(const RtVideo *video, RtError *error) {
-    Draft draft;
+    AtomicFile out;
     RtError cause;
-    if (!check_name(video->path, error) || !draft_open(&draft, video->path, error)) return false;
-    if (format_for(video->path)->encode(video, draft.hidden, &cause))
-        return draft_publish(&draft, error);
-    draft_discard(&draft);
+    if (!check_name(video->path, error) || !atomic_file_open(&out, video->path, error))
+        return false;
+    if (format_for(video->path)->encode(video, out.hidden, &cause))
+        return atomic_file_commit(&out, error);
+    atomic_file_discard(&out);
     return FAIL(error, "cannot encode '%s': %s", video->path, cause.message);
 }

@@ -1,7 +1,7 @@
 /* Runs the built-in scripts. Each gets the API's table, and a table of the functions below, which
  * scripts/check.lua describes. */
 #include "lua/builtin.h"
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "lua/ample_stack.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
@@ -81,11 +81,11 @@ static int save_text(lua_State *L) {
     const char *owner = luaL_checkstring(L, 1), *path = luaL_checkstring(L, 2),
                *text = luaL_checkstring(L, 3);
     if (api_audience(L)) return 0;
-    Draft draft;
+    AtomicFile out;
     RtError error;
-    bool ok = draft_open(&draft, push_output_path(L, path), &error);
-    if (ok) fputs(text, draft.stream);
-    if (!ok || !draft_publish(&draft, &error)) raise_error(L, owner, "%s", error.message);
+    bool ok = atomic_file_open(&out, push_output_path(L, path), &error);
+    if (ok) fputs(text, out.stream);
+    if (!ok || !atomic_file_commit(&out, &error)) raise_error(L, owner, "%s", error.message);
     return 0;
 }
 

@@ -2,8 +2,8 @@
  * all little-endian. Its two counters mean what device/film.c says, so a change to that schedule
  * needs a new format. */
 #include "render/checkpoint.h"
+#include "base/atomic_file.h"
 #include "base/digest.h"
-#include "base/draft.h"
 #include <errno.h>
 #include <string.h>
 
@@ -53,12 +53,12 @@ bool checkpoint_save(const Film *film, const RtFingerprint *fingerprint, const c
     memcpy(header.magic, MAGIC, sizeof MAGIC);
     Body body = body_of(film);
     Digest digest = digest_of(&header, &body);
-    Draft draft;
-    if (!draft_open(&draft, path, error)) return false;
-    fwrite(&header, sizeof header, 1, draft.stream);
-    for (int i = 0; i < body.count; i++) fwrite(body.parts[i], 1, body.sizes[i], draft.stream);
-    fwrite(&digest, sizeof digest, 1, draft.stream);
-    return draft_publish(&draft, error);
+    AtomicFile out;
+    if (!atomic_file_open(&out, path, error)) return false;
+    fwrite(&header, sizeof header, 1, out.stream);
+    for (int i = 0; i < body.count; i++) fwrite(body.parts[i], 1, body.sizes[i], out.stream);
+    fwrite(&digest, sizeof digest, 1, out.stream);
+    return atomic_file_commit(&out, error);
 }
 
 static bool damaged(RtError *error) { return FAIL(error, "it is damaged"); }

@@ -9,18 +9,17 @@ typedef struct {
     FILE *stream;
     const char *path; /* as the caller gave it, and the caller's to keep alive */
     char *target, *hidden;
-} Draft;
+} AtomicFile;
 
 /* Makes the folders that `path` needs. On success, one of the next two calls must follow. */
-bool draft_open(Draft *draft, const char *path, RtError *error);
+bool atomic_file_open(AtomicFile *out, const char *path, RtError *error);
 
 /* Also reports any write to the stream that failed, so writers need not check theirs. */
-bool draft_publish(Draft *draft, RtError *error);
-void draft_discard(Draft *draft);
+bool atomic_file_commit(AtomicFile *out, RtError *error);
+void atomic_file_discard(AtomicFile *out);
 
-/* Whether a draft of `path` can be opened now. Leaves no file. */
-bool draft_possible(const char *path, RtError *error);
+/* Whether `path` can be opened now. Leaves no file. */
+bool atomic_file_can_open(const char *path, RtError *error);
 
-/* Whether a name is a draft's, such as a killed process leaves: a dot, the target's name, and more.
- */
-bool draft_is_hidden_name(const char *name);
+/* Whether a name is such as a killed process leaves: a dot, the target's name, and more. */
+bool atomic_file_is_hidden_name(const char *name);

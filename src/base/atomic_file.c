@@ -1,4 +1,4 @@
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include <errno.h>
@@ -31,58 +31,59 @@ static char *hidden_name(const char *target, RtError *error) {
     return format_text(error, "%.*s.%.200s.%08x.tmp", (int)(name - target), target, name, tag);
 }
 
-bool draft_is_hidden_name(const char *name) { return fnmatch(".*.????????.tmp", name, 0) == 0; }
+bool atomic_file_is_hidden_name(const char *name) {
+    return fnmatch(".*.????????.tmp", name, 0) == 0;
+}
 
-static bool open_hidden(Draft *draft, RtError *error) {
-    draft->stream = fopen(draft->hidden, "w+bxe");
-    if (!draft->stream) return cannot_write(draft->path, error);
+static bool open_hidden(AtomicFile *out, RtError *error) {
+    out->stream = fopen(out->hidden, "w+bxe");
+    if (!out->stream) return cannot_write(out->path, error);
     struct stat old; /* a private file stays private when it is written again */
-    if (stat(draft->target, &old) == 0) fchmod(fileno(draft->stream), old.st_mode & 0777);
+    if (stat(out->target, &old) == 0) fchmod(fileno(out->stream), old.st_mode & 0777);
     return true;
 }
 
-static void free_names(Draft *draft) {
-    free(draft->target);
-    free(draft->hidden);
+static void free_names(AtomicFile *out) {
+    free(out->target);
+    free(out->hidden);
 }
 
-bool draft_open(Draft *draft, const char *path, RtError *error) {
-    *draft = (Draft){.path = path};
+bool atomic_file_open(AtomicFile *out, const char *path, RtError *error) {
+    *out = (AtomicFile){.path = path};
     if (!path_make_folders(path)) return cannot_write(path, error);
     if (!check_target(path, error)) return false;
-    draft->target = realpath(path, NULL); /* write through a symbolic link, not over it */
-    if (!draft->target) draft->target = format_text(error, "%s", path);
-    if (draft->target) draft->hidden = hidden_name(draft->target, error);
-    if (draft->hidden && open_hidden(draft, error)) return true;
-    free_names(draft);
+    out->target = realpath(path, NULL); /* write through a symbolic link, not over it */
+    if (!out->target) out->target = format_text(error, "%s", path);
+    if (out->target) out->hidden = hidden_name(out->target, error);
+    if (out->hidden && open_hidden(out, error)) return true;
+    free_names(out);
     return false;
 }
 
-bool draft_publish(Draft *draft, RtError *error) {
-    FILE *stream = draft->stream;
+bool atomic_file_commit(AtomicFile *out, RtError *error) {
+    FILE *stream = out->stream;
     if (fflush(stream) || ferror(stream) || fsync(fileno(stream)) ||
-        rename(draft->hidden, draft->target)) {
-        cannot_write(draft->path, error);
-        draft_discard(draft);
+        rename(out->hidden, out->target)) {
+        cannot_write(out->path, error);
+        atomic_file_discard(out);
         return false;
     }
     fclose(stream);
-    free_names(draft);
+    free_names(out);
     return true;
 }
 
-void draft_discard(Draft *draft) {
-    fclose(draft->stream);
-    unlink(draft->hidden);
-    free_names(draft);
+void atomic_file_discard(AtomicFile *out) {
+    fclose(out->stream);
+    unlink(out->hidden);
+    free_names(out);
 }
 
-bool draft_possible(const char *path, RtError *error) {
-    Draft draft;
-    if (!draft_open(&draft, path, error)) return false;
+bool atomic_file_can_open(const char *path, RtError *error) {
+    AtomicFile out;
+    if (!atomic_file_open(&out, path, error)) return false;
     /* On a full disk a file can still be made, but takes no byte. */
-    bool room =
-        (fputc(0, draft.stream) != EOF && !fflush(draft.stream)) || cannot_write(path, error);
-    draft_discard(&draft);
+    bool room = (fputc(0, out.stream) != EOF && !fflush(out.stream)) || cannot_write(path, error);
+    atomic_file_discard(&out);
     return room;
 }
