@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "kernel/flat/tree.h"
+#include "kernel/flat/bvh.h"
 #include "math/box.h"
 
 enum { BVH_MAX_WIDTH = 16 };

@@ -1,29 +1,29 @@
 #include "compile/builder.h"
-#include "compile/links.h"
+#include "compile/bvh_tables.h"
 #include "compile/overlap.h"
-#include "compile/tree.h"
+#include "compile/transform_stack.h"
 #include <stdlib.h>
 
 bool builder_open(Builder *builder, Space space, Cache *cache, RtError *error) {
-    *builder = (Builder){.model = model_new(space, error), .cache = cache, .error = error};
-    return builder->model != NULL;
+    *builder = (Builder){.geometry = geometry_new(space, error), .cache = cache, .error = error};
+    return builder->geometry != NULL;
 }
 
-Model *builder_close(Builder *builder, bool ok) {
-    Model *model = builder->model;
-    ok = ok && model_seal(model, builder->error) &&
-         overlap_estimate(model, &builder->items, builder->error) &&
-         tree_build(model, &builder->items, builder->cache, builder->error);
+Geometry *builder_close(Builder *builder, bool ok) {
+    Geometry *geometry = builder->geometry;
+    ok = ok && geometry_seal(geometry, builder->error) &&
+         overlap_estimate(geometry, &builder->items, builder->error) &&
+         bvh_tables_build(geometry, &builder->items, builder->cache, builder->error);
     free(builder->items.items);
     free(builder->materials.entries);
-    if (!ok) model_free(model);
-    return ok ? model : NULL;
+    if (!ok) geometry_free(geometry);
+    return ok ? geometry : NULL;
 }
 
 /* The kernel reads its maps and its principled fields in place. */
 static bool keep_material(Builder *builder, RtMaterial *material) {
     if (!material->principled && !material_has_maps(material)) return true;
-    return list_add(&builder->model->kept, &material, sizeof(RtMaterial *), builder->error) &&
+    return list_add(&builder->geometry->kept, &material, sizeof(RtMaterial *), builder->error) &&
            material_retain(material);
 }
 
@@ -33,10 +33,10 @@ static bool add_material(Builder *builder, const RtMaterial *material, Ref *ref)
     uint64_t *known = table_value(&builder->materials, material->digest, builder->error);
     if (!known) return false;
     if (!*known) {
-        List *materials = &builder->model->materials;
-        if (has_alpha(&material->flat)) builder->model->needs.kinds |= SOME_ALPHA;
-        if (is_pane(&material->flat)) builder->model->needs.kinds |= SOME_PANE;
-        builder->model->needs.shines |= material->kind >= MATERIAL_GLOWING;
+        List *materials = &builder->geometry->materials;
+        if (has_alpha(&material->flat)) builder->geometry->needs.kinds |= SOME_ALPHA;
+        if (is_pane(&material->flat)) builder->geometry->needs.kinds |= SOME_PANE;
+        builder->geometry->needs.shines |= material->kind >= MATERIAL_GLOWING;
         *known =
             material_ref(material->kind, material_has_maps(material), (uint32_t)materials->count);
         if (!list_add(materials, &material->flat, sizeof material->flat, builder->error) ||
@@ -53,25 +53,28 @@ static bool is_same(const Transform *a, const Transform *b) {
 }
 
 /* The members of a group come one after another, and so share a frame. */
-static bool add_frame(Builder *builder, const Placement *placement) {
+static bool add_object_space(Builder *builder, const Placement *placement) {
     Transform placed = placement_at(placement, 0);
-    if (is_same(&placed, &builder->last_frame)) return true;
-    builder->last_frame = placed;
-    placed = space_after(&builder->model->space, &placed);
+    if (is_same(&placed, &builder->last_placement)) return true;
+    builder->last_placement = placed;
+    placed = space_after(&builder->geometry->space, &placed);
     Transform way_back = transform_inverse(&placed);
-    Frame frame;
-    write_rows(frame.rows, &way_back, way_back.offset);
-    return list_add(&builder->model->frames, &frame, sizeof frame, builder->error);
+    ObjectSpace object_space;
+    write_rows(object_space.rows, &way_back, way_back.offset);
+    return list_add(&builder->geometry->object_spaces, &object_space, sizeof object_space,
+                    builder->error);
 }
 
-bool builder_skin(Builder *builder, const RtMaterial *own, const Placement *placement, Skin *skin) {
-    *skin = (Skin){0};
+bool builder_header(Builder *builder, const RtMaterial *own, const Placement *placement,
+                    ShapeHeader *header) {
+    *header = (ShapeHeader){0};
     builder->tag = placement->tag;
     if (placement->is_transformed) {
-        if (!add_frame(builder, placement)) return false;
-        skin->frame = 2 * (uint32_t)(builder->model->frames.count - 1);
+        if (!add_object_space(builder, placement)) return false;
+        header->object_space = 2 * (uint32_t)(builder->geometry->object_spaces.count - 1);
     }
-    return add_material(builder, placement->material ? placement->material : own, &skin->material);
+    return add_material(builder, placement->material ? placement->material : own,
+                        &header->material);
 }
 
 static void *add_item(Builder *builder, Kind kind, Ref ref, Box box) {
@@ -86,45 +89,48 @@ static void *add_item(Builder *builder, Kind kind, Ref ref, Box box) {
     if (!item) return NULL;
     item->box = box;
     item->shape = ref;
-    builder->model->needs.kinds |= 1U << kind;
-    builder->model->box = box_union(builder->model->box, box);
+    builder->geometry->needs.kinds |= 1U << kind;
+    builder->geometry->box = box_union(builder->geometry->box, box);
 
     void *record =
-        list_extend(&builder->model->records[kind], 1, RECORD_SIZES[kind], builder->error);
-    if (record && builder->tag && !model_tag(builder->model, kind, builder->tag, builder->error))
+        list_extend(&builder->geometry->records[kind], 1, RECORD_SIZES[kind], builder->error);
+    if (record && builder->tag &&
+        !geometry_tag(builder->geometry, kind, builder->tag, builder->error))
         return NULL;
     return record;
 }
 
-void *builder_add(Builder *builder, Kind kind, Skin skin, Box box) {
-    Model *model = builder->model;
-    Ref ref = shape_ref(kind, (uint32_t)model->records[kind].count);
-    if (is_lamp_kind(material_kind(skin.material)) && skin.light != UNSAMPLED) {
-        skin.light = (uint32_t)model->emitters.count;
-        if (!list_add(&model->emitters, &ref, sizeof ref, builder->error)) return NULL;
+void *builder_add(Builder *builder, Kind kind, ShapeHeader header, Box box) {
+    Geometry *geometry = builder->geometry;
+    Ref ref = shape_ref(kind, (uint32_t)geometry->records[kind].count);
+    if (is_lamp_kind(material_kind(header.material)) && header.light != UNSAMPLED) {
+        header.light = (uint32_t)geometry->emitters.count;
+        if (!list_add(&geometry->emitters, &ref, sizeof ref, builder->error)) return NULL;
     }
-    Skin *record = add_item(builder, kind, ref, box);
-    if (record) *record = skin;
+    ShapeHeader *record = add_item(builder, kind, ref, box);
+    if (record) *record = header;
     return record;
 }
 
-bool builder_add_instance(Builder *builder, const Model *model, const Placement *placement,
+bool builder_add_instance(Builder *builder, const Geometry *geometry, const Placement *placement,
                           const RtMaterial *material) {
-    Model *outer = builder->model;
+    Geometry *outer = builder->geometry;
     builder->tag = placement->tag;
-    FlatInstance instance = {.model = &model->flat, .first_link = (uint32_t)outer->links.count};
-    if (!links_add(&outer->links, &model->space, placement, &outer->space, builder->error) ||
+    FlatInstance instance = {.geometry = &geometry->flat,
+                             .first_transform = (uint32_t)outer->transforms.count};
+    if (!stack_add(&outer->transforms, &geometry->space, placement, &outer->space,
+                   builder->error) ||
         !add_material(builder, material, &instance.material))
         return false;
-    instance.link_count = (uint32_t)outer->links.count - instance.first_link;
-    Extent swept = links_sweep((Link *)outer->links.items + instance.first_link,
-                               instance.link_count, extent_of_box(model->box));
+    instance.transform_count = (uint32_t)outer->transforms.count - instance.first_transform;
+    Extent swept = stack_sweep((FlatTransform *)outer->transforms.items + instance.first_transform,
+                               instance.transform_count, extent_of_box(geometry->box));
     Ref ref = ref_make(KIND_INSTANCE, (uint32_t)outer->records[KIND_INSTANCE].count);
     FlatInstance *record = add_item(builder, KIND_INSTANCE, ref, box_of_extent(swept));
     if (!record) return false;
     *record = instance;
     /* On the way in, a ray's stack gets the exit and two roots. */
-    Needs inner = model->needs;
+    Needs inner = geometry->needs;
     outer->needs = needs_union(
         outer->needs, (Needs){inner.kinds | 1U << KIND_EXIT, inner.levels + 1, inner.stack_size + 3,
                               inner.moves || placement_moves(placement), inner.shines});

@@ -1,6 +1,6 @@
 #include "compile/flatten.h"
-#include "compile/records/crowd.h"
 #include "compile/records/records.h"
+#include "compile/records/sphere_batch.h"
 #include <stdlib.h>
 
 /* A shape with fewer primitives than SMALL is cheaper to copy than to instance. One with LARGE
@@ -25,11 +25,11 @@ typedef struct {
     Table copied; /* for each group and mesh, the work that its copies have been so far */
 } Flattening;
 
-static const Model *model_for(Cache *cache, const RtShape *shape, Role role, RtError *error);
+static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, RtError *error);
 
 /* A mesh, or a group in which no member stands out. Others may be a different list in each frame,
  * around members that stay the same. */
-static bool is_crowd(const RtShape *shape) {
+static bool has_even_members(const RtShape *shape) {
     return shape->form == FORM_MESH || 8 * ((const Group *)shape)->largest < shape->primitives;
 }
 
@@ -38,8 +38,8 @@ static bool is_crowd(const RtShape *shape) {
 static bool is_worth_keeping(const Flattening *flattening, const RtShape *shape,
                              const Placement *placement) {
     if (shape->form == FORM_MESH) return true;
-    if (placement->is_transformed) return flattening->role == AS_WORLD || is_crowd(shape);
-    return is_crowd(shape) && 8 * shape->primitives >= flattening->whole->primitives;
+    if (placement->is_transformed) return flattening->role == AS_WORLD || has_even_members(shape);
+    return has_even_members(shape) && 8 * shape->primitives >= flattening->whole->primitives;
 }
 
 /* Copies are quicker to trace, so a shape is copied until that has added up to much work. */
@@ -70,19 +70,20 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
     if (!wants_instance(flattening, shape, placement, &wants)) return WALK_STOP;
     if (wants) {
         bool glows = placement->material && is_lamp_kind(placement->material->kind);
-        const Model *model =
-            model_for(builder->cache, shape, glows ? AS_GLOWING_PART : AS_PART, builder->error);
-        if (!model) return WALK_STOP;
-        if (model->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS)
+        const Geometry *geometry =
+            geometry_for(builder->cache, shape, glows ? AS_GLOWING_PART : AS_PART, builder->error);
+        if (!geometry) return WALK_STOP;
+        if (geometry->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS)
             return step_unless_failed(
-                builder_add_instance(builder, model, placement, placement->material));
+                builder_add_instance(builder, geometry, placement, placement->material));
     }
     if (shape->form != FORM_GROUP)
         return step_unless_failed(records_add(builder, shape, placement));
     if (((const Group *)shape)->count < LARGE || placement->is_transformed || placement->material ||
         placement->tag)
         return WALK_INTO;
-    return step_unless_failed(crowd_add(builder, (const Group *)shape, add_surfaces, flattening));
+    return step_unless_failed(
+        sphere_batch_add(builder, (const Group *)shape, add_surfaces, flattening));
 }
 
 /* A point light with a radius is a glowing sphere, which no outer material covers. */
@@ -99,7 +100,7 @@ static Step add_bulbs(void *context, const RtShape *shape, const Placement *plac
     return step;
 }
 
-static Model *build(Cache *cache, const RtShape *shape, Role role, RtError *error) {
+static Geometry *build(Cache *cache, const RtShape *shape, Role role, RtError *error) {
     Flattening flattening = {.whole = shape, .role = role};
     Placement placement = placement_none();
     if (role == AS_GLOWING_PART) placement.material = &GLOW;
@@ -111,25 +112,26 @@ static Model *build(Cache *cache, const RtShape *shape, Role role, RtError *erro
     return builder_close(&flattening.builder, ok);
 }
 
-static const Model *model_for(Cache *cache, const RtShape *shape, Role role, RtError *error) {
+static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, RtError *error) {
     Digest key = shape->digest + role;
-    Model *model = NULL;
-    if (!cache_find(cache, key, &model, error) || model) return model;
-    model = build(cache, shape, role, error);
-    return model && cache_add(cache, key, model, error) ? model : NULL;
+    Geometry *geometry = NULL;
+    if (!cache_find(cache, key, &geometry, error) || geometry) return geometry;
+    geometry = build(cache, shape, role, error);
+    return geometry && cache_add(cache, key, geometry, error) ? geometry : NULL;
 }
 
-const Model *flatten_part(Cache *cache, const RtShape *shape, RtError *error) {
-    return model_for(cache, shape, AS_PART, error);
+const Geometry *flatten_part(Cache *cache, const RtShape *shape, RtError *error) {
+    return geometry_for(cache, shape, AS_PART, error);
 }
 
-/* A world that is all one large shape shares its model with later frames that move that shape. */
-const Model *flatten_world(Cache *cache, const RtShape *shape, RtError *error) {
+/* A world that is all one large shape shares its geometry with later frames that move that shape.
+ */
+const Geometry *flatten_world(Cache *cache, const RtShape *shape, RtError *error) {
     while (shape->form == FORM_GROUP && ((const Group *)shape)->count == 1)
         shape = ((const Group *)shape)->members[0];
-    bool is_one =
-        shape->form == FORM_MESH ||
-        (shape->form == FORM_GROUP && ((const Group *)shape)->count >= LARGE && is_crowd(shape));
-    return model_for(cache, shape, is_one && !(shape->contents & HAS_LAMP) ? AS_PART : AS_WORLD,
-                     error);
+    bool is_one = shape->form == FORM_MESH ||
+                  (shape->form == FORM_GROUP && ((const Group *)shape)->count >= LARGE &&
+                   has_even_members(shape));
+    return geometry_for(cache, shape, is_one && !(shape->contents & HAS_LAMP) ? AS_PART : AS_WORLD,
+                        error);
 }

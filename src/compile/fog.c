@@ -9,7 +9,7 @@ static uint32_t inside_bits(const RtShape *boundary) {
 }
 
 /* The time that tracking takes is in proportion to the greatest density. */
-static bool add_tape(Builder *builder, const Volume *volume, const Model *boundary,
+static bool add_tape(Builder *builder, const Volume *volume, const Geometry *boundary,
                      const Placement *placement, FlatFog *fog) {
     if (!volume->formula || !(fog->density > 1e-30F) ||
         boundary->box.low[0] > boundary->box.high[0])
@@ -27,9 +27,9 @@ static bool add_tape(Builder *builder, const Volume *volume, const Model *bounda
                     "a volume's 'max_density' is too high: %g, where one that is %.3g across can "
                     "have %.3g (the limit for their product is %d)",
                     volume->density, width, MAX_FOG_DEPTH / width, MAX_FOG_DEPTH);
-    builder->model->needs.kinds |= 1U << KIND_FOG;
+    builder->geometry->needs.kinds |= 1U << KIND_FOG;
     fog->gain = (float)fmin(1 / volume->density, 1e38);
-    fog->tape = model_keep_tape(builder->model, volume->formula, builder->error);
+    fog->tape = geometry_keep_tape(builder->geometry, volume->formula, builder->error);
     return fog->tape != NULL;
 }
 
@@ -37,19 +37,19 @@ static Step add_volume(void *context, const RtShape *shape, const Placement *pla
     if (shape->form != FORM_VOLUME) return shape->contents & HAS_VOLUME ? WALK_INTO : WALK_ON;
     Builder *builder = context;
     const Volume *volume = (const Volume *)shape;
-    const Model *boundary = flatten_part(builder->cache, volume->wrapper.inner, builder->error);
-    FlatFog fog = {.density = (float)fmin(volume->density / builder->model->space.scale, 1e20),
+    const Geometry *boundary = flatten_part(builder->cache, volume->wrapper.inner, builder->error);
+    FlatFog fog = {.density = (float)fmin(volume->density / builder->geometry->space.scale, 1e20),
                    .inside = inside_bits(volume->wrapper.inner)};
     Placement bare = *placement;
     bare.material = NULL;
     return step_unless_failed(
         boundary && add_tape(builder, volume, boundary, placement, &fog) &&
-        builder_skin(builder, shape->material, &bare, &fog.skin) &&
+        builder_header(builder, shape->material, &bare, &fog.header) &&
         builder_add_instance(builder, boundary, placement, NULL) &&
-        list_add(&builder->model->records[KIND_FOG], &fog, sizeof fog, builder->error));
+        list_add(&builder->geometry->records[KIND_FOG], &fog, sizeof fog, builder->error));
 }
 
-Model *fog_compile(Cache *cache, const RtShape *world, Space space, RtError *error) {
+Geometry *fog_compile(Cache *cache, const RtShape *world, Space space, RtError *error) {
     Builder builder;
     Placement placement = placement_none();
     bool ok = builder_open(&builder, space, cache, error) &&

@@ -1,7 +1,7 @@
-/* A world's volumes, in a model apart from its surfaces. */
+/* A world's volumes, in a geometry apart from its surfaces. */
 #pragma once
 
 #include "compile/cache.h"
 
-/* A model in `space` with an instance of each volume's boundary. The caller frees it. */
-Model *fog_compile(Cache *cache, const RtShape *world, Space space, RtError *error);
+/* A geometry in `space` with an instance of each volume's boundary. The caller frees it. */
+Geometry *fog_compile(Cache *cache, const RtShape *world, Space space, RtError *error);

@@ -1,5 +1,5 @@
 #include "compile/loose.h"
-#include "compile/links.h"
+#include "compile/transform_stack.h"
 #include "math/floats.h"
 #include <stdlib.h>
 
@@ -20,22 +20,22 @@ bool is_parallelogram(const FlatPair *pair) {
 }
 
 /* The quick test of a quad is not exact enough for one that is far from square-cornered. */
-static bool can_be_loose(const Model *model, Ref shape) {
+static bool can_be_loose(const Geometry *geometry, Ref shape) {
     if (ref_kind(shape) != KIND_PAIR)
         return ref_kind(shape) == KIND_SPHERE || ref_kind(shape) == KIND_SOLID ||
                ref_kind(shape) == KIND_SDF;
-    const FlatPair *pair = shape_record(&model->flat, shape);
+    const FlatPair *pair = shape_record(&geometry->flat, shape);
     RtVec3 u = rt_unit(side_to(pair, 1)), v = rt_unit(side_to(pair, 3));
     return is_parallelogram(pair) && rt_length(rt_cross(u, v)) > 0.5;
 }
 
-static Loose describe(const Model *model, Ref shape) {
-    Loose loose = {.shape = shape, .lead = lead_of(shape_record(&model->flat, shape))};
-    const FlatSolid *solid = shape_record(&model->flat, shape);
+static Loose describe(const Geometry *geometry, Ref shape) {
+    Loose loose = {.shape = shape, .lead = lead_of(shape_record(&geometry->flat, shape))};
+    const FlatSolid *solid = shape_record(&geometry->flat, shape);
     if (ref_kind(shape) == KIND_SOLID && solid->form == SOLID_BALL)
         loose.is_round = transform_is_even((Transform[]){transform_of(&solid->affine)});
     if (ref_kind(shape) != KIND_PAIR) return loose;
-    const FlatPair *pair = shape_record(&model->flat, shape);
+    const FlatPair *pair = shape_record(&geometry->flat, shape);
     RtVec3 u = side_to(pair, 1), v = side_to(pair, 3);
     RtVec3 across = rt_cross(u, v), normal = rt_unit(across);
     const RtVec3 duals[] = {rt_cross(v, normal), rt_cross(normal, u)};
@@ -55,7 +55,7 @@ typedef struct {
     Box rest;
 } Largest;
 
-static Largest find_largest(const Model *model, const BvhItem *items, uint32_t count) {
+static Largest find_largest(const Geometry *geometry, const BvhItem *items, uint32_t count) {
     Largest largest = {.rest = box_empty()};
     float rest_area = 0; /* as of a little earlier, which is enough to turn most items away */
     for (uint32_t i = 0; i < count; i++) {
@@ -64,7 +64,7 @@ static Largest find_largest(const Model *model, const BvhItem *items, uint32_t c
         if (i % 256 == 255 && largest.count < i) rest_area = box_area(largest.rest);
         uint32_t place = largest.count;
         if ((place == MAX_LOOSE && area <= largest.area[place - 1]) ||
-            area < LOOSE_SHARE * rest_area || !can_be_loose(model, items[i].shape)) {
+            area < LOOSE_SHARE * rest_area || !can_be_loose(geometry, items[i].shape)) {
             largest.rest = box_union(largest.rest, box);
             continue;
         }
@@ -87,22 +87,22 @@ static int by_number(const void *a, const void *b) {
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
-bool loose_choose(Model *model, BvhItem *items, uint32_t count, RtError *error) {
-    Largest largest = find_largest(model, items, count);
+bool loose_choose(Geometry *geometry, BvhItem *items, uint32_t count, RtError *error) {
+    Largest largest = find_largest(geometry, items, count);
     while (largest.count > 0 && largest.count < count &&
            largest.area[largest.count - 1] < LOOSE_SHARE * box_area(largest.rest))
         largest.count--;
     /* In the order written, so that the first wins a tie. */
     qsort(largest.at, largest.count, sizeof *largest.at, by_number);
-    Loose *loose = list_extend(&model->loose, largest.count, sizeof *loose, error);
+    Loose *loose = list_extend(&geometry->loose, largest.count, sizeof *loose, error);
     if (!loose) return false;
     for (uint32_t i = largest.count; i-- > 0;) {
         BvhItem item = items[largest.at[i]];
-        loose[i] = describe(model, item.shape);
+        loose[i] = describe(geometry, item.shape);
         items[largest.at[i]] = items[--count];
         items[count] = item;
     }
-    model->flat.loose = loose;
-    model->flat.loose_count = largest.count;
+    geometry->flat.loose = loose;
+    geometry->flat.loose_count = largest.count;
     return true;
 }

@@ -2,7 +2,8 @@
  * so a short script can pile up more than a ray would get through in a day. */
 #pragma once
 
-#include "compile/model.h"
+#include "compile/geometry.h"
 
-/* Sets the overlap of a sealed model from its BvhItems. False if that is above RT_MAX_OVERLAP. */
-bool overlap_estimate(Model *model, const List *items, RtError *error);
+/* Sets the overlap of a sealed geometry from its BvhItems. False if that is above RT_MAX_OVERLAP.
+ */
+bool overlap_estimate(Geometry *geometry, const List *items, RtError *error);

@@ -18,14 +18,14 @@ typedef struct {
     size_t count;
     size_t allowance; /* for the shape in hand */
     RtVec3 plane;     /* a point of one, for when there is nothing else */
-} Survey;
+} Landmarks;
 
-static void note(Survey *survey, const Placement *placement, RtVec3 place, RtVec3 reach) {
+static void note(Landmarks *found, const Placement *placement, RtVec3 place, RtVec3 reach) {
     Transform whole = placement_at(placement, 0);
     Landmark landmark = {transform_point(&whole, place),
                          rt_length(transform_direction(&whole, reach))};
     if (rt_finite(landmark.place) && isnormal(landmark.size))
-        survey->landmarks[survey->count++] = landmark;
+        found->landmarks[found->count++] = landmark;
 }
 
 static Step visit(void *context, const RtShape *shape, const Placement *placement);
@@ -35,49 +35,49 @@ static bool has_size(const RtShape *shape) {
 }
 
 /* Looks at evenly spaced members, and shares its allowance among them. */
-static void survey_group(Survey *survey, const Group *group, const Placement *placement) {
-    size_t allowance = survey->allowance,
+static void sample_group(Landmarks *found, const Group *group, const Placement *placement) {
+    size_t allowance = found->allowance,
            picks = group->count < allowance ? group->count : allowance;
     for (size_t pick = 0; pick < picks; pick++) {
         size_t at = pick * group->count / picks, end = (pick + 1) * group->count / picks;
         while (at + 1 < end && !has_size(group->members[at])) at++;
-        survey->allowance = allowance / picks;
-        shape_walk(group->members[at], placement, visit, survey);
+        found->allowance = allowance / picks;
+        shape_walk(group->members[at], placement, visit, found);
     }
 }
 
-static void survey_mesh(Survey *survey, const Mesh *mesh, const Placement *placement) {
+static void sample_mesh(Landmarks *found, const Mesh *mesh, const Placement *placement) {
     size_t pairs = mesh->compound.base.primitives,
-           picks = pairs < survey->allowance ? pairs : survey->allowance;
+           picks = pairs < found->allowance ? pairs : found->allowance;
     for (size_t pick = 0; pick < picks; pick++) {
         const uint32_t *corners = mesh->pairs[pick * pairs / picks].corners;
-        note(survey, placement, mesh->vertices[corners[0]],
+        note(found, placement, mesh->vertices[corners[0]],
              rt_sub(mesh->vertices[corners[1]], mesh->vertices[corners[3]]));
     }
 }
 
 static Step visit(void *context, const RtShape *shape, const Placement *placement) {
-    Survey *survey = context;
+    Landmarks *found = context;
     const Sphere *sphere = (const Sphere *)shape;
     const Patch *patch = (const Patch *)shape;
     const SolidShape *solid = (const SolidShape *)shape;
     const Sdf *sdf = (const Sdf *)shape;
     if (shape->form == FORM_SPHERE)
-        note(survey, placement, sphere->center, rt_vec3(sphere->radius, 0, 0));
+        note(found, placement, sphere->center, rt_vec3(sphere->radius, 0, 0));
     if (shape->form == FORM_PATCH)
-        note(survey, placement, rt_lerp(patch->corners[1], patch->corners[3], 0.5),
+        note(found, placement, rt_lerp(patch->corners[1], patch->corners[3], 0.5),
              rt_sub(patch->corners[1], patch->corners[3]));
     if (shape->form == FORM_SOLID && solid->solid == SOLID_PLANE)
-        survey->plane =
+        found->plane =
             transform_point((Transform[]){placement_at(placement, 0)}, solid->transform.offset);
     if (shape->form == FORM_SOLID && solid->solid != SOLID_PLANE)
-        note(survey, placement, solid->transform.offset,
+        note(found, placement, solid->transform.offset,
              rt_add(solid->transform.x, solid->transform.y));
     if (shape->form == FORM_SDF)
-        note(survey, placement, rt_lerp(sdf->low, sdf->high, 0.5),
+        note(found, placement, rt_lerp(sdf->low, sdf->high, 0.5),
              rt_scale(rt_sub(sdf->high, sdf->low), 0.5));
-    if (shape->form == FORM_MESH) survey_mesh(survey, (const Mesh *)shape, placement);
-    if (shape->form == FORM_GROUP) survey_group(survey, (const Group *)shape, placement);
+    if (shape->form == FORM_MESH) sample_mesh(found, (const Mesh *)shape, placement);
+    if (shape->form == FORM_GROUP) sample_group(found, (const Group *)shape, placement);
     return shape->form == FORM_VOLUME ? WALK_INTO : WALK_ON;
 }
 
@@ -88,23 +88,23 @@ static int by_size(const void *a, const void *b) {
 
 /* The bits of precision that the landmarks lose with this origin, on the mean. A logarithm is not
  * drawn off by a distant moon. */
-static double bits_lost(const Survey *survey, RtVec3 origin) {
+static double bits_lost(const Landmarks *found, RtVec3 origin) {
     double sum = 0;
-    for (const Landmark *landmark = survey->landmarks; landmark < survey->landmarks + survey->count;
+    for (const Landmark *landmark = found->landmarks; landmark < found->landmarks + found->count;
          landmark++) {
         double sizes = rt_length(rt_sub(landmark->place, origin)) / (NEAR_ENOUGH * landmark->size);
         if (sizes > 1) sum += logb(sizes) + 1;
     }
-    return sum / (double)survey->count;
+    return sum / (double)found->count;
 }
 
 /* The script's own origin has a start of three bits, because cameras tend to be near it. */
-static RtVec3 best_origin(const Survey *survey) {
+static RtVec3 best_origin(const Landmarks *found) {
     RtVec3 best = rt_splat(0);
-    double least = bits_lost(survey, best) - 3;
-    for (size_t i = 0; i < survey->count && least > 0; i++) {
-        double lost = bits_lost(survey, survey->landmarks[i].place);
-        if (lost < least) best = survey->landmarks[i].place;
+    double least = bits_lost(found, best) - 3;
+    for (size_t i = 0; i < found->count && least > 0; i++) {
+        double lost = bits_lost(found, found->landmarks[i].place);
+        if (lost < least) best = found->landmarks[i].place;
         least = fmin(least, lost);
     }
     return best;
@@ -113,20 +113,20 @@ static RtVec3 best_origin(const Survey *survey) {
 /* Of landmarks in order of size: the median, or less if that would dwarf the smallest, as planets
  * do a ball that lies on one. A shape that an animation has all but shrunk away must not push the
  * rest past the limit. */
-static double size_of_detail(const Survey *survey) {
-    double smallest = survey->landmarks[0].size,
-           median = survey->landmarks[(survey->count - 1) / 2].size,
-           largest = survey->landmarks[survey->count - 1].size;
+static double size_of_detail(const Landmarks *found) {
+    double smallest = found->landmarks[0].size,
+           median = found->landmarks[(found->count - 1) / 2].size,
+           largest = found->landmarks[found->count - 1].size;
     return fmax(fmin(median, 64 * smallest), fmax(median / 1024, 1e-8 * largest));
 }
 
 Space space_for(const RtShape *shape) {
-    Survey survey = {.allowance = MAX_LANDMARKS};
+    Landmarks found = {.allowance = MAX_LANDMARKS};
     Placement placement = placement_none();
-    shape_walk(shape, &placement, visit, &survey);
-    if (survey.count == 0) return (Space){survey.plane, 1};
-    qsort(survey.landmarks, survey.count, sizeof(Landmark), by_size);
-    return (Space){best_origin(&survey), scale_for(size_of_detail(&survey))};
+    shape_walk(shape, &placement, visit, &found);
+    if (found.count == 0) return (Space){found.plane, 1};
+    qsort(found.landmarks, found.count, sizeof(Landmark), by_size);
+    return (Space){best_origin(&found), scale_for(size_of_detail(&found))};
 }
 
 static Float4 corner_of(RtVec3 v) {

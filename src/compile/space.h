@@ -1,13 +1,13 @@
-/* A model's space. Floats are precise near zero and overflow when squared far from it, so a shape
- * is moved and scaled, in doubles, until its detail is near the origin and about one unit in size.
- * The choice depends on the shape alone, so a moving camera never changes it. */
+/* A geometry's space. Floats are precise near zero and overflow when squared far from it, so a
+ * shape is moved and scaled, in doubles, until its detail is near the origin and about one unit in
+ * size. The choice depends on the shape alone, so a moving camera never changes it. */
 #pragma once
 
 #include "math/box.h"
 #include "math/extent.h"
 #include "rtlua/scene.h"
 
-/* No coordinate in a model's space may pass this, so that cubes of them fit a float. */
+/* No coordinate in a geometry's space may pass this, so that cubes of them fit a float. */
 #define SPACE_LIMIT 1e12
 
 typedef struct {

@@ -15,14 +15,14 @@ static bool compile_parts(World *world, Cache *cache, const RtShape *shape, RtEr
         world->fog = fog_compile(cache, shape, world->top->space, error);
         if (!world->fog) return false;
         needs = needs_union(needs, world->fog->needs);
-        needs.levels = world->top->needs.levels; /* a hit in fog has no trail */
+        needs.levels = world->top->needs.levels; /* a hit in fog has no instance path */
     }
     world->flat = flat_world_of(world->top, needs);
     world->flat.catches = shape->contents & HAS_CATCHER;
     world->flat.fog = world->fog ? &world->fog->flat : NULL;
     if (!lights_compile(&world->flat.lights, shape, world->top, cache->threads, error))
         return false;
-    world->flat.moves |= world->flat.lights.links != NULL;
+    world->flat.moves |= world->flat.lights.transforms != NULL;
     world->flat.outgrows_cache = cache_spare(world->top) + cache_spare(world->fog) > CACHE_BYTES;
     return true;
 }
@@ -38,6 +38,6 @@ bool world_compile(World *world, Cache *cache, const RtShape *shape, RtError *er
 
 void world_free(World *world) {
     lights_free(&world->flat.lights);
-    model_free(world->fog);
+    geometry_free(world->fog);
     *world = (World){0};
 }

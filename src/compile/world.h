@@ -5,11 +5,11 @@
 
 typedef struct {
     FlatWorld flat;
-    const Model *top; /* the cache's */
-    Model *fog;
+    const Geometry *top; /* the cache's */
+    Geometry *fog;
 } World;
 
-/* Afterwards the cache holds this world's models and no others. `shape` may be NULL. A failure
+/* Afterwards the cache holds this world's geometries and no others. `shape` may be NULL. A failure
  * leaves nothing to free. */
 bool world_compile(World *world, Cache *cache, const RtShape *shape, RtError *error);
 

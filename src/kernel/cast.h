@@ -16,7 +16,7 @@ static void cast_ray(const FlatWorld *world, void *workspace, Cast *cast) {
     RayQueue *queue = &space->paths.rays;
     store_rays(world, queue, 0, (Rays){splat3(cast->origin), splat3(cast->direction)}, splat(0), 1);
     queue->count = 1;
-    find_hits(world, flock_of(space), queue, 0, SHEETS_BY_HALF);
+    find_hits(world, stream_of(space), queue, 0, SHEETS_BY_HALF);
     cast->distance = queue->distance[0];
     if (queue->shape[0] == NO_SHAPE) return;
     Shading hits[TAPE_VECTORS];

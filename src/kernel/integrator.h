@@ -32,7 +32,7 @@ APART void draw_for_sheets(PathQueue *queue, uint32_t depth) {
 INLINE void find_next_hits(const FlatWorld *world, const Batch *batch, uint32_t depth,
                            Workspace *space) {
     if (has_alphas(world)) draw_for_sheets(&space->paths, depth);
-    find_hits(world, flock_of(space), &space->paths.rays, depth == 0 ? batch->samples : 0,
+    find_hits(world, stream_of(space), &space->paths.rays, depth == 0 ? batch->samples : 0,
               SHEETS_BY_CHANCE);
 }
 
@@ -45,7 +45,7 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
     for (uint32_t at = 0; has_varying_fog(world) && at < queue->rays.count; at += LANES)
         store_words(&queue->rays.seed[at],
                     tracking_seed(load_sampler(queue, at), depth, FOR_FOG_AND_TIME));
-    find_fog_hits(world, flock_of(space), &queue->rays);
+    find_fog_hits(world, stream_of(space), &queue->rays);
 }
 
 /* A path whose ray hit nothing takes the light of the sky and the suns, and ends. */

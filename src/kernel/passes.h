@@ -8,13 +8,14 @@ enum { MOST_GUIDE_BOUNCES = 8 };
 
 /* That of the outermost instance around the hit that has one, or else the shape's own. */
 static uint32_t id_of_hit(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
-    const FlatModel *model = world->top;
-    for (uint32_t level = 0; level < world->levels && queue->trail[level][at]; level++) {
-        uint32_t index = queue->trail[level][at] - 1, tag = tag_at(model, KIND_INSTANCE, index);
+    const FlatGeometry *geometry = world->top;
+    for (uint32_t level = 0; level < world->levels && queue->instance_path[level][at]; level++) {
+        uint32_t index = queue->instance_path[level][at] - 1,
+                 tag = tag_at(geometry, KIND_INSTANCE, index);
         if (tag) return tag - 1;
-        model = instance_at(model, index)->model;
+        geometry = instance_at(geometry, index)->geometry;
     }
-    uint32_t tag = tag_at(model, ref_kind(queue->shape[at]), shape_index(queue->shape[at]));
+    uint32_t tag = tag_at(geometry, ref_kind(queue->shape[at]), shape_index(queue->shape[at]));
     return tag ? tag - 1 : 0;
 }
 
@@ -88,7 +89,7 @@ static void trace_surfaces(const FlatWorld *world, const FlatView *view, const B
     for (uint32_t i = 0; view->pass == PASS_DEPTH && i < rays->count; i++)
         space->light[i] += INFINITY;
     if (is_taken_at_center(view->pass))
-        find_hits(&clear, flock_of(space), rays, batch->samples, SHEETS_BY_HALF);
+        find_hits(&clear, stream_of(space), rays, batch->samples, SHEETS_BY_HALF);
     else
         find_next_hits(&clear, batch, 0, space);
     if (world->catches) pass_catchers(&clear, NULL, 0, space);

@@ -3,7 +3,7 @@
 
 #include "kernel/flat/work.h"
 #include "kernel/flat/world.h"
-#include "kernel/shapes/contact.h"
+#include "kernel/shapes/intersection.h"
 
 /* The spare lanes take the junk of a packed store, and keep the arrays out of step in the cache. */
 typedef float PathFloats[MAX_BATCH_PATHS + 16];
@@ -15,8 +15,9 @@ typedef struct {
     PathFloats time;     /* from 0 to 1 while the shutter is open; only in a world that moves */
     PathFloats distance; /* how far to look, and then how far the hit is */
     PathWords shape;     /* what was hit */
-    PathWords trail[MAX_LEVELS]; /* 1 more than the index of each instance around it; then 0 */
-    PathFloats stamina;          /* the optical depth of fog that it has yet to get through */
+    PathWords
+        instance_path[MAX_LEVELS]; /* 1 more than the index of each instance around it; then 0 */
+    PathFloats stamina;            /* the optical depth of fog that it has yet to get through */
     PathWords seed; /* of its draws in fog that varies; only in a world that has some */
     uint32_t count;
 } RayQueue;
@@ -59,7 +60,7 @@ INLINE void move_hits(const FlatWorld *world, RayQueue *queue, uint32_t from, ui
     move_packed(queue->distance, from, to, bits);
     move_packed(queue->shape, from, to, bits);
     for (uint32_t level = 0; level < world->levels; level++)
-        move_packed(queue->trail[level], from, to, bits);
+        move_packed(queue->instance_path[level], from, to, bits);
 }
 
 INLINE Mask missed_at(const RayQueue *rays, uint32_t at) {
@@ -72,7 +73,7 @@ INLINE void copy_hit(const FlatWorld *world, RayQueue *to, uint32_t place, const
     to->distance[place] = from->distance[at];
     to->shape[place] = from->shape[at];
     for (uint32_t level = 0; level < world->levels; level++)
-        to->trail[level][place] = from->trail[level][at];
+        to->instance_path[level][place] = from->instance_path[level][at];
 }
 
 INLINE void copy_ray(const FlatWorld *world, RayQueue *to, uint32_t place, const RayQueue *from,
@@ -86,6 +87,6 @@ INLINE void copy_ray(const FlatWorld *world, RayQueue *to, uint32_t place, const
 }
 
 /* For a hit that is in no instance. */
-INLINE void clear_trail(const FlatWorld *world, RayQueue *queue, uint32_t at) {
-    for (uint32_t level = 0; level < world->levels; level++) queue->trail[level][at] = 0;
+INLINE void clear_instance_path(const FlatWorld *world, RayQueue *queue, uint32_t at) {
+    for (uint32_t level = 0; level < world->levels; level++) queue->instance_path[level][at] = 0;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/paths.h"
-#include "kernel/traversal/flock.h"
+#include "kernel/traversal/stream.h"
 
 /* Rays toward lights, and what each adds to its path's slot if it gets there. */
 typedef struct {
@@ -27,11 +27,11 @@ typedef struct {
 } Workspace;
 
 static inline size_t workspace_size(const FlatWorld *world) {
-    return sizeof(Workspace) + flock_size(world);
+    return sizeof(Workspace) + stream_size(world);
 }
 
-INLINE Flock *flock_of(Workspace *space) { return (Flock *)(space + 1); }
-INLINE Registers *registers_of(Workspace *space) { return &flock_of(space)->registers; }
+INLINE RayStream *stream_of(Workspace *space) { return (RayStream *)(space + 1); }
+INLINE Registers *registers_of(Workspace *space) { return &stream_of(space)->registers; }
 
 /* NaN, which would spoil a whole pixel, counts as no light. */
 INLINE void add_light(Workspace *space, Words slot, Mask chosen, Vecs light) {

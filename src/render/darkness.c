@@ -65,7 +65,7 @@ static bool sees_anything(const Viewer *viewer, const RtImage *image) {
 /* A light that moves is given the benefit of the doubt. */
 static bool may_see_light(const Viewer *viewer, const FlatLight *light) {
     if (light->kind == LIGHT_SUN) return false;
-    if (light->link_count) return true;
+    if (light->transform_count) return true;
     RtVec3 toward = rt_sub(read_floats(light->origin), read_floats(viewer->camera->position));
     double size =
         light->kind == LIGHT_SPOT

@@ -67,7 +67,7 @@ void extras_close(Extras *extras) {
 
 /* With its suns, which are part of the background. */
 static FlatWorld emptied(const FlatWorld *world) {
-    static const FlatModel nothing = {.root = NO_SHAPE};
+    static const FlatGeometry nothing = {.root = NO_SHAPE};
     return (FlatWorld){.top = &nothing, .lights = world->lights, .moves = world->moves};
 }
 

@@ -1,5 +1,6 @@
-/* Single rays, through the same models and kernel as a picture's. It is always the baseline kernel,
- * so that a script that places things by what it hits makes the same scene on every machine. */
+/* Single rays, through the same geometries and kernel as a picture's. It is always the baseline
+ * kernel, so that a script that places things by what it hits makes the same scene on every
+ * machine. */
 #include "rtlua/probe.h"
 #include "base/parallel.h"
 #include "compile/flatten.h"
@@ -8,7 +9,7 @@
 #include "scene/check.h"
 #include <stdlib.h>
 
-/* The memory that models which may not be asked for again can take up. */
+/* The memory that geometries which may not be asked for again can take up. */
 enum { SPARE_BYTES = 8 << 20 };
 
 struct RtProbe {
@@ -35,16 +36,16 @@ void rt_probe_free(RtProbe *probe) {
 
 /* Keeps what has been asked for since the last sweep, so a script can go back and forth between
  * large shapes, and one that makes new shapes without end does not grow. */
-static void make_room(RtProbe *probe, const Model *model) {
-    cache_spare(model);
+static void make_room(RtProbe *probe, const Geometry *geometry) {
+    cache_spare(geometry);
     if (probe->cache.bytes <= probe->budget) return;
     cache_sweep(&probe->cache);
     probe->budget = probe->cache.bytes + SPARE_BYTES;
 }
 
-/* How far the ray can go before it is near the model. That stretch is covered in doubles. */
-static double free_run(const Model *model, RtVec3 origin, RtVec3 direction) {
-    Extent extent = extent_of_box(model->box);
+/* How far the ray can go before it is near the geometry. That stretch is covered in doubles. */
+static double free_run(const Geometry *geometry, RtVec3 origin, RtVec3 direction) {
+    Extent extent = extent_of_box(geometry->box);
     double run = rt_dot(rt_sub(extent_center(extent), origin), direction) -
                  2 * rt_length(extent_reach(extent));
     return run > 0 ? run : 0;
@@ -62,25 +63,25 @@ bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 di
                   RtError *error) {
     if (!check_finite("origin", origin, error) || !check_direction("direction", direction, error))
         return false;
-    const Model *model = flatten_world(&probe->cache, shape, error);
-    if (!model) return false;
-    FlatWorld world = flat_world_of(model, model->needs);
+    const Geometry *geometry = flatten_world(&probe->cache, shape, error);
+    if (!geometry) return false;
+    FlatWorld world = flat_world_of(geometry, geometry->needs);
     if (!device_prepare(&probe->device, &world, error)) return false;
     direction = rt_unit(direction);
-    RtVec3 start = space_point(&model->space, origin);
+    RtVec3 start = space_point(&geometry->space, origin);
     Cast cast = {0};
     write_floats(cast.origin,
-                 rt_add(start, rt_scale(direction, free_run(model, start, direction))));
+                 rt_add(start, rt_scale(direction, free_run(geometry, start, direction))));
     write_floats(cast.direction, direction);
     device_cast(&probe->device, &world, &cast);
     *hit = (RtHit){.distance = HUGE_VAL};
     if (cast.distance < INFINITY) {
-        Transform exit = space_exit(&model->space);
+        Transform exit = space_exit(&geometry->space);
         RtVec3 point = transform_point(&exit, read_floats(cast.point)),
                normal = rt_unit(read_floats(cast.normal));
         double distance = distance_to(rt_sub(point, origin), normal, direction);
         *hit = (RtHit){distance, rt_add(origin, rt_scale(direction, distance)), normal, cast.front};
     }
-    make_room(probe, model);
+    make_room(probe, geometry);
     return true;
 }

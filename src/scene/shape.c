@@ -16,18 +16,18 @@ void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, 
 }
 
 bool shape_include(RtShape *whole, const RtShape *part, RtError *error) {
-    uint32_t extras = (uint32_t)whole->extras + part->extras;
+    uint32_t lamps_and_volumes = (uint32_t)whole->lamps_and_volumes + part->lamps_and_volumes;
     if (whole->primitives + part->primitives > (uint64_t)RT_MAX_PRIMITIVES)
         return FAIL(error, "too many shapes: the limit is %g, counting each use",
                     RT_MAX_PRIMITIVES);
-    if (extras > RT_MAX_LAMPS_AND_VOLUMES)
+    if (lamps_and_volumes > RT_MAX_LAMPS_AND_VOLUMES)
         return FAIL(error, "too many lamps and volumes: the limit is %d", RT_MAX_LAMPS_AND_VOLUMES);
     if (part->nesting >= RT_MAX_NESTING)
         return FAIL(error,
                     "groups are nested too deeply: the limit is %d (collect shapes in one list)",
                     RT_MAX_NESTING);
     whole->primitives += part->primitives;
-    whole->extras = extras & 0xFFFFFF;
+    whole->lamps_and_volumes = lamps_and_volumes & 0xFFFFFF;
     whole->contents |= part->contents;
     if (part->nesting >= whole->nesting) whole->nesting = (uint16_t)(part->nesting + 1);
     if (part->motions > whole->motions) whole->motions = part->motions;
@@ -38,7 +38,8 @@ bool shape_include(RtShape *whole, const RtShape *part, RtError *error) {
 /* Surfaces that lie exactly on the member before can never be seen, but every ray would try them,
  * and a group that doubles itself has more than any ray could. Lamps and volumes do add up. */
 static bool repeats_last(const Group *group, const RtShape *member) {
-    return group->count > 0 && member->extras == 0 && group->members[group->count - 1] == member;
+    return group->count > 0 && member->lamps_and_volumes == 0 &&
+           group->members[group->count - 1] == member;
 }
 
 RtShape *rt_group(RtShape *const *members, size_t count, RtError *error) {

@@ -1,7 +1,7 @@
 /* Shapes as the user described them: a graph without cycles, whose parts may be shared. */
 #pragma once
 
-#include "kernel/flat/model.h"
+#include "kernel/flat/geometry.h"
 #include "math/transform.h"
 #include "rtlua/scene.h"
 #include "scene/material.h"
@@ -15,7 +15,7 @@ typedef enum {
     FORM_LAMP,
     FORM_GROUP,
     FORM_VOLUME, /* this and the rest are Wrappers */
-    FORM_DRESSED,
+    FORM_WITH_MATERIAL,
     FORM_TAGGED,
     FORM_TRANSFORMED,
     FORM_MOVING,
@@ -26,11 +26,12 @@ struct RtShape {
     References references;
     uint32_t contents; /* see contents.h */
     uint8_t form;
-    uint16_t nesting;                  /* limited, so that recursion over a shape is safe */
-    uint32_t extras : 24, motions : 8; /* lamps and volumes; and motions inside one another */
-    uint64_t primitives;               /* with a pair of triangles as one */
-    Digest digest;                     /* of all that it looks like */
-    RtMaterial *material; /* of a primitive, mesh, volume or dressed shape; may be NULL */
+    uint16_t nesting; /* limited, so that recursion over a shape is safe */
+    uint32_t lamps_and_volumes : 24,
+        motions : 8;      /* lamps and volumes; and motions inside one another */
+    uint64_t primitives;  /* with a pair of triangles as one */
+    Digest digest;        /* of all that it looks like */
+    RtMaterial *material; /* of a primitive, mesh, volume or `:with`; may be NULL */
 };
 
 static inline Digest shape_digest(const RtShape *shape) { return shape ? shape->digest : 0; }
@@ -98,7 +99,7 @@ static inline void prefetch_member(RtShape *const *members, size_t at, size_t co
     __builtin_prefetch((const char *)members[at + 32] + sizeof(Sphere) - 1);
 }
 
-/* A dressed shape is no more than this. */
+/* A shape with another material is no more than this. */
 typedef struct {
     RtShape base;
     RtShape *inner;

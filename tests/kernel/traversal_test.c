@@ -61,8 +61,8 @@ static void tear_down(Setup *setup) {
     cache_free(&setup->cache);
 }
 
-static void trace(const Setup *setup, uint32_t beam_size) {
-    find_hits(&setup->world.flat, flock_of(setup->space), &setup->space->paths.rays, beam_size,
+static void trace(const Setup *setup, uint32_t packet_size) {
+    find_hits(&setup->world.flat, stream_of(setup->space), &setup->space->paths.rays, packet_size,
               SHEETS_BY_HALF);
 }
 
@@ -93,11 +93,11 @@ static Floats triangle_in_doubles(const FlatPair *pair, Rays rays) {
 }
 
 /* Every shape in turn, with the first winning a tie. */
-static Hits brute_force(const Model *model, Rays rays) {
+static Hits brute_force(const Geometry *geometry, Rays rays) {
     Hits best = {splat(INFINITY), splat_word(NO_SHAPE)};
     for (Kind kind = KIND_SPHERE; kind <= KIND_SOLID; kind++)
-        for (uint32_t i = 0; i < model->records[kind].count; i++) {
-            const void *record = shape_record(&model->flat, shape_ref(kind, i));
+        for (uint32_t i = 0; i < geometry->records[kind].count; i++) {
+            const void *record = shape_record(&geometry->flat, shape_ref(kind, i));
             Floats distance = kind == KIND_SPHERE  ? hit_loose_sphere(record, rays).distance
                               : kind == KIND_SOLID ? hit_loose_solid(record, rays).distance
                                                    : triangle_in_doubles(record, rays);
@@ -112,7 +112,7 @@ static Rays ray_at(const RayQueue *queue, uint32_t i) {
     return (Rays){in_all_lanes(in_lane(rays.origin, 0)), in_all_lanes(in_lane(rays.direction, 0))};
 }
 
-START_TEST(the_tree_agrees_with_brute_force) {
+START_TEST(the_bvh_agrees_with_brute_force) {
     uint64_t random = (uint64_t)_i;
     Setup setup = set_up(WORLDS[_i].layout, WORLDS[_i].count, &random);
     RayQueue *queue = random_rays(&setup, &random);
@@ -142,7 +142,7 @@ START_TEST(a_shadow_ray_is_blocked_just_where_there_is_a_hit) {
         blocked[i] = i % 3 && queue->shape[i] != NO_SHAPE;
         queue->distance[i] *= i % 3 ? 1.001F : 0.999F;
     }
-    find_blockers(&setup.world.flat, flock_of(setup.space), queue);
+    find_blockers(&setup.world.flat, stream_of(setup.space), queue);
     int wrong = 0;
     for (int i = 0; i < RAYS; i++) wrong += blocked[i] != (queue->shape[i] != NO_SHAPE);
     ck_assert_int_eq(wrong, 0);
@@ -150,7 +150,8 @@ START_TEST(a_shadow_ray_is_blocked_just_where_there_is_a_hit) {
 }
 END_TEST
 
-/* Bundles of rays, from as narrow as a pixel's to far too wide for a beam, and some with a lens. */
+/* Bundles of rays, from as narrow as a pixel's to far too wide for a packet, and some with a lens.
+ */
 static RayQueue *random_bundles(const Setup *setup, uint32_t size, uint64_t *random) {
     RayQueue *queue = &setup->space->paths.rays;
     RtVec3 origin = {0}, direction = {0};
@@ -171,7 +172,7 @@ static RayQueue *random_bundles(const Setup *setup, uint32_t size, uint64_t *ran
     return queue;
 }
 
-START_TEST(beams_find_what_single_rays_do) {
+START_TEST(packets_find_what_single_rays_do) {
     uint64_t random = (uint64_t)_i;
     uint32_t size = 16 * (1 + (uint32_t)_i % 4);
     Setup setup = set_up(WORLDS[_i].layout, WORLDS[_i].count, &random);
@@ -185,7 +186,7 @@ START_TEST(beams_find_what_single_rays_do) {
 }
 END_TEST
 
-/* The margin must hold at every ratio of a sphere's size to its distance from the origin. */
+/* The ray offset must hold at every ratio of a sphere's size to its distance from the origin. */
 START_TEST(a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it) {
     uint64_t random = 9;
     int wrong = 0;
@@ -195,9 +196,10 @@ START_TEST(a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it) {
         Floats radius = splat((float)(1 + uniform(&random)));
         Rays rays = {in_all_lanes(rt_add(center, rt_scale(outward, 50))),
                      in_all_lanes(rt_scale(outward, -1))};
-        Contact contact = sphere_contact(in_all_lanes(center), radius, rays, 50 - radius);
+        Intersection intersection =
+            sphere_intersection(in_all_lanes(center), radius, rays, 50 - radius);
         Surface surface;
-        face_ray(&surface, rays.direction, &contact, (Mask){0}, splat_word(0));
+        face_ray(&surface, rays.direction, &intersection, (Mask){0}, splat_word(0));
         Vecs direction = unit(in_all_lanes(uniform_in_cube(&random, 1)));
         float cosine = dot(direction, surface.normal)[0];
         float distance = first_ahead(sphere_span(leave_surface(&surface, direction), splat(1),
@@ -209,8 +211,8 @@ START_TEST(a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it) {
 END_TEST
 
 void add_traversal_tests(TCase *tests) {
-    tcase_add_loop_test(tests, beams_find_what_single_rays_do, 0, COUNT_OF(WORLDS));
-    tcase_add_loop_test(tests, the_tree_agrees_with_brute_force, 0, COUNT_OF(WORLDS));
+    tcase_add_loop_test(tests, packets_find_what_single_rays_do, 0, COUNT_OF(WORLDS));
+    tcase_add_loop_test(tests, the_bvh_agrees_with_brute_force, 0, COUNT_OF(WORLDS));
     tcase_add_loop_test(tests, a_shadow_ray_is_blocked_just_where_there_is_a_hit, 0,
                         COUNT_OF(WORLDS));
     tcase_add_test(tests, a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it);

@@ -36,67 +36,71 @@ static LightSource source_of(const void *record, Kind kind) {
                          .axes = blob_around(read_floats(sphere->center), (double)sphere->radius)};
 }
 
-static bool has_colored_corner(const FlatModel *model, const Skin *skin) {
+static bool has_colored_corner(const FlatGeometry *geometry, const ShapeHeader *header) {
     for (int i = 0; i < 4; i++)
-        if (!rt_equal(read_floats(model->vertices[model->faces[skin->face].corners[i]].color),
-                      rt_splat(1)))
+        if (!rt_equal(
+                read_floats(geometry->vertices[geometry->faces[header->face].corners[i]].color),
+                rt_splat(1)))
             return true;
     return false;
 }
 
 /* A glance at an image can miss its bright spots, so no face is taken for black. */
-static RtVec3 mean_radiance(const FlatModel *model, const Skin *skin,
+static RtVec3 mean_radiance(const FlatGeometry *geometry, const ShapeHeader *header,
                             const FlatMaterial *material) {
-    const RtTexture *image = skin->face ? glow_image(material) : NULL;
+    const RtTexture *image = header->face ? glow_image(material) : NULL;
     if (!image)
         return read_floats(material->principled ? material->principled->emit : material->color);
-    return rt_splat(glow_of_face(image, model->vertices, &model->faces[skin->face], 3) +
+    return rt_splat(glow_of_face(image, geometry->vertices, &geometry->faces[header->face], 3) +
                     0.1 * image->brightness);
 }
 
-/* `dress` is the material that an instance puts on the model, or NULL. */
-static bool add_emitter(LightList *list, const FlatModel *model, Ref shape,
-                        const FlatMaterial *dress) {
-    const Skin *skin = shape_record(model, shape);
-    const FlatMaterial *material = dress ? dress : material_at(model, skin->material);
-    LightSource source = source_of(skin, (Kind)ref_kind(shape));
-    source.color = mean_radiance(model, skin, material);
+/* `override` is the material that an instance puts on the geometry, or NULL. */
+static bool add_emitter(LightList *list, const FlatGeometry *geometry, Ref shape,
+                        const FlatMaterial *override) {
+    const ShapeHeader *header = shape_record(geometry, shape);
+    const FlatMaterial *material = override ? override : material_at(geometry, header->material);
+    LightSource source = source_of(header, (Kind)ref_kind(shape));
+    source.color = mean_radiance(geometry, header, material);
     source.is_glow = material->principled != NULL;
-    source.varies = has_alpha(material) ||
-                    (material->principled ? material->principled->maps[FIELD_EMIT] != NULL
-                                          : material->color_map || has_colored_corner(model, skin));
+    source.varies =
+        has_alpha(material) ||
+        (material->principled ? material->principled->maps[FIELD_EMIT] != NULL
+                              : material->color_map || has_colored_corner(geometry, header));
     if (ref_kind(shape) != KIND_MOVING_SPHERE) return light_list_add(list, source);
     Transform still = transform_identity();
-    Link travel = {.affine =
-                       affine_of(&still, read_floats(((const FlatMovingSphere *)skin)->velocity))};
-    if (!list_add(&list->chain, &travel, sizeof travel, list->error) ||
+    FlatTransform travel = {
+        .affine = affine_of(&still, read_floats(((const FlatMovingSphere *)header)->velocity))};
+    if (!list_add(&list->stack, &travel, sizeof travel, list->error) ||
         !light_list_add(list, source))
         return false;
-    list->chain.count--;
+    list->stack.count--;
     return true;
 }
 
-static bool add_emitters(LightList *list, const Model *model, const FlatMaterial *dress) {
-    const FlatModel *flat = &model->flat;
-    for (size_t i = 0; i < model->emitters.count && list->lights.count < MAX_SAMPLED_SHAPES; i++)
-        if (!add_emitter(list, flat, ((const Ref *)model->emitters.items)[i], dress)) return false;
+static bool add_emitters(LightList *list, const Geometry *geometry, const FlatMaterial *override) {
+    const FlatGeometry *flat = &geometry->flat;
+    for (size_t i = 0; i < geometry->emitters.count && list->lights.count < MAX_SAMPLED_SHAPES; i++)
+        if (!add_emitter(list, flat, ((const Ref *)geometry->emitters.items)[i], override))
+            return false;
     for (uint32_t i = 0;
-         i < model->records[KIND_INSTANCE].count && list->lights.count < MAX_SAMPLED_SHAPES; i++) {
+         i < geometry->records[KIND_INSTANCE].count && list->lights.count < MAX_SAMPLED_SHAPES;
+         i++) {
         const FlatInstance *instance = instance_at(flat, i);
         if (lights_of_instance(instance) == 0) continue;
-        for (uint32_t link = 0; link < instance->link_count; link++)
-            if (!list_add(&list->chain, &flat->links[instance->first_link + link], sizeof(Link),
-                          list->error))
+        for (uint32_t transform = 0; transform < instance->transform_count; transform++)
+            if (!list_add(&list->stack, &flat->transforms[instance->first_transform + transform],
+                          sizeof(FlatTransform), list->error))
                 return false;
-        bool dresses = !dress && instance->material;
-        if (!add_emitters(list, model_of(instance),
-                          dresses ? material_at(flat, instance->material) : dress))
+        bool overrides = !override && instance->material;
+        if (!add_emitters(list, geometry_of(instance),
+                          overrides ? material_at(flat, instance->material) : override))
             return false;
-        list->chain.count -= instance->link_count;
+        list->stack.count -= instance->transform_count;
     }
     return true;
 }
 
-bool emitters_add(LightList *list, const Model *top) {
+bool emitters_add(LightList *list, const Geometry *top) {
     return top->light_count == 0 || add_emitters(list, top, NULL);
 }

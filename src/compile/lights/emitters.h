@@ -1,8 +1,8 @@
 /* A world's emitting shapes as lights, wherever instances put them. */
 #pragma once
 
+#include "compile/geometry.h"
 #include "compile/lights/list.h"
-#include "compile/model.h"
 
-/* In the order in which the model numbers them. */
-bool emitters_add(LightList *list, const Model *top);
+/* In the order in which the geometry numbers them. */
+bool emitters_add(LightList *list, const Geometry *top);

@@ -1,8 +1,8 @@
-/* Where on a mesh an image makes a principled material glow. A model's emissive map is mostly
+/* Where on a mesh an image makes a principled material glow. A geometry's emissive map is mostly
  * black, and only the faces that shine are worth aiming at. */
 #pragma once
 
-#include "kernel/flat/model.h"
+#include "kernel/flat/geometry.h"
 #include "scene/material.h"
 
 /* The material's map of emission if that is an image, or else NULL. */

@@ -35,8 +35,8 @@ static Step add_lamp(void *context, const RtShape *shape, const Placement *place
     Transform whole = placement_at(placement, 0);
     double unit = fabs(transform_stretch(&whole)) * search->space->scale;
     LightList *list = search->list;
-    list->chain.count = 0;
-    return step_unless_failed(links_add(&list->chain, &(Space){lamp->position, unit}, placement,
+    list->stack.count = 0;
+    return step_unless_failed(stack_add(&list->stack, &(Space){lamp->position, unit}, placement,
                                         search->space, list->error) &&
                               light_list_add(list, source_of_lamp(lamp, unit)));
 }

@@ -3,5 +3,5 @@
 
 #include "compile/lights/list.h"
 
-/* `space` is that of the world's top model. */
+/* `space` is that of the world's top geometry. */
 bool lamps_add(LightList *list, const RtShape *world, const Space *space);

@@ -4,7 +4,7 @@
 #include "compile/lights/tree.h"
 #include <stdlib.h>
 
-bool lights_compile(FlatLights *lights, const RtShape *world, const Model *top, int threads,
+bool lights_compile(FlatLights *lights, const RtShape *world, const Geometry *top, int threads,
                     RtError *error) {
     LightList list = {.error = error};
     bool ok = emitters_add(&list, top);
@@ -14,7 +14,7 @@ bool lights_compile(FlatLights *lights, const RtShape *world, const Model *top, 
     lights->count = (uint32_t)list.lights.count;
     lights->suns = list.suns.items;
     lights->sun_count = (uint32_t)list.suns.count;
-    lights->links = list.links.items;
+    lights->transforms = list.transforms.items;
     for (uint32_t i = 0; i < lights->count; i++) {
         lights->any_varies |= lights->lights[i].varies;
         lights->any_glow |= lights->lights[i].is_glow;
@@ -22,11 +22,12 @@ bool lights_compile(FlatLights *lights, const RtShape *world, const Model *top, 
     ok = ok && (lights->count == 0 || light_tree_build(lights, &list, threads));
     free(list.items.items);
     free(list.powers.items);
-    free(list.chain.items);
+    free(list.stack.items);
     return ok;
 }
 
 void lights_free(FlatLights *lights) {
-    void *blocks[] = {lights->lights, lights->suns, lights->nodes, lights->parents, lights->links};
+    void *blocks[] = {lights->lights, lights->suns, lights->nodes, lights->parents,
+                      lights->transforms};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
 }

@@ -60,7 +60,7 @@ static bool add_to_tree(LightList *list, const LightSource *source, const Transf
     double power =
         (source->color.x + source->color.y + source->color.z) * shown_area(source->kind, placed);
     Extent extent =
-        links_sweep(list->chain.items, list->chain.count, extent_of(source->kind, &source->axes));
+        stack_sweep(list->stack.items, list->stack.count, extent_of(source->kind, &source->axes));
     if (source->kind == LIGHT_SUN) {
         extent = extent_around(rt_scale(rt_unit(placed->y), SUN_DISTANCE),
                                rt_splat(SUN_DISTANCE * sqrt(2 * source->spread)));
@@ -72,19 +72,20 @@ static bool add_to_tree(LightList *list, const LightSource *source, const Transf
            list_add(&list->powers, &power, sizeof power, list->error);
 }
 
-static bool keep_chain(LightList *list, FlatLight *light) {
-    light->first_link = (uint32_t)list->links.count;
-    light->link_count = (uint32_t)list->chain.count;
-    Link *links = list_extend(&list->links, list->chain.count, sizeof *links, list->error);
-    if (links) memcpy(links, list->chain.items, list->chain.count * sizeof *links);
-    return links != NULL;
+static bool keep_stack(LightList *list, FlatLight *light) {
+    light->first_transform = (uint32_t)list->transforms.count;
+    light->transform_count = (uint32_t)list->stack.count;
+    FlatTransform *transforms =
+        list_extend(&list->transforms, list->stack.count, sizeof *transforms, list->error);
+    if (transforms) memcpy(transforms, list->stack.items, list->stack.count * sizeof *transforms);
+    return transforms != NULL;
 }
 
 bool light_list_add(LightList *list, LightSource source) {
-    Transform outward = links_at_start(list->chain.items, list->chain.count),
+    Transform outward = stack_at_start(list->stack.items, list->stack.count),
               placed = transform_compose(&outward, &source.axes);
     settle(&source, &placed);
-    bool moves = links_move(list->chain.items, list->chain.count);
+    bool moves = stack_moves(list->stack.items, list->stack.count);
     const Transform *axes = moves ? &source.axes : &placed;
     FlatLight light = {
         .kind = source.kind,
@@ -99,7 +100,7 @@ bool light_list_add(LightList *list, LightSource source) {
     write_floats(light.z, axes->z);
     write_floats(light.color, source.varies ? rt_splat(1) : rt_min(source.color, rt_splat(1e36)));
     uint32_t number = (uint32_t)list->lights.count;
-    return (!moves || keep_chain(list, &light)) && add_to_tree(list, &source, &placed) &&
+    return (!moves || keep_stack(list, &light)) && add_to_tree(list, &source, &placed) &&
            (source.kind != LIGHT_SUN || source.spread == 0 ||
             list_add(&list->suns, &number, sizeof number, list->error)) &&
            list_add(&list->lights, &light, sizeof light, list->error);

@@ -2,17 +2,17 @@
 #pragma once
 
 #include "bvh/bvh.h"
-#include "compile/links.h"
+#include "compile/transform_stack.h"
 #include "kernel/flat/lights.h"
 
 typedef struct {
-    List lights, links, suns;
+    List lights, transforms, suns;
     List items, powers; /* a BvhItem and a double for each light */
-    List chain;         /* the links that lead to the space of the light in hand */
+    List stack;         /* the transforms that lead to the space of the light in hand */
     RtError *error;
 } LightList;
 
-/* A light in the space that the chain leads to. */
+/* A light in the space that the transform stack leads to. */
 typedef struct {
     LightKind kind;
     Transform axes; /* the origin, x, y and z of FlatLight */

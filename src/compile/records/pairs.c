@@ -10,7 +10,7 @@ static bool add_pair(const Entering *entering, const Float4 *vertices, const Fac
     Box box = box_empty();
     for (int i = 0; i < 4; i++)
         box = box_union(box, (Box){vertices[pair->corners[i]], vertices[pair->corners[i]]});
-    FlatPair *record = builder_add(entering->builder, KIND_PAIR, entering->skin, box);
+    FlatPair *record = builder_add(entering->builder, KIND_PAIR, entering->header, box);
     for (int i = 0; record && i < 4; i++)
         memcpy(record->corners[i], &vertices[pair->corners[i]], sizeof record->corners[i]);
     return record != NULL;
@@ -19,7 +19,7 @@ static bool add_pair(const Entering *entering, const Float4 *vertices, const Fac
 /* A mirror image's corners run the other way round, so it counts as inside out. */
 static bool place_vertices(Entering *entering, const RtVec3 *vertices, size_t count,
                            Float4 *placed) {
-    entering->skin.frame += transform_stretch(&entering->placement->transform) < 0;
+    entering->header.object_space += transform_stretch(&entering->placement->transform) < 0;
     for (size_t i = 0; i < count; i++) {
         RtVec3 point = place_point(entering, vertices[i]);
         if (!space_holds(point)) return out_of_scale(entering);
@@ -34,19 +34,19 @@ bool add_patch(Entering *entering, const Patch *patch) {
            add_pair(entering, corners, &(Face){{0, 1, 2, 3}});
 }
 
-/* `flat` does not point at the model's materials until it is sealed. */
+/* `flat` does not point at the geometry's materials until it is sealed. */
 static const FlatMaterial *material_of(const Entering *entering) {
-    const FlatMaterial *materials = entering->builder->model->materials.items;
-    return &materials[material_index(entering->skin.material)];
+    const FlatMaterial *materials = entering->builder->geometry->materials.items;
+    return &materials[material_index(entering->header.material)];
 }
 
 static bool add_details(const Entering *entering, const Mesh *mesh) {
-    Model *model = entering->builder->model;
-    uint32_t first = (uint32_t)model->vertices.count;
+    Geometry *geometry = entering->builder->geometry;
+    uint32_t first = (uint32_t)geometry->vertices.count;
     size_t pairs = mesh->compound.base.primitives;
-    Vertex *vertices = list_extend(&model->vertices, mesh->vertex_count, sizeof *vertices,
+    Vertex *vertices = list_extend(&geometry->vertices, mesh->vertex_count, sizeof *vertices,
                                    entering->builder->error);
-    Face *faces = list_extend(&model->faces, pairs, sizeof *faces, entering->builder->error);
+    Face *faces = list_extend(&geometry->faces, pairs, sizeof *faces, entering->builder->error);
     if (!vertices || !faces) return false;
     Transform inverse = transform_inverse(&entering->placement->transform);
     /* The same factor for all, so that they blend as they would in an instance. */
@@ -60,7 +60,8 @@ static bool add_details(const Entering *entering, const Mesh *mesh) {
     for (size_t i = 0; i < 4 * pairs; i++)
         faces[i / 4].corners[i % 4] = first + mesh->pairs[i / 4].corners[i % 4];
     const FlatPrincipled *own = material_of(entering)->principled;
-    return !own || !own->maps[FIELD_NORMAL] || add_tangents(model, mesh, entering->builder->error);
+    return !own || !own->maps[FIELD_NORMAL] ||
+           add_tangents(geometry, mesh, entering->builder->error);
 }
 
 /* Paths still meet the light of a face that is not aimed at, so a wrong guess only adds noise. */
@@ -73,15 +74,15 @@ static bool is_worth_aiming_at(const RtTexture *glow, const Mesh *mesh, uint32_t
 }
 
 bool add_mesh(Entering *entering, const Mesh *mesh) {
-    uint32_t first_face = (uint32_t)entering->builder->model->faces.count;
+    uint32_t first_face = (uint32_t)entering->builder->geometry->faces.count;
     Float4 *vertices =
         allocate_aligned(mesh->vertex_count, sizeof *vertices, entering->builder->error);
     bool ok = vertices && place_vertices(entering, mesh->vertices, mesh->vertex_count, vertices) &&
               (!mesh->details || add_details(entering, mesh));
     const RtTexture *glow = mesh->details ? glow_image(material_of(entering)) : NULL;
     for (uint32_t i = 0; ok && i < mesh->compound.base.primitives; i++) {
-        if (glow) entering->skin.light = is_worth_aiming_at(glow, mesh, i) ? 0 : UNSAMPLED;
-        if (mesh->details) entering->skin.face = first_face + i;
+        if (glow) entering->header.light = is_worth_aiming_at(glow, mesh, i) ? 0 : UNSAMPLED;
+        if (mesh->details) entering->header.face = first_face + i;
         ok = add_pair(entering, vertices, &mesh->pairs[i]);
     }
     free(vertices);

@@ -1,14 +1,15 @@
 #include "compile/records/records.h"
-#include "compile/links.h"
 #include "compile/records/entering.h"
 #include "compile/sdf/field.h"
+#include "compile/transform_stack.h"
 #include "math/floats.h"
 
 /* It is not aimed at as a light, since there is no way to draw a point of its surface. */
 static bool add_sdf(Entering *entering, const Sdf *sdf) {
     Builder *builder = entering->builder;
-    const Model *surveyed = field_for(builder->cache, sdf, builder->error);
-    if (!surveyed || !list_add(&builder->model->fields, &surveyed, sizeof(Model *), builder->error))
+    const Geometry *surveyed = field_for(builder->cache, sdf, builder->error);
+    if (!surveyed ||
+        !list_add(&builder->geometry->fields, &surveyed, sizeof(Geometry *), builder->error))
         return false;
     const FlatField *field = &surveyed->field;
     if (field_is_empty(field)) return true;
@@ -17,10 +18,10 @@ static bool add_sdf(Entering *entering, const Sdf *sdf) {
     Transform placed = place_transform(entering, &own);
     Extent extent =
         extent_transformed(&placed, (Extent){read_floats(field->low), read_floats(field->high)});
-    entering->skin.light = UNSAMPLED;
+    entering->header.light = UNSAMPLED;
     if (!check_extent(entering, extent)) return false;
-    FlatSdf *record = builder_add(builder, KIND_SDF, entering->skin, box_of_extent(extent));
-    if (record) *record = (FlatSdf){record->skin, affine_of(&placed, rt_splat(0)), field};
+    FlatSdf *record = builder_add(builder, KIND_SDF, entering->header, box_of_extent(extent));
+    if (record) *record = (FlatSdf){record->header, affine_of(&placed, rt_splat(0)), field};
     return record != NULL;
 }
 
@@ -31,7 +32,7 @@ bool records_can_add(const RtShape *shape, const Placement *placement) {
 
 bool records_add(Builder *builder, const RtShape *shape, const Placement *placement) {
     Entering entering = {.builder = builder, .placement = placement};
-    if (!builder_skin(builder, shape->material, placement, &entering.skin)) return false;
+    if (!builder_header(builder, shape->material, placement, &entering.header)) return false;
     if (shape->form == FORM_SPHERE) return add_sphere(&entering, (const Sphere *)shape);
     if (shape->form == FORM_PATCH) return add_patch(&entering, (const Patch *)shape);
     if (shape->form == FORM_SDF) return add_sdf(&entering, (const Sdf *)shape);

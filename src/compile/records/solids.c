@@ -1,15 +1,15 @@
 /* The records of solids: boxes, cylinders, cones, disks, planes and ellipsoids. */
-#include "compile/links.h"
 #include "compile/records/entering.h"
+#include "compile/transform_stack.h"
 #include "scene/shapes/hull.h"
 
 static bool write_solid(const Entering *entering, Solid solid, const Transform *placed,
                         Extent extent) {
     FlatSolid *record =
-        builder_add(entering->builder, KIND_SOLID, entering->skin, box_of_extent(extent));
+        builder_add(entering->builder, KIND_SOLID, entering->header, box_of_extent(extent));
     Profile profile = PROFILES[solid];
     if (record)
-        *record = (FlatSolid){record->skin,   affine_of(placed, rt_splat(0)),
+        *record = (FlatSolid){record->header, affine_of(placed, rt_splat(0)),
                               profile.curve,  profile.girth,
                               profile.bottom, solid};
     return record != NULL;
@@ -29,7 +29,7 @@ bool add_plane(Entering *entering, const Transform *placed) {
     RtVec3 normal = rt_unit(transform_transposed(&inverse, rt_vec3(0, 1, 0)));
     Transform plane = transform_alignment(normal);
     plane.offset = rt_scale(normal, rt_dot(normal, placed->offset));
-    entering->skin.light = UNSAMPLED;
+    entering->header.light = UNSAMPLED;
     return check_extent(entering, (Extent){plane.offset, plane.offset}) &&
            write_solid(entering, SOLID_PLANE, &plane,
                        extent_around(rt_splat(0), rt_splat(SPACE_LIMIT)));

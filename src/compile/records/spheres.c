@@ -27,7 +27,7 @@ static Box sphere_box(RtVec3 center, double radius) {
 bool records_plain_sphere(const Builder *builder, const RtShape *shape, FlatSphere *record,
                           Box *box) {
     if (shape->form != FORM_SPHERE) return false;
-    const Space *space = &builder->model->space;
+    const Space *space = &builder->geometry->space;
     RtVec3 center = space_point(space, ((const Sphere *)shape)->center);
     double radius = ((const Sphere *)shape)->radius * space->scale;
     Ref material =
@@ -51,21 +51,21 @@ static bool add_round_sphere(const Entering *entering, RtVec3 center, double rad
         return out_of_scale(entering);
     Box box = box_union(sphere_box(center, radius), sphere_box(rt_add(center, velocity), radius));
     FlatSphere *record = builder_add(entering->builder, moves ? KIND_MOVING_SPHERE : KIND_SPHERE,
-                                     entering->skin, box);
+                                     entering->header, box);
     if (!record) return false;
     write_floats(record->center, center);
     record->radius = (float)radius;
     if (moves)
         memcpy(((FlatMovingSphere *)record)->velocity, (Float4[]){float4_of(velocity)},
                sizeof(Float4));
-    entering->builder->model->needs.moves |= moves;
+    entering->builder->geometry->needs.moves |= moves;
     return true;
 }
 
 bool add_sphere(Entering *entering, const Sphere *sphere) {
     const Placement *placement = entering->placement;
-    double radius = fabs(sphere->radius), scale = entering->builder->model->space.scale;
-    entering->skin.frame += sphere->radius < 0;
+    double radius = fabs(sphere->radius), scale = entering->builder->geometry->space.scale;
+    entering->header.object_space += sphere->radius < 0;
     if (placement->is_transformed && !transform_is_even(&placement->transform)) {
         Transform ball = blob_around(rt_add(sphere->center, rt_vec3(0, radius, 0)), radius);
         ball = place_transform(entering, &ball);

@@ -26,9 +26,9 @@ static void add_triangle(const Mesh *mesh, uint32_t a, uint32_t b, uint32_t c,
     }
 }
 
-bool add_tangents(Model *model, const Mesh *mesh, RtError *error) {
-    size_t count = model->vertices.count - model->tangents.count;
-    VertexTangent *added = list_extend(&model->tangents, count, sizeof *added, error);
+bool add_tangents(Geometry *geometry, const Mesh *mesh, RtError *error) {
+    size_t count = geometry->vertices.count - geometry->tangents.count;
+    VertexTangent *added = list_extend(&geometry->tangents, count, sizeof *added, error);
     if (!added) return false;
     memset(added, 0, count * sizeof *added);
     VertexTangent *sums = added + (count - mesh->vertex_count);

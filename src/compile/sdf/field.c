@@ -33,7 +33,7 @@ static bool survey_box(FieldSurvey *survey, Extent box, size_t terms, RtError *e
     if (tries_few && !survey_sample(survey, box, FEW_CELLS, error)) return false;
     if (!(tries_few && survey->is_steady) && !survey_sample(survey, box, cells, error))
         return false;
-    survey_gauge(survey, 0);
+    survey_bound_slopes(survey, 0);
     return true;
 }
 
@@ -53,24 +53,24 @@ static bool survey_solid(FieldSurvey *survey, const Sdf *sdf, RtError *error) {
     return level_choose(survey, error);
 }
 
-static bool build(Model *model, const Sdf *sdf, int threads, RtError *error) {
-    FieldSurvey survey = {.field = &model->field, .threads = threads};
-    model->field.tape = model_keep_tape(model, sdf->distance, error);
+static bool build(Geometry *geometry, const Sdf *sdf, int threads, RtError *error) {
+    FieldSurvey survey = {.field = &geometry->field, .threads = threads};
+    geometry->field.tape = geometry_keep_tape(geometry, sdf->distance, error);
     survey.registers = allocate_aligned((size_t)threads, sizeof(Registers), error);
-    bool ok = model->field.tape && survey.registers && survey_solid(&survey, sdf, error);
-    model->tree_bytes = survey.total * sizeof *model->field.gauges;
+    bool ok = geometry->field.tape && survey.registers && survey_solid(&survey, sdf, error);
+    geometry->bvh_bytes = survey.total * sizeof *geometry->field.inverse_bounds;
     survey_free(&survey);
     free(survey.registers);
     return ok;
 }
 
-const Model *field_for(Cache *cache, const Sdf *sdf, RtError *error) {
+const Geometry *field_for(Cache *cache, const Sdf *sdf, RtError *error) {
     Digest key = digest_text(sdf->geometry, "field");
-    Model *model = NULL;
-    if (!cache_find(cache, key, &model, error) || model) return model;
-    model = model_new((Space){.scale = 1}, error);
-    if (model && build(model, sdf, cache->threads, error))
-        return cache_add(cache, key, model, error) ? model : NULL;
-    model_free(model);
+    Geometry *geometry = NULL;
+    if (!cache_find(cache, key, &geometry, error) || geometry) return geometry;
+    geometry = geometry_new((Space){.scale = 1}, error);
+    if (geometry && build(geometry, sdf, cache->threads, error))
+        return cache_add(cache, key, geometry, error) ? geometry : NULL;
+    geometry_free(geometry);
     return NULL;
 }

@@ -5,9 +5,9 @@
 #include "math/floats.h"
 #include "scene/shape.h"
 
-/* A model with a field and no shapes. It is in the cache, so that all sdfs with the same formula
+/* A geometry with a field and no shapes. It is in the cache, so that all sdfs with the same formula
  * and box share it, whatever their materials and frames. */
-const Model *field_for(Cache *cache, const Sdf *sdf, RtError *error);
+const Geometry *field_for(Cache *cache, const Sdf *sdf, RtError *error);
 
 static inline bool field_is_empty(const FlatField *field) {
     return field->low[0] >= field->high[0];

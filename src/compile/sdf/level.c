@@ -5,8 +5,8 @@
 #include "kernel/warp.h"
 #include <stdlib.h>
 
-/* Each skin is twice as thick as the last. The first is the field's nudge. */
-enum { SKINS = 4 };
+/* Each shell is twice as thick as the last. The first is the field's nudge. */
+enum { SHELLS = 4 };
 
 /* POOL rays, which are aimed from all sides at the cells near the surface. */
 typedef struct {
@@ -17,10 +17,10 @@ typedef struct {
 
 typedef struct {
     uint32_t hits;
-    uint32_t clean; /* of those: a margin to either side of the hit is on that side */
+    uint32_t clean; /* of those: a ray offset to either side of the hit is on that side */
 } Score;
 
-static void aim_rays(Trial *trial, size_t near_cells) {
+static void place_rays(Trial *trial, size_t near_cells) {
     const FieldSurvey *survey = trial->survey;
     size_t ray = 0;
     for (size_t cell = 0, seen = 0; cell < survey->total; cell++) {
@@ -44,11 +44,11 @@ static void aim_rays(Trial *trial, size_t near_cells) {
 static uint32_t count_clean(const Trial *trial, Rays rays, Floats distance, Words face) {
     const FieldSurvey *survey = trial->survey;
     Mask hit = distance > 0;
-    Contact contact =
-        field_contact(survey->field, survey->registers, hit, face,
-                      add_scaled(rays.origin, distance, rays.direction), rays.direction, splat(0));
-    Vecs sides[2] = {add_scaled(contact.point, contact.margin, contact.normal),
-                     add_scaled(contact.point, -contact.margin, contact.normal)};
+    Intersection intersection = field_intersection(
+        survey->field, survey->registers, hit, face,
+        add_scaled(rays.origin, distance, rays.direction), rays.direction, splat(0));
+    Vecs sides[2] = {add_scaled(intersection.point, intersection.ray_offset, intersection.normal),
+                     add_scaled(intersection.point, -intersection.ray_offset, intersection.normal)};
     Floats values[2];
     field_values(survey->field, survey->registers, sides, 2, values);
     return count_bits(
@@ -61,7 +61,7 @@ static Score try_level(Trial *trial, float level) {
     float distances[POOL] = {0};
     uint32_t faces[POOL] = {0};
     Score score = {0};
-    if (level != survey->field->level) survey_gauge(survey, level);
+    if (level != survey->field->level) survey_bound_slopes(survey, level);
     for (uint32_t at = 0; at < POOL; at += LANES)
         enlist_marchers(survey->field, march, lanes_in_use(at, POOL), lane_numbers() + at,
                         trial->rays[at / LANES], splat(INFINITY));
@@ -84,15 +84,15 @@ static bool nearly_all(uint32_t some, uint32_t all) { return 32 * some >= 31 * a
  * which would bend the normals. */
 typedef enum { INSIDE_UNSEEN, INSIDE_ZERO, INSIDE_NEGATIVE } Inside;
 
-/* `slope` turns a thickness into a value. If no skin serves, the formula jumps, and none would. */
+/* `slope` turns a thickness into a value. If no shell serves, the formula jumps, and none would. */
 static float best_level(Trial *trial, float slope, Inside inside) {
     Score bare = inside == INSIDE_ZERO ? (Score){0} : try_level(trial, 0);
     if (inside == INSIDE_NEGATIVE && nearly_all(bare.clean, bare.hits)) return 0;
-    float thinnest = slope * trial->survey->field->nudge, thickest = thinnest * (1 << (SKINS - 1));
+    float thinnest = slope * trial->survey->field->nudge, thickest = thinnest * (1 << (SHELLS - 1));
     Score thick = try_level(trial, thickest);
     if (nearly_all(bare.clean, bare.hits) && 2 * bare.hits >= thick.hits) return 0;
-    for (int skin = 0; skin + 1 < SKINS; skin++) {
-        float level = thinnest * (float)(1 << skin);
+    for (int shell = 0; shell + 1 < SHELLS; shell++) {
+        float level = thinnest * (float)(1 << shell);
         if (nearly_all(try_level(trial, level).clean, thick.hits)) return level;
     }
     return thick.clean > bare.clean ? thickest : 0;
@@ -115,9 +115,9 @@ bool level_choose(FieldSurvey *survey, RtError *error) {
     Trial *trial = allocate_aligned(1, sizeof *trial, error);
     if (!trial) return false;
     *trial = (Trial){.survey = survey};
-    aim_rays(trial, near_cells);
+    place_rays(trial, near_cells);
     float level = best_level(trial, ldexpf(1, (int)lround(exponents / (double)sloping)), inside);
-    if (level != survey->field->level) survey_gauge(survey, level);
+    if (level != survey->field->level) survey_bound_slopes(survey, level);
     free(trial);
     return true;
 }

@@ -90,11 +90,11 @@ bool survey_sample(FieldSurvey *survey, Extent box, size_t cells, RtError *error
     set_space(field, box);
     set_grid(survey, box, cells);
     survey_free(survey);
-    free((void *)field->gauges);
-    field->gauges = allocate(survey->total, sizeof *field->gauges, error);
+    free((void *)field->inverse_bounds);
+    field->inverse_bounds = allocate(survey->total, sizeof *field->inverse_bounds, error);
     survey->samples = allocate(survey->total, sizeof *survey->samples, error);
     survey->layers[0] = allocate(3 * survey->total, sizeof(float), error);
-    if (!field->gauges || !survey->samples || !survey->layers[0]) return false;
+    if (!field->inverse_bounds || !survey->samples || !survey->layers[0]) return false;
     for (size_t i = 1; i < 3; i++) survey->layers[i] = survey->layers[0] + i * survey->total;
     parallel_for(survey->threads, (survey->total + CELLS_A_JOB - 1) / CELLS_A_JOB, sample_some,
                  survey);

@@ -1,5 +1,6 @@
-/* Samples a field's value and slope once in each cell of a grid, and works out the gauges from
- * those. It runs the baseline kernel's tape, so that every CPU gets the same. */
+/* Samples a field's value and slope once in each cell of a grid, and works out the inverse
+ * Lipschitz bounds from those. It runs the baseline kernel's tape, so that every CPU gets the same.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -23,13 +24,14 @@ typedef struct {
 /* Puts the field's space and a grid of about so many cells on the box, and takes the samples. */
 bool survey_sample(FieldSurvey *survey, Extent box, size_t cells, RtError *error);
 
-/* Sets the gauges for a surface at this level, and draws the walls in around the solid. */
-void survey_gauge(FieldSurvey *survey, float level);
+/* Sets the inverse Lipschitz bounds for a surface at this level, and draws the walls in around the
+ * solid. */
+void survey_bound_slopes(FieldSurvey *survey, float level);
 
 /* Whether the surface may pass through a cell. */
 static inline bool survey_is_near(const FieldSurvey *survey, size_t cell) {
-    return (survey->field->gauges[cell] & 0x80008000U) == 0;
+    return (survey->field->inverse_bounds[cell] & 0x80008000U) == 0;
 }
 
-/* Not the gauges, which stay with the field. */
+/* Not the inverse Lipschitz bounds, which stay with the field. */
 void survey_free(FieldSurvey *survey);

@@ -24,7 +24,8 @@ static void gather_caught(const FlatWorld *world, const PathQueue *paths, Shadow
         store_packed(&caught->rays.distance[to], load_words(&rays->distance[at]), bits);
         store_packed(&caught->rays.shape[to], lookup.shape, bits);
         for (uint32_t level = 0; level < world->levels; level++)
-            store_packed(&caught->rays.trail[level][to], load_words(&rays->trail[level][at]), bits);
+            store_packed(&caught->rays.instance_path[level][to],
+                         load_words(&rays->instance_path[level][at]), bits);
         store_packed3(caught->gain, to, load3(paths->weight, at), bits);
         store_packed(&caught->slot[to], lane_numbers() + at, bits);
         to += count_bits(bits);
@@ -94,7 +95,7 @@ INLINE void stop_caught_in_fog(const FlatWorld *world, uint32_t depth, Workspace
         store(&caught->rays.stamina[at], stamina_for(uniform_of(seed)));
         store_words(&caught->rays.seed[at], mix(seed));
     }
-    find_fog_hits(world, flock_of(space), &caught->rays);
+    find_fog_hits(world, stream_of(space), &caught->rays);
 }
 
 /* Gives the caught paths their new rays and hits. Returns whether any has a hit. */

@@ -86,7 +86,7 @@ APART void find_onward_hits(const FlatWorld *world, Workspace *space, RayQueue *
         Words draw = mix(place + (lane_numbers() + at) + decks->seed);
         store(&rays->stamina[at], uniform_of(draw));
     }
-    find_hits(world, flock_of(space), rays, 0, SHEETS_BY_CHANCE);
+    find_hits(world, stream_of(space), rays, 0, SHEETS_BY_CHANCE);
 }
 
 /* Empties the queue of probes, and returns the number of rays that it took. */
@@ -96,7 +96,7 @@ static uint32_t trace_probes(const FlatWorld *world, Workspace *space) {
     if (world->fog && rays->count) {
         memset(rays->stamina, 0, rays->count * sizeof(float));
         memcpy(rays->distance, space->reaches, rays->count * sizeof(float));
-        measure_fog(world, flock_of(space), rays);
+        measure_fog(world, stream_of(space), rays);
         for (uint32_t at = 0; at < rays->count; at += LANES)
             dim_probes(space, at, grey(exponential(load(&rays->stamina[at]))));
     }

@@ -4,10 +4,10 @@
 
 #include <stdint.h>
 
-/* Each cell of the grid has a gauge for rays outside the solid in its high half, and one for rays
- * inside in its low half. They are the top 16 bits of floats. A value times a positive gauge is a
- * distance within which there is no surface, up to `cell`. A gauge of -k says that there is none in
- * this cell, nor in those less than k cells from it. */
+/* Each cell of the grid has an inverse Lipschitz bound for rays outside the solid in its high half,
+ * and one for rays inside in its low half. They are the top 16 bits of floats. A value times a
+ * positive inverse bound is a distance within which there is no surface, up to `cell`. An inverse
+ * bound of -k says that there is none in this cell, nor in those less than k cells from it. */
 typedef struct FlatField {
     const struct FlatTape *tape;
     float center[3], unit; /* the formula's point is center + unit * the field's */
@@ -18,7 +18,7 @@ typedef struct FlatField {
     float precision; /* a crossing is found to within twice this */
     float nudge;     /* half the distance over which slopes are measured */
 
-    const uint32_t *gauges; /* with x running fastest */
+    const uint32_t *inverse_bounds; /* with x running fastest */
     float counts[3], sides[3];
     float cell; /* the shortest side of a cell, of the axes that have several */
 } FlatField;

@@ -1,7 +1,7 @@
 /* A world's lights as the kernel reads them, and the tree by which it chooses one. */
 #pragma once
 
-#include "kernel/flat/model.h"
+#include "kernel/flat/geometry.h"
 
 typedef enum {
     LIGHT_QUAD, /* a parallelogram with the sides x and y */
@@ -22,12 +22,13 @@ typedef struct {
     float origin[3];
     uint32_t kind;
     float x[3], spread, y[3], core, z[3];
-    uint32_t node;                   /* its leaf of the light tree */
-    float color[3];                  /* radiance; for what has no size, irradiance at one unit */
-    bool varies;                     /* `color` is white, and the surface has the real one */
-    bool is_glow;                    /* of a principled surface */
-    float mean;                      /* of that real one, roughly; else 1 */
-    uint32_t first_link, link_count; /* if it moves: these lead from its own space to the world's */
+    uint32_t node;  /* its leaf of the light tree */
+    float color[3]; /* radiance; for what has no size, irradiance at one unit */
+    bool varies;    /* `color` is white, and the surface has the real one */
+    bool is_glow;   /* of a principled surface */
+    float mean;     /* of that real one, roughly; else 1 */
+    uint32_t first_transform,
+        transform_count; /* if it moves: these lead from its own space to the world's */
 } FlatLight;
 
 /* A node of the light tree. The root is node 0, and the children 2k + 1 and 2k + 2 are siblings. */
@@ -39,11 +40,12 @@ typedef struct {
 enum { LIGHT_LEAF = 1 << 30 };
 
 typedef struct {
-    FlatLight *lights; /* the emitting shapes, as their models number them, and then the lamps */
+    FlatLight
+        *lights; /* the emitting shapes, as their geometries number them, and then the lamps */
     uint32_t count, shape_count;
     uint32_t *suns, sun_count; /* those that have a size, and so can be seen */
     LightNode *nodes;
     uint32_t *parents;
-    Link *links;
+    FlatTransform *transforms;
     bool any_varies, any_glow;
 } FlatLights;

@@ -1,4 +1,4 @@
-/* How a world is looked at. Lengths are in the space of its top model. */
+/* How a world is looked at. Lengths are in the space of its top geometry. */
 #pragma once
 
 #include "kernel/flat/sky.h"

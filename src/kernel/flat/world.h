@@ -1,15 +1,15 @@
-/* All that a ray can meet. Lengths are in the space of the top model. */
+/* All that a ray can meet. Lengths are in the space of the top geometry. */
 #pragma once
 
+#include "kernel/flat/geometry.h"
 #include "kernel/flat/lights.h"
-#include "kernel/flat/model.h"
 
 typedef struct {
-    const FlatModel *top;
-    const FlatModel *fog; /* an instance for each volume's boundary, or NULL */
+    const FlatGeometry *top;
+    const FlatGeometry *fog; /* an instance for each volume's boundary, or NULL */
     FlatLights lights;
 
-    /* What the two models need, with all that is inside them. */
+    /* What the two geometries need, with all that is inside them. */
     uint32_t kinds; /* a bit for each Kind in the trees, and SOME_ALPHA and SOME_PANE */
     uint32_t levels, stack_size;
     bool moves;

@@ -91,8 +91,8 @@ APART LightSample sample_through(const Shading *hit, Lights lights, Square at, L
     const Surface *surface = &hit->surface;
     Mask behind = is_translucent(hit) & ~(dot(front.direction, surface->normal) >= 0);
     if (!any(behind)) return front;
-    LightSample back =
-        sample_light(&lights, add_scaled(surface->point, -surface->margin, surface->normal), at);
+    LightSample back = sample_light(
+        &lights, add_scaled(surface->point, -surface->ray_offset, surface->normal), at);
     back.density = zero_unless(dot(back.direction, surface->normal) < 0, back.density);
     return (LightSample){choose3(behind, back.direction, front.direction),
                          choose(behind, back.reach, front.reach),

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernel/lights/light_shapes.h"
-#include "kernel/shapes/chain.h"
+#include "kernel/shapes/transform_stack.h"
 #include <math.h>
 
 typedef struct {
@@ -15,18 +15,18 @@ typedef struct {
 } LightSample;
 
 APART void move_lights(const FlatLights *all, const Places *records, Floats time, Lights *lights) {
-    Chains chains;
+    TransformStacks stacks;
     for (int lane = 0; lane < LANES; lane++) {
         const FlatLight *light = records->at[lane];
-        chains.first[lane] = all->links + light->first_link;
-        chains.count[lane] = light->link_count;
+        stacks.first[lane] = all->transforms + light->first_transform;
+        stacks.count[lane] = light->transform_count;
     }
-    for (uint32_t number = longest_chain(&chains); number-- > 0;) {
-        Links links = links_at(&chains, number, time);
-        lights->origin = point_outward(&links, lights->origin);
-        lights->x = direction_outward(&links, lights->x);
-        lights->y = direction_outward(&links, lights->y);
-        lights->z = direction_outward(&links, lights->z);
+    for (uint32_t number = tallest_stack(&stacks); number-- > 0;) {
+        Transforms transforms = transforms_at(&stacks, number, time);
+        lights->origin = point_outward(&transforms, lights->origin);
+        lights->x = direction_outward(&transforms, lights->x);
+        lights->y = direction_outward(&transforms, lights->y);
+        lights->z = direction_outward(&transforms, lights->z);
     }
 }
 
@@ -53,7 +53,7 @@ INLINE Lights lights_at(const FlatLights *all, Words number, Floats time) {
                      color,
                      x.w,
                      y.w};
-    if (all->links) move_lights(all, &records, time, &lights);
+    if (all->transforms) move_lights(all, &records, time, &lights);
     return lights;
 }
 

@@ -30,17 +30,17 @@ APART void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
 }
 
 /* Gives a shape to each ray that is blocked, and dims those that pass sheets. */
-INLINE void block_shadows(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
-    find_blockers(world, flock, &queue->rays);
+INLINE void block_shadows(const FlatWorld *world, RayStream *stream, ShadowQueue *queue) {
+    find_blockers(world, stream, &queue->rays);
     for (uint32_t at = 0; has_sheets(world) && at < queue->rays.count; at += LANES) {
         scale_gain(queue, at, grey(load(&queue->rays.stamina[at])));
-        if (has_panes(world)) scale_gain(queue, at, load3(flock->passers.tint, at));
+        if (has_panes(world)) scale_gain(queue, at, load3(stream->passers.tint, at));
     }
 }
 
-APART void dim_by_fog(const FlatWorld *world, Flock *flock, ShadowQueue *queue) {
+APART void dim_by_fog(const FlatWorld *world, RayStream *stream, ShadowQueue *queue) {
     memset(queue->rays.stamina, 0, queue->rays.count * sizeof(float));
-    measure_fog(world, flock, &queue->rays);
+    measure_fog(world, stream, &queue->rays);
     for (uint32_t at = 0; at < queue->rays.count; at += LANES)
         scale_gain(queue, at, grey(exponential(load(&queue->rays.stamina[at]))));
 }
@@ -59,7 +59,7 @@ APART void dim_by_own_alpha(const FlatWorld *world, Registers *registers, Shadow
 APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
     ShadowQueue *queue = &space->shadows;
     RayQueue *rays = &queue->rays;
-    find_targets(world, flock_of(space), rays);
+    find_targets(world, stream_of(space), rays);
     for (uint32_t at = 0; at < rays->count; at++)
         if (!world->lights.lights[queue->light[at]].varies) rays->shape[at] = NO_SHAPE;
     if (has_alphas(world)) dim_by_own_alpha(world, registers_of(space), queue);
@@ -81,9 +81,9 @@ APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
 static void trace_shadows(const FlatWorld *world, Workspace *space) {
     ShadowQueue *queue = &space->shadows;
     RayQueue *rays = &queue->rays;
-    block_shadows(world, flock_of(space), queue);
+    block_shadows(world, stream_of(space), queue);
     if (world->fog || world->lights.any_varies) drop_blocked(world, queue);
-    if (world->fog) dim_by_fog(world, flock_of(space), queue);
+    if (world->fog) dim_by_fog(world, stream_of(space), queue);
     if (world->lights.any_varies) tint_by_surface(world, space);
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         Mask through = lanes_in_use(at, rays->count);

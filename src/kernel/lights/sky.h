@@ -60,9 +60,9 @@ INLINE void add_sky_light(const FlatSky *sky, const ShadowQueue *queue, Workspac
 /* Adds the light of the queued shadow rays that reach the sky, and empties the queue. */
 APART void trace_sky_shadows(const FlatWorld *world, const FlatSky *sky, Workspace *space) {
     ShadowQueue *queue = &space->skyward;
-    block_shadows(world, flock_of(space), queue);
+    block_shadows(world, stream_of(space), queue);
     drop_blocked(world, queue);
-    if (world->fog) dim_by_fog(world, flock_of(space), queue);
+    if (world->fog) dim_by_fog(world, stream_of(space), queue);
     add_sky_light(sky, queue, space);
     queue->rays.count = 0;
 }

@@ -1,7 +1,7 @@
 /* The light that the principled material's layers send each way, and how to draw a direction.
  *
  * As in basic.h, what a smooth normal sends to the wrong side of the real surface is mirrored
- * back, and refraction keeps a path's weight though it narrows the beam. */
+ * back, and refraction keeps a path's weight though it narrows the packet. */
 #pragma once
 
 #include "kernel/materials/layers.h"

@@ -2,26 +2,26 @@
  * normals are zero. */
 #pragma once
 
-#include "kernel/shapes/contact.h"
+#include "kernel/shapes/intersection.h"
 
 typedef struct {
     Vecs point;
-    Vecs normal;   /* unit, and against the ray */
-    Vecs shading;  /* the same, or a smooth mesh's normal on that side */
-    Mask front;    /* the ray came from outside */
-    Floats margin; /* see Contact */
-    Words light;   /* its number among the world's lights, if it is one */
-    bool smooth;   /* the two normals differ in some lane */
+    Vecs normal;       /* unit, and against the ray */
+    Vecs shading;      /* the same, or a smooth mesh's normal on that side */
+    Mask front;        /* the ray came from outside */
+    Floats ray_offset; /* see Contact */
+    Words light;       /* its number among the world's lights, if it is one */
+    bool smooth;       /* the two normals differ in some lane */
 } Surface;
 
-INLINE void face_ray(Surface *surface, Vecs direction, const Contact *contact, Mask inside_out,
-                     Words light) {
-    Mask against = dot(direction, contact->normal) < 0;
-    surface->point = contact->point;
+INLINE void face_ray(Surface *surface, Vecs direction, const Intersection *intersection,
+                     Mask inside_out, Words light) {
+    Mask against = dot(direction, intersection->normal) < 0;
+    surface->point = intersection->point;
     surface->normal = surface->shading =
-        scale(contact->normal, choose(against, splat(1), splat(-1)));
+        scale(intersection->normal, choose(against, splat(1), splat(-1)));
     surface->front = against ^ inside_out;
-    surface->margin = contact->margin;
+    surface->ray_offset = intersection->ray_offset;
     surface->light = light;
     surface->smooth = false;
 }
@@ -37,9 +37,9 @@ INLINE void smooth_surface(Surface *surface, Vecs direction, Vecs normal) {
     surface->smooth = true;
 }
 
-/* A ray that starts just clear of the surface, on the side that it heads for. The margin comes
+/* A ray that starts just clear of the surface, on the side that it heads for. The ray offset comes
  * from error bounds: a constant one gives acne in a large scene and leaks light in a small one. */
 INLINE Rays leave_surface(const Surface *surface, Vecs direction) {
-    Floats step = times_sign(surface->margin, dot(direction, surface->normal));
+    Floats step = times_sign(surface->ray_offset, dot(direction, surface->normal));
     return (Rays){add_scaled(surface->point, step, surface->normal), direction};
 }

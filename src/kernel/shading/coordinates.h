@@ -13,17 +13,17 @@ typedef struct {
 
 INLINE uint32_t vertex_at_corner(const Lookup *lookup, int lane, uint32_t corner) {
     uint32_t which = corner ? 2 * corner - 1 : 2 * (lookup->shape[lane] & 1);
-    return lookup->models[lane]->faces[lookup->face[lane]].corners[which];
+    return lookup->geometries[lane]->faces[lookup->face[lane]].corners[which];
 }
 
-/* Face 0 of each model is white, and has a zero normal. */
+/* Face 0 of each geometry is white, and has a zero normal. */
 APART void blend_vertices(const Lookup *lookup, Vecs weights, Vertices *blended) {
     Floats4 first[3], second[3];
     for (uint32_t corner = 0; corner < 3; corner++) {
         Places places;
         for (int lane = 0; lane < LANES; lane++) {
             places.at[lane] =
-                &lookup->models[lane]->vertices[vertex_at_corner(lookup, lane, corner)];
+                &lookup->geometries[lane]->vertices[vertex_at_corner(lookup, lane, corner)];
         }
         first[corner] = gather4(&places, offsetof(Vertex, normal));
         second[corner] = gather4(&places, offsetof(Vertex, color));
@@ -88,16 +88,16 @@ INLINE Words form_of(const Lookup *lookup) {
                         splat_word(SOLID_BALL));
 }
 
-INLINE Square uv_at(const Lookup *lookup, const Contact *contact, const Coordinates *where,
-                    Square mesh_uv) {
+INLINE Square uv_at(const Lookup *lookup, const Intersection *intersection,
+                    const Coordinates *where, Square mesh_uv) {
     Words form = form_of(lookup), face = lookup->shape & FACE_MASK;
     Mask solid = form != SOLID_BALL;
-    Square uv = choose_square(solid, solid_uv(contact->within, face, form == SOLID_DISK),
+    Square uv = choose_square(solid, solid_uv(intersection->within, face, form == SOLID_DISK),
                               sphere_uv(where->normal));
     uv = choose_square(form == SOLID_PLANE, plane_uv(where->point, where->normal), uv);
     return choose_square(of_kind(lookup->shape, KIND_PAIR),
                          choose_square((lookup->face != 0) & (absolute(mesh_uv.u) < INFINITY),
-                                       mesh_uv, pair_uv(contact->within, face == 1)),
+                                       mesh_uv, pair_uv(intersection->within, face == 1)),
                          uv);
 }
 
@@ -106,50 +106,54 @@ INLINE Vecs outward_normal(const Lookup *lookup, Vecs flat, Vecs smooth) {
     Floats agreement = dot(flat, smooth);
     Vecs normal =
         choose3(absolute(agreement) > 0, scale(smooth, times_sign(splat(1), agreement)), flat);
-    return scale(normal, choose((lookup->frame & 1) != 0, splat(-1), splat(1)));
+    return scale(normal, choose((lookup->object_space & 1) != 0, splat(-1), splat(1)));
 }
 
-APART void find_directions(const Lookup *lookup, const Contact *contact, const Vertices *vertices,
-                           const Matrices *way_back, uint32_t inputs, Coordinates *where) {
+APART void find_directions(const Lookup *lookup, const Intersection *intersection,
+                           const Vertices *vertices, const Matrices *way_back, uint32_t inputs,
+                           Coordinates *where) {
     if (inputs & READS_UV) {
-        where->normal = normal_through(way_back, contact->normal);
-        where->uv = uv_at(lookup, contact, where, vertices->uv);
+        where->normal = normal_through(way_back, intersection->normal);
+        where->uv = uv_at(lookup, intersection, where, vertices->uv);
     }
     if (inputs & READS_NORMAL)
-        where->normal =
-            normal_through(way_back, outward_normal(lookup, contact->normal, vertices->normal));
+        where->normal = normal_through(
+            way_back, outward_normal(lookup, intersection->normal, vertices->normal));
 }
 
-/* From a model's space to those of the shapes' constructors. Mostly the lanes have the same one. */
+/* From a geometry's space to those of the shapes' constructors. Mostly the lanes have the same one.
+ */
 INLINE Matrices ways_back(const Lookup *lookup, uint32_t lanes, Vecs *offset) {
     int first = __builtin_ctz(lanes);
-    uint32_t alike = lanes_at(lookup->models, lookup->models[first]) &
-                     bits_of(lookup->frame == lookup->frame[first]);
+    uint32_t alike = lanes_at(lookup->geometries, lookup->geometries[first]) &
+                     bits_of(lookup->object_space == lookup->object_space[first]);
     if (lanes & ~alike) {
-        Places frames;
+        Places object_spaces;
         for (int i = 0; i < LANES; i++)
-            frames.at[i] = &lookup->models[i]->frames[lookup->frame[i] / 2];
-        return gather_rows(&frames, 0, offset);
+            object_spaces.at[i] =
+                &lookup->geometries[i]->object_spaces[lookup->object_space[i] / 2];
+        return gather_rows(&object_spaces, 0, offset);
     }
-    const float(*rows)[4] = lookup->models[first]->frames[lookup->frame[first] / 2].rows;
+    const float(*rows)[4] =
+        lookup->geometries[first]->object_spaces[lookup->object_space[first] / 2].rows;
     *offset = (Vecs){splat(rows[0][3]), splat(rows[1][3]), splat(rows[2][3])};
     return (Matrices){splat3(rows[0]), splat3(rows[1]), splat3(rows[2])};
 }
 
-/* For these lanes, of which there is at least one. `contact` is where it would be had the shape not
- * moved. Of the normal and uv, only what is among `inputs` is written. */
-INLINE void find_coordinates(const Lookup *lookup, uint32_t lanes, const Contact *contact,
+/* For these lanes, of which there is at least one. `intersection` is where it would be had the
+ * shape not moved. Of the normal and uv, only what is among `inputs` is written. */
+INLINE void find_coordinates(const Lookup *lookup, uint32_t lanes, const Intersection *intersection,
                              const Vertices *vertices, uint32_t inputs, Coordinates *where) {
     Vecs offset;
     Matrices way_back = ways_back(lookup, lanes, &offset), gain = magnitudes_of(&way_back);
-    Vecs point = where->point = add(times(&way_back, contact->point), offset);
+    Vecs point = where->point = add(times(&way_back, intersection->point), offset);
     if (inputs & ~(uint32_t)READS_POINT) {
         Matrices copy = way_back; /* so that the others can keep it in registers */
-        find_directions(lookup, contact, vertices, &copy, inputs, where);
+        find_directions(lookup, intersection, vertices, &copy, inputs, where);
     }
 
     /* A floor often lies just between two cells of a pattern. Rounding must not choose one. */
-    Vecs error = add_scaled(times(&gain, grey(contact->margin)), splat(8 * ROUNDING),
+    Vecs error = add_scaled(times(&gain, grey(intersection->ray_offset)), splat(8 * ROUNDING),
                             add(magnitudes(offset), magnitudes(point)));
     Mask may_be_flat = of_kind(lookup->shape, KIND_PAIR) | (form_of(lookup) != SOLID_BALL);
     where->point = choose3(may_be_flat, add(point, error), point);

@@ -2,39 +2,39 @@
 #pragma once
 
 #include "kernel/rays.h"
-#include "kernel/shapes/chain.h"
+#include "kernel/shapes/transform_stack.h"
 
 typedef struct {
     Words shape;
-    const FlatModel *models[LANES]; /* that hold the shapes */
+    const FlatGeometry *geometries[LANES]; /* that hold the shapes */
     Places records, materials;
-    Words material, light, frame, face; /* the shapes' skins, with what the instances add */
-    Chains chains[MAX_LEVELS];
+    Words material, light, object_space, face; /* the shapes' skins, with what the instances add */
+    TransformStacks stacks[MAX_LEVELS];
     uint32_t levels; /* of those, that any lane uses */
 } Lookup;
 
 /* Returns the material that the outermost instance with one puts on the shape, or 0. */
-INLINE Ref follow_trail(Lookup *lookup, const FlatWorld *world, const RayQueue *queue, uint32_t at,
-                        uint32_t lane) {
-    const FlatModel *model = lookup->models[lane];
+INLINE Ref follow_instance_path(Lookup *lookup, const FlatWorld *world, const RayQueue *queue,
+                                uint32_t at, uint32_t lane) {
+    const FlatGeometry *geometry = lookup->geometries[lane];
     bool on_surface = ref_kind(lookup->shape[lane]) < KIND_INSTANCE;
     Ref material = 0;
     for (uint32_t level = 0; level < world->levels; level++) {
-        uint32_t number = on_surface ? queue->trail[level][at + lane] : 0;
-        lookup->chains[level].count[lane] = 0;
+        uint32_t number = on_surface ? queue->instance_path[level][at + lane] : 0;
+        lookup->stacks[level].count[lane] = 0;
         if (!number) continue;
-        const FlatInstance *instance = instance_at(model, number - 1);
-        lookup->chains[level].first[lane] = model->links + instance->first_link;
-        lookup->chains[level].count[lane] = instance->link_count;
+        const FlatInstance *instance = instance_at(geometry, number - 1);
+        lookup->stacks[level].first[lane] = geometry->transforms + instance->first_transform;
+        lookup->stacks[level].count[lane] = instance->transform_count;
         lookup->light[lane] += instance->first_light;
         if (!material) {
             material = instance->material;
-            lookup->materials.at[lane] = material_at(model, material);
+            lookup->materials.at[lane] = material_at(geometry, material);
         }
         if (level >= lookup->levels) lookup->levels = level + 1;
-        model = instance->model;
+        geometry = instance->geometry;
     }
-    lookup->models[lane] = model;
+    lookup->geometries[lane] = geometry;
     return material;
 }
 
@@ -44,18 +44,20 @@ INLINE void look_up_hits(Lookup *lookup, const FlatWorld *world, const RayQueue 
     lookup->light = lookup->material = splat_word(0);
     lookup->levels = 0;
     for (uint32_t lane = 0; lane < LANES; lane++) {
-        lookup->models[lane] = ref_kind(lookup->shape[lane]) == KIND_FOG ? world->fog : world->top;
-        Ref material = world->levels ? follow_trail(lookup, world, queue, at, lane) : 0;
-        const FlatModel *model = lookup->models[lane];
-        const Skin *skin = lookup->records.at[lane] = shape_record(model, lookup->shape[lane]);
+        lookup->geometries[lane] =
+            ref_kind(lookup->shape[lane]) == KIND_FOG ? world->fog : world->top;
+        Ref material = world->levels ? follow_instance_path(lookup, world, queue, at, lane) : 0;
+        const FlatGeometry *geometry = lookup->geometries[lane];
+        const ShapeHeader *header = lookup->records.at[lane] =
+            shape_record(geometry, lookup->shape[lane]);
         if (material)
             lookup->material[lane] = material;
         else
-            lookup->materials.at[lane] = material_at(model, skin->material);
+            lookup->materials.at[lane] = material_at(geometry, header->material);
     }
-    Floats4 skins = gather4(&lookup->records, 0);
-    lookup->material = choose_words(lookup->material == 0, (Words)skins.x, lookup->material);
-    lookup->light += (Words)skins.y;
-    lookup->frame = (Words)skins.z;
-    lookup->face = (Words)skins.w;
+    Floats4 headers = gather4(&lookup->records, 0);
+    lookup->material = choose_words(lookup->material == 0, (Words)headers.x, lookup->material);
+    lookup->light += (Words)headers.y;
+    lookup->object_space = (Words)headers.z;
+    lookup->face = (Words)headers.w;
 }

@@ -21,7 +21,7 @@ INLINE bool has_relief(const FlatMaterial *material) {
 }
 
 APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, Mask textured,
-                         const Contact *contact, const Vertices *vertices, Floats time) {
+                         const Intersection *intersection, const Vertices *vertices, Floats time) {
     uint32_t inputs = 0;
     bool some_relief = false;
     for (uint32_t left = bits_of(textured); left;) {
@@ -33,9 +33,10 @@ APART void note_textures(Canvas *canvas, uint32_t vector, const Lookup *lookup, 
         left ^= lanes;
     }
     canvas->tints[vector] = choose3(lookup->face != 0, vertices->color, grey(splat(1)));
-    find_coordinates(lookup, bits_of(textured), contact, vertices, inputs, &canvas->where[vector]);
+    find_coordinates(lookup, bits_of(textured), intersection, vertices, inputs,
+                     &canvas->where[vector]);
     if (canvas->with_relief && some_relief)
-        find_relief(lookup, bits_of(textured), contact, vertices->normal, time,
+        find_relief(lookup, bits_of(textured), intersection, vertices->normal, time,
                     &canvas->reliefs[vector]);
 }
 

@@ -45,19 +45,20 @@ INLINE void set_headings(Relief *relief, Tangents tangents) {
 INLINE Vecs axis_within(const Lookup *lookup, const Matrices *way_back, Floats time, int axis) {
     Rays rays = {grey(splat(0)), unit_along(axis)};
     for (uint32_t level = 0; level < lookup->levels; level++)
-        chain_rays_inward(&lookup->chains[level], time, &rays);
+        rays_through_stacks(&lookup->stacks[level], time, &rays);
     return times(way_back, rays.direction);
 }
 
-APART void find_relief(const Lookup *lookup, uint32_t lanes, const Contact *contact, Vecs smooth,
-                       Floats time, Relief *relief) {
+APART void find_relief(const Lookup *lookup, uint32_t lanes, const Intersection *intersection,
+                       Vecs smooth, Floats time, Relief *relief) {
     Vecs unused;
     Matrices way_back = ways_back(lookup, lanes, &unused);
-    Vecs normal = normal_through(&way_back, contact->normal);
+    Vecs normal = normal_through(&way_back, intersection->normal);
     relief->flat = outward_normal(lookup, normal, normal);
-    relief->smooth = normal_through(&way_back, outward_normal(lookup, contact->normal, smooth));
-    set_headings(relief, tangents_at(lookup, contact, &way_back, normal));
-    relief->tangent = blend_tangents(lookup, contact->within, relief->along[0].direction);
+    relief->smooth =
+        normal_through(&way_back, outward_normal(lookup, intersection->normal, smooth));
+    set_headings(relief, tangents_at(lookup, intersection, &way_back, normal));
+    relief->tangent = blend_tangents(lookup, intersection->within, relief->along[0].direction);
     relief->to_world =
         (Matrices){axis_within(lookup, &way_back, time, 0), axis_within(lookup, &way_back, time, 1),
                    axis_within(lookup, &way_back, time, 2)};

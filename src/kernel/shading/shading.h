@@ -13,30 +13,32 @@ INLINE Vecs travel_of(const Lookup *lookup, Floats time) {
     return choose3(moving, scale(velocity, time), grey(splat(0)));
 }
 
-INLINE Contact contact_at(const Lookup *lookup, Rays rays, Floats distance, Vecs travel,
-                          Registers *registers) {
-    Contact contact = {.point = add_scaled(rays.origin, distance, rays.direction)}; /* in fog */
+INLINE Intersection intersection_at(const Lookup *lookup, Rays rays, Floats distance, Vecs travel,
+                                    Registers *registers) {
+    Intersection intersection = {
+        .point = add_scaled(rays.origin, distance, rays.direction)}; /* in fog */
     Words face = lookup->shape & FACE_MASK;
     Mask mask = of_kind(lookup->shape, KIND_SPHERE) | of_kind(lookup->shape, KIND_MOVING_SPHERE);
     if (any(mask)) {
         Floats4 sphere = gather4(&lookup->records, offsetof(FlatSphere, center));
-        contact = choose_contact(
-            mask, sphere_contact(add(first_three(sphere), travel), sphere.w, rays, distance),
-            contact);
+        intersection = choose_intersection(
+            mask, sphere_intersection(add(first_three(sphere), travel), sphere.w, rays, distance),
+            intersection);
     }
     mask = of_kind(lookup->shape, KIND_PAIR);
     if (any(mask))
-        contact = choose_contact(mask, pair_contact(&lookup->records, face == 1, rays, distance),
-                                 contact);
+        intersection = choose_intersection(
+            mask, pair_intersection(&lookup->records, face == 1, rays, distance), intersection);
     mask = of_kind(lookup->shape, KIND_SOLID);
     if (any(mask))
-        contact = choose_contact(mask, solid_contact(&lookup->records, mask, face, rays, distance),
-                                 contact);
+        intersection = choose_intersection(
+            mask, solid_intersection(&lookup->records, mask, face, rays, distance), intersection);
     mask = of_kind(lookup->shape, KIND_SDF);
     if (any(mask))
-        contact = choose_contact(
-            mask, sdf_contact(&lookup->records, registers, mask, face, rays, distance), contact);
-    return contact;
+        intersection = choose_intersection(
+            mask, sdf_intersection(&lookup->records, registers, mask, face, rays, distance),
+            intersection);
+    return intersection;
 }
 
 INLINE Materials materials_at(const Lookup *lookup) {
@@ -54,10 +56,11 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     Rays rays = load_rays(queue, at);
     Floats time = load_time(world, queue, at);
     for (uint32_t level = 0; level < lookup.levels; level++)
-        chain_rays_inward(&lookup.chains[level], time, &rays);
+        rays_through_stacks(&lookup.stacks[level], time, &rays);
 
     Vecs travel = world->moves ? travel_of(&lookup, time) : grey(splat(0));
-    Contact contact = contact_at(&lookup, rays, load(&queue->distance[at]), travel, registers);
+    Intersection intersection =
+        intersection_at(&lookup, rays, load(&queue->distance[at]), travel, registers);
     hit->materials = materials_at(&lookup);
     hit->is_layered = any(material_is_principled(&hit->materials));
     if (has_layers(hit)) gather_fields(&lookup.materials, &hit->fields);
@@ -66,20 +69,20 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     vertices.normal = vertices.color = grey(splat(0));
     vertices.uv = (Square){splat(0), splat(0)};
     bool has_vertices = any(lookup.face != 0);
-    if (has_vertices) blend_vertices(&lookup, contact.within, &vertices);
+    if (has_vertices) blend_vertices(&lookup, intersection.within, &vertices);
     Mask textured = lookup.material >> MATERIAL_INDEX_BITS >= MATERIAL_TEXTURED;
     if (any(textured)) {
-        Contact still = {sub(contact.point, travel), contact.normal, contact.margin,
-                         contact.within};
+        Intersection still = {sub(intersection.point, travel), intersection.normal,
+                              intersection.ray_offset, intersection.within};
         note_textures(canvas, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices,
                       time);
     }
     if (has_vertices) hit->materials.color = mul(hit->materials.color, vertices.color);
 
     for (uint32_t level = lookup.levels; level-- > 0;)
-        chain_contact_outward(&lookup.chains[level], time, &contact, &vertices.normal);
+        intersection_through_stacks(&lookup.stacks[level], time, &intersection, &vertices.normal);
     Vecs direction = load3(queue->direction, at);
-    face_ray(&hit->surface, direction, &contact, (lookup.frame & 1) != 0, lookup.light);
+    face_ray(&hit->surface, direction, &intersection, (lookup.object_space & 1) != 0, lookup.light);
     if (has_vertices) smooth_surface(&hit->surface, direction, vertices.normal);
 }
 

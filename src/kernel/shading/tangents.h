@@ -47,9 +47,10 @@ APART Vecs blend_tangents(const Lookup *lookup, Vecs weights, Vecs own) {
     for (uint32_t corner = 0; corner < 3; corner++) {
         Places places;
         for (int lane = 0; lane < LANES; lane++) {
-            const FlatModel *model = lookup->models[lane];
+            const FlatGeometry *geometry = lookup->geometries[lane];
             uint32_t vertex = vertex_at_corner(lookup, lane, corner);
-            places.at[lane] = vertex < model->tangent_count ? &model->tangents[vertex] : &none;
+            places.at[lane] =
+                vertex < geometry->tangent_count ? &geometry->tangents[vertex] : &none;
         }
         Floats4 sum = gather4(&places, 0);
         tangents[corner] =
@@ -77,17 +78,17 @@ INLINE Tangents sphere_tangents(Vecs normal, Vecs spoke) {
     return (Tangents){scale(east, 2 * PI * radius), scale(unit(cross(normal, east)), PI * radius)};
 }
 
-/* In the coordinates of the shape's constructor, in which `normal` is the contact's. An sdf counts
- * as a sphere about the middle of its box. */
-INLINE Tangents tangents_at(const Lookup *lookup, const Contact *contact, const Matrices *way_back,
-                            Vecs normal) {
+/* In the coordinates of the shape's constructor, in which `normal` is the intersection's. An sdf
+ * counts as a sphere about the middle of its box. */
+INLINE Tangents tangents_at(const Lookup *lookup, const Intersection *intersection,
+                            const Matrices *way_back, Vecs normal) {
     _Static_assert(offsetof(FlatSolid, affine) == offsetof(FlatSdf, affine), "read as one");
     Mask pair = of_kind(lookup->shape, KIND_PAIR), solid = of_kind(lookup->shape, KIND_SOLID);
     Tangents found = {0};
     if (any(pair)) found = tangents_through(way_back, pair_tangents(lookup));
     if (!any(~pair)) return found;
 
-    Vecs unused, p = contact->within;
+    Vecs unused, p = intersection->within;
     Matrices outward = gather_rows(&lookup->records, offsetof(FlatSolid, affine), &unused);
     Vecs spoke = choose3(solid | of_kind(lookup->shape, KIND_SDF),
                          times(&outward, (Vecs){p.x, choose(solid, p.y + 1, p.y), p.z}),

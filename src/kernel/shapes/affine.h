@@ -1,7 +1,7 @@
 /* Carrying rays into the inner space of a solid or an instance, and hits back out of it. */
 #pragma once
 
-#include "kernel/shapes/contact.h"
+#include "kernel/shapes/intersection.h"
 
 typedef struct {
     Vecs x, y, z; /* rows */
@@ -51,16 +51,16 @@ INLINE Rays rays_inward(const Matrices *inward, Vecs position, Rays rays) {
     return (Rays){times(inward, sub(rays.origin, position)), times(inward, rays.direction)};
 }
 
-/* The margin grows by what rounding can do along the normal, on the way out and back in. Counting
- * each axis apart keeps it small on a shape that is wide and thin. */
-INLINE Contact contact_outward(const Affines *map, Contact inner) {
+/* The ray offset grows by what rounding can do along the normal, on the way out and back in.
+ * Counting each axis apart keeps it small on a shape that is wide and thin. */
+INLINE Intersection intersection_outward(const Affines *map, Intersection inner) {
     Vecs point = add(times(&map->outward, inner.point), map->position);
     Vecs gradient = times_transposed(&map->inward, inner.normal);
     Floats thickness = 1 / length(gradient);
     Matrices outward = magnitudes_of(&map->outward), inward = magnitudes_of(&map->inward);
     Floats lever = dot(times_transposed(&inward, magnitudes(inner.normal)),
                        times(&outward, magnitudes(inner.point)));
-    Floats margin = (inner.margin + 12 * ROUNDING * lever) * thickness +
-                    4 * ROUNDING * largest_magnitude(point);
-    return (Contact){point, scale(gradient, thickness), margin, inner.within};
+    Floats ray_offset = (inner.ray_offset + 12 * ROUNDING * lever) * thickness +
+                        4 * ROUNDING * largest_magnitude(point);
+    return (Intersection){point, scale(gradient, thickness), ray_offset, inner.within};
 }

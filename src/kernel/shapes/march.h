@@ -1,7 +1,7 @@
 /* Finds where rays cross a field's surface.
  *
- * This is sphere tracing with the survey's gauge in place of a promise that the formula is a
- * distance. A hit is a change of sign, and never a value that is merely small, so a step that was
+ * This is sphere tracing with the survey's inverse bound in place of a promise that the formula is
+ * a distance. A hit is a change of sign, and never a value that is merely small, so a step that was
  * too long loses nothing but what it jumps clean over. All the rays take one step a round, and
  * those that go on are packed, so the tape runs on full vectors. */
 #pragma once
@@ -17,9 +17,9 @@ typedef enum {
     MARCH_THROUGH,
 } MarchGoal;
 
-/* The distance that is sure to be free. A gauge holds only as far as the next cells. */
-INLINE Floats room_for(const FlatField *field, Floats value, Floats gauge) {
-    return minimum(value * gauge, splat(field->cell));
+/* The distance that is sure to be free. An inverse bound holds only as far as the next cells. */
+INLINE Floats room_for(const FlatField *field, Floats value, Floats inverse_bound) {
+    return minimum(value * inverse_bound, splat(field->cell));
 }
 
 /* `slope` is how the room has been changing along the ray. If it goes on so, a probe can be farther
@@ -27,7 +27,7 @@ INLINE Floats room_for(const FlatField *field, Floats value, Floats gauge) {
  * probe goes just past where the crossing is expected. That excess grows with the steps, and ends
  * any march within about 700. */
 INLINE void plan_step(const FlatField *field, Marchers *m, Floats slope) {
-    Floats room = room_for(field, m->near_value, m->gauge);
+    Floats room = room_for(field, m->near_value, m->inverse_bound);
     Floats expected = choose(slope < 0, room / -slope, splat(FIELD_STRIDE));
     Floats excess = field->precision * mul_add(m->steps, m->steps * 0x1p-8F, splat(0.5F));
     Floats safe = maximum(minimum(expected, splat(FIELD_STRIDE)) + excess, room);
@@ -56,16 +56,18 @@ INLINE Mask take_value(const FlatField *field, Marchers *m, Mask live, Floats va
     m->side = choose(fresh, times_sign(splat(1), value), m->side);
     value *= m->side;
     Vecs cell = cell_at(field, m, m->probe);
-    Floats here = gauge_in(field, cell, m->side), gauge = choose(here > 0, here, m->gauge);
+    Floats here = inverse_bound_in(field, cell, m->side),
+           inverse_bound = choose(here > 0, here, m->inverse_bound);
     Floats stride = m->probe - m->near;
-    Floats rooms = room_for(field, m->near_value, m->gauge) + room_for(field, value, gauge);
+    Floats rooms =
+        room_for(field, m->near_value, m->inverse_bound) + room_for(field, value, inverse_bound);
     Mask sure = (m->far < INFINITY) | (m->probe <= m->trusted);
     Mask crossed = sure & (value < 0), onward = (value > 0) & (sure | (rooms >= stride));
-    Floats slope = choose(onward, (value - m->near_value) * gauge / stride, splat(-1));
+    Floats slope = choose(onward, (value - m->near_value) * inverse_bound / stride, splat(-1));
 
     m->near = choose(onward, m->probe, m->near);
     m->near_value = choose(onward, value, m->near_value);
-    m->gauge = choose(onward, gauge, m->gauge);
+    m->inverse_bound = choose(onward, inverse_bound, m->inverse_bound);
     m->far = choose(crossed, m->probe, m->far);
     m->far_value = choose(crossed, value, m->far_value);
     m->steps += 1;

@@ -14,11 +14,11 @@ typedef struct {
     Floats end, reach;  /* where it meets the wall, and beyond where a hit is of no use */
     Floats side;        /* 1 outside, -1 inside, and 0 until that is known */
 
-    Floats near, near_value, gauge; /* there is no crossing before here */
-    Floats far, far_value;          /* there is one before here; or else infinite */
-    Floats probe;                   /* where the value is to be found next */
-    Floats trusted;                 /* a probe up to here needs no proof that it skips nothing */
-    Floats steps, tries;            /* in all, and of those to close in on this crossing */
+    Floats near, near_value, inverse_bound; /* there is no crossing before here */
+    Floats far, far_value;                  /* there is one before here; or else infinite */
+    Floats probe;                           /* where the value is to be found next */
+    Floats trusted;      /* a probe up to here needs no proof that it skips nothing */
+    Floats steps, tries; /* in all, and of those to close in on this crossing */
 } Marchers;
 
 enum { MARCHER_ROWS = sizeof(Marchers) / sizeof(Floats) };
@@ -55,9 +55,9 @@ INLINE Vecs cell_at(const FlatField *field, const Marchers *m, Floats place) {
     return (Vecs){cell[0], cell[1], cell[2]};
 }
 
-INLINE Floats gauge_in(const FlatField *field, Vecs cell, Floats side) {
+INLINE Floats inverse_bound_in(const FlatField *field, Vecs cell, Floats side) {
     Floats index = (cell.z * field->counts[1] + cell.y) * field->counts[0] + cell.x;
-    Words both = gather_words(field->gauges, to_words(index));
+    Words both = gather_words(field->inverse_bounds, to_words(index));
     return (Floats)choose_words(side < 0, both << 16, both & 0xFFFF0000U);
 }
 
@@ -65,7 +65,7 @@ INLINE Floats gauge_in(const FlatField *field, Vecs cell, Floats side) {
  * little way into the next cell, so that rounding cannot hold a ray back. The other lanes wait
  * meanwhile, so the leaps of a round are kept to about what the tape costs. */
 INLINE Floats leap(const FlatField *field, const Marchers *m, Mask chosen, Vecs cell,
-                   Floats gauge) {
+                   Floats inverse_bound) {
     Vecs inverse = {safe_inverse(m->direction.x), safe_inverse(m->direction.y),
                     safe_inverse(m->direction.z)};
     Floats place = m->near, stop = minimum(m->end, m->reach);
@@ -73,7 +73,7 @@ INLINE Floats leap(const FlatField *field, const Marchers *m, Mask chosen, Vecs 
         Floats out = m->end;
         for (size_t axis = 0; axis < 3; axis++) {
             Floats cells = component(cell, axis) + (0.5F - field->counts[axis] / 2) +
-                           times_sign(-gauge - (0.5F - 0x1p-7F), component(inverse, axis));
+                           times_sign(-inverse_bound - (0.5F - 0x1p-7F), component(inverse, axis));
             Floats gap = cells * field->sides[axis] - component(m->origin, axis);
             out = minimum(gap * component(inverse, axis), out);
         }
@@ -82,8 +82,8 @@ INLINE Floats leap(const FlatField *field, const Marchers *m, Mask chosen, Vecs 
         chosen &= place < stop;
         if (!any(chosen) || --leaps == 0) return place;
         cell = cell_at(field, m, place);
-        gauge = gauge_in(field, cell, m->side);
-        chosen &= gauge < 0;
+        inverse_bound = inverse_bound_in(field, cell, m->side);
+        chosen &= inverse_bound < 0;
         if (!any(chosen)) return place;
     }
 }
@@ -91,9 +91,9 @@ INLINE Floats leap(const FlatField *field, const Marchers *m, Mask chosen, Vecs 
 /* Has the chosen rays probe next where they come out of the empty cells. Returns those that have
  * nothing left to find. */
 INLINE Mask skip_empty_cells(const FlatField *field, Marchers *m, Mask chosen, Vecs cell,
-                             Floats gauge) {
+                             Floats inverse_bound) {
     if (!any(chosen)) return chosen;
-    Floats place = leap(field, m, chosen, cell, gauge);
+    Floats place = leap(field, m, chosen, cell, inverse_bound);
     chosen &= place > m->near;
     m->probe = choose(chosen, place, m->probe);
     m->trusted = choose(chosen, place, m->trusted);
@@ -126,8 +126,8 @@ INLINE void enlist_marchers(const FlatField *field, March *march, Mask chosen, W
                   .near_value = splat(1e30F),
                   .far = splat(INFINITY)};
     Vecs cell = cell_at(field, &m, m.near);
-    Floats gauge = gauge_in(field, cell, splat(1));
-    m.side = zero_unless((enter > 0) | (gauge < 0), splat(1));
-    chosen &= ~skip_empty_cells(field, &m, chosen & (gauge < 0), cell, gauge);
+    Floats inverse_bound = inverse_bound_in(field, cell, splat(1));
+    m.side = zero_unless((enter > 0) | (inverse_bound < 0), splat(1));
+    chosen &= ~skip_empty_cells(field, &m, chosen & (inverse_bound < 0), cell, inverse_bound);
     keep_marchers(march, &m, chosen);
 }

@@ -4,7 +4,7 @@
  * very same number for the side of it that the ray is on, so no ray slips between them. */
 #pragma once
 
-#include "kernel/shapes/contact.h"
+#include "kernel/shapes/intersection.h"
 
 /* A ray with its axes renamed in rotation, so that z is the one that it mostly runs along. */
 typedef struct {
@@ -75,11 +75,11 @@ INLINE Corners gather_corners(const Places *records) {
 /* Moves the point at least `inset` from the triangle's edges. Otherwise a ray that leaves it in a
  * corner of a closed mesh could start on the far side of the next face. The diagonal of a
  * parallelogram is no such edge, and on a vast floor the move would show as a seam. */
-INLINE void keep_within(Contact *contact, Vecs tip, Vecs to_b, Vecs to_d, Floats area, Floats inset,
-                        Mask parallelogram) {
-    Vecs from_tip = sub(contact->point, tip);
-    Vecs toward_b = scale(cross(to_d, contact->normal), 1 / area);
-    Vecs toward_d = scale(cross(contact->normal, to_b), 1 / area);
+INLINE void keep_within(Intersection *intersection, Vecs tip, Vecs to_b, Vecs to_d, Floats area,
+                        Floats inset, Mask parallelogram) {
+    Vecs from_tip = sub(intersection->point, tip);
+    Vecs toward_b = scale(cross(to_d, intersection->normal), 1 / area);
+    Vecs toward_d = scale(cross(intersection->normal, to_b), 1 / area);
     Floats b = dot(from_tip, toward_b), d = dot(from_tip, toward_d);
     Floats least =
         minimum(inset * sum_of(add(magnitudes(toward_b), magnitudes(toward_d))), splat(0.25F));
@@ -89,25 +89,27 @@ INLINE void keep_within(Contact *contact, Vecs tip, Vecs to_b, Vecs to_d, Floats
         choose(parallelogram, minimum(new_b, 1 - least), new_b - (1 - shrink) * (new_b - least));
     new_d =
         choose(parallelogram, minimum(new_d, 1 - least), new_d - (1 - shrink) * (new_d - least));
-    contact->point = add_scaled(add_scaled(contact->point, new_b - b, to_b), new_d - d, to_d);
-    contact->within = (Vecs){1 - new_b - new_d, new_b, new_d};
+    intersection->point =
+        add_scaled(add_scaled(intersection->point, new_b - b, to_b), new_d - d, to_d);
+    intersection->within = (Vecs){1 - new_b - new_d, new_b, new_d};
 }
 
 /* `within` has the weights of the tip, b and d. */
-INLINE Contact pair_contact(const Places *records, Mask second, Rays rays, Floats distance) {
+INLINE Intersection pair_intersection(const Places *records, Mask second, Rays rays,
+                                      Floats distance) {
     Corners corners = gather_corners(records);
     Vecs tip = choose3(second, corners.c, corners.a);
     Vecs to_b = sub(corners.b, tip), to_d = sub(corners.d, tip), across = cross(to_b, to_d);
     Vecs normal = unit_of_any(across), point = add_scaled(rays.origin, distance, rays.direction);
     Floats height = dot(normal, sub(point, tip));
     Vecs size = add(magnitudes(to_b), magnitudes(to_d));
-    Contact contact = {.point = add_scaled(point, -height, normal), .normal = normal};
-    contact.margin = ROUNDING * (8 * (dot(magnitudes(normal), size) + absolute(height)) +
-                                 4 * largest_magnitude(point));
+    Intersection intersection = {.point = add_scaled(point, -height, normal), .normal = normal};
+    intersection.ray_offset = ROUNDING * (8 * (dot(magnitudes(normal), size) + absolute(height)) +
+                                          4 * largest_magnitude(point));
     Vecs skew = sub(add(corners.a, corners.c), add(corners.b, corners.d));
-    keep_within(&contact, tip, to_b, to_d, dot(across, normal),
-                8 * (contact.margin + ROUNDING * largest(size)),
-                largest_magnitude(skew) <= contact.margin);
-    contact.normal = scale(normal, choose(second, splat(-1), splat(1)));
-    return contact;
+    keep_within(&intersection, tip, to_b, to_d, dot(across, normal),
+                8 * (intersection.ray_offset + ROUNDING * largest(size)),
+                largest_magnitude(skew) <= intersection.ray_offset);
+    intersection.normal = scale(normal, choose(second, splat(-1), splat(1)));
+    return intersection;
 }

@@ -82,16 +82,16 @@ INLINE Words first_face(const Passage *passage) {
  * two also keep it `inset` from the edges, so that no ray can start on the far side of the next
  * face. */
 
-INLINE Contact on_ball(Vecs p) {
+INLINE Intersection on_ball(Vecs p) {
     Vecs from_center = {p.x, p.y + 1, p.z};
     Floats distance = length(from_center),
            height = dot(p, (Vecs){p.x, p.y + 2, p.z}) / (distance + 1);
     Vecs normal = scale(from_center, 1 / distance), point = add_scaled(p, -height, normal);
-    return (Contact){point, normal, 24 * ROUNDING * (largest_magnitude(point) + absolute(height)),
-                     point};
+    return (Intersection){point, normal,
+                          24 * ROUNDING * (largest_magnitude(point) + absolute(height)), point};
 }
 
-INLINE Contact on_box(Vecs p, Words face, Vecs inset) {
+INLINE Intersection on_box(Vecs p, Words face, Vecs inset) {
     Vecs normal = {zero_unless(face == FACE_X, times_sign(splat(1), p.x)),
                    zero_unless(face == FACE_Y, times_sign(splat(1), p.y + 0.5F)),
                    zero_unless(face == FACE_Z, times_sign(splat(1), p.z))};
@@ -99,10 +99,10 @@ INLINE Contact on_box(Vecs p, Words face, Vecs inset) {
         choose(face == FACE_X, normal.x, clamp(p.x, inset.x - 1, 1 - inset.x)),
         choose(face == FACE_Y, minimum(normal.y, splat(0)), clamp(p.y, inset.y - 1, -inset.y)),
         choose(face == FACE_Z, normal.z, clamp(p.z, inset.z - 1, 1 - inset.z))};
-    return (Contact){point, normal, splat(0), point};
+    return (Intersection){point, normal, splat(0), point};
 }
 
-INLINE Contact on_lathe(Vecs p, Words face, Vecs inset, const Profiles *profile) {
+INLINE Intersection on_lathe(Vecs p, Words face, Vecs inset, const Profiles *profile) {
     Floats gap = largest(inset), radius = length((Vecs){p.x, splat(0), p.z});
     Mask cone = profile->curve < 0, low = p.y + 0.5F < 0;
     Mask cap = (face == FACE_Y) & (low | ~cone); /* the top of a cone is its tip */
@@ -114,20 +114,20 @@ INLINE Contact on_lathe(Vecs p, Words face, Vecs inset, const Profiles *profile)
     Vecs point = {radial.x * reach, y, radial.z * reach};
     Vecs side = unit((Vecs){radial.x, -profile->curve, radial.z});
     Vecs flat = {splat(0), choose(low & (profile->bottom < 0), splat(-1), splat(1)), splat(0)};
-    return (Contact){point, choose3(cap, flat, side), zero_unless(~cap, splat(24 * ROUNDING)),
-                     point};
+    return (Intersection){point, choose3(cap, flat, side), zero_unless(~cap, splat(24 * ROUNDING)),
+                          point};
 }
 
-INLINE Contact solid_contact(const Places *records, Mask live, Words face, Rays rays,
-                             Floats distance) {
+INLINE Intersection solid_intersection(const Places *records, Mask live, Words face, Rays rays,
+                                       Floats distance) {
     Affines map = gather_affines(records, offsetof(FlatSolid, affine), splat(0));
     Floats4 shape = gather4(records, offsetof(FlatSolid, curve));
     Profiles profile = {shape.x, shape.y, shape.z};
     Vecs offset = add_scaled(sub(rays.origin, map.position), distance, rays.direction);
     Vecs p = times(&map.inward, offset);
     Mask ball = profile.curve > 0, box = profile.girth < 0;
-    Contact contact = {0};
-    if (any(live & ball)) contact = on_ball(p);
+    Intersection intersection = {0};
+    if (any(live & ball)) intersection = on_ball(p);
     if (any(live & ~ball)) {
         Matrices gain = magnitudes_of(&map.inward);
         Vecs inset =
@@ -135,9 +135,11 @@ INLINE Contact solid_contact(const Places *records, Mask live, Words face, Rays 
                               (largest_magnitude(offset) + largest_magnitude(map.position))));
         inset = (Vecs){minimum(inset.x, splat(0.1F)), minimum(inset.y, splat(0.1F)),
                        minimum(inset.z, splat(0.1F))};
-        if (any(live & box)) contact = choose_contact(box, on_box(p, face, inset), contact);
+        if (any(live & box))
+            intersection = choose_intersection(box, on_box(p, face, inset), intersection);
         if (any(live & ~ball & ~box))
-            contact = choose_contact(~ball & ~box, on_lathe(p, face, inset, &profile), contact);
+            intersection =
+                choose_intersection(~ball & ~box, on_lathe(p, face, inset, &profile), intersection);
     }
-    return contact_outward(&map, contact);
+    return intersection_outward(&map, intersection);
 }

@@ -1,7 +1,7 @@
 /* Round spheres. Those that are stretched or vast are solids. */
 #pragma once
 
-#include "kernel/shapes/contact.h"
+#include "kernel/shapes/intersection.h"
 
 /* `slowness` is 1 over the squared length of the direction. The half chord comes from the ray's
  * closest approach: the schoolbook b^2 - c loses all its digits on a small sphere far away. */
@@ -13,10 +13,10 @@ INLINE Span sphere_span(Rays rays, Floats slowness, Vecs center, Floats radius_s
     return (Span){closest - half_chord, closest + half_chord};
 }
 
-INLINE Contact sphere_contact(Vecs center, Floats radius, Rays rays, Floats distance) {
+INLINE Intersection sphere_intersection(Vecs center, Floats radius, Rays rays, Floats distance) {
     Vecs radial = unit(add_scaled(sub(rays.origin, center), distance, rays.direction));
     /* Built again from the centre, the point is as precise however far the ray has come. */
     Vecs point = add_scaled(center, radius, radial);
-    Floats margin = ROUNDING * (24 * radius + 4 * largest_magnitude(point));
-    return (Contact){point, radial, margin, radial};
+    Floats ray_offset = ROUNDING * (24 * radius + 4 * largest_magnitude(point));
+    return (Intersection){point, radial, ray_offset, radial};
 }

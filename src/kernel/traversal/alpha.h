@@ -6,7 +6,7 @@
 #pragma once
 
 #include "kernel/shading/shading.h"
-#include "kernel/traversal/ways.h"
+#include "kernel/traversal/search_world.h"
 
 typedef enum {
     SHEETS_BY_CHANCE, /* it stops where the share that gets through falls to its random stamina */
@@ -20,14 +20,14 @@ enum { MAX_SHEETS = 4096 }; /* along one ray; the next is solid */
 
 INLINE const FlatMaterial *material_of_hit(const FlatWorld *world, const RayQueue *queue,
                                            uint32_t at) {
-    const FlatModel *model = world->top;
-    for (uint32_t level = 0; level < world->levels && queue->trail[level][at]; level++) {
-        const FlatInstance *instance = instance_at(model, queue->trail[level][at] - 1);
-        if (instance->material) return material_at(model, instance->material);
-        model = instance->model;
+    const FlatGeometry *geometry = world->top;
+    for (uint32_t level = 0; level < world->levels && queue->instance_path[level][at]; level++) {
+        const FlatInstance *instance = instance_at(geometry, queue->instance_path[level][at] - 1);
+        if (instance->material) return material_at(geometry, instance->material);
+        geometry = instance->geometry;
     }
-    const Skin *skin = shape_record(model, queue->shape[at]);
-    return material_at(model, skin->material);
+    const ShapeHeader *header = shape_record(geometry, queue->shape[at]);
+    return material_at(geometry, header->material);
 }
 
 /* What counts as a sheet under a rule. */
@@ -67,11 +67,11 @@ APART void find_alphas(const FlatWorld *world, const RayQueue *queue, uint32_t f
 
 /* For the block of shadow rays from `first` on. What a pane lets through is split in two: its
  * largest share lowers the alpha, and its hue goes to the source's tint. */
-APART void look_through_panes(const FlatWorld *world, Flock *flock, uint32_t first,
+APART void look_through_panes(const FlatWorld *world, RayStream *stream, uint32_t first,
                               Floats alphas[TAPE_VECTORS]) {
-    Passers *passers = &flock->passers;
+    Passers *passers = &stream->passers;
     Shading hits[TAPE_VECTORS];
-    shade_block(world, &passers->rays, first, &flock->registers, hits);
+    shade_block(world, &passers->rays, first, &stream->registers, hits);
     for (uint32_t v = 0, at = first; v < TAPE_VECTORS && at < passers->rays.count;
          v++, at += LANES) {
         Vecs through =
@@ -117,7 +117,7 @@ static void find_backstops(const FlatWorld *world, Passers *passers, RayQueue *q
         for (int lane = 0; lane < LANES && live[lane]; lane++) {
             queue->distance[source[lane]] = hits.distance[lane];
             queue->shape[source[lane]] = hits.shape[lane];
-            clear_trail(world, queue, source[lane]);
+            clear_instance_path(world, queue, source[lane]);
         }
     }
 }
@@ -128,14 +128,15 @@ INLINE void stop_at_hit(const FlatWorld *world, const Passers *passers, uint32_t
     queue->distance[passers->source[at]] += passers->travelled[at];
 }
 
-/* Packs the chosen rays from `kept` on, as they leave their sheets. That moves them a margin off
- * their lines, so their reach is cut by some more, lest one run into the light that it aims at. */
+/* Packs the chosen rays from `kept` on, as they leave their sheets. That moves them a ray offset
+ * off their lines, so their reach is cut by some more, lest one run into the light that it aims at.
+ */
 INLINE void step_past(const FlatWorld *world, Passers *passers, uint32_t at, uint32_t kept,
                       const Surface *surface, uint32_t bits) {
     RayQueue *rays = &passers->rays;
     Rays before = load_rays(rays, at), after = leave_surface(surface, before.direction);
     Floats step = dot(sub(after.origin, before.origin), before.direction);
-    Floats reach = maximum(load(&passers->reach[at]) - step - 8 * surface->margin, splat(0));
+    Floats reach = maximum(load(&passers->reach[at]) - step - 8 * surface->ray_offset, splat(0));
     store_rays(world, rays, kept, after, load_time(world, rays, at), bits);
     store_packed(&rays->distance[kept], (Words)reach, bits);
     store_packed(&passers->reach[kept], (Words)reach, bits);
@@ -156,15 +157,16 @@ INLINE bool passes_sheet(Passers *passers, uint32_t at, float alpha, SheetRule r
 }
 
 /* All the passers are at a sheet. Some stop there, and the rest are left behind it. */
-static void judge_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, SheetRule rule) {
-    Passers *passers = &flock->passers;
+static void judge_sheets(const FlatWorld *world, RayStream *stream, RayQueue *queue,
+                         SheetRule rule) {
+    Passers *passers = &stream->passers;
     Shading hits[TAPE_VECTORS];
     Floats alphas[TAPE_VECTORS];
     uint32_t count = passers->rays.count, kept = 0;
     for (uint32_t at = 0, v = 0; at < count; at += LANES, v = (v + 1) % TAPE_VECTORS) {
-        if (v == 0) find_alphas(world, &passers->rays, at, &flock->registers, hits, alphas);
+        if (v == 0) find_alphas(world, &passers->rays, at, &stream->registers, hits, alphas);
         if (v == 0 && rule == SHEETS_DIM && has_panes(world))
-            look_through_panes(world, flock, at, alphas);
+            look_through_panes(world, stream, at, alphas);
         uint32_t bits = 0;
         for (uint32_t lane = 0; lane < LANES && at + lane < count; lane++) {
             if (passes_sheet(passers, at + lane, alphas[v][lane], rule,
@@ -180,11 +182,11 @@ static void judge_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, 
 }
 
 /* Finds the passers' next hits, and keeps those that are at a sheet, unless it is the `last`. */
-static void find_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, SheetRule rule,
+static void find_sheets(const FlatWorld *world, RayStream *stream, RayQueue *queue, SheetRule rule,
                         bool last) {
-    Passers *passers = &flock->passers;
+    Passers *passers = &stream->passers;
     RayQueue *rays = &passers->rays;
-    search_world(world, flock, rays, (Search){.bounded = true});
+    search_world(world, stream, rays, (Search){.bounded = true});
     uint32_t kept = 0, sorts = sorts_of_sheet(world, rule);
     for (uint32_t at = 0; at < rays->count; at++) {
         if (last || !hits_sheet(world, rays, at, sorts)) {
@@ -202,16 +204,16 @@ static void find_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, S
 
 /* For a queue that has been searched. Shadow rays have hit any sheet, and must look for their
  * first. */
-APART void pass_sheets(const FlatWorld *world, Flock *flock, RayQueue *queue, SheetRule rule) {
-    Passers *passers = &flock->passers;
+APART void pass_sheets(const FlatWorld *world, RayStream *stream, RayQueue *queue, SheetRule rule) {
+    Passers *passers = &stream->passers;
     take_up_sheet_hits(world, passers, queue, rule);
     find_backstops(world, passers, queue, rule);
     if (rule == SHEETS_DIM) {
         memcpy(passers->rays.distance, passers->reach, passers->rays.count * sizeof(float));
-        find_sheets(world, flock, queue, rule, false);
+        find_sheets(world, stream, queue, rule, false);
     }
     for (int passed = 1; passers->rays.count > 0; passed++) {
-        judge_sheets(world, flock, queue, rule);
-        find_sheets(world, flock, queue, rule, passed == MAX_SHEETS);
+        judge_sheets(world, stream, queue, rule);
+        find_sheets(world, stream, queue, rule, passed == MAX_SHEETS);
     }
 }

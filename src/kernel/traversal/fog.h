@@ -10,17 +10,17 @@
 
 #include "kernel/lanes/elementary.h"
 #include "kernel/sampler.h"
-#include "kernel/traversal/flock.h"
+#include "kernel/traversal/stream.h"
 #include <math.h>
 
 /* The optical depth that light gets through before it scatters, for a uniform `u`. */
 INLINE Floats stamina_for(Floats u) { return -logarithm(1 - u); }
 
-INLINE void note_crossing(const Walk *walk, size_t slot, float distance, Ref shape) {
-    Crossings *crossings = &walk->flock->crossings[slot % FLOCK];
+INLINE void note_crossing(const Traversal *traversal, size_t slot, float distance, Ref shape) {
+    Crossings *crossings = &traversal->stream->crossings[slot % STREAM_RAYS];
     if (distance <= crossings->distances[0]) return;
-    const Skin *skin = shape_record(model_in(walk, slot), shape);
-    bool goes_out = (shape ^ skin->frame) & 1;
+    const ShapeHeader *header = shape_record(geometry_in(traversal, slot), shape);
+    bool goes_out = (shape ^ header->object_space) & 1;
     crossings->winding += goes_out ? 1 : -1;
     uint32_t at = crossings->count + 1;
     for (; at > 1 && fabsf(crossings->distances[at - 1]) > distance; at--)
@@ -42,9 +42,10 @@ typedef struct {
 } Stretch;
 
 /* The next part of the ray that is in the fog. False if there is none within its distance. */
-INLINE bool next_stretch(const Walk *walk, size_t slot, const FlatFog *fog, Stretch *stretch) {
-    Crossings *crossings = &walk->flock->crossings[slot % FLOCK];
-    float reach = walk->queue->distance[walk->first + slot % FLOCK];
+INLINE bool next_stretch(const Traversal *traversal, size_t slot, const FlatFog *fog,
+                         Stretch *stretch) {
+    Crossings *crossings = &traversal->stream->crossings[slot % STREAM_RAYS];
+    float reach = traversal->queue->distance[traversal->first + slot % STREAM_RAYS];
     while (crossings->passed < crossings->count && crossings->distances[0] < reach) {
         float crossing = crossings->distances[++crossings->passed];
         bool inside = (uint32_t)crossings->winding & fog->inside;
@@ -57,40 +58,40 @@ INLINE bool next_stretch(const Walk *walk, size_t slot, const FlatFog *fog, Stre
     return false;
 }
 
-INLINE void leave_volume(const Walk *walk, size_t slot) {
-    size_t ray = slot % FLOCK;
-    Crossings *crossings = &walk->flock->crossings[ray];
+INLINE void leave_volume(const Traversal *traversal, size_t slot) {
+    size_t ray = slot % STREAM_RAYS;
+    Crossings *crossings = &traversal->stream->crossings[ray];
     if (crossings->count + 1 == MAX_CROSSINGS &&
-        crossings->distances[0] < walk->queue->distance[walk->first + ray])
-        push_step(walk, ray, ref_make(KIND_INSTANCE, walk->flock->instance[slot]));
+        crossings->distances[0] < traversal->queue->distance[traversal->first + ray])
+        push_step(traversal, ray, ref_make(KIND_INSTANCE, traversal->stream->instance[slot]));
     else
         crossings->distances[0] = 0;
     crossings->winding = 0;
     crossings->count = crossings->passed = 0;
 }
 
-INLINE const FlatFog *fog_around(const Walk *walk, size_t slot) {
-    return shape_record(walk->top, shape_ref(KIND_FOG, walk->flock->instance[slot]));
+INLINE const FlatFog *fog_around(const Traversal *traversal, size_t slot) {
+    return shape_record(traversal->top, shape_ref(KIND_FOG, traversal->stream->instance[slot]));
 }
 
 /* For a ray that has found all the crossings of one volume. Varying fog is a step of its own. */
-INLINE void pass_through_fog(const Walk *walk, size_t slot) {
-    const FlatFog *fog = fog_around(walk, slot);
-    RayQueue *queue = walk->queue;
-    size_t ray = walk->first + slot % FLOCK;
+INLINE void pass_through_fog(const Traversal *traversal, size_t slot) {
+    const FlatFog *fog = fog_around(traversal, slot);
+    RayQueue *queue = traversal->queue;
+    size_t ray = traversal->first + slot % STREAM_RAYS;
     if (fog->tape) {
-        push_step(walk, slot % FLOCK, ref_make(KIND_FOG, 0));
+        push_step(traversal, slot % STREAM_RAYS, ref_make(KIND_FOG, 0));
         return;
     }
-    for (Stretch stretch; next_stretch(walk, slot, fog, &stretch);) {
+    for (Stretch stretch; next_stretch(traversal, slot, fog, &stretch);) {
         float depth = fog->density * (stretch.to - stretch.from);
-        if (walk->goal == FIND_FOG_HIT && depth > queue->stamina[ray]) {
-            end_in_fog(queue, ray, walk->flock->instance[slot],
+        if (traversal->goal == FIND_FOG_HIT && depth > queue->stamina[ray]) {
+            end_in_fog(queue, ray, traversal->stream->instance[slot],
                        stretch.from + queue->stamina[ray] / fog->density);
-            walk->flock->crossings[slot % FLOCK].distances[0] = INFINITY;
+            traversal->stream->crossings[slot % STREAM_RAYS].distances[0] = INFINITY;
             break;
         }
         queue->stamina[ray] -= depth;
     }
-    leave_volume(walk, slot);
+    leave_volume(traversal, slot);
 }

@@ -5,18 +5,18 @@
 #include "kernel/shapes/pair.h"
 #include "kernel/shapes/solid.h"
 #include "kernel/shapes/sphere.h"
-#include "kernel/traversal/flock.h"
 #include "kernel/traversal/nodes.h"
+#include "kernel/traversal/stream.h"
 
 typedef struct {
-    const Walk *walk;
+    const Traversal *traversal;
     size_t slot;
     const Cell *leaf;
 } Visit;
 
 INLINE uint32_t offer(Visit visit, Floats distances, Words face, uint32_t found) {
-    uint32_t hit = bits_of((distances > 0) & (distances <= reach_in(visit.walk, visit.slot)));
-    Candidates *candidates = &visit.walk->flock->candidates;
+    uint32_t hit = bits_of((distances > 0) & (distances <= reach_in(visit.traversal, visit.slot)));
+    Candidates *candidates = &visit.traversal->stream->candidates;
     store_words(&candidates->slot[found], splat_word((uint32_t)visit.slot));
     store_packed(&candidates->distance[found], (Words)distances, hit);
     store_packed(&candidates->shape[found], (Words)row_of(visit.leaf, LEAF_SHAPE) + face, hit);
@@ -24,23 +24,23 @@ INLINE uint32_t offer(Visit visit, Floats distances, Words face, uint32_t found)
 }
 
 INLINE uint32_t offer_span(Visit visit, Span span, Words face, uint32_t found) {
-    if (!is_in_fog(visit.walk)) return offer(visit, first_ahead(span), face, found);
+    if (!is_in_fog(visit.traversal)) return offer(visit, first_ahead(span), face, found);
     return offer(visit, span.leave, splat_word(1), offer(visit, span.enter, splat_word(0), found));
 }
 
 INLINE Rays rays_of(Visit visit) {
-    return (Rays){aim3_of(visit.walk, visit.slot, AIM_ORIGIN),
-                  aim3_of(visit.walk, visit.slot, AIM_DIRECTION)};
+    return (Rays){slot_rows(visit.traversal, visit.slot, SLOT_ORIGIN),
+                  slot_rows(visit.traversal, visit.slot, SLOT_DIRECTION)};
 }
 
 INLINE uint32_t visit_spheres(Visit visit, bool moving, uint32_t found) {
-    const Walk *walk = visit.walk;
+    const Traversal *traversal = visit.traversal;
     Vecs centers = rows_of(visit.leaf, SPHERE_CENTER);
     if (moving) {
-        float time = walk->queue->time[walk->first + ray_in(walk, visit.slot)];
+        float time = traversal->queue->time[traversal->first + ray_in(traversal, visit.slot)];
         centers = add_scaled(centers, splat(time), rows_of(visit.leaf, SPHERE_VELOCITY));
     }
-    Floats slowness = walk->nested ? aim_of(walk, visit.slot, AIM_SLOWNESS) : splat(1);
+    Floats slowness = traversal->nested ? slot_row(traversal, visit.slot, SLOT_SLOWNESS) : splat(1);
     Span span =
         sphere_span(rays_of(visit), slowness, centers, row_of(visit.leaf, SPHERE_RADIUS_SQUARED));
     return offer_span(visit, span, splat_word(0), found);
@@ -62,24 +62,26 @@ INLINE uint32_t visit_solids(Visit visit, uint32_t found) {
 /* Renaming the axes costs nothing here: it only changes which rows are read. */
 INLINE ShearedRays shear(Visit visit, Corners *corners) {
     static const uint8_t rotation[] = {1, 2, 0, 1, 2};
-    const Walk *walk = visit.walk;
-    size_t slot = visit.slot, z = walk->flock->aim[AIM_MAIN_AXIS][slot].word;
+    const Traversal *traversal = visit.traversal;
+    size_t slot = visit.slot, z = traversal->stream->rows[SLOT_MAIN_AXIS][slot].word;
     size_t x = rotation[z], y = rotation[z + 1];
     Vecs *each[] = {&corners->a, &corners->b, &corners->c, &corners->d};
     for (size_t i = 0; i < 4; i++) {
         const Cell *corner = visit.leaf + (PAIR_CORNERS + 3 * i) * LANES;
         *each[i] = (Vecs){row_of(corner, x), row_of(corner, y), row_of(corner, z)};
     }
-    Vecs origin = {aim_of(walk, slot, AIM_ORIGIN + x), aim_of(walk, slot, AIM_ORIGIN + y),
-                   aim_of(walk, slot, AIM_ORIGIN + z)};
-    return (ShearedRays){origin, aim_of(walk, slot, AIM_SHEAR_X), aim_of(walk, slot, AIM_SHEAR_Y),
-                         aim_of(walk, slot, AIM_INVERSE + z)};
+    Vecs origin = {slot_row(traversal, slot, SLOT_ORIGIN + x),
+                   slot_row(traversal, slot, SLOT_ORIGIN + y),
+                   slot_row(traversal, slot, SLOT_ORIGIN + z)};
+    return (ShearedRays){origin, slot_row(traversal, slot, SLOT_SHEAR_X),
+                         slot_row(traversal, slot, SLOT_SHEAR_Y),
+                         slot_row(traversal, slot, SLOT_INVERSE + z)};
 }
 
 INLINE uint32_t visit_pairs(Visit visit, uint32_t found) {
     Corners corners;
     ShearedRays rays = shear(visit, &corners);
-    bool fog = is_in_fog(visit.walk);
+    bool fog = is_in_fog(visit.traversal);
     Piercing piercing = pierce_pair(&rays, &corners, fog);
     Mask first = piercing.with[0] | piercing.against[0],
          second = piercing.with[1] | piercing.against[1];

@@ -55,21 +55,23 @@ INLINE Hits hit_loose_ball(const FlatSolid *ball, Rays rays) {
     return (Hits){choose(small > 0, small, large), splat_word(FACE_CURVED)};
 }
 
-INLINE Hits hit_loose(const FlatModel *model, const Loose *loose, Rays rays) {
-    const void *record = shape_record(model, loose->shape);
+INLINE Hits hit_loose(const FlatGeometry *geometry, const Loose *loose, Rays rays) {
+    const void *record = shape_record(geometry, loose->shape);
     if (ref_kind(loose->shape) == KIND_PAIR) return hit_loose_quad(record, loose, rays);
     if (ref_kind(loose->shape) == KIND_SPHERE) return hit_loose_sphere(record, rays);
     return loose->is_round ? hit_loose_ball(record, rays) : hit_loose_solid(record, rays);
 }
 
 /* `ignored` may have SOME_ALPHA and SOME_PANE. */
-INLINE Hits hit_loose_shapes(const FlatModel *model, Rays rays, Floats reach, uint32_t ignored) {
+INLINE Hits hit_loose_shapes(const FlatGeometry *geometry, Rays rays, Floats reach,
+                             uint32_t ignored) {
     Hits nearest = {reach, splat_word(NO_SHAPE)};
-    for (const Loose *loose = model->loose; loose < model->loose + model->loose_count; loose++) {
+    for (const Loose *loose = geometry->loose; loose < geometry->loose + geometry->loose_count;
+         loose++) {
         if (ref_kind(loose->shape) == KIND_SDF) continue; /* see march_loose_sdfs */
-        const Skin *skin = shape_record(model, loose->shape);
-        if (is_among(material_at(model, skin->material), ignored)) continue;
-        Hits hits = hit_loose(model, loose, rays);
+        const ShapeHeader *header = shape_record(geometry, loose->shape);
+        if (is_among(material_at(geometry, header->material), ignored)) continue;
+        Hits hits = hit_loose(geometry, loose, rays);
         hits.distance *= loose->lead;
         Mask nearer = (hits.distance > 0) & (hits.distance < nearest.distance);
         nearest.shape = choose_words(nearer, hits.shape + loose->shape, nearest.shape);

@@ -1,8 +1,8 @@
 /* Reading a tree's nodes and leaves. */
 #pragma once
 
-#include "kernel/flat/tree.h"
-#include "kernel/shapes/contact.h"
+#include "kernel/flat/bvh.h"
+#include "kernel/shapes/intersection.h"
 
 INLINE Floats row_of(const Cell *table, size_t row) { return load(table + row * LANES); }
 

@@ -5,39 +5,39 @@
 
 /* Fills in the nearest surface along each ray, among those that the rule does not let it pass.
  * Camera rays are quicker to trace: give the `samples` that each pixel has in a row, or else 0. */
-INLINE void find_hits(const FlatWorld *world, Flock *flock, RayQueue *queue, uint32_t samples,
+INLINE void find_hits(const FlatWorld *world, RayStream *stream, RayQueue *queue, uint32_t samples,
                       SheetRule rule) {
-    /* A beam must fill whole vectors of any width, so it may have to take in several pixels. */
-    search_world(world, flock, queue, (Search){.beam_size = samples % 16 == 0 ? samples : 32});
-    if (has_alphas(world)) pass_sheets(world, flock, queue, rule);
+    /* A packet must fill whole vectors of any width, so it may have to take in several pixels. */
+    search_world(world, stream, queue, (Search){.packet_size = samples % 16 == 0 ? samples : 32});
+    if (has_alphas(world)) pass_sheets(world, stream, queue, rule);
 }
 
 /* Gives each ray a shape, if one that stops all light lies within its distance. In a world with
  * sheets, its stamina becomes the share of light that those let through, and in one with panes, it
- * gets a tint in `flock->passers`. */
-INLINE void find_blockers(const FlatWorld *world, Flock *flock, RayQueue *queue) {
+ * gets a tint in `stream->passers`. */
+INLINE void find_blockers(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
     for (uint32_t at = 0; has_sheets(world) && at < queue->count; at += LANES) {
-        store(&flock->passers.first_reach[at], load(&queue->distance[at]));
+        store(&stream->passers.first_reach[at], load(&queue->distance[at]));
         store(&queue->stamina[at], splat(1));
-        if (has_panes(world)) store_packed3(flock->passers.tint, at, grey(splat(1)), ALL_LANES);
+        if (has_panes(world)) store_packed3(stream->passers.tint, at, grey(splat(1)), ALL_LANES);
     }
-    search_world(world, flock, queue, (Search){.any_hit = true});
-    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_DIM);
+    search_world(world, stream, queue, (Search){.any_hit = true});
+    if (has_sheets(world)) pass_sheets(world, stream, queue, SHEETS_DIM);
 }
 
 /* For shadow rays that have got through: the surface that lies just past each one's distance. */
-INLINE void find_targets(const FlatWorld *world, Flock *flock, RayQueue *queue) {
+INLINE void find_targets(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
     if (has_sheets(world)) memcpy(queue->stamina, queue->distance, queue->count * sizeof(float));
-    search_world(world, flock, queue, (Search){0});
-    if (has_sheets(world)) pass_sheets(world, flock, queue, SHEETS_SKIPPED);
+    search_world(world, stream, queue, (Search){0});
+    if (has_sheets(world)) pass_sheets(world, stream, queue, SHEETS_SKIPPED);
 }
 
 /* Cuts short the rays that fog scatters before their hit. */
-APART void find_fog_hits(const FlatWorld *world, Flock *flock, RayQueue *queue) {
-    walk_tree(FIND_FOG_HIT, true, world, flock, queue, 0, queue->count);
+APART void find_fog_hits(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
+    traverse_bvh(FIND_FOG_HIT, true, world, stream, queue, 0, queue->count);
 }
 
 /* Takes the optical depth within its distance from each ray's stamina. */
-APART void measure_fog(const FlatWorld *world, Flock *flock, RayQueue *queue) {
-    walk_tree(FIND_FOG_DEPTH, true, world, flock, queue, 0, queue->count);
+APART void measure_fog(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
+    traverse_bvh(FIND_FOG_DEPTH, true, world, stream, queue, 0, queue->count);
 }

@@ -29,9 +29,9 @@ INLINE Words tracking_seed(Sampler sampler, uint32_t depth, Decision decision) {
     return mix(spare_digits(sampler, depth) ^ (decision * 0x9E3779B9U));
 }
 
-INLINE Trackers load_trackers(const Flock *flock, uint32_t at) {
+INLINE Trackers load_trackers(const RayStream *stream, uint32_t at) {
     Trackers trackers;
-    load_rows(&trackers, flock->trackers, TRACKER_ROWS, at);
+    load_rows(&trackers, stream->trackers, TRACKER_ROWS, at);
     return trackers;
 }
 
@@ -42,7 +42,8 @@ INLINE Floats next_uniform(Trackers *trackers) {
 
 /* Takes the chosen rays on to their next particle, and keeps from `at` on those that are still in
  * their stretch. Returns where they end. */
-INLINE uint32_t to_next_particle(const Walk *walk, Trackers *trackers, Mask chosen, uint32_t at) {
+INLINE uint32_t to_next_particle(const Traversal *traversal, Trackers *trackers, Mask chosen,
+                                 uint32_t at) {
     trackers->passed += stamina_for(next_uniform(trackers)) / trackers->most;
     Mask within = trackers->passed < trackers->length;
     Mask dimmed = chosen & ~within & (trackers->weight < 1);
@@ -50,24 +51,27 @@ INLINE uint32_t to_next_particle(const Walk *walk, Trackers *trackers, Mask chos
         Floats depth = -logarithm(trackers->weight);
         for (uint32_t bits = bits_of(dimmed); bits; bits &= bits - 1) {
             int lane = __builtin_ctz(bits);
-            walk->queue->stamina[walk->first + trackers->slot[lane] % FLOCK] -= depth[lane];
+            traversal->queue->stamina[traversal->first + trackers->slot[lane] % STREAM_RAYS] -=
+                depth[lane];
         }
     }
-    return pack_rows(walk->flock->trackers, TRACKER_ROWS, at, trackers, bits_of(chosen & within));
+    return pack_rows(traversal->stream->trackers, TRACKER_ROWS, at, trackers,
+                     bits_of(chosen & within));
 }
 
 /* For up to LANES rays, each of which has a stretch ahead. */
-INLINE uint32_t enlist_trackers(const Walk *walk, const uint32_t *slots, const Stretch *stretches,
-                                uint32_t count, uint32_t at) {
+INLINE uint32_t enlist_trackers(const Traversal *traversal, const uint32_t *slots,
+                                const Stretch *stretches, uint32_t count, uint32_t at) {
     Trackers fresh = {.weight = splat(1)};
-    Places frames;
+    Places object_spaces;
     for (uint32_t lane = 0; lane < LANES; lane++) {
         uint32_t i = lane < count ? lane : 0, slot = slots[i];
-        const FlatFog *fog = fog_around(walk, slot);
-        frames.at[lane] = walk->flock->model[slot]->frames; /* out of the boundary's space */
+        const FlatFog *fog = fog_around(traversal, slot);
+        object_spaces.at[lane] =
+            traversal->stream->geometry[slot]->object_spaces; /* out of the boundary's space */
         fresh.slot[lane] = slot;
-        fresh.seed[lane] = walk->queue->seed[walk->first + slot % FLOCK] +
-                           walk->flock->instance[slot] * 0x85EBCA6BU;
+        fresh.seed[lane] = traversal->queue->seed[traversal->first + slot % STREAM_RAYS] +
+                           traversal->stream->instance[slot] * 0x85EBCA6BU;
         fresh.from[lane] = stretches[i].from;
         fresh.length[lane] = stretches[i].to - stretches[i].from;
         fresh.most[lane] = fog->density;
@@ -76,95 +80,96 @@ INLINE uint32_t enlist_trackers(const Walk *walk, const uint32_t *slots, const S
     fresh.seed = mix(mix(fresh.seed) + (Words)fresh.from);
     /* Only the rounding of a very distant ray can make a stretch longer than this. */
     fresh.length = minimum(fresh.length, 2 * MAX_FOG_DEPTH / fresh.most);
-    Rays rays = rays_in_slots(walk->flock, fresh.slot);
+    Rays rays = rays_in_slots(traversal->stream, fresh.slot);
     Vecs offset;
-    Matrices way_back = gather_rows(&frames, 0, &offset);
+    Matrices way_back = gather_rows(&object_spaces, 0, &offset);
     fresh.origin =
         add(times(&way_back, add_scaled(rays.origin, fresh.from, rays.direction)), offset);
     fresh.direction = times(&way_back, rays.direction);
-    return to_next_particle(walk, &fresh, lanes_in_use(0, count), at);
+    return to_next_particle(traversal, &fresh, lanes_in_use(0, count), at);
 }
 
 /* Returns the rays that the particles stop. `real` is the chance that each is real. */
-INLINE Mask meet_particles(const Walk *walk, Trackers *trackers, Floats real) {
+INLINE Mask meet_particles(const Traversal *traversal, Trackers *trackers, Floats real) {
     Floats draw = next_uniform(trackers);
-    if (walk->goal == FIND_FOG_HIT) return draw < real;
+    if (traversal->goal == FIND_FOG_HIT) return draw < real;
     Floats weight = trackers->weight * (1 - real);
     trackers->weight = maximum(weight, splat(TRACKING_ROULETTE));
     return draw * TRACKING_ROULETTE >= weight;
 }
 
-INLINE void stop_trackers(const Walk *walk, const Trackers *trackers, Mask chosen) {
+INLINE void stop_trackers(const Traversal *traversal, const Trackers *trackers, Mask chosen) {
     for (uint32_t bits = bits_of(chosen); bits; bits &= bits - 1) {
         int lane = __builtin_ctz(bits);
         uint32_t slot = trackers->slot[lane];
-        size_t ray = walk->first + slot % FLOCK;
-        walk->flock->crossings[slot % FLOCK].distances[0] = INFINITY;
-        if (walk->goal == FIND_FOG_HIT) {
-            walk->queue->distance[ray] = trackers->from[lane] + trackers->passed[lane];
-            walk->queue->shape[ray] = shape_ref(KIND_FOG, walk->flock->instance[slot]);
+        size_t ray = traversal->first + slot % STREAM_RAYS;
+        traversal->stream->crossings[slot % STREAM_RAYS].distances[0] = INFINITY;
+        if (traversal->goal == FIND_FOG_HIT) {
+            traversal->queue->distance[ray] = trackers->from[lane] + trackers->passed[lane];
+            traversal->queue->shape[ray] = shape_ref(KIND_FOG, traversal->stream->instance[slot]);
         } else {
-            walk->queue->stamina[ray] = -INFINITY;
-            walk->queue->distance[ray] = 0;
+            traversal->queue->stamina[ray] = -INFINITY;
+            traversal->queue->distance[ray] = 0;
         }
     }
 }
 
 /* One particle for each of `count` trackers. Returns how many go on. */
-INLINE uint32_t track_round(const Walk *walk, const FlatTape *tape, uint32_t count) {
-    Registers *registers = &walk->flock->registers;
+INLINE uint32_t track_round(const Traversal *traversal, const FlatTape *tape, uint32_t count) {
+    Registers *registers = &traversal->stream->registers;
     uint32_t kept = 0;
     for (uint32_t first = 0; first < count; first += TAPE_POINTS) {
         uint32_t points = block_points(first, count);
         uint32_t vectors = (points + LANES - 1) / LANES;
         for (uint32_t i = 0; i < vectors; i++) {
-            Trackers trackers = load_trackers(walk->flock, first + i * LANES);
+            Trackers trackers = load_trackers(traversal->stream, first + i * LANES);
             set_inputs(registers, RT_INPUT_X, i,
                        add_scaled(trackers.origin, trackers.passed, trackers.direction));
         }
         run_tape_at_points(tape, registers, points);
         for (uint32_t i = 0; i < vectors; i++) {
-            Trackers trackers = load_trackers(walk->flock, first + i * LANES);
+            Trackers trackers = load_trackers(traversal->stream, first + i * LANES);
             Mask live = lanes_in_use(first + i * LANES, count);
             Floats real =
                 clamp(tape_result(tape, registers, i).x * trackers.gain, splat(0), splat(1));
-            Mask stopped = live & meet_particles(walk, &trackers, real);
-            stop_trackers(walk, &trackers, stopped);
-            kept = to_next_particle(walk, &trackers, live & ~stopped, kept);
+            Mask stopped = live & meet_particles(traversal, &trackers, real);
+            stop_trackers(traversal, &trackers, stopped);
+            kept = to_next_particle(traversal, &trackers, live & ~stopped, kept);
         }
     }
     return kept;
 }
 
 /* The rays take their first stretches together, then their second, and so on. */
-INLINE void track_alike(const Walk *walk, const FlatTape *tape, const uint32_t *all,
+INLINE void track_alike(const Traversal *traversal, const FlatTape *tape, const uint32_t *all,
                         uint32_t total) {
     for (uint32_t count = 1; count > 0;) {
-        uint32_t slots[FLOCK], going = count = 0;
-        Stretch stretches[FLOCK];
+        uint32_t slots[STREAM_RAYS], going = count = 0;
+        Stretch stretches[STREAM_RAYS];
         for (uint32_t i = 0; i < total; i++) {
             slots[count] = all[i];
-            count += next_stretch(walk, all[i], fog_around(walk, all[i]), &stretches[count]);
+            count +=
+                next_stretch(traversal, all[i], fog_around(traversal, all[i]), &stretches[count]);
         }
         for (uint32_t at = 0; at < count; at += LANES)
-            going = enlist_trackers(walk, slots + at, stretches + at, count - at, going);
-        while (going > 0) going = track_round(walk, tape, going);
+            going = enlist_trackers(traversal, slots + at, stretches + at, count - at, going);
+        while (going > 0) going = track_round(traversal, tape, going);
     }
 }
 
 /* The steps of rays that have found all the crossings of such a volume. Their next slot still has
  * them in its boundary's space. */
-APART void track_through_fog(const Walk *walk) {
-    Steps *steps = &walk->flock->waiting[KIND_FOG];
-    const void *tapes[FLOCK];
+APART void track_through_fog(const Traversal *traversal) {
+    Steps *steps = &traversal->stream->waiting[KIND_FOG];
+    const void *tapes[STREAM_RAYS];
     for (uint32_t i = 0; i < steps->count; i++)
-        tapes[i] = fog_around(walk, steps->slot[i] += FLOCK)->tape;
+        tapes[i] = fog_around(traversal, steps->slot[i] += STREAM_RAYS)->tape;
     for (uint32_t first = 0, end; first < steps->count; first = end) {
         end = gather_alike(steps, tapes, first);
-        track_alike(walk, tapes[first], steps->slot + first, end - first);
+        track_alike(traversal, tapes[first], steps->slot + first, end - first);
     }
     for (uint32_t i = 0; i < steps->count; i++) {
-        leave_volume(walk, steps->slot[i]);
-        steps->slot[i] -= FLOCK;
+        leave_volume(traversal, steps->slot[i]);
+        steps->slot[i] -= STREAM_RAYS;
     }
 }

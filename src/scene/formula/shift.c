@@ -9,16 +9,16 @@
 typedef struct {
     RtTerm term;
     double offset, swing;
-} Split;
+} ShiftedTerm;
 
 typedef struct {
     RtGraph *graph;
     bool is_coarse; /* some offset would swamp its term in a float */
 } Shift;
 
-static bool is_constant(Split split) { return split.term == 0; }
+static bool is_constant(ShiftedTerm split) { return split.term == 0; }
 
-static RtTerm joined(Shift *shift, Split split) {
+static RtTerm joined(Shift *shift, ShiftedTerm split) {
     if (split.offset == 0) return split.term;
     RtTerm offset = rt_constant(shift->graph, split.offset);
     if (is_constant(split)) return offset;
@@ -26,19 +26,22 @@ static RtTerm joined(Shift *shift, Split split) {
     return rt_apply(shift->graph, RT_OP_ADD, split.term, offset, 0);
 }
 
-static Split rebuilt(Shift *shift, const RtFormula *formula, const Term *term, const Split of[3]) {
+static ShiftedTerm rebuilt(Shift *shift, const RtFormula *formula, const Term *term,
+                           const ShiftedTerm of[3]) {
     RtGraph *graph = shift->graph;
     RtTerm a = joined(shift, of[0]), b = joined(shift, of[1]), c = joined(shift, of[2]);
     if (term->kind == TERM_LOOKUP)
-        return (Split){.term = rt_lookup(graph, formula->numbers + term->which, term->count, a)};
+        return (ShiftedTerm){.term =
+                                 rt_lookup(graph, formula->numbers + term->which, term->count, a)};
     if (term->kind == TERM_IMAGE)
-        return (Split){.term = graph_image(graph, formula->images[term->which], a, b, term->count)};
-    return (Split){.term = rt_apply(graph, (RtOperation)term->kind, a, b, c)};
+        return (ShiftedTerm){
+            .term = graph_image(graph, formula->images[term->which], a, b, term->count)};
+    return (ShiftedTerm){.term = rt_apply(graph, (RtOperation)term->kind, a, b, c)};
 }
 
-static Split split_term(Shift *shift, const RtFormula *formula, const Term *term,
-                        const Split of[3]) {
-    Split a = of[0], b = of[1];
+static ShiftedTerm split_term(Shift *shift, const RtFormula *formula, const Term *term,
+                              const ShiftedTerm of[3]) {
+    ShiftedTerm a = of[0], b = of[1];
     RtOperation operation = (RtOperation)term->kind;
     bool is_sum =
         operation == RT_OP_ADD || operation == RT_OP_SUBTRACT || operation == RT_OP_NEGATE;
@@ -46,25 +49,26 @@ static Split split_term(Shift *shift, const RtFormula *formula, const Term *term
     if (a.swing + b.swing == 0 || !(is_sum || is_multiple))
         return rebuilt(shift, formula, term, of);
     RtTerm second = is_sum ? b.term : rt_constant(shift->graph, b.offset);
-    return (Split){rt_apply(shift->graph, operation, a.term, second, 0),
-                   rt_operate(operation, a.offset, b.offset, 0),
-                   is_sum ? a.swing + b.swing : fabs(rt_operate(operation, a.swing, b.offset, 0))};
+    return (ShiftedTerm){rt_apply(shift->graph, operation, a.term, second, 0),
+                         rt_operate(operation, a.offset, b.offset, 0),
+                         is_sum ? a.swing + b.swing
+                                : fabs(rt_operate(operation, a.swing, b.offset, 0))};
 }
 
 static RtTerm shift_terms(Shift *shift, const RtFormula *formula, RtVec3 origin, double reach,
-                          Split *splits) {
+                          ShiftedTerm *splits) {
     const double offsets[RT_INPUTS] = {origin.x, origin.y, origin.z};
     for (size_t i = 0; i < formula->term_count; i++) {
         const Term *term = &formula->terms[i];
         const RtTerm *of = term->operands;
         if (term->kind == TERM_CONSTANT)
-            splits[i] = (Split){.offset = term->value};
+            splits[i] = (ShiftedTerm){.offset = term->value};
         else if (term->kind == TERM_INPUT)
-            splits[i] =
-                (Split){rt_input(shift->graph, (RtInput)term->which), offsets[term->which], reach};
+            splits[i] = (ShiftedTerm){rt_input(shift->graph, (RtInput)term->which),
+                                      offsets[term->which], reach};
         else
             splits[i] = split_term(shift, formula, term,
-                                   (Split[]){splits[of[0]], splits[of[1]], splits[of[2]]});
+                                   (ShiftedTerm[]){splits[of[0]], splits[of[1]], splits[of[2]]});
     }
     return joined(shift, splits[formula->results[0]]);
 }
@@ -72,7 +76,7 @@ static RtTerm shift_terms(Shift *shift, const RtFormula *formula, RtVec3 origin,
 bool formula_shift(const RtFormula *formula, RtVec3 origin, double reach, RtFormula **shifted,
                    RtError *error) {
     Shift shift = {.graph = rt_graph_new(error)};
-    Split *splits = allocate(formula->term_count, sizeof *splits, error);
+    ShiftedTerm *splits = allocate(formula->term_count, sizeof *splits, error);
     *shifted = NULL;
     if (shift.graph && splits) {
         RtTerm result = shift_terms(&shift, formula, origin, reach, splits);

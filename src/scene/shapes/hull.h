@@ -1,7 +1,7 @@
 /* A few blobs that reach, in every direction, exactly as far as a solid does. */
 #pragma once
 
-#include "kernel/flat/model.h"
+#include "kernel/flat/geometry.h"
 #include "math/extent.h"
 
 enum { MAX_HULL = 8 };

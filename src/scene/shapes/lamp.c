@@ -12,7 +12,7 @@ static RtShape *lamp_new(const char *name, Lamp settings, RtMaterial *material, 
                         {settings.radius, settings.angle, settings.core}};
     settings.base = lamp->base;
     *lamp = settings;
-    lamp->base.extras = 1;
+    lamp->base.lamps_and_volumes = 1;
     lamp->base.contents = HAS_LAMP;
     lamp->base.digest = digest_bytes(lamp->base.digest, vectors, sizeof vectors);
     return &lamp->base;

@@ -1,5 +1,5 @@
-/* A tube is a closed mesh: a prism for each straight piece, mitred at the joints. A chain of
- * cylinders and balls would have surfaces inside it, which glass would show. */
+/* A tube is a closed mesh: a prism for each straight piece, mitred at the joints. A transform stack
+ * of cylinders and balls would have surfaces inside it, which glass would show. */
 #include "base/memory.h"
 #include "scene/check.h"
 #include "scene/shape.h"

@@ -32,7 +32,7 @@ __attribute__((noinline)) static bool walk_spinning(const Moving *shape, const P
 __attribute__((noinline)) static bool walk_wrapper(const RtShape *shape, const Placement *outer,
                                                    const Walker *walker) {
     Placement inner = *outer;
-    if (shape->form == FORM_DRESSED && !inner.material) inner.material = shape->material;
+    if (shape->form == FORM_WITH_MATERIAL && !inner.material) inner.material = shape->material;
     if (shape->form == FORM_TAGGED && !inner.tag) inner.tag = ((const Tagged *)shape)->tag;
     if (shape->form == FORM_TRANSFORMED)
         inner.transform =
@@ -54,7 +54,8 @@ static bool walk_members(const Group *group, const Placement *placement, const W
 }
 
 static bool walk(const RtShape *shape, const Placement *placement, const Walker *walker) {
-    if (shape->primitives == 0 && shape->extras == 0) return true; /* no limit bounds its size */
+    if (shape->primitives == 0 && shape->lamps_and_volumes == 0)
+        return true; /* no limit bounds its size */
     if (shape->form == FORM_MOVING && ((const Moving *)shape)->degrees != 0)
         return walk_spinning((const Moving *)shape, placement, walker);
     if (shape->form > FORM_VOLUME) return walk_wrapper(shape, placement, walker);

@@ -88,8 +88,8 @@ RtShape *rt_shape_with(RtShape *shape, RtMaterial *material, RtError *error) {
         error_set(error, "'material' is missing");
         return NULL;
     }
-    if (shape->form == FORM_DRESSED) shape = ((const Wrapper *)shape)->inner;
-    return wrap(sizeof(Wrapper), FORM_DRESSED, "dressed", shape, material, error);
+    if (shape->form == FORM_WITH_MATERIAL) shape = ((const Wrapper *)shape)->inner;
+    return wrap(sizeof(Wrapper), FORM_WITH_MATERIAL, "dressed", shape, material, error);
 }
 
 RtShape *rt_shape_tag(RtShape *shape, int id, RtError *error) {
@@ -104,7 +104,8 @@ RtShape *rt_shape_tag(RtShape *shape, int id, RtError *error) {
 }
 
 static bool check_boundary(const RtShape *boundary, RtError *error) {
-    if (boundary->extras) return FAIL(error, "'boundary' must not hold a lamp or another volume");
+    if (boundary->lamps_and_volumes)
+        return FAIL(error, "'boundary' must not hold a lamp or another volume");
     if (boundary->contents & HAS_PLANE ||
         (boundary->contents & HAS_STRAY_FACES && boundary->primitives == 1))
         return FAIL(error,
@@ -122,7 +123,7 @@ RtShape *rt_volume(RtShape *boundary, double density, RtPaint albedo, double ani
     volume->density = density;
     RtShape *shape = &volume->wrapper.base;
     shape->primitives = 0; /* the boundary is not drawn */
-    shape->extras = boundary->primitives > 0;
+    shape->lamps_and_volumes = boundary->primitives > 0;
     shape->contents = HAS_VOLUME;
     shape->digest = DIGEST_NUMBERS(shape->digest, density);
     return shape;

@@ -1,7 +1,7 @@
 /* Writes the steps in order: each term's own, and after it the forks and merges that waited for it.
  */
 #include "base/memory.h"
-#include "scene/tape/draft.h"
+#include "scene/tape/builder.h"
 #include <stdlib.h>
 
 /* A fork or a merge, and the term that it has to wait for. */
@@ -22,17 +22,17 @@ static int compare_events(const void *left, const void *right) {
 }
 
 /* Selects that share a fork each list it. */
-static size_t list_events(const Draft *draft, Event *events) {
+static size_t list_events(const TapeBuilder *builder, Event *events) {
     size_t count = 0;
-    for (RtTerm at = 0; at < draft->formula->term_count; at++) {
-        const Facts *facts = &draft->facts[at];
+    for (RtTerm at = 0; at < builder->formula->term_count; at++) {
+        const Facts *facts = &builder->facts[at];
         if (!facts->fork) continue;
-        RtTerm ready = draft->branches[facts->fork].ready;
+        RtTerm ready = builder->branches[facts->fork].ready;
         events[count++] = (Event){ready, facts->branch, facts->fork, 0, 0};
         for (uint32_t i = 0; i < 2; i++) {
-            RtTerm side = draft->formula->terms[at].operands[1 + i];
-            if (draft->facts[side].target != side) continue;
-            bool waits = side > ready && term_operand_count(&draft->formula->terms[side]);
+            RtTerm side = builder->formula->terms[at].operands[1 + i];
+            if (builder->facts[side].target != side) continue;
+            bool waits = side > ready && term_operand_count(&builder->formula->terms[side]);
             events[count++] =
                 (Event){waits ? side : ready, facts->fork + i, 0, facts->target, side};
         }
@@ -42,11 +42,12 @@ static size_t list_events(const Draft *draft, Event *events) {
 }
 
 /* For a side that is one number and known already, as in `if far then return i end`. */
-static void fuse_ways_out(Draft *draft) {
-    for (DraftStep *fork = draft->steps; fork + 1 < draft->steps + draft->step_count; fork++) {
-        DraftStep *merge = fork + 1;
+static void fuse_ways_out(TapeBuilder *builder) {
+    for (PendingStep *fork = builder->steps; fork + 1 < builder->steps + builder->step_count;
+         fork++) {
+        PendingStep *merge = fork + 1;
         if (fork->code < STEP_FORK_LESS || fork->code > STEP_FORK_EQUAL ||
-            merge->code != STEP_MERGE || draft->branches[merge->branch].step_count > 1)
+            merge->code != STEP_MERGE || builder->branches[merge->branch].step_count > 1)
             continue;
         bool is_second = merge->in[0] == fork->out[1];
         if (merge->in[0] != fork->out[is_second]) continue;
@@ -60,23 +61,24 @@ static void fuse_ways_out(Draft *draft) {
 }
 
 /* The terms keep the order in which the script made them. */
-bool write_steps(Draft *draft) {
-    Event *events = allocate(3 * draft->formula->term_count, sizeof *events, draft->error);
+bool write_steps(TapeBuilder *builder) {
+    Event *events = allocate(3 * builder->formula->term_count, sizeof *events, builder->error);
     if (!events) return false;
-    const Event *event = events, *end = events + list_events(draft, events);
-    add_step(draft, (DraftStep){.code = STEP_ALL, .out = {mask_of(draft, 0)}});
-    for (RtTerm at = 0; at < draft->formula->term_count; at++) {
-        if (!draft->facts[at].fork) write_term(draft, at);
+    const Event *event = events, *end = events + list_events(builder, events);
+    add_step(builder, (PendingStep){.code = STEP_ALL, .out = {mask_of(builder, 0)}});
+    for (RtTerm at = 0; at < builder->formula->term_count; at++) {
+        if (!builder->facts[at].fork) write_term(builder, at);
         for (; event < end && event->after == at; event++)
             if (!event->fork)
-                add_step(draft, (DraftStep){.code = STEP_MERGE,
-                                            .branch = event->branch,
-                                            .out = {event->target},
-                                            .in = {mask_of(draft, event->branch), event->side}});
+                add_step(builder,
+                         (PendingStep){.code = STEP_MERGE,
+                                       .branch = event->branch,
+                                       .out = {event->target},
+                                       .in = {mask_of(builder, event->branch), event->side}});
             else if (event == events || event->fork != event[-1].fork)
-                write_fork(draft, event->fork);
+                write_fork(builder, event->fork);
     }
     free(events);
-    fuse_ways_out(draft);
-    return !draft->failed;
+    fuse_ways_out(builder);
+    return !builder->failed;
 }

@@ -1,7 +1,7 @@
 /* Gives each value a row, and writes the finished steps. Skips only go forward, so a register is in
  * use from the first step that writes it to the last that reads it. */
 #include "base/memory.h"
-#include "scene/tape/draft.h"
+#include "scene/tape/builder.h"
 #include <stdlib.h>
 
 enum {
@@ -23,16 +23,16 @@ typedef struct {
 } Allocator;
 
 /* Constants have full rows too, so that no step needs a second form for them. */
-static bool place_leaves(const Draft *draft, Home *homes, FlatTape *tape) {
-    const RtFormula *formula = draft->formula;
+static bool place_leaves(const TapeBuilder *builder, Home *homes, FlatTape *tape) {
+    const RtFormula *formula = builder->formula;
     static const Term one = {.kind = TERM_CONSTANT, .value = 1};
     size_t constants = 1;
     for (size_t at = 0; at < formula->term_count; at++)
         constants += formula->terms[at].kind == TERM_CONSTANT;
-    tape->constants = allocate_aligned(constants, ROW_BYTES, draft->error);
+    tape->constants = allocate_aligned(constants, ROW_BYTES, builder->error);
     if (!tape->constants) return false;
-    for (Value at = 0; at <= value_one(draft); at++) {
-        const Term *term = at == value_one(draft) ? &one : &formula->terms[at];
+    for (Value at = 0; at <= value_one(builder); at++) {
+        const Term *term = at == value_one(builder) ? &one : &formula->terms[at];
         if (term->kind == TERM_INPUT) {
             homes[at] = (Home){{term->which * ROW_BYTES, false}, UINT32_MAX, true};
             tape->inputs |= 1U << term->which;
@@ -51,7 +51,7 @@ static void release(Allocator *all, Home *home) {
 }
 
 /* A step reads each vector before it writes it, so a result can take an operand's register. */
-static TapeStep place_step(Allocator *all, const DraftStep *from, uint32_t at) {
+static TapeStep place_step(Allocator *all, const PendingStep *from, uint32_t at) {
     TapeStep step = {from->code, {UNWANTED, UNWANTED, UNWANTED}, {{0}}, from->which, from->count};
     for (int i = 0; i < 4; i++) {
         Home *home = &all->homes[from->in[i]];
@@ -70,29 +70,29 @@ static TapeStep place_step(Allocator *all, const DraftStep *from, uint32_t at) {
     return step;
 }
 
-static bool place_steps(const Draft *draft, Home *homes, FlatTape *tape) {
-    for (uint32_t at = 0; at < draft->step_count; at++)
-        for (int i = 0; i < 4; i++) homes[draft->steps[at].in[i]].last_use = at;
-    for (int i = 0; i < 3; i++) homes[draft->formula->results[i]].last_use = UINT32_MAX;
-    if (!place_leaves(draft, homes, tape)) return false;
+static bool place_steps(const TapeBuilder *builder, Home *homes, FlatTape *tape) {
+    for (uint32_t at = 0; at < builder->step_count; at++)
+        for (int i = 0; i < 4; i++) homes[builder->steps[at].in[i]].last_use = at;
+    for (int i = 0; i < 3; i++) homes[builder->formula->results[i]].last_use = UINT32_MAX;
+    if (!place_leaves(builder, homes, tape)) return false;
     Allocator all = {.homes = homes, .used = FIRST_FREE};
-    for (uint32_t at = 0; at < draft->step_count; at++) {
-        tape->steps[tape->step_count++] = place_step(&all, &draft->steps[at], at);
+    for (uint32_t at = 0; at < builder->step_count; at++) {
+        tape->steps[tape->step_count++] = place_step(&all, &builder->steps[at], at);
         if (all.used > TAPE_REGISTERS)
             return FAIL(
-                draft->error,
+                builder->error,
                 "the function keeps too many numbers at once: the limit is %d; combine them as "
                 "they are made, and not from a list afterwards",
                 TAPE_VALUES);
     }
-    for (int i = 0; i < 3; i++) tape->results[i] = homes[draft->formula->results[i]].operand;
+    for (int i = 0; i < 3; i++) tape->results[i] = homes[builder->formula->results[i]].operand;
     return true;
 }
 
-bool allocate_registers(const Draft *draft, FlatTape *tape) {
-    Home *homes = allocate(draft->value_count, sizeof *homes, draft->error);
-    tape->steps = allocate(draft->step_count, sizeof *tape->steps, draft->error);
-    bool done = homes && tape->steps && place_steps(draft, homes, tape);
+bool allocate_registers(const TapeBuilder *builder, FlatTape *tape) {
+    Home *homes = allocate(builder->value_count, sizeof *homes, builder->error);
+    tape->steps = allocate(builder->step_count, sizeof *tape->steps, builder->error);
+    bool done = homes && tape->steps && place_steps(builder, homes, tape);
     free(homes);
     return done;
 }

@@ -1,4 +1,4 @@
-/* From a formula to its tape, in four passes over a draft: find the branches, write the steps, add
+/* From a formula to its tape, in four passes over a tape: find the branches, write the steps, add
  * skips over the branches, and give each value a register. */
 #pragma once
 

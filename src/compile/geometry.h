@@ -1,4 +1,4 @@
-/* A compiled shape, with the arrays that its FlatModel points to. */
+/* A compiled shape, with the arrays that its FlatGeometry points to. */
 #pragma once
 
 #include "base/list.h"
@@ -7,63 +7,63 @@
 #include "rtlua/formula.h"
 #include "scene/material.h"
 
-/* What the kernel must be ready for, in a model and all that is inside it. */
+/* What the kernel must be ready for, in a geometry and all that is inside it. */
 typedef struct {
     uint32_t kinds, levels, stack_size;
     bool moves;
     bool shines; /* some material gives off light */
 } Needs;
 
-/* How many shapes a ray has to try: through the model's box, and through its most crowded part. A
- * ground makes the box so large that the mean alone would hide a pile that stands on it. */
+/* How many shapes a ray has to try: through the geometry's box, and through its most crowded part.
+ * A ground makes the box so large that the mean alone would hide a pile that stands on it. */
 typedef struct {
     double mean, peak;
     Extent spot;
 } Overlap;
 
 typedef struct {
-    FlatModel flat; /* first, so that an instance's pointer to it is one to the Model */
+    FlatGeometry flat; /* first, so that an instance's pointer to it is one to the Model */
     Space space;
     Box box;
     Needs needs;
     Overlap overlap;
     uint32_t light_count; /* its own emitters and then its instances', up to UNSAMPLED */
-    size_t tree_bytes;
+    size_t bvh_bytes;
 
-    List records[KIND_NODE], materials, frames, faces, vertices, tangents, links, loose;
+    List records[KIND_NODE], materials, object_spaces, faces, vertices, tangents, transforms, loose;
     List tags[KIND_NODE]; /* up to the last record that has one */
     List emitters;        /* the Ref of each shape that is sampled as a light */
     List kept;            /* the RtMaterials that `materials` points into, retained */
     List formulas;        /* retained */
     List fields;          /* the Model of each field that its sdfs have */
 
-    FlatField field; /* for a model that holds this and no shapes; see sdf/field.h */
+    FlatField field; /* for a geometry that holds this and no shapes; see sdf/field.h */
 
     Digest key;
     bool in_use;
-} Model;
+} Geometry;
 
-Model *model_new(Space space, RtError *error);
+Geometry *geometry_new(Space space, RtError *error);
 
-/* Not the models inside it, which others may share. NULL is allowed. */
-void model_free(Model *model);
+/* Not the geometries inside it, which others may share. NULL is allowed. */
+void geometry_free(Geometry *geometry);
 
-/* The formula's tape, which then lasts as long as the model. */
-const struct FlatTape *model_keep_tape(Model *model, RtFormula *formula, RtError *error);
+/* The formula's tape, which then lasts as long as the geometry. */
+const struct FlatTape *geometry_keep_tape(Geometry *geometry, RtFormula *formula, RtError *error);
 
 /* For the last record of the kind. */
-bool model_tag(Model *model, Kind kind, Tag tag, RtError *error);
+bool geometry_tag(Geometry *geometry, Kind kind, Tag tag, RtError *error);
 
 /* Points `flat` at the arrays, which must be complete, and numbers the instances' lights. */
-bool model_seal(Model *model, RtError *error);
+bool geometry_seal(Geometry *geometry, RtError *error);
 
-static inline const Model *model_of(const FlatInstance *instance) {
-    return (const Model *)instance->model;
+static inline const Geometry *geometry_of(const FlatInstance *instance) {
+    return (const Geometry *)instance->geometry;
 }
 
 static inline uint32_t lights_of_instance(const FlatInstance *instance) {
     bool dark = instance->material && !is_lamp_kind(material_kind(instance->material));
-    return dark ? 0 : model_of(instance)->light_count;
+    return dark ? 0 : geometry_of(instance)->light_count;
 }
 
 static inline Needs needs_union(Needs a, Needs b) {
@@ -73,7 +73,7 @@ static inline Needs needs_union(Needs a, Needs b) {
 }
 
 /* For a kernel that is to trace `top` and nothing else. */
-static inline FlatWorld flat_world_of(const Model *top, Needs needs) {
+static inline FlatWorld flat_world_of(const Geometry *top, Needs needs) {
     return (FlatWorld){.top = &top->flat,
                        .kinds = needs.kinds,
                        .levels = needs.levels,

@@ -1,5 +1,6 @@
-/* From a survey's samples to its gauges. The steepest slope that was seen in a cell and the 26
- * around it, and a margin, stand in for the bound that a formula does not come with. */
+/* From a survey's samples to its inverse Lipschitz bounds. The steepest slope that was seen in a
+ * cell and the 26 around it, and a ray offset, stand in for the bound that a formula does not come
+ * with. */
 #include "compile/sdf/survey.h"
 #include <string.h>
 
@@ -61,21 +62,21 @@ static void find_slopes(const FieldSurvey *survey) {
     dilate(survey, survey->layers[INSIDE]);
 }
 
-static uint32_t half_word(float gauge, int side) {
-    return (Cell){.number = gauge}.word >> 16 << (side == OUTSIDE ? 16 : 0);
+static uint32_t half_word(float inverse_bound, int side) {
+    return (Cell){.number = inverse_bound}.word >> 16 << (side == OUTSIDE ? 16 : 0);
 }
 
 /* Leaves 1 in the first layer for the cells that the surface may pass through, and else 0. */
-static void write_gauges(const FieldSurvey *survey, uint32_t *gauges) {
+static void write_bounds(const FieldSurvey *survey, uint32_t *inverse_bounds) {
     const float *sides = survey->field->sides;
     float safety = survey->is_steady ? 1.01F : 1.25F;
     float reach = 0.76F * sqrtf(sides[0] * sides[0] + sides[1] * sides[1] + sides[2] * sides[2]);
     for (size_t i = 0; i < survey->total; i++) {
         float slopes[2] = {safety * survey->layers[OUTSIDE][i], safety * survey->layers[INSIDE][i]};
-        gauges[i] = 0;
+        inverse_bounds[i] = 0;
         for (int side = OUTSIDE; side <= INSIDE; side++) {
             float slope = slopes[side] > 0 ? slopes[side] : slopes[1 - side];
-            gauges[i] |= half_word(1 / (larger(slope, 1e-34F)), side);
+            inverse_bounds[i] |= half_word(1 / (larger(slope, 1e-34F)), side);
         }
         survey->layers[0][i] =
             height_of(survey, i) <= slopes[side_of(survey, i)] * reach ? 1.0F : 0.0F;
@@ -83,7 +84,7 @@ static void write_gauges(const FieldSurvey *survey, uint32_t *gauges) {
 }
 
 /* Spreading the cells that are near the surface reaches each of the others after so many turns. */
-static void write_leaps(const FieldSurvey *survey, uint32_t *gauges) {
+static void write_leaps(const FieldSurvey *survey, uint32_t *inverse_bounds) {
     float *reached = survey->layers[0], *turns = survey->layers[1];
     memset(turns, 0, survey->total * sizeof *turns);
     for (int turn = 0; turn < LONGEST_LEAP; turn++) {
@@ -93,8 +94,8 @@ static void write_leaps(const FieldSurvey *survey, uint32_t *gauges) {
     for (size_t i = 0; i < survey->total; i++) {
         int side = side_of(survey, i);
         if (turns[i] > 0)
-            gauges[i] = (gauges[i] & (side == OUTSIDE ? 0xFFFFU : 0xFFFF0000U)) |
-                        half_word(-turns[i], side);
+            inverse_bounds[i] = (inverse_bounds[i] & (side == OUTSIDE ? 0xFFFFU : 0xFFFF0000U)) |
+                                half_word(-turns[i], side);
     }
 }
 
@@ -102,7 +103,7 @@ static void draw_walls_in(const FieldSurvey *survey) {
     FlatField *field = survey->field;
     size_t low[3] = {SIZE_MAX, SIZE_MAX, SIZE_MAX}, high[3] = {0}, at[3] = {0};
     for (size_t i = 0; i < survey->total; i++) {
-        for (size_t axis = 0; axis < 3 && !(field->gauges[i] >> 31); axis++) {
+        for (size_t axis = 0; axis < 3 && !(field->inverse_bounds[i] >> 31); axis++) {
             if (at[axis] < low[axis]) low[axis] = at[axis];
             if (at[axis] >= high[axis]) high[axis] = at[axis] + 1;
         }
@@ -114,10 +115,10 @@ static void draw_walls_in(const FieldSurvey *survey) {
     }
 }
 
-void survey_gauge(FieldSurvey *survey, float level) {
+void survey_bound_slopes(FieldSurvey *survey, float level) {
     survey->field->level = level;
     find_slopes(survey);
-    write_gauges(survey, (uint32_t *)survey->field->gauges);
-    write_leaps(survey, (uint32_t *)survey->field->gauges);
+    write_bounds(survey, (uint32_t *)survey->field->inverse_bounds);
+    write_leaps(survey, (uint32_t *)survey->field->inverse_bounds);
     draw_walls_in(survey);
 }

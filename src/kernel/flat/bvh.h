@@ -1,9 +1,9 @@
-/* A model's tree. Nodes and leaves are tables of Cells, with a column for each child or shape and
- * as many columns as the kernel has lanes. One ray meets all the columns at once. These are the
+/* A geometry's tree. Nodes and leaves are tables of Cells, with a column for each child or shape
+ * and as many columns as the kernel has lanes. One ray meets all the columns at once. These are the
  * rows. */
 #pragma once
 
-#include "kernel/flat/model.h"
+#include "kernel/flat/geometry.h"
 
 enum {
     NODE_LOW_X,

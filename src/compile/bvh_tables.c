@@ -1,4 +1,4 @@
-#include "compile/tree.h"
+#include "compile/bvh_tables.h"
 #include "base/parallel.h"
 #include "compile/loose.h"
 #include <stdlib.h>
@@ -26,8 +26,8 @@ static void write_solid(Column column, const FlatSolid *solid) {
     put(column, SOLID_CURVE, (float[]){solid->curve, solid->girth, solid->bottom}, 3);
 }
 
-static void write_column(Column column, const FlatModel *model, Ref shape) {
-    const void *record = shape_record(model, shape);
+static void write_column(Column column, const FlatGeometry *geometry, Ref shape) {
+    const void *record = shape_record(geometry, shape);
     Kind kind = (Kind)ref_kind(shape);
     column.cells[LEAF_SHAPE * column.lanes].word = shape;
     if (kind == KIND_SPHERE || kind == KIND_MOVING_SPHERE) write_sphere(column, record);
@@ -43,7 +43,7 @@ static void write_column(Column column, const FlatModel *model, Ref shape) {
 enum { LEAVES_A_JOB = 1024 };
 
 typedef struct {
-    const FlatModel *model;
+    const FlatGeometry *geometry;
     const Bvh *bvh;
     const BvhItem *items;
     size_t lanes;
@@ -56,38 +56,39 @@ static bool write_some_leaves(void *context, size_t job, int worker) {
          number < (job + 1) * LEAVES_A_JOB && number < all->bvh->leaf_count; number++) {
         const BvhLeaf *leaf = &all->bvh->leaves[number];
         const BvhItem *items = all->items + leaf->first;
-        Cell *table = all->model->leaves + leaf->row * all->lanes;
+        Cell *table = all->geometry->leaves + leaf->row * all->lanes;
         memset(table, 0xFF,
                TABLE_ROWS[ref_kind(items->shape)] * all->lanes * sizeof(Cell)); /* NaN */
         for (size_t i = 0; i < leaf->count; i++)
-            write_column((Column){table + i, all->lanes}, all->model, items[i].shape);
+            write_column((Column){table + i, all->lanes}, all->geometry, items[i].shape);
     }
     return true;
 }
 
-static bool write_leaves(FlatModel *model, const Bvh *bvh, const BvhItem *items, const Cache *cache,
-                         RtError *error) {
-    model->leaves = allocate_aligned(bvh->leaf_rows * cache->lanes, sizeof(Cell), error);
-    if (!model->leaves) return false;
+static bool write_leaves(FlatGeometry *geometry, const Bvh *bvh, const BvhItem *items,
+                         const Cache *cache, RtError *error) {
+    geometry->leaves = allocate_aligned(bvh->leaf_rows * cache->lanes, sizeof(Cell), error);
+    if (!geometry->leaves) return false;
     parallel_for(cache->threads, bvh->leaf_count / LEAVES_A_JOB + 1, write_some_leaves,
-                 &(Leaves){model, bvh, items, cache->lanes});
+                 &(Leaves){geometry, bvh, items, cache->lanes});
     return true;
 }
 
-bool tree_build(Model *model, const List *items, const Cache *cache, RtError *error) {
-    FlatModel *flat = &model->flat;
+bool bvh_tables_build(Geometry *geometry, const List *items, const Cache *cache, RtError *error) {
+    FlatGeometry *flat = &geometry->flat;
     uint32_t count = (uint32_t)items->count;
     Bvh bvh = {0};
-    bool ok = loose_choose(model, items->items, count, error) &&
+    bool ok = loose_choose(geometry, items->items, count, error) &&
               bvh_build(&bvh, items->items, count, count - flat->loose_count, cache->lanes,
                         cache->threads, error) &&
               (count == 0 || write_leaves(flat, &bvh, items->items, cache, error));
     flat->nodes = bvh.nodes;
     flat->root = bvh.roots[0];
     flat->loose_root = bvh.roots[1];
-    model->needs.stack_size += bvh.stack_size;
-    model->needs.kinds |= 1U << KIND_NODE;
-    model->tree_bytes = (bvh.leaf_rows + bvh.node_count * NODE_ROWS) * cache->lanes * sizeof(Cell);
+    geometry->needs.stack_size += bvh.stack_size;
+    geometry->needs.kinds |= 1U << KIND_NODE;
+    geometry->bvh_bytes =
+        (bvh.leaf_rows + bvh.node_count * NODE_ROWS) * cache->lanes * sizeof(Cell);
     free(bvh.leaves);
     return ok;
 }

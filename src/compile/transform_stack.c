@@ -1,4 +1,4 @@
-#include "compile/links.h"
+#include "compile/transform_stack.h"
 #include "math/angle.h"
 #include "math/floats.h"
 
@@ -34,43 +34,47 @@ static Space space_of_spin(const Spin *spin, const Transform *placed) {
                    scale_for(fabs(transform_stretch(placed)))};
 }
 
-bool links_add(List *links, const Space *from, const Placement *placement, const Space *to,
+bool stack_add(List *transforms, const Space *from, const Placement *placement, const Space *to,
                RtError *error) {
     const Spin *spin = placement->spin;
     Transform exit = space_exit(from), placed = transform_compose(&placement->transform, &exit);
     Space next = spin ? space_of_spin(spin, &placed) : *to;
-    if (spin && !links_add(links, &next, &spin->outer, to, error)) return false;
+    if (spin && !stack_add(transforms, &next, &spin->outer, to, error)) return false;
     placed = space_after(&next, &placed);
-    Link link = {.affine = affine_of(&placed, rt_scale(placement->velocity, next.scale))};
-    if (spin) write_floats(link.axis, spin->axis);
-    if (spin) link.turns = (float)(spin->degrees / 360);
-    return list_add(links, &link, sizeof link, error);
+    FlatTransform transform = {.affine =
+                                   affine_of(&placed, rt_scale(placement->velocity, next.scale))};
+    if (spin) write_floats(transform.axis, spin->axis);
+    if (spin) transform.turns = (float)(spin->degrees / 360);
+    return list_add(transforms, &transform, sizeof transform, error);
 }
 
-static RtVec3 velocity_of(const Link *link) { return column_of(link->affine.inward, 3); }
+static RtVec3 velocity_of(const FlatTransform *transform) {
+    return column_of(transform->affine.inward, 3);
+}
 
-bool links_move(const Link *links, size_t count) {
+bool stack_moves(const FlatTransform *transforms, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (links[i].turns != 0 || !rt_equal(velocity_of(&links[i]), rt_splat(0))) return true;
+        if (transforms[i].turns != 0 || !rt_equal(velocity_of(&transforms[i]), rt_splat(0)))
+            return true;
     return false;
 }
 
-Transform links_at_start(const Link *links, size_t count) {
+Transform stack_at_start(const FlatTransform *transforms, size_t count) {
     Transform whole = transform_identity();
     for (size_t i = 0; i < count; i++) {
-        Transform inner = transform_of(&links[i].affine);
+        Transform inner = transform_of(&transforms[i].affine);
         whole = transform_compose(&whole, &inner);
     }
     return whole;
 }
 
 /* The box at angles a few degrees apart, grown by how far an arc can bulge between two of them. */
-static Extent sweep_turn(const Link *link, Extent inner) {
-    double degrees = fmax(-360, fmin(360 * (double)link->turns, 360));
+static Extent sweep_turn(const FlatTransform *transform, Extent inner) {
+    double degrees = fmax(-360, fmin(360 * (double)transform->turns, 360));
     int steps = 1 + (int)(fabs(degrees) / 10);
     Extent swept = inner;
     for (int i = 1; i <= steps; i++) {
-        Transform turn = transform_rotation(read_floats(link->axis), degrees * i / steps);
+        Transform turn = transform_rotation(read_floats(transform->axis), degrees * i / steps);
         swept = extent_union(swept, extent_transformed(&turn, inner));
     }
     double radius = rt_length(rt_max(rt_abs(inner.low), rt_abs(inner.high)));
@@ -78,14 +82,14 @@ static Extent sweep_turn(const Link *link, Extent inner) {
     return (Extent){rt_sub(swept.low, bulge), rt_add(swept.high, bulge)};
 }
 
-Extent links_sweep(const Link *links, size_t count, Extent inner) {
+Extent stack_sweep(const FlatTransform *transforms, size_t count, Extent inner) {
     while (count-- > 0) {
-        const Link *link = &links[count];
-        Transform placed = transform_of(&link->affine);
+        const FlatTransform *transform = &transforms[count];
+        Transform placed = transform_of(&transform->affine);
         inner = extent_transformed(&placed, inner);
-        inner = extent_union(inner, (Extent){rt_add(inner.low, velocity_of(link)),
-                                             rt_add(inner.high, velocity_of(link))});
-        if (link->turns != 0) inner = sweep_turn(link, inner);
+        inner = extent_union(inner, (Extent){rt_add(inner.low, velocity_of(transform)),
+                                             rt_add(inner.high, velocity_of(transform))});
+        if (transform->turns != 0) inner = sweep_turn(transform, inner);
     }
     return inner;
 }

@@ -1,13 +1,14 @@
-/* A model: shapes in arrays of floats, with a tree over them. compile/ writes it, and the kernel
+/* A geometry: shapes in arrays of floats, with a tree over them. compile/ writes it, and the kernel
  * reads it. Each has a space of its own, moved and scaled so that floats are at their most precise
- * where its detail is. A model can hold instances of other models. */
+ * where its detail is. A geometry can hold instances of other geometries. */
 #pragma once
 
 #include "kernel/flat/field.h"
 #include "kernel/flat/material.h"
 #include <stddef.h>
 
-/* What a model holds (up to KIND_FOG), what a ray can hit, and what a tree can send it to next. */
+/* What a geometry holds (up to KIND_FOG), what a ray can hit, and what a tree can send it to next.
+ */
 typedef enum {
     KIND_SPHERE,
     KIND_MOVING_SPHERE,
@@ -38,13 +39,14 @@ enum { UNSAMPLED = 1 << 24 }; /* a light's number from here up is that of no lig
 /* The start of every shape's record. */
 typedef struct {
     Ref material;
-    uint32_t light; /* among the model's lights, if the material gives off light */
-    uint32_t frame; /* twice an index in `frames`, and 1 more if the shape is inside out */
-    uint32_t face;  /* an index in `faces`, or 0 */
-} Skin;
+    uint32_t light; /* among the geometry's lights, if the material gives off light */
+    uint32_t
+        object_space; /* twice an index in `object_spaces`, and 1 more if the shape is inside out */
+    uint32_t face;    /* an index in `faces`, or 0 */
+} ShapeHeader;
 
 typedef struct {
-    Skin skin;
+    ShapeHeader header;
     float center[3], radius;
 } FlatSphere;
 
@@ -56,7 +58,7 @@ typedef struct {
 /* The triangles (a, b, d) and (c, d, b). Most of a mesh's triangles come in such pairs, which
  * halves its tree. For a triangle alone, c is b. */
 typedef struct {
-    Skin skin;
+    ShapeHeader header;
     float corners[4][3];
 } FlatPair;
 
@@ -84,14 +86,14 @@ static const Profile PROFILES[] = {
 };
 
 typedef struct {
-    Skin skin;
+    ShapeHeader header;
     Affine affine;
     float curve, girth, bottom;
     uint32_t form; /* a Solid */
 } FlatSolid;
 
 typedef struct {
-    Skin skin;
+    ShapeHeader header;
     Affine affine; /* from the field's space */
     const FlatField *field;
 } FlatSdf;
@@ -100,23 +102,23 @@ typedef struct {
 typedef struct {
     Affine affine;
     float axis[3], turns; /* while the shutter is open */
-} Link;
+} FlatTransform;
 
 /* 1 more than a number for the id pass, or 0 for none. */
 typedef uint32_t Tag;
 
-typedef struct FlatModel FlatModel;
+typedef struct FlatGeometry FlatGeometry;
 
 typedef struct {
-    const FlatModel *model;
-    uint32_t first_link, link_count; /* the outermost comes first */
-    Ref material;                    /* in place of the model's own, or 0 */
+    const FlatGeometry *geometry;
+    uint32_t first_transform, transform_count; /* the outermost comes first */
+    Ref material;                              /* in place of the geometry's own, or 0 */
     uint32_t first_light;
 } FlatInstance;
 
 /* What fills the instance that has the same index. */
 typedef struct {
-    Skin skin;
+    ShapeHeader header;
     float density;
     uint32_t inside; /* the bits of a winding number that tell whether a point is inside */
     const struct FlatTape *tape; /* or NULL. With one, `density` is the greatest */
@@ -135,10 +137,10 @@ static const size_t RECORD_SIZES[KINDS] = {
 /* A lane reads a record as whatever kind its neighbours have, so arrays end in this much room. */
 enum { LARGEST_RECORD = sizeof(FlatSolid) };
 
-/* The way back from a model's space to the coordinates of a shape's constructor. */
+/* The way back from a geometry's space to the coordinates of a shape's constructor. */
 typedef struct {
     float rows[3][4];
-} Frame;
+} ObjectSpace;
 
 typedef struct {
     float normal[3], u, color[3], v; /* u and v are NaN in a mesh that has none */
@@ -155,8 +157,8 @@ typedef struct {
 
 /* Distances to a shape are multiplied by its lead. A light's is a hair below 1, so that one that
  * lies in the plane of a ceiling is seen, and the ceiling is not. */
-static inline float lead_of(const Skin *skin) {
-    return is_lamp_kind(material_kind(skin->material)) ? 1 - 0x1p-19F : 1;
+static inline float lead_of(const ShapeHeader *header) {
+    return is_lamp_kind(material_kind(header->material)) ? 1 - 0x1p-19F : 1;
 }
 
 /* A shape that so many rays meet that it is quicker to try it on all, a vector at a time. */
@@ -170,7 +172,7 @@ typedef struct {
 
 enum { MAX_LOOSE = 16 };
 
-struct FlatModel {
+struct FlatGeometry {
     Cell *nodes, *leaves;
     Ref root, loose_root; /* the second tree holds the loose shapes, for use inside an instance */
     const Loose *loose;
@@ -178,28 +180,28 @@ struct FlatModel {
 
     const void *records[KINDS];
     const FlatMaterial *materials;
-    const Frame *frames;
+    const ObjectSpace *object_spaces;
     const Face *faces;
     const Vertex *vertices;
     const VertexTangent *tangents; /* up to the last vertex of a mesh that has a normal map */
     uint32_t tangent_count;
-    const Link *links;
+    const FlatTransform *transforms;
     const Tag *tags[KINDS]; /* one for each record; NULL if none of the kind has one */
 };
 
-static inline Tag tag_at(const FlatModel *model, Kind kind, uint32_t index) {
-    return model->tags[kind] ? model->tags[kind][index] : 0;
+static inline Tag tag_at(const FlatGeometry *geometry, Kind kind, uint32_t index) {
+    return geometry->tags[kind] ? geometry->tags[kind][index] : 0;
 }
 
-static inline const void *shape_record(const FlatModel *model, Ref shape) {
-    return (const char *)model->records[ref_kind(shape)] +
+static inline const void *shape_record(const FlatGeometry *geometry, Ref shape) {
+    return (const char *)geometry->records[ref_kind(shape)] +
            shape_index(shape) * RECORD_SIZES[ref_kind(shape)];
 }
 
-static inline const FlatInstance *instance_at(const FlatModel *model, uint32_t index) {
-    return (const FlatInstance *)model->records[KIND_INSTANCE] + index;
+static inline const FlatInstance *instance_at(const FlatGeometry *geometry, uint32_t index) {
+    return (const FlatInstance *)geometry->records[KIND_INSTANCE] + index;
 }
 
-static inline const FlatMaterial *material_at(const FlatModel *model, Ref material) {
-    return &model->materials[material_index(material)];
+static inline const FlatMaterial *material_at(const FlatGeometry *geometry, Ref material) {
+    return &geometry->materials[material_index(material)];
 }

@@ -1,4 +1,4 @@
-#include "scene/tape/draft.h"
+#include "scene/tape/builder.h"
 #include "base/memory.h"
 
 uint32_t step_cost(uint32_t code) {
@@ -33,17 +33,17 @@ uint32_t step_cost(uint32_t code) {
     }
 }
 
-bool branch_encloses(const Draft *draft, uint32_t outer, uint32_t inner) {
-    while (outer && inner > outer) inner = draft->branches[inner].parent;
+bool branch_encloses(const TapeBuilder *builder, uint32_t outer, uint32_t inner) {
+    while (outer && inner > outer) inner = builder->branches[inner].parent;
     return !outer || inner == outer;
 }
 
-void add_step(Draft *draft, DraftStep step) {
-    DraftStep *steps =
-        reserve(draft->steps, &draft->step_room, draft->step_count + 1, sizeof step, draft->error);
-    draft->failed |= !steps;
+void add_step(TapeBuilder *builder, PendingStep step) {
+    PendingStep *steps = reserve(builder->steps, &builder->step_room, builder->step_count + 1,
+                                 sizeof step, builder->error);
+    builder->failed |= !steps;
     if (!steps) return;
-    draft->steps = steps;
-    steps[draft->step_count++] = step;
-    draft->branches[step.branch].step_count++;
+    builder->steps = steps;
+    steps[builder->step_count++] = step;
+    builder->branches[step.branch].step_count++;
 }

@@ -33,24 +33,26 @@ typedef struct {
     uint32_t code, branch;
     Value out[3], in[4];
     uint32_t which, count;
-} DraftStep;
+} PendingStep;
 
 typedef struct {
     const RtFormula *formula;
     Facts *facts;
     Branch *branches;
     uint32_t branch_count;
-    DraftStep *steps;
+    PendingStep *steps;
     size_t step_count, step_room;
     Value value_count;
     bool failed; /* for want of memory */
     RtError *error;
-} Draft;
+} TapeBuilder;
 
 /* The values after the terms are the constant 1, and then the masks. */
-static inline Value value_one(const Draft *draft) { return (Value)draft->formula->term_count; }
-static inline Value mask_of(const Draft *draft, uint32_t branch) {
-    return value_one(draft) + 1 + branch;
+static inline Value value_one(const TapeBuilder *builder) {
+    return (Value)builder->formula->term_count;
+}
+static inline Value mask_of(const TapeBuilder *builder, uint32_t branch) {
+    return value_one(builder) + 1 + branch;
 }
 
 /* In cheap steps, roughly. */
@@ -59,17 +61,17 @@ uint32_t step_cost(uint32_t code);
 /* A fork and its merges are a few steps more than a select, and a skip may be mispredicted. */
 enum { WORTH_SKIPPING = 12 };
 
-bool branch_encloses(const Draft *draft, uint32_t outer, uint32_t inner);
+bool branch_encloses(const TapeBuilder *builder, uint32_t outer, uint32_t inner);
 
 /* Sets `failed` if there is no room. */
-void add_step(Draft *draft, DraftStep step);
+void add_step(TapeBuilder *builder, PendingStep step);
 
 /* The passes, in order. Each has a file of its own. */
-bool find_branches(Draft *draft);
-bool write_steps(Draft *draft);
-bool add_skips(Draft *draft);
-bool allocate_registers(const Draft *draft, FlatTape *tape);
+bool find_branches(TapeBuilder *builder);
+bool write_steps(TapeBuilder *builder);
+bool add_skips(TapeBuilder *builder);
+bool allocate_registers(const TapeBuilder *builder, FlatTape *tape);
 
 /* For write_steps: the steps that one term, or one fork, takes. */
-void write_term(Draft *draft, RtTerm at);
-void write_fork(Draft *draft, uint32_t fork);
+void write_term(TapeBuilder *builder, RtTerm at);
+void write_fork(TapeBuilder *builder, uint32_t fork);

@@ -1,40 +1,44 @@
-/* The state of the rays that walk a tree together. walk.h says why they do. */
+/* The state of the rays that walk a tree together. stream_traversal.h says why they do. */
 #pragma once
 
 #include "kernel/rays.h"
 #include "kernel/shapes/marchers.h"
 
-/* A ray has a slot for each level of instances: its number, plus FLOCK for each that it is in. So
- * leaving an instance undoes nothing. */
-enum { FLOCK = POOL, FLOCK_ROOM = FLOCK + 16, SLOTS = FLOCK * (MAX_LEVELS + 1) + 16 };
-
-/* What a slot holds: a ray in the space of one model, in the forms that the tests want. */
+/* A ray has a slot for each level of instances: its number, plus STREAM_RAYS for each that it is
+ * in. So leaving an instance undoes nothing. */
 enum {
-    AIM_INVERSE = 0, /* it reaches the plane at p on an axis after p * inverse + shift */
-    AIM_SHIFT = 3,
-    AIM_NEAR_ROW = 6, /* where in a node the planes that it meets first are */
-    AIM_ORDER = 9,    /* where in NODE_ORDER its octant is */
-    AIM_ORIGIN,
-    AIM_DIRECTION = AIM_ORIGIN + 3,
-    AIM_SLOWNESS = AIM_DIRECTION + 3, /* 1 over the squared length of the direction */
-    AIM_MAIN_AXIS,                    /* this and the shears are only for triangles */
-    AIM_SHEAR_X,
-    AIM_SHEAR_Y,
-    AIM_ROWS
+    STREAM_RAYS = POOL,
+    STREAM_ROOM = STREAM_RAYS + 16,
+    SLOTS = STREAM_RAYS * (MAX_LEVELS + 1) + 16
+};
+
+/* What a slot holds: a ray in the space of one geometry, in the forms that the tests want. */
+enum {
+    SLOT_INVERSE = 0, /* it reaches the plane at p on an axis after p * inverse + shift */
+    SLOT_SHIFT = 3,
+    SLOT_NEAR_ROW = 6, /* where in a node the planes that it meets first are */
+    SLOT_ORDER = 9,    /* where in NODE_ORDER its octant is */
+    SLOT_ORIGIN,
+    SLOT_DIRECTION = SLOT_ORIGIN + 3,
+    SLOT_SLOWNESS = SLOT_DIRECTION + 3, /* 1 over the squared length of the direction */
+    SLOT_MAIN_AXIS,                     /* this and the shears are only for triangles */
+    SLOT_SHEAR_X,
+    SLOT_SHEAR_Y,
+    SLOT_ROWS
 };
 
 /* Rays, by their slot, and what each visits next. */
 typedef struct {
-    uint32_t slot[FLOCK_ROOM];
-    Ref ref[FLOCK_ROOM];
+    uint32_t slot[STREAM_ROOM];
+    Ref ref[STREAM_ROOM];
     _Alignas(64) uint32_t count;
 } Steps;
 
 /* The hits that one turn's leaf steps have found. Each may be its ray's nearest so far. */
 typedef struct {
-    uint32_t slot[2 * FLOCK_ROOM * LANES];
-    float distance[2 * FLOCK_ROOM * LANES];
-    Ref shape[2 * FLOCK_ROOM * LANES];
+    uint32_t slot[2 * STREAM_ROOM * LANES];
+    float distance[2 * STREAM_ROOM * LANES];
+    Ref shape[2 * STREAM_ROOM * LANES];
 } Candidates;
 
 /* Moves the steps from `first` on that have the same key as that one to there, and returns where
@@ -76,20 +80,20 @@ typedef struct {
 } Passers;
 
 typedef struct {
-    Cell aim[AIM_ROWS][SLOTS];
-    const FlatModel *model[SLOTS];
+    Cell rows[SLOT_ROWS][SLOTS];
+    const FlatGeometry *geometry[SLOTS];
     uint32_t instance[SLOTS];
-    uint32_t top[FLOCK_ROOM]; /* of each ray's stack */
+    uint32_t top[STREAM_ROOM]; /* of each ray's stack */
     Steps waiting[KIND_NONE], moved;
     Candidates candidates;
-    Crossings crossings[FLOCK];
+    Crossings crossings[STREAM_RAYS];
     March march;
     Registers registers;                         /* for all the thread's tapes */
     _Alignas(64) PoolRow trackers[TRACKER_ROWS]; /* see varying_fog.h */
-    RayQueue inner;                              /* see ways.h */
+    RayQueue inner;                              /* see search_world.h */
     Passers passers;
     _Alignas(64) uint32_t stacks[]; /* see Stacks */
-} Flock;
+} RayStream;
 
 /* The rays' stacks, end to end: what each has yet to visit, and how far off that begins. */
 typedef struct {
@@ -103,13 +107,14 @@ INLINE uint32_t stack_stride(const FlatWorld *world) {
     return ((world->stack_size + LANES + 15) / 16 | 1) * 16;
 }
 
-static inline size_t flock_size(const FlatWorld *world) {
-    return sizeof(Flock) + sizeof(uint32_t) * 2 * FLOCK * stack_stride(world);
+static inline size_t stream_size(const FlatWorld *world) {
+    return sizeof(RayStream) + sizeof(uint32_t) * 2 * STREAM_RAYS * stack_stride(world);
 }
 
-INLINE Stacks flock_stacks(Flock *flock, const FlatWorld *world) {
+INLINE Stacks stream_stacks(RayStream *stream, const FlatWorld *world) {
     uint32_t stride = stack_stride(world);
-    return (Stacks){flock->stacks, (float *)(flock->stacks + (size_t)FLOCK * stride), stride};
+    return (Stacks){stream->stacks, (float *)(stream->stacks + (size_t)STREAM_RAYS * stride),
+                    stride};
 }
 
 typedef enum {
@@ -124,45 +129,47 @@ typedef struct {
     Goal goal;
     bool nested; /* there are instances */
     const FlatWorld *world;
-    const FlatModel *top;
-    Flock *flock;
+    const FlatGeometry *top;
+    RayStream *stream;
     Stacks stacks;
     RayQueue *queue;
-    uint32_t first; /* the queue's ray that is number 0 of the flock */
-} Walk;
+    uint32_t first; /* the queue's ray that is number 0 of the stream */
+} Traversal;
 
-INLINE bool is_in_fog(const Walk *walk) { return walk->goal >= FIND_FOG_HIT; }
-INLINE size_t ray_in(const Walk *walk, size_t slot) { return walk->nested ? slot % FLOCK : slot; }
+INLINE bool is_in_fog(const Traversal *traversal) { return traversal->goal >= FIND_FOG_HIT; }
+INLINE size_t ray_in(const Traversal *traversal, size_t slot) {
+    return traversal->nested ? slot % STREAM_RAYS : slot;
+}
 
-INLINE const FlatModel *model_in(const Walk *walk, size_t slot) {
-    return walk->nested ? walk->flock->model[slot] : walk->top;
+INLINE const FlatGeometry *geometry_in(const Traversal *traversal, size_t slot) {
+    return traversal->nested ? traversal->stream->geometry[slot] : traversal->top;
 }
 
 /* To know whether a ray starts inside a volume, all its crossings must be counted. */
-INLINE float reach_in(const Walk *walk, size_t slot) {
-    if (is_in_fog(walk) && slot >= FLOCK) return 1e30F;
-    return walk->queue->distance[walk->first + ray_in(walk, slot)];
+INLINE float reach_in(const Traversal *traversal, size_t slot) {
+    if (is_in_fog(traversal) && slot >= STREAM_RAYS) return 1e30F;
+    return traversal->queue->distance[traversal->first + ray_in(traversal, slot)];
 }
 
-INLINE void push_step(const Walk *walk, size_t ray, Ref ref) {
-    uint32_t top = walk->flock->top[ray];
-    walk->stacks.ref[top] = ref;
-    walk->stacks.distance[top] = 0;
-    walk->flock->top[ray] = top + (ref_kind(ref) != KIND_NONE);
+INLINE void push_step(const Traversal *traversal, size_t ray, Ref ref) {
+    uint32_t top = traversal->stream->top[ray];
+    traversal->stacks.ref[top] = ref;
+    traversal->stacks.distance[top] = 0;
+    traversal->stream->top[ray] = top + (ref_kind(ref) != KIND_NONE);
 }
 
-INLINE Floats aim_of(const Walk *walk, size_t slot, size_t row) {
-    return splat(walk->flock->aim[row][slot].number);
+INLINE Floats slot_row(const Traversal *traversal, size_t slot, size_t row) {
+    return splat(traversal->stream->rows[row][slot].number);
 }
 
-INLINE Vecs aim3_of(const Walk *walk, size_t slot, size_t row) {
-    return (Vecs){aim_of(walk, slot, row), aim_of(walk, slot, row + 1),
-                  aim_of(walk, slot, row + 2)};
+INLINE Vecs slot_rows(const Traversal *traversal, size_t slot, size_t row) {
+    return (Vecs){slot_row(traversal, slot, row), slot_row(traversal, slot, row + 1),
+                  slot_row(traversal, slot, row + 2)};
 }
 
-INLINE Rays rays_in_slots(const Flock *flock, Words slots) {
+INLINE Rays rays_in_slots(const RayStream *stream, Words slots) {
     Floats rows[6];
     for (size_t i = 0; i < 6; i++)
-        rows[i] = (Floats)gather_words(&flock->aim[AIM_ORIGIN + i]->word, slots);
+        rows[i] = (Floats)gather_words(&stream->rows[SLOT_ORIGIN + i]->word, slots);
     return (Rays){{rows[0], rows[1], rows[2]}, {rows[3], rows[4], rows[5]}};
 }

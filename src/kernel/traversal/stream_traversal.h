@@ -1,0 +1,187 @@
+/* Takes rays of all directions through a tree.
+ *
+ * A ray that walks a tree alone spends most of its time waiting: for its last step's result, for
+ * memory, and after branches that no CPU can predict. So a stream of rays walks together, one step
+ * each in turn. A step tests one ray against a whole node or leaf and has no branch. Between
+ * steps the rays are sorted into a list for each kind of step. Neighbours in a list do not depend
+ * on each other, so the CPU overlaps them, and their memory can be fetched ahead of time. */
+#pragma once
+
+#include "kernel/traversal/candidates.h"
+#include "kernel/traversal/leaves.h"
+#include "kernel/traversal/sdfs.h"
+#include "kernel/traversal/slots.h"
+#include "kernel/traversal/varying_fog.h"
+
+enum { PREFETCH_AHEAD = 8 };
+
+/* Steps that run a tape. They wait until no ray has another to take, so many share a run. */
+enum { SLOW_KINDS = 1 << KIND_SDF | 1 << KIND_FOG };
+
+INLINE void start_stream(const Traversal *traversal, uint32_t count) {
+    RayStream *stream = traversal->stream;
+    for (uint32_t at = 0; at < count; at += LANES) {
+        Floats rows[SLOT_ROWS];
+        prepare_slots(traversal, rows, load_rays(traversal->queue, traversal->first + at));
+        for (size_t row = 0; row < SLOT_ROWS; row++) store(&stream->rows[row][at], rows[row]);
+        Words ray = lane_numbers() + at, root = splat_word(traversal->top->root);
+        if (traversal->goal == FIND_ANY) {
+            Mask open =
+                of_kind(load_words(&traversal->queue->shape[traversal->first + at]), KIND_NONE);
+            root = choose_words(open, root, splat_word(NO_SHAPE));
+        }
+        store_words(&stream->top[at], ray * traversal->stacks.stride + 1);
+        store_words(&stream->moved.slot[at], ray);
+        store_words(&stream->moved.ref[at], root);
+    }
+    stream->moved.count = count;
+}
+
+/* Narrows the span to where the ray is between each child's two planes on this axis. */
+INLINE void clip(const Traversal *traversal, size_t slot, const Cell *node, size_t axis,
+                 Span *span) {
+    Floats inverse = slot_row(traversal, slot, SLOT_INVERSE + axis),
+           shift = slot_row(traversal, slot, SLOT_SHIFT + axis);
+    size_t row = traversal->stream->rows[SLOT_NEAR_ROW + axis][slot].word;
+    span->enter = maximum(span->enter, mul_add(load(node + row), inverse, shift));
+    span->leave = minimum(span->leave, mul_add(load(node + (row ^ LANES)), inverse, shift));
+}
+
+/* Pushes the children that the ray meets, the nearest last. */
+INLINE void visit_node(const Traversal *traversal, size_t slot, const Cell *node) {
+    RayStream *stream = traversal->stream;
+    Span span = {splat(0), splat(reach_in(traversal, slot))};
+    for (size_t axis = 0; axis < 3; axis++) clip(traversal, slot, node, axis, &span);
+    size_t ray = ray_in(traversal, slot);
+    uint32_t top = stream->top[ray];
+    stream->top[ray] =
+        top + push_children(node, stream->rows[SLOT_ORDER][slot].word, span,
+                            traversal->stacks.ref + top, traversal->stacks.distance + top);
+}
+
+INLINE const Cell *table_for(const Traversal *traversal, Kind kind, const Steps *steps, size_t i) {
+    const FlatGeometry *geometry = geometry_in(traversal, steps->slot[i]);
+    return (kind == KIND_NODE ? geometry->nodes : geometry->leaves) +
+           (size_t)ref_index(steps->ref[i]) * LANES;
+}
+
+INLINE void prefetch_table(const Cell *table, size_t rows) {
+    for (size_t cell = 0; cell < rows * LANES; cell += 64 / sizeof(Cell))
+        __builtin_prefetch(table + cell);
+}
+
+INLINE void visit_tables(const Traversal *traversal, Kind kind) {
+    const Steps *steps = &traversal->stream->waiting[kind];
+    uint32_t count = steps->count, found = 0,
+             prefetched = traversal->world->outgrows_cache ? count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + PREFETCH_AHEAD < prefetched)
+            prefetch_table(table_for(traversal, kind, steps, i + PREFETCH_AHEAD), TABLE_ROWS[kind]);
+        Visit visit = {traversal, steps->slot[i], table_for(traversal, kind, steps, i)};
+        if (kind == KIND_NODE) visit_node(traversal, visit.slot, visit.leaf);
+        if (kind == KIND_PAIR) found = visit_pairs(visit, found);
+        if (kind == KIND_SOLID) found = visit_solids(visit, found);
+        if (kind == KIND_SPHERE || kind == KIND_MOVING_SPHERE)
+            found = visit_spheres(visit, kind == KIND_MOVING_SPHERE, found);
+    }
+    /* Short loops overlap better than one long one, in which each part waits for the last. */
+    accept_candidates(traversal, found);
+}
+
+/* Takes all the waiting steps of one kind. `kind` is a constant, so each kind gets its own loop. */
+INLINE void take_steps(const Traversal *traversal, Kind kind) {
+    RayStream *stream = traversal->stream;
+    const Steps *steps = &stream->waiting[kind];
+    if (steps->count == 0) return;
+    /* The walk's own address must not escape, or its constants would be lost. */
+    Traversal copy = *traversal;
+    if (kind == KIND_INSTANCE)
+        enter_instances(&copy);
+    else if (kind == KIND_SDF)
+        visit_sdfs(&copy);
+    else if (kind == KIND_FOG)
+        track_through_fog(&copy);
+    else if (kind == KIND_EXIT)
+        leave_instances(traversal);
+    else
+        visit_tables(traversal, kind);
+    uint32_t moved = stream->moved.count, count = steps->count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = steps->slot[i];
+        stream->moved.slot[moved + i] = slot;
+        stream->moved.ref[moved + i] =
+            traversal->stacks.ref[--stream->top[ray_in(traversal, slot)]];
+    }
+    stream->moved.count = moved + count;
+}
+
+/* Sorts the rays that have moved by the kind of their next step. False if none has a quick one. */
+INLINE bool sort_steps(RayStream *stream, uint32_t kinds) {
+    uint32_t count = stream->moved.count, left = 0;
+    for (; kinds; kinds &= kinds - 1) {
+        uint32_t kind = (uint32_t)__builtin_ctz(kinds);
+        Steps *steps = &stream->waiting[kind];
+        bool is_slow = SLOW_KINDS >> kind & 1;
+        uint32_t end = is_slow ? steps->count : 0;
+        for (uint32_t at = 0; at < count; at += LANES) {
+            Words refs = load_words(&stream->moved.ref[at]);
+            uint32_t bits = bits_of(lanes_in_use(at, count) & of_kind(refs, kind));
+            store_packed(&steps->slot[end], load_words(&stream->moved.slot[at]), bits);
+            store_packed(&steps->ref[end], refs, bits);
+            end += count_bits(bits);
+        }
+        steps->count = end;
+        left += is_slow ? 0 : end;
+    }
+    stream->moved.count = 0;
+    return left > 0;
+}
+
+/* False if there were none. Fog comes last, when the rays have found all its boundaries. */
+INLINE bool take_slow_steps(const Traversal *traversal) {
+    Steps *waiting = traversal->stream->waiting;
+    if (waiting[KIND_SDF].count > 0) {
+        take_steps(traversal, KIND_SDF);
+        waiting[KIND_SDF].count = 0;
+    } else if (is_in_fog(traversal)) {
+        take_steps(traversal, KIND_FOG);
+        waiting[KIND_FOG].count = 0;
+    }
+    return traversal->stream->moved.count > 0;
+}
+
+INLINE void take_quick_steps(const Traversal *traversal) {
+    uint32_t kinds =
+        traversal->world->kinds & ((1U << KIND_NONE) - 1); /* the other bits are no steps */
+    if (!traversal->nested) kinds &= ~(1U << KIND_INSTANCE | 1U << KIND_EXIT);
+    while (sort_steps(traversal->stream, kinds)) {
+        take_steps(traversal, KIND_NODE);
+        take_steps(traversal, KIND_SPHERE);
+        take_steps(traversal, KIND_MOVING_SPHERE);
+        take_steps(traversal, KIND_PAIR);
+        take_steps(traversal, KIND_SOLID);
+        if (traversal->nested) take_steps(traversal, KIND_INSTANCE);
+        if (traversal->nested) take_steps(traversal, KIND_EXIT);
+    }
+}
+
+/* For the rays from `first` up to `end`. */
+INLINE void traverse_bvh(Goal goal, bool nested, const FlatWorld *world, RayStream *stream,
+                         RayQueue *queue, uint32_t first, uint32_t end) {
+    Traversal traversal = {goal,   nested,
+                           world,  goal >= FIND_FOG_HIT ? world->fog : world->top,
+                           stream, stream_stacks(stream, world),
+                           queue,  first};
+    /* At the bottom of each stack lies the end of the walk, too near ever to be dropped. */
+    for (size_t ray = 0; ray < STREAM_RAYS && ray < end - first; ray++) {
+        traversal.stacks.ref[ray * traversal.stacks.stride] = NO_SHAPE;
+        traversal.stacks.distance[ray * traversal.stacks.stride] = 0;
+        if (nested) stream->geometry[ray] = traversal.top;
+    }
+    for (; traversal.first < end; traversal.first += STREAM_RAYS) {
+        start_stream(&traversal,
+                     end - traversal.first < STREAM_RAYS ? end - traversal.first : STREAM_RAYS);
+        do take_quick_steps(&traversal);
+        while (take_slow_steps(&traversal));
+    }
+}
