@@ -34,9 +34,10 @@ static bool add_material(Builder *builder, const RtMaterial *material, Ref *ref)
     if (!known) return false;
     if (!*known) {
         List *materials = &builder->geometry->materials;
-        if (has_alpha(&material->flat)) builder->geometry->needs.kinds |= SOME_ALPHA;
-        if (is_pane(&material->flat)) builder->geometry->needs.kinds |= SOME_PANE;
-        builder->geometry->needs.shines |= material->kind >= MATERIAL_GLOWING;
+        if (has_alpha(&material->flat)) builder->geometry->needs.kinds |= SOME_CUTOUT;
+        if (is_thin_dielectric(&material->flat))
+            builder->geometry->needs.kinds |= SOME_THIN_DIELECTRIC;
+        builder->geometry->needs.shines |= material->kind >= MATERIAL_EMISSIVE;
         *known =
             material_ref(material->kind, material_has_maps(material), (uint32_t)materials->count);
         if (!list_add(materials, &material->flat, sizeof material->flat, builder->error) ||

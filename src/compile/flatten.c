@@ -13,10 +13,10 @@ enum { MAX_MOTIONS_INSIDE = 2 };
 typedef enum {
     AS_WORLD,
     AS_PART,
-    AS_GLOWING_PART, /* for an instance in a light's material: all its shapes count as lights */
+    AS_EMISSIVE_PART, /* for an instance in a light's material: all its shapes count as lights */
 } Role;
 
-static const RtMaterial GLOW = {.kind = MATERIAL_LIGHT, .digest = 1};
+static const RtMaterial EMITTER = {.kind = MATERIAL_LIGHT, .digest = 1};
 
 typedef struct {
     Builder builder;
@@ -71,7 +71,7 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
     if (wants) {
         bool glows = placement->material && is_lamp_kind(placement->material->kind);
         const Geometry *geometry =
-            geometry_for(builder->cache, shape, glows ? AS_GLOWING_PART : AS_PART, builder->error);
+            geometry_for(builder->cache, shape, glows ? AS_EMISSIVE_PART : AS_PART, builder->error);
         if (!geometry) return WALK_STOP;
         if (geometry->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS)
             return step_unless_failed(
@@ -103,7 +103,7 @@ static Step add_bulbs(void *context, const RtShape *shape, const Placement *plac
 static Geometry *build(Cache *cache, const RtShape *shape, Role role, RtError *error) {
     Flattening flattening = {.whole = shape, .role = role};
     Placement placement = placement_none();
-    if (role == AS_GLOWING_PART) placement.material = &GLOW;
+    if (role == AS_EMISSIVE_PART) placement.material = &EMITTER;
     bool ok = builder_open(&flattening.builder, space_for(shape), cache, error);
     flattening.builder.is_sparse = shape->primitives <= SMALL;
     ok = ok && shape_walk(shape, &placement, add_surfaces, &flattening) &&

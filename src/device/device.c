@@ -13,7 +13,7 @@ typedef struct {
     const FlatWorld *world;
     const FlatView *view;
     const Film *film;
-    const Decks *decks;
+    const SampleTables *tables;
     double deadline;
     _Atomic uint64_t paths, rays;
 } Slice;
@@ -70,7 +70,7 @@ static bool trace_one(void *context, size_t number, int worker) {
     Slice *slice = context;
     const Device *device = slice->device;
     void *workspace = workspace_of(device, worker);
-    Batch batch = {.decks = slice->decks};
+    Batch batch = {.tables = slice->tables};
     film_batch(slice->film, number, &batch);
     Float4 sums[MAX_BATCH_PATHS];
     unsigned mode = flush_denormals();
@@ -87,14 +87,14 @@ static bool trace_one(void *context, size_t number, int worker) {
 
 void device_trace(const Device *device, const FlatWorld *world, const FlatView *view, Film *film,
                   double deadline, RtCounts *counts) {
-    Decks decks = {0};
+    SampleTables tables = {0};
     Slice slice = {.device = device,
                    .world = world,
                    .view = view,
                    .film = film,
-                   .decks = &decks,
+                   .tables = &tables,
                    .deadline = deadline};
-    sobol_deal(&decks, view->seed, film->samples_done, film_round_samples(film));
+    sobol_fill(&tables, view->seed, film->samples_done, film_round_samples(film));
     film_advance(film, parallel_for(device->threads, film_batches_left(film), trace_one, &slice));
     counts->paths += slice.paths;
     counts->rays += slice.rays;

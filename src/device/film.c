@@ -9,7 +9,7 @@ bool film_open(Film *film, const RtFrame *frame, RtError *error) {
     *film = (Film){.image = rt_image_new(frame->width, frame->height, error),
                    .has_alpha = frame->transparent,
                    .samples = frame->samples,
-                   .is_hurried = frame->time > 0};
+                   .has_time_limit = frame->time > 0};
     if (!film->image || frame->noise == 0) return film->image != NULL;
     film->adaptive = adaptive_new(frame, error);
     if (film->adaptive) adaptive_list(film->adaptive, film->image);
@@ -32,7 +32,7 @@ bool film_finished(const Film *film) {
 
 int film_round_samples(const Film *film) {
     int done = film->samples_done, planned = MAX_ROUND_SAMPLES - done % MAX_ROUND_SAMPLES;
-    if (film->is_hurried) planned = smaller(planned, done ? done : 1);
+    if (film->has_time_limit) planned = smaller(planned, done ? done : 1);
     if (done == 0) planned = smaller(planned, FIRST_ROUND_SAMPLES);
     if (film->adaptive) planned = smaller(planned, adaptive_stretch(done));
     return smaller(planned, film->samples - done);

@@ -12,7 +12,7 @@ typedef struct {
     RtImage *image; /* the mean of each pixel's samples so far, so premultiplied by alpha */
     bool has_alpha;
     int samples;         /* the most that a pixel is to get */
-    bool is_hurried;     /* it may be cut short, so the first rounds are tiny */
+    bool has_time_limit; /* it may be cut short, so the first rounds are tiny */
     Adaptive *adaptive;  /* NULL if all pixels get all their samples */
     int samples_done;    /* by finished rounds */
     size_t batches_done; /* of the round after them */

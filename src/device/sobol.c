@@ -18,7 +18,7 @@ static const uint16_t SHUFFLES[][SHUFFLE_BITS] = {
 };
 
 /* Rows of that table, counted from 1, by depth. */
-static const uint8_t SHUFFLE_NUMBERS[DECK_DEPTHS][DECISIONS] = {
+static const uint8_t SHUFFLE_NUMBERS[TABLE_DEPTHS][DECISIONS] = {
     {[FOR_PIXEL] = 1,
      [FOR_SCATTER] = 2,
      [FOR_LENS] = 3,
@@ -71,7 +71,7 @@ static uint32_t shuffled(uint32_t index, int number, uint32_t key) {
     return high << SHUFFLE_BITS | low;
 }
 
-static void deal(uint32_t *points, uint32_t key, int shuffle, int first, int count) {
+static void fill_table(uint32_t *points, uint32_t key, int shuffle, int first, int count) {
     for (int i = 0; i < count; i++) {
         uint32_t index = shuffled((uint32_t)(first + i), shuffle, key);
         uint32_t u = reverse_bits(scramble(index, hash(key, 1))),
@@ -80,11 +80,11 @@ static void deal(uint32_t *points, uint32_t key, int shuffle, int first, int cou
     }
 }
 
-void sobol_deal(Decks *decks, uint32_t seed, int first, int count) {
-    decks->seed = seed;
-    decks->first_sample = (uint32_t)first;
-    for (uint32_t depth = 0; depth < DECK_DEPTHS; depth++)
+void sobol_fill(SampleTables *tables, uint32_t seed, int first, int count) {
+    tables->seed = seed;
+    tables->first_sample = (uint32_t)first;
+    for (uint32_t depth = 0; depth < TABLE_DEPTHS; depth++)
         for (uint32_t decision = depth ? FOR_SCATTER : 0; decision < DECISIONS; decision++)
-            deal(decks->points[depth][decision], hash(seed, depth * DECISIONS + decision),
-                 SHUFFLE_NUMBERS[depth][decision], first, count);
+            fill_table(tables->points[depth][decision], hash(seed, depth * DECISIONS + decision),
+                       SHUFFLE_NUMBERS[depth][decision], first, count);
 }

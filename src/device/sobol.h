@@ -4,4 +4,4 @@
 #include "kernel/flat/work.h"
 
 /* For `count` samples of each pixel from the index `first` on. */
-void sobol_deal(Decks *decks, uint32_t seed, int first, int count);
+void sobol_fill(SampleTables *tables, uint32_t seed, int first, int count);

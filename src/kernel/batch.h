@@ -12,13 +12,13 @@ INLINE Words quotient(Words a, uint32_t b) { return to_words((to_floats(a) + 0.5
 static void start_paths(const FlatWorld *world, const FlatView *view, const Batch *batch,
                         Workspace *space) {
     uint32_t count = batch->pixel_count * batch->samples;
-    space->paths.decks = batch->decks;
-    space->paths.aims = world->lights.count || view->sky.table.rows || view->sky.pixels;
+    space->paths.tables = batch->tables;
+    space->paths.samples_lights = world->lights.count || view->sky.table.rows || view->sky.pixels;
     for (uint32_t at = 0; at < count; at += LANES) {
-        Paths paths = {.slot = lane_numbers() + at, .weight = grey(splat(1))};
+        Paths paths = {.slot = lane_numbers() + at, .throughput = grey(splat(1))};
         Words number = quotient(paths.slot, batch->samples),
               pixel = gather_words(batch->pixels, number);
-        paths.sampler = sampler_start(batch->decks, pixel, paths.slot - number * batch->samples);
+        paths.sampler = sampler_start(batch->tables, pixel, paths.slot - number * batch->samples);
         paths.rays =
             camera_rays(view, to_floats(pixel & 0xFFFF), to_floats(pixel >> 16), paths.sampler);
         if (world->moves) paths.time = sample_square(paths.sampler, 0, FOR_FOG_AND_TIME).v;
@@ -36,8 +36,8 @@ APART void note_coverage(Workspace *space) {
     for (uint32_t at = 0; at < queue->rays.count; at++) {
         float clear = 0;
         for (int i = 0; i < 3 && queue->rays.shape[at] == NO_SHAPE; i++) {
-            clear += queue->weight[i][at];
-            queue->weight[i][at] = 0;
+            clear += queue->throughput[i][at];
+            queue->throughput[i][at] = 0;
         }
         space->light[queue->slot[at]][3] = 1 - clear / 3;
     }

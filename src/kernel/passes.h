@@ -31,7 +31,7 @@ INLINE Vecs value_of_hits(const FlatView *view, const Shading *hit, const Paths 
                           Floats distance) {
     if (view->pass == PASS_DEPTH) return grey(depths_of(view, paths->rays, distance));
     if (view->pass == PASS_NORMAL || view->pass == PASS_GUIDE_NORMAL) return hit->surface.shading;
-    return mul(paths->weight, hit_albedo(hit));
+    return mul(paths->throughput, hit_albedo(hit));
 }
 
 /* Each path ends and puts its surface's value in its slot, unless it `looks_through` that. */

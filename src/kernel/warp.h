@@ -27,7 +27,7 @@ INLINE Mask choose_with(Floats chance, Floats *u) {
     return chosen;
 }
 
-/* Density z / pi: a uniform point of the disc, lifted to the hemisphere. */
+/* Its pdf is z / pi: a uniform point of the disc, lifted to the hemisphere. */
 INLINE Vecs cosine_weighted(Square at) {
     return on_circle(square_root(at.u), at.v, square_root(1 - at.u));
 }

@@ -7,13 +7,13 @@
 /* Rays toward lights, and what each adds to its path's slot if it gets there. */
 typedef struct {
     RayQueue rays;
-    PathFloats gain[3];
+    PathFloats contribution[3];
     PathWords slot, light;
 } ShadowQueue;
 
 /* Where a path's ray ends, and what the path knew of the bounce that it began at; see panes.h. */
 typedef struct {
-    float distance, density, normal[3];
+    float distance, pdf, normal[3];
 } Leg;
 
 /* It starts as zeros, and a Flock follows it. Both shadow queues are empty until paths scatter,

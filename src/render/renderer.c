@@ -22,7 +22,7 @@ RtRenderer *rt_renderer_new(int threads, RtError *error) {
 
 static void drop_frame(RtRenderer *renderer) {
     film_close(&renderer->film);
-    extras_close(&renderer->extras);
+    aovs_close(&renderer->aovs);
     renderer->counts = (RtCounts){0};
 }
 
@@ -78,8 +78,8 @@ bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *erro
     renderer->fingerprint = rt_frame_fingerprint(&traced);
     renderer->passes = frame->passes;
     return film_open(&renderer->film, frame, error) &&
-           extras_open(&renderer->extras, frame, &renderer->device, &renderer->world.flat,
-                       &renderer->view, error);
+           aovs_open(&renderer->aovs, frame, &renderer->device, &renderer->world.flat,
+                     &renderer->view, error);
 }
 
 /* Until each pixel has a sample, there is no picture to stop at. */
@@ -93,7 +93,7 @@ static bool is_finished(const RtRenderer *renderer) {
 
 bool rt_renderer_run(RtRenderer *renderer, double seconds) {
     double deadline = clock_seconds() + seconds;
-    if (!extras_trace(&renderer->extras, deadline)) return false;
+    if (!aovs_trace(&renderer->aovs, deadline)) return false;
     while (!is_finished(renderer)) {
         device_trace(&renderer->device, &renderer->world.flat, &renderer->view, &renderer->film,
                      fmin(deadline, end_of_time(renderer)), &renderer->counts);

@@ -3,7 +3,7 @@
 
 #include "compile/world.h"
 #include "post/client.h"
-#include "render/extras.h"
+#include "render/aovs.h"
 #include "render/sky_table.h"
 
 struct RtRenderer {
@@ -19,7 +19,7 @@ struct RtRenderer {
     RtFingerprint fingerprint;
     FlatView view;
     Film film;
-    Extras extras;
+    Aovs aovs;
     unsigned passes;
     RtCounts counts;
     double started, time; /* the second is infinite for a frame without a limit */

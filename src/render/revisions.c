@@ -1,6 +1,6 @@
 #include "render/revisions.h"
 #include "base/memory.h"
-#include "render/extras.h"
+#include "render/aovs.h"
 
 static bool prefilters_guides(const RtFrame *frame) {
     return frame->denoise && guides_are_noisy(frame);

@@ -118,7 +118,7 @@ static uint32_t contents_of(const RtPrincipled *p) {
 RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error) {
     if (!check_principled(fields, error)) return NULL;
     MaterialKind kind =
-        rt_largest(mean_color(fields->emit)) > 0 ? MATERIAL_GLOWING : MATERIAL_PRINCIPLED;
+        rt_largest(mean_color(fields->emit)) > 0 ? MATERIAL_EMISSIVE : MATERIAL_PRINCIPLED;
     RtMaterial *material = material_new(kind, "principled", fields->color, rt_amount(0), error);
     Principled *more = material ? allocate(1, sizeof *more, error) : NULL;
     if (!more) {

@@ -74,7 +74,7 @@ static const struct {
     {MATERIAL_FOG, 0, 20},        {MATERIAL_FOG, 0.6, 20},      {MATERIAL_FOG, -0.3, 50},
 };
 
-START_TEST(sampling_agrees_with_the_density) {
+START_TEST(sampling_agrees_with_the_pdf) {
     Setup setup = set_up(ROUGH[_i].kind, ROUGH[_i].fuzz, ROUGH[_i].incidence, true);
     RtVec3 mirror = rt_unit(in_lane(reflect(setup.incoming, setup.surface.normal), 0));
     Grid grid = ROUGH[_i].kind == MATERIAL_METAL
@@ -148,7 +148,7 @@ END_TEST
 
 void add_material_tests(TCase *tests) {
     int rough = sizeof ROUGH / sizeof *ROUGH;
-    tcase_add_loop_test(tests, sampling_agrees_with_the_density, 0, rough);
+    tcase_add_loop_test(tests, sampling_agrees_with_the_pdf, 0, rough);
     tcase_add_loop_test(tests, weight_is_eval_over_pdf, 0, rough);
     tcase_add_test(tests, a_mirror_reflects_at_the_angle_of_incidence);
     tcase_add_loop_test(tests, glass_follows_schlick_and_snell, 0, 5);

@@ -125,7 +125,7 @@ START_TEST(principled_weight_is_value_over_pdf) {
     uint64_t random = 2;
     for (int i = 0; i < 200; i++) {
         Draw draw = draw_any(&setup, &random);
-        if (draw.weight.x[0] == 0) continue; /* it met another facet */
+        if (draw.weight.x[0] == 0) continue; /* it met another microfacet */
         Response response = response_to(&setup, draw.direction);
         ck_assert_float_eq(draw.pdf[0], response.pdf[0]);
         ck_assert_float_eq_tol(draw.weight.x[0] * draw.pdf[0] / response.value.x[0], 1, 1e-5);

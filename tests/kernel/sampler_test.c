@@ -4,21 +4,21 @@
 #include "kernel_suite.h"
 
 static Square point_of(uint32_t pixel, uint32_t index, uint32_t depth, Decision decision) {
-    static Decks decks;
+    static SampleTables tables;
     uint32_t first = index - index % MAX_ROUND_SAMPLES;
-    if (decks.seed != 7 || decks.first_sample != first)
-        sobol_deal(&decks, 7, (int)first, MAX_ROUND_SAMPLES);
+    if (tables.seed != 7 || tables.first_sample != first)
+        sobol_fill(&tables, 7, (int)first, MAX_ROUND_SAMPLES);
     return sample_square(
-        sampler_start(&decks, splat_word(3 << 16 | pixel), splat_word(index - first)), depth,
+        sampler_start(&tables, splat_word(3 << 16 | pixel), splat_word(index - first)), depth,
         decision);
 }
 
 /* The property that defines a (0, m, 2)-net: any grid of 2^m cells has a point in each. */
 START_TEST(the_first_samples_fill_every_grid) {
     int bits = _i, count = 1 << bits, crowded = 0;
-    /* A deck that is used again is stratified only within a round. */
+    /* A sample table that is used again is stratified only within a round. */
     uint32_t depth =
-        (uint32_t)(bits * 5 % (count <= MAX_ROUND_SAMPLES ? 2 * DECK_DEPTHS : DECK_DEPTHS));
+        (uint32_t)(bits * 5 % (count <= MAX_ROUND_SAMPLES ? 2 * TABLE_DEPTHS : TABLE_DEPTHS));
     for (int across = 1; across <= count; across *= 2) {
         bool taken[4096] = {0};
         int down = count / across;

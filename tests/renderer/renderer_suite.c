@@ -5,7 +5,7 @@
 void add_tests(TCase *tests) {
     add_rebuild_tests(tests);
     add_checkpoint_tests(tests);
-    add_extras_tests(tests);
+    add_aovs_tests(tests);
     add_model_tests(tests);
     add_system_tests(tests);
 }

@@ -1,5 +1,5 @@
 #include "compile/lights/emitters.h"
-#include "compile/lights/glow.h"
+#include "compile/lights/emission.h"
 #include "compile/loose.h"
 #include "math/floats.h"
 
@@ -48,10 +48,10 @@ static bool has_colored_corner(const FlatGeometry *geometry, const ShapeHeader *
 /* A glance at an image can miss its bright spots, so no face is taken for black. */
 static RtVec3 mean_radiance(const FlatGeometry *geometry, const ShapeHeader *header,
                             const FlatMaterial *material) {
-    const RtTexture *image = header->face ? glow_image(material) : NULL;
+    const RtTexture *image = header->face ? emission_image(material) : NULL;
     if (!image)
         return read_floats(material->principled ? material->principled->emit : material->color);
-    return rt_splat(glow_of_face(image, geometry->vertices, &geometry->faces[header->face], 3) +
+    return rt_splat(emission_of_face(image, geometry->vertices, &geometry->faces[header->face], 3) +
                     0.1 * image->brightness);
 }
 

@@ -1,5 +1,5 @@
 /* The records of quads, triangles and meshes, which are all pairs of triangles. */
-#include "compile/lights/glow.h"
+#include "compile/lights/emission.h"
 #include "compile/records/entering.h"
 #include "compile/records/tangents.h"
 #include "math/floats.h"
@@ -65,12 +65,12 @@ static bool add_details(const Entering *entering, const Mesh *mesh) {
 }
 
 /* Paths still meet the light of a face that is not aimed at, so a wrong guess only adds noise. */
-static bool is_worth_aiming_at(const RtTexture *glow, const Mesh *mesh, uint32_t face) {
+static bool is_worth_sampling(const RtTexture *glow, const Mesh *mesh, uint32_t face) {
     enum { FEW_FACES = 64, ALL_PLACES = 1 << 20 };
     double faces = (double)mesh->compound.base.primitives;
     int side = (int)fmin(2 + sqrt(ALL_PLACES / faces), 64);
-    return faces <= FEW_FACES ||
-           glow_of_face(glow, mesh->details, &mesh->pairs[face], side) > 0.01 * glow->brightness;
+    return faces <= FEW_FACES || emission_of_face(glow, mesh->details, &mesh->pairs[face], side) >
+                                     0.01 * glow->brightness;
 }
 
 bool add_mesh(Entering *entering, const Mesh *mesh) {
@@ -79,9 +79,9 @@ bool add_mesh(Entering *entering, const Mesh *mesh) {
         allocate_aligned(mesh->vertex_count, sizeof *vertices, entering->builder->error);
     bool ok = vertices && place_vertices(entering, mesh->vertices, mesh->vertex_count, vertices) &&
               (!mesh->details || add_details(entering, mesh));
-    const RtTexture *glow = mesh->details ? glow_image(material_of(entering)) : NULL;
+    const RtTexture *glow = mesh->details ? emission_image(material_of(entering)) : NULL;
     for (uint32_t i = 0; ok && i < mesh->compound.base.primitives; i++) {
-        if (glow) entering->header.light = is_worth_aiming_at(glow, mesh, i) ? 0 : UNSAMPLED;
+        if (glow) entering->header.light = is_worth_sampling(glow, mesh, i) ? 0 : UNSAMPLED;
         if (mesh->details) entering->header.face = first_face + i;
         ok = add_pair(entering, vertices, &mesh->pairs[i]);
     }

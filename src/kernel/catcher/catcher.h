@@ -9,8 +9,8 @@
 /* That a ray goes through in one bounce. Behind the last it finds the sky. */
 enum { MOST_CATCHERS = 16 };
 
-/* Copies the rays whose hit is a catcher to `caught`. Each has its path's weight for its `gain`,
- * and its place in the queue for its `slot`. */
+/* Copies the rays whose hit is a catcher to `caught`. Each has its path's weight for its
+ * `contribution`, and its place in the queue for its `slot`. */
 static void gather_caught(const FlatWorld *world, const PathQueue *paths, ShadowQueue *caught) {
     const RayQueue *rays = &paths->rays;
     uint32_t to = 0;
@@ -26,7 +26,7 @@ static void gather_caught(const FlatWorld *world, const PathQueue *paths, Shadow
         for (uint32_t level = 0; level < world->levels; level++)
             store_packed(&caught->rays.instance_path[level][to],
                          load_words(&rays->instance_path[level][at]), bits);
-        store_packed3(caught->gain, to, load3(paths->weight, at), bits);
+        store_packed3(caught->contribution, to, load3(paths->throughput, at), bits);
         store_packed(&caught->slot[to], lane_numbers() + at, bits);
         to += count_bits(bits);
     }
@@ -36,7 +36,7 @@ static void gather_caught(const FlatWorld *world, const PathQueue *paths, Shadow
 INLINE Sampler sampler_of_caught(const Workspace *space, uint32_t at) {
     const ShadowQueue *caught = &space->skyward;
     Words path = (Words)lanes_in_use(at, caught->rays.count) & load_words(&caught->slot[at]);
-    return (Sampler){space->paths.decks, gather_words(space->paths.pixel_key, path),
+    return (Sampler){space->paths.tables, gather_words(space->paths.pixel_key, path),
                      gather_words(space->paths.sample, path)};
 }
 
@@ -51,19 +51,20 @@ static void queue_probes(const FlatWorld *world, const FlatSky *sky, const Surfa
     Probe probes[MOST_PROBES];
     uint32_t count =
         draw_probes(world, sky, &receivers, sampler, time, depth, registers_of(space), probes);
-    Vecs all = grey(splat(1e-30F)), weight = load3(caught->gain, at);
+    Vecs all = grey(splat(1e-30F)), weight = load3(caught->contribution, at);
     for (uint32_t i = 0; i < count; i++) all = add(all, probes[i].light);
     ShadowQueue *queue = &space->shadows;
     for (uint32_t i = 0; i < count; i++) {
         /* A colour that the light lacks would never be shadowed, so each has a trace of grey. */
         Vecs part = add(probes[i].light, grey(1e-4F * sum_of(probes[i].light))),
              whole = add(all, grey(1e-4F * sum_of(all)));
-        Vecs gain = mul(weight, (Vecs){part.x / whole.x, part.y / whole.y, part.z / whole.z});
-        uint32_t to = queue->rays.count, bits = bits_of(live & (sum_of(gain) > 0));
+        Vecs contribution =
+            mul(weight, (Vecs){part.x / whole.x, part.y / whole.y, part.z / whole.z});
+        uint32_t to = queue->rays.count, bits = bits_of(live & (sum_of(contribution) > 0));
         store_rays(world, &queue->rays, to, (Rays){receivers.point, probes[i].direction}, time,
                    bits);
         store_packed(&space->reaches[to], (Words)probes[i].reach, bits);
-        store_packed3(queue->gain, to, gain, bits);
+        store_packed3(queue->contribution, to, contribution, bits);
         store_packed(&queue->slot[to], load_words(&caught->slot[at]), bits);
         store_packed(&queue->rays.seed[to], tracking_seed(sampler, depth + i, FOR_LIGHT), bits);
         queue->rays.count += count_bits(bits);
@@ -92,7 +93,7 @@ INLINE void stop_caught_in_fog(const FlatWorld *world, uint32_t depth, Workspace
     ShadowQueue *caught = &space->skyward;
     for (uint32_t at = 0; at < caught->rays.count; at += LANES) {
         Words seed = mix(tracking_seed(sampler_of_caught(space, at), depth, FOR_PIXEL));
-        store(&caught->rays.stamina[at], stamina_for(uniform_of(seed)));
+        store(&caught->rays.stamina[at], sample_optical_depth(uniform_of(seed)));
         store_words(&caught->rays.seed[at], mix(seed));
     }
     find_fog_hits(world, stream_of(space), &caught->rays);

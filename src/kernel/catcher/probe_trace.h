@@ -10,20 +10,20 @@ enum { MOST_PANES = 32 };
 /* Of what glass does not reflect, the share that counts. The rest is what it would bend away. */
 #define PANE 0.85F
 
-/* A probe's `gain` is its part of its path's weight, and its `slot` is that path's place in the
- * queue. Takes from both what does not get `through`. */
+/* A probe's `contribution` is its part of its path's weight, and its `slot` is that path's place in
+ * the queue. Takes from both what does not get `through`. */
 INLINE void dim_probes(Workspace *space, uint32_t at, Vecs through) {
     ShadowQueue *probes = &space->shadows;
-    Vecs lost = mul(load3(probes->gain, at), sub(grey(splat(1)), through));
+    Vecs lost = mul(load3(probes->contribution, at), sub(grey(splat(1)), through));
     Mask dimmed = lanes_in_use(at, probes->rays.count) & (sum_of(lost) > 0);
     for (uint32_t bits = bits_of(dimmed); bits; bits &= bits - 1) {
         uint32_t lane = (uint32_t)__builtin_ctz(bits);
         for (size_t i = 0; i < 3; i++) {
-            float *weight = &space->paths.weight[i][probes->slot[at + lane]];
+            float *weight = &space->paths.throughput[i][probes->slot[at + lane]];
             *weight = *weight > component(lost, i)[lane] ? *weight - component(lost, i)[lane] : 0;
         }
     }
-    scale_gain(probes, at, through);
+    scale_contribution(probes, at, through);
 }
 
 /* Catchers and lights cast no shadow on a catcher. Glass casts a pale one, as if it did not bend
@@ -51,12 +51,12 @@ static void pass_probes(const FlatWorld *world, bool last, Workspace *space) {
         const Shading *hit = shading_at(world, rays, at, registers_of(space), hits);
         Vecs direction = load3(rays->direction, at);
         dim_probes(space, at, last ? grey(splat(0)) : clearness(hit, direction));
-        Vecs gain = load3(probes->gain, at);
+        Vecs contribution = load3(probes->contribution, at);
         Floats left = load(&space->reaches[at]) - load(&rays->distance[at]);
-        uint32_t bits = bits_of(lanes_in_use(at, rays->count) & (sum_of(gain) > 0));
+        uint32_t bits = bits_of(lanes_in_use(at, rays->count) & (sum_of(contribution) > 0));
         store_rays(world, rays, kept, leave_surface(&hit->surface, direction),
                    load_time(world, rays, at), bits);
-        store_packed3(probes->gain, kept, gain, bits);
+        store_packed3(probes->contribution, kept, contribution, bits);
         store_packed(&space->reaches[kept], (Words)left, bits);
         move_packed(probes->slot, at, kept, bits);
         kept += count_bits(bits);
@@ -80,10 +80,10 @@ INLINE void drop_clear_probes(const FlatWorld *world, Workspace *space) {
 
 /* As paths find theirs, but the rays pass surfaces with an alpha by a hash of where they are. */
 APART void find_onward_hits(const FlatWorld *world, Workspace *space, RayQueue *rays) {
-    const Decks *decks = space->paths.decks;
-    for (uint32_t at = 0; has_alphas(world) && at < rays->count; at += LANES) {
-        Words place = mix((Words)sum_of(load3(rays->origin, at)) + decks->first_sample);
-        Words draw = mix(place + (lane_numbers() + at) + decks->seed);
+    const SampleTables *tables = space->paths.tables;
+    for (uint32_t at = 0; has_cutouts(world) && at < rays->count; at += LANES) {
+        Words place = mix((Words)sum_of(load3(rays->origin, at)) + tables->first_sample);
+        Words draw = mix(place + (lane_numbers() + at) + tables->seed);
         store(&rays->stamina[at], uniform_of(draw));
     }
     find_hits(world, stream_of(space), rays, 0, SHEETS_BY_CHANCE);

@@ -48,7 +48,7 @@ INLINE uint32_t probes_of_sky(const FlatSky *sky, Vecs normal, Sampler sampler, 
     probes[1].direction = drawn.direction;
     look_at_sky(sky, registers, probes, 2);
     Floats above = (1 - share_below_level(sky, probes[1].light)) *
-                   lambertian_pdf(normal, drawn.direction) / drawn.density;
+                   lambertian_pdf(normal, drawn.direction) / drawn.pdf;
     probes[0].light = scale(probes[0].light, share_below_level(sky, probes[0].light));
     probes[1].light = clamp_color(scale(probes[1].light, above), splat(1e36F));
     return 2;
@@ -67,13 +67,13 @@ APART Probe probe_of_lamp(const FlatLights *all, const Receivers *at, Sampler sa
     Choice choice = choose_light(all, at, sampler, depth);
     Lights lights = lights_at(all, choice.light, time);
     LightSample sample = sample_light(&lights, at->point, sample_square(sampler, depth, FOR_LIGHT));
-    Floats density = choice.chance * sample.density;
-    Floats share = lambertian_pdf(at->normal, sample.direction) / density;
+    Floats pdf = choice.chance * sample.pdf;
+    Floats share = lambertian_pdf(at->normal, sample.direction) / pdf;
     for (int lane = 0; all->any_varies && lane < LANES; lane++)
         share[lane] *= all->lights[choice.light[lane]].mean;
     if (all->any_glow) lights.color = without_hue_of_glow(all, choice.light, lights.color);
     return (Probe){sample.direction,
-                   clamp_color(scale(lights.color, zero_unless(density > 0, share)), splat(1e36F)),
+                   clamp_color(scale(lights.color, zero_unless(pdf > 0, share)), splat(1e36F)),
                    maximum(sample.reach, splat(0))};
 }
 

@@ -4,7 +4,7 @@
 #include "kernel/flat/ref.h"
 #include "kernel/flat/texture.h"
 
-/* In order: those from MATERIAL_GLOWING on give off light, and those after it reflect none. */
+/* In order: those from MATERIAL_EMISSIVE on give off light, and those after it reflect none. */
 typedef enum {
     MATERIAL_LAMBERTIAN,
     MATERIAL_METAL,
@@ -13,7 +13,7 @@ typedef enum {
     MATERIAL_FOG,
     MATERIAL_CATCHER,
     MATERIAL_PRINCIPLED,
-    MATERIAL_GLOWING, /* principled, with emission */
+    MATERIAL_EMISSIVE, /* principled, with emission */
     MATERIAL_NORMAL,
     MATERIAL_LIGHT,
     MATERIAL_TEXTURED = 16
@@ -33,7 +33,7 @@ static inline MaterialKind material_kind(Ref material) {
 
 /* Whether shapes in it are aimed at. */
 static inline bool is_lamp_kind(MaterialKind kind) {
-    return kind == MATERIAL_LIGHT || kind == MATERIAL_GLOWING;
+    return kind == MATERIAL_LIGHT || kind == MATERIAL_EMISSIVE;
 }
 
 static inline uint32_t material_index(Ref material) {
@@ -56,7 +56,7 @@ typedef enum {
 } PrincipledField;
 
 /* Among a world's bits for its kinds of shape: some material has an alpha, or is a pane. */
-enum { SOME_ALPHA = 1 << 16, SOME_PANE = 1 << 17 };
+enum { SOME_CUTOUT = 1 << 16, SOME_THIN_DIELECTRIC = 1 << 17 };
 
 #define MOST_IOR 4.0F
 
@@ -84,14 +84,15 @@ static inline bool has_alpha(const FlatMaterial *material) {
 }
 
 /* Whether any of it may be thin, sharp glass, which light goes straight through. */
-static inline bool is_pane(const FlatMaterial *material) {
+static inline bool is_thin_dielectric(const FlatMaterial *material) {
     const FlatPrincipled *more = material->principled;
     return more && more->thin > 0 &&
            (more->maps[FIELD_TRANSMISSION] || more->amounts[FIELD_TRANSMISSION] > 0) &&
            (more->maps[FIELD_ROUGHNESS] || more->amounts[FIELD_ROUGHNESS] < LEAST_ROUGHNESS);
 }
 
-/* `sorts` may have SOME_ALPHA and SOME_PANE. */
+/* `sorts` may have SOME_CUTOUT and SOME_THIN_DIELECTRIC. */
 static inline bool is_among(const FlatMaterial *material, uint32_t sorts) {
-    return (sorts & SOME_ALPHA && has_alpha(material)) || (sorts & SOME_PANE && is_pane(material));
+    return (sorts & SOME_CUTOUT && has_alpha(material)) ||
+           (sorts & SOME_THIN_DIELECTRIC && is_thin_dielectric(material));
 }

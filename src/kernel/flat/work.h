@@ -18,17 +18,17 @@ typedef enum {
     DECISIONS
 } Decision;
 
-enum { DECK_DEPTHS = 8 }; /* deeper rays take the same decks again, with other flips */
+enum { TABLE_DEPTHS = 8 }; /* deeper rays take the same sample tables again, with other flips */
 
 /* The points for one round of samples: 16 bits of u, and then 16 of v. */
 typedef struct {
     uint32_t seed, first_sample;
-    uint32_t points[DECK_DEPTHS][DECISIONS][MAX_ROUND_SAMPLES];
-} Decks;
+    uint32_t points[TABLE_DEPTHS][DECISIONS][MAX_ROUND_SAMPLES];
+} SampleTables;
 
 /* The kernel's unit of work: a round's samples for each of some pixels. */
 typedef struct {
-    const Decks *decks;
+    const SampleTables *tables;
     uint32_t samples, pixel_count;
     uint32_t pixels[MAX_BATCH_PATHS]; /* y << 16 | x */
 } Batch;

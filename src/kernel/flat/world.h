@@ -10,7 +10,7 @@ typedef struct {
     FlatLights lights;
 
     /* What the two geometries need, with all that is inside them. */
-    uint32_t kinds; /* a bit for each Kind in the trees, and SOME_ALPHA and SOME_PANE */
+    uint32_t kinds; /* a bit for each Kind in the trees, and SOME_CUTOUT and SOME_THIN_DIELECTRIC */
     uint32_t levels, stack_size;
     bool moves;
     bool catches;        /* some surface may be a shadow catcher */
@@ -18,8 +18,10 @@ typedef struct {
 } FlatWorld;
 
 static inline bool has_varying_fog(const FlatWorld *world) { return world->kinds & 1U << KIND_FOG; }
-static inline bool has_sheets(const FlatWorld *world) {
-    return world->kinds & (SOME_ALPHA | SOME_PANE);
+static inline bool has_clear_surfaces(const FlatWorld *world) {
+    return world->kinds & (SOME_CUTOUT | SOME_THIN_DIELECTRIC);
 }
-static inline bool has_alphas(const FlatWorld *world) { return world->kinds & SOME_ALPHA; }
-static inline bool has_panes(const FlatWorld *world) { return world->kinds & SOME_PANE; }
+static inline bool has_cutouts(const FlatWorld *world) { return world->kinds & SOME_CUTOUT; }
+static inline bool has_thin_dielectrics(const FlatWorld *world) {
+    return world->kinds & SOME_THIN_DIELECTRIC;
+}

@@ -1,4 +1,4 @@
-/* Directions toward a light, and their density over solid angle.
+/* Directions toward a light, and their pdf over solid angle.
  *
  * A closed light is not sampled from inside: there every ray meets it anyway. */
 #pragma once
@@ -9,9 +9,9 @@
 
 typedef struct {
     Vecs direction;
-    Floats reach;   /* for the shadow ray, which stops just short of the light */
-    Floats density; /* 0 for no sample */
-    Mask sharp; /* no ray can meet it by chance, and `density` only says how much it is dimmed */
+    Floats reach;  /* for the shadow ray, which stops just short of the light */
+    Floats pdf;    /* 0 for no sample */
+    Mask is_delta; /* no ray can meet it by chance, and `pdf` only says how much it is dimmed */
 } LightSample;
 
 APART void move_lights(const FlatLights *all, const Places *records, Floats time, Lights *lights) {
@@ -64,8 +64,8 @@ INLINE Floats cap_height(const Lights *lights, Vecs to_center) {
 }
 
 /* Of the samples that go to the point `distance` away, where the light faces back with `normal`. */
-INLINE Floats light_density(const Lights *lights, Vecs from, Vecs direction, Floats distance,
-                            Vecs normal) {
+INLINE Floats light_pdf(const Lights *lights, Vecs from, Vecs direction, Floats distance,
+                        Vecs normal) {
     Floats area = splat(INFINITY);
     if (any(is_flat(lights))) area = choose(is_flat(lights), flat_area(lights), area);
     if (any(is_solid(lights))) {
@@ -73,12 +73,11 @@ INLINE Floats light_density(const Lights *lights, Vecs from, Vecs direction, Flo
         Mask outside = (dot(from_center, normal) > 0) | (lights->kind == LIGHT_DISK);
         area = choose(is_solid(lights) & outside, solid_area(lights, normal), area);
     }
-    Floats density = distance * distance / (area * -dot(direction, normal));
+    Floats pdf = distance * distance / (area * -dot(direction, normal));
     Mask sphere = lights->kind == LIGHT_SPHERE;
     if (any(sphere))
-        density =
-            choose(sphere, 1 / (2 * PI * cap_height(lights, sub(lights->origin, from))), density);
-    return zero_unless(density > 0, minimum(density, splat(1e30F)));
+        pdf = choose(sphere, 1 / (2 * PI * cap_height(lights, sub(lights->origin, from))), pdf);
+    return zero_unless(pdf > 0, minimum(pdf, splat(1e30F)));
 }
 
 /* Uniform over the disc that the sphere shows. */
@@ -120,7 +119,7 @@ INLINE LightSample sample_shape(const Lights *lights, Vecs from, Square at) {
                           maximum(-dot(direction, point.normal), splat(1e-3F)), splat(1));
     return (LightSample){direction,
                          distance - error / slant,
-                         light_density(lights, from, direction, distance, point.normal),
+                         light_pdf(lights, from, direction, distance, point.normal),
                          {0}};
 }
 
@@ -131,7 +130,7 @@ INLINE Floats off_axis(const Lights *lights, Vecs direction) {
     return 0.5F * dot(chord, chord);
 }
 
-/* `density` of a spot's sample. */
+/* `pdf` of a spot's sample. */
 INLINE Floats dimming_of_spot(const Lights *lights, Vecs from) {
     Vecs outward = sub(from, lights->origin);
     Floats inward = (lights->spread - off_axis(lights, unit(outward))) /
@@ -139,7 +138,7 @@ INLINE Floats dimming_of_spot(const Lights *lights, Vecs from) {
     return zero_unless(inward > 0, dot(outward, outward) / smooth_step(minimum(inward, splat(1))));
 }
 
-INLINE Floats sun_density(const Lights *lights) {
+INLINE Floats sun_pdf(const Lights *lights) {
     return choose(lights->spread > 0, 1 / (2 * PI * lights->spread), splat(1));
 }
 
@@ -150,13 +149,13 @@ INLINE Mask sun_covers(const Lights *lights, Vecs direction) {
 INLINE LightSample sample_light(const Lights *lights, Vecs from, Square at) {
     LightSample sample = sample_shape(lights, from, at);
     Mask spot = lights->kind == LIGHT_SPOT, sun = lights->kind == LIGHT_SUN;
-    if (any(spot)) sample.density = choose(spot, dimming_of_spot(lights, from), sample.density);
+    if (any(spot)) sample.pdf = choose(spot, dimming_of_spot(lights, from), sample.pdf);
     if (any(sun)) {
         sample.direction =
             choose3(sun, around(unit(lights->y), on_cap(at, lights->spread)), sample.direction);
         sample.reach = choose(sun, splat(INFINITY), sample.reach);
-        sample.density = choose(sun, sun_density(lights), sample.density);
+        sample.pdf = choose(sun, sun_pdf(lights), sample.pdf);
     }
-    sample.sharp = spot | (sun & (lights->spread == 0));
+    sample.is_delta = spot | (sun & (lights->spread == 0));
     return sample;
 }

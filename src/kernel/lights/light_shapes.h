@@ -1,4 +1,4 @@
-/* Points on the surface of a light, and their density over its area. */
+/* Points on the surface of a light, and their pdf over its area. */
 #pragma once
 
 #include "kernel/flat/lights.h"
@@ -109,7 +109,7 @@ APART LightPoints on_solid(const Lights *lights, Vecs to_receiver, Square at) {
         unit_of_any(blend(choose3(is_box, box.normal, lathe.normal), duals.x, duals.y, duals.z))};
 }
 
-/* 1 over the density of on_solid's points, where the surface has this normal. */
+/* 1 over the pdf of on_solid's points, where the surface has this normal. */
 APART Floats solid_area(const Lights *lights, Vecs normal) {
     Duals duals = duals_of(lights);
     Vecs own = {dot(lights->x, normal), dot(lights->y, normal), dot(lights->z, normal)};

@@ -5,8 +5,8 @@
 #include "kernel/traversal/search.h"
 #include "kernel/workspace.h"
 
-INLINE void scale_gain(ShadowQueue *queue, uint32_t at, Vecs factor) {
-    store_packed3(queue->gain, at, mul(load3(queue->gain, at), factor), ALL_LANES);
+INLINE void scale_contribution(ShadowQueue *queue, uint32_t at, Vecs factor) {
+    store_packed3(queue->contribution, at, mul(load3(queue->contribution, at), factor), ALL_LANES);
 }
 
 /* Moves the chosen rays of the vector at `from` to `to`, and returns where they end. */
@@ -14,7 +14,7 @@ INLINE uint32_t move_shadows(const FlatWorld *world, ShadowQueue *queue, uint32_
                              uint32_t bits) {
     RayQueue *rays = &queue->rays;
     store_rays(world, rays, to, load_rays(rays, from), load_time(world, rays, from), bits);
-    store_packed3(queue->gain, to, load3(queue->gain, from), bits);
+    store_packed3(queue->contribution, to, load3(queue->contribution, from), bits);
     move_hits(world, rays, from, to, bits);
     move_packed(queue->slot, from, to, bits);
     move_packed(queue->light, from, to, bits);
@@ -32,9 +32,10 @@ APART void drop_blocked(const FlatWorld *world, ShadowQueue *queue) {
 /* Gives a shape to each ray that is blocked, and dims those that pass sheets. */
 INLINE void block_shadows(const FlatWorld *world, RayStream *stream, ShadowQueue *queue) {
     find_blockers(world, stream, &queue->rays);
-    for (uint32_t at = 0; has_sheets(world) && at < queue->rays.count; at += LANES) {
-        scale_gain(queue, at, grey(load(&queue->rays.stamina[at])));
-        if (has_panes(world)) scale_gain(queue, at, load3(stream->passers.tint, at));
+    for (uint32_t at = 0; has_clear_surfaces(world) && at < queue->rays.count; at += LANES) {
+        scale_contribution(queue, at, grey(load(&queue->rays.stamina[at])));
+        if (has_thin_dielectrics(world))
+            scale_contribution(queue, at, load3(stream->continuations.tint, at));
     }
 }
 
@@ -42,7 +43,7 @@ APART void dim_by_fog(const FlatWorld *world, RayStream *stream, ShadowQueue *qu
     memset(queue->rays.stamina, 0, queue->rays.count * sizeof(float));
     measure_fog(world, stream, &queue->rays);
     for (uint32_t at = 0; at < queue->rays.count; at += LANES)
-        scale_gain(queue, at, grey(exponential(load(&queue->rays.stamina[at]))));
+        scale_contribution(queue, at, grey(exponential(load(&queue->rays.stamina[at]))));
 }
 
 /* For rays that have hit their lights. */
@@ -51,7 +52,7 @@ APART void dim_by_own_alpha(const FlatWorld *world, Registers *registers, Shadow
     Floats alphas[TAPE_VECTORS];
     for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
         if (at % TAPE_POINTS == 0) find_alphas(world, &queue->rays, at, registers, hits, alphas);
-        scale_gain(queue, at, grey(alphas[at / LANES % TAPE_VECTORS]));
+        scale_contribution(queue, at, grey(alphas[at / LANES % TAPE_VECTORS]));
     }
 }
 
@@ -62,7 +63,7 @@ APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
     find_targets(world, stream_of(space), rays);
     for (uint32_t at = 0; at < rays->count; at++)
         if (!world->lights.lights[queue->light[at]].varies) rays->shape[at] = NO_SHAPE;
-    if (has_alphas(world)) dim_by_own_alpha(world, registers_of(space), queue);
+    if (has_cutouts(world)) dim_by_own_alpha(world, registers_of(space), queue);
     Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         Words light = (Words)lanes_in_use(at, rays->count) & load_words(&queue->light[at]);
@@ -71,7 +72,7 @@ APART void tint_by_surface(const FlatWorld *world, Workspace *space) {
             varies[lane] = -world->lights.lights[light[lane]].varies;
         const Shading *hit = shading_at(world, rays, at, registers_of(space), hits);
         Mask arrived = material_is_lamp(&hit->materials) & (hit->surface.light == light);
-        scale_gain(
+        scale_contribution(
             queue, at,
             choose3(varies, choose3(arrived, hit_emission(hit), grey(splat(0))), grey(splat(1))));
     }
@@ -88,7 +89,7 @@ static void trace_shadows(const FlatWorld *world, Workspace *space) {
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         Mask through = lanes_in_use(at, rays->count);
         if (!world->lights.any_varies) through &= of_kind(load_words(&rays->shape[at]), KIND_NONE);
-        add_light(space, load_words(&queue->slot[at]), through, load3(queue->gain, at));
+        add_light(space, load_words(&queue->slot[at]), through, load3(queue->contribution, at));
     }
     rays->count = 0;
 }

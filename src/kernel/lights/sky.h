@@ -2,9 +2,9 @@
  * are, but with a shadow ray of its own, so that neither takes samples from the other. */
 #pragma once
 
-#include "kernel/lights/direct.h"
+#include "kernel/lights/next_event.h"
 #include "kernel/lights/shadows.h"
-#include "kernel/lights/sky_draw.h"
+#include "kernel/lights/sky_sampling.h"
 
 INLINE bool is_gradient(const FlatSky *sky) { return !sky->tape && !sky->pixels; }
 
@@ -17,28 +17,29 @@ INLINE Vecs formula_radiance(const FlatTape *tape, Registers *registers, uint32_
     return clamp_color(tape_result(tape, registers, vector), splat(MOST_RADIANCE));
 }
 
-/* Whether a bounce of this density spreads over several of the sky's pixels. Such a one aims at the
+/* Whether a bounce of this pdf spreads over several of the sky's pixels. Such a one aims at the
  * sky, and takes each pixel for a patch of one colour, which is just what the table describes. The
  * camera, mirrors and what is nearly a mirror would show those patches, so they blend them. */
-INLINE Mask blurs_sky(const SkyTable *table, Floats density) {
+INLINE Mask blurs_sky(const SkyTable *table, Floats pdf) {
     float pixels_in_unit_angle = (float)table->width * (float)table->height / (2 * PI * PI);
-    return (density > 0) & (density < 10 + 0.25F * pixels_in_unit_angle);
+    return (pdf > 0) & (pdf < 10 + 0.25F * pixels_in_unit_angle);
 }
 
 /* Queues a shadow ray for each of the chosen paths. A formula is worked out later, for those that
  * get through. */
-APART void aim_at_sky(const FlatWorld *world, const FlatSky *sky, Paths paths, const Shading *hit,
-                      Mask chosen, uint32_t depth, ShadowQueue *queue) {
+APART void sample_sky_light(const FlatWorld *world, const FlatSky *sky, Paths paths,
+                            const Shading *hit, Mask chosen, uint32_t depth, ShadowQueue *queue) {
     SkySample drawn = sample_sky(sky, sample_square(paths.sampler, depth, FOR_LIGHT));
-    LightSample sample = {drawn.direction, splat(INFINITY), drawn.density, {0}};
+    LightSample sample = {drawn.direction, splat(INFINITY), drawn.pdf, {0}};
     Floats pdf;
-    Vecs gain = gain_of_sample(&paths, hit, &sample, &pdf);
-    if (sky->pixels) gain = mul(gain, sky_pixels(sky, drawn.cells));
-    queue_shadows(world, &paths, &hit->surface, &sample, gain, chosen & blurs_sky(&sky->table, pdf),
-                  depth, queue);
+    Vecs contribution = contribution_of_sample(&paths, hit, &sample, &pdf);
+    if (sky->pixels) contribution = mul(contribution, sky_pixels(sky, drawn.cells));
+    queue_shadows(world, &paths, &hit->surface, &sample, contribution,
+                  chosen & blurs_sky(&sky->table, pdf), depth, queue);
 }
 
-/* Adds the sky's light to the slots of `count` rays, which bring back their `gain` of it. */
+/* Adds the sky's light to the slots of `count` rays, which bring back their `contribution` of it.
+ */
 INLINE void add_sky_light(const FlatSky *sky, const ShadowQueue *queue, Workspace *space) {
     Registers *registers = registers_of(space);
     for (uint32_t first = 0, count = queue->rays.count; first < count; first += TAPE_POINTS) {
@@ -50,7 +51,7 @@ INLINE void add_sky_light(const FlatSky *sky, const ShadowQueue *queue, Workspac
             run_tape_at_points(sky->tape, registers, points);
         }
         for (uint32_t v = 0, at = first; v * LANES < points; v++, at += LANES) {
-            Vecs light = load3(queue->gain, at);
+            Vecs light = load3(queue->contribution, at);
             if (sky->tape) light = mul(light, formula_radiance(sky->tape, registers, v));
             add_light(space, load_words(&queue->slot[at]), lanes_in_use(at, count), light);
         }
@@ -68,17 +69,17 @@ APART void trace_sky_shadows(const FlatWorld *world, const FlatSky *sky, Workspa
 }
 
 /* For paths that meet the sky: its pixels, if it has any, times the share that counts. */
-INLINE Vecs share_of_sky(const FlatSky *sky, Vecs direction, Floats density, Mask chosen) {
+INLINE Vecs share_of_sky(const FlatSky *sky, Vecs direction, Floats pdf, Mask chosen) {
     Vecs share = grey(splat(1));
-    Mask blurs = blurs_sky(&sky->table, density);
+    Mask blurs = blurs_sky(&sky->table, pdf);
     if (!sky->pixels && !(sky->table.rows && any(chosen & blurs))) return share;
     Square place = place_on_map(direction, sky->turn);
     if (sky->pixels) share = sky_pixels(sky, cells_at(&sky->table, place));
     if (sky->pixels && any(chosen & ~blurs))
         share = choose3(blurs, share, blend_sky_pixels(sky, place));
     if (!sky->table.rows) return share;
-    Floats rival = sky_density(&sky->table, place);
-    return scale(share, choose(blurs, trust(density, rival), splat(1)));
+    Floats other_pdf = sky_pdf(&sky->table, place);
+    return scale(share, choose(blurs, mis_weight(pdf, other_pdf), splat(1)));
 }
 
 /* Lights the paths that hit nothing, under a sky that is no gradient. They are gathered first, so
@@ -92,9 +93,9 @@ APART void light_missed_paths(const FlatSky *sky, Workspace *space) {
         if (!bits) continue;
         Vecs direction = load3(paths->rays.direction, at);
         Vecs share = share_of_sky(sky, direction,
-                                  paths->aims ? load(&paths->density[at]) : splat(0), missed);
+                                  paths->samples_lights ? load(&paths->pdf[at]) : splat(0), missed);
         store_packed3(queue->rays.direction, to, direction, bits);
-        store_packed3(queue->gain, to, mul(load3(paths->weight, at), share), bits);
+        store_packed3(queue->contribution, to, mul(load3(paths->throughput, at), share), bits);
         store_packed(&queue->slot[to], load_words(&paths->slot[at]), bits);
         queue->rays.count += count_bits(bits);
     }

@@ -1,5 +1,6 @@
-/* How much light a rough surface passes on after one facet. The rest meets a second facet, and the
- * principled material makes up for it. tools/integrate_albedos.lua writes the table. */
+/* How much light a rough surface passes on after one microfacet. The rest meets a second
+ * microfacet, and the principled material makes up for it. tools/integrate_albedos.lua writes the
+ * table. */
 #pragma once
 
 #include "kernel/flat/material.h"
@@ -15,7 +16,7 @@ enum { ALBEDO_IORS = 13, ALBEDO_ROUGHNESSES = 16, ALBEDO_COSINES = 16 };
 extern const float ALBEDOS[ALBEDO_IORS * ALBEDO_ROUGHNESSES * ALBEDO_COSINES][4];
 
 typedef struct {
-    Floats mirror;            /* if the facets reflect everything */
+    Floats mirror;            /* if the microfacets reflect everything */
     Floats gloss;             /* what a dielectric reflects, from outside */
     Floats entering, leaving; /* what it reflects and refracts, from outside and from inside */
 } Albedos;

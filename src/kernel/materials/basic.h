@@ -2,7 +2,7 @@
  * branch.
  *
  * The book defines its materials by how they are sampled, so each reflects its colour times the
- * density of its samples. About a smooth normal, a sample can fall on the wrong side of the real
+ * pdf of its samples. About a smooth normal, a sample can fall on the wrong side of the real
  * surface. It is mirrored back, so that no light is lost and none leaks. */
 #pragma once
 
@@ -26,7 +26,7 @@ INLINE Mask material_is_principled(const Materials *materials) {
 }
 
 INLINE Mask material_is_lamp(const Materials *materials) {
-    return (materials->kind == MATERIAL_LIGHT) | (materials->kind == MATERIAL_GLOWING);
+    return (materials->kind == MATERIAL_LIGHT) | (materials->kind == MATERIAL_EMISSIVE);
 }
 
 /* Whether it gives off light and does nothing else, so that a path ends there. */
@@ -63,7 +63,7 @@ INLINE Vecs lobe_sample(const Materials *materials, const Surface *surface, Vecs
     return unit(direction);
 }
 
-/* The density with which lobe_sample draws `outgoing`. It is 0 for mirrors and glass, whose single
+/* The pdf with which lobe_sample draws `outgoing`. It is 0 for mirrors and glass, whose single
  * directions cannot be met by chance. */
 INLINE Floats lobe_pdf(const Materials *materials, const Surface *surface, Vecs incoming,
                        Vecs outgoing) {
@@ -93,7 +93,7 @@ INLINE Scattered material_sample(const Materials *materials, const Surface *surf
     return (Scattered){direction, weight};
 }
 
-/* The density with which material_sample draws `outgoing` and does not absorb it. */
+/* The pdf with which material_sample draws `outgoing` and does not absorb it. */
 INLINE Floats material_pdf(const Materials *materials, const Surface *surface, Vecs incoming,
                            Vecs outgoing) {
     Floats pdf = splat(0);

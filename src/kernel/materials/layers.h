@@ -20,7 +20,8 @@ typedef struct {
 } Principleds;
 
 typedef struct {
-    Facets base, top; /* metal, glass and gloss share the first, and the second is the coat's */
+    Microfacets base,
+        top; /* metal, glass and gloss share the first, and the second is the coat's */
     Vecs color, tint;
     Floats ior, eta; /* gloss is the same on both sides of a surface, but glass is not */
     Mask thin;       /* what goes through is the mirror image of a reflection, as in glTF */
@@ -32,11 +33,11 @@ typedef struct {
     Floats base_chance, top_chance, diffuse_chance;
 } Layers;
 
-/* How a facet divides the light. */
+/* How a microfacet divides the light. */
 typedef struct {
     Vecs reflected, refracted;
     Floats refracts; /* the chance that a path goes through */
-} Split;
+} FresnelSplit;
 
 /* Schlick's approximation, which is glTF's definition of a metal. */
 INLINE Vecs metal_color(Vecs head_on, Floats cosine) {
@@ -44,31 +45,31 @@ INLINE Vecs metal_color(Vecs head_on, Floats cosine) {
     return add_scaled(grey(rim), 1 - rim, head_on);
 }
 
-INLINE Split split_at_facet(const Layers *layers, Floats cosine) {
+INLINE FresnelSplit split_at_microfacet(const Layers *layers, Floats cosine) {
     Floats kept = fresnel(cosine, layers->ior);
     Vecs reflected =
         add(mul(layers->metal, metal_color(layers->color, cosine)), grey(layers->gloss * kept));
-    if (!any(layers->glass > 0)) return (Split){reflected, grey(splat(0)), splat(0)};
+    if (!any(layers->glass > 0)) return (FresnelSplit){reflected, grey(splat(0)), splat(0)};
     kept = fresnel(cosine, layers->eta);
     reflected = add(reflected, grey(layers->glass * kept));
     Vecs refracted = scale(layers->tint, layers->glass * (1 - kept));
     Floats through = sum_of(refracted);
-    return (Split){reflected, refracted,
-                   through / maximum(through + sum_of(reflected), splat(1e-30F))};
+    return (FresnelSplit){reflected, refracted,
+                          through / maximum(through + sum_of(reflected), splat(1e-30F))};
 }
 
-/* Light that meets another facet gets away in the end, dimmed by `mean` at each. It is taken to
- * leave as the first bounce's does, after Turquin, "Practical multiple scattering compensation for
- * microfacet models". */
+/* Light that meets another microfacet gets away in the end, dimmed by `mean` at each. It is taken
+ * to leave as the first bounce's does, after Turquin, "Practical multiple scattering compensation
+ * for microfacet models". */
 INLINE Floats later_bounces(Floats mean, const Albedos *albedos) {
     return 1 / (1 - mean * (1 - albedos->mirror));
 }
 
-INLINE Facets facets_of(const Surface *surface, Vecs incoming, Floats roughness) {
+INLINE Microfacets microfacets_of(const Surface *surface, Vecs incoming, Floats roughness) {
     Vecs view = scale(incoming, splat(-1));
     Floats cosine = clamp(dot(view, surface->shading), splat(1e-4F), splat(1)),
            width = zero_unless(roughness >= LEAST_ROUGHNESS, roughness * roughness);
-    return (Facets){surface->shading, view, cosine, width, reflecting_reach(width, cosine)};
+    return (Microfacets){surface->shading, view, cosine, width, reflecting_reach(width, cosine)};
 }
 
 /* Returns the share of the light that goes on to the layers below. */
@@ -107,8 +108,8 @@ INLINE void lay_base(Layers *layers, const Floats *amounts, Mask front, Floats l
 APART void lay_layers(Layers *layers, const Principleds *fields, const Vecs *color,
                       const Surface *surface, Vecs incoming) {
     const Floats *amounts = fields->amounts;
-    layers->base = facets_of(surface, incoming, amounts[FIELD_ROUGHNESS]);
-    layers->top = facets_of(surface, incoming, amounts[FIELD_COAT_ROUGHNESS]);
+    layers->base = microfacets_of(surface, incoming, amounts[FIELD_ROUGHNESS]);
+    layers->top = microfacets_of(surface, incoming, amounts[FIELD_COAT_ROUGHNESS]);
     layers->color = *color;
     layers->thin = fields->thin;
     /* Light crosses two surfaces on its way through a shape, and then has the shape's colour. */

@@ -18,61 +18,64 @@ typedef struct {
     Floats pdf; /* 0 for a sharp layer's direction, or THROUGH_PANE */
 } Draw;
 
-/* In place of a density, for a direction that goes straight on through thin, sharp glass. */
+/* In place of a pdf, for a direction that goes straight on through thin, sharp glass. */
 #define THROUGH_PANE (-1.0F)
 
 /* The share of the light that does so. */
 INLINE Vecs straight_through(const Layers *layers) {
-    const Facets *base = &layers->base;
+    const Microfacets *base = &layers->base;
     Floats facing = clamp(dot(base->normal, base->view), splat(0), splat(1));
-    return choose3(layers->thin & (base->width == 0), split_at_facet(layers, facing).refracted,
+    return choose3(layers->thin & (base->width == 0), split_at_microfacet(layers, facing).refracted,
                    grey(splat(0)));
 }
 
-/* A layer's `density` is that of its own draws, of which it makes `chance` of all. */
-INLINE void add_response(Response *sum, Mask chosen, Vecs weight, Floats density, Floats chance) {
-    sum->value = choose3(chosen, add_scaled(sum->value, density, weight), sum->value);
-    sum->pdf += zero_unless(chosen, chance * density);
+/* A layer's `pdf` is that of its own draws, of which it makes `chance` of all. */
+INLINE void add_response(Response *sum, Mask chosen, Vecs weight, Floats pdf, Floats chance) {
+    sum->value = choose3(chosen, add_scaled(sum->value, pdf, weight), sum->value);
+    sum->pdf += zero_unless(chosen, chance * pdf);
 }
 
 INLINE void add_reflection(Response *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                            Floats cosine) {
-    const Facets *base = &layers->base, *top = &layers->top;
-    Vecs facet = unit(add(base->view, outgoing));
-    Floats facing = minimum(dot(facet, base->view), splat(1));
-    Split split = split_at_facet(layers, facing);
+    const Microfacets *base = &layers->base, *top = &layers->top;
+    Vecs microfacet = unit(add(base->view, outgoing));
+    Floats facing = minimum(dot(microfacet, base->view), splat(1));
+    FresnelSplit split = split_at_microfacet(layers, facing);
     add_response(sum, chosen, layers->diffuse, cosine * (1 / PI), layers->diffuse_chance);
     add_response(sum, chosen, scale(split.reflected, unshadowed(base, cosine)),
-                 0.25F * facet_density(base, facet), layers->base_chance * (1 - split.refracts));
+                 0.25F * microfacet_pdf(base, microfacet),
+                 layers->base_chance * (1 - split.refracts));
     if (any(layers->coat > 0))
         add_response(
             sum, chosen,
             grey(layers->coat * fresnel(facing, splat(COAT_IOR)) * unshadowed(top, cosine)),
-            0.25F * facet_density(top, facet), layers->top_chance);
+            0.25F * microfacet_pdf(top, microfacet), layers->top_chance);
 }
 
 /* After Walter et al., "Microfacet Models for Refraction through Rough Surfaces". */
 INLINE void add_refraction(Response *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                            Floats cosine) {
-    const Facets *base = &layers->base;
+    const Microfacets *base = &layers->base;
     Vecs half = add_scaled(base->view, layers->eta, outgoing);
-    Vecs facet = scale(unit(half), times_sign(splat(1), dot(half, base->normal)));
-    Floats facing = minimum(dot(facet, base->view), splat(1)), leaving = -dot(facet, outgoing);
-    Split split = split_at_facet(layers, facing);
+    Vecs microfacet = scale(unit(half), times_sign(splat(1), dot(half, base->normal)));
+    Floats facing = minimum(dot(microfacet, base->view), splat(1)),
+           leaving = -dot(microfacet, outgoing);
+    FresnelSplit split = split_at_microfacet(layers, facing);
     Floats stretch = layers->eta * layers->eta * leaving / dot(half, half);
     add_response(sum, chosen & (facing > 0) & (leaving > 0),
                  scale(split.refracted, unshadowed(base, cosine)),
-                 facet_density(base, facet) * facing * stretch,
+                 microfacet_pdf(base, microfacet) * facing * stretch,
                  layers->base_chance * split.refracts);
 }
 
 INLINE void add_thin_passage(Response *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                              Floats cosine) {
-    const Facets *base = &layers->base;
-    Vecs facet = unit(add(base->view, reflect(outgoing, base->normal)));
-    Split split = split_at_facet(layers, minimum(dot(facet, base->view), splat(1)));
+    const Microfacets *base = &layers->base;
+    Vecs microfacet = unit(add(base->view, reflect(outgoing, base->normal)));
+    FresnelSplit split =
+        split_at_microfacet(layers, minimum(dot(microfacet, base->view), splat(1)));
     add_response(sum, chosen, scale(split.refracted, unshadowed(base, cosine)),
-                 0.25F * facet_density(base, facet), layers->base_chance * split.refracts);
+                 0.25F * microfacet_pdf(base, microfacet), layers->base_chance * split.refracts);
 }
 
 APART void principled_respond(const Layers *layers, const Surface *surface, Vecs outgoing,
@@ -91,9 +94,9 @@ APART void principled_respond(const Layers *layers, const Surface *surface, Vecs
     *response = sum;
 }
 
-INLINE Vecs refract(Vecs view, Vecs facet, Floats facing, Floats eta) {
+INLINE Vecs refract(Vecs view, Vecs microfacet, Floats facing, Floats eta) {
     Floats far = square_root(maximum(mul_add(facing, facing, eta * eta - 1), splat(0)));
-    return add_scaled(scale(view, -1 / eta), (facing - far) / eta, facet);
+    return add_scaled(scale(view, -1 / eta), (facing - far) / eta, microfacet);
 }
 
 /* `choice`, in 0..1, decides between reflection and refraction. A rough layer's draw is weighed
@@ -103,22 +106,22 @@ APART void principled_sample(const Layers *layers, const Surface *surface, Squar
     Mask diffuse = choose_with(layers->diffuse_chance, &at.u), coat = {0};
     if (any(layers->coat > 0))
         coat = choose_with(layers->top_chance / (layers->top_chance + layers->base_chance), &at.u);
-    Facets facets = layers->base;
-    facets.width = choose(coat, layers->top.width, facets.width);
-    facets.reach = choose(coat, layers->top.reach, facets.reach);
-    Vecs facet = visible_facet(&facets, at);
-    Floats facing = clamp(dot(facet, facets.view), splat(0), splat(1));
-    Split split = split_at_facet(layers, facing);
+    Microfacets microfacets = layers->base;
+    microfacets.width = choose(coat, layers->top.width, microfacets.width);
+    microfacets.reach = choose(coat, layers->top.reach, microfacets.reach);
+    Vecs microfacet = sample_visible_normal(&microfacets, at);
+    Floats facing = clamp(dot(microfacet, microfacets.view), splat(0), splat(1));
+    FresnelSplit split = split_at_microfacet(layers, facing);
     Mask through = ~diffuse & ~coat & (choice < split.refracts);
 
-    Vecs direction = reflect(scale(facets.view, splat(-1)), facet);
+    Vecs direction = reflect(scale(microfacets.view, splat(-1)), microfacet);
     if (any(through)) {
-        Vecs beyond = choose3(layers->thin, reflect(direction, facets.normal),
-                              refract(facets.view, facet, facing, layers->eta));
+        Vecs beyond = choose3(layers->thin, reflect(direction, microfacets.normal),
+                              refract(microfacets.view, microfacet, facing, layers->eta));
         direction = choose3(through, beyond, direction);
     }
-    direction = unit(choose3(diffuse, lambertian_sample(facets.normal, at), direction));
-    Mask escapes = through ^ (dot(direction, facets.normal) > 0);
+    direction = unit(choose3(diffuse, lambertian_sample(microfacets.normal, at), direction));
+    Mask escapes = through ^ (dot(direction, microfacets.normal) > 0);
     if (surface->smooth)
         direction = choose3(through ^ (dot(direction, surface->normal) < 0),
                             reflect(direction, surface->normal), direction);
@@ -127,15 +130,15 @@ APART void principled_sample(const Layers *layers, const Surface *surface, Squar
     principled_respond(layers, surface, direction, &response);
     Vecs value = response.value;
     Floats chance = response.pdf;
-    Mask sharp = ~diffuse & (facets.width == 0);
-    if (any(sharp)) {
+    Mask is_delta = ~diffuse & (microfacets.width == 0);
+    if (any(is_delta)) {
         Vecs of_base = choose3(through, split.refracted, split.reflected);
         Floats of_coat = layers->coat * fresnel(facing, splat(COAT_IOR));
         Floats turn = layers->base_chance * choose(through, split.refracts, 1 - split.refracts);
-        value = choose3(sharp, choose3(coat, grey(of_coat), of_base), value);
-        chance = choose(sharp, choose(coat, layers->top_chance, turn), chance);
-        response.pdf =
-            choose(sharp, zero_unless(through & layers->thin, splat(THROUGH_PANE)), response.pdf);
+        value = choose3(is_delta, choose3(coat, grey(of_coat), of_base), value);
+        chance = choose(is_delta, choose(coat, layers->top_chance, turn), chance);
+        response.pdf = choose(is_delta, zero_unless(through & layers->thin, splat(THROUGH_PANE)),
+                              response.pdf);
     }
     draw->direction = direction;
     draw->weight = choose3(escapes & (chance > 0), scale(value, 1 / chance), grey(splat(0)));

@@ -1,4 +1,4 @@
-/* The ways in which a surface turns a ray: for each, how to draw a direction, and the density of
+/* The ways in which a surface turns a ray: for each, how to draw a direction, and the pdf of
  * those draws over solid angle. `incoming` points at the surface, and all directions are unit. */
 #pragma once
 
@@ -29,14 +29,14 @@ INLINE Vecs metal_sample(Vecs incoming, Vecs normal, Floats fuzz, Square at) {
 }
 
 /* A direction pierces that sphere twice, and this is the sum over both points. It grows without
- * bound toward the rim, where they meet. A perfect mirror has no density, and gives 0. */
+ * bound toward the rim, where they meet. A perfect mirror has no pdf, and gives 0. */
 INLINE Floats metal_pdf(Vecs incoming, Vecs normal, Floats fuzz, Vecs outgoing) {
     Vecs mirror = reflect(incoming, normal);
     Floats cosine = dot(mirror, outgoing);
     Vecs sideways = add_scaled(outgoing, -cosine, mirror); /* 1 - cosine^2 would lose small fuzz */
     Floats inside = fuzz * fuzz - dot(sideways, sideways);
-    Floats density = mul_add(cosine, cosine, inside) / (2 * PI * fuzz * square_root(inside));
-    return zero_unless((cosine > 0) & (inside > 0), minimum(density, splat(1e15F)));
+    Floats pdf = mul_add(cosine, cosine, inside) / (2 * PI * fuzz * square_root(inside));
+    return zero_unless((cosine > 0) & (inside > 0), minimum(pdf, splat(1e15F)));
 }
 
 /* Schlick's approximation, for a ratio `eta` of the two indices of refraction. */

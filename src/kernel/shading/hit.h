@@ -36,7 +36,7 @@ INLINE Mask is_specular(const Shading *hit) {
     return plain | (material_is_principled(&hit->materials) & sharp);
 }
 
-INLINE Mask hit_glows(const Shading *hit) { return (Ints)hit->materials.kind >= MATERIAL_GLOWING; }
+INLINE Mask hit_emits(const Shading *hit) { return (Ints)hit->materials.kind >= MATERIAL_EMISSIVE; }
 
 /* For the lanes that glow. */
 INLINE Vecs hit_emission(const Shading *hit) {
@@ -49,7 +49,7 @@ INLINE Vecs hit_emission(const Shading *hit) {
 INLINE Vecs hit_albedo(const Shading *hit) {
     Vecs black = grey(splat(0));
     return clamp_color(add(choose3(material_emits(&hit->materials), black, hit->materials.color),
-                           choose3(hit_glows(hit), hit_emission(hit), black)),
+                           choose3(hit_emits(hit), hit_emission(hit), black)),
                        splat(1));
 }
 
@@ -65,18 +65,19 @@ INLINE Response hit_response(const Shading *hit, Vecs incoming, Vecs outgoing) {
 
 /* Glass needs a third number. It borrows one from a depth that no path reaches. */
 INLINE Floats draw_for_glass(const Shading *hit, Sampler sampler, uint32_t depth) {
-    enum { BEYOND = (1 << 24) + DECK_DEPTHS / 2 };
+    enum { BEYOND = (1 << 24) + TABLE_DEPTHS / 2 };
     if (!any(is_translucent(hit))) return splat(1);
     return sample_square(sampler, depth + BEYOND, FOR_FOG_AND_TIME).v;
 }
 
-/* Its `pdf` is worked out only if the path `aims` at lights. */
+/* Its `pdf` is worked out only if the path `samples_lights` at lights. */
 INLINE Draw hit_sample(const Shading *hit, Vecs incoming, Sampler sampler, uint32_t depth,
-                       bool aims) {
+                       bool samples_lights) {
     Square at = sample_square(sampler, depth, FOR_SCATTER);
     Scattered next = material_sample(&hit->materials, &hit->surface, incoming, at);
     Draw plain = {next.direction, next.weight, splat(0)}, layered;
-    if (aims) plain.pdf = material_pdf(&hit->materials, &hit->surface, incoming, next.direction);
+    if (samples_lights)
+        plain.pdf = material_pdf(&hit->materials, &hit->surface, incoming, next.direction);
     if (!has_layers(hit)) return plain;
     principled_sample(&hit->layers, &hit->surface, at, draw_for_glass(hit, sampler, depth),
                       &layered);

@@ -1,7 +1,7 @@
 /* From the principled material's fields and maps to each hit's layers. */
 #pragma once
 
-#include "kernel/shading/paint.h"
+#include "kernel/shading/maps.h"
 
 /* Without their maps. Lanes of other materials get harmless ones. */
 APART void gather_fields(const Places *materials, Principleds *fields) {
@@ -28,20 +28,20 @@ INLINE void take_field(Principleds *fields, PrincipledField field, Mask mapped, 
     fields->amounts[field] = choose(mapped, held, fields->amounts[field]);
 }
 
-INLINE void paint_field(const Canvas *canvas, PrincipledField field, Registers *registers,
+INLINE void paint_field(const MappedHits *mapped_hits, PrincipledField field, Registers *registers,
                         Shading hits[TAPE_VECTORS]) {
     Vecs values[TAPE_VECTORS];
-    Points mapped = look_up_map(canvas, field, registers, values);
+    Points mapped = look_up_map(mapped_hits, field, registers, values);
     for (uint32_t v = 0; mapped && v < TAPE_VECTORS; v++)
         if (lanes_of(mapped, v))
             take_field(&hits[v].fields, field, mask_of_lanes(lanes_of(mapped, v)), values[v]);
 }
 
 /* For the block of the queue's hits from `first` on, once their colours and normals are final. */
-APART void apply_layers(const Canvas *canvas, const RayQueue *queue, uint32_t first,
+APART void apply_layers(const MappedHits *mapped_hits, const RayQueue *queue, uint32_t first,
                         Registers *registers, Shading hits[TAPE_VECTORS]) {
     for (PrincipledField field = 0; field <= FIELD_EMIT; field++)
-        if (field != FIELD_ALPHA) paint_field(canvas, field, registers, hits);
+        if (field != FIELD_ALPHA) paint_field(mapped_hits, field, registers, hits);
     for (uint32_t v = 0; v < TAPE_VECTORS && first + v * LANES < queue->count; v++)
         if (hits[v].is_layered)
             lay_layers(&hits[v].layers, &hits[v].fields, &hits[v].materials.color, &hits[v].surface,

@@ -50,7 +50,7 @@ INLINE Materials materials_at(const Lookup *lookup) {
 /* All but the maps, which it notes on the canvas. It writes in place: compilers copy and clear
  * structs of this size with slow string instructions. */
 INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t at,
-                       Registers *registers, Canvas *canvas, Shading *hit) {
+                       Registers *registers, MappedHits *mapped_hits, Shading *hit) {
     Lookup lookup;
     look_up_hits(&lookup, world, queue, at, lanes_in_use(at, queue->count));
     Rays rays = load_rays(queue, at);
@@ -64,7 +64,7 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     hit->materials = materials_at(&lookup);
     hit->is_layered = any(material_is_principled(&hit->materials));
     if (has_layers(hit)) gather_fields(&lookup.materials, &hit->fields);
-    canvas->is_layered |= hit->is_layered;
+    mapped_hits->is_layered |= hit->is_layered;
     Vertices vertices;
     vertices.normal = vertices.color = grey(splat(0));
     vertices.uv = (Square){splat(0), splat(0)};
@@ -74,7 +74,7 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     if (any(textured)) {
         Intersection still = {sub(intersection.point, travel), intersection.normal,
                               intersection.ray_offset, intersection.within};
-        note_textures(canvas, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices,
+        note_textures(mapped_hits, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices,
                       time);
     }
     if (has_vertices) hit->materials.color = mul(hit->materials.color, vertices.color);
@@ -88,24 +88,25 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
 
 /* For the block of rays from `first` on, which is a multiple of TAPE_POINTS. */
 static void sketch_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
-                         Registers *registers, Canvas *canvas, Shading hits[TAPE_VECTORS]) {
-    canvas->materials.count = 0;
-    canvas->is_layered = false;
+                         Registers *registers, MappedHits *mapped_hits,
+                         Shading hits[TAPE_VECTORS]) {
+    mapped_hits->materials.count = 0;
+    mapped_hits->is_layered = false;
     for (uint32_t v = 0; v < TAPE_VECTORS && first + v * LANES < queue->count; v++)
-        shade_hits(world, queue, first + v * LANES, registers, canvas, &hits[v]);
+        shade_hits(world, queue, first + v * LANES, registers, mapped_hits, &hits[v]);
 }
 
 /* The same, with the maps. */
 static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
                         Registers *registers, Shading hits[TAPE_VECTORS]) {
-    Canvas canvas;
-    canvas.with_relief = true;
-    sketch_block(world, queue, first, registers, &canvas, hits);
-    if (canvas.materials.count) {
-        apply_textures(&canvas, registers, hits);
-        apply_reliefs(&canvas, queue, first, registers, hits);
+    MappedHits mapped_hits;
+    mapped_hits.with_normal_mapping = true;
+    sketch_block(world, queue, first, registers, &mapped_hits, hits);
+    if (mapped_hits.materials.count) {
+        apply_textures(&mapped_hits, registers, hits);
+        apply_normal_mapping(&mapped_hits, queue, first, registers, hits);
     }
-    if (canvas.is_layered) apply_layers(&canvas, queue, first, registers, hits);
+    if (mapped_hits.is_layered) apply_layers(&mapped_hits, queue, first, registers, hits);
 }
 
 /* For a loop through the queue's vectors, in order. `hits` holds the block that it is in. */

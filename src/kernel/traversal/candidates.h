@@ -40,7 +40,7 @@ INLINE void accept_candidates(const Traversal *traversal, uint32_t found) {
         } else if (traversal->goal == FIND_ANY) {
             traversal->queue->shape[traversal->first + ray] = candidates->shape[i];
             /* Only where it may have an alpha does it matter what the blocker is. */
-            if (traversal->nested && has_sheets(traversal->world))
+            if (traversal->nested && has_clear_surfaces(traversal->world))
                 record_instance_path(traversal, slot);
             traversal->stream->top[ray] = (uint32_t)ray * traversal->stacks.stride + 1;
         } else {

@@ -14,7 +14,7 @@
 #include <math.h>
 
 /* The optical depth that light gets through before it scatters, for a uniform `u`. */
-INLINE Floats stamina_for(Floats u) { return -logarithm(1 - u); }
+INLINE Floats sample_optical_depth(Floats u) { return -logarithm(1 - u); }
 
 INLINE void note_crossing(const Traversal *traversal, size_t slot, float distance, Ref shape) {
     Crossings *crossings = &traversal->stream->crossings[slot % STREAM_RAYS];
@@ -32,7 +32,7 @@ INLINE void note_crossing(const Traversal *traversal, size_t slot, float distanc
 /* A volume that overlaps this one may still scatter the ray sooner, by a draw of its own. */
 INLINE void end_in_fog(RayQueue *queue, size_t ray, uint32_t volume, float distance) {
     Words draw = mix(splat_word((Cell){.number = queue->stamina[ray]}.word + volume));
-    queue->stamina[ray] = stamina_for(uniform_of(draw))[0];
+    queue->stamina[ray] = sample_optical_depth(uniform_of(draw))[0];
     queue->distance[ray] = distance;
     queue->shape[ray] = shape_ref(KIND_FOG, volume);
 }

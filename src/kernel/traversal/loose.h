@@ -62,7 +62,7 @@ INLINE Hits hit_loose(const FlatGeometry *geometry, const Loose *loose, Rays ray
     return loose->is_round ? hit_loose_ball(record, rays) : hit_loose_solid(record, rays);
 }
 
-/* `ignored` may have SOME_ALPHA and SOME_PANE. */
+/* `ignored` may have SOME_CUTOUT and SOME_THIN_DIELECTRIC. */
 INLINE Hits hit_loose_shapes(const FlatGeometry *geometry, Rays rays, Floats reach,
                              uint32_t ignored) {
     Hits nearest = {reach, splat_word(NO_SHAPE)};

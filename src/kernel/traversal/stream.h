@@ -68,16 +68,16 @@ typedef struct {
     float distances[MAX_CROSSINGS]; /* see fog.h; in order, and negative where it goes in */
 } Crossings;
 
-/* Rays that go on behind a surface with an alpha; see alpha.h. */
+/* Rays that go on behind a surface with an alpha; see cutouts.h. */
 typedef struct {
     RayQueue rays;
-    PathWords source;      /* the ray that each stands in for */
-    PathFloats travelled;  /* from that one's origin to its own */
-    PathFloats reach;      /* how much farther it may go */
-    PathFloats clarity;    /* the share of light that has got through so far */
-    PathWords first_reach; /* the bits of each source's distance before the search */
-    PathFloats tint[3];    /* for each source, from the panes that it has passed */
-} Passers;
+    PathWords source;         /* the ray that each stands in for */
+    PathFloats travelled;     /* from that one's origin to its own */
+    PathFloats reach;         /* how much farther it may go */
+    PathFloats transmittance; /* the share of light that has got through so far */
+    PathWords first_reach;    /* the bits of each source's distance before the search */
+    PathFloats tint[3];       /* for each source, from the panes that it has passed */
+} Continuations;
 
 typedef struct {
     Cell rows[SLOT_ROWS][SLOTS];
@@ -91,7 +91,7 @@ typedef struct {
     Registers registers;                         /* for all the thread's tapes */
     _Alignas(64) PoolRow trackers[TRACKER_ROWS]; /* see varying_fog.h */
     RayQueue inner;                              /* see search_world.h */
-    Passers passers;
+    Continuations continuations;
     _Alignas(64) uint32_t stacks[]; /* see Stacks */
 } RayStream;
 

@@ -44,7 +44,7 @@ INLINE Floats next_uniform(Trackers *trackers) {
  * their stretch. Returns where they end. */
 INLINE uint32_t to_next_particle(const Traversal *traversal, Trackers *trackers, Mask chosen,
                                  uint32_t at) {
-    trackers->passed += stamina_for(next_uniform(trackers)) / trackers->most;
+    trackers->passed += sample_optical_depth(next_uniform(trackers)) / trackers->most;
     Mask within = trackers->passed < trackers->length;
     Mask dimmed = chosen & ~within & (trackers->weight < 1);
     if (any(dimmed)) {

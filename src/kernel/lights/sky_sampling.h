@@ -82,7 +82,7 @@ INLINE Vecs direction_in_cell(const SkyTable *grid, SkyCells cells, Square at, f
 
 typedef struct {
     Vecs direction;
-    Floats density;
+    Floats pdf;
     SkyCells cells;
 } SkySample;
 
@@ -100,8 +100,8 @@ APART SkySample sample_sky(const FlatSky *sky, Square at) {
                        chance / solid_angle_in_row(&grid, finest.row), cells};
 }
 
-/* The density with which sample_sky draws the direction that lies at this place. */
-APART Floats sky_density(const SkyTable *table, Square place) {
+/* The pdf with which sample_sky draws the direction that lies at this place. */
+APART Floats sky_pdf(const SkyTable *table, Square place) {
     SkyTable grid = finest_grid(table);
     SkyCells finest = cells_at(&grid, place), cells = finest;
     if (table->patches)

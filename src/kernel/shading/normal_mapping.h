@@ -1,5 +1,6 @@
 /* Normal and bump maps. The normal is tilted in the coordinates of the shape's constructor and then
- * carried to the world, so a relief stretches and mirrors with its shape as real geometry would. */
+ * carried to the world, so a normal or bump map stretches and mirrors with its shape as real
+ * geometry would. */
 #pragma once
 
 #include "kernel/materials/surface.h"
@@ -17,7 +18,7 @@ typedef struct {
     Vecs tangent;      /* along u, and without a step between a smooth mesh's faces */
     Vecs flat, smooth; /* unit and outward */
     Matrices to_world; /* for normals */
-} Relief;
+} TangentFrame;
 
 INLINE Vecs unit_along(int axis) {
     float direction[3] = {0};
@@ -31,13 +32,13 @@ INLINE Heading heading_of(Vecs tangent) {
 }
 
 /* Where uv is degenerate, any two directions serve. */
-INLINE void set_headings(Relief *relief, Tangents tangents) {
+INLINE void set_headings(TangentFrame *frame, Tangents tangents) {
     Heading along[2] = {heading_of(tangents.u), heading_of(tangents.v)};
-    Mask spans = absolute(dot(cross(along[0].direction, along[1].direction), relief->flat)) > 1e-3F;
+    Mask spans = absolute(dot(cross(along[0].direction, along[1].direction), frame->flat)) > 1e-3F;
     for (int i = 0; i < 2; i++) {
-        Vecs spare = around(relief->flat, unit_along(i));
-        relief->along[i] = (Heading){choose3(spans, along[i].direction, spare),
-                                     zero_unless(spans, along[i].length)};
+        Vecs spare = around(frame->flat, unit_along(i));
+        frame->along[i] = (Heading){choose3(spans, along[i].direction, spare),
+                                    zero_unless(spans, along[i].length)};
     }
 }
 
@@ -49,17 +50,17 @@ INLINE Vecs axis_within(const Lookup *lookup, const Matrices *way_back, Floats t
     return times(way_back, rays.direction);
 }
 
-APART void find_relief(const Lookup *lookup, uint32_t lanes, const Intersection *intersection,
-                       Vecs smooth, Floats time, Relief *relief) {
+APART void find_tangent_frame(const Lookup *lookup, uint32_t lanes,
+                              const Intersection *intersection, Vecs smooth, Floats time,
+                              TangentFrame *frame) {
     Vecs unused;
     Matrices way_back = ways_back(lookup, lanes, &unused);
     Vecs normal = normal_through(&way_back, intersection->normal);
-    relief->flat = outward_normal(lookup, normal, normal);
-    relief->smooth =
-        normal_through(&way_back, outward_normal(lookup, intersection->normal, smooth));
-    set_headings(relief, tangents_at(lookup, intersection, &way_back, normal));
-    relief->tangent = blend_tangents(lookup, intersection->within, relief->along[0].direction);
-    relief->to_world =
+    frame->flat = outward_normal(lookup, normal, normal);
+    frame->smooth = normal_through(&way_back, outward_normal(lookup, intersection->normal, smooth));
+    set_headings(frame, tangents_at(lookup, intersection, &way_back, normal));
+    frame->tangent = blend_tangents(lookup, intersection->within, frame->along[0].direction);
+    frame->to_world =
         (Matrices){axis_within(lookup, &way_back, time, 0), axis_within(lookup, &way_back, time, 1),
                    axis_within(lookup, &way_back, time, 2)};
 }
@@ -67,14 +68,14 @@ APART void find_relief(const Lookup *lookup, uint32_t lanes, const Intersection 
 INLINE Vecs flattened(Vecs v, Vecs normal) { return add_scaled(v, -dot(v, normal), normal); }
 
 /* Red leans toward +u and green toward +v, also where the uvs are mirrored. */
-INLINE Vecs mapped_normal(const Relief *relief, Vecs color) {
-    Vecs tangent = unit(flattened(relief->tangent, relief->smooth));
-    Vecs bitangent = cross(relief->smooth, tangent),
+INLINE Vecs mapped_normal(const TangentFrame *frame, Vecs color) {
+    Vecs tangent = unit(flattened(frame->tangent, frame->smooth));
+    Vecs bitangent = cross(frame->smooth, tangent),
          lean = add_scaled(grey(splat(-1)), splat(2), color);
-    lean.y = times_sign(lean.y, dot(bitangent, relief->along[1].direction));
+    lean.y = times_sign(lean.y, dot(bitangent, frame->along[1].direction));
     lean.z = maximum(lean.z, splat(1e-3F));
-    return choose3(relief->along[0].length > 0, blend(lean, tangent, bitangent, relief->smooth),
-                   relief->smooth);
+    return choose3(frame->along[0].length > 0, blend(lean, tangent, bitangent, frame->smooth),
+                   frame->smooth);
 }
 
 APART void look_up_one(const FlatTexture *map, Points points, const Coordinates where[TAPE_VECTORS],
@@ -112,13 +113,14 @@ INLINE Floats straddle(const FlatTexture *map, const Heading *heading, int axis,
 
 /* How steeply a bump map rises along u or v. */
 APART void measure_slopes(const FlatTexture *map, Points points, const Coordinates *where,
-                          const Relief *reliefs, int axis, Registers *registers, Floats *slopes) {
+                          const TangentFrame *frames, int axis, Registers *registers,
+                          Floats *slopes) {
     Coordinates places[2][TAPE_VECTORS];
     Vecs heights[2][TAPE_VECTORS];
     for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
         if (!lanes_of(points, v)) continue;
         places[0][v] = places[1][v] = where[v];
-        slopes[v] = straddle(map, &reliefs[v].along[axis], axis, &places[0][v], &places[1][v]);
+        slopes[v] = straddle(map, &frames[v].along[axis], axis, &places[0][v], &places[1][v]);
     }
     for (int side = 0; side < 2; side++)
         look_up_one(map, points, places[side], AS_AMOUNT, registers, heights[side]);
@@ -130,37 +132,37 @@ APART void measure_slopes(const FlatTexture *map, Points points, const Coordinat
 }
 
 /* The gradient is the vector in the surface that has these slopes along u and v. */
-INLINE Vecs bumped_normal(const Relief *relief, Vecs normal, Floats slope_u, Floats slope_v) {
-    Vecs across_v = cross(relief->along[1].direction, relief->flat),
-         across_u = cross(relief->flat, relief->along[0].direction);
+INLINE Vecs bumped_normal(const TangentFrame *frame, Vecs normal, Floats slope_u, Floats slope_v) {
+    Vecs across_v = cross(frame->along[1].direction, frame->flat),
+         across_u = cross(frame->flat, frame->along[0].direction);
     Vecs gradient = scale(add_scaled(scale(across_v, slope_u), slope_v, across_u),
-                          1 / dot(relief->along[0].direction, across_v));
-    return add_scaled(normal, -dot(normal, relief->smooth), flattened(gradient, relief->smooth));
+                          1 / dot(frame->along[0].direction, across_v));
+    return add_scaled(normal, -dot(normal, frame->smooth), flattened(gradient, frame->smooth));
 }
 
 /* However steep the maps, the normal stays on the real surface's side. NaN changes nothing. */
-INLINE void tilt_surface(Surface *surface, const Relief *relief, Vecs direction, Mask chosen,
+INLINE void tilt_surface(Surface *surface, const TangentFrame *frame, Vecs direction, Mask chosen,
                          Vecs normal) {
     normal = unit_of_any(normal);
-    normal = add_scaled(normal, maximum(0.01F - dot(normal, relief->flat), splat(0)), relief->flat);
+    normal = add_scaled(normal, maximum(0.01F - dot(normal, frame->flat), splat(0)), frame->flat);
     Vecs before = surface->shading;
-    normal = unit_of_any(times(&relief->to_world, normal));
+    normal = unit_of_any(times(&frame->to_world, normal));
     smooth_surface(surface, direction, normal);
     surface->shading = choose3(chosen & (dot(normal, normal) > 0), surface->shading, before);
 }
 
 /* For points that have one material. Either map may be NULL. */
 APART void find_normals(const FlatTexture *normal_map, const FlatTexture *bump_map, Points points,
-                        const Coordinates *where, const Relief *reliefs, Registers *registers,
+                        const Coordinates *where, const TangentFrame *frames, Registers *registers,
                         Vecs normals[TAPE_VECTORS]) {
     Floats slopes[2][TAPE_VECTORS];
     if (normal_map) look_up_one(normal_map, points, where, AS_NORMAL, registers, normals);
     for (int axis = 0; bump_map && axis < 2; axis++)
-        measure_slopes(bump_map, points, where, reliefs, axis, registers, slopes[axis]);
+        measure_slopes(bump_map, points, where, frames, axis, registers, slopes[axis]);
     for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
         if (!lanes_of(points, v)) continue;
-        normals[v] = normal_map ? mapped_normal(&reliefs[v], normals[v]) : reliefs[v].smooth;
+        normals[v] = normal_map ? mapped_normal(&frames[v], normals[v]) : frames[v].smooth;
         if (bump_map)
-            normals[v] = bumped_normal(&reliefs[v], normals[v], slopes[0][v], slopes[1][v]);
+            normals[v] = bumped_normal(&frames[v], normals[v], slopes[0][v], slopes[1][v]);
     }
 }

@@ -29,6 +29,6 @@ START_TEST(an_unfinished_frame_gives_passes_and_goes_on_unchanged) {
 }
 END_TEST
 
-void add_extras_tests(TCase *tests) {
+void add_aovs_tests(TCase *tests) {
     tcase_add_test(tests, an_unfinished_frame_gives_passes_and_goes_on_unchanged);
 }

@@ -6,7 +6,7 @@
 #include "scene/material.h"
 
 /* The material's map of emission if that is an image, or else NULL. */
-const RtTexture *glow_image(const FlatMaterial *material);
+const RtTexture *emission_image(const FlatMaterial *material);
 
 /* Roughly the image's mean over the face, from at most `side` by `side` places. */
-double glow_of_face(const RtTexture *image, const Vertex *vertices, const Face *face, int side);
+double emission_of_face(const RtTexture *image, const Vertex *vertices, const Face *face, int side);

@@ -1,7 +1,7 @@
-#include "compile/lights/glow.h"
+#include "compile/lights/emission.h"
 #include <math.h>
 
-const RtTexture *glow_image(const FlatMaterial *material) {
+const RtTexture *emission_image(const FlatMaterial *material) {
     const Principled *own = (const Principled *)material->principled;
     const RtTexture *map = own ? own->textures[FIELD_EMIT] : NULL;
     return map && map->flat.kind == TEXTURE_IMAGE ? map : NULL;
@@ -12,7 +12,8 @@ static double pixels_between(const RtTexture *image, const Vertex *a, const Vert
                     fabsf(a->v - b->v) / image->flat.grain[1]);
 }
 
-double glow_of_face(const RtTexture *image, const Vertex *vertices, const Face *face, int side) {
+double emission_of_face(const RtTexture *image, const Vertex *vertices, const Face *face,
+                        int side) {
     const Vertex *corners[4];
     for (int i = 0; i < 4; i++) corners[i] = &vertices[face->corners[i]];
     double pixels = 0, sum = 0;
