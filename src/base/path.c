@@ -41,7 +41,8 @@ static char *add_literal(char *end, char c) {
 
 static char *add_either_case(char *end, char c) {
     char lower = (char)(c | ' '), upper = (char)(c & ~' ');
-    if (lower < 'a' || lower > 'z') return add_literal(end, c == '\\' ? '/' : c);
+    if (c == '\\') return add_literal(end, '/');
+    if (lower < 'a' || lower > 'z') return add_literal(end, c);
     return mempcpy(end, (char[]){'[', lower, upper, ']'}, PATTERN_BYTES_PER_CHARACTER);
 }
 

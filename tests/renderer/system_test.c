@@ -1,5 +1,6 @@
 /* Systems that set limits: a quota of processor time, and no running of programs from memory. */
 #include "base/cgroup.h"
+#include "post/client.h"
 #include "renderer_suite.h"
 #include <errno.h>
 #include <ftw.h>
@@ -119,6 +120,28 @@ START_TEST(where_no_program_may_run_at_all_the_error_has_the_cause_and_the_remed
 }
 END_TEST
 
+/* It is given a file that is no library. Only a process that has started can find that out. */
+static RtError start_the_denoiser(void) {
+    RtError error;
+    write_file("empty.so", "");
+    setenv("RTLUA_OIDN", "empty.so", 1);
+    ck_assert(!client_start(&(Client){0}, 1, &error));
+    return error;
+}
+
+START_TEST(the_denoiser_starts_there_too_and_else_does_not_blame_its_library) {
+    if (!forbid_executable_memory()) return;
+    enter_new_folder();
+    RtError error = start_the_denoiser();
+    ck_assert_msg(strstr(error.message, "empty.so: "), "%s", error.message);
+    forbid(SYS_execve, 0);
+    error = start_the_denoiser();
+    ck_assert_msg(strstr(error.message, "set TMPDIR") && !strstr(error.message, "install"), "%s",
+                  error.message);
+    remove_folder();
+}
+END_TEST
+
 static long resident_bytes(void) {
     char text[64] = "";
     FILE *file = fopen("/proc/self/statm", "r");
@@ -146,5 +169,6 @@ void add_system_tests(TCase *tests) {
     tcase_add_test(tests, quotas_of_the_first_version_count_too);
     tcase_add_test(tests, models_are_read_where_no_program_may_run_from_memory);
     tcase_add_test(tests, where_no_program_may_run_at_all_the_error_has_the_cause_and_the_remedy);
+    tcase_add_test(tests, the_denoiser_starts_there_too_and_else_does_not_blame_its_library);
     tcase_add_test(tests, threads_without_work_take_little_memory);
 }
