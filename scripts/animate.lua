@@ -39,8 +39,9 @@ function support.play(owner, fields, loop, scene)
     for _, name in ipairs(support.render_fields) do
       if job[name] == nil then job[name] = fields[name] end
     end
-    if job.output == nil then job.output = support.script_name .. ".mp4" end
-    if job.output then support.expect_frames(frames - frame) end
+    local is_default = job.output == nil
+    if is_default then job.output = support.script_name .. ".mp4" end
+    if job.output then support.expect_frames(frames - frame, is_default) end
     rt.render(job)
   end
   support.end_film(owner)

@@ -9,7 +9,7 @@ local rt = ...
 ---@field read_arguments fun(owner: string, ordered: integer, names: string[], ...): table<string, any>
 ---@field read_with_options function The same, but the last argument may be a table of more fields, by name.
 ---@field namespace fun(name: string): table An empty table in which a missing name is an error.
----@field expect_frames fun(count: integer) Says how many frames follow the next one, or -1 for unknown.
+---@field expect_frames fun(count: integer, has_default_output?: boolean) How many follow the next one, or -1.
 ---@field end_film fun(owner: string) Says that the last of them is done.
 ---@field sorted_pairs fun(t: table): function For where order matters: under `require`, `pairs` is stock Lua's.
 ---@field save_text fun(owner: string, path: string, text: string) The file appears whole or not at all.

@@ -31,6 +31,7 @@
 ---@field [2] Camera?
 
 ---Traces a picture, writes it, and returns it in linear light. The calls with the same `output` are frames of a film.
+---An output whose name is not given in full never replaces a file that the script reads.
 ---@param world? AnyShape
 ---@param camera? Camera
 ---@return Image

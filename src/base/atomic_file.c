@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -35,9 +36,24 @@ bool atomic_file_is_hidden_name(const char *name) {
     return fnmatch(".*.????????.tmp", name, 0) == 0;
 }
 
+/* On a byte past any content, because on some shares a lock also keeps other writers out. */
+static struct flock lock_of_writer(void) {
+    return (struct flock){.l_type = F_WRLCK, .l_start = (off_t)1 << 60, .l_len = 1};
+}
+
+bool atomic_file_is_abandoned(const char *hidden) {
+    struct flock lock = lock_of_writer();
+    int file = open(hidden, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    bool is_held = file >= 0 && !fcntl(file, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
+    if (file >= 0) close(file);
+    return !is_held;
+}
+
 static bool open_hidden(AtomicFile *out, RtError *error) {
     out->stream = fopen(out->hidden, "w+bxe");
     if (!out->stream) return cannot_write(out->path, error);
+    struct flock lock = lock_of_writer();
+    fcntl(fileno(out->stream), F_OFD_SETLK, &lock);
     struct stat old; /* a private file stays private when it is written again */
     if (stat(out->target, &old) == 0) fchmod(fileno(out->stream), old.st_mode & 0777);
     return true;

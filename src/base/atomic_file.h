@@ -23,3 +23,6 @@ bool atomic_file_can_open(const char *path, RtError *error);
 
 /* Whether a name is such as a killed process leaves: a dot, the target's name, and more. */
 bool atomic_file_is_hidden_name(const char *name);
+
+/* False while a process is still writing the file of that name. */
+bool atomic_file_is_abandoned(const char *hidden);

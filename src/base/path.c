@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "base/memory.h"
 #include <errno.h>
 #include <glob.h>
 #include <stdio.h>
@@ -13,6 +14,11 @@ const char *path_name(const char *path) {
 const char *path_extension(const char *path) {
     const char *dot = strrchr(path_name(path), '.');
     return dot ? dot : path + strlen(path);
+}
+
+char *path_of_note(const char *path, RtError *error) {
+    const char *name = path_name(path);
+    return format_text(error, "%.*s.%s.resume", (int)(name - path), path, name);
 }
 
 bool path_make_folders(const char *path) {

@@ -11,6 +11,9 @@ const char *path_name(const char *path);
 /* From the name's last dot on, or the empty string at the end of `path`. */
 const char *path_extension(const char *path);
 
+/* The hidden file in which an image's note lies, if it cannot hold one itself. For free(). */
+char *path_of_note(const char *path, RtError *error);
+
 /* Makes each missing folder on the way to the file `path`. Sets errno if that fails. */
 bool path_make_folders(const char *path);
 

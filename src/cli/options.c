@@ -3,13 +3,13 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "cli/selection.h"
+#include "frames/inputs.h"
 #include "lua/home.h"
 #include "preview/preview.h"
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const char USAGE[] =
     "usage: rtlua [options] script.lua [arguments]\n"
@@ -243,12 +243,6 @@ static bool take_options(Command *command, int argc, char **argv, int *words, Rt
             return false;
     }
     return true;
-}
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
 }
 
 /* It is easy to take --stats for a switch, and then the next word is a script. */

@@ -5,8 +5,9 @@
 #include "rtlua/rtlua.h"
 
 typedef enum {
-    FILE_TO_READ,  /* or to look for */
-    FILE_WAS_READ, /* along with the last FILE_TO_READ, as a model's textures are */
+    FILE_TO_READ,         /* or to look for */
+    FILE_WAS_READ,        /* along with the last FILE_TO_READ, as a model's textures are */
+    FILE_FOUND_ELSEWHERE, /* than at this path, which is tried first */
     FILE_TO_WRITE,
 } FileUse;
 

@@ -1,14 +1,16 @@
 #include "frames/copy.h"
 #include "base/atomic_file.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool cannot_read(const char *path, RtError *error) {
     return FAIL(error, "cannot read '%s': %s", path, strerror(errno));
 }
 
-static bool copy_stream(FILE *source, const char *from, const char *to, RtError *error) {
+bool copy_stream(FILE *source, const char *from, const char *to, RtError *error) {
     struct stat original;
     AtomicFile out;
     if (fstat(fileno(source), &original)) return cannot_read(from, error);
@@ -29,4 +31,10 @@ bool copy_file(const char *from, const char *to, RtError *error) {
     bool ok = copy_stream(source, from, to, error);
     fclose(source);
     return ok;
+}
+
+/* NFS has only the second way, and FAT only the first. */
+bool move_if_free(const char *from, const char *to) {
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) return true;
+    return link(from, to) == 0 && unlink(from) == 0;
 }

@@ -1,8 +1,10 @@
 #include "frames/director.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "frames/films.h"
 #include "frames/resume.h"
 #include "frames/stdout.h"
+#include "frames/tracer.h"
 #include "frames/wrap_up.h"
 #include <stdlib.h>
 
@@ -10,12 +12,13 @@ struct Director {
     const RunOptions *options;
     Tracer tracer;
     Sequences sequences;
+    Detours detours;
     Leftovers leftovers;
     FILE *image_stream; /* standard output, once an image has claimed it */
     double started;
     bool has_saved;
-    int frames_to_follow; /* or -1 if not known */
-    double pace;          /* the seconds that recent frames took, the script's share included */
+    Forecast forecast;
+    double pace; /* the seconds that recent frames took, the script's share included */
 };
 
 static bool claim_stdout(Director *director, RtError *error) {
@@ -27,7 +30,9 @@ static bool claim_stdout(Director *director, RtError *error) {
 Director *director_new(const RunOptions *options, RtError *error) {
     Director *director = allocate(1, sizeof *director, error);
     if (!director) return NULL;
-    *director = (Director){.options = options, .started = clock_seconds(), .frames_to_follow = -1};
+    *director = (Director){.options = options, .started = clock_seconds(), .forecast = NO_FORECAST};
+    director->detours = (Detours){.options = options, .progress = &director->tracer.progress};
+    director->leftovers.inputs = &director->detours.inputs;
     if (tracer_open(&director->tracer, options, error) &&
         (!is_stdout(options->output) || claim_stdout(director, error)))
         return director;
@@ -38,6 +43,7 @@ Director *director_new(const RunOptions *options, RtError *error) {
 void director_free(Director *director) {
     if (!director) return;
     if (director->image_stream && !director->options->is_hosted) fclose(director->image_stream);
+    detours_free(&director->detours);
     tracer_close(&director->tracer);
     sequences_free(&director->sequences);
     leftovers_free(&director->leftovers);
@@ -45,16 +51,47 @@ void director_free(Director *director) {
 }
 
 const RunOptions *director_options(const Director *director) { return director->options; }
-void director_expect(Director *director, int count) { director->frames_to_follow = count; }
+void director_expect(Director *director, Forecast forecast) { director->forecast = forecast; }
 
-/* Finds out now what would otherwise fail after the trace. */
-static bool check_target(Director *director, const Target *target, RtError *error) {
+bool director_note_file(Director *director, const char *path, FileUse use, RtError *error) {
+    const Audience *audience = director->options->audience;
+    if (audience) {
+        if (use != FILE_FOUND_ELSEWHERE) audience->on_file(audience->context, path, use);
+        return true;
+    }
+    Detours *detours = &director->detours;
+    detours->inputs.has_model |= use == FILE_WAS_READ;
+    if (use == FILE_TO_WRITE) return detours_note_write(detours, path, error);
+    if (use == FILE_FOUND_ELSEWHERE || (use == FILE_WAS_READ && !file_exists(path)))
+        return inputs_reserve(&detours->inputs, path, error);
+    return detours_note_read(detours, path, error);
+}
+
+bool director_note_command(Director *director, const char *command, RtError *error) {
+    return detours_note_command(&director->detours, command, error);
+}
+
+static bool place_video_frame(Director *director, Target *target, const Record *record,
+                              RtError *error) {
+    Sequence *sequence = target->sequence;
+    const Selection *selection = &director->options->selection;
+    if (sequence->traced + sequence->kept == 0 && !selection_is_part(selection) &&
+        !rt_video_can_save(film_file(sequence, selection->every > 1, &director->detours).text,
+                           error))
+        return false;
+    target->place = store_place(&sequence->video.store, record);
+    return rt_image_can_save(target->file.text, error);
+}
+
+/* Chooses where it is written, and finds out now what would otherwise fail after the trace. */
+static bool place_target(Director *director, Target *target, const Record *record, RtError *error) {
     const Sequence *sequence = target->sequence;
-    if (is_stdout(target->file.text)) return claim_stdout(director, error);
-    bool starts_film = sequence->kind == OUTPUT_VIDEO && sequence->traced + sequence->kept == 0 &&
-                       !selection_is_part(&director->options->selection);
-    return (!starts_film || rt_video_can_save(sequence->output, error)) &&
-           rt_image_can_save(target->file.text, error);
+    if (sequence->kind == OUTPUT_VIDEO) return place_video_frame(director, target, record, error);
+    if (!detours_place(&director->detours, target->file.text, sequence->naming, record,
+                       &target->place, error))
+        return false;
+    return is_stdout(target->file.text) ? claim_stdout(director, error)
+                                        : rt_image_can_save(target->place.text, error);
 }
 
 /* The file that a target's checkpoint is named after. */
@@ -64,9 +101,10 @@ static Name anchor_of(const Director *director, const Target *target) {
 }
 
 static FilmPlace place_in_film(const Director *director, const Sequence *sequence) {
-    if (is_plain_still(sequence) && director->frames_to_follow < 0) return (FilmPlace){0};
+    if (is_plain_still(sequence) && director->forecast.frames_to_follow < 0) return (FilmPlace){0};
     FilmPlace place = {.number = sequence->count, .pace = director->pace};
-    if (director->frames_to_follow >= 0) place.last = place.number + director->frames_to_follow;
+    if (director->forecast.frames_to_follow >= 0)
+        place.last = place.number + director->forecast.frames_to_follow;
     for (int number = place.number + 1; number <= place.last; number++)
         place.left += selection_takes(&director->options->selection, number);
     return place;
@@ -76,7 +114,7 @@ static bool write_target(const Target *target, RtImage *picture, const Take *tak
                          const Record *record, RtError *error) {
     RtImage *image =
         target->is_flattened ? rt_image_flatten(picture, error) : rt_image_retain(picture);
-    bool ok = image && record_save(record, image, target->file.text, take->display, error);
+    bool ok = image && record_save(record, image, target->place.text, take->display, error);
     rt_image_release(image);
     return ok;
 }
@@ -117,45 +155,60 @@ static void note_finished(Director *director, const Plan *plan, const Take *take
         const Target *target = &plan->targets[i];
         *(kept ? &target->sequence->kept : &target->sequence->traced) += 1;
         leftovers_clear(&director->leftovers, anchor_of(director, target).text);
+        if (strcmp(target->place.text, target->file.text) != 0)
+            leftovers_clear(&director->leftovers, target->place.text);
+        if (target->sequence->kind == OUTPUT_VIDEO)
+            store_publish(&target->sequence->video.store, target->place.text);
         if (target->sequence->kind != OUTPUT_STILL ||
             target->sequence->traced + target->sequence->kept > 1)
             continue;
         if (kept)
             progress_say(&director->tracer.progress, "kept %s, which is up to date",
-                         target->file.text);
+                         target->place.text);
         else
             progress_say(&director->tracer.progress, "wrote %s (%dx%d, %s) in %s",
-                         shown_name(target->file.text), frame->width, frame->height,
+                         shown_name(target->place.text), frame->width, frame->height,
                          samples_text(director, frame).text,
                          duration_text(clock_seconds() - take->called_at).text);
     }
 }
 
-static Picture *make_frame(Director *director, const Plan *plan, const Shot *shot,
-                           const RtFrame *frame, RtError *error) {
-    for (int i = 0; i < plan->count; i++)
-        if (!check_target(director, &plan->targets[i], error)) return NULL;
-    PassFiles passes;
-    pass_files_of(&passes, plan, frame->passes, director->options->name);
-    if (!pass_files_possible(&passes, &director->sequences, error)) return NULL;
+static Picture *keep_or_trace(Director *director, const Plan *plan, const PassFiles *passes,
+                              const Shot *shot, const RtFrame *frame, const Record *record,
+                              RtError *error) {
     stdout_release();
     const Sequence *sequence = plan->lead->sequence;
     const char *label =
-        sequence->kind == OUTPUT_VIDEO ? sequence->output : shown_name(plan->lead->file.text);
-    Name anchor = anchor_of(director, plan->lead);
+        sequence->kind == OUTPUT_VIDEO ? sequence->output : shown_name(plan->lead->place.text);
+    Name anchor = anchor_of(director, plan->lead),
+         partial = inputs_avoid(&director->detours.inputs, partial_name(anchor.text).text);
     Take take = {frame,           label,       place_in_film(director, sequence),
-                 shot->called_at, anchor.text, &shot->display};
-    Record record = record_of(frame, &shot->display);
-    bool kept = director->options->resume &&
-                resume_keeps(plan, &passes, &record, &director->tracer.progress);
-    if (!kept && !trace_and_write(director, plan, &passes, &take, &record, error)) return NULL;
-    pass_files_clear_leftovers(&passes, &director->leftovers);
+                 shot->called_at, anchor.text, partial.text,
+                 &shot->display};
+    bool kept = director->options->resume && resume_keeps(plan, passes, record, &director->detours);
+    if (!kept && !trace_and_write(director, plan, passes, &take, record, error)) return NULL;
+    replaced_written(&director->detours.replaced);
+    pass_files_clear_leftovers(passes, &director->leftovers);
     note_finished(director, plan, &take, kept);
     if (kept) return picture_skipped(frame, error);
     double seconds = clock_seconds() - director->tracer.script_since;
     director->pace += (seconds - director->pace) / fmin(sequence->traced, 16);
     director->tracer.script_since = clock_seconds();
     return picture_of_image(director->tracer.picture, error);
+}
+
+static Picture *make_frame(Director *director, Plan *plan, const Shot *shot, const RtFrame *frame,
+                           RtError *error) {
+    Record record = record_of(frame, &shot->display);
+    for (int i = 0; i < plan->count; i++)
+        if (!place_target(director, &plan->targets[i], &record, error)) return NULL;
+    PassFiles passes = {0};
+    Picture *picture =
+        pass_files_plan(&passes, plan, &record, &director->sequences, &director->detours, error)
+            ? keep_or_trace(director, plan, &passes, shot, frame, &record, error)
+            : NULL;
+    pass_files_free(&passes);
+    return picture;
 }
 
 /* A picture that goes to no file. The image is the tracer's. */
@@ -178,12 +231,9 @@ Picture *director_render(Director *director, const Shot *shot, RtError *error) {
         return image ? picture_of_image(image, error) : NULL;
     }
     Plan plan;
-    if (!sequences_plan(&director->sequences, &plan, shot, &frame, director->options, error))
+    if (!sequences_plan(&director->sequences, &plan, shot, &frame, director->options,
+                        director->forecast, error))
         return NULL;
-    for (int i = 0; i < plan.count && director->frames_to_follow >= 0; i++) {
-        Sequence *sequence = plan.targets[i].sequence;
-        sequence->video.promised = sequence->count + director->frames_to_follow;
-    }
     const Audience *audience = director->options->audience;
     if (audience) {
         audience->on_frame(audience->context, &frame);
@@ -191,7 +241,7 @@ Picture *director_render(Director *director, const Shot *shot, RtError *error) {
     }
     Picture *picture = plan.taken ? make_frame(director, &plan, shot, &frame, error)
                                   : picture_skipped(&frame, error);
-    director->frames_to_follow = -1;
+    director->forecast = NO_FORECAST;
     return picture;
 }
 
@@ -205,7 +255,8 @@ RtImage *director_develop(Director *director, Picture *picture, RtError *error) 
 static bool save_file(Director *director, const RtImage *image, const char *path,
                       const RtDisplay *display, RtError *error) {
     interrupt_hold(director->options->interrupt);
-    bool ok = rt_image_save(image, path, display, error);
+    bool ok = detours_note_write(&director->detours, path, error) &&
+              rt_image_save(image, path, display, error);
     /* Every shard runs the whole script, so a draft of this file may be another's live one. */
     if (ok && !selection_is_part(&director->options->selection))
         leftovers_clear(&director->leftovers, path);
@@ -227,7 +278,7 @@ bool director_save(Director *director, const RtImage *image, const char *path,
 
 bool director_end_film(Director *director, RtError *error) {
     return !director->options->is_hosted ||
-           encode_promised(director->sequences.first, &director->tracer, error);
+           encode_promised(director->sequences.first, &director->detours, error);
 }
 
 bool director_finish(Director *director, RtError *error) {
@@ -241,7 +292,7 @@ bool director_finish(Director *director, RtError *error) {
                           ":save(). Change the name in that call, where \"-\" is standard output"
                         : "the script rendered no frame");
     interrupt_hold(options->interrupt);
-    bool ok = wrap_up(director->sequences.first, &director->tracer, &director->leftovers,
+    bool ok = wrap_up(&director->sequences, &director->detours, &director->leftovers,
                       director->started, error);
     interrupt_allow(options->interrupt);
     return ok && stats_check(&director->tracer.stats, error);
@@ -255,8 +306,9 @@ void director_restart(Director *director) {
     sequences_free(&director->sequences);
     leftovers_free(&director->leftovers);
     director->sequences = (Sequences){0};
-    director->leftovers = (Leftovers){0};
-    director->frames_to_follow = -1;
+    director->leftovers = (Leftovers){.inputs = &director->detours.inputs};
+    detours_leave(&director->detours);
+    director->forecast = NO_FORECAST;
     director->pace = 0;
     director->started = director->tracer.script_since = clock_seconds();
     director->tracer.has_explained = false;

@@ -13,11 +13,15 @@ void director_free(Director *director);
 
 const RunOptions *director_options(const Director *director);
 
-/* Says that `count` frames follow the next one in its film, for the time left. */
-void director_expect(Director *director, int count);
+/* Says how many frames follow the next one, for the time left. */
+void director_expect(Director *director, Forecast forecast);
 
 /* Says that those frames are done. A hosted run may never be finished, so it encodes them now. */
 bool director_end_film(Director *director, RtError *error);
+
+/* For just before the script uses a file, or runs a shell command. */
+bool director_note_file(Director *director, const char *path, FileUse use, RtError *error);
+bool director_note_command(Director *director, const char *command, RtError *error);
 
 /* The caller frees the picture. */
 Picture *director_render(Director *director, const Shot *shot, RtError *error);

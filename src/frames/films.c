@@ -1,7 +1,6 @@
 #include "frames/films.h"
 #include "base/clock.h"
 #include "frames/copy.h"
-#include <dirent.h>
 #include <unistd.h>
 
 typedef struct {
@@ -9,13 +8,16 @@ typedef struct {
     Progress *progress;
     const Interrupt *interrupt;
     Name frame;
+    bool lacks_frame;
+    RtError why;
     double last_shown;
 } Feed;
 
+/* Each is checked as it goes in. One that is wrong gets a path that cannot be read. */
 static const char *frame_path(void *context, size_t index) {
     Feed *feed = context;
-    feed->frame = frame_name(feed->sequence->output, feed->sequence->video.numbers[index]);
-    return feed->frame.text;
+    feed->lacks_frame = !store_find(&feed->sequence->video.store, index, &feed->frame, &feed->why);
+    return feed->lacks_frame ? "" : feed->frame.text;
 }
 
 static bool show_progress(void *context, double share_done) {
@@ -27,13 +29,13 @@ static bool show_progress(void *context, double share_done) {
     return !interrupt_requested(feed->interrupt);
 }
 
-bool film_encode(const Sequence *sequence, Progress *progress, const Interrupt *interrupt,
-                 RtError *error) {
-    size_t length = sequence->video.length;
+static bool encode(const Sequence *sequence, const char *file, Progress *progress,
+                   const Interrupt *interrupt, RtError *error) {
+    size_t length = video_length(sequence);
     Feed feed = {.sequence = sequence, .progress = progress, .interrupt = interrupt};
     /* A draft with fewer frames shows each for longer, and lasts as long as the film would. */
     double fps = sequence->video.fps * (double)length / sequence->count;
-    RtVideo video = {sequence->output,
+    RtVideo video = {file,
                      sequence->video.width,
                      sequence->video.height,
                      fps,
@@ -42,19 +44,19 @@ bool film_encode(const Sequence *sequence, Progress *progress, const Interrupt *
                      frame_path,
                      show_progress,
                      &feed};
-    Name label = name_format("encoding %s", sequence->output);
+    Name label = name_format("encoding %s", file);
     progress_start(progress, label.text, (FilmPlace){0}, 0);
     bool ok = rt_video_save(&video, error);
     progress_end(progress);
+    if (feed.lacks_frame) *error = feed.why;
     return ok;
 }
 
-bool film_copy_old(Sequence *sequence, RtError *error) {
-    if (access(sequence->output, F_OK) != 0) return true;
+static bool copy_old(Sequence *sequence, const char *file, RtError *error) {
+    if (!file_exists(file)) return true;
     int number = 1;
-    while (access(old_film_name(sequence->output, number).text, F_OK) == 0) number++;
-    if (!copy_file(sequence->output, old_film_name(sequence->output, number).text, error))
-        return false;
+    while (file_exists(old_film_name(sequence->output, number).text)) number++;
+    if (!copy_file(file, old_film_name(sequence->output, number).text, error)) return false;
     sequence->video.old_copy = number;
     return true;
 }
@@ -65,32 +67,34 @@ void film_drop_old(Sequence *sequence) {
     sequence->video.old_copy = 0;
 }
 
-/* A frame, or a checkpoint, partial picture or draft of one. */
-static bool belongs_to(const char *name, const Name *prefix) {
-    name += strspn(name, ".");
-    if (strncmp(name, prefix->text, strlen(prefix->text)) != 0) return false;
-    name += strlen(prefix->text);
-    size_t digits = strspn(name, "0123456789");
-    return digits > 0 && strncmp(name + digits, ".png", 4) == 0;
+Name film_file(const Sequence *sequence, bool is_draft, const Detours *detours) {
+    if (sequence->video.file) return name_format("%s", sequence->video.file);
+    Name usual = is_draft
+                     ? tagged_name(sequence->output, "every", detours->options->selection.every)
+                     : name_format("%s", sequence->output);
+    return is_draft || sequence->naming != NAMED_BY_USER
+               ? inputs_avoid(&detours->inputs, usual.text)
+               : usual;
 }
 
-static size_t count_files(DIR *listing, const Name *prefix) {
-    size_t count = 0;
-    for (struct dirent *entry; (entry = readdir(listing));)
-        count += belongs_to(entry->d_name, prefix);
-    rewinddir(listing);
-    return count;
+/* A draft takes the usual name only once it is whole, since another run may finish meanwhile. */
+static bool name_new_file(Sequence *sequence, const char *file, Detours *detours, RtError *error) {
+    bool is_draft = film_is_draft(sequence);
+    if (is_draft && move_if_free(file, sequence->output)) file = sequence->output;
+    if (strcmp(file, sequence->output) != 0)
+        (is_draft ? detours_warn_of_draft : detours_warn_of_input)(detours, sequence->output, file);
+    sequence->video.file = format_text(error, "%s", file);
+    return sequence->video.file != NULL;
 }
 
-void film_remove_frames(const Sequence *sequence) {
-    Name folder = frames_folder(sequence->output), prefix = frames_prefix(sequence->output);
-    DIR *listing = opendir(folder.text);
-    if (!listing) return;
-    /* A draft may have been a look at the frames of the whole film, which is still to be made. */
-    bool is_draft = sequence->video.length < (size_t)sequence->count;
-    if (!is_draft || count_files(listing, &prefix) == sequence->video.length)
-        for (struct dirent *entry; (entry = readdir(listing));)
-            if (belongs_to(entry->d_name, &prefix)) unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-    rmdir(folder.text);
+bool film_encode(Sequence *sequence, bool keeps_old, Detours *detours, RtError *error) {
+    bool is_new = !sequence->video.file;
+    Name file = film_file(sequence, film_is_draft(sequence), detours);
+    if (is_new && keeps_old && !copy_old(sequence, file.text, error)) return false;
+    if (!encode(sequence, file.text, detours->progress, detours->options->interrupt, error)) {
+        if (is_new) film_drop_old(sequence); /* it is still in its place */
+        return false;
+    }
+    sequence->video.encoded = video_length(sequence);
+    return !is_new || name_new_file(sequence, file.text, detours, error);
 }

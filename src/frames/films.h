@@ -4,12 +4,15 @@
 #include "frames/progress.h"
 #include "frames/sequence.h"
 
-bool film_encode(const Sequence *sequence, Progress *progress, const Interrupt *interrupt,
-                 RtError *error);
+/* Whether it has fewer frames than the script describes. */
+static inline bool film_is_draft(const Sequence *sequence) {
+    return video_length(sequence) < (size_t)sequence->count;
+}
 
-/* Copies the film that is there already, if one is, to the first old_film_name() that is free. */
-bool film_copy_old(Sequence *sequence, RtError *error);
+/* The file to write: the sequence's output, unless that would replace what it must not. */
+Name film_file(const Sequence *sequence, bool is_draft, const Detours *detours);
+
+/* Sets `video.file`. If `keeps_old`, a file that is replaced is first copied to the first
+ * old_film_name() that is free. */
+bool film_encode(Sequence *sequence, bool keeps_old, Detours *detours, RtError *error);
 void film_drop_old(Sequence *sequence);
-
-/* For a film that has been encoded. Other files in the folder stay. */
-void film_remove_frames(const Sequence *sequence);

@@ -45,8 +45,10 @@ static bool is_draft_of(const char *draft, const char *file) {
 void leftovers_clear(Leftovers *leftovers, const char *file) {
     find_drafts(leftovers, name_format("%.*s", (int)(path_name(file) - file), file).text);
     for (size_t i = 0; i < leftovers->count; i++)
-        if (is_draft_of(leftovers->drafts[i], file)) unlink(leftovers->drafts[i]);
-    unlink(partial_name(file).text);
+        if (is_draft_of(leftovers->drafts[i], file) &&
+            atomic_file_is_abandoned(leftovers->drafts[i]))
+            unlink(leftovers->drafts[i]);
+    unlink(inputs_avoid(leftovers->inputs, partial_name(file).text).text);
     unlink(checkpoint_name(file).text);
 }
 

@@ -1,12 +1,14 @@
-/* Clears away what killed runs left of a file, once that file is finished. Other shards may be at
+/* Clears away what killed runs left of a file, once that file is finished. Other runs may be at
  * work in the same folder, so nothing else is touched. */
 #pragma once
 
+#include "frames/inputs.h"
 #include "frames/name_set.h"
 #include <stddef.h>
 
-/* All zeros is empty. Each folder is read once, however many frames go into it. */
+/* Each folder is read once, however many frames go into it. */
 typedef struct {
+    const Inputs *inputs; /* which stay */
     NameSet folders;
     char **drafts;
     size_t count, capacity;

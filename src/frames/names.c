@@ -49,9 +49,12 @@ Name frames_folder(const char *video) {
 
 Name frames_prefix(const char *video) { return name_format("%s-", path_extension(video) + 1); }
 
-Name old_film_name(const char *video, int number) {
-    return name_format("%s.old%d%s", without_extension(video).text, number, path_extension(video));
+Name tagged_name(const char *path, const char *tag, int number) {
+    return name_format("%s.%s%.0d%s", without_extension(path).text, tag, number,
+                       path_extension(path));
 }
+
+Name old_film_name(const char *video, int number) { return tagged_name(video, "old", number); }
 
 Name frame_name(const char *output, int number) {
     if (rt_is_video(output))

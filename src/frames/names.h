@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef enum { OUTPUT_STILL, OUTPUT_NUMBERED, OUTPUT_VIDEO } OutputKind;
 
@@ -23,6 +24,10 @@ static inline const char *shown_name(const char *output) {
     return is_stdout(output) ? "standard output" : output;
 }
 
+static inline bool file_exists(const char *path) {
+    return !is_stdout(path) && access(path, F_OK) == 0;
+}
+
 OutputKind output_kind(const char *output);
 
 /* Whether a file has room for a picture's passes. */
@@ -38,6 +43,9 @@ Name frame_name(const char *output, int number);
  * their extension share the folder. */
 Name frames_folder(const char *video);
 Name frames_prefix(const char *video);
+
+/* Such as film.every10.mp4 for the tag "every". A `number` of 0 is left out. */
+Name tagged_name(const char *path, const char *tag, int number);
 
 /* Such as film.old2.mp4. */
 Name old_film_name(const char *video, int number);

@@ -1,4 +1,16 @@
 #include "frames/pass_files.h"
+#include <stdlib.h>
+
+/* Ids have a second place, for when they do not fit a PNG. */
+typedef struct {
+    RtPass pass;
+    Name place, wide_place;
+} PassFile;
+
+static const PassFile *begin(const PassFiles *files) { return files->files.items; }
+static const PassFile *end(const PassFiles *files) {
+    return files->files.count ? begin(files) + files->files.count : begin(files);
+}
 
 /* A film's own frames go once it is whole, so its passes lie beside the film. */
 static Name stem_of(const Target *target, const char *script) {
@@ -8,55 +20,60 @@ static Name stem_of(const Target *target, const char *script) {
     return name_format("%s.%04d", without_extension(sequence->output).text, sequence->count);
 }
 
-void pass_files_of(PassFiles *files, const Plan *plan, unsigned passes, const char *script) {
-    files->count = 0;
-    files->passes = passes;
-    for (int i = 0; passes && i < plan->count; i++) {
-        if (holds_passes(plan->targets[i].file.text)) continue;
-        files->stems[files->count] = stem_of(&plan->targets[i], script);
-        int first = 0;
-        while (strcmp(files->stems[first].text, files->stems[files->count].text) != 0) first++;
-        files->count += first == files->count;
-    }
+static bool has_stem_before(const Plan *plan, int target, const char *script) {
+    Name stem = stem_of(&plan->targets[target], script);
+    for (int i = 0; i < target; i++)
+        if (!holds_passes(plan->targets[i].file.text) &&
+            strcmp(stem_of(&plan->targets[i], script).text, stem.text) == 0)
+            return true;
+    return false;
 }
 
-/* One of the files. Ids have a second name, for when they do not fit a PNG. */
-typedef struct {
-    RtPass pass;
-    Name name, wide_name;
-} PassFile;
+static bool claim(Sequences *sequences, const char *usual, RtError *error) {
+    if (!name_set_has(&sequences->stills, usual))
+        return name_set_add(&sequences->stills, usual, error);
+    return FAIL(error, "a pass would overwrite '%s': give the outputs different names", usual);
+}
 
-/* For a loop that starts with a `*number` of 0. */
-static bool next_file(const PassFiles *files, int *number, PassFile *file) {
-    while (*number < files->count * RT_PASSES && !(files->passes >> *number % RT_PASSES & 1))
-        ++*number;
-    if (*number == files->count * RT_PASSES) return false;
-    const char *stem = files->stems[*number / RT_PASSES].text;
-    file->pass = (RtPass)((*number)++ % RT_PASSES);
-    file->wide_name = name_format("%s.%s.exr", stem, RT_PASS_NAMES[file->pass]);
-    file->name = file->pass == RT_PASS_ID ? name_format("%s.id.png", stem) : file->wide_name;
+static bool place_file(PassFile *file, const char *usual, const char *stem, const Record *record,
+                       Detours *detours, RtError *error) {
+    if (!detours_place(detours, usual, NAMED_AS_PASS, record, &file->place, error)) return false;
+    file->wide_place = file->place;
+    return (file->pass != RT_PASS_ID ||
+            detours_place(detours, name_format("%s.id.exr", stem).text, NAMED_AS_PASS, record,
+                          &file->wide_place, error)) &&
+           rt_image_can_save(file->place.text, error);
+}
+
+bool pass_files_plan(PassFiles *files, const Plan *plan, const Record *record, Sequences *sequences,
+                     Detours *detours, RtError *error) {
+    const char *script = detours->options->name;
+    for (int i = 0; record->passes && i < plan->count; i++) {
+        if (holds_passes(plan->targets[i].file.text) || has_stem_before(plan, i, script)) continue;
+        Name stem = stem_of(&plan->targets[i], script);
+        for (RtPass pass = 0; pass < RT_PASSES; pass++) {
+            if (!(record->passes >> pass & 1)) continue;
+            PassFile *file = list_extend(&files->files, 1, sizeof *file, error);
+            if (!file) return false;
+            file->pass = pass;
+            Name usual = name_format("%s.%s.%s", stem.text, RT_PASS_NAMES[pass],
+                                     pass == RT_PASS_ID ? "png" : "exr");
+            if (!claim(sequences, usual.text, error) ||
+                !place_file(file, usual.text, stem.text, record, detours, error))
+                return false;
+        }
+    }
     return true;
 }
 
-bool pass_files_possible(const PassFiles *files, Sequences *sequences, RtError *error) {
-    PassFile file;
-    for (int number = 0; next_file(files, &number, &file);) {
-        if (name_set_has(&sequences->stills, file.name.text))
-            return FAIL(error, "a pass would overwrite '%s': give the outputs different names",
-                        file.name.text);
-        if (!name_set_add(&sequences->stills, file.name.text, error) ||
-            !rt_image_can_save(file.name.text, error))
-            return false;
-    }
-    return true;
-}
+void pass_files_free(PassFiles *files) { free(files->files.items); }
 
 /* An earlier run's ids under the other name would be taken for this one's. */
 static bool save_file(const PassFile *file, const RtImage *picture, const Record *record,
                       RtError *error) {
     bool is_wide = file->pass == RT_PASS_ID && !rt_ids_fit_png(picture);
-    const char *path = (is_wide ? &file->wide_name : &file->name)->text,
-               *other = (is_wide ? &file->name : &file->wide_name)->text;
+    const char *path = (is_wide ? &file->wide_place : &file->place)->text,
+               *other = (is_wide ? &file->place : &file->wide_place)->text;
     char note[RT_MAX_NOTE];
     if (file->pass == RT_PASS_ID && rt_pass_read_note(other, note, &(RtError){{0}})) unlink(other);
     record_write(record, note);
@@ -65,17 +82,15 @@ static bool save_file(const PassFile *file, const RtImage *picture, const Record
 
 bool pass_files_save(const PassFiles *files, const RtImage *picture, const Record *record,
                      RtError *error) {
-    PassFile file;
-    for (int number = 0; next_file(files, &number, &file);)
-        if (!save_file(&file, picture, record, error)) return false;
+    for (const PassFile *file = begin(files); file != end(files); file++)
+        if (!save_file(file, picture, record, error)) return false;
     return true;
 }
 
 bool pass_files_match(const PassFiles *files, const Record *record, RtError *why_not) {
-    PassFile file;
-    for (int number = 0; next_file(files, &number, &file);) {
-        const char *path = (access(file.name.text, F_OK) == 0 ? &file.name : &file.wide_name)->text;
-        if (access(path, F_OK) != 0) return FAIL(why_not, "%s is missing", file.name.text);
+    for (const PassFile *file = begin(files); file != end(files); file++) {
+        const char *path = (file_exists(file->place.text) ? &file->place : &file->wide_place)->text;
+        if (!file_exists(path)) return FAIL(why_not, "%s is missing", file->place.text);
         char note[RT_MAX_NOTE];
         RtError cause;
         if (!rt_pass_read_note(path, note, &cause) || !record_agrees(record, note, &cause))
@@ -85,7 +100,6 @@ bool pass_files_match(const PassFiles *files, const Record *record, RtError *why
 }
 
 void pass_files_clear_leftovers(const PassFiles *files, Leftovers *leftovers) {
-    PassFile file;
-    for (int number = 0; next_file(files, &number, &file);)
-        leftovers_clear(leftovers, file.name.text);
+    for (const PassFile *file = begin(files); file != end(files); file++)
+        leftovers_clear(leftovers, file->place.text);
 }

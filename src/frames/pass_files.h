@@ -5,17 +5,16 @@
 #include "frames/record.h"
 #include "frames/sequence.h"
 
+/* All zeros is empty. */
 typedef struct {
-    Name stems[MAX_OUTPUTS]; /* NAME, for NAME.depth.exr and so on */
-    int count;
-    unsigned passes;
+    List files;
 } PassFiles;
 
-/* `script` names those of standard output. */
-void pass_files_of(PassFiles *files, const Plan *plan, unsigned passes, const char *script);
-
-/* Whether they can be written now, and none is another frame's. */
-bool pass_files_possible(const PassFiles *files, Sequences *sequences, RtError *error);
+/* Chooses the files for the plan's passes. Fails if one cannot be written, or is another frame's.
+ */
+bool pass_files_plan(PassFiles *files, const Plan *plan, const Record *record, Sequences *sequences,
+                     Detours *detours, RtError *error);
+void pass_files_free(PassFiles *files);
 
 bool pass_files_save(const PassFiles *files, const RtImage *picture, const Record *record,
                      RtError *error);

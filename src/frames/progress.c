@@ -107,15 +107,27 @@ void progress_end(Progress *progress) {
     progress->bar_shown = false;
 }
 
-void progress_say(Progress *progress, const char *format, ...) {
-    if (progress->silent) return;
+__attribute__((format(printf, 3, 0))) static void print_line(Progress *progress, const char *start,
+                                                             const char *format, va_list values) {
     progress_end(progress);
     fflush(stdout);  /* a line that the script has begun */
     char line[8192]; /* written at once, so that shards that share a log do not mix their lines */
+    vsnprintf(line, sizeof line, format, values);
+    fprintf(stderr, "%s%s\n", start, line);
+    progress->last_line = clock_seconds();
+}
+
+void progress_say(Progress *progress, const char *format, ...) {
+    if (progress->silent) return;
     va_list values;
     va_start(values, format);
-    vsnprintf(line, sizeof line, format, values);
+    print_line(progress, "", format, values);
     va_end(values);
-    fprintf(stderr, "%s\n", line);
-    progress->last_line = clock_seconds();
+}
+
+void progress_warn(Progress *progress, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print_line(progress, "rtlua: warning: ", format, values);
+    va_end(values);
 }

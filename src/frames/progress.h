@@ -41,3 +41,6 @@ void progress_end(Progress *progress);
 
 /* Prints a line, unless the run is to be quiet. */
 void progress_say(Progress *progress, const char *format, ...) PRINTF_LIKE(2);
+
+/* Prints a line, even then. */
+void progress_warn(Progress *progress, const char *format, ...) PRINTF_LIKE(2);

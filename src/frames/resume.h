@@ -2,9 +2,8 @@
 #pragma once
 
 #include "frames/pass_files.h"
-#include "frames/progress.h"
 
 /* True if all the frame's files are there now, as `record` says. A video's own frame, which goes
  * with each encoding, is copied from a PNG in the same list. Says why a frame was not trusted. */
 bool resume_keeps(const Plan *plan, const PassFiles *passes, const Record *record,
-                  Progress *progress);
+                  const Detours *detours);

@@ -12,7 +12,9 @@ static void sequence_free(void *block) {
     Sequence *sequence = block;
     free(sequence->key);
     free(sequence->output);
-    free(sequence->video.numbers);
+    free(sequence->latest);
+    free(sequence->video.file);
+    store_free(&sequence->video.store);
     free(sequence);
 }
 
@@ -31,6 +33,7 @@ static Sequence *sequence_for(Sequences *sequences, const char *output, RtError 
     sequence->key = format_text(error, "%s", key.text);
     sequence->output = format_text(error, "%s", output);
     sequence->kind = output_kind(output);
+    sequence->video.store.video = sequence->output;
     if (!sequence->key || !sequence->output || !tsearch(sequence, &sequences->by_key, by_key)) {
         sequence_free(sequence);
         error_set(error, "out of memory");
@@ -73,17 +76,13 @@ static bool claim_still(Sequences *sequences, const char *file, RtError *error) 
 }
 
 static bool join_video(Sequence *sequence, const RtFrame *frame, double fps, RtError *error) {
-    if (sequence->video.length > 0 &&
+    if (video_length(sequence) > 0 &&
         (frame->width != sequence->video.width || frame->height != sequence->video.height ||
          fps != sequence->video.fps))
         return FAIL(error, "'%s' began as %dx%d at %g fps, but this frame is %dx%d at %g fps",
                     sequence->output, sequence->video.width, sequence->video.height,
                     sequence->video.fps, frame->width, frame->height, fps);
-    int *numbers = reserve(sequence->video.numbers, &sequence->video.capacity,
-                           sequence->video.length + 1, sizeof *numbers, error);
-    if (!numbers) return false;
-    numbers[sequence->video.length++] = sequence->count;
-    sequence->video.numbers = numbers;
+    if (!store_add(&sequence->video.store, sequence->count, error)) return false;
     sequence->video.width = frame->width;
     sequence->video.height = frame->height;
     sequence->video.fps = fps;
@@ -106,14 +105,27 @@ static bool count_frame(Sequences *sequences, Plan *plan, const char *const *out
     int numbers[MAX_OUTPUTS];
     for (int i = 0; i < count; i++) numbers[i] = plan->targets[i].sequence->count + 1;
     for (int i = 0; i < count; i++) {
-        plan->targets[i].sequence->count = numbers[i];
+        Sequence *sequence = plan->targets[i].sequence;
+        sequence->count = numbers[i];
         plan->targets[i].file = frame_name(outputs[i], numbers[i]);
+        free(sequence->latest);
+        sequence->latest = format_text(error, "%s", outputs[i]);
+        if (!sequence->latest) return false;
     }
     return true;
 }
 
+static void note_outputs(const Plan *plan, bool are_named, int frames_to_follow) {
+    for (int i = 0; i < plan->count; i++) {
+        Sequence *sequence = plan->targets[i].sequence;
+        sequence->naming = sequence->kind == OUTPUT_NUMBERED ? NAMED_BY_NUMBER : NAMED_BY_USER;
+        if (!are_named) sequence->naming = NAMED_BY_DEFAULT;
+        if (frames_to_follow >= 0) sequence->video.promised = sequence->count + frames_to_follow;
+    }
+}
+
 bool sequences_plan(Sequences *sequences, Plan *plan, const Shot *shot, const RtFrame *frame,
-                    const RunOptions *options, RtError *error) {
+                    const RunOptions *options, Forecast forecast, RtError *error) {
     Name standard = name_format("%s.png", options->name);
     const char *const *outputs =
         shot->output_count ? shot->outputs : (const char *[]){standard.text};
@@ -123,6 +135,8 @@ bool sequences_plan(Sequences *sequences, Plan *plan, const Shot *shot, const Rt
     if (!count_frame(sequences, plan, options->output ? &options->output : outputs,
                      options->output ? 1 : count, error))
         return false;
+    note_outputs(plan, options->output || (shot->output_count && !forecast.has_default_output),
+                 forecast.frames_to_follow);
     int number = plan->lead->sequence->count;
     plan->taken = selection_takes(&options->selection, number);
     /* Other shards' frames are checked too, so that all shards find the same mistakes. */

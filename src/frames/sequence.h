@@ -1,6 +1,8 @@
 /* Counts a script's frames, and decides which files each one makes. */
 #pragma once
 
+#include "frames/detours.h"
+#include "frames/frame_store.h"
 #include "frames/name_set.h"
 #include "frames/names.h"
 #include "frames/shot.h"
@@ -9,15 +11,17 @@
 typedef struct Sequence {
     char *key;    /* from sequence_name() */
     char *output; /* of its first frame */
+    char *latest; /* the output of its last frame so far */
     OutputKind kind;
+    Naming naming;
     int count;        /* of the script's frames so far, made or not */
     int traced, kept; /* by this run, and from an earlier one */
     struct {
         int width, height;
         double fps;
         bool has_alpha;
-        int *numbers; /* of the frames that go into the film */
-        size_t length, capacity;
+        FrameStore store;
+        char *file;     /* that this run has written, which may be another than `output` */
         int promised;   /* the count at which a helper's loop will end, or 0 */
         size_t encoded; /* the length of the film that this run has written */
         int old_copy;   /* the number of the copy of the film that it replaced, or 0 */
@@ -35,7 +39,8 @@ typedef struct {
 
 typedef struct {
     Sequence *sequence;
-    Name file;
+    Name file;         /* its usual name, after which its checkpoint and passes are named */
+    Name place;        /* where it is written, once that is chosen */
     bool is_flattened; /* a transparent frame of a film that has no alpha */
 } Target;
 
@@ -48,8 +53,13 @@ typedef struct {
 
 /* Counts the shot as the next frame of each of its outputs. */
 bool sequences_plan(Sequences *sequences, Plan *plan, const Shot *shot, const RtFrame *frame,
-                    const RunOptions *options, RtError *error);
+                    const RunOptions *options, Forecast forecast, RtError *error);
 void sequences_free(Sequences *sequences);
+
+/* The frames that go into its video. */
+static inline size_t video_length(const Sequence *sequence) {
+    return sequence->video.store.frames.count;
+}
 
 /* A picture that is, so far, no part of a series. */
 static inline bool is_plain_still(const Sequence *sequence) {

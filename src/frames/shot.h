@@ -19,5 +19,13 @@ typedef struct {
     double called_at;                 /* by clock_seconds() */
 } Shot;
 
+/* What `animate` or `turntable` says of the next call. */
+typedef struct {
+    int frames_to_follow;    /* or -1 if not known */
+    bool has_default_output; /* so its name is the helper's, and not the script's */
+} Forecast;
+
+#define NO_FORECAST ((Forecast){.frames_to_follow = -1})
+
 /* The frame to trace: the script's settings, with the user's over them. */
 bool shot_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtError *error);

@@ -14,6 +14,9 @@ typedef struct {
     int problem; /* an errno */
 } StatsFile;
 
+/* False if it would replace a file that holds anything else. */
+bool stats_possible(const StatsFile *file, RtError *error);
+
 /* Does nothing if the file is open already. */
 bool stats_open(StatsFile *file, RtError *error);
 /* A failed write is kept for stats_check, so that it does not cost the frame. */

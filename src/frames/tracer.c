@@ -12,7 +12,7 @@ bool tracer_open(Tracer *tracer, const RunOptions *options, RtError *error) {
                        .progress = progress_new(options->quiet),
                        .stats.path = options->stats,
                        .script_since = clock_seconds()};
-    return tracer->renderer != NULL;
+    return tracer->renderer && stats_possible(&tracer->stats, error);
 }
 
 void tracer_close(Tracer *tracer) {
@@ -64,8 +64,7 @@ typedef struct {
 static bool save_partial(Tracer *tracer, const Take *take) {
     RtError error;
     RtImage *picture = rt_renderer_picture(tracer->renderer, &error);
-    bool ok =
-        picture && rt_image_save(picture, partial_name(take->file).text, take->display, &error);
+    bool ok = picture && rt_image_save(picture, take->partial, take->display, &error);
     rt_image_release(picture);
     return ok;
 }
@@ -87,8 +86,7 @@ static bool keep_unfinished(Tracer *tracer, const Take *take, RtError *error) {
     if (take->file) parallel_for(2, 2, rescue_part, &rescue);
     if (rescue.has_picture)
         progress_say(&tracer->progress, "stopped at %d%%: the picture so far is %s%s",
-                     (int)(100 * rt_renderer_progress(tracer->renderer)),
-                     partial_name(take->file).text,
+                     (int)(100 * rt_renderer_progress(tracer->renderer)), take->partial,
                      rescue.has_checkpoint ? ", and --resume goes on from there" : "");
     return FAIL(error, "interrupted");
 }
@@ -97,7 +95,7 @@ static bool keep_unfinished(Tracer *tracer, const Take *take, RtError *error) {
 static void explain_black(Tracer *tracer, const Take *take) {
     const char *cause = tracer->has_explained ? NULL : rt_renderer_why_black(tracer->renderer);
     if (!cause) return;
-    fprintf(stderr, "rtlua: warning: %s is black, because %s\n", take->label, cause);
+    progress_warn(&tracer->progress, "%s is black, because %s", take->label, cause);
     tracer->has_explained = true;
 }
 

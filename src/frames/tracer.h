@@ -20,7 +20,8 @@ typedef struct {
     const char *label;
     FilmPlace film;
     double called_at;
-    const char *file; /* beside which an unfinished picture is kept; NULL if it is not */
+    const char *file;    /* beside which an unfinished picture is kept; NULL if it is not */
+    const char *partial; /* where its picture so far then goes */
     const RtDisplay *display;
 } Take;
 

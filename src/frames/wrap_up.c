@@ -1,6 +1,7 @@
 #include "frames/wrap_up.h"
 #include "base/clock.h"
 #include "frames/films.h"
+#include "frames/stale_frames.h"
 
 static bool is_cut_short(const Sequence *sequence) {
     return sequence->count < sequence->video.promised ||
@@ -8,34 +9,26 @@ static bool is_cut_short(const Sequence *sequence) {
 }
 
 static bool is_to_encode(const Sequence *sequence, const RunOptions *options) {
-    return sequence->video.length > 0 && !selection_is_part(&options->selection) &&
+    return video_length(sequence) > 0 && !selection_is_part(&options->selection) &&
            !(options->is_hosted && is_cut_short(sequence));
 }
 
-static bool update_film(Sequence *sequence, bool keeps_old, Tracer *tracer, RtError *error) {
-    if (!is_to_encode(sequence, tracer->options) ||
-        sequence->video.encoded == sequence->video.length)
-        return true;
-    bool replaces_old = sequence->video.encoded == 0;
-    if (replaces_old && keeps_old && !film_copy_old(sequence, error)) return false;
-    if (!film_encode(sequence, &tracer->progress, tracer->options->interrupt, error)) {
-        if (replaces_old) film_drop_old(sequence); /* it is still in its place */
-        return false;
-    }
-    sequence->video.encoded = sequence->video.length;
-    return true;
+static bool update_film(Sequence *sequence, bool keeps_old, Detours *detours, RtError *error) {
+    return !is_to_encode(sequence, detours->options) ||
+           sequence->video.encoded == video_length(sequence) ||
+           film_encode(sequence, keeps_old, detours, error);
 }
 
-bool encode_promised(Sequence *first, Tracer *tracer, RtError *error) {
+bool encode_promised(Sequence *first, Detours *detours, RtError *error) {
     for (Sequence *sequence = first; sequence; sequence = sequence->next)
         if (sequence->count == sequence->video.promised &&
-            !update_film(sequence, true, tracer, error))
+            !update_film(sequence, true, detours, error))
             return false;
     return true;
 }
 
-static void sum_up(const Sequence *sequence, Tracer *tracer, Duration taken) {
-    Progress *progress = &tracer->progress;
+static void sum_up(const Sequence *sequence, const RunOptions *options, Progress *progress,
+                   Duration taken) {
     int made = sequence->traced + sequence->kept;
     if (sequence->kind == OUTPUT_STILL && made == 1) return; /* it has had its line */
     Name tally = made == sequence->count ? name_format("%d frame%s", made, made == 1 ? "" : "s")
@@ -44,8 +37,8 @@ static void sum_up(const Sequence *sequence, Tracer *tracer, Duration taken) {
     if (made == 0)
         progress_say(progress, "no frame of %s was chosen: it has %d", shown_name(sequence->output),
                      sequence->count);
-    else if (is_to_encode(sequence, tracer->options))
-        progress_say(progress, "wrote %s (%dx%d, %s) in %s", sequence->output,
+    else if (is_to_encode(sequence, options))
+        progress_say(progress, "wrote %s (%dx%d, %s) in %s", sequence->video.file,
                      sequence->video.width, sequence->video.height, tally.text, taken.text);
     else if (sequence->kind == OUTPUT_VIDEO)
         progress_say(
@@ -61,23 +54,32 @@ static void drop_note(const Sequence *sequence) {
         rt_image_drop_hidden_note(sequence->output);
 }
 
-static void clear_up(Sequence *sequence, const RunOptions *options, Leftovers *leftovers) {
-    drop_note(sequence);
-    if (is_to_encode(sequence, options)) {
-        leftovers_clear(leftovers, sequence->output);
-        film_remove_frames(sequence);
-        film_drop_old(sequence);
-    }
+static void clear_up_film(Sequence *sequence, Detours *detours, Leftovers *leftovers) {
+    bool is_draft = film_is_draft(sequence);
+    leftovers_clear(leftovers, sequence->output);
+    leftovers_clear(leftovers, sequence->video.file);
+    film_drop_old(sequence);
+    size_t left = store_remove(&sequence->video.store, &detours->inputs,
+                               detours->options->resume && !is_draft);
+    if (left)
+        progress_say(
+            detours->progress,
+            "%s/ still holds %zu frame%s of another run: delete it unless that is to go on",
+            frames_folder(sequence->output).text, left, left == 1 ? "" : "s");
 }
 
 /* No frame goes until every film is whole, so that a failure costs no tracing. */
-bool wrap_up(Sequence *first, Tracer *tracer, Leftovers *leftovers, double started,
+bool wrap_up(const Sequences *sequences, Detours *detours, Leftovers *leftovers, double started,
              RtError *error) {
-    for (Sequence *sequence = first; sequence; sequence = sequence->next)
-        if (!update_film(sequence, false, tracer, error)) return false;
-    for (Sequence *sequence = first; sequence; sequence = sequence->next) {
-        clear_up(sequence, tracer->options, leftovers);
-        sum_up(sequence, tracer, duration_text(clock_seconds() - started));
+    if (!detours_settle(detours, error)) return false;
+    for (Sequence *sequence = sequences->first; sequence; sequence = sequence->next)
+        if (!update_film(sequence, false, detours, error)) return false;
+    for (Sequence *sequence = sequences->first; sequence; sequence = sequence->next) {
+        drop_note(sequence);
+        if (is_to_encode(sequence, detours->options)) clear_up_film(sequence, detours, leftovers);
+        sum_up(sequence, detours->options, detours->progress,
+               duration_text(clock_seconds() - started));
+        stale_frames_report(sequences, sequence, detours->progress);
     }
     return true;
 }
@@ -85,7 +87,7 @@ bool wrap_up(Sequence *first, Tracer *tracer, Leftovers *leftovers, double start
 void leave_films(const Sequence *first, Progress *progress, const char *reason) {
     for (const Sequence *sequence = first; sequence; sequence = sequence->next) {
         drop_note(sequence);
-        if (sequence->video.length == 0) continue;
+        if (video_length(sequence) == 0) continue;
         Name old = name_format(", and the earlier film is kept as %s",
                                old_film_name(sequence->output, sequence->video.old_copy).text);
         progress_say(progress, "%s %s, as %s: its frames stay in %s/%s", sequence->output,

@@ -3,14 +3,14 @@
 
 #include "frames/leftovers.h"
 #include "frames/sequence.h"
-#include "frames/tracer.h"
 
 /* Encodes the films, clears up, and says what each sequence came to. */
-bool wrap_up(Sequence *first, Tracer *tracer, Leftovers *leftovers, double started, RtError *error);
+bool wrap_up(const Sequences *sequences, Detours *detours, Leftovers *leftovers, double started,
+             RtError *error);
 
 /* Encodes the films that have just come to their promised end. More frames may yet join them, so
  * their frames stay until wrap_up, and so does a copy of each film that is replaced. */
-bool encode_promised(Sequence *first, Tracer *tracer, RtError *error);
+bool encode_promised(Sequence *first, Detours *detours, RtError *error);
 
 /* For a run that will not be wrapped up: says what stays of each film, and for what reason. */
 void leave_films(const Sequence *first, Progress *progress, const char *reason);

@@ -55,13 +55,8 @@ static Tail wrap(NotePlace place, Digest digest, const char *note) {
     return tail;
 }
 
-static char *path_beside(const char *path, RtError *error) {
-    const char *name = path_name(path);
-    return format_text(error, "%.*s.%s.resume", (int)(name - path), path, name);
-}
-
 static bool write_beside(const char *image_path, const Tail *tail, RtError *error) {
-    char *path = path_beside(image_path, error);
+    char *path = path_of_note(image_path, error);
     AtomicFile out;
     bool ok = path && atomic_file_open(&out, path, error);
     if (ok) {
@@ -126,7 +121,7 @@ static bool is_sealed(const char *path, NotePlace place, const char *note, const
 }
 
 bool note_read(const char *path, NotePlace place, char *note, size_t size, RtError *error) {
-    char *beside = place == NOTE_BESIDE ? path_beside(path, error) : NULL;
+    char *beside = place == NOTE_BESIDE ? path_of_note(path, error) : NULL;
     Tail tail = read_tail(place == NOTE_BESIDE ? beside : path);
     free(beside);
     if (!unwrap(&tail, place, note, size))
@@ -136,7 +131,7 @@ bool note_read(const char *path, NotePlace place, char *note, size_t size, RtErr
 }
 
 void rt_image_drop_hidden_note(const char *path) {
-    char *beside = path_beside(path, &(RtError){{0}});
+    char *beside = path_of_note(path, &(RtError){{0}});
     if (beside) unlink(beside);
     free(beside);
 }

@@ -62,7 +62,7 @@ static int namespace(lua_State *L) {
 }
 
 static int expect_frames(lua_State *L) {
-    director_expect(api_director(L), (int)luaL_checkinteger(L, 1));
+    director_expect(api_director(L), (Forecast){(int)luaL_checkinteger(L, 1), lua_toboolean(L, 2)});
     return 0;
 }
 

@@ -1,5 +1,6 @@
 #include "lua/files.h"
 #include "base/path.h"
+#include "base/stack.h"
 #include "lua/bindings.h"
 #include "lua/foresight.h"
 #include "lua/home.h"
@@ -13,9 +14,23 @@
 /* In the registry: the script's folder, empty or ending in a slash. */
 static const char FOLDER_KEY = 0;
 
+typedef struct {
+    Director *director;
+    const char *path;
+    FileUse use;
+    bool ok;
+    RtError error;
+} FileNote;
+
+static void tell_director(void *context) {
+    FileNote *note = context;
+    note->ok = director_note_file(note->director, note->path, note->use, &note->error);
+}
+
 void note_file(lua_State *L, const char *path, FileUse use) {
-    const Audience *audience = api_audience(L);
-    if (audience) audience->on_file(audience->context, path, use);
+    FileNote note = {.director = api_director(L), .path = path, .use = use};
+    with_ample_stack(tell_director, &note);
+    if (!note.ok) raise_error(L, NULL, "%s", note.error.message);
 }
 
 static bool is_there(lua_State *L, const char *path) {
@@ -29,7 +44,10 @@ static const char *push_exact_path(lua_State *L, const char *path) {
         lua_rawgetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
         lua_pushstring(L, path);
         lua_concat(L, 2);
-        if (is_there(L, lua_tostring(L, -1))) return lua_tostring(L, -1);
+        if (is_there(L, lua_tostring(L, -1))) {
+            note_file(L, path, FILE_FOUND_ELSEWHERE);
+            return lua_tostring(L, -1);
+        }
         lua_pop(L, 1);
     }
     return lua_pushstring(L, path);
@@ -67,6 +85,7 @@ const char *push_found_path(lua_State *L, const char *path) {
                     path);
     if (!find_as_meant(L, path, found)) return exact;
     note_file(L, found, FILE_TO_READ);
+    note_file(L, exact, FILE_FOUND_ELSEWHERE);
     lua_pop(L, 1);
     return lua_pushstring(L, found);
 }
@@ -97,7 +116,7 @@ static int search_module(lua_State *L) {
         lua_insert(L, -2);
         return 2;
     }
-    if (api_audience(L)) note_stock_module(L);
+    note_stock_module(L);
     const char *name = lua_pushfstring(L, "%s.lua", stem);
     lua_pushfstring(L, "no file '%s' in the working directory or beside the script%s", name,
                     push_hidden_extension(L, name));
@@ -146,6 +165,7 @@ static int do_file(lua_State *L) {
 static int open_file(lua_State *L) {
     const char *mode = luaL_optstring(L, 2, "r");
     if (mode[0] == 'r' && !strchr(mode, '+')) return with_found_path(L);
+    if (mode[0] != 'w' && strchr(mode, '+')) note_file(L, luaL_checkstring(L, 1), FILE_TO_READ);
     note_file(L, luaL_checkstring(L, 1), FILE_TO_WRITE);
     return call_stock(L);
 }

@@ -17,5 +17,5 @@ const char *push_found_path(lua_State *L, const char *path);
 /* Pushes and returns the path at which to write `path`. ~/ is the home folder here too. */
 const char *push_output_path(lua_State *L, const char *path);
 
-/* Tells the run's audience, if it has one. push_found_path does so by itself. */
+/* Tells the run, and may raise. push_found_path does so by itself. */
 void note_file(lua_State *L, const char *path, FileUse use);

@@ -2,6 +2,8 @@
  * files hold the same bytes. */
 #include "base/digest.h"
 #include "base/list.h"
+#include "base/path.h"
+#include "frames/names.h"
 #include "lua/ample_stack.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
@@ -39,6 +41,26 @@ static lua_Integer digest_of_files(const char *paths, size_t size) {
         all = digest_pair(all, one);
     }
     return (lua_Integer)(all >> 1);
+}
+
+static ino_t inode_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) ? 0 : status.st_ino;
+}
+
+/* False if the run has put back one of them, which its picture had replaced. */
+static bool note_files(lua_State *L, const char *model, const char *paths, size_t size) {
+    bool are_same = true;
+    for (const char *path = paths; path < paths + size; path += strlen(path) + 1) {
+        ino_t before = inode_of(path);
+        note_file(L, path, FILE_WAS_READ);
+        /* Each is looked for beside the model too, in any letter case. */
+        Name beside =
+            name_format("%.*s%s", (int)(path_name(model) - model), model, path_name(path));
+        note_file(L, beside.text, FILE_FOUND_ELSEWHERE);
+        are_same = are_same && inode_of(path) == before;
+    }
+    return are_same;
 }
 
 /* A kept model is a list of these. */
@@ -108,15 +130,17 @@ static int load_model(lua_State *L) {
                     options.up.z, path);
     int key = lua_gettop(L);
     if (push_kept(L, key)) return 1;
-    lua_settop(L, key);
     RtError error;
     size_t bytes = 0;
-    void **handle = handle_new(L, &SHAPE);
-    *handle = rt_model(path, &options, &bytes, &error);
-    lua_pushlstring(L, files.items, files.count);
-    free(files.items);
-    for (size_t at = 0; at < files.count; at += strlen(lua_tostring(L, -1) + at) + 1)
-        note_file(L, lua_tostring(L, -1) + at, FILE_WAS_READ);
+    void **handle = NULL;
+    do {
+        lua_settop(L, key);
+        handle = handle_new(L, &SHAPE);
+        *handle = rt_model(path, &options, &bytes, &error);
+        lua_pushlstring(L, files.items, files.count);
+        free(files.items);
+        files = (List){0};
+    } while (!note_files(L, path, lua_tostring(L, -1), lua_rawlen(L, -1)));
     args_check(&args, *handle != NULL, &error);
     /* A material that is made anew for each call may hold large textures. */
     keep(L, key, bytes + (options.material ? MOST_KEPT_BYTES / 8 : 4096));

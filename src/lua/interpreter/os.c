@@ -14,9 +14,21 @@ static int finish_and_exit(lua_State *L) {
     return call_stock(L);
 }
 
+static void note_command(lua_State *L) {
+    RtError error;
+    if (!director_note_command(api_director(L), luaL_checkstring(L, 1), &error))
+        raise_error(L, NULL, "%s", error.message);
+}
+
+static int open_pipe(lua_State *L) {
+    note_command(L);
+    return call_stock(L);
+}
+
 /* The stock one calls system(), which makes this process deaf to Ctrl-C meanwhile. */
 static int execute(lua_State *L) {
     if (lua_isnoneornil(L, 1)) return call_stock(L);
+    note_command(L);
     const char *words[] = {"sh", "-c", luaL_checkstring(L, 1), NULL};
     pid_t shell = 0;
     int status = -1;
@@ -29,4 +41,5 @@ static int execute(lua_State *L) {
 void adapt_os(lua_State *L) {
     replace_stock(L, "os", "exit", finish_and_exit);
     replace_stock(L, "os", "execute", execute);
+    replace_stock(L, "io", "popen", open_pipe);
 }

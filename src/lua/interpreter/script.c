@@ -92,6 +92,7 @@ static int set_up(lua_State *L) {
 /* Text only: Lua does not check bytecode, so a damaged file could crash it. */
 static int run_script(lua_State *L) {
     const Script *script = lua_touserdata(L, 1);
+    if (file_of(script) && !api_audience(L)) note_file(L, script->path, FILE_TO_READ);
     if (script->code)
         run_chunk(L, source_load(L, script->code, strlen(script->code), "=(command line)", "t"),
                   script);
