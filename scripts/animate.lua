@@ -6,7 +6,7 @@ local support = select(2, ...)
 
 local MAX_FRAMES = 1000000
 
--- So that after an error, the next frame is not taken for one of this film's.
+-- So that after an error, the next frame is not taken for one of this animation's.
 local FORGET_FRAMES = setmetatable({}, { __close = function() support.expect_frames(-1) end })
 
 ---Reads a call that has fields of its own, and passes on those of render().
@@ -15,7 +15,7 @@ local FORGET_FRAMES = setmetatable({}, { __close = function() support.expect_fra
 ---@param own string[]
 ---@param ... any
 ---@return table<string, any> fields
-function support.read_film(owner, ordered, own, ...)
+function support.read_animation(owner, ordered, own, ...)
   local names = table.move(support.render_fields, 1, #support.render_fields, #own + 1, { table.unpack(own) })
   return support.read_with_options(owner, ordered, names, ...)
 end
@@ -44,11 +44,11 @@ function support.play(owner, fields, loop, scene)
     if job.output then support.expect_frames(frames - frame, is_default) end
     rt.render(job)
   end
-  support.end_film(owner)
+  support.end_animation(owner)
 end
 
 function rt.animate(...)
-  local fields = support.read_film("animate", 2, { "frames", "scene", "loop" }, ...)
+  local fields = support.read_animation("animate", 2, { "frames", "scene", "loop" }, ...)
   support.check("animate", "scene", fields.scene, type(fields.scene) == "function", "a function(t, frame)")
   support.play("animate", fields, support.boolean("animate", "loop", fields.loop, true), fields.scene)
 end

@@ -1,11 +1,11 @@
--- The twins of vectors, colours, noise and textures. twins.lua says what a twin is.
+-- The shims of vectors, colours, noise and textures. twins.lua says what a shim is.
 ---@type rtlua
 local rt = ...
 ---@type Support
 local support = select(2, ...)
 
 local library = support.library
-local define, twins, pure, advice = library.define, library.twins, library.pure, library.advice
+local define, shims, pure, advice = library.define, library.shims, library.pure, library.advice
 local vector, as_vector, min, max = library.vector, library.as_vector, library.min, library.max
 local abs, sqrt, type = math.abs, math.sqrt, type
 
@@ -105,7 +105,7 @@ define(rt.noise, {
   end,
 })
 
-twins[support.call_texture] = function(texture, p, n, u, v)
+shims[support.call_texture] = function(texture, p, n, u, v)
   if type(p) == "number" then return library.sample(texture, rt.vec3.zero, rt.vec3.up, p, n) end
   return library.sample(texture, p, n or rt.vec3.up, u or 0, v or 0)
 end

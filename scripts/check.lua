@@ -10,7 +10,7 @@ local rt = ...
 ---@field read_with_options function The same, but the last argument may be a table of more fields, by name.
 ---@field namespace fun(name: string): table An empty table in which a missing name is an error.
 ---@field expect_frames fun(count: integer, has_default_output?: boolean) How many follow the next one, or -1.
----@field end_film fun(owner: string) Says that the last of them is done.
+---@field end_animation fun(owner: string) Says that the last of them is done.
 ---@field sorted_pairs fun(t: table): function For where order matters: under `require`, `pairs` is stock Lua's.
 ---@field save_text fun(owner: string, path: string, text: string) The file appears whole or not at all.
 ---@field color fun(owner: string, name: string, value: any): Vec3 From any way of writing a colour.
@@ -117,4 +117,4 @@ function support.count(owner, name, value)
 end
 
 -- What the function compiler runs in its place: see twins.lua.
-support.library.twins[is_vector] = function(value) return type(value) == "userdata" or type(value) == "table" end
+support.library.shims[is_vector] = function(value) return type(value) == "userdata" or type(value) == "table" end

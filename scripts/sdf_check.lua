@@ -24,10 +24,10 @@ end
 
 -- So that a helper can be called inside a compiled function too: see twins.lua. Lua itself still checks the arguments,
 -- when the compiled function is held against it.
-local twins = support.library.twins
+local shims = support.library.shims
 
-twins[support.fail] = function(_, message) error(message) end
-twins[support.read_arguments] = function(_, _, names, ...)
+shims[support.fail] = function(_, message) error(message) end
+shims[support.read_arguments] = function(_, _, names, ...)
   local given, fields = { ... }, {}
   local only = select("#", ...) == 1 and type(given[1]) == "table" and given[1]
   if only and not (#only == 3 and math.type(only[1]) and math.type(only[2]) and math.type(only[3])) then

@@ -1,4 +1,4 @@
--- turntable{subject}: a film of a shape from all sides.
+-- turntable{subject}: an animation of a shape from all sides.
 ---@type rtlua
 local rt = ...
 ---@type Support
@@ -38,7 +38,7 @@ end
 ---@return table<string, any>
 local function read_fields(...)
   local names = { "subject", "frames", "turns", "elevation", "spin", "shutter", "studio", "floor" }
-  local fields = support.read_film(OWNER, 1, names, ...)
+  local fields = support.read_animation(OWNER, 1, names, ...)
   for name, default in pairs { frames = 120, turns = 1, elevation = 20, spin = "subject", shutter = 0 } do
     if fields[name] == nil then fields[name] = default end
   end

@@ -1,18 +1,18 @@
 -- What the function compiler does about functions that are written in C, whose code it cannot read.
 --
--- A twin takes the same steps in Lua, in the same order, so that it rounds alike. Twins are only
+-- A shim takes the same steps in Lua, in the same order, so that it rounds alike. Shims are only
 -- ever compiled, never run. Here are those of Lua's own library, and api_twins.lua has rtlua's.
 ---@type Support
 local support = select(2, ...)
 
 ---The functions among its fields exist only in the compiler: see src/lua/compiler/library.c.
 ---@class Library
----@field twins table<function, function|lightuserdata>
+---@field shims table<function, function|lightuserdata>
 ---@field pure table<function, true> Lua may call these itself when all the arguments are known.
 ---@field advice table<function, string> What to write instead.
 ---@field [string] function
 local library = support.library
-local twins, pure, advice = library.twins, {}, {}
+local shims, pure, advice = library.shims, {}, {}
 library.pure, library.advice = pure, advice
 
 local min, max = library.min, library.max
@@ -27,9 +27,9 @@ function library.enter(f, ...) return f(...) end
 ---@param functions any A table or a value with methods. Those that this Lua lacks are left out.
 ---@param by_name table<string, function>
 function library.define(functions, by_name)
-  for name, twin in pairs(by_name) do
+  for name, shim in pairs(by_name) do
     local original = functions[name]
-    if original then twins[original], pure[original] = twin, true end
+    if original then shims[original], pure[original] = shim, true end
   end
 end
 
@@ -83,16 +83,16 @@ local function keys_of(t)
 end
 pure[keys_of] = true
 
-twins[ipairs] = function(list) return next_in_list, list, 0 end
+shims[ipairs] = function(list) return next_in_list, list, 0 end
 
-twins[pairs] = function(t)
+shims[pairs] = function(t)
   local keys, i = keys_of(library.skeleton(t)), 0
   return function()
     repeat i = i + 1 until keys[i] == nil or t[keys[i]] ~= nil
     return keys[i], keys[i] ~= nil and t[keys[i]]
   end
 end
-twins[support.sorted_pairs] = twins[pairs]
+shims[support.sorted_pairs] = shims[pairs]
 
 ---@param list table
 ---@param first integer?
@@ -104,10 +104,10 @@ local function unpack(list, first, last)
   if first <= last then return list[first], unpack(list, first + 1, last) end
 end
 
-twins[table.unpack] = unpack
-twins[table.pack] = function(...) return { n = select("#", ...), ... } end
+shims[table.unpack] = unpack
+shims[table.pack] = function(...) return { n = select("#", ...), ... } end
 
-twins[table.insert] = function(list, ...)
+shims[table.insert] = function(list, ...)
   local place, value = ...
   if select("#", ...) == 1 then
     list[#list + 1] = place
@@ -117,20 +117,20 @@ twins[table.insert] = function(list, ...)
   list[place] = value
 end
 
-twins[table.remove] = function(list, place)
+shims[table.remove] = function(list, place)
   local last = #list
   local value = list[place or last]
   for i = place or last, last do list[i] = list[i + 1] end
   return value
 end
 
-twins[assert] = function(holds, ...)
+shims[assert] = function(holds, ...)
   if not holds then error(... or "assertion failed!") end
   return holds, ...
 end
 
-twins[tonumber] = function(x) return type(x) == "number" and x or nil end
-twins[support.check] = function(_, name, _, holds, expected)
+shims[tonumber] = function(x) return type(x) == "number" and x or nil end
+shims[support.check] = function(_, name, _, holds, expected)
   if not holds then library.give_up(("'%s' must be %s"):format(name, expected)) end
 end
 

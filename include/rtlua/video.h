@@ -1,4 +1,4 @@
-/* Films, encoded from PNG files by the ffmpeg program. */
+/* Videos, encoded from PNG files by the ffmpeg program. */
 #pragma once
 
 #include "rtlua/error.h"
@@ -31,7 +31,7 @@ bool rt_video_keeps_alpha(const char *path);
  */
 bool rt_video_can_save(const char *path, RtError *error);
 
-/* The film appears whole or not at all. */
+/* The video appears whole or not at all. */
 bool rt_video_save(const RtVideo *video, RtError *error);
 
 RT_END_API

@@ -29,18 +29,18 @@ static int run_script(Command *command) {
     RtError error;
     setvbuf(stdout, NULL, _IOLBF, 0);
     command->run.interrupt = signals_watch(command->run.has_prompt, &error);
-    Director *director = command->run.interrupt ? director_new(&command->run, &error) : NULL;
-    if (!director) return report_failure(&error);
-    bool ok = command->run.has_prompt ? prompt_run(&command->script, director, &error)
-                                      : script_run(&command->script, director, &error) &&
-                                            director_finish(director, &error);
+    Scheduler *scheduler = command->run.interrupt ? scheduler_new(&command->run, &error) : NULL;
+    if (!scheduler) return report_failure(&error);
+    bool ok = command->run.has_prompt ? prompt_run(&command->script, scheduler, &error)
+                                      : script_run(&command->script, scheduler, &error) &&
+                                            scheduler_finish(scheduler, &error);
     /* Ctrl-C reaches the script's child processes too, and their end is then no failure. */
     interrupt_yield(command->run.interrupt);
     int status = ok ? STATUS_DONE : report_failure(&error);
-    int frames = director_frames_on_disk(director);
+    int frames = scheduler_frames_on_disk(scheduler);
     if (!ok && frames && !command->run.quiet)
         fprintf(stderr, "%d frames are finished, and --resume will keep them\n", frames);
-    director_free(director);
+    scheduler_free(scheduler);
     return status;
 }
 

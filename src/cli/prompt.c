@@ -8,7 +8,7 @@
 
 typedef struct {
     Interpreter *interpreter;
-    Director *director;
+    Scheduler *scheduler;
     Interrupt *interrupt;
     Console console;
     List text; /* the lines of an unfinished statement */
@@ -30,24 +30,24 @@ static void show_error(const Prompt *prompt) {
         fprintf(stderr, "%s\n", prompt->error.message);
 }
 
-/* Each statement is a run of its own: it may write a file again, and its films end with it. */
+/* Each statement is a run of its own: it may write a file again, and its videos end with it. */
 static void take_line(Prompt *prompt, const char *line, size_t length) {
     char *place = list_extend(&prompt->text, length, 1, &prompt->error);
     Outcome outcome = STATEMENT_FAILED;
     if (place) {
         memcpy(place, line, length);
-        director_restart(prompt->director);
+        scheduler_restart(prompt->scheduler);
         outcome = statement_run(prompt->interpreter, prompt->text.items,
                                 prompt->text.count - (line[length - 1] == '\n'), &prompt->error);
     }
     if (outcome == STATEMENT_UNFINISHED) return;
     prompt->text.count = 0;
-    if (outcome == STATEMENT_FAILED || !director_finish(prompt->director, &prompt->error))
+    if (outcome == STATEMENT_FAILED || !scheduler_finish(prompt->scheduler, &prompt->error))
         show_error(prompt);
 }
 
 static void converse(Prompt *prompt) {
-    if (prompt->console.editor && !director_options(prompt->director)->quiet)
+    if (prompt->console.editor && !scheduler_options(prompt->scheduler)->quiet)
         printf("rtlua %s. Tab completes a name, Ctrl-C stops a statement, and Ctrl-D leaves.\n",
                RTLUA_VERSION);
     for (bool is_open = true; is_open;) {
@@ -64,12 +64,13 @@ static void converse(Prompt *prompt) {
     if (prompt->text.count) show_error(prompt);
 }
 
-bool prompt_run(const Script *script, Director *director, RtError *error) {
-    Prompt prompt = {.interpreter = interpreter_new(script, director, error),
-                     .director = director,
-                     .interrupt = director_options(director)->interrupt};
+bool prompt_run(const Script *script, Scheduler *scheduler, RtError *error) {
+    Prompt prompt = {.interpreter = interpreter_new(script, scheduler, error),
+                     .scheduler = scheduler,
+                     .interrupt = scheduler_options(scheduler)->interrupt};
     if (!prompt.interpreter) return false;
-    bool ok = interpreter_run_script(prompt.interpreter, error) && director_finish(director, error);
+    bool ok =
+        interpreter_run_script(prompt.interpreter, error) && scheduler_finish(scheduler, error);
     bool goes_on = ok || prompt.interrupt->cancelled;
     if (goes_on) {
         console_open(&prompt.console, prompt.interpreter, prompt.interrupt);

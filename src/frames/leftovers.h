@@ -10,10 +10,10 @@
 typedef struct {
     const Inputs *inputs; /* which stay */
     NameSet folders;
-    char **drafts;
+    char **temporaries;
     size_t count, capacity;
 } Leftovers;
 
-/* Removes the file's abandoned drafts, its checkpoint and its partial picture. */
+/* Removes the file's abandoned temporary files, its checkpoint and its partial picture. */
 void leftovers_clear(Leftovers *leftovers, const char *file);
 void leftovers_free(Leftovers *leftovers);

@@ -54,7 +54,7 @@ Name tagged_name(const char *path, const char *tag, int number) {
                        path_extension(path));
 }
 
-Name old_film_name(const char *video, int number) { return tagged_name(video, "old", number); }
+Name old_video_name(const char *video, int number) { return tagged_name(video, "old", number); }
 
 Name frame_name(const char *output, int number) {
     if (rt_is_video(output))

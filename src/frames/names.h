@@ -39,16 +39,16 @@ Name sequence_name(const char *output);
 /* The file for a frame of `output`. For a video it is a PNG in NAME.frames/. */
 Name frame_name(const char *output, int number);
 
-/* NAME.frames, and how the names of this video's files in it start. Films that differ only in
+/* NAME.frames, and how the names of this video's files in it start. Videos that differ only in
  * their extension share the folder. */
 Name frames_folder(const char *video);
 Name frames_prefix(const char *video);
 
-/* Such as film.every10.mp4 for the tag "every". A `number` of 0 is left out. */
+/* Such as clip.every10.mp4 for the tag "every". A `number` of 0 is left out. */
 Name tagged_name(const char *path, const char *tag, int number);
 
-/* Such as film.old2.mp4. */
-Name old_film_name(const char *video, int number);
+/* Such as clip.old2.mp4. */
+Name old_video_name(const char *video, int number);
 
 /* What an unfinished frame leaves beside its file. */
 static inline Name checkpoint_name(const char *file) { return name_format("%s.checkpoint", file); }

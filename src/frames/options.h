@@ -1,8 +1,8 @@
 /* The user's choices for a whole run. */
 #pragma once
 
-#include "frames/audience.h"
 #include "frames/interrupt.h"
+#include "frames/observer.h"
 #include <stdint.h>
 
 /* Which frames to make, by their number. Zero leaves a rule out. */
@@ -26,7 +26,7 @@ typedef struct {
     Selection selection;
     double noise, time, checkpoint_seconds;
     Interrupt *interrupt;     /* NULL if nothing interrupts the run */
-    const Audience *audience; /* or NULL */
+    const Observer *observer; /* or NULL */
 } RunOptions;
 
 /* Whether the frame belongs to the job, whichever shard makes it. */
@@ -40,7 +40,7 @@ static inline bool selection_takes(const Selection *selection, int number) {
            (!selection->shards || (number - 1) % selection->shards == selection->shard - 1);
 }
 
-/* A part of a film is not encoded. */
+/* A part of a sequence is not encoded. */
 static inline bool selection_is_part(const Selection *selection) {
     return selection->first || selection->shards;
 }

@@ -12,7 +12,7 @@ static const PassFile *end(const PassFiles *files) {
     return files->files.count ? begin(files) + files->files.count : begin(files);
 }
 
-/* A film's own frames go once it is whole, so its passes lie beside the film. */
+/* A video's own frames go once it is whole, so its passes lie beside the video. */
 static Name stem_of(const Target *target, const char *script) {
     const Sequence *sequence = target->sequence;
     if (is_stdout(target->file.text)) return name_format("%s", script);

@@ -8,7 +8,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_CELLS = 24, SECONDS_BETWEEN_LINES = 2, SECONDS_BETWEEN_FILM_LINES = 10 };
+enum { BAR_CELLS = 24, SECONDS_BETWEEN_LINES = 2, SECONDS_BETWEEN_SEQUENCE_LINES = 10 };
 
 Duration duration_text(double seconds) {
     Duration duration;
@@ -31,25 +31,28 @@ Progress progress_new(bool silent) {
 }
 
 typedef struct {
-    char text[160];
+    char text[176];
 } Status;
 
-/* Such as "frame 3/120: 40%, 1.2 s left; film: 4 min 10 s left". */
+/* Such as "frame 3/120: 40%, 1.2 s left; sequence: 4 min 10 s left". */
 static Status status_of(const Progress *progress, double share_done) {
-    const FilmPlace *film = &progress->film;
+    const SequencePlace *sequence = &progress->sequence;
     double gained = share_done - progress->share_at_start;
-    double whole = gained > 0 ? (clock_seconds() - progress->started) / gained : film->pace;
+    double whole = gained > 0 ? (clock_seconds() - progress->started) / gained : sequence->pace;
     double left = whole * (1 - share_done),
-           film_left = left + film->left * (film->pace > 0 ? film->pace : whole);
-    char frame[48] = "", time[48] = "", film_time[48] = "";
-    if (film->last) snprintf(frame, sizeof frame, "frame %d/%d: ", film->number, film->last);
-    if (film->number && !film->last) snprintf(frame, sizeof frame, "frame %d: ", film->number);
+           sequence_left = left + sequence->left * (sequence->pace > 0 ? sequence->pace : whole);
+    char frame[48] = "", time[48] = "", sequence_time[56] = "";
+    if (sequence->last)
+        snprintf(frame, sizeof frame, "frame %d/%d: ", sequence->number, sequence->last);
+    if (sequence->number && !sequence->last)
+        snprintf(frame, sizeof frame, "frame %d: ", sequence->number);
     if (whole > 0) snprintf(time, sizeof time, ", %s left", duration_text(left).text);
-    if (whole > 0 && film->last)
-        snprintf(film_time, sizeof film_time, "; film: %s left", duration_text(film_left).text);
+    if (whole > 0 && sequence->last)
+        snprintf(sequence_time, sizeof sequence_time, "; sequence: %s left",
+                 duration_text(sequence_left).text);
     Status status;
     snprintf(status.text, sizeof status.text, "%s%d%%%s%s", frame, (int)(100 * share_done), time,
-             film_time);
+             sequence_time);
     return status;
 }
 
@@ -58,11 +61,12 @@ static int terminal_columns(void) {
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-/* The bar is the film's where its length is known. The line is cut to the terminal's width,
+/* The bar is the sequence's where its length is known. The line is cut to the terminal's width,
  * because one that wraps cannot be drawn over. */
 static void draw_bar(Progress *progress, double share_done) {
-    const FilmPlace *film = &progress->film;
-    double filled = film->last ? (film->number - 1 + share_done) / film->last : share_done;
+    const SequencePlace *sequence = &progress->sequence;
+    double filled =
+        sequence->last ? (sequence->number - 1 + share_done) / sequence->last : share_done;
     int columns = terminal_columns() - 1, cells = columns < 70 ? BAR_CELLS / 4 : BAR_CELLS;
     char bar[BAR_CELLS + 1] = {0}, line[512];
     for (int i = 0; i < cells; i++) bar[i] = i + 1 <= filled * cells ? '#' : '-';
@@ -72,26 +76,29 @@ static void draw_bar(Progress *progress, double share_done) {
     progress->bar_shown = true;
 }
 
-/* At most a line for each tenth of a picture, and for a film fewer still. */
+/* At most a line for each tenth of a picture, and for a sequence fewer still. */
 static void log_line(Progress *progress, double share_done) {
     int tenths = (int)(10 * share_done);
-    double quiet =
-        clock_seconds() - (progress->film.number ? progress->last_line
-                                                 : fmax(progress->last_line, progress->started));
+    double quiet = clock_seconds() - (progress->sequence.number
+                                          ? progress->last_line
+                                          : fmax(progress->last_line, progress->started));
     if (tenths <= progress->tenths_logged ||
-        quiet < (progress->film.number ? SECONDS_BETWEEN_FILM_LINES : SECONDS_BETWEEN_LINES))
+        quiet <
+            (progress->sequence.number ? SECONDS_BETWEEN_SEQUENCE_LINES : SECONDS_BETWEEN_LINES))
         return;
     progress_say(progress, "%s: %s", progress->label, status_of(progress, share_done).text);
     progress->tenths_logged = tenths;
 }
 
-void progress_start(Progress *progress, const char *label, FilmPlace film, double share_done) {
+void progress_start(Progress *progress, const char *label, SequencePlace sequence,
+                    double share_done) {
     progress->label = label;
-    progress->film = film;
+    progress->sequence = sequence;
     progress->started = clock_seconds();
     progress->share_at_start = share_done;
     progress->tenths_logged = -1;
-    if (film.number) progress_update(progress, share_done); /* a short frame has no later chance */
+    if (sequence.number)
+        progress_update(progress, share_done); /* a short frame has no later chance */
 }
 
 void progress_update(Progress *progress, double share_done) {

@@ -4,13 +4,13 @@
 
 #include "base/error.h"
 
-/* A frame's place in its film. All zeros for work that is no part of one. */
+/* A frame's place in its sequence. All zeros for work that is no part of one. */
 typedef struct {
     int number;
     int last;    /* 0 if not known */
     int left;    /* frames after this one that this run is to make */
     double pace; /* the seconds that a frame has taken so far; 0 before the first */
-} FilmPlace;
+} SequencePlace;
 
 typedef struct {
     bool silent, on_terminal, bar_shown;
@@ -18,7 +18,7 @@ typedef struct {
 
     /* The work in hand. */
     const char *label;
-    FilmPlace film;
+    SequencePlace sequence;
     double started, share_at_start;
     int tenths_logged;
 } Progress;
@@ -33,7 +33,8 @@ Duration duration_text(double seconds);
 Progress progress_new(bool silent);
 
 /* `label` must last until progress_end. */
-void progress_start(Progress *progress, const char *label, FilmPlace film, double share_done);
+void progress_start(Progress *progress, const char *label, SequencePlace sequence,
+                    double share_done);
 void progress_update(Progress *progress, double share_done);
 
 /* Clears the bar's line for whatever is printed next. */

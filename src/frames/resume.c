@@ -14,7 +14,7 @@ static bool restore(const Target *target, const char *png, Progress *progress) {
     if (sequence->kind != OUTPUT_VIDEO) return false;
     if (png && !target->is_flattened) return copy_file(png, target->place.text, &(RtError){{0}});
     if (sequence->traced + sequence->kept == 0 && file_exists(sequence->output))
-        progress_say(progress, "%s: tracing it again, because a finished film keeps no frames",
+        progress_say(progress, "%s: tracing it again, because a finished video keeps no frames",
                      sequence->output);
     return false;
 }

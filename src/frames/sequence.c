@@ -43,7 +43,7 @@ static Sequence *sequence_for(Sequences *sequences, const char *output, RtError 
     return sequences->last = sequence;
 }
 
-/* The first that collects frames, so that a poster beside a film does not renumber it. */
+/* The first that collects frames, so that a poster beside a video does not renumber it. */
 static int lead_of(const char *const *outputs, int count) {
     for (int i = 0; i < count; i++)
         if (output_kind(outputs[i]) != OUTPUT_STILL) return i;
@@ -124,18 +124,19 @@ static void note_outputs(const Plan *plan, bool are_named, int frames_to_follow)
     }
 }
 
-bool sequences_plan(Sequences *sequences, Plan *plan, const Shot *shot, const RtFrame *frame,
-                    const RunOptions *options, Forecast forecast, RtError *error) {
+bool sequences_plan(Sequences *sequences, Plan *plan, const RenderRequest *request,
+                    const RtFrame *frame, const RunOptions *options, Forecast forecast,
+                    RtError *error) {
     Name standard = name_format("%s.png", options->name);
     const char *const *outputs =
-        shot->output_count ? shot->outputs : (const char *[]){standard.text};
-    int count = shot->output_count ? shot->output_count : 1;
+        request->output_count ? request->outputs : (const char *[]){standard.text};
+    int count = request->output_count ? request->output_count : 1;
     if (options->output && !check_replaceable(sequences, outputs[lead_of(outputs, count)], error))
         return false;
     if (!count_frame(sequences, plan, options->output ? &options->output : outputs,
                      options->output ? 1 : count, error))
         return false;
-    note_outputs(plan, options->output || (shot->output_count && !forecast.has_default_output),
+    note_outputs(plan, options->output || (request->output_count && !forecast.has_default_output),
                  forecast.frames_to_follow);
     int number = plan->lead->sequence->count;
     plan->taken = selection_takes(&options->selection, number);
@@ -148,7 +149,7 @@ bool sequences_plan(Sequences *sequences, Plan *plan, const Shot *shot, const Rt
             !claim_still(sequences, target->file.text, error))
             return false;
         if (target->sequence->kind == OUTPUT_VIDEO &&
-            !join_video(target->sequence, frame, shot->fps, error))
+            !join_video(target->sequence, frame, request->fps, error))
             return false;
     }
     return true;

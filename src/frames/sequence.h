@@ -5,7 +5,7 @@
 #include "frames/frame_store.h"
 #include "frames/name_set.h"
 #include "frames/names.h"
-#include "frames/shot.h"
+#include "frames/request.h"
 
 /* The frames that have the same output. */
 typedef struct Sequence {
@@ -23,8 +23,8 @@ typedef struct Sequence {
         FrameStore store;
         char *file;     /* that this run has written, which may be another than `output` */
         int promised;   /* the count at which a helper's loop will end, or 0 */
-        size_t encoded; /* the length of the film that this run has written */
-        int old_copy;   /* the number of the copy of the film that it replaced, or 0 */
+        size_t encoded; /* the length of the video that this run has written */
+        int old_copy;   /* the number of the copy of the video that it replaced, or 0 */
     } video;
     struct Sequence *next;
 } Sequence;
@@ -41,7 +41,7 @@ typedef struct {
     Sequence *sequence;
     Name file;         /* its usual name, after which its checkpoint and passes are named */
     Name place;        /* where it is written, once that is chosen */
-    bool is_flattened; /* a transparent frame of a film that has no alpha */
+    bool is_flattened; /* a transparent frame of a video that has no alpha */
 } Target;
 
 typedef struct {
@@ -51,9 +51,10 @@ typedef struct {
     bool taken;         /* by this run's selection */
 } Plan;
 
-/* Counts the shot as the next frame of each of its outputs. */
-bool sequences_plan(Sequences *sequences, Plan *plan, const Shot *shot, const RtFrame *frame,
-                    const RunOptions *options, Forecast forecast, RtError *error);
+/* Counts the request as the next frame of each of its outputs. */
+bool sequences_plan(Sequences *sequences, Plan *plan, const RenderRequest *request,
+                    const RtFrame *frame, const RunOptions *options, Forecast forecast,
+                    RtError *error);
 void sequences_free(Sequences *sequences);
 
 /* The frames that go into its video. */

@@ -36,13 +36,13 @@ static void take_up_checkpoint(Tracer *tracer, const char *file) {
                      why_not.message);
 }
 
-bool tracer_prepare(Tracer *tracer, const Take *take, RtError *error) {
+bool tracer_prepare(Tracer *tracer, const TraceJob *job, RtError *error) {
     rt_image_release(tracer->picture);
     tracer->picture = NULL;
-    if (!rt_renderer_start(tracer->renderer, take->frame, error) ||
+    if (!rt_renderer_start(tracer->renderer, job->frame, error) ||
         !stats_open(&tracer->stats, error))
         return false;
-    if (take->file) take_up_checkpoint(tracer, take->file);
+    if (job->file) take_up_checkpoint(tracer, job->file);
     return true;
 }
 
@@ -57,14 +57,14 @@ static bool save_checkpoint(Tracer *tracer, const char *file) {
 
 typedef struct {
     Tracer *tracer;
-    const Take *take;
+    const TraceJob *job;
     bool has_checkpoint, has_picture;
 } Rescue;
 
-static bool save_partial(Tracer *tracer, const Take *take) {
+static bool save_partial(Tracer *tracer, const TraceJob *job) {
     RtError error;
     RtImage *picture = rt_renderer_picture(tracer->renderer, &error);
-    bool ok = picture && rt_image_save(picture, take->partial, take->display, &error);
+    bool ok = picture && rt_image_save(picture, job->partial, job->display, &error);
     rt_image_release(picture);
     return ok;
 }
@@ -73,64 +73,64 @@ static bool rescue_part(void *context, size_t part, int worker) {
     (void)worker;
     Rescue *rescue = context;
     if (part == 0)
-        rescue->has_checkpoint = save_checkpoint(rescue->tracer, rescue->take->file);
+        rescue->has_checkpoint = save_checkpoint(rescue->tracer, rescue->job->file);
     else
-        rescue->has_picture = save_partial(rescue->tracer, rescue->take);
+        rescue->has_picture = save_partial(rescue->tracer, rescue->job);
     return true;
 }
 
 /* The two files are written at once, because the user is waiting. */
-static bool keep_unfinished(Tracer *tracer, const Take *take, RtError *error) {
+static bool keep_unfinished(Tracer *tracer, const TraceJob *job, RtError *error) {
     progress_end(&tracer->progress);
-    Rescue rescue = {.tracer = tracer, .take = take};
-    if (take->file) parallel_for(2, 2, rescue_part, &rescue);
+    Rescue rescue = {.tracer = tracer, .job = job};
+    if (job->file) parallel_for(2, 2, rescue_part, &rescue);
     if (rescue.has_picture)
         progress_say(&tracer->progress, "stopped at %d%%: the picture so far is %s%s",
-                     (int)(100 * rt_renderer_progress(tracer->renderer)), take->partial,
+                     (int)(100 * rt_renderer_progress(tracer->renderer)), job->partial,
                      rescue.has_checkpoint ? ", and --resume goes on from there" : "");
     return FAIL(error, "interrupted");
 }
 
-/* Once a run, because a film may fade to black on purpose. */
-static void explain_black(Tracer *tracer, const Take *take) {
+/* Once a run, because an animation may fade to black on purpose. */
+static void explain_black(Tracer *tracer, const TraceJob *job) {
     const char *cause = tracer->has_explained ? NULL : rt_renderer_why_black(tracer->renderer);
     if (!cause) return;
-    progress_warn(&tracer->progress, "%s is black, because %s", take->label, cause);
+    progress_warn(&tracer->progress, "%s is black, because %s", job->label, cause);
     tracer->has_explained = true;
 }
 
 static bool is_uninterrupted(void *interrupt) { return !interrupt_requested(interrupt); }
 
 /* If denoising stops or fails, a checkpoint keeps the tracing. */
-static bool develop(Tracer *tracer, const Take *take, RtError *error) {
+static bool develop(Tracer *tracer, const TraceJob *job, RtError *error) {
     Interrupt *interrupt = tracer->options->interrupt;
     tracer->picture =
-        take->frame->denoise
+        job->frame->denoise
             ? rt_renderer_denoise(tracer->renderer, (RtWatcher){is_uninterrupted, interrupt}, error)
             : rt_renderer_picture(tracer->renderer, error);
     progress_end(&tracer->progress);
     if (!tracer->picture)
-        keep_unfinished(tracer, take, interrupt_requested(interrupt) ? error : &(RtError){{0}});
+        keep_unfinished(tracer, job, interrupt_requested(interrupt) ? error : &(RtError){{0}});
     return tracer->picture != NULL;
 }
 
-bool tracer_run(Tracer *tracer, const Take *take, RtError *error) {
+bool tracer_run(Tracer *tracer, const TraceJob *job, RtError *error) {
     RtRenderer *renderer = tracer->renderer;
     double started = clock_seconds(), saved = started,
            interval = tracer->options->checkpoint_seconds;
-    progress_start(&tracer->progress, take->label, take->film, rt_renderer_progress(renderer));
+    progress_start(&tracer->progress, job->label, job->sequence, rt_renderer_progress(renderer));
     while (!rt_renderer_run(renderer, fmin(SLICE_SECONDS, interval))) {
         if (interrupt_requested(tracer->options->interrupt))
-            return keep_unfinished(tracer, take, error);
+            return keep_unfinished(tracer, job, error);
         progress_update(&tracer->progress, rt_renderer_progress(renderer));
-        if (!take->file || clock_seconds() - saved < interval) continue;
-        save_checkpoint(tracer, take->file);
+        if (!job->file || clock_seconds() - saved < interval) continue;
+        save_checkpoint(tracer, job->file);
         saved = clock_seconds();
     }
-    FrameStats stats = {take->called_at - tracer->script_since, started - take->called_at,
+    FrameStats stats = {job->called_at - tracer->script_since, started - job->called_at,
                         clock_seconds() - started, rt_renderer_counts(renderer)};
-    if (!develop(tracer, take, error)) return false;
+    if (!develop(tracer, job, error)) return false;
     stats_write(&tracer->stats, &stats);
-    if (take->file) explain_black(tracer, take);
+    if (job->file) explain_black(tracer, job);
     return true;
 }

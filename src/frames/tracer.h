@@ -18,19 +18,19 @@ typedef struct {
 typedef struct {
     const RtFrame *frame;
     const char *label;
-    FilmPlace film;
+    SequencePlace sequence;
     double called_at;
     const char *file;    /* beside which an unfinished picture is kept; NULL if it is not */
     const char *partial; /* where its picture so far then goes */
     const RtDisplay *display;
-} Take;
+} TraceJob;
 
 bool tracer_open(Tracer *tracer, const RunOptions *options, RtError *error);
 void tracer_close(Tracer *tracer);
 
 /* Builds the frame, and under --resume takes up its checkpoint. Nothing is at stake yet. */
-bool tracer_prepare(Tracer *tracer, const Take *take, RtError *error);
+bool tracer_prepare(Tracer *tracer, const TraceJob *job, RtError *error);
 
 /* For a caller that holds off interrupts. The picture is then the tracer's. If a stop is
  * requested, this keeps what there is and fails. */
-bool tracer_run(Tracer *tracer, const Take *take, RtError *error);
+bool tracer_run(Tracer *tracer, const TraceJob *job, RtError *error);

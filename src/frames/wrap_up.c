@@ -1,7 +1,7 @@
 #include "frames/wrap_up.h"
 #include "base/clock.h"
-#include "frames/films.h"
 #include "frames/stale_frames.h"
+#include "frames/videos.h"
 
 static bool is_cut_short(const Sequence *sequence) {
     return sequence->count < sequence->video.promised ||
@@ -13,16 +13,16 @@ static bool is_to_encode(const Sequence *sequence, const RunOptions *options) {
            !(options->is_hosted && is_cut_short(sequence));
 }
 
-static bool update_film(Sequence *sequence, bool keeps_old, Detours *detours, RtError *error) {
+static bool update_video(Sequence *sequence, bool keeps_old, Detours *detours, RtError *error) {
     return !is_to_encode(sequence, detours->options) ||
            sequence->video.encoded == video_length(sequence) ||
-           film_encode(sequence, keeps_old, detours, error);
+           video_encode(sequence, keeps_old, detours, error);
 }
 
 bool encode_promised(Sequence *first, Detours *detours, RtError *error) {
     for (Sequence *sequence = first; sequence; sequence = sequence->next)
         if (sequence->count == sequence->video.promised &&
-            !update_film(sequence, true, detours, error))
+            !update_video(sequence, true, detours, error))
             return false;
     return true;
 }
@@ -54,11 +54,11 @@ static void drop_note(const Sequence *sequence) {
         rt_image_drop_hidden_note(sequence->output);
 }
 
-static void clear_up_film(Sequence *sequence, Detours *detours, Leftovers *leftovers) {
-    bool is_draft = film_is_draft(sequence);
+static void clear_up_video(Sequence *sequence, Detours *detours, Leftovers *leftovers) {
+    bool is_draft = video_is_draft(sequence);
     leftovers_clear(leftovers, sequence->output);
     leftovers_clear(leftovers, sequence->video.file);
-    film_drop_old(sequence);
+    video_drop_old(sequence);
     size_t left = store_remove(&sequence->video.store, &detours->inputs,
                                detours->options->resume && !is_draft);
     if (left)
@@ -68,15 +68,15 @@ static void clear_up_film(Sequence *sequence, Detours *detours, Leftovers *lefto
             frames_folder(sequence->output).text, left, left == 1 ? "" : "s");
 }
 
-/* No frame goes until every film is whole, so that a failure costs no tracing. */
+/* No frame goes until every video is whole, so that a failure costs no tracing. */
 bool wrap_up(const Sequences *sequences, Detours *detours, Leftovers *leftovers, double started,
              RtError *error) {
     if (!detours_settle(detours, error)) return false;
     for (Sequence *sequence = sequences->first; sequence; sequence = sequence->next)
-        if (!update_film(sequence, false, detours, error)) return false;
+        if (!update_video(sequence, false, detours, error)) return false;
     for (Sequence *sequence = sequences->first; sequence; sequence = sequence->next) {
         drop_note(sequence);
-        if (is_to_encode(sequence, detours->options)) clear_up_film(sequence, detours, leftovers);
+        if (is_to_encode(sequence, detours->options)) clear_up_video(sequence, detours, leftovers);
         sum_up(sequence, detours->options, detours->progress,
                duration_text(clock_seconds() - started));
         stale_frames_report(sequences, sequence, detours->progress);
@@ -84,12 +84,12 @@ bool wrap_up(const Sequences *sequences, Detours *detours, Leftovers *leftovers,
     return true;
 }
 
-void leave_films(const Sequence *first, Progress *progress, const char *reason) {
+void leave_videos(const Sequence *first, Progress *progress, const char *reason) {
     for (const Sequence *sequence = first; sequence; sequence = sequence->next) {
         drop_note(sequence);
         if (video_length(sequence) == 0) continue;
-        Name old = name_format(", and the earlier film is kept as %s",
-                               old_film_name(sequence->output, sequence->video.old_copy).text);
+        Name old = name_format(", and the earlier video is kept as %s",
+                               old_video_name(sequence->output, sequence->video.old_copy).text);
         progress_say(progress, "%s %s, as %s: its frames stay in %s/%s", sequence->output,
                      sequence->video.encoded ? "may lack its end" : "was not written", reason,
                      frames_folder(sequence->output).text,

@@ -4,13 +4,13 @@
 #include "frames/leftovers.h"
 #include "frames/sequence.h"
 
-/* Encodes the films, clears up, and says what each sequence came to. */
+/* Encodes the videos, clears up, and says what each sequence came to. */
 bool wrap_up(const Sequences *sequences, Detours *detours, Leftovers *leftovers, double started,
              RtError *error);
 
-/* Encodes the films that have just come to their promised end. More frames may yet join them, so
- * their frames stay until wrap_up, and so does a copy of each film that is replaced. */
+/* Encodes the videos that have just come to their promised end. More frames may yet join them, so
+ * their frames stay until wrap_up, and so does a copy of each video that is replaced. */
 bool encode_promised(Sequence *first, Detours *detours, RtError *error);
 
-/* For a run that will not be wrapped up: says what stays of each film, and for what reason. */
-void leave_films(const Sequence *first, Progress *progress, const char *reason);
+/* For a run that will not be wrapped up: says what stays of each video, and for what reason. */
+void leave_videos(const Sequence *first, Progress *progress, const char *reason);

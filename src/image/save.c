@@ -26,7 +26,7 @@ static const Format *format_for(const char *path, RtError *error) {
         if (strcasecmp(path_extension(path), FORMATS[i].extension) == 0) return &FORMATS[i];
     error_set(error,
               "cannot write '%s': the name must end in .png, .jpg, .ppm, .pfm, .hdr or .exr (or, "
-              "for a film, .mp4, .webm or .gif)",
+              "for a video, .mp4, .webm or .gif)",
               path);
     return NULL;
 }

@@ -79,7 +79,7 @@ static size_t append(const char **words, size_t count, const char *const *more) 
 }
 
 /* Frames go in through a stream, so no character of their names means anything to ffmpeg. A fixed
- * thread count and `bitexact` make the same frames give the same film on any machine. */
+ * thread count and `bitexact` make the same frames give the same video on any machine. */
 static bool run_pass(Encoding *encoding, const char *const *options, const char *output,
                      RtError *error) {
     const RtVideo *video = encoding->video;

@@ -1,14 +1,14 @@
 #include "lua/bindings.h"
 
-static const char DIRECTOR_KEY = 0;
+static const char SCHEDULER_KEY = 0;
 
-void api_set_director(lua_State *L, Director *director) {
-    lua_pushlightuserdata(L, director);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &DIRECTOR_KEY);
+void api_set_scheduler(lua_State *L, Scheduler *scheduler) {
+    lua_pushlightuserdata(L, scheduler);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &SCHEDULER_KEY);
 }
 
-void api_open(lua_State *L, Director *director) {
-    api_set_director(L, director);
+void api_open(lua_State *L, Scheduler *scheduler) {
+    api_set_scheduler(L, scheduler);
     lua_newtable(L);
     open_vec3(L);
     open_color(L);
@@ -31,12 +31,12 @@ void api_open(lua_State *L, Director *director) {
     open_builtins(L);
 }
 
-Director *api_director(lua_State *L) {
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &DIRECTOR_KEY);
-    Director *director = lua_touserdata(L, -1);
+Scheduler *api_scheduler(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &SCHEDULER_KEY);
+    Scheduler *scheduler = lua_touserdata(L, -1);
     lua_pop(L, 1);
-    if (!director) raise_error(L, NULL, "rtlua has been closed");
-    return director;
+    if (!scheduler) raise_error(L, NULL, "rtlua has been closed");
+    return scheduler;
 }
 
-const Audience *api_audience(lua_State *L) { return director_options(api_director(L))->audience; }
+const Observer *api_observer(lua_State *L) { return scheduler_options(api_scheduler(L))->observer; }

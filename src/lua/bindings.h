@@ -1,7 +1,7 @@
 /* What the bindings, one file a type, offer to one another. */
 #pragma once
 
-#include "frames/director.h"
+#include "frames/scheduler.h"
 #include "lua/args.h"
 
 /* Each adds its names to the table on top of the stack. */
@@ -30,11 +30,11 @@ void open_builtins(lua_State *L);
 
 extern const Signature RENDER_SIGNATURE;
 
-/* Pushes the table of the whole API. The director must outlive the state's last call to it. */
-void api_open(lua_State *L, Director *director);
-void api_set_director(lua_State *L, Director *director); /* NULL once it is gone */
-Director *api_director(lua_State *L);
-const Audience *api_audience(lua_State *L); /* or NULL */
+/* Pushes the table of the whole API. The scheduler must outlive the state's last call to it. */
+void api_open(lua_State *L, Scheduler *scheduler);
+void api_set_scheduler(lua_State *L, Scheduler *scheduler); /* NULL once it is gone */
+Scheduler *api_scheduler(lua_State *L);
+const Observer *api_observer(lua_State *L); /* or NULL */
 
 /* Returns 1, the count of results for a function that ends with it. */
 int push_vec3(lua_State *L, RtVec3 v);

@@ -62,7 +62,8 @@ static int namespace(lua_State *L) {
 }
 
 static int expect_frames(lua_State *L) {
-    director_expect(api_director(L), (Forecast){(int)luaL_checkinteger(L, 1), lua_toboolean(L, 2)});
+    scheduler_expect(api_scheduler(L),
+                     (Forecast){(int)luaL_checkinteger(L, 1), lua_toboolean(L, 2)});
     return 0;
 }
 
@@ -70,17 +71,18 @@ static int expect_frames(lua_State *L) {
 static int encode_videos(lua_State *L) {
     const char *owner = luaL_checkstring(L, 1);
     RtError error;
-    if (!director_end_film(api_director(L), &error)) raise_error(L, owner, "%s", error.message);
+    if (!scheduler_end_animation(api_scheduler(L), &error))
+        raise_error(L, owner, "%s", error.message);
     return 0;
 }
 
-static int end_film(lua_State *L) { return call_with_ample_stack(L, encode_videos); }
+static int end_animation(lua_State *L) { return call_with_ample_stack(L, encode_videos); }
 
 /* Takes an owner, a path and the text. */
 static int save_text(lua_State *L) {
     const char *owner = luaL_checkstring(L, 1), *path = luaL_checkstring(L, 2),
                *text = luaL_checkstring(L, 3);
-    if (api_audience(L)) return 0;
+    if (api_observer(L)) return 0;
     AtomicFile out;
     RtError error;
     bool ok = atomic_file_open(&out, push_output_path(L, path), &error);
@@ -102,13 +104,13 @@ static void push_support(lua_State *L) {
         {"holds", holds},
         {"color", read_color},
         {"expect_frames", expect_frames},
-        {"end_film", end_film},
+        {"end_animation", end_animation},
         {"sorted_pairs", sorted_pairs},
         {0},
     };
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
-    lua_pushstring(L, director_options(api_director(L))->name);
+    lua_pushstring(L, scheduler_options(api_scheduler(L))->name);
     lua_setfield(L, -2, "script_name");
     lua_getfield(L, LUA_REGISTRYINDEX, COMPILER_LIBRARY);
     lua_setfield(L, -2, "library");

@@ -15,21 +15,21 @@
 static const char FOLDER_KEY = 0;
 
 typedef struct {
-    Director *director;
+    Scheduler *scheduler;
     const char *path;
     FileUse use;
     bool ok;
     RtError error;
 } FileNote;
 
-static void tell_director(void *context) {
+static void tell_scheduler(void *context) {
     FileNote *note = context;
-    note->ok = director_note_file(note->director, note->path, note->use, &note->error);
+    note->ok = scheduler_note_file(note->scheduler, note->path, note->use, &note->error);
 }
 
 void note_file(lua_State *L, const char *path, FileUse use) {
-    FileNote note = {.director = api_director(L), .path = path, .use = use};
-    with_ample_stack(tell_director, &note);
+    FileNote note = {.scheduler = api_scheduler(L), .path = path, .use = use};
+    with_ample_stack(tell_scheduler, &note);
     if (!note.ok) raise_error(L, NULL, "%s", note.error.message);
 }
 

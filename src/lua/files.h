@@ -1,7 +1,7 @@
 /* Where a script's files are found: in the working directory, and then beside the script. */
 #pragma once
 
-#include "frames/audience.h"
+#include "frames/observer.h"
 #include <lua.h>
 
 /* Makes the API look there. `script` may be NULL. */

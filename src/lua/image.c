@@ -54,7 +54,7 @@ static int load(lua_State *L) {
 RtImage *pixels_of(lua_State *L, Picture *picture) {
     if (picture->image) return picture->image;
     RtError error;
-    if (!director_develop(api_director(L), picture, &error))
+    if (!scheduler_develop(api_scheduler(L), picture, &error))
         raise_error(L, "image", "%s", error.message);
     account_for_picture(L, picture);
     return picture->image;
@@ -114,11 +114,12 @@ static int save_image(lua_State *L) {
     const char *path = push_output_path(L, arg_path(&args, PATH));
     Args options = arg_options(&args, OPTIONS, &display_fields);
     RtDisplay display = arg_display(&options, 0);
-    const Audience *audience = api_audience(L);
-    if (audience && picture->image) audience->on_save(audience->context, picture->image, &display);
-    if (audience) return 0;
+    const Observer *observer = api_observer(L);
+    if (observer && picture->image) observer->on_save(observer->context, picture->image, &display);
+    if (observer) return 0;
     RtError error;
-    args_check(&args, director_save(api_director(L), pixels_of(L, picture), path, &display, &error),
+    args_check(&args,
+               scheduler_save(api_scheduler(L), pixels_of(L, picture), path, &display, &error),
                &error);
     return 0;
 }

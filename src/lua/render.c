@@ -61,7 +61,7 @@ static RtFrame read_frame(const Args *args) {
 }
 
 /* The names stay alive on the stack. */
-static void read_output_list(const Args *args, Shot *shot) {
+static void read_output_list(const Args *args, RenderRequest *request) {
     lua_State *L = args->L;
     int list = arg_slot(args, OUTPUT), count = 0;
     for (lua_pushnil(L); lua_next(L, list); lua_pop(L, 1)) count++;
@@ -72,41 +72,42 @@ static void read_output_list(const Args *args, Shot *shot) {
         static const Signature entry = {"render", 1, {"output"}};
         lua_rawgeti(L, list, i + 1);
         const char *path = arg_path(&(Args){L, &entry, lua_gettop(L)}, 0);
-        shot->outputs[shot->output_count++] = push_output_path(L, path);
+        request->outputs[request->output_count++] = push_output_path(L, path);
     }
 }
 
-static void read_outputs(const Args *args, Shot *shot) {
+static void read_outputs(const Args *args, RenderRequest *request) {
     int slot = arg_slot(args, OUTPUT);
     if (!arg_given(args, OUTPUT)) return;
     if (lua_istable(args->L, slot))
-        read_output_list(args, shot);
+        read_output_list(args, request);
     else if (lua_toboolean(args->L, slot))
-        shot->outputs[shot->output_count++] = push_output_path(args->L, arg_path(args, OUTPUT));
+        request->outputs[request->output_count++] =
+            push_output_path(args->L, arg_path(args, OUTPUT));
     else
-        shot->is_step = true;
+        request->is_step = true;
 }
 
-static Shot read_shot(const Args *args) {
-    Shot shot = {.called_at = clock_seconds()};
-    shot.frame = read_frame(args);
-    shot.width = count_or(args, WIDTH, RT_MAX_IMAGE_SIDE, 0);
-    shot.height = count_or(args, HEIGHT, RT_MAX_IMAGE_SIDE, 0);
-    if (arg_given(args, ASPECT_RATIO)) shot.aspect_ratio = arg_positive(args, ASPECT_RATIO);
-    shot.display = arg_display(args, EXPOSURE);
-    shot.fps = arg_number_or(args, FPS, 30);
+static RenderRequest read_request(const Args *args) {
+    RenderRequest request = {.called_at = clock_seconds()};
+    request.frame = read_frame(args);
+    request.width = count_or(args, WIDTH, RT_MAX_IMAGE_SIDE, 0);
+    request.height = count_or(args, HEIGHT, RT_MAX_IMAGE_SIDE, 0);
+    if (arg_given(args, ASPECT_RATIO)) request.aspect_ratio = arg_positive(args, ASPECT_RATIO);
+    request.display = arg_display(args, EXPOSURE);
+    request.fps = arg_number_or(args, FPS, 30);
     RtError error;
-    args_check(args, check_range("fps", shot.fps, 0.01, 1000, &error), &error);
-    read_outputs(args, &shot);
-    return shot;
+    args_check(args, check_range("fps", request.fps, 0.01, 1000, &error), &error);
+    read_outputs(args, &request);
+    return request;
 }
 
 static int render_frame(lua_State *L) {
     Args args = args_with_options(L, &RENDER_SIGNATURE);
-    Shot shot = read_shot(&args);
+    RenderRequest request = read_request(&args);
     RtError error;
     void **handle = handle_new(L, &IMAGE);
-    handle_fill(&args, handle, director_render(api_director(L), &shot, &error), &error);
+    handle_fill(&args, handle, scheduler_render(api_scheduler(L), &request, &error), &error);
     account_for_picture(L, *handle);
     return 1;
 }

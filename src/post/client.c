@@ -78,7 +78,7 @@ bool client_start(Client *client, int threads, RtError *error) {
 
 RtImage *client_filter(Client *client, Input filtered, const RtImage *const inputs[INPUTS],
                        RtWatcher watcher, RtError *error) {
-    Request request = {inputs[filtered]->width, inputs[filtered]->height, filtered};
+    DenoiseRequest request = {inputs[filtered]->width, inputs[filtered]->height, filtered};
     RtImage *result = image_new_clear(request.width, request.height, error);
     if (!result) return NULL;
     size_t size = image_area(result) * sizeof(RtPixel);

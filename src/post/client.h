@@ -15,7 +15,7 @@ typedef struct {
 bool client_start(Client *client, int threads, RtError *error);
 void client_stop(Client *client);
 
-/* A new opaque image of the `filtered` one of the inputs, of which it reads those that a Request
- * has. A failure or a cancel stops the server. */
+/* A new opaque image of the `filtered` one of the inputs, of which it reads those that a
+ * DenoiseRequest has. A failure or a cancel stops the server. */
 RtImage *client_filter(Client *client, Input filtered, const RtImage *const inputs[INPUTS],
                        RtWatcher watcher, RtError *error);

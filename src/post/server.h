@@ -3,8 +3,9 @@
  * server/, is built into the core, so that it is at hand wherever the core is linked or installed.
  *
  * The server is started with the library and a number of threads, and with a socket as
- * its standard input. It answers its start and each Request with an RtError, which is empty if all
- * went well. A Request is followed by the pixels of its inputs, and a good answer by the result's.
+ * its standard input. It answers its start and each DenoiseRequest with an RtError, which is empty
+ * if all went well. A DenoiseRequest is followed by the pixels of its inputs, and a good answer by
+ * the result's.
  */
 #pragma once
 
@@ -20,9 +21,9 @@ typedef struct {
     int width, height;
     Input
         filtered; /* the colour comes with both guides, which must be clean; a guide comes alone */
-} Request;
+} DenoiseRequest;
 
-static inline bool request_has(Request request, int input) {
+static inline bool request_has(DenoiseRequest request, int input) {
     return request.filtered == INPUT_COLOR || input == (int)request.filtered;
 }
 

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A film that goes on past this, about an hour, is more likely a loop without end. */
+/* An animation that goes on past this, about an hour, is more likely a loop without end. */
 enum { LIKELY_FRAMES = 100000 };
 
 typedef struct {
@@ -104,19 +104,21 @@ static _Noreturn void on_end(void *context) {
     static const RtError NO_PICTURE = {
         "the script made no picture: it should call render{...}, without output = false"};
     Child *child = context;
-    if (child->latest && !child->is_tracing) start_tracing(child); /* the film has become shorter */
+    if (child->latest && !child->is_tracing)
+        start_tracing(child); /* the animation has become shorter */
     if (!child->latest && child->saved) send_saved(child);
     rest(child, child->latest || child->saved ? NULL : &NO_PICTURE);
 }
 
 void child_main(const Script *script, RunOptions options, const Controls *controls) {
     Child child = {.controls = *controls, .threads = options.threads};
-    options.audience = &(Audience){on_frame, on_save, on_file, on_line, on_end, &child};
+    options.observer = &(Observer){on_frame, on_save, on_file, on_line, on_end, &child};
     options.quiet = true;
     options.stats = NULL;
     if (options.output && strcmp(options.output, "-") == 0) options.output = NULL;
     RtError error;
-    Director *director = guard_start(&child.guard, &error) ? director_new(&options, &error) : NULL;
-    if (director && script_run(script, director, &error)) director_finish(director, &error);
+    Scheduler *scheduler =
+        guard_start(&child.guard, &error) ? scheduler_new(&options, &error) : NULL;
+    if (scheduler && script_run(script, scheduler, &error)) scheduler_finish(scheduler, &error);
     rest(&child, &error);
 }

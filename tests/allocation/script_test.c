@@ -20,12 +20,12 @@ static void run_script(void) { must(interpreter_run_script(interpreter, trial_er
 
 START_TEST(a_script_gives_an_error_or_the_right_picture) {
     RunOptions options = {.name = "script", .threads = 1, .quiet = true};
-    Director *director = director_new(&options, trial_error);
-    interpreter = interpreter_new(&SCRIPT, director, trial_error);
+    Scheduler *scheduler = scheduler_new(&options, trial_error);
+    interpreter = interpreter_new(&SCRIPT, scheduler, trial_error);
     ck_assert_ptr_nonnull(interpreter);
     fail_each_allocation(run_script, NULL);
     interpreter_free(interpreter);
-    director_free(director);
+    scheduler_free(scheduler);
 }
 END_TEST
 

@@ -31,7 +31,7 @@ class Controls(PageTest):
 
     def test_exposure_changes_the_picture_and_not_the_value(self):
         self.open(scene(color="0.25, 0, 0"))
-        self.assertFalse(self.find("film").is_displayed())
+        self.assertFalse(self.find("timeline").is_displayed())
         self.find("exposure").send_keys(Keys.CONTROL, "a", Keys.NULL, "2")
         self.until_middle((255, 0, 0))
         self.point_at_middle()

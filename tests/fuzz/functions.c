@@ -22,8 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static Interpreter *interpreter;
     RtError error;
     if (!interpreter) {
-        Director *director = director_new(&options, &error);
-        interpreter = director ? interpreter_new(&script, director, &error) : NULL;
+        Scheduler *scheduler = scheduler_new(&options, &error);
+        interpreter = scheduler ? interpreter_new(&script, scheduler, &error) : NULL;
         if (!interpreter || !interpreter_run_script(interpreter, &error)) abort();
     }
     if (interpreter_call(interpreter, try_body, &(Input){bytes, size}, &error)) return 0;

@@ -133,7 +133,7 @@ t.test("a terminal shows the frame and, where it is known, the length of the fil
     return t.shell([[TERM=xterm script -qec '"$RTLUA" s.lua -o f##.png' /dev/null < /dev/null]]).out
   end
   local shown = on_terminal("animate { frames = 4, width = 1, scene = function() return {} end }")
-  assert(shown:find("%[############%-%-%-%-%-%-%-%-%-%-%-%-%] frame 3/4: 0%%, [^\r]*; film: [^\r]* left"), shown)
+  assert(shown:find("%[############%-%-%-%-%-%-%-%-%-%-%-%-%] frame 3/4: 0%%, [^\r]*; sequence: [^\r]* left"), shown)
   t.contains(on_terminal("for _ = 1, 3 do render { width = 1 } end"), "] frame 3: 0%")
 end)
 

@@ -170,7 +170,7 @@ t.test("nor does one that fails between two helpers, or in the second", function
   fake_ffmpeg(0)
   for _, failure in ipairs { "error()", "rt.animate(2, function(_, i) return assert(i < 2) and frame() end)" } do
     t.write("a.mp4", "earlier")
-    t.contains(lua(SMALL .. "rt.animate(2, frame) " .. failure).err, "the earlier film is kept as a.old1.mp4")
+    t.contains(lua(SMALL .. "rt.animate(2, frame) " .. failure).err, "the earlier video is kept as a.old1.mp4")
     t.equal(t.read("a.old1.mp4"), "earlier")
     t.contains(t.files(), "a.frames/mp4-0001.png a.frames/mp4-0002.png")
     t.shell("rm -r a.*")
@@ -218,7 +218,7 @@ t.test("in another host, only 'finish' tells that the script has ended well", fu
   t.contains(hosted("rt.render(frame())").err, "a.mp4 was not written, as rt.finish() was not called")
   t.equal(t.read("a.mp4"), "earlier")
   t.shell("chmod 600 a.mp4")
-  t.contains(hosted("rt.animate(1, frame)").err, "and the earlier film is kept as a.old1.mp4\n")
+  t.contains(hosted("rt.animate(1, frame)").err, "and the earlier video is kept as a.old1.mp4\n")
   t.contains(hosted("rt.animate(2, frame)").err, "a.old2.mp4")
   t.equal(t.shell("stat -c %a a.old1.mp4").out, "600\n")
   hosted("for _ = 1, 3 do rt.render(frame()) end rt.finish()")

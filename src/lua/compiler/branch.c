@@ -42,7 +42,7 @@ bool decide(Compiler *c, RtTerm test) {
     bool holds = false;
     if (rt_term_is_constant(c->graph, test, &known)) return known != 0;
     if (guard_knows(c, test, &holds)) return holds;
-    Frame *frame = c->frame;
+    CallFrame *frame = c->frame;
     Branch *branch = frame->branch, *other = branch_new(c, frame->closure->prototype);
     branch->memory.is_shared = true;
     memcpy(other, branch, branch_size(frame->closure->prototype));

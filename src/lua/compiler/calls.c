@@ -55,11 +55,11 @@ static int push_entry(Compiler *c, const char *table, Value function) {
 }
 
 /* Lua itself can answer if the function has no effects, and all arguments are known. */
-static bool try_in_lua(Compiler *c, Value function, bool has_twin, Values *list) {
+static bool try_in_lua(Compiler *c, Value function, bool has_shim, Values *list) {
     if (push_entry(c, "pure", function) == LUA_TNIL) return false;
     Value *known = NEW(c, Value, list->count);
     for (int i = 0; i < list->count; i++) {
-        known[i] = has_twin ? list->at[i] : split(c, list->at[i]);
+        known[i] = has_shim ? list->at[i] : split(c, list->at[i]);
         if (!is_known(c, known[i])) return false;
     }
     push_known(c, function);
@@ -83,12 +83,12 @@ Values call(Compiler *c, Value function, Values arguments) {
     if (function.kind == IS_OBJECT && function.name) c->frame->callee = function.name;
     if (function.kind == IS_CLOSURE) return call_lua(c, function, arguments);
     if (type_of(c, function) != LUA_TFUNCTION) return call_object(c, function, arguments);
-    int twin_type = push_entry(c, "twins", function);
+    int shim_type = push_entry(c, "shims", function);
     const Primitive *primitive = lua_touserdata(c->L, -1);
-    Value twin = primitive ? (Value){0} : pop_value(c);
-    if (try_in_lua(c, function, twin_type != LUA_TNIL, &arguments)) return arguments;
+    Value shim = primitive ? (Value){0} : pop_value(c);
+    if (try_in_lua(c, function, shim_type != LUA_TNIL, &arguments)) return arguments;
     if (primitive) return call_primitive(c, primitive, arguments);
-    if (twin_type == LUA_TFUNCTION) return call_lua(c, twin, arguments);
+    if (shim_type == LUA_TFUNCTION) return call_lua(c, shim, arguments);
     push_known(c, function);
     if (!lua_iscfunction(c->L, -1)) return call_lua(c, function, arguments);
     const char *name = function.name ? function.name : "this function";

@@ -64,8 +64,8 @@ typedef struct Loop {
 } Loop;
 
 /* A call that is under way. */
-typedef struct Frame {
-    struct Frame *caller;
+typedef struct CallFrame {
+    struct CallFrame *caller;
     const Closure *closure;
     Values extra;             /* its `...` */
     Branch *branch, *waiting; /* the one in hand; the others, by rank */
@@ -74,14 +74,14 @@ typedef struct Frame {
     const char *callee; /* the name of what it called last */
     Loop *loops;
     jmp_buf on_abandon;
-} Frame;
+} CallFrame;
 
 struct Compiler {
     lua_State *L;
     const char *subject; /* such as "sdf: 'distance'", for messages */
     const char *place;   /* such as "scene.lua:3: ", for those about the function as a whole */
     RtGraph *graph;
-    Frame *frame;
+    CallFrame *frame;
     RtTerm fault;           /* where Lua would fail on a doubtful value */
     RtTerm strays;          /* where some table is read past its ends */
     const char *last_words; /* of the last branch that was abandoned */
@@ -216,7 +216,7 @@ void execute_loop(Compiler *c, const Instruction *i);
 
 /* Turns are counted only to name the loop that is to blame, if the function is too long. */
 void note_turn(Compiler *c, int start, int end, bool is_counted);
-const Loop *endless_loop(const Frame *frame); /* or NULL */
+const Loop *endless_loop(const CallFrame *frame); /* or NULL */
 
 /* result.c and check.c */
 

@@ -1,9 +1,9 @@
 /* The functions that the compiler knows by itself. scripts/twins.lua builds the rest from them. */
 #include "lua/compiler/compiler.h"
 
-/* Names the call in the user's code, which may have come here by way of a twin. */
+/* Names the call in the user's code, which may have come here by way of a shim. */
 static _Noreturn void reject_argument(Compiler *c, Value value, const char *need) {
-    const Frame *frame = c->frame;
+    const CallFrame *frame = c->frame;
     while (frame->caller && !frame->closure->prototype->file) frame = frame->caller;
     reject(c, value,
            lua_pushfstring(c->L, "'%s' needs %s", frame->callee ? frame->callee : "?", need));
@@ -189,7 +189,7 @@ static void push_function_for(lua_State *L, int api, const Primitive *primitive)
 void open_library(lua_State *L) {
     int api = lua_gettop(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, COMPILER_LIBRARY);
-    luaL_getsubtable(L, -1, "twins");
+    luaL_getsubtable(L, -1, "shims");
     for (size_t i = 0; i < sizeof PRIMITIVES / sizeof *PRIMITIVES; i++) {
         push_function_for(L, api, &PRIMITIVES[i]);
         lua_pushlightuserdata(L, (void *)&PRIMITIVES[i]);

@@ -24,7 +24,7 @@ void note_turn(Compiler *c, int start, int end, bool is_counted) {
     if (!is_counted) loop_at(c, start, end)->turns++;
 }
 
-const Loop *endless_loop(const Frame *frame) {
+const Loop *endless_loop(const CallFrame *frame) {
     const Loop *outermost = NULL;
     for (const Loop *loop = frame->loops; loop; loop = loop->next)
         if (loop->turns >= MANY_TURNS && loop->start <= frame->pc && frame->pc <= loop->end &&

@@ -6,7 +6,7 @@ enum { DEEPEST_CALL = 500 };
 
 /* A branch that jumps back waits at the loop's end, so that all take each turn together. */
 void jump(Compiler *c, int pc) {
-    Frame *frame = c->frame;
+    CallFrame *frame = c->frame;
     const Instruction *code = frame->closure->prototype->code;
     frame->branch->pc = pc;
     if (pc > frame->pc) return;
@@ -17,7 +17,7 @@ void jump(Compiler *c, int pc) {
 }
 
 /* Before others of its rank, so that a loop with many ways out has no long search. */
-static void enqueue(Frame *frame, Branch *branch) {
+static void enqueue(CallFrame *frame, Branch *branch) {
     Branch **place = &frame->waiting;
     while (*place && (*place)->rank < branch->rank) place = &(*place)->next;
     branch->next = *place;
@@ -25,7 +25,7 @@ static void enqueue(Frame *frame, Branch *branch) {
 }
 
 static void take_instruction(Compiler *c, Branch *branch) {
-    Frame *frame = c->frame;
+    CallFrame *frame = c->frame;
     frame->branch = branch;
     frame->pc = branch->pc++;
     branch->rank = 0;
@@ -38,7 +38,7 @@ static void take_instruction(Compiler *c, Branch *branch) {
 
 const Branch *run(Compiler *c, const Closure *closure, Values arguments, const Branch *caller) {
     const Prototype *prototype = closure->prototype;
-    Frame frame = {c->frame, closure, .depth = c->frame ? c->frame->depth + 1 : 1};
+    CallFrame frame = {c->frame, closure, .depth = c->frame ? c->frame->depth + 1 : 1};
     if (frame.depth > DEEPEST_CALL)
         refuse(c,
                "these calls have no end in sight. They are written out in full, so count them, as "

@@ -21,7 +21,7 @@ void *compiler_allocate(Compiler *c, size_t size) {
 }
 
 static const char *push_message(Compiler *c, const char *text) {
-    for (const Frame *frame = c->frame; frame; frame = frame->caller) {
+    for (const CallFrame *frame = c->frame; frame; frame = frame->caller) {
         const Prototype *prototype = frame->closure->prototype;
         if (prototype->file)
             return lua_pushfstring(c->L, "%s:%d: %s: %s", prototype->file,
@@ -42,7 +42,7 @@ void refuse(Compiler *c, const char *format, ...) {
 }
 
 void refuse_as_too_long(Compiler *c) {
-    for (Frame *frame = c->frame; frame; frame = frame->caller) {
+    for (CallFrame *frame = c->frame; frame; frame = frame->caller) {
         const Loop *loop = endless_loop(frame);
         if (!loop) continue;
         c->frame = frame;

@@ -5,18 +5,18 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
-/* A script that exits with success has ended well, and its films are still to be encoded. */
+/* A script that exits with success has ended well, and its videos are still to be encoded. */
 static int finish_and_exit(lua_State *L) {
     bool success = lua_isboolean(L, 1) ? lua_toboolean(L, 1) : luaL_optinteger(L, 1, 0) == 0;
     RtError error;
-    if (success && !director_finish(api_director(L), &error))
+    if (success && !scheduler_finish(api_scheduler(L), &error))
         raise_error(L, NULL, "%s", error.message);
     return call_stock(L);
 }
 
 static void note_command(lua_State *L) {
     RtError error;
-    if (!director_note_command(api_director(L), luaL_checkstring(L, 1), &error))
+    if (!scheduler_note_command(api_scheduler(L), luaL_checkstring(L, 1), &error))
         raise_error(L, NULL, "%s", error.message);
 }
 

@@ -21,13 +21,13 @@ typedef struct {
 struct Interpreter {
     lua_State *L;
     const Script *script;
-    Director *director;
+    Scheduler *scheduler;
     Heap heap;
     Warnings warnings;
 };
 
-static void install_api(lua_State *L, Director *director) {
-    api_open(L, director);
+static void install_api(lua_State *L, Scheduler *scheduler) {
+    api_open(L, scheduler);
     for (lua_pushnil(L); lua_next(L, -2);) lua_setglobal(L, lua_tostring(L, -2));
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     lua_insert(L, -2);
@@ -59,14 +59,14 @@ static void tell_line(lua_State *L, lua_Debug *running) {
         lua_pushfstring(L, "%s:%d: ", script_file(running), running->currentline);
     else
         push_script_line(L);
-    api_audience(L)->on_line(api_audience(L)->context, lua_tostring(L, -1));
+    api_observer(L)->on_line(api_observer(L)->context, lua_tostring(L, -1));
     lua_pop(L, 1);
 }
 
 /* After Ctrl-C it fails at every instruction, so that a loop around pcall ends too. */
 static void stop_if_cancelled(lua_State *L, lua_Debug *running) {
     (void)running;
-    bool is_cancelled = interrupt_requested(director_options(api_director(L))->interrupt);
+    bool is_cancelled = interrupt_requested(scheduler_options(api_scheduler(L))->interrupt);
     lua_sethook(L, stop_if_cancelled, LUA_MASKCOUNT, is_cancelled ? 1 : HOOK_INTERVAL);
     if (is_cancelled) raise_error(L, NULL, "interrupted");
 }
@@ -81,10 +81,10 @@ static int set_up(lua_State *L) {
     make_repeatable(L);
     files_open(L, file_of(interpreter->script));
     adapt_os(L);
-    install_api(L, interpreter->director);
+    install_api(L, interpreter->scheduler);
     set_arguments(L, interpreter->script);
-    if (api_audience(L)) lua_sethook(L, tell_line, LUA_MASKCOUNT, HOOK_INTERVAL);
-    if (director_options(interpreter->director)->has_prompt)
+    if (api_observer(L)) lua_sethook(L, tell_line, LUA_MASKCOUNT, HOOK_INTERVAL);
+    if (scheduler_options(interpreter->scheduler)->has_prompt)
         lua_sethook(L, stop_if_cancelled, LUA_MASKCOUNT, HOOK_INTERVAL);
     return 0;
 }
@@ -92,7 +92,7 @@ static int set_up(lua_State *L) {
 /* Text only: Lua does not check bytecode, so a damaged file could crash it. */
 static int run_script(lua_State *L) {
     const Script *script = lua_touserdata(L, 1);
-    if (file_of(script) && !api_audience(L)) note_file(L, script->path, FILE_TO_READ);
+    if (file_of(script) && !api_observer(L)) note_file(L, script->path, FILE_TO_READ);
     if (script->code)
         run_chunk(L, source_load(L, script->code, strlen(script->code), "=(command line)", "t"),
                   script);
@@ -122,10 +122,10 @@ bool interpreter_call(Interpreter *interpreter, lua_CFunction function, void *co
     return ok;
 }
 
-Interpreter *interpreter_new(const Script *script, Director *director, RtError *error) {
+Interpreter *interpreter_new(const Script *script, Scheduler *scheduler, RtError *error) {
     Interpreter *interpreter = allocate(1, sizeof *interpreter, error);
     if (!interpreter) return NULL;
-    *interpreter = (Interpreter){.script = script, .director = director};
+    *interpreter = (Interpreter){.script = script, .scheduler = scheduler};
     interpreter->L = lua_newstate(heap_resize, &interpreter->heap);
     if (interpreter->L) lua_setwarnf(interpreter->L, show_warning, &interpreter->warnings);
     if (interpreter->L ? interpreter_call(interpreter, set_up, interpreter, error)
@@ -146,8 +146,8 @@ bool interpreter_run_script(Interpreter *interpreter, RtError *error) {
     return interpreter_call(interpreter, run_script, (void *)interpreter->script, error);
 }
 
-bool script_run(const Script *script, Director *director, RtError *error) {
-    Interpreter *interpreter = interpreter_new(script, director, error);
+bool script_run(const Script *script, Scheduler *scheduler, RtError *error) {
+    Interpreter *interpreter = interpreter_new(script, scheduler, error);
     bool ok = interpreter && interpreter_run_script(interpreter, error);
     interpreter_free(interpreter);
     return ok;

@@ -1,7 +1,7 @@
 /* Runs a user's script in a fresh Lua state that has the API. */
 #pragma once
 
-#include "frames/director.h"
+#include "frames/scheduler.h"
 
 typedef struct {
     const char *code; /* runs before the file; may be NULL */
@@ -13,7 +13,7 @@ typedef struct {
 typedef struct Interpreter Interpreter;
 
 /* A state with the API and the script's `arg`. Both arguments must outlive it. */
-Interpreter *interpreter_new(const Script *script, Director *director, RtError *error);
+Interpreter *interpreter_new(const Script *script, Scheduler *scheduler, RtError *error);
 void interpreter_free(Interpreter *interpreter);
 bool interpreter_run_script(Interpreter *interpreter, RtError *error);
 
@@ -23,4 +23,4 @@ bool interpreter_call(Interpreter *interpreter, int (*function)(struct lua_State
                       RtError *error);
 
 /* The first three in turn. */
-bool script_run(const Script *script, Director *director, RtError *error);
+bool script_run(const Script *script, Scheduler *scheduler, RtError *error);

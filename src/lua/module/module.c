@@ -69,12 +69,12 @@ static HostedRun *run_for_script(lua_State *L) {
     return run;
 }
 
-/* After a failure the run goes on, so that its films can be tried again. */
+/* After a failure the run goes on, so that its videos can be tried again. */
 static int finish_run(lua_State *L) {
-    Director *director = api_director(L);
+    Scheduler *scheduler = api_scheduler(L);
     RtError error;
-    if (!director_finish(director, &error)) raise_error(L, "finish", "%s", error.message);
-    director_restart(director);
+    if (!scheduler_finish(scheduler, &error)) raise_error(L, "finish", "%s", error.message);
+    scheduler_restart(scheduler);
     return 0;
 }
 
@@ -83,7 +83,7 @@ static int finish(lua_State *L) { return call_with_ample_stack(L, finish_run); }
 static int close_run(lua_State *L) {
     HostedRun **run = lua_touserdata(L, 1);
     if (!*run) return 0;
-    api_set_director(L, NULL);
+    api_set_scheduler(L, NULL);
     hosted_run_close(*run);
     *run = NULL;
     return 0;
@@ -99,16 +99,16 @@ static void push_owner(lua_State *L) {
 }
 
 /* One that a failed `require` has left is used again. */
-static Director *director_of_state(lua_State *L) {
+static Scheduler *scheduler_of_state(lua_State *L) {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &RUN_KEY) == LUA_TNIL) {
         push_owner(L);
-        api_set_director(L, NULL); /* makes its entry now, so that closing needs no memory */
+        api_set_scheduler(L, NULL); /* makes its entry now, so that closing needs no memory */
         lua_pushvalue(L, -1);
         lua_rawsetp(L, LUA_REGISTRYINDEX, &RUN_KEY);
     }
     HostedRun **run = lua_touserdata(L, -1);
     if (!*run) *run = run_for_script(L);
-    return (*run)->director;
+    return (*run)->scheduler;
 }
 
 __attribute__((visibility("default"))) int luaopen_rtlua(lua_State *L);
@@ -116,9 +116,9 @@ __attribute__((visibility("default"))) int luaopen_rtlua(lua_State *L);
 int luaopen_rtlua(lua_State *L) {
     luaL_checkversion(L);
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &API_KEY) == LUA_TTABLE) return 1;
-    Director *director = director_of_state(L);
+    Scheduler *scheduler = scheduler_of_state(L);
     lua_settop(L, 0);
-    api_open(L, director);
+    api_open(L, scheduler);
     lua_pushcfunction(L, finish);
     lua_setfield(L, -2, "finish");
     lua_pushvalue(L, -1);

@@ -5,27 +5,27 @@
 #include <unistd.h>
 
 static void run_free(HostedRun *run) {
-    if (run->director) director_free(run->director);
+    if (run->scheduler) scheduler_free(run->scheduler);
     free(run);
 }
 
-static void finish_or_exit(void *director) {
+static void finish_or_exit(void *scheduler) {
     RtError error;
-    if (director_finish(director, &error)) return;
+    if (scheduler_finish(scheduler, &error)) return;
     fprintf(stderr, "rtlua: %s\n", error.message);
     fflush(NULL);
     _exit(EXIT_FAILURE);
 }
 
-static void abandon_failed(void *director) { director_abandon(director, "the script failed"); }
-static void abandon_unfinished(void *director) {
-    director_abandon(director, "rt.finish() was not called");
+static void abandon_failed(void *scheduler) { scheduler_abandon(scheduler, "the script failed"); }
+static void abandon_unfinished(void *scheduler) {
+    scheduler_abandon(scheduler, "rt.finish() was not called");
 }
 
 static void end_with_process(int status, void *context) {
     HostedRun *run = context;
     if (getpid() != run->process) return; /* the script has forked */
-    with_ample_stack(status == EXIT_SUCCESS ? finish_or_exit : abandon_failed, run->director);
+    with_ample_stack(status == EXIT_SUCCESS ? finish_or_exit : abandon_failed, run->scheduler);
     run_free(run);
 }
 
@@ -35,8 +35,8 @@ HostedRun *hosted_run_new(Name name, bool ends_with_process, RtError *error) {
     *run = (HostedRun){
         {.name = run->name.text, .is_hosted = true, .checkpoint_seconds = USUAL_CHECKPOINT_SECONDS},
         .name = name};
-    run->director = director_new(&run->options, error);
-    if (!run->director) {
+    run->scheduler = scheduler_new(&run->options, error);
+    if (!run->scheduler) {
         run_free(run);
         return NULL;
     }
@@ -46,6 +46,6 @@ HostedRun *hosted_run_new(Name name, bool ends_with_process, RtError *error) {
 
 void hosted_run_close(HostedRun *run) {
     if (run->process) return;
-    with_ample_stack(abandon_unfinished, run->director);
+    with_ample_stack(abandon_unfinished, run->scheduler);
     run_free(run);
 }

@@ -1,17 +1,18 @@
 /* The run of a script in a Lua that is not ours, and how it ends.
  *
- * Films may be encoded and their frames removed only if the script has ended well, and Lua does not
- * tell a module that. Stock Lua's exit status does, so there the run lasts as long as the process.
+ * Videos may be encoded and their frames removed only if the script has ended well, and Lua does
+ * not tell a module that. Stock Lua's exit status does, so there the run lasts as long as the
+ * process.
  */
 #pragma once
 
-#include "frames/director.h"
 #include "frames/names.h"
+#include "frames/scheduler.h"
 
 typedef struct {
     RunOptions options;
     Name name;
-    Director *director;
+    Scheduler *scheduler;
     pid_t process; /* with which it ends, or 0 if it ends with its state */
 } HostedRun;
 

@@ -12,7 +12,7 @@ typedef struct {
     Oidn oidn;
     OidnDevice *device;
     OidnFilter *filters[INPUTS];
-    Request size;
+    DenoiseRequest size;
     RtPixel *images[INPUTS + 1]; /* the last is the result */
 } Server;
 
@@ -48,11 +48,11 @@ static bool set_up(Server *server, int threads, RtError *error) {
     return true;
 }
 
-static size_t bytes_in(Request size) {
+static size_t bytes_in(DenoiseRequest size) {
     return (size_t)size.width * (size_t)size.height * sizeof(RtPixel);
 }
 
-static bool fit(Server *server, Request size, RtError *error) {
+static bool fit(Server *server, DenoiseRequest size, RtError *error) {
     static const char *const NAMES[] = {"color", "albedo", "normal", "output"};
     bool is_new = size.width != server->size.width || size.height != server->size.height;
     for (int i = 0; is_new && i <= INPUTS; i++) {
@@ -60,7 +60,7 @@ static bool fit(Server *server, Request size, RtError *error) {
         server->images[i] = calloc(1, bytes_in(size));
         if (!server->images[i]) return FAIL(error, "out of memory");
         for (Input filter = 0; filter < INPUTS; filter++)
-            if (i == INPUTS || request_has((Request){.filtered = filter}, i))
+            if (i == INPUTS || request_has((DenoiseRequest){.filtered = filter}, i))
                 server->oidn.set_image(server->filters[filter], NAMES[i], server->images[i],
                                        OIDN_FORMAT_FLOAT3, (size_t)size.width, (size_t)size.height,
                                        0, sizeof(RtPixel), 0);
@@ -70,7 +70,7 @@ static bool fit(Server *server, Request size, RtError *error) {
 }
 
 static bool serve_one(Server *server, RtError *error) {
-    Request request;
+    DenoiseRequest request;
     if (!receive_all(STDIN_FILENO, &request, sizeof request) || !fit(server, request, error))
         return false;
     size_t size = bytes_in(request);

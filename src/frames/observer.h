@@ -1,5 +1,5 @@
-/* Whoever looks on at a run in place of its files, as the preview does. Such a run traces no frame
- * and writes nothing by itself. */
+/* What is told of a run in place of its files being written, as the preview does. Such a run traces
+ * no frame and writes nothing by itself. */
 #pragma once
 
 #include "rtlua/rtlua.h"
@@ -23,4 +23,4 @@ typedef struct {
     /* When the script has ended well. It need not return. */
     void (*on_end)(void *context);
     void *context;
-} Audience;
+} Observer;

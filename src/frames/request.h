@@ -17,7 +17,7 @@ typedef struct {
     int output_count;                 /* 0 for the default output */
     bool is_step;                     /* no frame but a step of the script, which writes no file */
     double called_at;                 /* by clock_seconds() */
-} Shot;
+} RenderRequest;
 
 /* What `animate` or `turntable` says of the next call. */
 typedef struct {
@@ -28,4 +28,5 @@ typedef struct {
 #define NO_FORECAST ((Forecast){.frames_to_follow = -1})
 
 /* The frame to trace: the script's settings, with the user's over them. */
-bool shot_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtError *error);
+bool request_frame(RtFrame *frame, const RenderRequest *request, const RunOptions *options,
+                   RtError *error);

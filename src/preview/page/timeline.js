@@ -62,9 +62,9 @@ document.addEventListener("keydown", (event) => {
 });
 
 /** @param {import("./types.js").State} state */
-export function showFilm(state) {
+export function showTimeline(state) {
   frames = state.frames;
-  element("film").hidden = element("film-keys").hidden = frames < 2;
+  element("timeline").hidden = element("timeline-keys").hidden = frames < 2;
   slider.max = String(Math.max(frames, 1));
   if (isPending("frame")) return;
   asked = state.frame;

@@ -1,4 +1,4 @@
-#include "frames/films.h"
+#include "frames/videos.h"
 #include "base/clock.h"
 #include "frames/copy.h"
 #include <unistd.h>
@@ -33,7 +33,7 @@ static bool encode(const Sequence *sequence, const char *file, Progress *progres
                    const Interrupt *interrupt, RtError *error) {
     size_t length = video_length(sequence);
     Feed feed = {.sequence = sequence, .progress = progress, .interrupt = interrupt};
-    /* A draft with fewer frames shows each for longer, and lasts as long as the film would. */
+    /* A draft with fewer frames shows each for longer, and lasts as long as the video would. */
     double fps = sequence->video.fps * (double)length / sequence->count;
     RtVideo video = {file,
                      sequence->video.width,
@@ -45,7 +45,7 @@ static bool encode(const Sequence *sequence, const char *file, Progress *progres
                      show_progress,
                      &feed};
     Name label = name_format("encoding %s", file);
-    progress_start(progress, label.text, (FilmPlace){0}, 0);
+    progress_start(progress, label.text, (SequencePlace){0}, 0);
     bool ok = rt_video_save(&video, error);
     progress_end(progress);
     if (feed.lacks_frame) *error = feed.why;
@@ -55,19 +55,19 @@ static bool encode(const Sequence *sequence, const char *file, Progress *progres
 static bool copy_old(Sequence *sequence, const char *file, RtError *error) {
     if (!file_exists(file)) return true;
     int number = 1;
-    while (file_exists(old_film_name(sequence->output, number).text)) number++;
-    if (!copy_file(file, old_film_name(sequence->output, number).text, error)) return false;
+    while (file_exists(old_video_name(sequence->output, number).text)) number++;
+    if (!copy_file(file, old_video_name(sequence->output, number).text, error)) return false;
     sequence->video.old_copy = number;
     return true;
 }
 
-void film_drop_old(Sequence *sequence) {
+void video_drop_old(Sequence *sequence) {
     if (sequence->video.old_copy)
-        unlink(old_film_name(sequence->output, sequence->video.old_copy).text);
+        unlink(old_video_name(sequence->output, sequence->video.old_copy).text);
     sequence->video.old_copy = 0;
 }
 
-Name film_file(const Sequence *sequence, bool is_draft, const Detours *detours) {
+Name video_file(const Sequence *sequence, bool is_draft, const Detours *detours) {
     if (sequence->video.file) return name_format("%s", sequence->video.file);
     Name usual = is_draft
                      ? tagged_name(sequence->output, "every", detours->options->selection.every)
@@ -79,7 +79,7 @@ Name film_file(const Sequence *sequence, bool is_draft, const Detours *detours) 
 
 /* A draft takes the usual name only once it is whole, since another run may finish meanwhile. */
 static bool name_new_file(Sequence *sequence, const char *file, Detours *detours, RtError *error) {
-    bool is_draft = film_is_draft(sequence);
+    bool is_draft = video_is_draft(sequence);
     if (is_draft && move_if_free(file, sequence->output)) file = sequence->output;
     if (strcmp(file, sequence->output) != 0)
         (is_draft ? detours_warn_of_draft : detours_warn_of_input)(detours, sequence->output, file);
@@ -87,12 +87,12 @@ static bool name_new_file(Sequence *sequence, const char *file, Detours *detours
     return sequence->video.file != NULL;
 }
 
-bool film_encode(Sequence *sequence, bool keeps_old, Detours *detours, RtError *error) {
+bool video_encode(Sequence *sequence, bool keeps_old, Detours *detours, RtError *error) {
     bool is_new = !sequence->video.file;
-    Name file = film_file(sequence, film_is_draft(sequence), detours);
+    Name file = video_file(sequence, video_is_draft(sequence), detours);
     if (is_new && keeps_old && !copy_old(sequence, file.text, error)) return false;
     if (!encode(sequence, file.text, detours->progress, detours->options->interrupt, error)) {
-        if (is_new) film_drop_old(sequence); /* it is still in its place */
+        if (is_new) video_drop_old(sequence); /* it is still in its place */
         return false;
     }
     sequence->video.encoded = video_length(sequence);

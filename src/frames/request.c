@@ -1,4 +1,4 @@
-#include "frames/shot.h"
+#include "frames/request.h"
 #include "base/error.h"
 
 typedef struct {
@@ -15,14 +15,14 @@ static Size resized(Size size, double width, double height) {
     return size;
 }
 
-static bool script_size(Size *size, const Shot *shot, RtError *error) {
+static bool script_size(Size *size, const RenderRequest *request, RtError *error) {
     RtFrame standard = rt_frame_default();
-    double ratio =
-        shot->aspect_ratio > 0 ? shot->aspect_ratio : (double)standard.width / standard.height;
+    double ratio = request->aspect_ratio > 0 ? request->aspect_ratio
+                                             : (double)standard.width / standard.height;
     Size unset = resized((Size){.aspect_ratio = ratio}, standard.width, 0);
-    *size = resized(unset, shot->width, shot->height);
+    *size = resized(unset, request->width, request->height);
     /* Either side may be the one that was rounded. */
-    if (shot->aspect_ratio > 0 && shot->width && shot->height &&
+    if (request->aspect_ratio > 0 && request->width && request->height &&
         fabs(size->width / ratio - size->height) >= 1 &&
         fabs(size->height * ratio - size->width) >= 1)
         return FAIL(error,
@@ -39,13 +39,14 @@ static int default_samples(const RtFrame *frame) {
                               : rt_frame_default().samples;
 }
 
-bool shot_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtError *error) {
+bool request_frame(RtFrame *frame, const RenderRequest *request, const RunOptions *options,
+                   RtError *error) {
     Size size;
-    if (!script_size(&size, shot, error)) return false;
-    *frame = shot->frame;
+    if (!script_size(&size, request, error)) return false;
+    *frame = request->frame;
     if (options->samples) frame->samples = options->samples;
     /* The script relies on a step's size, as when it pastes tiles into a sheet. */
-    if (!shot->is_step) {
+    if (!request->is_step) {
         size = resized(size, options->width, options->height);
         if (options->has_seed) frame->seed = options->seed;
         if (options->denoise) frame->denoise = true;
@@ -53,7 +54,7 @@ bool shot_frame(RtFrame *frame, const Shot *shot, const RunOptions *options, RtE
         if (options->time > 0) frame->time = options->time;
     }
     if (frame->samples == 0) frame->samples = default_samples(frame);
-    frame->display = shot->display;
+    frame->display = request->display;
     if (!rt_image_check_size(size.width, size.height, error)) return false;
     frame->width = (int)size.width;
     frame->height = (int)size.height;
