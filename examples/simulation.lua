@@ -1,4 +1,4 @@
--- Balls pour onto a mirror dome. Each frame follows from the one before, and the film can still be
+-- Balls pour onto a mirror dome. Each frame follows from the one before, and the animation can still be
 -- sharded and resumed: every run steps through all the frames, and traces only its own.
 local FRAMES, FPS, STEPS_PER_FRAME, BALLS = 180, 30, 4, 60
 local RADIUS, DOME_RADIUS, GRAVITY, BOUNCE, ROLLING_DRAG = 0.28, 1.3, vec3(0, -9.8, 0), 0.5, 0.08

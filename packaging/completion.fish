@@ -1,5 +1,5 @@
 # Completes rtlua's command line in fish.
-complete -c rtlua -s o -l output -r -d 'The picture or film to write'
+complete -c rtlua -s o -l output -r -d 'The picture or video to write'
 complete -c rtlua -l width -x -d 'Pixels across'
 complete -c rtlua -l height -x -d 'Pixels down'
 complete -c rtlua -s s -l samples -x -d 'Paths per pixel'

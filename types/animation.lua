@@ -10,7 +10,7 @@
 ---@field scene? Scene It runs for every frame, skipped or not.
 ---@field loop? boolean By default `t` stops just short of 1. With `false` it ends at 1.
 
----Renders a film, by default to the script's name + .mp4.
+---Renders an animation, by default to the script's name + .mp4.
 ---@param frames number
 ---@param scene Scene It runs for every frame, skipped or not.
 ---@overload fun(frames: number, scene: Scene, options: animate.fields)
@@ -25,10 +25,10 @@ function animate(frames, scene) end
 ---@field elevation? number Of the camera, in degrees. Default 20.
 ---@field spin? "subject"|"camera" Which of them turns. Default "subject".
 ---@field shutter? number The share of a frame for which the shutter is open. Default 0.
----@field studio? boolean Light and framing for a product film. The default for a bare model.
+---@field studio? boolean Light and framing for a product video. The default for a bare model.
 ---@field floor? boolean A shadow catcher under the subject. The default in a studio without `world`.
 
----Renders a film of a shape from all sides, by default to the script's name + .mp4.
+---Renders an animation of a shape from all sides, by default to the script's name + .mp4.
 ---@param subject AnyShape It stays in view all the way round.
 ---@overload fun(subject: AnyShape, options: turntable.fields)
 ---@overload fun(fields: turntable.fields)

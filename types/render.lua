@@ -30,7 +30,7 @@
 ---@field [1] Shapes?
 ---@field [2] Camera?
 
----Traces a picture, writes it, and returns it in linear light. The calls with the same `output` are frames of a film.
+---Traces a picture, writes it, and returns it in linear light. The calls with the same `output` are frames of an animation.
 ---An output whose name is not given in full never replaces a file that the script reads.
 ---@param world? AnyShape
 ---@param camera? Camera

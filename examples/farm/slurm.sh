@@ -1,5 +1,5 @@
 #!/bin/sh
-# Renders a film on a Slurm cluster. From a folder that all the nodes share:
+# Renders an animation on a Slurm cluster. From a folder that all the nodes share:
 #
 #     shards=$(sbatch --parsable --array=1-16 slurm.sh film.lua)
 #     sbatch --dependency="afterok:$shards" slurm.sh film.lua
