@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 
@@ -86,6 +87,15 @@ static int run_command(int argc, char **argv) {
     return command.action == ACTION_VERSION ? show_version() : run_script(&command);
 }
 
+/* For ffmpeg, which inherits the limit. */
+static void raise_stack_limit(void) {
+    enum { USUAL_BYTES = 8 << 20 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) || limit.rlim_cur >= USUAL_BYTES) return;
+    limit.rlim_cur = limit.rlim_max < USUAL_BYTES ? limit.rlim_max : USUAL_BYTES;
+    setrlimit(RLIMIT_STACK, &limit);
+}
+
 typedef struct {
     int argc;
     char **argv;
@@ -100,6 +110,7 @@ static void invoke(void *context) {
 int main(int argc, char **argv) {
     fill_closed_streams();
     signal(SIGCHLD, SIG_DFL); /* if it came ignored, no child's failure could be seen */
+    raise_stack_limit();
     Invocation invocation = {argc, argv, STATUS_FAILED};
     with_ample_stack(invoke, &invocation);
     return invocation.status;

@@ -40,6 +40,10 @@ t.test("the command, with groups that are nested to the limit", function()
   t.equal(t.shell('ulimit -s 64; "$RTLUA" s.lua').out, "2.0\n")
 end)
 
+t.test("a limit that can be raised does not reach ffmpeg", function()
+  t.equal(t.shell([[ulimit -S -s 64; "$RTLUA" -e 'render { width = 16, samples = 1 }' -o a.mp4]]).status, 0)
+end)
+
 if t.read(t.program .. ".so") then
   t.test("the module", function() same_under_each_limit(("LUA_CPATH_5_4=%s.so lua5.4"):format(t.quote(t.program))) end)
 end
