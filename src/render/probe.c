@@ -7,6 +7,7 @@
 #include "device/device.h"
 #include "math/floats.h"
 #include "scene/check.h"
+#include "scene/shape.h"
 #include <stdlib.h>
 
 /* The memory that geometries which may not be asked for again can take up. */
@@ -59,11 +60,25 @@ static double distance_to(RtVec3 point, RtVec3 normal, RtVec3 direction) {
     return fabs(slant) > 0.05 ? along + rt_dot(aside, normal) / slant : along;
 }
 
+typedef struct {
+    Cache *cache;
+    const RtShape *shape;
+    RtError *error;
+    const Geometry *geometry;
+} FlattenCall;
+
+static void call_flatten(void *context) {
+    FlattenCall *call = context;
+    call->geometry = flatten_world(call->cache, call->shape, call->error);
+}
+
 bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 direction, RtHit *hit,
                   RtError *error) {
     if (!check_finite("origin", origin, error) || !check_direction("direction", direction, error))
         return false;
-    const Geometry *geometry = flatten_world(&probe->cache, shape, error);
+    FlattenCall call = {&probe->cache, shape, error, NULL};
+    shape_recurse(shape, call_flatten, &call);
+    const Geometry *geometry = call.geometry;
     if (!geometry) return false;
     FlatWorld world = flat_world_of(geometry, geometry->needs);
     if (!device_prepare(&probe->device, &world, error)) return false;

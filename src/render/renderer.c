@@ -2,6 +2,7 @@
 #include "render/renderer.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/stack.h"
 #include "compile/view.h"
 #include "render/checkpoint.h"
 #include "render/darkness.h"
@@ -65,7 +66,7 @@ static bool prepare_view(RtRenderer *renderer, const RtFrame *frame, RtError *er
                             frame->background, &renderer->view, error);
 }
 
-bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
+static bool start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     drop_frame(renderer);
     renderer->started = clock_seconds();
     renderer->time = frame->time > 0 ? frame->time : HUGE_VAL;
@@ -80,6 +81,24 @@ bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *erro
     return film_open(&renderer->film, frame, error) &&
            aovs_open(&renderer->aovs, frame, &renderer->device, &renderer->world.flat,
                      &renderer->view, error);
+}
+
+typedef struct {
+    RtRenderer *renderer;
+    const RtFrame *frame;
+    RtError *error;
+    bool ok;
+} StartCall;
+
+static void call_start(void *context) {
+    StartCall *call = context;
+    call->ok = start(call->renderer, call->frame, call->error);
+}
+
+bool rt_renderer_start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
+    StartCall call = {renderer, frame, error, false};
+    with_ample_stack(call_start, &call);
+    return call.ok;
 }
 
 /* Until each pixel has a sample, there is no picture to stop at. */

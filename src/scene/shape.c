@@ -1,6 +1,7 @@
 /* What all shapes share, and groups. */
 #include "scene/shape.h"
 #include "base/memory.h"
+#include "base/stack.h"
 #include "scene/formula/formula.h"
 #include <stdlib.h>
 
@@ -70,13 +71,13 @@ RtShape *rt_shape_retain(RtShape *shape) {
     return shape;
 }
 
-void rt_shape_release(RtShape *shape) {
+static void release(void *object) {
+    RtShape *shape = object;
     if (!shape || !references_drop(&shape->references)) return;
-    if (shape->form >= FORM_VOLUME) rt_shape_release(((Wrapper *)shape)->inner);
+    if (shape->form >= FORM_VOLUME) release(((Wrapper *)shape)->inner);
     if (shape->form == FORM_GROUP || shape->form == FORM_MESH) free(((Compound *)shape)->bounds);
     if (shape->form == FORM_GROUP)
-        for (size_t i = 0; i < ((Group *)shape)->count; i++)
-            rt_shape_release(((Group *)shape)->members[i]);
+        for (size_t i = 0; i < ((Group *)shape)->count; i++) release(((Group *)shape)->members[i]);
     if (shape->form == FORM_SDF) rt_formula_release(((Sdf *)shape)->distance);
     if (shape->form == FORM_VOLUME) rt_formula_release(((Volume *)shape)->formula);
     if (shape->form == FORM_MESH) {
@@ -86,4 +87,16 @@ void rt_shape_release(RtShape *shape) {
     }
     rt_material_release(shape->material);
     free(shape);
+}
+
+void rt_shape_release(RtShape *shape) {
+    if (shape) shape_recurse(shape, release, shape);
+}
+
+void shape_recurse(const RtShape *shape, void (*work)(void *context), void *context) {
+    enum { NESTING_FOR_ANY_STACK = 16 };
+    if (shape->nesting <= NESTING_FOR_ANY_STACK)
+        work(context);
+    else
+        with_ample_stack(work, context);
 }

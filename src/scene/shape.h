@@ -137,3 +137,6 @@ RtShape *shape_transformed(RtShape *shape, Transform transform, RtError *error);
 
 /* Counts `part` as inside `whole`. False if that passes a limit. */
 bool shape_include(RtShape *whole, const RtShape *part, RtError *error);
+
+/* Calls `work`, which recurses as deeply as the shape is nested, on a stack with room for that. */
+void shape_recurse(const RtShape *shape, void (*work)(void *context), void *context);

@@ -9,8 +9,10 @@ local SCENE = [[
   local function power(x, n) return n == 0 and 1 or x * power(x, n - 1) end
   local paint = rt.material.lambertian(function(p) return math.min(1, power(p.x, 400)) end)
   local list = { rt.sdf { rt.sdf.sphere({ 0, 0, -3 }, 1), { -2, -2, -5 }, { 2, 2, -1 } }:with(paint) }
-  for _ = 1, 100 do list = { list } end
-  local world = { rt.group(list), rt.model("a.obj") }
+  for _ = 1, 990 do list = { list } end
+  local world = rt.group { rt.group(list), rt.model("a.obj") }
+  for _ = 1, 4000 do world = rt.group { world:translate { 0, 0, 0 }, rt.sphere({ 0, 0, 9 }, 1) } end
+  assert(world:bounds() and world:hit(rt.ray({ 0, 0, 0 }, { 0, 0, -1 })))
   rt.render { world = world, width = 64, samples = 70, passes = "depth", output = { "a.png", "a.ppm", "a.gif" } }
   rt.image.load("a.png"):save("b.exr")
   assert(select(2, pcall(rt.render, { world = 1 })):find("render: 'world'"))

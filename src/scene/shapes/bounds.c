@@ -49,8 +49,10 @@ static void take_blob(Measure *measure, const Transform *place, Blob blob) {
         take_extent(measure, extent_of_blob(&blob));
 }
 
+static RtBounds bounds_of(RtShape *shape);
+
 static void take_own_bounds(Measure *measure, const RtShape *shape, const Transform *place) {
-    RtBounds own = rt_shape_bounds((RtShape *)shape);
+    RtBounds own = bounds_of((RtShape *)shape);
     if (own.radius == 0) return;
     if (measure->has_box)
         take_blob(measure, place, blob_around(rt_bounds_center(&own), own.radius));
@@ -133,7 +135,7 @@ static RtBounds measure_whole(const RtShape *shape) {
 }
 
 /* A group or mesh remembers its bounds, because a moving camera may ask in every frame. */
-RtBounds rt_shape_bounds(RtShape *shape) {
+static RtBounds bounds_of(RtShape *shape) {
     if (shape->form != FORM_GROUP && shape->form != FORM_MESH) return measure_whole(shape);
     Compound *compound = (Compound *)shape;
     RtBounds *known = compound->bounds;
@@ -142,4 +144,20 @@ RtBounds rt_shape_bounds(RtShape *shape) {
     if (copy) *copy = bounds;
     if (!atomic_compare_exchange_strong(&compound->bounds, &known, copy)) free(copy);
     return bounds;
+}
+
+typedef struct {
+    RtShape *shape;
+    RtBounds bounds;
+} BoundsCall;
+
+static void find_bounds(void *context) {
+    BoundsCall *call = context;
+    call->bounds = bounds_of(call->shape);
+}
+
+RtBounds rt_shape_bounds(RtShape *shape) {
+    BoundsCall call = {.shape = shape};
+    shape_recurse(shape, find_bounds, &call);
+    return call.bounds;
 }
