@@ -116,5 +116,5 @@ function support.count(owner, name, value)
   return value
 end
 
--- What the function compiler runs in its place: see twins.lua.
+-- What the function compiler runs in its place: see shims.lua.
 support.library.shims[is_vector] = function(value) return type(value) == "userdata" or type(value) == "table" end

@@ -22,7 +22,7 @@ function support.read_solid(owner, names, ...)
   return support.distance(owner, "solid", fields.solid), fields
 end
 
--- So that a helper can be called inside a compiled function too: see twins.lua. Lua itself still checks the arguments,
+-- So that a helper can be called inside a compiled function too: see shims.lua. Lua itself still checks the arguments,
 -- when the compiled function is held against it.
 local shims = support.library.shims
 

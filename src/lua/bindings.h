@@ -25,7 +25,7 @@ void open_noise(lua_State *L);
 void open_compiler(lua_State *L); /* after noise */
 void open_builtins(lua_State *L);
 
-/* The registry's table of what the function compiler knows. See scripts/twins.lua. */
+/* The registry's table of what the function compiler knows. See scripts/shims.lua. */
 #define COMPILER_LIBRARY "rtlua.library"
 
 extern const Signature RENDER_SIGNATURE;

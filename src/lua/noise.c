@@ -18,7 +18,7 @@ static int cracks(lua_State *L) { return noise_at(L, "noise.cracks", RT_OP_CRACK
 static int patches(lua_State *L) { return noise_at(L, "noise.patches", RT_OP_PATCHES); }
 
 /* Each octave is twice as fine as the last and half as strong. It is also shifted, or all would be
- * 0 at the same points. scripts/api_twins.lua has the same steps. */
+ * 0 at the same points. scripts/api_shims.lua has the same steps. */
 static int fbm(lua_State *L) {
     static const Signature signature = {"noise.fbm", 2, {"p", "octaves"}};
     Args args = args_read(L, &signature);

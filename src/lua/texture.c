@@ -37,7 +37,7 @@ RtPaint arg_amount_or(const Args *args, int field, double fallback) {
     return paint.texture ? paint : rt_amount(arg_number_or(args, field, fallback));
 }
 
-/* scripts/api_twins.lua has the same defaults. */
+/* scripts/api_shims.lua has the same defaults. */
 int call_texture(lua_State *L) {
     static const Signature in_full = {"texture", 4, {"p", "n", "u", "v"}},
                            flat = {"texture", 2, {"u", "v"}};

@@ -1,4 +1,4 @@
-/* Calls. A Lua function is run in place. For one in C, the library that scripts/twins.lua fills in
+/* Calls. A Lua function is run in place. For one in C, the library that scripts/shims.lua fills in
  * says what to do. */
 #include "lua/compiler/compiler.h"
 

@@ -1,4 +1,4 @@
-/* The functions that the compiler knows by itself. scripts/twins.lua builds the rest from them. */
+/* The functions that the compiler knows by itself. scripts/shims.lua builds the rest from them. */
 #include "lua/compiler/compiler.h"
 
 /* Names the call in the user's code, which may have come here by way of a shim. */
@@ -132,7 +132,7 @@ Values call_primitive(Compiler *c, const Primitive *primitive, Values arguments)
                             : primitive->compile(c, arguments);
 }
 
-/* Those without a library are for scripts/twins.lua alone. */
+/* Those without a library are for scripts/shims.lua alone. */
 static const Primitive PRIMITIVES[] = {
     {"math", "abs", of_one, .operation = RT_OP_ABS},
     {"math", "floor", of_one, .operation = RT_OP_FLOOR},

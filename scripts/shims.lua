@@ -1,7 +1,7 @@
 -- What the function compiler does about functions that are written in C, whose code it cannot read.
 --
 -- A shim takes the same steps in Lua, in the same order, so that it rounds alike. Shims are only
--- ever compiled, never run. Here are those of Lua's own library, and api_twins.lua has rtlua's.
+-- ever compiled, never run. Here are those of Lua's own library, and api_shims.lua has rtlua's.
 ---@type Support
 local support = select(2, ...)
 

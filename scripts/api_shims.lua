@@ -1,4 +1,4 @@
--- The shims of vectors, colours, noise and textures. twins.lua says what a shim is.
+-- The shims of vectors, colours, noise and textures. shims.lua says what a shim is.
 ---@type rtlua
 local rt = ...
 ---@type Support
