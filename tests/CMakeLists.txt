@@ -9,9 +9,9 @@ function(add_check_program name)
   target_compile_options(${name} PRIVATE -O1 -ffp-contract=off -fno-math-errno -Wall -Wextra)
 endfunction()
 
-# A program that exits with 77 has found that this CPU lacks its instruction set.
-function(add_isa_test name program isa)
-  add_test(NAME ${name} COMMAND ${program})
+# The command follows `isa`. One that exits with 77 has found that this CPU lacks the instruction set.
+function(add_isa_test name isa)
+  add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT RTLUA_ISA=${isa} SKIP_RETURN_CODE 77)
 endfunction()
 
@@ -23,10 +23,10 @@ file(GLOB core_tests CONFIGURE_DEPENDS core/*.c)
 file(GLOB kernel_tests CONFIGURE_DEPENDS kernel/*.c)
 add_check_program(core_tests ${core_tests} $<TARGET_OBJECTS:test_main>)
 foreach(isa IN LISTS RTLUA_ISAS)
-  add_isa_test(core_${isa} core_tests ${isa})
+  add_isa_test(core_${isa} ${isa} core_tests)
   add_check_program(kernel_tests_${isa} ${kernel_tests} $<TARGET_OBJECTS:test_main>)
   compile_for_isa(kernel_tests_${isa} ${isa})
-  add_isa_test(kernel_${isa} kernel_tests_${isa} ${isa})
+  add_isa_test(kernel_${isa} ${isa} kernel_tests_${isa})
 endforeach()
 
 # The linker sends the renderer's builds through the test, which counts them.
@@ -60,7 +60,7 @@ foreach(name images checkpoints functions)
   add_dependencies(fuzzers fuzz_${name})
 endforeach()
 
-file(GLOB script_tests CONFIGURE_DEPENDS scripts/*_test.lua)
+file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS scripts/*_test.lua)
 
 # Stock Lua cannot load a module that needs a sanitizer's runtime. The host below is built with it.
 if(RTLUA_SANITIZE OR NOT RTLUA_MODULE)
@@ -71,11 +71,22 @@ if(NOT RTLUA_INSTALL)
   list(FILTER script_tests EXCLUDE REGEX "/links_test\\.lua$")
 endif()
 
+# Or a sanitizer's report would have the status of an error in a script.
+set(abort_on_reports ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1)
+
 foreach(script IN LISTS script_tests)
   get_filename_component(name ${script} NAME_WE)
-  add_test(NAME ${name} COMMAND rtlua -q ${script} $<TARGET_FILE:rtlua> ${PROJECT_SOURCE_DIR})
-  # Or a sanitizer's report would have the status of an error in a script.
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=abort_on_error=1")
+  set(command ${CMAKE_CURRENT_SOURCE_DIR}/scripts/run $<TARGET_FILE:rtlua> ${script})
+  # These folders test the kernel, of which each instruction set has its own.
+  if(script MATCHES "/(transport|shapes|functions)/[^/]*$")
+    foreach(isa IN LISTS RTLUA_ISAS)
+      add_isa_test(${name}_${isa} ${isa} ${command})
+      set_property(TEST ${name}_${isa} APPEND PROPERTY ENVIRONMENT ${abort_on_reports})
+    endforeach()
+  else()
+    add_test(NAME ${name} COMMAND ${command})
+    set_property(TEST ${name} PROPERTY ENVIRONMENT ${abort_on_reports})
+  endif()
 endforeach()
 
 if(RTLUA_MODULE)

@@ -1,5 +1,5 @@
 -- The Lua side of functions.c. A body sees only what has no effects.
-local PRELUDE = dofile("../scripts/grammar.lua").PRELUDE
+local PRELUDE = dofile("../scripts/support/grammar.lua").PRELUDE
 local names = {}
 local SEEN = "vec3 color noise texture ease sdf math table ipairs pairs select type assert error setmetatable"
 for name in SEEN:gmatch("%S+") do names[name] = _G[name] end

@@ -1,6 +1,6 @@
 -- Writes the inputs that the fuzzers start from, into a folder for each.
-local grammar = dofile("../scripts/grammar.lua")
-local files = dofile("../scripts/image_files.lua")
+local grammar = dofile("../scripts/support/grammar.lua")
+local files = dofile("../scripts/support/image_files.lua")
 
 local function write(path, text)
   local file <close> = assert(io.open(path, "wb"))

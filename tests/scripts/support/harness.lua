@@ -1,4 +1,4 @@
--- What the *_test.lua scripts share. Each runs in rtlua: rtlua NAME_test.lua PROGRAM PROJECT_FOLDER
+-- What the *_test.lua scripts share. tests/scripts/run gives each the program and the project's folder.
 local t = { program = arg[1], root = arg[2] }
 local passed, failed = 0, 0
 
