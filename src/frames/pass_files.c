@@ -7,6 +7,12 @@ typedef struct {
     Name place, wide_place;
 } PassFile;
 
+static bool holds_ids(RtPass pass) { return RT_PASS_INFO[pass].values == RT_VALUES_IDS; }
+
+static Name usual_name(const char *stem, RtPass pass, const char *extension) {
+    return name_format("%s.%s.%s", stem, RT_PASS_NAMES[pass], extension);
+}
+
 static const PassFile *begin(const PassFiles *files) { return files->files.items; }
 static const PassFile *end(const PassFiles *files) {
     return files->files.count ? begin(files) + files->files.count : begin(files);
@@ -39,8 +45,8 @@ static bool place_file(PassFile *file, const char *usual, const char *stem, cons
                        Detours *detours, RtError *error) {
     if (!detours_place(detours, usual, NAMED_AS_PASS, record, &file->place, error)) return false;
     file->wide_place = file->place;
-    return (file->pass != RT_PASS_ID ||
-            detours_place(detours, name_format("%s.id.exr", stem).text, NAMED_AS_PASS, record,
+    return (!holds_ids(file->pass) ||
+            detours_place(detours, usual_name(stem, file->pass, "exr").text, NAMED_AS_PASS, record,
                           &file->wide_place, error)) &&
            rt_image_can_save(file->place.text, error);
 }
@@ -56,8 +62,7 @@ bool pass_files_plan(PassFiles *files, const Plan *plan, const Record *record, S
             PassFile *file = list_extend(&files->files, 1, sizeof *file, error);
             if (!file) return false;
             file->pass = pass;
-            Name usual = name_format("%s.%s.%s", stem.text, RT_PASS_NAMES[pass],
-                                     pass == RT_PASS_ID ? "png" : "exr");
+            Name usual = usual_name(stem.text, pass, holds_ids(pass) ? "png" : "exr");
             if (!claim(sequences, usual.text, error) ||
                 !place_file(file, usual.text, stem.text, record, detours, error))
                 return false;
@@ -71,11 +76,11 @@ void pass_files_free(PassFiles *files) { free(files->files.items); }
 /* An earlier run's ids under the other name would be taken for this one's. */
 static bool save_file(const PassFile *file, const RtImage *picture, const Record *record,
                       RtError *error) {
-    bool is_wide = file->pass == RT_PASS_ID && !rt_ids_fit_png(picture);
+    bool is_wide = holds_ids(file->pass) && !rt_pass_fits_png(picture, file->pass);
     const char *path = (is_wide ? &file->wide_place : &file->place)->text,
                *other = (is_wide ? &file->place : &file->wide_place)->text;
     char note[RT_MAX_NOTE];
-    if (file->pass == RT_PASS_ID && rt_pass_read_note(other, note, &(RtError){{0}})) unlink(other);
+    if (holds_ids(file->pass) && rt_pass_read_note(other, note, &(RtError){{0}})) unlink(other);
     record_write(record, note);
     return rt_pass_save(picture, file->pass, path, note, error);
 }

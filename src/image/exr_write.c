@@ -5,7 +5,7 @@
 
 /* A channel to write: one float of each pixel of an image. */
 typedef struct {
-    const char *name;
+    char name[32];
     const RtImage *image;
     size_t offset; /* within a pixel */
 } Plane;
@@ -82,23 +82,16 @@ static RtImage *premultiplied(const RtImage *image, RtError *error) {
     return copy;
 }
 
-/* The names of up to four channels. */
-typedef const char *const Channels[4];
-
-static Channels COLORS = {"R", "G", "B"}, COLORS_AND_ALPHA = {"R", "G", "B", "A"}, GREY = {"Y"};
-
-static Channels LAYERS[RT_PASSES] = {
-    [RT_PASS_DEPTH] = {"depth.Z"},
-    [RT_PASS_NORMAL] = {"normal.X", "normal.Y", "normal.Z"},
-    [RT_PASS_ALBEDO] = {"albedo.R", "albedo.G", "albedo.B"},
-    [RT_PASS_ID] = {"id.Y"},
-};
-
-/* Returns how many it listed. */
-static int list_planes(Plane *planes, const RtImage *image, Channels names) {
+/* One for each letter of `channels`, in a layer unless that is "". Returns how many it listed. */
+static int list_planes(Plane *planes, const RtImage *image, const char *layer,
+                       const char *channels) {
     int count = 0;
-    for (; image && count < 4 && names[count]; count++)
-        planes[count] = (Plane){names[count], image, (size_t)count * sizeof(float)};
+    for (; image && channels[count]; count++) {
+        Plane *plane = &planes[count];
+        *plane = (Plane){.image = image, .offset = (size_t)count * sizeof(float)};
+        snprintf(plane->name, sizeof plane->name, "%s%s%c", layer, *layer ? "." : "",
+                 channels[count]);
+    }
     return count;
 }
 
@@ -109,9 +102,10 @@ bool write_exr(const RtImage *image, const RtDisplay *display, FILE *stream, RtE
     if (!opaque && !copy) return false;
     Plane planes[4 * (1 + RT_PASSES)];
     int count =
-        opaque ? list_planes(planes, image, COLORS) : list_planes(planes, copy, COLORS_AND_ALPHA);
+        opaque ? list_planes(planes, image, "", "RGB") : list_planes(planes, copy, "", "RGBA");
     for (int pass = 0; pass < RT_PASSES; pass++)
-        count += list_planes(planes + count, image->passes[pass], LAYERS[pass]);
+        count += list_planes(planes + count, image->passes[pass], RT_PASS_NAMES[pass],
+                             RT_PASS_INFO[pass].channels);
     bool ok = write_planes(image, planes, count, stream, error);
     rt_image_release(copy);
     return ok;
@@ -120,6 +114,6 @@ bool write_exr(const RtImage *image, const RtDisplay *display, FILE *stream, RtE
 /* Under the plain names, which are all that many readers know. */
 bool write_exr_of_pass(const RtImage *image, RtPass pass, FILE *stream, RtError *error) {
     Plane planes[4];
-    return write_planes(image, planes, list_planes(planes, image, LAYERS[pass][1] ? COLORS : GREY),
-                        stream, error);
+    const char *channels = strlen(RT_PASS_INFO[pass].channels) == 1 ? "Y" : "RGB";
+    return write_planes(image, planes, list_planes(planes, image, "", channels), stream, error);
 }

@@ -4,8 +4,6 @@
 #include "image/note.h"
 #include <string.h>
 
-const char *const RT_PASS_NAMES[] = {"depth", "normal", "albedo", "id", NULL};
-
 RtImage *rt_image_pass(const RtImage *picture, RtPass pass) { return picture->passes[pass]; }
 
 static float over(float front, float alpha, float back) {
@@ -23,12 +21,15 @@ RtImage *rt_image_flatten(const RtImage *picture, RtError *error) {
     return flat;
 }
 
-bool rt_ids_fit_png(const RtImage *picture) {
-    const RtImage *ids = picture->passes[RT_PASS_ID];
+bool rt_pass_fits_png(const RtImage *picture, RtPass pass) {
+    if (RT_PASS_INFO[pass].values != RT_VALUES_IDS) return false;
+    const RtImage *ids = picture->passes[pass];
     for (size_t i = 0; i < image_area(ids); i++)
         if (ids->pixels[i].r > UINT16_MAX) return false;
     return true;
 }
+
+bool rt_ids_fit_png(const RtImage *picture) { return rt_pass_fits_png(picture, RT_PASS_ID); }
 
 static NotePlace note_place(const char *path) {
     return strcmp(path_extension(path), ".png") == 0 ? NOTE_IN_PNG : NOTE_AT_END;

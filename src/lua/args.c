@@ -135,6 +135,15 @@ void arg_mismatch(const Args *args, int field, const char *expected) {
                 expected, describe_value(args->L, arg_slot(args, field)));
 }
 
+const char *push_choices(lua_State *L, const char *const names[]) {
+    lua_pushfstring(L, "\"%s\"", names[0]);
+    for (int i = 1; names[i]; i++) {
+        lua_pushfstring(L, "%s\"%s\"", names[i + 1] ? ", " : " or ", names[i]);
+        lua_concat(L, 2);
+    }
+    return lua_tostring(L, -1);
+}
+
 static _Noreturn void raise_bad_number(const Args *args, int field, const char *expected,
                                        double value) {
     const char *owner = args->signature->name, *name = args->signature->fields[field];

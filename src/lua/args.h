@@ -82,6 +82,9 @@ static inline RtVec3 arg_color_or(const Args *args, int field, RtVec3 fallback) 
 /* Raises "'field' must be `expected`, not ...". */
 _Noreturn void arg_mismatch(const Args *args, int field, const char *expected);
 
+/* Pushes and returns `"a", "b" or "c"`, for a message. The list ends with NULL. */
+const char *push_choices(lua_State *L, const char *const names[]);
+
 /* Raises the core's error, unless `ok`. Inline, so that analysers see that it does. */
 static inline void args_check(const Args *args, bool ok, const RtError *error) {
     if (!ok) raise_error(args->L, args->signature->name, "%s", error->message);

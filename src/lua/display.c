@@ -3,12 +3,12 @@
 #include <strings.h>
 
 static RtTonemap arg_tonemap(const Args *args, int field) {
-    static const char *const names[] = {"none", "neutral", "agx"}; /* in the order of RtTonemap */
+    static const char *const names[] = {"none", "neutral", "agx", NULL}; /* by RtTonemap */
     int slot = arg_slot(args, field);
     if (!lua_toboolean(args->L, slot)) return RT_TONEMAP_NONE;
-    for (int i = 0; i < 3 && lua_type(args->L, slot) == LUA_TSTRING; i++)
+    for (int i = 0; names[i] && lua_type(args->L, slot) == LUA_TSTRING; i++)
         if (strcasecmp(lua_tostring(args->L, slot), names[i]) == 0) return (RtTonemap)i;
-    arg_mismatch(args, field, "\"none\", \"neutral\" or \"agx\"");
+    arg_mismatch(args, field, push_choices(args->L, names));
 }
 
 RtDisplay arg_display(const Args *args, int exposure) {

@@ -10,14 +10,12 @@ static const Signature SIGNATURE = {"texture.image",
                                     {"path", "image", "channel", "factor", "offset", "cutoff",
                                      "tiles", "wrap", "nearest", "linear"}};
 
-/* The place among four names of the one in the field. */
-static int arg_one_of(const Args *args, int field, const char *const names[4]) {
+/* The place of the name in the field, in a list that ends with NULL. */
+static int arg_one_of(const Args *args, int field, const char *const names[]) {
     lua_State *L = args->L;
-    for (int i = 0; i < 4 && lua_type(L, arg_slot(args, field)) == LUA_TSTRING; i++)
+    for (int i = 0; names[i] && lua_type(L, arg_slot(args, field)) == LUA_TSTRING; i++)
         if (strcmp(lua_tostring(L, arg_slot(args, field)), names[i]) == 0) return i;
-    arg_mismatch(args, field,
-                 lua_pushfstring(L, "\"%s\", \"%s\", \"%s\" or \"%s\"", names[0], names[1],
-                                 names[2], names[3]));
+    arg_mismatch(args, field, push_choices(L, names));
 }
 
 static double tiles_along(const Args *args, int axis) {
@@ -33,8 +31,8 @@ static double tiles_along(const Args *args, int axis) {
 }
 
 static RtImageView arg_view(const Args *args) {
-    static const char *const channels[] = {"r", "g", "b", "a"};
-    static const char *const wraps[] = {"tile", "repeat", "clamp", "mirror"};
+    static const char *const channels[] = {"r", "g", "b", "a", NULL};
+    static const char *const wraps[] = {"tile", "repeat", "clamp", "mirror", NULL};
     RtImageView view = rt_plain_view();
     for (int axis = 0; axis < 2; axis++) {
         if (arg_given(args, TILES)) {

@@ -2,16 +2,15 @@
 #include "lua/bindings.h"
 #include <string.h>
 
-#define NAMES "\"depth\", \"normal\", \"albedo\" or \"id\""
-
 static RtPass pass_named_at(const Args *args, int field, int slot) {
     lua_State *L = args->L;
-    const char *caller = args->signature->name, *what = args->signature->fields[field];
-    if (lua_type(L, slot) != LUA_TSTRING)
-        raise_error(L, caller, "'%s' must name " NAMES ", not a %s", what, luaL_typename(L, slot));
-    for (RtPass pass = 0; pass < RT_PASSES; pass++)
-        if (strcmp(lua_tostring(L, slot), RT_PASS_NAMES[pass]) == 0) return pass;
-    raise_error(L, caller, "'%s' must name " NAMES ", not '%s'", what, lua_tostring(L, slot));
+    bool is_name = lua_type(L, slot) == LUA_TSTRING;
+    const char *given = is_name ? lua_tostring(L, slot) : luaL_typename(L, slot);
+    for (RtPass pass = 0; is_name && pass < RT_PASSES; pass++)
+        if (strcmp(given, RT_PASS_NAMES[pass]) == 0) return pass;
+    raise_error(L, args->signature->name,
+                is_name ? "'%s' must name %s, not '%s'" : "'%s' must name %s, not a %s",
+                args->signature->fields[field], push_choices(L, RT_PASS_NAMES), given);
 }
 
 RtPass arg_pass(const Args *args, int field) {

@@ -8,6 +8,11 @@ typedef struct {
     size_t size;
 } Body;
 
+/* What the page calls a pass, or THE_PICTURE. */
+static inline const char *pass_name(int pass) {
+    return pass == THE_PICTURE ? "picture" : RT_PASS_NAMES[pass];
+}
+
 /* In state.c: JSON. A value is that of the picture's pixel (x, y), counted from 0. */
 Body state_json(const Session *session);
 Body value_json(const Session *session, int x, int y);

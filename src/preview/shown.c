@@ -17,32 +17,6 @@ RtPixel picture_pixel(const Session *session, int x, int y) {
     return pixel_at(session, x, y, session->status.width, session->status.height);
 }
 
-static float nearest_depth(const RtPixel *pixels, size_t count) {
-    float nearest = INFINITY;
-    for (size_t i = 0; i < count; i++) nearest = fminf(nearest, pixels[i].r);
-    return nearest;
-}
-
-static RtPixel color_of_id(float id) {
-    if (id == 0) return (RtPixel){0, 0, 0, 1};
-    double turn = 2.39996323 * (double)id; /* the golden angle keeps any few ids apart */
-    return (RtPixel){(float)(0.6 + 0.35 * cos(turn)), (float)(0.6 + 0.35 * cos(turn - 2.1)),
-                     (float)(0.6 + 0.35 * cos(turn + 2.1)), 1};
-}
-
-/* The squares undo most of the screen's curve. */
-static void color_pass(RtPixel *pixels, size_t count, int pass) {
-    float nearest = nearest_depth(pixels, count);
-    for (RtPixel *p = pixels; p < pixels + count; p++) {
-        float closeness = p->r > 0 && p->r < INFINITY ? nearest / p->r : 0;
-        if (pass == RT_PASS_DEPTH) *p = (RtPixel){closeness, closeness, closeness, 1};
-        if (pass == RT_PASS_NORMAL)
-            *p = (RtPixel){(p->r + 1) / 2, (p->g + 1) / 2, (p->b + 1) / 2, 1};
-        if (pass == RT_PASS_ID) *p = color_of_id(p->r);
-        *p = (RtPixel){p->r * p->r, p->g * p->g, p->b * p->b, 1};
-    }
-}
-
 /* A pass is always a copy, which the caller may colour. */
 static RtImage *sized_picture(const Session *session, bool has_full_size, RtError *error) {
     const Status *s = &session->status;
@@ -67,9 +41,9 @@ Body picture_png(const Session *session, bool has_full_size) {
     if (!has_full_size) display.bits = 8;
     int pass = session->status.pass;
     if (pass != THE_PICTURE) display = (RtDisplay){0};
-    if (pass != THE_PICTURE && pass != RT_PASS_ALBEDO) {
+    if (pass != THE_PICTURE && RT_PASS_INFO[pass].show) {
         size_t count = (size_t)rt_image_width(image) * (size_t)rt_image_height(image);
-        color_pass(rt_image_pixels(image), count, pass);
+        RT_PASS_INFO[pass].show(rt_image_pixels(image), count);
     }
     Body body = {0};
     FILE *stream = open_memstream(&body.bytes, &body.size);

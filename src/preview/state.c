@@ -24,14 +24,27 @@ static void add_camera(cJSON *json, const RtCamera *camera) {
     cJSON_AddNumberToObject(json, "focus_dist", camera->focus_dist);
 }
 
+static void add_passes(cJSON *list) {
+    static const RtPassInfo light = {.title = "Light", .channels = "RGBA"};
+    static const char *const values[] = {"amounts", "vectors", "ids"};
+    for (int pass = THE_PICTURE; pass < RT_PASSES; pass++) {
+        const RtPassInfo *info = pass == THE_PICTURE ? &light : &RT_PASS_INFO[pass];
+        cJSON *json = cJSON_CreateObject();
+        cJSON_AddStringToObject(json, "name", pass_name(pass));
+        cJSON_AddStringToObject(json, "title", info->title);
+        cJSON_AddStringToObject(json, "channels", info->channels);
+        cJSON_AddStringToObject(json, "values", values[info->values]);
+        if (!cJSON_AddItemToArray(list, json)) cJSON_Delete(json);
+    }
+}
+
 static void add_picture(cJSON *json, const Session *session) {
     const Status *status = &session->status;
     const Controls *controls = &session->controls;
     cJSON_AddNumberToObject(json, "number", session->pictures);
     cJSON_AddBoolToObject(json, "fresh", session->is_fresh);
     cJSON_AddNumberToObject(json, "frame", status->frame);
-    cJSON_AddStringToObject(json, "pass",
-                            status->pass == THE_PICTURE ? "picture" : RT_PASS_NAMES[status->pass]);
+    cJSON_AddStringToObject(json, "pass", pass_name(status->pass));
     cJSON_AddNumberToObject(json, "width", status->width);
     cJSON_AddNumberToObject(json, "height", status->height);
     cJSON_AddBoolToObject(json, "coarse",
@@ -60,6 +73,7 @@ Body state_json(const Session *session) {
     cJSON_AddStringToObject(json, "log", session->log.text);
     cJSON_AddNumberToObject(json, "frames", session->frames);
     cJSON_AddNumberToObject(json, "frame", session->controls.frame);
+    add_passes(cJSON_AddArrayToObject(json, "passes"));
     if (session->picture) add_picture(cJSON_AddObjectToObject(json, "picture"), session);
     return body_of(json);
 }

@@ -53,7 +53,7 @@ static bool set_focus(Controls *controls, const char *text, RtError *error) {
 
 static bool set_pass(Controls *controls, const char *name, RtError *error) {
     for (int pass = THE_PICTURE; pass < RT_PASSES; pass++)
-        if (strcmp(name, pass == THE_PICTURE ? "picture" : RT_PASS_NAMES[pass]) == 0) {
+        if (strcmp(name, pass_name(pass)) == 0) {
             controls->pass = pass;
             return true;
         }

@@ -46,6 +46,9 @@ class Controls(PageTest):
         self.until(self.middle, lambda seen: seen[0] == seen[1] == seen[2] > 0)
         self.point_at_middle()
         self.until_text("value", r"^Depth 9\.00\d$")
+        self.browser.find_element("css selector", "[value=normal]").click()
+        self.point_at_middle()
+        self.until_text("value", r"^X -?0\.\d{3}\s+Y -?0\.\d{3}\s+Z (1\.000|0\.99\d)$")
 
     def test_saving_downloads_the_picture_under_the_name_of_the_script(self):
         script = scene(settings="samples = 16, transparent = true")

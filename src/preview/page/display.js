@@ -4,7 +4,6 @@ import { choose, isPending } from "./server.js";
 
 /** @typedef {import("./types.js").Picture} Picture */
 
-const passes = [...element("passes").querySelectorAll("input")];
 const denoise = control("denoise"), resetExposure = element("reset-exposure");
 
 /** The pass last chosen, until a picture of it comes. */
@@ -19,7 +18,24 @@ resetExposure.addEventListener("click", () => {
   control("exposure-slider").focus(); // the button is about to go
 });
 denoise.addEventListener("change", () => choose("denoise", Number((awaitedDenoise = denoise.checked))));
-for (const pass of passes) pass.addEventListener("change", () => choose("pass", (awaitedPass = pass.value)));
+
+/** @param {import("./types.js").Pass} pass */
+function passButton({ name, title }) {
+  const label = document.createElement("label");
+  const input = Object.assign(document.createElement("input"), { type: "radio", name: "pass", value: name });
+  input.addEventListener("change", () => choose("pass", (awaitedPass = name)));
+  label.append(input, title);
+  return label;
+}
+
+/**
+ * Buttons that are still right are left alone, or they would lose the focus.
+ * @param {import("./types.js").Pass[]} passes
+ */
+function showPassButtons(passes) {
+  const group = element("passes");
+  if (group.textContent !== passes.map(({ title }) => title).join("")) group.replaceChildren(...passes.map(passButton));
+}
 
 /**
  * @param {import("./types.js").State} state
@@ -34,12 +50,13 @@ function fileName({ name, frames }, { frame, pass }) {
 export function showDisplay(state) {
   const { picture } = state;
   control("display").disabled = element("save").hidden = !picture;
+  showPassButtons(state.passes);
   if (!picture) return;
   const isNewServer = connection !== state.connection, isLight = picture.pass === "picture";
   connection = state.connection;
   if (isNewServer || (!isPending("pass") && picture.pass === awaitedPass)) awaitedPass = "";
   if (isNewServer || (!isPending("denoise") && picture.denoise === awaitedDenoise)) awaitedDenoise = null;
-  for (const pass of passes) {
+  for (const pass of element("passes").querySelectorAll("input")) {
     pass.checked = pass.value === (awaitedPass || picture.pass);
     pass.disabled = !picture.camera;
   }

@@ -3,35 +3,39 @@ import { setText } from "./dom.js";
 import { canvas, pixelAt } from "./picture.js";
 import { oneAtATime } from "./server.js";
 
-/**
- * What each of a pass's channels is called.
- * @type {Record<string, string[]>}
- */
-const CHANNELS = {
-  picture: ["R", "G", "B", "A"],
-  albedo: ["R", "G", "B"],
-  normal: ["X", "Y", "Z"],
-  depth: ["Depth"],
-  id: ["ID"],
-};
+/** @typedef {import("./types.js").Pass} Pass */
 
 /** @type {PointerEvent | null} */
 let pointer = null;
-let pass = "picture";
+/** @type {Pass | undefined} */
+let shown;
 
-/** @param {number | null} value null is the depth of the sky */
-function format(value) {
+/**
+ * @param {number | null} value null is infinity, such as the depth of the sky
+ * @param {Pass} pass
+ */
+function format(value, { values }) {
   if (value === null) return "∞";
-  if (pass === "id") return String(value);
-  const isPlain = value === 0 || pass === "normal" || (Math.abs(value) >= 0.001 && Math.abs(value) < 1e5);
+  if (values === "ids") return String(value);
+  const isPlain = value === 0 || values === "vectors" || (Math.abs(value) >= 0.001 && Math.abs(value) < 1e5);
   return isPlain ? value.toFixed(3) : value.toExponential(2);
+}
+
+/**
+ * A lone channel goes by the title of its pass.
+ * @param {(number | null)[]} values
+ * @param {Pass} pass
+ */
+function describe(values, pass) {
+  const names = pass.channels.length === 1 ? [pass.title] : [...pass.channels];
+  return names.map((name, i) => `${name} ${format(values[i], pass)}`).join("  ");
 }
 
 const read = oneAtATime(async () => {
   const pixel = pointer && pixelAt(pointer);
   const values = pixel && (await (await fetch(`value?x=${pixel.x}&y=${pixel.y}`)).json());
   setText("pixel", pixel ? `${pixel.x + 1}, ${pixel.y + 1}` : "");
-  setText("value", values ? CHANNELS[pass].map((name, i) => `${name} ${format(values[i])}`).join("  ") : "");
+  setText("value", values && shown ? describe(values, shown) : "");
 });
 
 for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerleave"])) {
@@ -42,8 +46,8 @@ for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointer
 }
 
 /** @param {import("./types.js").State} state */
-export function showProbe({ picture }) {
+export function showProbe({ picture, passes }) {
   if (!picture) return;
-  pass = picture.pass;
+  shown = passes.find(({ name }) => name === picture.pass);
   read();
 }

@@ -14,6 +14,14 @@
  */
 
 /**
+ * @typedef {object} Pass
+ * @property {string} name "picture" for the light
+ * @property {string} title
+ * @property {string} channels a letter for each
+ * @property {"amounts" | "vectors" | "ids"} values
+ */
+
+/**
  * @typedef {object} Picture
  * @property {number} number counts up whenever the pixels change
  * @property {boolean} fresh whether it comes from the script as last saved
@@ -42,6 +50,7 @@
  * @property {string} log
  * @property {number} frames
  * @property {number} frame the one that is wanted, which the picture may not have reached
+ * @property {Pass[]} passes
  * @property {Picture} [picture]
  * @property {number} connection added by the page: counts up when the server may be a new one
  * @property {string} refusal added by the page: why the last choice was not taken

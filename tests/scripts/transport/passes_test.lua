@@ -162,6 +162,19 @@ t.test("shards make the same files, and a skipped frame traces its passes when t
   t.equal(t.contents("parts"), t.contents("whole"))
 end)
 
+t.test("the annotations and the manual list the passes that the program has", function()
+  local function names(text, pattern)
+    local list = {}
+    for name in text:gmatch(pattern) do list[#list + 1] = name end
+    table.sort(list)
+    return table.concat(list, " ")
+  end
+  local known = names(select(2, pcall(picture, {}, { passes = "?" })), '"([%w_]+)"')
+  t.contains(known, "depth")
+  t.equal(names(t.read(t.root .. "/types/render.lua"):match("@alias Pass [^\n]*"), '"([%w_]+)"'), known)
+  t.equal(names(t.read(t.root .. "/docs/images.md"):match("\n| Pass |.-\n\n"), "\n| `([%w_]+)` |"), known)
+end)
+
 t.test("--resume keeps a frame only with its own passes", function()
   local function traced(words) return #t.traced(t.succeeds("--resume --stats - " .. words)) end
   for _, output in ipairs { '"##.png"', '"x##.exr"' } do
