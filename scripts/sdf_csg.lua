@@ -98,7 +98,7 @@ function sdf.round(...)
   return function(p) return solid(p) - radius end
 end
 
----sdf.shell(solid, thickness): a skin with the old surface in its middle.
+---sdf.shell(solid, thickness): a wall with the old surface in its middle.
 ---@param ... any
 ---@return Distance
 function sdf.shell(...)

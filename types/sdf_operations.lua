@@ -44,7 +44,7 @@ function sdf.smooth_difference(...) end
 ---@overload fun(fields: {[1]: Distance?, [2]: number?, solid: Distance?, radius: number?}): Distance
 function sdf.round(solid, radius) end
 
----A skin with the old surface in its middle.
+---A wall with the old surface in its middle.
 ---@param solid Distance
 ---@param thickness number
 ---@return Distance

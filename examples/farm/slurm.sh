@@ -1,8 +1,8 @@
 #!/bin/sh
 # Renders an animation on a Slurm cluster. From a folder that all the nodes share:
 #
-#     shards=$(sbatch --parsable --array=1-16 slurm.sh film.lua)
-#     sbatch --dependency="afterok:$shards" slurm.sh film.lua
+#     shards=$(sbatch --parsable --array=1-16 slurm.sh clip.lua)
+#     sbatch --dependency="afterok:$shards" slurm.sh clip.lua
 #
 # Each task of the array traces its share of the frames, and the second job encodes them. Give both
 # the same arguments. Set RTLUA if rtlua is not on the nodes' PATH.

@@ -45,7 +45,7 @@ bool request_frame(RtFrame *frame, const RenderRequest *request, const RunOption
     if (!script_size(&size, request, error)) return false;
     *frame = request->frame;
     if (options->samples) frame->samples = options->samples;
-    /* The script relies on a step's size, as when it pastes tiles into a sheet. */
+    /* The script relies on a step's size, as when it pastes tiles into a contact sheet. */
     if (!request->is_step) {
         size = resized(size, options->width, options->height);
         if (options->has_seed) frame->seed = options->seed;

@@ -33,7 +33,7 @@ static RtVec3 times(const RtVec3 rows[3], RtVec3 v) {
 }
 
 /* Troy Sobotka's AgX. The channels are mixed a little before the curve, so that even a pure colour
- * turns white as it gets brighter, as on film. */
+ * turns white as it gets brighter, as on photographic film. */
 static RtVec3 agx(RtVec3 light) {
     static const RtVec3 INSET[] = {{0.842479, 0.078434, 0.079224},
                                    {0.042328, 0.878469, 0.079166},

@@ -14,7 +14,7 @@ typedef struct {
      * cycles, reads a shared list once, and keeps the inner groups alive. */
     int groups;
     int depth;
-    lua_Integer trail[MAX_LIST_NESTING]; /* the indices that lead to the current list */
+    lua_Integer indices[MAX_LIST_NESTING]; /* which lead to the current list */
 } Reader;
 
 /* Such as world[3][1]. */
@@ -23,7 +23,7 @@ static const char *current_name(const Reader *reader) {
     luaL_buffinit(reader->L, &name);
     luaL_addstring(&name, reader->name);
     for (int i = 0; i < reader->depth; i++) {
-        lua_pushfstring(reader->L, "[%I]", reader->trail[i]);
+        lua_pushfstring(reader->L, "[%I]", reader->indices[i]);
         luaL_addvalue(&name);
     }
     luaL_pushresult(&name);
@@ -108,7 +108,7 @@ static size_t read_any_list(Reader *reader, int list, RtShape **members, size_t 
     int top = lua_gettop(L), level = reader->depth++;
     size_t count = 0;
     for (size_t i = 1; i <= entries; i++) {
-        reader->trail[level] = (lua_Integer)i;
+        reader->indices[level] = (lua_Integer)i;
         lua_rawgeti(L, list, (lua_Integer)i);
         RtShape *shape = read_entry(reader);
         if (shape) members[count++] = shape;
@@ -161,7 +161,7 @@ static void push_group(Reader *reader, int list) {
 }
 
 void push_group_of_list(lua_State *L, int index, const char *owner, const char *name) {
-    Reader reader; /* not cleared as a whole: the trail is large, and groups are many */
+    Reader reader; /* not cleared as a whole: it is large, and groups are many */
     reader.L = L;
     reader.owner = owner;
     reader.name = name;

@@ -57,7 +57,7 @@ static void on_frame(void *context, const RtFrame *frame) {
         start_tracing(child);
 }
 
-/* A script with no frame, such as one that pastes a sheet together, shows what it saves last. Only
+/* A script with no frame, such as one that pastes tiles together, shows what it saves last. Only
  * at its end is that known, and by then it may have painted over the image. */
 static void on_save(void *context, const RtImage *image, const RtDisplay *display) {
     Child *child = context;
