@@ -43,11 +43,15 @@ function material.metal(albedo, fuzz) end
 ---@field [2] Paint?
 ---@field ior? Amount Relative to the surroundings. Default 1.5.
 ---@field tint? Paint Filters light at each crossing of the surface.
+---@field priority? integer Where clear solids overlap, the higher one fills the overlap. Default 0.
+---@field absorb? Color What white light has become after `absorb_distance` inside. Default 1.
+---@field absorb_distance? number In the world's units. Default 1.
 
 ---Glass.
 ---@param ior? Amount Relative to the surroundings. Default 1.5.
 ---@param tint? Paint Filters light at each crossing of the surface.
 ---@return Material
+---@overload fun(ior: Amount, options: material.dielectric.fields): Material
 ---@overload fun(fields: material.dielectric.fields): Material
 function material.dielectric(ior, tint) end
 
@@ -74,6 +78,9 @@ function material.dielectric(ior, tint) end
 ---@field bump? Texture|Pattern A height along the normal, in the shape's units.
 ---@field coat_roughness? Amount Default 0.03.
 ---@field thin? boolean Makes the glass a thin wall, which bends no light.
+---@field priority? integer Where clear solids overlap, the higher one fills the overlap. Default 0.
+---@field absorb? Color What white light has become after `absorb_distance` inside. Default 1.
+---@field absorb_distance? number In the world's units. Default 1.
 
 ---Plastic, paint, metal and glass, smooth or rough: glTF's metallic-roughness model.
 ---@param color? LonePaint Default 0.8.

@@ -14,7 +14,7 @@
 ---@field noise? number|false Stops each pixel at this standard error, such as 0.01.
 ---@field time? number|false Stops the frame after these seconds.
 ---@field seed? number Changes the noise. Default 0.
----@field max_depth? number The most rays in a path. Default 50.
+---@field max_depth? number The most rays in a path. By default there is no limit.
 ---@field antialias? boolean `false` sends rays through pixel centres only.
 ---@field transparent? boolean The background lights the scene, and has an alpha of 0.
 ---@field passes? Pass|Pass[]|false Written beside the picture, and read with `:pass`.

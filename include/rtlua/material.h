@@ -16,6 +16,19 @@ RtMaterial *rt_dielectric(RtPaint ior, RtPaint tint, RtError *error);
 RtMaterial *rt_hemisphere(RtPaint albedo, RtError *error);
 RtMaterial *rt_normal_material(RtError *error);
 
+/* What fills a clear solid. Where two overlap, the one with the higher priority fills the overlap,
+ * or else the smaller one. White light has become `absorb` after `absorb_distance` inside, and a
+ * distance of 0 absorbs nothing. */
+typedef struct {
+    int priority;
+    RtVec3 absorb;
+    double absorb_distance;
+} RtMedium;
+
+/* It absorbs nothing. */
+RtMedium rt_medium_default(void);
+RtMaterial *rt_dielectric_with(RtPaint ior, RtPaint tint, const RtMedium *medium, RtError *error);
+
 /* glTF's metallic-roughness model. The colour and the amounts lie in 0..1, but `ior` in 1..4. */
 typedef struct {
     RtPaint color, metallic, roughness, ior, transmission, coat, coat_roughness;
@@ -23,7 +36,19 @@ typedef struct {
     RtPaint alpha;
     RtPaint normal, bump; /* only textures count: without one there is no such map */
     bool thin;            /* glass is a wall with air on both sides, and bends no light */
+    RtMedium medium;      /* of glass that is not thin */
 } RtPrincipled;
+
+/* A member of RtPrincipled, for bindings. A flag is a bool, and the other types are RtPaints. */
+typedef enum { RT_FIELD_AMOUNT, RT_FIELD_COLOR, RT_FIELD_MAP, RT_FIELD_FLAG } RtFieldType;
+typedef struct {
+    const char *name;
+    RtFieldType type;
+    size_t offset;
+} RtField;
+
+/* All but `medium`. The list ends with a NULL name. */
+extern const RtField RT_PRINCIPLED_FIELDS[];
 
 /* Light grey plastic. */
 RtPrincipled rt_principled_default(void);

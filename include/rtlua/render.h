@@ -28,7 +28,7 @@ typedef struct {
     RtCamera camera;
     int width, height;
     int samples;   /* paths per pixel; with `noise` or `time`, an upper limit */
-    int max_depth; /* the most rays in a path, the camera's included */
+    int max_depth; /* the most rays in a path, the camera's included; or 0 for no limit */
     int64_t seed;
     unsigned passes;  /* 1 << pass, for each RtPass that the picture is to carry */
     bool antialias;   /* false: through pixel centres only */
@@ -42,7 +42,7 @@ typedef struct {
     RtDisplay display;
 } RtFrame;
 
-/* 800x450 pixels, 100 samples, 50 rays deep. */
+/* 800x450 pixels, 100 samples, and no limit on depth. */
 RtFrame rt_frame_default(void);
 bool rt_frame_check(const RtFrame *frame, RtError *error);
 

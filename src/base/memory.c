@@ -36,6 +36,16 @@ void *allocate_aligned(size_t count, size_t size, RtError *error) {
     return block;
 }
 
+void *allocate_pages(size_t size, RtError *error) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return checked(pages == MAP_FAILED ? NULL : pages, error);
+}
+
+void free_pages(void *pages, size_t size) {
+    if (pages) munmap(pages, size);
+}
+
 void *reserve(void *array, size_t *capacity, size_t count, size_t size, RtError *error) {
     if (array && count <= *capacity) return array;
     size_t room = count + count / 2 + 8;

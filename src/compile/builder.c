@@ -20,9 +20,9 @@ Geometry *builder_close(Builder *builder, bool ok) {
     return ok ? geometry : NULL;
 }
 
-/* The kernel reads its maps and its principled fields in place. */
+/* The kernel reads its fields in place. */
 static bool keep_material(Builder *builder, RtMaterial *material) {
-    if (!material->principled && !material_has_maps(material)) return true;
+    if (!material->fields) return true;
     return list_add(&builder->geometry->kept, &material, sizeof(RtMaterial *), builder->error) &&
            material_retain(material);
 }
@@ -30,14 +30,11 @@ static bool keep_material(Builder *builder, RtMaterial *material) {
 static bool add_material(Builder *builder, const RtMaterial *material, Ref *ref) {
     *ref = 0;
     if (!material) return true;
-    uint64_t *known = table_value(&builder->materials, material->digest, builder->error);
+    uint64_t *known = table_value(&builder->materials, material_key(material), builder->error);
     if (!known) return false;
     if (!*known) {
         List *materials = &builder->geometry->materials;
-        if (has_alpha(&material->flat)) builder->geometry->needs.kinds |= SOME_CUTOUT;
-        if (is_thin_dielectric(&material->flat))
-            builder->geometry->needs.kinds |= SOME_THIN_DIELECTRIC;
-        builder->geometry->needs.shines |= material->kind >= MATERIAL_EMISSIVE;
+        builder->geometry->needs.traits |= material->flat.traits;
         *known =
             material_ref(material->kind, material_has_maps(material), (uint32_t)materials->count);
         if (!list_add(materials, &material->flat, sizeof material->flat, builder->error) ||
@@ -113,6 +110,11 @@ void *builder_add(Builder *builder, Kind kind, ShapeHeader header, Box box) {
     return record;
 }
 
+void builder_note_rounding(Builder *builder, Box box) {
+    Float4 sides = box.high - box.low;
+    builder_note_coarseness(builder, 0x1p-20F * fminf(sides[0], fminf(sides[1], sides[2])));
+}
+
 bool builder_add_instance(Builder *builder, const Geometry *geometry, const Placement *placement,
                           const RtMaterial *material) {
     Geometry *outer = builder->geometry;
@@ -130,10 +132,15 @@ bool builder_add_instance(Builder *builder, const Geometry *geometry, const Plac
     FlatInstance *record = add_item(builder, KIND_INSTANCE, ref, box_of_extent(swept));
     if (!record) return false;
     *record = instance;
+    Transform outward =
+        stack_at_start((FlatTransform *)outer->transforms.items + instance.first_transform,
+                       instance.transform_count);
     /* On the way in, a ray's stack gets the exit and two roots. */
     Needs inner = geometry->needs;
-    outer->needs = needs_union(
-        outer->needs, (Needs){inner.kinds | 1U << KIND_EXIT, inner.levels + 1, inner.stack_size + 3,
-                              inner.moves || placement_moves(placement), inner.shines});
+    outer->needs = needs_union(outer->needs,
+                               (Needs){inner.kinds | 1U << KIND_EXIT, inner.levels + 1,
+                                       inner.stack_size + 3, inner.traits,
+                                       (float)((double)inner.coarseness * longest_axis(&outward)),
+                                       inner.moves || placement_moves(placement)});
     return true;
 }

@@ -31,6 +31,16 @@ bool builder_header(Builder *builder, const RtMaterial *own, const Placement *pl
 /* Adds a shape with a copy of `header`, and returns its record for the caller to fill in. */
 void *builder_add(Builder *builder, Kind kind, ShapeHeader header, Box box);
 
+/* For a surface that may be found this far from where it is. */
+static inline void builder_note_coarseness(Builder *builder, float error) {
+    float *most = &builder->geometry->needs.coarseness;
+    *most = error > *most ? error : *most;
+}
+
+/* For a flat face in this box. Rounding moves one that is square to the axes only within its plane.
+ */
+void builder_note_rounding(Builder *builder, Box box);
+
 /* `material` may be NULL. */
 bool builder_add_instance(Builder *builder, const Geometry *geometry, const Placement *placement,
                           const RtMaterial *material);

@@ -34,8 +34,6 @@ static void write_column(Column column, const FlatGeometry *geometry, Ref shape)
     if (kind == KIND_MOVING_SPHERE)
         put(column, SPHERE_VELOCITY, ((const FlatMovingSphere *)record)->velocity, 3);
     if (kind == KIND_SOLID) write_solid(column, record);
-    if (kind == KIND_SOLID || kind == KIND_PAIR)
-        put(column, kind == KIND_PAIR ? PAIR_LEAD : SOLID_LEAD, &(float){lead_of(record)}, 1);
     for (size_t i = 0; kind == KIND_PAIR && i < 4; i++)
         put(column, PAIR_CORNERS + 3 * i, ((const FlatPair *)record)->corners[i], 3);
 }

@@ -22,10 +22,12 @@ typedef struct {
     Builder builder;
     const RtShape *whole;
     Role role;
+    Anchor anchor;
     Table copied; /* for each group and mesh, the work that its copies have been so far */
 } Flattening;
 
-static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, RtError *error);
+static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, Anchor anchor,
+                                    RtError *error);
 
 /* A mesh, or a group in which no member stands out. Others may be a different list in each frame,
  * around members that stay the same. */
@@ -62,6 +64,18 @@ static bool wants_instance(Flattening *flattening, const RtShape *shape, const P
     return true;
 }
 
+/* Whether it reaches to the camera's subject, though its own origin is far from there. */
+static bool is_coarse_at_anchor(Anchor anchor, const Geometry *geometry,
+                                const Placement *placement) {
+    if (anchor.reach == 0 || placement_moves(placement)) return false;
+    Transform exit = space_exit(&geometry->space),
+              placed = transform_compose(&placement->transform, &exit);
+    Extent extent = extent_transformed(&placed, extent_of_box(geometry->box));
+    RtVec3 nearest = rt_max(extent.low, rt_min(anchor.origin, extent.high));
+    return rt_length(rt_sub(nearest, anchor.origin)) <= anchor.reach &&
+           rt_length(rt_sub(placed.offset, anchor.origin)) > 4 * anchor.reach;
+}
+
 static Step add_surfaces(void *context, const RtShape *shape, const Placement *placement) {
     Flattening *flattening = context;
     Builder *builder = &flattening->builder;
@@ -70,10 +84,11 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
     if (!wants_instance(flattening, shape, placement, &wants)) return WALK_STOP;
     if (wants) {
         bool glows = placement->material && is_lamp_kind(placement->material->kind);
-        const Geometry *geometry =
-            geometry_for(builder->cache, shape, glows ? AS_EMISSIVE_PART : AS_PART, builder->error);
+        const Geometry *geometry = geometry_for(
+            builder->cache, shape, glows ? AS_EMISSIVE_PART : AS_PART, (Anchor){0}, builder->error);
         if (!geometry) return WALK_STOP;
-        if (geometry->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS)
+        if (geometry->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS &&
+            !is_coarse_at_anchor(flattening->anchor, geometry, placement))
             return step_unless_failed(
                 builder_add_instance(builder, geometry, placement, placement->material));
     }
@@ -100,11 +115,14 @@ static Step add_bulbs(void *context, const RtShape *shape, const Placement *plac
     return step;
 }
 
-static Geometry *build(Cache *cache, const RtShape *shape, Role role, RtError *error) {
-    Flattening flattening = {.whole = shape, .role = role};
+static Geometry *build(Cache *cache, const RtShape *shape, Role role, Anchor anchor,
+                       RtError *error) {
+    Flattening flattening = {.whole = shape, .role = role, .anchor = anchor};
     Placement placement = placement_none();
     if (role == AS_EMISSIVE_PART) placement.material = &EMITTER;
-    bool ok = builder_open(&flattening.builder, space_for(shape), cache, error);
+    Space space = space_for(shape);
+    if (anchor.reach > 0) space.origin = anchor.origin;
+    bool ok = builder_open(&flattening.builder, space, cache, error);
     flattening.builder.is_sparse = shape->primitives <= SMALL;
     ok = ok && shape_walk(shape, &placement, add_surfaces, &flattening) &&
          (role != AS_WORLD || shape_walk(shape, &placement, add_bulbs, &flattening));
@@ -112,26 +130,27 @@ static Geometry *build(Cache *cache, const RtShape *shape, Role role, RtError *e
     return builder_close(&flattening.builder, ok);
 }
 
-static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, RtError *error) {
-    Digest key = shape->digest + role;
+static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, Anchor anchor,
+                                    RtError *error) {
+    Digest key = digest_anchor(shape->digest + role, anchor);
     Geometry *geometry = NULL;
     if (!cache_find(cache, key, &geometry, error) || geometry) return geometry;
-    geometry = build(cache, shape, role, error);
+    geometry = build(cache, shape, role, anchor, error);
     return geometry && cache_add(cache, key, geometry, error) ? geometry : NULL;
 }
 
 const Geometry *flatten_part(Cache *cache, const RtShape *shape, RtError *error) {
-    return geometry_for(cache, shape, AS_PART, error);
+    return geometry_for(cache, shape, AS_PART, (Anchor){0}, error);
 }
 
 /* A world that is all one large shape shares its geometry with later frames that move that shape.
  */
-const Geometry *flatten_world(Cache *cache, const RtShape *shape, RtError *error) {
+const Geometry *flatten_world(Cache *cache, const RtShape *shape, Anchor anchor, RtError *error) {
     while (shape->form == FORM_GROUP && ((const Group *)shape)->count == 1)
         shape = ((const Group *)shape)->members[0];
     bool is_one = shape->form == FORM_MESH ||
                   (shape->form == FORM_GROUP && ((const Group *)shape)->count >= LARGE &&
                    has_even_members(shape));
     return geometry_for(cache, shape, is_one && !(shape->contents & HAS_LAMP) ? AS_PART : AS_WORLD,
-                        error);
+                        anchor, error);
 }

@@ -35,7 +35,7 @@ void geometry_free(Geometry *geometry) {
     const List *lists[] = {&geometry->materials, &geometry->object_spaces, &geometry->faces,
                            &geometry->vertices,  &geometry->transforms,    &geometry->loose,
                            &geometry->emitters,  &geometry->kept,          &geometry->formulas,
-                           &geometry->fields,    &geometry->tangents};
+                           &geometry->fields,    &geometry->tangents,      &geometry->meshes};
     for (size_t i = 0; i < COUNT_OF(lists); i++) free(lists[i]->items);
     free(geometry->flat.nodes);
     free(geometry->flat.leaves);
@@ -99,6 +99,8 @@ bool geometry_seal(Geometry *geometry, RtError *error) {
     flat->records[KIND_NONE] = &nothing;
     flat->materials = geometry->materials.items;
     flat->object_spaces = geometry->object_spaces.items;
+    flat->meshes = geometry->meshes.items;
+    flat->mesh_count = (uint32_t)geometry->meshes.count;
     flat->faces = geometry->faces.items;
     flat->vertices = geometry->vertices.items;
     flat->tangents = geometry->tangents.items;

@@ -9,9 +9,9 @@
 
 /* What the kernel must be ready for, in a geometry and all that is inside it. */
 typedef struct {
-    uint32_t kinds, levels, stack_size;
+    uint32_t kinds, levels, stack_size, traits;
+    float coarseness; /* see FlatWorld */
     bool moves;
-    bool shines; /* some material gives off light */
 } Needs;
 
 /* How many shapes a ray has to try: through the geometry's box, and through its most crowded part.
@@ -22,7 +22,7 @@ typedef struct {
 } Overlap;
 
 typedef struct {
-    FlatGeometry flat; /* first, so that an instance's pointer to it is one to the Model */
+    FlatGeometry flat; /* first, so that an instance's pointer to it is one to the Geometry */
     Space space;
     Box box;
     Needs needs;
@@ -30,12 +30,13 @@ typedef struct {
     uint32_t light_count; /* its own emitters and then its instances', up to UNSAMPLED */
     size_t bvh_bytes;
 
-    List records[KIND_NODE], materials, object_spaces, faces, vertices, tangents, transforms, loose;
+    List records[KIND_NODE], materials, object_spaces, faces, vertices, tangents, transforms;
+    List meshes, loose;
     List tags[KIND_NODE]; /* up to the last record that has one */
     List emitters;        /* the Ref of each shape that is sampled as a light */
     List kept;            /* the RtMaterials that `materials` points into, retained */
     List formulas;        /* retained */
-    List fields;          /* the Model of each field that its sdfs have */
+    List fields;          /* the Geometry of each field that its sdfs have */
 
     FlatField field; /* for a geometry that holds this and no shapes; see sdf/field.h */
 
@@ -67,15 +68,21 @@ static inline uint32_t lights_of_instance(const FlatInstance *instance) {
 }
 
 static inline Needs needs_union(Needs a, Needs b) {
-    return (Needs){a.kinds | b.kinds, a.levels > b.levels ? a.levels : b.levels,
-                   a.stack_size > b.stack_size ? a.stack_size : b.stack_size, a.moves || b.moves,
-                   a.shines || b.shines};
+    return (Needs){a.kinds | b.kinds,
+                   a.levels > b.levels ? a.levels : b.levels,
+                   a.stack_size > b.stack_size ? a.stack_size : b.stack_size,
+                   a.traits | b.traits,
+                   fmaxf(a.coarseness, b.coarseness),
+                   a.moves || b.moves};
 }
 
 /* For a kernel that is to trace `top` and nothing else. */
 static inline FlatWorld flat_world_of(const Geometry *top, Needs needs) {
     return (FlatWorld){.top = &top->flat,
                        .kinds = needs.kinds,
+                       .unit = (float)(1 / top->space.scale),
+                       .traits = needs.traits,
+                       .coarseness = needs.coarseness,
                        .levels = needs.levels,
                        .stack_size = needs.stack_size,
                        .moves = needs.moves};

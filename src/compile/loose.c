@@ -30,7 +30,7 @@ static bool can_be_loose(const Geometry *geometry, Ref shape) {
 }
 
 static Loose describe(const Geometry *geometry, Ref shape) {
-    Loose loose = {.shape = shape, .lead = lead_of(shape_record(&geometry->flat, shape))};
+    Loose loose = {.shape = shape};
     const FlatSolid *solid = shape_record(&geometry->flat, shape);
     if (ref_kind(shape) == KIND_SOLID && solid->form == SOLID_BALL)
         loose.is_round = transform_is_even((Transform[]){transform_of(&solid->affine)});
@@ -92,7 +92,7 @@ bool loose_choose(Geometry *geometry, BvhItem *items, uint32_t count, RtError *e
     while (largest.count > 0 && largest.count < count &&
            largest.area[largest.count - 1] < LOOSE_SHARE * box_area(largest.rest))
         largest.count--;
-    /* In the order written, so that the first wins a tie. */
+    /* In the order of the list, which the loop below relies on. */
     qsort(largest.at, largest.count, sizeof *largest.at, by_number);
     Loose *loose = list_extend(&geometry->loose, largest.count, sizeof *loose, error);
     if (!loose) return false;

@@ -1,5 +1,6 @@
 #include "compile/space.h"
 #include "math/floats.h"
+#include "scene/camera.h"
 #include "scene/shapes/walk.h"
 #include <stdlib.h>
 
@@ -127,6 +128,25 @@ Space space_for(const RtShape *shape) {
     if (found.count == 0) return (Space){found.plane, 1};
     qsort(found.landmarks, found.count, sizeof(Landmark), by_size);
     return (Space){best_origin(&found), scale_for(size_of_detail(&found))};
+}
+
+/* Within so many viewing distances of the origin, ray offsets stay well below a pixel. */
+#define VIEWS_FROM_ORIGIN 256
+
+static double snapped(double value, double step) { return step * round(value / step) + 0.0; }
+
+Anchor anchor_for(const RtShape *shape, const RtCamera *camera, double aspect_ratio) {
+    if (!shape || !has_size(shape)) return (Anchor){0};
+    Lens lens = camera_lens(camera, aspect_ratio);
+    double distance = rt_length(rt_sub(lens.target, lens.position));
+    if (camera->view == RT_VIEW_ORTHO) distance = fmax(distance, lens.half_height);
+    double reach = VIEWS_FROM_ORIGIN / scale_for(distance);
+    Space own = space_for(shape);
+    double away = rt_length(rt_sub(lens.target, own.origin));
+    /* Much farther, and the shapes would not fit the space. */
+    if (away <= 2 * reach || !(away * own.scale < SPACE_LIMIT / 4)) return (Anchor){0};
+    RtVec3 at = lens.target;
+    return (Anchor){{snapped(at.x, reach), snapped(at.y, reach), snapped(at.z, reach)}, reach};
 }
 
 static Float4 corner_of(RtVec3 v) {

@@ -1,10 +1,13 @@
 /* A geometry's space. Floats are precise near zero and overflow when squared far from it, so a
  * shape is moved and scaled, in doubles, until its detail is near the origin and about one unit in
- * size. The choice depends on the shape alone, so a moving camera never changes it. */
+ * size. The choice depends on the shape alone, unless that leaves the camera far from the origin.
+ */
 #pragma once
 
+#include "base/digest.h"
 #include "math/box.h"
 #include "math/extent.h"
+#include "rtlua/camera.h"
 #include "rtlua/scene.h"
 
 /* No coordinate in a geometry's space may pass this, so that cubes of them fit a float. */
@@ -16,6 +19,22 @@ typedef struct {
 } Space;
 
 Space space_for(const RtShape *shape);
+
+/* An origin for the top of a world, in place of that of its shape's space. All zeros is none. */
+typedef struct {
+    RtVec3 origin;
+    double reach; /* the camera's subject lies within this of it */
+} Anchor;
+
+/* None, unless the camera looks at something far from the origin of the shape's space: things out
+ * of view have then drawn that away. It moves in steps, so that most frames of a flight share one.
+ */
+Anchor anchor_for(const RtShape *shape, const RtCamera *camera, double aspect_ratio);
+
+static inline Digest digest_anchor(Digest earlier, Anchor anchor) {
+    if (anchor.reach == 0) return earlier;
+    return DIGEST_NUMBERS(earlier, anchor.origin.x, anchor.origin.y, anchor.origin.z, anchor.reach);
+}
 
 /* The scale that makes `size` about one unit. */
 static inline double scale_for(double size) { return isnormal(size) ? ldexp(1, -ilogb(size)) : 1; }

@@ -13,6 +13,10 @@ Affine affine_of(const Transform *t, RtVec3 velocity);
 /* As the shutter opens. */
 Transform transform_of(const Affine *affine);
 
+static inline double longest_axis(const Transform *t) {
+    return fmax(rt_length(t->x), fmax(rt_length(t->y), rt_length(t->z)));
+}
+
 /* Adds the transforms that lead out of the space `from`, through the placement, and into `to`. */
 bool stack_add(List *transforms, const Space *from, const Placement *placement, const Space *to,
                RtError *error);

@@ -60,8 +60,7 @@ bool view_compile(FlatView *view, const RtFrame *frame, const Space *space, RtEr
                        .max_depth = (uint32_t)frame->max_depth,
                        .antialias = frame->antialias,
                        .transparent = frame->transparent,
-                       .pass = PASS_LIGHT,
-                       .unit = (float)(1 / space->scale)};
+                       .pass = PASS_LIGHT};
     const RtSky *sky = frame->background;
     compile_sky(&view->sky, sky);
     compile_sky(&view->backdrop, sky && sky->backdrop ? sky->backdrop : sky);

@@ -7,8 +7,9 @@
 /* Roughly what one core's own caches hold. */
 enum { CACHE_BYTES = 1 << 20 };
 
-static bool compile_parts(World *world, Cache *cache, const RtShape *shape, RtError *error) {
-    world->top = flatten_world(cache, shape, error);
+static bool compile_parts(World *world, Cache *cache, const RtShape *shape, Anchor anchor,
+                          RtError *error) {
+    world->top = flatten_world(cache, shape, anchor, error);
     if (!world->top) return false;
     Needs needs = world->top->needs;
     if (shape->contents & HAS_VOLUME) {
@@ -18,7 +19,6 @@ static bool compile_parts(World *world, Cache *cache, const RtShape *shape, RtEr
         needs.levels = world->top->needs.levels; /* a hit in fog has no instance path */
     }
     world->flat = flat_world_of(world->top, needs);
-    world->flat.catches = shape->contents & HAS_CATCHER;
     world->flat.fog = world->fog ? &world->fog->flat : NULL;
     if (!lights_compile(&world->flat.lights, shape, world->top, cache->threads, error))
         return false;
@@ -27,10 +27,11 @@ static bool compile_parts(World *world, Cache *cache, const RtShape *shape, RtEr
     return true;
 }
 
-bool world_compile(World *world, Cache *cache, const RtShape *shape, RtError *error) {
+bool world_compile(World *world, Cache *cache, const RtShape *shape, Anchor anchor,
+                   RtError *error) {
     static const Group nothing = {.compound.base.form = FORM_GROUP};
     *world = (World){0};
-    bool ok = compile_parts(world, cache, shape ? shape : &nothing.compound.base, error);
+    bool ok = compile_parts(world, cache, shape ? shape : &nothing.compound.base, anchor, error);
     if (!ok) world_free(world);
     cache_sweep(cache);
     return ok;

@@ -11,7 +11,7 @@ typedef struct {
 
 /* Afterwards the cache holds this world's geometries and no others. `shape` may be NULL. A failure
  * leaves nothing to free. */
-bool world_compile(World *world, Cache *cache, const RtShape *shape, RtError *error);
+bool world_compile(World *world, Cache *cache, const RtShape *shape, Anchor anchor, RtError *error);
 
 /* Leaves all zeros, which may be freed again. */
 void world_free(World *world);

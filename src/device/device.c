@@ -4,8 +4,6 @@
 #include "base/parallel.h"
 #include "device/sobol.h"
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* The batches that one call of device_trace gets through. */
 typedef struct {
@@ -25,17 +23,18 @@ bool device_open(Device *device, int threads, RtError *error) {
     return device->kernel != NULL;
 }
 
-void device_close(Device *device) { free(device->workspaces); }
+void device_close(Device *device) {
+    free_pages(device->workspaces, (size_t)device->threads * device->workspace_size);
+}
 
+/* Lanes past the end of a queue are computed and thrown away, but must not be undefined. */
 bool device_prepare(Device *device, const FlatWorld *world, RtError *error) {
     size_t size = device->kernel->workspace_size(world);
     if (size <= device->workspace_size) return true;
-    size_t threads = (size_t)device->threads;
-    char *workspaces = allocate_aligned(threads, size + sizeof(bool), error);
+    char *workspaces = allocate_pages((size_t)device->threads * size, error);
     if (!workspaces) return false;
-    free(device->workspaces);
+    device_close(device);
     device->workspaces = workspaces;
-    device->is_cleared = memset(workspaces + threads * size, false, threads * sizeof(bool));
     device->workspace_size = size;
     return true;
 }
@@ -55,15 +54,8 @@ static unsigned flush_denormals(void) { return 0; }
 static void restore_float_mode(unsigned mode) { (void)mode; }
 #endif
 
-/* Lanes past the end of a queue are computed and thrown away, but must not be undefined. A space
- * is cleared at its first use, so that a thread that gets no work takes no memory. */
 static void *workspace_of(const Device *device, int worker) {
-    char *workspace = device->workspaces + (size_t)worker * device->workspace_size;
-    if (!device->is_cleared[worker]) {
-        memset(workspace, 0, device->workspace_size);
-        device->is_cleared[worker] = true;
-    }
-    return workspace;
+    return device->workspaces + (size_t)worker * device->workspace_size;
 }
 
 static bool trace_one(void *context, size_t number, int worker) {
@@ -98,6 +90,36 @@ void device_trace(const Device *device, const FlatWorld *world, const FlatView *
     film_advance(film, parallel_for(device->threads, film_batches_left(film), trace_one, &slice));
     counts->paths += slice.paths;
     counts->rays += slice.rays;
+}
+
+typedef struct {
+    const Device *device;
+    const FlatWorld *world;
+    uint32_t points, lights; /* on each light, and in each job */
+} LightSurvey;
+
+static bool survey_some(void *context, size_t job, int worker) {
+    const LightSurvey *survey = context;
+    uint32_t first = (uint32_t)job * survey->lights,
+             left = survey->world->lights.shape_count - first;
+    unsigned mode = flush_denormals();
+    survey->device->kernel->survey_lights(survey->world, workspace_of(survey->device, worker),
+                                          first, left < survey->lights ? left : survey->lights,
+                                          survey->points);
+    restore_float_mode(mode);
+    return true;
+}
+
+/* A cover that slips between the points hides so little of the light that it does not show. */
+void device_survey_lights(const Device *device, FlatWorld *world) {
+    enum { MOST_POINTS = 512, ALL_POINTS = 1 << 15 };
+    FlatLights *all = &world->lights;
+    if (all->shape_count == 0) return;
+    uint32_t points = MOST_POINTS;
+    while (points > 2 && points * all->shape_count > ALL_POINTS) points /= 2;
+    LightSurvey survey = {device, world, points, MAX_BATCH_PATHS / points};
+    parallel_for(device->threads, (all->shape_count - 1) / survey.lights + 1, survey_some, &survey);
+    for (uint32_t i = 0; i < all->shape_count; i++) all->flags |= all->lights[i].flags;
 }
 
 void device_cast(const Device *device, const FlatWorld *world, Cast *cast) {

@@ -9,7 +9,6 @@ typedef struct {
     const Kernel *kernel;
     int threads;
     char *workspaces; /* one for each thread, end to end */
-    bool *is_cleared; /* for each of those, and in the same block */
     size_t workspace_size;
 } Device;
 
@@ -23,6 +22,9 @@ bool device_prepare(Device *device, const FlatWorld *world, RtError *error);
  * clock_seconds() passes `deadline`. Adds what it traced to `counts`. */
 void device_trace(const Device *device, const FlatWorld *world, const FlatView *view, Film *film,
                   double deadline, RtCounts *counts);
+
+/* Flags the lights that a coincident surface covers. The device must be prepared for the world. */
+void device_survey_lights(const Device *device, FlatWorld *world);
 
 /* Traces one ray, on the caller's thread. */
 void device_cast(const Device *device, const FlatWorld *world, Cast *cast);

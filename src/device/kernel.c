@@ -2,12 +2,13 @@
 #include "device/kernel.h"
 #include "kernel/cast.h"
 #include "kernel/integrator.h"
+#include "kernel/lights/light_survey.h"
 #include "kernel/lights/sky_probe.h"
 #include "kernel/passes.h"
 
 #define DEFINE_KERNEL(isa)                                                                         \
     const Kernel KERNEL_##isa = {#isa,       LANES,    workspace_size, trace_batch,                \
-                                 trace_pass, cast_ray, probe_sky}
+                                 trace_pass, cast_ray, probe_sky,      survey_lights}
 #define EXPAND_AND_DEFINE_KERNEL(isa) DEFINE_KERNEL(isa)
 
 EXPAND_AND_DEFINE_KERNEL(ISA);

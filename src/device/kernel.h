@@ -19,6 +19,8 @@ typedef struct {
     void (*cast_ray)(const FlatWorld *world, void *workspace, Cast *cast);
     void (*probe_sky)(const struct FlatTape *tape, void *workspace, SkyProbe *probes,
                       uint32_t count);
+    void (*survey_lights)(const FlatWorld *world, void *workspace, uint32_t first, uint32_t count,
+                          uint32_t points);
 } Kernel;
 
 extern const Kernel KERNEL_baseline, KERNEL_avx2, KERNEL_avx512;

@@ -18,15 +18,13 @@ static const uint16_t SHUFFLES[][SHUFFLE_BITS] = {
 };
 
 /* Rows of that table, counted from 1, by depth. */
-static const uint8_t SHUFFLE_NUMBERS[TABLE_DEPTHS][DECISIONS] = {
-    {[FOR_PIXEL] = 1,
-     [FOR_SCATTER] = 2,
-     [FOR_LENS] = 3,
-     [FOR_LIGHT] = 4,
-     [FOR_LIGHT_AND_ROULETTE] = 9,
-     [FOR_FOG_AND_TIME] = 11},
-    {[FOR_SCATTER] = 5, [FOR_LIGHT] = 6, [FOR_LIGHT_AND_ROULETTE] = 10},
-    {[FOR_SCATTER] = 7, [FOR_LIGHT] = 8, [FOR_LIGHT_AND_ROULETTE] = 12},
+#define TABLE(dimension) [DIM_##dimension / 2]
+static const uint8_t SHUFFLE_NUMBERS[TABLE_DEPTHS][DIMENSIONS / 2] = {
+    {TABLE(PIXEL) = 1, TABLE(BSDF) = 2, TABLE(LENS) = 3, TABLE(LIGHT) = 4, TABLE(LIGHT_CHOICE) = 9,
+     TABLE(FREE_PATH) = 11, TABLE(SKY) = 4, TABLE(CATCHER_SKY) = 2, TABLE(CATCHER_BRIGHT_SKY) = 4,
+     TABLE(CATCHER_LIGHT) = 4, TABLE(CATCHER_LIGHT_CHOICE) = 9},
+    {TABLE(BSDF) = 5, TABLE(LIGHT) = 6, TABLE(LIGHT_CHOICE) = 10, TABLE(SKY) = 6},
+    {TABLE(BSDF) = 7, TABLE(LIGHT) = 8, TABLE(LIGHT_CHOICE) = 12, TABLE(SKY) = 8},
 };
 
 static uint32_t hash(uint32_t a, uint32_t b) {
@@ -84,7 +82,8 @@ void sobol_fill(SampleTables *tables, uint32_t seed, int first, int count) {
     tables->seed = seed;
     tables->first_sample = (uint32_t)first;
     for (uint32_t depth = 0; depth < TABLE_DEPTHS; depth++)
-        for (uint32_t decision = depth ? FOR_SCATTER : 0; decision < DECISIONS; decision++)
-            fill_table(tables->points[depth][decision], hash(seed, depth * DECISIONS + decision),
-                       SHUFFLE_NUMBERS[depth][decision], first, count);
+        for (Dimension dimension = depth ? DIM_BSDF : 0; dimension < DIMENSIONS; dimension += 2)
+            fill_table(tables->points[depth][dimension / 2],
+                       hash(seed, table_key(depth, dimension)),
+                       SHUFFLE_NUMBERS[depth][dimension / 2], first, count);
 }

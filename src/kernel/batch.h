@@ -3,10 +3,7 @@
 #pragma once
 
 #include "kernel/camera.h"
-#include "kernel/workspace.h"
-
-/* Exact for the small numbers of a batch, and vectors have no integer division. */
-INLINE Words quotient(Words a, uint32_t b) { return to_words((to_floats(a) + 0.5F) / (float)b); }
+#include "kernel/media/camera_media.h"
 
 /* Slots run through the samples of one pixel, then of the next. */
 static void start_paths(const FlatWorld *world, const FlatView *view, const Batch *batch,
@@ -15,13 +12,15 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
     space->paths.tables = batch->tables;
     space->paths.samples_lights = world->lights.count || view->sky.table.rows || view->sky.pixels;
     for (uint32_t at = 0; at < count; at += LANES) {
-        Paths paths = {.slot = lane_numbers() + at, .throughput = grey(splat(1))};
+        Paths paths = new_paths(batch->tables);
+        paths.slot = lane_numbers() + at;
         Words number = quotient(paths.slot, batch->samples),
               pixel = gather_words(batch->pixels, number);
-        paths.sampler = sampler_start(batch->tables, pixel, paths.slot - number * batch->samples);
-        paths.rays =
-            camera_rays(view, to_floats(pixel & 0xFFFF), to_floats(pixel >> 16), paths.sampler);
-        if (world->moves) paths.time = sample_square(paths.sampler, 0, FOR_FOG_AND_TIME).v;
+        Sampler sampler = sampler_start(batch->tables, pixel, paths.slot - number * batch->samples);
+        paths.pixel_key = sampler.pixel_key;
+        paths.sample = sampler.sample;
+        paths.rays = camera_rays(view, to_floats(pixel & 0xFFFF), to_floats(pixel >> 16), sampler);
+        if (world->moves) paths.time = sample_1d(sampler, 0, DIM_TIME);
         store_paths(world, &space->paths, at, &paths, ALL_LANES);
     }
     space->paths.rays.count = count;
@@ -30,7 +29,7 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
 
 /* For camera rays. One that meets something covers its share of the pixel, which is the fourth
  * number of its slot. One that does not covers what a catcher's shadow took from it, and is left
- * with no weight, so the sky adds nothing. */
+ * with no throughput, so the sky adds nothing. */
 APART void note_coverage(Workspace *space) {
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; at < queue->rays.count; at++) {

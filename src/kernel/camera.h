@@ -18,7 +18,7 @@ INLINE Vecs panorama_direction(const FlatCamera *camera, Floats longitude, Float
 INLINE Rays camera_rays(const FlatView *view, Floats x, Floats y, Sampler sampler) {
     const FlatCamera *camera = &view->camera;
     Square within = {splat(0.5F), splat(0.5F)};
-    if (view->antialias) within = sample_square(sampler, 0, FOR_PIXEL);
+    if (view->antialias) within = sample_2d(sampler, 0, DIM_PIXEL);
     Floats right = (x + camera->corner[0] + within.u) * camera->step[0];
     Floats up = (y + camera->corner[1] + within.v) * camera->step[1];
     Vecs origin = splat3(camera->position), toward = splat3(camera->forward);
@@ -29,7 +29,7 @@ INLINE Rays camera_rays(const FlatView *view, Floats x, Floats y, Sampler sample
     }
     if (camera->aperture > 0) {
         /* From wherever it leaves the lens, the ray meets the same point of the plane in focus. */
-        Vecs disc = in_disc(sample_square(sampler, 0, FOR_LENS));
+        Vecs disc = in_disc(sample_2d(sampler, 0, DIM_LENS));
         Vecs shift = across_view(camera, camera->aperture * disc.x, camera->aperture * disc.y);
         origin = add_scaled(origin, splat(camera->focus_distance), shift);
         toward = sub(toward, shift);

@@ -1,8 +1,6 @@
 /* Tracing one ray for the program's own use, and not for a picture. */
 #pragma once
 
-#include "kernel/shading/shading.h"
-#include "kernel/traversal/search.h"
 #include "kernel/workspace.h"
 
 INLINE void first_lane(float to[3], Vecs v) {
@@ -16,11 +14,11 @@ static void cast_ray(const FlatWorld *world, void *workspace, Cast *cast) {
     RayQueue *queue = &space->paths.rays;
     store_rays(world, queue, 0, (Rays){splat3(cast->origin), splat3(cast->direction)}, splat(0), 1);
     queue->count = 1;
-    find_hits(world, stream_of(space), queue, 0, SHEETS_BY_HALF);
+    find_hits(world, &space->tracer, queue, 0, &(Query){.rule = STOP_BY_HALF});
     cast->distance = queue->distance[0];
     if (queue->shape[0] == NO_SHAPE) return;
     Shading hits[TAPE_VECTORS];
-    Surface surface = shading_at(world, queue, 0, registers_of(space), hits)->surface;
+    Surface surface = shading_at(world, queue, 0, registers_of(&space->tracer), hits)->surface;
     first_lane(cast->point, surface.point);
     first_lane(cast->normal, surface.shading);
     cast->front = surface.front[0];

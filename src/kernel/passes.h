@@ -3,7 +3,7 @@
 
 #include "kernel/integrator.h"
 
-/* The mirrors and panes that a guide for the denoiser looks through. */
+/* The mirrors and glass that a guide for the denoiser looks through. */
 enum { MOST_GUIDE_BOUNCES = 8 };
 
 /* That of the outermost instance around the hit that has one, or else the shape's own. */
@@ -19,19 +19,19 @@ static uint32_t id_of_hit(const FlatWorld *world, const RayQueue *queue, uint32_
     return tag ? tag - 1 : 0;
 }
 
-/* A panorama has no axis, so its depth is the distance. A ray may start behind a shadow catcher. */
-INLINE Floats depths_of(const FlatView *view, Rays rays, Floats distance) {
+/* A panorama has no axis, so its depth is the distance. */
+INLINE Floats depths_of(const FlatWorld *world, const FlatView *view, Rays rays, Floats distance) {
     const FlatCamera *camera = &view->camera;
     Vecs axis = camera->projection == PROJECT_PANORAMA ? rays.direction : splat3(camera->forward);
     Vecs way = add_scaled(sub(rays.origin, splat3(camera->position)), distance, rays.direction);
-    return dot(way, axis) * view->unit;
+    return dot(way, axis) * world->unit;
 }
 
-INLINE Vecs value_of_hits(const FlatView *view, const Shading *hit, const Paths *paths,
-                          Floats distance) {
-    if (view->pass == PASS_DEPTH) return grey(depths_of(view, paths->rays, distance));
+INLINE Vecs value_of_hits(const FlatWorld *world, const FlatView *view, const Shading *hit,
+                          const Paths *paths, Floats distance) {
+    if (view->pass == PASS_DEPTH) return grey(depths_of(world, view, paths->rays, distance));
     if (view->pass == PASS_NORMAL || view->pass == PASS_GUIDE_NORMAL) return hit->surface.shading;
-    return mul(paths->throughput, hit_albedo(hit));
+    return mul(paths->throughput, material_albedo(&hit->materials, &hit->surface));
 }
 
 /* Each path ends and puts its surface's value in its slot, unless it `looks_through` that. */
@@ -41,11 +41,15 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
     uint32_t count = queue->rays.count, kept = 0;
     Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < count; at += LANES) {
-        const Shading *hit = shading_at(world, &queue->rays, at, registers_of(space), hits);
+        const Shading *hit =
+            shading_at(world, &queue->rays, at, registers_of(&space->tracer), hits);
         Paths paths = load_paths(world, queue, at);
-        Mask seen = lanes_in_use(at, count) & (load_words(&queue->rays.shape[at]) != NO_SHAPE);
-        uint32_t go_on = looks_through ? bits_of(seen & is_specular(hit)) : 0;
-        Vecs value = value_of_hits(view, hit, &paths, load(&queue->rays.distance[at]));
+        Mask seen = hit_something_at(&queue->rays, at);
+        Floats distance = load(&queue->rays.distance[at]);
+        Scatterer scatterer;
+        if (looks_through) open_scatterer(&scatterer, world, space, at, &paths, hit, seen);
+        uint32_t go_on = looks_through ? bits_of(seen & bsdf_is_specular(&scatterer.bsdf)) : 0;
+        Vecs value = value_of_hits(world, view, hit, &paths, distance);
         for (uint32_t bits = bits_of(seen) & ~go_on; bits; bits &= bits - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(bits);
             Float4 *slot = &space->light[paths.slot[lane]];
@@ -54,7 +58,7 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
                         : (Float4){value.x[lane], value.y[lane], value.z[lane], (*slot)[3]};
         }
         if (!go_on) continue;
-        bounce(hit, depth, false, &paths);
+        bounce(world, &scatterer, distance, depth, false, &paths);
         kept = store_paths(world, queue, kept, &paths, go_on);
     }
     queue->rays.count = kept;
@@ -65,14 +69,11 @@ static void trace_guides(const FlatWorld *world, const FlatView *view, const Bat
                          Workspace *space) {
     RayQueue *rays = &space->paths.rays;
     for (uint32_t depth = 0; rays->count > 0; depth++) {
-        find_next_hits(world, batch, depth, space);
-        if (world->fog) stop_in_fog(world, depth, space);
-        if (world->catches) pass_catchers(world, NULL, depth, space);
-        if (depth == 0 && view->transparent) note_coverage(space);
+        advance_paths(world, view, NULL, batch, depth, space);
         if (view->pass == PASS_GUIDE_ALBEDO)
             end_missed_paths(world, depth == 0 ? &view->backdrop : &view->sky, space);
-        note_surfaces(world, view, depth, depth < MOST_GUIDE_BOUNCES && depth + 1 < view->max_depth,
-                      space);
+        note_surfaces(world, view, depth,
+                      depth < MOST_GUIDE_BOUNCES && depth + 1 != view->max_depth, space);
     }
     for (uint32_t i = 0; i < batch->pixel_count * batch->samples; i++)
         space->light[i] = float4_min(space->light[i], (Float4){1, 1, 1, 1});
@@ -88,11 +89,9 @@ static void trace_surfaces(const FlatWorld *world, const FlatView *view, const B
     if (is_taken_at_center(view->pass)) memset(rays->time, 0, sizeof rays->time);
     for (uint32_t i = 0; view->pass == PASS_DEPTH && i < rays->count; i++)
         space->light[i] += INFINITY;
-    if (is_taken_at_center(view->pass))
-        find_hits(&clear, stream_of(space), rays, batch->samples, SHEETS_BY_HALF);
-    else
-        find_next_hits(&clear, batch, 0, space);
-    if (world->catches) pass_catchers(&clear, NULL, 0, space);
+    OpacityRule rule = is_taken_at_center(view->pass) ? STOP_BY_HALF : STOP_BY_CHANCE;
+    find_surfaces(&clear, batch, rule, 0, space);
+    if (has_catchers(world)) pass_catchers(&clear, NULL, rule, 0, space);
     note_surfaces(&clear, view, 0, false, space);
 }
 

@@ -4,27 +4,49 @@
 #include "kernel/rays.h"
 #include "kernel/sampler.h"
 
+/* What a path has beside its ray; see queue.h. */
+#define PATH_FIELDS(X)                                                                             \
+    /* The share of the light along the ray that reaches the camera. */                            \
+    X(Vecs, throughput, true, 1)                                                                   \
+    /* Where its light is added up. Paths move in the queue, and slots do not. */                  \
+    X(Words, slot, true, 0)                                                                        \
+    /* Its Sampler. */                                                                             \
+    X(Words, pixel_key, true, 0)                                                                   \
+    X(Words, sample, true, 0)                                                                      \
+    /* Of its last bounce, for MIS: the pdf, which is 0 for a delta, the normal, and how far */    \
+    /* behind the ray's origin that was, if it has since gone straight through thin glass. */      \
+    X(Floats, pdf, queue->samples_lights, 0)                                                       \
+    X(Vecs, normal, world->lights.count > 1, 0)                                                    \
+    X(Floats, straight_run, has_thin_dielectrics(world), 0)                                        \
+    /* How often it has scattered in fog. */                                                       \
+    X(Floats, fog_bounces, world->fog, 0)                                                          \
+    /* The clear solids that it is in, as media/stacks.h keeps them, and what those add up to. */  \
+    X(Words, media, has_media(world), 0)                                                           \
+    X(Floats, ior, has_immersed_gloss(world), 1)                                                   \
+    X(Vecs, absorption, has_absorption(world), 0)
+
 typedef struct {
     RayQueue rays;
-    PathFloats throughput[3];
-    PathWords slot, pixel_key, sample;
-    PathFloats pdf, normal[3];
+    PATH_FIELDS(DECLARE_ROW)
     const SampleTables *tables;
-    bool samples_lights; /* at lights or the sky, so `pdf` is kept */
+    bool samples_lights; /* or the sky */
 } PathQueue;
 
 /* LANES paths, out of the queue and in registers. */
 typedef struct {
     Rays rays;
     Floats time;
-    Vecs throughput; /* the share of the light along the ray that reaches the camera */
-    Words slot; /* where the path's light is added up; paths move in the queue, and slots do not */
-    Sampler sampler;
-
-    /* Of the last bounce, to weigh a light that the ray meets against that light's own samples. */
-    Floats pdf; /* 0 if no light was sampled there; see also panes.h */
-    Vecs normal;
+    PATH_FIELDS(DECLARE_LANES)
+    const SampleTables *tables;
 } Paths;
+
+INLINE Paths new_paths(const SampleTables *tables) {
+    return (Paths){.tables = tables, PATH_FIELDS(DEFAULT_FIELD)};
+}
+
+INLINE Sampler sampler_of(const Paths *paths) {
+    return (Sampler){paths->tables, paths->pixel_key, paths->sample};
+}
 
 INLINE Sampler load_sampler(const PathQueue *queue, uint32_t at) {
     return (Sampler){queue->tables, load_words(&queue->pixel_key[at]),
@@ -32,21 +54,26 @@ INLINE Sampler load_sampler(const PathQueue *queue, uint32_t at) {
 }
 
 INLINE Paths load_paths(const FlatWorld *world, const PathQueue *queue, uint32_t at) {
-    return (Paths){load_rays(&queue->rays, at),  load_time(world, &queue->rays, at),
-                   load3(queue->throughput, at), load_words(&queue->slot[at]),
-                   load_sampler(queue, at),      load(&queue->pdf[at]),
-                   load3(queue->normal, at)};
+    return (Paths){.rays = load_rays(&queue->rays, at),
+                   .time = load_time(world, &queue->rays, at),
+                   .tables = queue->tables,
+                   PATH_FIELDS(LOAD_FIELD)};
 }
 
-/* Writes the chosen paths side by side from `at` on, and returns where they end. */
+/* Both write the chosen paths side by side from `at` on, and return where they end. */
 INLINE uint32_t store_paths(const FlatWorld *world, PathQueue *queue, uint32_t at,
-                            const Paths *paths, uint32_t bits) {
-    store_rays(world, &queue->rays, at, paths->rays, paths->time, bits);
-    store_packed3(queue->throughput, at, paths->throughput, bits);
-    store_packed(&queue->slot[at], paths->slot, bits);
-    store_packed(&queue->pixel_key[at], paths->sampler.pixel_key, bits);
-    store_packed(&queue->sample[at], paths->sampler.sample, bits);
-    if (queue->samples_lights) store_packed(&queue->pdf[at], (Words)paths->pdf, bits);
-    if (world->lights.count > 1) store_packed3(queue->normal, at, paths->normal, bits);
+                            const Paths *lanes, uint32_t bits) {
+    store_rays(world, &queue->rays, at, lanes->rays, lanes->time, bits);
+    PATH_FIELDS(PACK_FIELD)
+    return at + count_bits(bits);
+}
+
+/* With their hits. */
+INLINE uint32_t move_paths(const FlatWorld *world, PathQueue *queue, uint32_t at, uint32_t from,
+                           uint32_t bits) {
+    if (at == from && bits == ALL_LANES) return at + LANES;
+    move_rays(world, &queue->rays, at, &queue->rays, from, bits);
+    move_hits(world, &queue->rays, at, &queue->rays, from, bits);
+    PATH_FIELDS(MOVE_FIELD)
     return at + count_bits(bits);
 }

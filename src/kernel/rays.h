@@ -1,38 +1,28 @@
-/* Rays that wait to be traced, with an array for each number that goes with a ray. */
+/* Rays that wait to be traced, and their hits. */
 #pragma once
 
-#include "kernel/flat/work.h"
 #include "kernel/flat/world.h"
+#include "kernel/queue.h"
 #include "kernel/shapes/intersection.h"
 
-/* The spare lanes take the junk of a packed store, and keep the arrays out of step in the cache. */
-typedef float PathFloats[MAX_BATCH_PATHS + 16];
-typedef uint32_t PathWords[MAX_BATCH_PATHS + 16];
-
 typedef struct {
-    _Alignas(64) PathFloats origin[3];
-    PathFloats direction[3];
-    PathFloats time;     /* from 0 to 1 while the shutter is open; only in a world that moves */
-    PathFloats distance; /* how far to look, and then how far the hit is */
-    PathWords shape;     /* what was hit */
-    PathWords
+    _Alignas(64) VecsRow origin;
+    VecsRow direction;
+    FloatsRow time;     /* from 0 to 1 while the shutter is open; only in a world that moves */
+    FloatsRow distance; /* to its end, which a hit brings nearer */
+
+    WordsRow shape; /* what was hit */
+    WordsRow
         instance_path[MAX_LEVELS]; /* 1 more than the index of each instance around it; then 0 */
-    PathFloats stamina;            /* the optical depth of fog that it has yet to get through */
-    PathWords seed; /* of its draws in fog that varies; only in a world that has some */
+    FloatsRow runner_up;           /* the distance of the next hit, if that is close behind */
+    FloatsRow joint_offset; /* the ray offset that clears all surfaces that coincide there, or 0 */
+
+    FloatsRow optical_depth; /* of the fog that it has yet to get through */
+    WordsRow seed;           /* of its draws in fog that varies; only in a world that has some */
+
     uint32_t count;
+    bool has_joints; /* otherwise `joint_offset` means nothing */
 } RayQueue;
-
-/* `rows` is three PathFloats. C11 has no type for that which would take both const and not. */
-INLINE Vecs load3(const void *rows, uint32_t at) {
-    const char *from = (const char *)rows + at * sizeof(float);
-    return (Vecs){load(from), load(from + sizeof(PathFloats)), load(from + 2 * sizeof(PathFloats))};
-}
-
-INLINE void store_packed3(PathFloats to[3], uint32_t at, Vecs v, uint32_t bits) {
-    store_packed(&to[0][at], (Words)v.x, bits);
-    store_packed(&to[1][at], (Words)v.y, bits);
-    store_packed(&to[2][at], (Words)v.z, bits);
-}
 
 INLINE Rays load_rays(const RayQueue *queue, uint32_t at) {
     return (Rays){load3(queue->origin, at), load3(queue->direction, at)};
@@ -42,51 +32,91 @@ INLINE Floats load_time(const FlatWorld *world, const RayQueue *queue, uint32_t 
     return world->moves ? load(&queue->time[at]) : splat(0);
 }
 
-/* Writes the chosen rays side by side from `at` on. */
+/* This and the next two write the chosen lanes side by side from `at` on. */
 INLINE void store_rays(const FlatWorld *world, RayQueue *queue, uint32_t at, Rays rays, Floats time,
                        uint32_t bits) {
-    store_packed3(queue->origin, at, rays.origin, bits);
-    store_packed3(queue->direction, at, rays.direction, bits);
-    if (world->moves) store_packed(&queue->time[at], (Words)time, bits);
+    pack_vecs(queue->origin, at, rays.origin, bits);
+    pack_vecs(queue->direction, at, rays.direction, bits);
+    if (world->moves) pack_floats(queue->time, at, time, bits);
 }
 
-/* Packing an array into itself is safe, because the writing never gets ahead of the reading. */
-INLINE void move_packed(void *array, uint32_t from, uint32_t to, uint32_t bits) {
-    store_packed((uint32_t *)array + to, load_words((uint32_t *)array + from), bits);
+/* The queues may be the same. */
+INLINE void move_rays(const FlatWorld *world, RayQueue *queue, uint32_t at, const RayQueue *source,
+                      uint32_t from, uint32_t bits) {
+    store_rays(world, queue, at, load_rays(source, from), load_time(world, source, from), bits);
+    pack_floats(queue->distance, at, load(&source->distance[from]), bits);
 }
 
-INLINE void move_hits(const FlatWorld *world, RayQueue *queue, uint32_t from, uint32_t to,
-                      uint32_t bits) {
-    move_packed(queue->distance, from, to, bits);
-    move_packed(queue->shape, from, to, bits);
+INLINE void move_hits(const FlatWorld *world, RayQueue *queue, uint32_t at, const RayQueue *source,
+                      uint32_t from, uint32_t bits) {
+    pack_words(queue->shape, at, load_words(&source->shape[from]), bits);
     for (uint32_t level = 0; level < world->levels; level++)
-        move_packed(queue->instance_path[level], from, to, bits);
+        pack_words(queue->instance_path[level], at, load_words(&source->instance_path[level][from]),
+                   bits);
+    queue->has_joints = source->has_joints;
+    if (source->has_joints)
+        pack_floats(queue->joint_offset, at, load(&source->joint_offset[from]), bits);
 }
 
 INLINE Mask missed_at(const RayQueue *rays, uint32_t at) {
     return lanes_in_use(at, rays->count) & of_kind(load_words(&rays->shape[at]), KIND_NONE);
 }
 
-/* These three are for one ray, not a vector. */
-INLINE void copy_hit(const FlatWorld *world, RayQueue *to, uint32_t place, const RayQueue *from,
-                     uint32_t at) {
-    to->distance[place] = from->distance[at];
-    to->shape[place] = from->shape[at];
+INLINE Mask hit_something_at(const RayQueue *rays, uint32_t at) {
+    return lanes_in_use(at, rays->count) & ~of_kind(load_words(&rays->shape[at]), KIND_NONE);
+}
+
+/* The rest is for one ray, not a vector. */
+typedef struct {
+    Ref shape;
+    uint32_t instance_path[MAX_LEVELS];
+} Hit;
+
+INLINE Hit hit_at(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
+    Hit hit = {.shape = queue->shape[at]};
     for (uint32_t level = 0; level < world->levels; level++)
-        to->instance_path[level][place] = from->instance_path[level][at];
+        hit.instance_path[level] = queue->instance_path[level][at];
+    return hit;
 }
 
-INLINE void copy_ray(const FlatWorld *world, RayQueue *to, uint32_t place, const RayQueue *from,
-                     uint32_t at) {
-    for (int axis = 0; axis < 3; axis++) {
-        to->origin[axis][place] = from->origin[axis][at];
-        to->direction[axis][place] = from->direction[axis][at];
+INLINE void set_hit(const FlatWorld *world, RayQueue *queue, uint32_t at, const Hit *hit) {
+    queue->shape[at] = hit->shape;
+    for (uint32_t level = 0; level < world->levels; level++)
+        queue->instance_path[level][at] = hit->instance_path[level];
+}
+
+INLINE float joint_offset_at(const RayQueue *queue, uint32_t at) {
+    return queue->has_joints ? queue->joint_offset[at] : 0;
+}
+
+INLINE void set_joint_offset(RayQueue *queue, uint32_t at, float offset) {
+    if (offset > 0 && !queue->has_joints) {
+        memset(queue->joint_offset, 0, queue->count * sizeof(float));
+        queue->has_joints = true;
     }
-    to->time[place] = from->time[at];
-    copy_hit(world, to, place, from, at);
+    if (queue->has_joints) queue->joint_offset[at] = offset;
 }
 
-/* For a hit that is in no instance. */
-INLINE void clear_instance_path(const FlatWorld *world, RayQueue *queue, uint32_t at) {
-    for (uint32_t level = 0; level < world->levels; level++) queue->instance_path[level][at] = 0;
+/* The outermost instance that has a material puts it on the shape. */
+INLINE const FlatMaterial *material_of_hit(const FlatWorld *world, const Hit *hit) {
+    const FlatGeometry *geometry = world->top;
+    for (uint32_t level = 0; level < world->levels && hit->instance_path[level]; level++) {
+        const FlatInstance *instance = instance_at(geometry, hit->instance_path[level] - 1);
+        if (instance->material) return material_at(geometry, instance->material);
+        geometry = instance->geometry;
+    }
+    const ShapeHeader *header = shape_record(geometry, hit->shape);
+    return material_at(geometry, header->material);
+}
+
+/* Those of the chosen lanes, which have hit surfaces, whose materials have any of these traits. */
+INLINE uint32_t lanes_with_traits(const FlatWorld *world, const RayQueue *queue, uint32_t at,
+                                  uint32_t chosen, uint32_t traits) {
+    uint32_t found = 0;
+    for (uint32_t bits = world->traits & traits ? chosen : 0; bits; bits &= bits - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(bits);
+        Hit hit = hit_at(world, queue, at + lane);
+        found |= (uint32_t)((material_of_hit(world, &hit)->traits & traits) != 0) << lane;
+    }
+    return found;
 }

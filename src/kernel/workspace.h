@@ -1,37 +1,41 @@
-/* The memory that one thread traces in. The kernel allocates nothing itself. */
+/* The memory that one thread traces in. The kernel allocates nothing itself. Each part has one use,
+ * and the pages of a part that a world does not need are never touched. */
 #pragma once
 
+#include "kernel/catcher/caught.h"
+#include "kernel/media/stacks.h"
 #include "kernel/paths.h"
-#include "kernel/traversal/stream.h"
+#include "kernel/visibility/visibility.h"
 
-/* Rays toward lights, and what each adds to its path's slot if it gets there. */
-typedef struct {
-    RayQueue rays;
-    PathFloats contribution[3];
-    PathWords slot, light;
-} ShadowQueue;
-
-/* Where a path's ray ends, and what the path knew of the bounce that it began at; see panes.h. */
-typedef struct {
-    float distance, pdf, normal[3];
-} Leg;
-
-/* It starts as zeros, and a Flock follows it. Both shadow queues are empty until paths scatter,
- * so the stages before that borrow them. */
+/* It starts as zeros. */
 typedef struct {
     PathQueue paths;
-    ShadowQueue shadows, skyward;  /* toward the lights, and toward the sky */
-    PathFloats reaches;            /* of the shadow rays, while they are a catcher's probes */
-    Float4 light[MAX_BATCH_PATHS]; /* a slot for each path */
-    Leg legs[MAX_BATCH_PATHS];     /* by slot; only in a world with panes */
+    FloatsRow cutout_draws;
+    ShadowQueue shadows, sky_shadows; /* toward the lights, and toward the sky */
+    ShadowQueue escaped;              /* the paths that have hit nothing; see lights/sky.h */
+    ShadowQueue endings;              /* see lights/targets.h */
+    CaughtQueue caught;
+    OnwardQueue onward;
+    RayQueue camera_probes;
+
+    /* By each path's slot. */
+    Float4 light[MAX_BATCH_PATHS];
+    Beneath beneath[MAX_BATCH_PATHS];
+    MediumStacks media;
+
+    Tracer tracer; /* last, because its stream follows it */
 } Workspace;
 
 static inline size_t workspace_size(const FlatWorld *world) {
     return sizeof(Workspace) + stream_size(world);
 }
 
-INLINE RayStream *stream_of(Workspace *space) { return (RayStream *)(space + 1); }
-INLINE Registers *registers_of(Workspace *space) { return &stream_of(space)->registers; }
+/* NULL unless there is glass beneath the hit of the path at `at`. */
+INLINE Beneath *beneath_path(Workspace *space, uint32_t at) {
+    if (!(joint_offset_at(&space->paths.rays, at) > 0)) return NULL;
+    Beneath *beneath = &space->beneath[space->paths.slot[at]];
+    return beneath->count ? beneath : NULL;
+}
 
 /* NaN, which would spoil a whole pixel, counts as no light. */
 INLINE void add_light(Workspace *space, Words slot, Mask chosen, Vecs light) {

@@ -1,4 +1,5 @@
 #include "lua/bindings.h"
+#include <string.h>
 
 typedef RtMaterial *OfPaint(RtPaint, RtError *);
 typedef RtMaterial *OfNothing(RtError *);
@@ -53,57 +54,57 @@ static int metal(lua_State *L) {
     return handle_fill(&args, handle, rt_metal(albedo, fuzz, &error), &error);
 }
 
-static int dielectric(lua_State *L) {
-    static const Signature signature = {"material.dielectric", 2, {"ior", "tint"}};
-    Args args = args_read(L, &signature);
-    RtPaint ior = arg_amount_or(&args, 0, 1.5);
-    RtPaint tint = arg_paint_or(&args, 1, rt_amount(1));
-    RtError error;
-    void **handle = handle_new(L, &MATERIAL);
-    return handle_fill(&args, handle, rt_dielectric(ior, tint, &error), &error);
+#define MEDIUM_FIELDS "priority", "absorb", "absorb_distance"
+
+/* Those fields, from the one at `first` on. */
+static RtMedium arg_medium(const Args *args, int first) {
+    enum { PRIORITY, ABSORB, ABSORB_DISTANCE, MOST_PRIORITY = 1000000000 };
+    RtMedium medium = rt_medium_default();
+    if (arg_given(args, first + PRIORITY))
+        medium.priority = (int)arg_integer(args, first + PRIORITY, -MOST_PRIORITY, MOST_PRIORITY);
+    medium.absorb = arg_color_or(args, first + ABSORB, medium.absorb);
+    if (arg_given(args, first + ABSORB_DISTANCE))
+        medium.absorb_distance = arg_positive(args, first + ABSORB_DISTANCE);
+    return medium;
 }
 
-static RtPaint arg_map(const Args *args, int field) {
-    RtPaint map = arg_paint_or(args, field, rt_amount(0));
-    if (arg_given(args, field) && !map.texture)
+static int dielectric(lua_State *L) {
+    static const Signature signature = {"material.dielectric", 2, {"ior", "tint", MEDIUM_FIELDS}};
+    Args args = args_with_options(L, &signature);
+    RtPaint ior = arg_amount_or(&args, 0, 1.5);
+    RtPaint tint = arg_paint_or(&args, 1, rt_amount(1));
+    RtMedium medium = arg_medium(&args, 2);
+    RtError error;
+    void **handle = handle_new(L, &MATERIAL);
+    return handle_fill(&args, handle, rt_dielectric_with(ior, tint, &medium, &error), &error);
+}
+
+/* For a field that is given. */
+static void read_field(const Args *args, int field, RtFieldType type, void *member) {
+    if (type == RT_FIELD_FLAG) {
+        *(bool *)member = arg_boolean(args, field);
+        return;
+    }
+    RtPaint *paint = member;
+    *paint = type == RT_FIELD_AMOUNT ? arg_amount_or(args, field, 0) : arg_paint(args, field);
+    if (type == RT_FIELD_MAP && !paint->texture)
         arg_mismatch(args, field, "a texture or a function");
-    return map;
 }
 
 static int principled(lua_State *L) {
-    enum {
-        COLOR,
-        METALLIC,
-        ROUGHNESS,
-        IOR,
-        TRANSMISSION,
-        COAT,
-        EMIT,
-        ALPHA,
-        NORMAL,
-        BUMP,
-        COAT_ROUGHNESS,
-        THIN
-    };
-    static const Signature signature = {"material.principled",
-                                        10,
-                                        {"color", "metallic", "roughness", "ior", "transmission",
-                                         "coat", "emit", "alpha", "normal", "bump",
-                                         "coat_roughness", "thin"}};
+    static const char *const OF_MEDIUM[] = {MEDIUM_FIELDS};
+    const RtField *fields = RT_PRINCIPLED_FIELDS;
+    Signature signature = {.name = "material.principled", .ordered = 10};
+    int count = 0;
+    for (; fields[count].name; count++) signature.fields[count] = fields[count].name;
+    memcpy(&signature.fields[count], OF_MEDIUM, sizeof OF_MEDIUM);
+
     Args args = args_with_options(L, &signature);
     RtPrincipled p = rt_principled_default();
-    p.color = arg_paint_or(&args, COLOR, p.color);
-    p.metallic = arg_amount_or(&args, METALLIC, p.metallic.color.x);
-    p.roughness = arg_amount_or(&args, ROUGHNESS, p.roughness.color.x);
-    p.ior = arg_amount_or(&args, IOR, p.ior.color.x);
-    p.transmission = arg_amount_or(&args, TRANSMISSION, p.transmission.color.x);
-    p.coat = arg_amount_or(&args, COAT, p.coat.color.x);
-    p.coat_roughness = arg_amount_or(&args, COAT_ROUGHNESS, p.coat_roughness.color.x);
-    p.emit = arg_paint_or(&args, EMIT, p.emit);
-    p.alpha = arg_amount_or(&args, ALPHA, p.alpha.color.x);
-    p.normal = arg_map(&args, NORMAL);
-    p.bump = arg_map(&args, BUMP);
-    p.thin = arg_boolean_or(&args, THIN, false);
+    for (int i = 0; i < count; i++)
+        if (arg_given(&args, i))
+            read_field(&args, i, fields[i].type, (char *)&p + fields[i].offset);
+    p.medium = arg_medium(&args, count);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
     return handle_fill(&args, handle, rt_principled(&p, &error), &error);

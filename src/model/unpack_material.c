@@ -1,6 +1,7 @@
 /* From MaterialRecords to principled materials. */
 #include "base/memory.h"
 #include "model/unpack.h"
+#include "scene/material.h"
 #include "scene/texture.h"
 
 /* A texture that cannot be read is done without, like one that is missing, unless the fault is
@@ -101,6 +102,7 @@ static RtMaterial *make_material(Unpacking *unpacking, MaterialRecord record, do
     fields.normal.texture = paints[SLOT_NORMAL].texture;
     fields.bump.texture = paints[SLOT_BUMP].texture;
     RtMaterial *material = ok ? rt_principled(&fields, unpacking->error) : NULL;
+    if (material) material->flat.traits |= TRAIT_UNTINTED_EMIT;
     for (int slot = 0; slot < SLOTS; slot++) rt_texture_release(paints[slot].texture);
     return material;
 }

@@ -89,7 +89,7 @@ const char *darkness_cause(const Device *device, const World *world, const FlatV
     if (!is_black(image)) return NULL;
     bool has_sky =
         view->sky.tape || view->sky.pixels || rt_largest(read_floats(view->sky.middle)) > 0;
-    if (!has_sky && world->flat.lights.count == 0 && !world->top->needs.shines)
+    if (!has_sky && world->flat.lights.count == 0 && !(world->flat.traits & TRAIT_EMITTING))
         return "there is no light: the background is black, and the world has no light.sun, "
                "light.point, light.spot or material.light";
     Viewer viewer = {device, &world->flat, &view->camera};

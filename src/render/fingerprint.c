@@ -7,6 +7,9 @@
 #include "scene/shape.h"
 #include "scene/sky.h"
 
+/* Where a frame without a limit differs from one with this, it has a revision. */
+enum { FIRST_DEFAULT_DEPTH = 50 };
+
 static Digest digest_vec3(Digest earlier, RtVec3 v) {
     return DIGEST_NUMBERS(earlier, v.x, v.y, v.z);
 }
@@ -24,8 +27,9 @@ static Digest camera_digest(const RtCamera *camera) {
 }
 
 RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
-    Digest settings = DIGEST_NUMBERS((Digest)frame->seed, frame->width, frame->height,
-                                     frame->samples, frame->max_depth, frame->antialias);
+    Digest settings =
+        DIGEST_NUMBERS((Digest)frame->seed, frame->width, frame->height, frame->samples,
+                       frame->max_depth ? frame->max_depth : FIRST_DEFAULT_DEPTH, frame->antialias);
     if (frame->noise > 0)
         settings =
             DIGEST_NUMBERS(settings, frame->noise, frame->display.exposure, frame->display.gamma);

@@ -7,14 +7,13 @@ RtFrame rt_frame_default(void) {
                      .width = 800,
                      .height = 450,
                      .samples = 100,
-                     .max_depth = 50,
                      .antialias = true};
 }
 
 bool rt_frame_check(const RtFrame *frame, RtError *error) {
     return rt_image_check_size(frame->width, frame->height, error) &&
            check_range("samples", frame->samples, 1, RT_MAX_SAMPLES, error) &&
-           check_range("max_depth", frame->max_depth, 1, RT_MAX_DEPTH, error) &&
+           check_range("max_depth", frame->max_depth, 0, RT_MAX_DEPTH, error) &&
            (frame->noise == 0 || check_range("noise", frame->noise, RT_LEAST_NOISE, 1, error)) &&
            check_range("passes", frame->passes, 0, (1 << RT_PASSES) - 1, error) &&
            check_range("time", frame->time, 0, 1e9, error) &&

@@ -69,7 +69,7 @@ typedef struct {
 
 static void call_flatten(void *context) {
     FlattenCall *call = context;
-    call->geometry = flatten_world(call->cache, call->shape, call->error);
+    call->geometry = flatten_world(call->cache, call->shape, (Anchor){0}, call->error);
 }
 
 bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 direction, RtHit *hit,

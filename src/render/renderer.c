@@ -39,22 +39,26 @@ void rt_renderer_free(RtRenderer *renderer) {
 }
 
 /* By content and not by address, so a list that a script passes again, or makes again, counts. */
-static bool prepare_world(RtRenderer *renderer, const RtShape *shape, RtError *error) {
-    if (renderer->has_world && renderer->world_digest == shape_digest(shape)) return true;
+static bool prepare_world(RtRenderer *renderer, const RtShape *shape, const RtFrame *frame,
+                          RtError *error) {
+    Anchor anchor = anchor_for(frame->world, &frame->camera, (double)frame->width / frame->height);
+    Digest digest = digest_anchor(shape_digest(shape), anchor);
+    if (renderer->has_world && renderer->world_digest == digest) return true;
     Device *device = &renderer->device;
     world_free(&renderer->world);
-    renderer->world_digest = shape_digest(shape);
-    renderer->has_world = world_compile(&renderer->world, &renderer->cache, shape, error) &&
+    renderer->world_digest = digest;
+    renderer->has_world = world_compile(&renderer->world, &renderer->cache, shape, anchor, error) &&
                           device_prepare(device, &renderer->world.flat, error);
+    if (renderer->has_world) device_survey_lights(device, &renderer->world.flat);
     return renderer->has_world;
 }
 
 /* The world, with the lamps that come with the sky. */
 static bool prepare_lit_world(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     RtShape *lamps = frame->background ? frame->background->lamps : NULL;
-    if (!lamps) return prepare_world(renderer, frame->world, error);
+    if (!lamps) return prepare_world(renderer, frame->world, frame, error);
     RtShape *both = rt_group((RtShape *[]){lamps, frame->world}, frame->world ? 2 : 1, error);
-    bool ok = both && prepare_world(renderer, both, error);
+    bool ok = both && prepare_world(renderer, both, frame, error);
     rt_shape_release(both);
     return ok;
 }

@@ -100,6 +100,7 @@ Lens camera_lens(const RtCamera *camera, double aspect_ratio) {
     lens.half_height = half_height_of(camera, &lens, aspect_ratio);
     lens.half_width = lens.half_height * aspect_ratio;
     RtVec3 target = has_subject(camera) ? rt_bounds_center(&camera->subject) : camera->lookat;
+    lens.target = target;
     if (has_subject(camera)) {
         double distance = camera->view <= RT_VIEW_FOV ? distance_to_fit(&camera->subject, &lens)
                                                       : 4 * camera->subject.radius;

@@ -5,7 +5,7 @@
 
 /* A camera as it stands for a picture of one shape. */
 typedef struct {
-    RtVec3 position;
+    RtVec3 position, target;
     RtVec3 right, up, forward;      /* unit */
     double half_width, half_height; /* of the picture, one unit ahead */
     double focus_distance;

@@ -14,4 +14,5 @@ enum {
     HAS_GLASS = 1 << 10, /* that is solid */
     HAS_THIN_GLASS = 1 << 11,
     HAS_BLURRED_MIRROR = 1 << 12, /* that the denoiser's guides look through */
+    HAS_CUTOUT_IMAGE = 1 << 13,   /* whose colours are weighted by its alpha */
 };

@@ -167,4 +167,27 @@ RtTexture *rt_texture_view(RtTexture *image, const RtImageView *view, RtError *e
     return texture;
 }
 
+static bool is_blended_image(const RtTexture *texture) {
+    return texture && texture->flat.kind == TEXTURE_IMAGE && !texture->flat.image.nearest;
+}
+
+bool texture_fits_alpha(const RtTexture *texture, const RtTexture *alpha) {
+    if (!is_blended_image(texture) || !is_blended_image(alpha)) return false;
+    const FlatImage *a = &texture->flat.image, *b = &alpha->flat.image;
+    bool fits = a->width == b->width && a->height == b->height;
+    for (int i = 0; i < 6; i++)
+        fits &= a->uv[i / 3][i % 3] == b->uv[i / 3][i % 3] && a->wrap[i / 3] == b->wrap[i / 3];
+    return fits;
+}
+
+RtTexture *texture_weighted_by(RtTexture *texture, const RtTexture *alpha, RtError *error) {
+    RtTexture *view = texture_new(TEXTURE_IMAGE, 0, "weighted", error);
+    if (!view) return NULL;
+    view->viewed = texture_retain(texture);
+    view->flat = texture->flat;
+    view->flat.image.coverage = &alpha->flat.image;
+    view->brightness = texture->brightness;
+    return view;
+}
+
 bool rt_texture_has_alpha(const RtTexture *texture) { return texture->flat.image.has_alpha; }

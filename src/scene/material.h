@@ -4,30 +4,53 @@
 #include "scene/contents.h"
 #include "scene/texture.h"
 
+typedef struct {
+    FlatFields flat; /* first, so that a pointer to it is one to the whole */
+    RtTexture *textures[FIELD_COUNT];
+} MaterialFields;
+
 struct RtMaterial {
     References references;
     MaterialKind kind;
     FlatMaterial flat;
-    RtTexture *color_texture, *amount_texture;
+    MaterialFields *fields; /* those of `flat` */
     Digest digest;
-    struct Principled *principled; /* NULL for the other kinds */
-    uint32_t contents;             /* what it adds to a shape's */
+    uint32_t contents; /* what it adds to a shape's */
 };
-
-typedef struct Principled {
-    FlatPrincipled flat; /* first, so that a pointer to it is one to the whole */
-    RtTexture *textures[FIELD_COUNT];
-} Principled;
 
 /* What a shape without a material has. */
 extern const RtMaterial DEFAULT_MATERIAL;
+
+/* The steps of a constructor. Each but the first takes over the material, which may be NULL after a
+ * failure. `name` goes into the digest. */
+RtMaterial *material_new(MaterialKind kind, const char *name, RtPaint color, RtPaint amount,
+                         RtError *error);
+RtMaterial *material_with_fields(RtMaterial *material, RtError *error);
+RtMaterial *material_with_medium(RtMaterial *material, RtPaint ior, const RtMedium *medium,
+                                 RtError *error);
+
+/* For a material that has `fields`. The paint need not be a texture. */
+void material_set_map(RtMaterial *material, MaterialField field, RtPaint paint);
+
+static inline void material_set_digest(RtMaterial *material, Digest digest) {
+    material->digest = digest;
+    material->flat.id = (uint32_t)digest;
+}
 
 RtMaterial *fog_material(RtPaint albedo, double anisotropy, RtError *error);
 
 /* NULL stays NULL. */
 RtMaterial *material_retain(RtMaterial *material);
 
-bool material_has_maps(const RtMaterial *material);
+static inline bool material_has_maps(const RtMaterial *material) {
+    return material->fields && material->fields->flat.mapped;
+}
+
+/* Equal only for materials that are alike. A digest leaves out what a model file adds to the
+ * traits. */
+static inline Digest material_key(const RtMaterial *material) {
+    return material->digest + material->flat.traits;
+}
 
 static inline Digest material_digest(const RtMaterial *material) {
     return material ? material->digest : 0;

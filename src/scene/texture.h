@@ -35,6 +35,11 @@ RtTexture *texture_retain(RtTexture *texture);
 RtTexture *texture_of_file(const char *name, const Bytes *contents, bool heeds_profile,
                            RtError *error);
 
+/* Whether `texture` can be filtered with the alpha map as its pixels' weights; either may be NULL.
+ * The second makes that view of it, which must not outlast `alpha`. */
+bool texture_fits_alpha(const RtTexture *texture, const RtTexture *alpha);
+RtTexture *texture_weighted_by(RtTexture *texture, const RtTexture *alpha, RtError *error);
+
 /* Red, green or blue of an image texture that serves as a colour. */
 double image_channel(const RtTexture *texture, double u, double v, uint32_t channel);
 
@@ -44,6 +49,17 @@ static inline float tamed(float value) {
 }
 
 Digest digest_paint(Digest earlier, RtPaint paint);
+
+/* Of a paint that is no texture. It is exact for a grey. */
+static inline double paint_amount(RtPaint paint) {
+    RtVec3 c = paint.color;
+    return c.x + ((c.y - c.x) + (c.z - c.x)) / 3;
+}
+
+/* For a texture, a grey that tells how bright a light is. */
+static inline RtVec3 paint_mean(RtPaint paint) {
+    return paint.texture ? rt_splat(paint.texture->brightness) : rt_max(paint.color, rt_splat(0));
+}
 
 static inline const FlatTexture *paint_map(RtPaint paint) {
     return paint.texture ? &paint.texture->flat : NULL;

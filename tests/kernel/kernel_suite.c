@@ -5,6 +5,7 @@ void add_tests(TCase *tests) {
     add_sampler_tests(tests);
     /* Their millions of draws are half of the time in an emulator. */
     if (!getenv("RTLUA_SKIP_MATERIALS")) {
+        add_adjoint_tests(tests);
         add_material_tests(tests);
         add_principled_tests(tests);
     }

@@ -6,6 +6,7 @@
 
 void add_lanes_tests(TCase *tests);
 void add_sampler_tests(TCase *tests);
+void add_adjoint_tests(TCase *tests);
 void add_material_tests(TCase *tests);
 void add_principled_tests(TCase *tests);
 void add_traversal_tests(TCase *tests);

@@ -1,5 +1,5 @@
 /* The book's materials: what each draws, against its density and the laws of optics. */
-#include "kernel/materials/basic.h"
+#include "kernel/materials/bsdf.h"
 #include "kernel_suite.h"
 
 enum { RINGS = 16, SECTORS = 16, DRAWS = 1 << 18 };
@@ -16,19 +16,30 @@ static Setup set_up(MaterialKind kind, double amount, double incidence, bool fro
     double angle = incidence * M_PI / 180;
     RtVec3 incoming = rt_sub(rt_scale(TANGENT, sin(angle)), rt_scale(NORMAL, cos(angle)));
     Vecs normal = in_all_lanes(kind == MATERIAL_FOG ? rt_splat(0) : NORMAL);
-    return (Setup){{splat_word(kind), in_all_lanes(rt_vec3(0.9, 0.5, 0.2)), splat((float)amount)},
-                   {.normal = normal, .shading = normal, .front = splat(front) > 0},
-                   in_all_lanes(incoming)};
+    return (Setup){
+        {.kind = splat_word(kind),
+         .color = in_all_lanes(rt_vec3(0.9, 0.5, 0.2)),
+         .amount = splat((float)amount)},
+        {.normal = normal, .smooth = normal, .shading = normal, .front = splat(front) > 0},
+        in_all_lanes(incoming)};
 }
 
-static Scattered draw(const Setup *setup, uint64_t *random) {
+static void open_bsdf(Bsdf *bsdf, const Setup *setup) {
+    bsdf_open(bsdf, &setup->surface, &setup->materials, setup->incoming, setup->materials.amount,
+              (Mask){0});
+}
+
+static BsdfSample draw(const Setup *setup, uint64_t *random) {
     Square at = {splat((float)(uniform(random) * (1 - 0x1p-24))), splat((float)uniform(random))};
-    return material_sample(&setup->materials, &setup->surface, setup->incoming, at);
+    Bsdf bsdf;
+    open_bsdf(&bsdf, setup);
+    return bsdf_sample(&bsdf, at, splat(1), false, FROM_CAMERA);
 }
 
+/* With the directions that the surface absorbs. */
 static double pdf_at(const Setup *setup, RtVec3 direction) {
-    return lobe_pdf(&setup->materials, &setup->surface, setup->incoming,
-                    in_all_lanes(direction))[0];
+    return basic_pdf(&setup->materials, setup->surface.shading, setup->incoming,
+                     in_all_lanes(direction))[0];
 }
 
 /* Cells on a cone around `axis`. `depth` runs from 0 at the rim to 1 on the axis, and the cosine
@@ -103,10 +114,10 @@ START_TEST(weight_is_eval_over_pdf) {
     Setup setup = set_up(ROUGH[_i].kind, ROUGH[_i].fuzz, ROUGH[_i].incidence, true);
     uint64_t random = 2;
     for (int i = 0; i < 200; i++) {
-        Scattered next = draw(&setup, &random);
-        Floats kept =
-            material_pdf(&setup.materials, &setup.surface, setup.incoming, next.direction);
-        RtVec3 eval = in_lane(material_eval(&setup.materials, kept), 0);
+        BsdfSample next = draw(&setup, &random);
+        Bsdf bsdf;
+        open_bsdf(&bsdf, &setup);
+        RtVec3 eval = in_lane(bsdf_eval(&bsdf, next.direction, FROM_CAMERA).value, 0);
         double pdf = pdf_at(&setup, in_lane(next.direction, 0));
         ck_assert_double_le(rt_length(rt_sub(eval, rt_scale(in_lane(next.weight, 0), pdf))),
                             1e-5 * pdf);

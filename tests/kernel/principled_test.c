@@ -1,17 +1,18 @@
 /* The principled material: what it draws, against its density and the light that it must keep. */
-#include "kernel/materials/principled.h"
+#include "kernel/materials/bsdf.h"
 #include "kernel_suite.h"
 
 /* The real surface faces +z. */
 typedef struct {
     float metallic, roughness, ior, transmission, coat, coat_roughness;
-    double incidence, tilt; /* of the view and of the smooth normal from +z, in degrees */
+    double incidence, tilt; /* of the view and of a mapped normal from +z, in degrees */
     enum { OUTSIDE, INSIDE, THIN } side;
 } Case;
 
 typedef struct {
-    Layers layers;
+    Materials materials;
     Surface surface;
+    Bsdf bsdf;
 } Setup;
 
 static RtVec3 leaning(double degrees) {
@@ -19,35 +20,36 @@ static RtVec3 leaning(double degrees) {
 }
 
 static void set_up(Setup *setup, Case c, RtVec3 color, RtVec3 view) {
-    Principleds fields = {.amounts = {splat(c.metallic), splat(c.roughness), splat(c.ior),
-                                      splat(c.transmission), splat(c.coat),
-                                      splat(c.coat_roughness)},
-                          .thin = splat_word(c.side) == THIN};
+    setup->materials = (Materials){
+        .kind = splat_word(MATERIAL_PRINCIPLED), .color = in_all_lanes(color), .has_fields = true};
+    setup->materials.fields = (Fields){.metallic = splat(c.metallic),
+                                       .roughness = splat(c.roughness),
+                                       .transmission = splat(c.transmission),
+                                       .coat = splat(c.coat),
+                                       .coat_roughness = splat(c.coat_roughness),
+                                       .thin = splat(c.side == THIN)};
     setup->surface = (Surface){.normal = in_all_lanes(leaning(0)),
+                               .smooth = in_all_lanes(leaning(0)),
                                .shading = in_all_lanes(leaning(c.tilt)),
                                .front = splat_word(c.side) == OUTSIDE,
-                               .smooth = c.tilt != 0};
-    Vecs colors = in_all_lanes(color);
-    lay_layers(&setup->layers, &fields, &colors, &setup->surface, in_all_lanes(rt_scale(view, -1)));
+                               .is_mapped = c.tilt != 0};
+    bsdf_open(&setup->bsdf, &setup->surface, &setup->materials, in_all_lanes(rt_scale(view, -1)),
+              splat(c.ior), (Mask){0});
 }
 
-static Draw draw_at(const Setup *setup, Square at, Floats choice) {
-    Draw draw;
-    principled_sample(&setup->layers, &setup->surface, at, choice, &draw);
-    return draw;
+static BsdfSample draw_at(const Setup *setup, Square at, Floats choice) {
+    return bsdf_sample(&setup->bsdf, at, choice, true, FROM_CAMERA);
 }
 
-static Draw draw_any(const Setup *setup, uint64_t *random) {
+static BsdfSample draw_any(const Setup *setup, uint64_t *random) {
     Floats numbers[3];
     for (int i = 0; i < 3 * LANES; i++)
         numbers[i % 3][i / 3] = (float)(uniform(random) * (1 - 0x1p-23));
     return draw_at(setup, (Square){numbers[0], numbers[1]}, numbers[2]);
 }
 
-static Response response_to(const Setup *setup, Vecs outgoing) {
-    Response response;
-    principled_respond(&setup->layers, &setup->surface, outgoing, &response);
-    return response;
+static BsdfValue response_to(const Setup *setup, Vecs outgoing) {
+    return bsdf_eval(&setup->bsdf, outgoing, FROM_CAMERA);
 }
 
 static double total_of(Floats a) {
@@ -88,7 +90,7 @@ static void integrate_cell(const Setup *setup, int band, int sector, double *cha
             Floats turn =
                 (splat((float)sector) + (to_floats(lane_numbers() + j) + 0.5F) / (float)STEPS) /
                 (float)SECTORS;
-            Response response = response_to(setup, on_circle(square_root(1 - z * z), turn, z));
+            BsdfValue response = response_to(setup, on_circle(square_root(1 - z * z), turn, z));
             double area = 4 * M_PI / (BANDS * SECTORS * STEPS * STEPS);
             *chance += total_of(response.pdf) * area;
             *green += total_of(response.value.y) * area;
@@ -102,7 +104,7 @@ START_TEST(principled_draws_agree_with_the_density_and_the_value) {
     double drawn = 0, integrated = 0, chi_square = 0;
     uint64_t random = 1;
     for (int i = 0; i < DRAWS; i += LANES) {
-        Draw draw = draw_any(&setup, &random);
+        BsdfSample draw = draw_any(&setup, &random);
         drawn += total_of(draw.weight.y) / DRAWS;
         for (int lane = 0; lane < LANES; lane++)
             if (draw.weight.y[lane] > 0) counts[cell_of(in_lane(draw.direction, lane))]++;
@@ -124,10 +126,10 @@ START_TEST(principled_weight_is_value_over_pdf) {
     set_up(&setup, ROUGH[_i], ORANGE, leaning(ROUGH[_i].incidence));
     uint64_t random = 2;
     for (int i = 0; i < 200; i++) {
-        Draw draw = draw_any(&setup, &random);
+        BsdfSample draw = draw_any(&setup, &random);
         if (draw.weight.x[0] == 0) continue; /* it met another microfacet */
-        Response response = response_to(&setup, draw.direction);
-        ck_assert_float_eq(draw.pdf[0], response.pdf[0]);
+        BsdfValue response = response_to(&setup, draw.direction);
+        ck_assert_float_eq(draw.pdf[0], bsdf_pdf(&setup.bsdf, draw.direction)[0]);
         ck_assert_float_eq_tol(draw.weight.x[0] * draw.pdf[0] / response.value.x[0], 1, 1e-5);
     }
 }
@@ -186,7 +188,7 @@ END_TEST
 static double first_bounce(Case c, RtVec3 view, RtVec3 light) {
     Setup setup;
     set_up(&setup, c, rt_splat(1), view);
-    double factor = setup.layers.metal.x[0] + setup.layers.glass[0];
+    double factor = setup.bsdf.layers.metal.x[0] + setup.bsdf.layers.glass[0];
     return response_to(&setup, in_all_lanes(light)).value.x[0] / (fabs(light.z) * factor);
 }
 
@@ -210,8 +212,8 @@ START_TEST(smooth_principled_glass_follows_fresnel_and_snell) {
     set_up(&setup, (Case){.ior = 1.5F, .transmission = 1}, rt_splat(1),
            leaning(brewster * 180 / M_PI));
     Square at = {splat(0.3F), splat(0.8F)};
-    Draw through = draw_at(&setup, at, splat((float)(1 - share - 1e-4))),
-         back = draw_at(&setup, at, splat((float)(1 - share + 1e-4)));
+    BsdfSample through = draw_at(&setup, at, splat((float)(1 - share - 1e-4))),
+               back = draw_at(&setup, at, splat((float)(1 - share + 1e-4)));
     ck_assert_double_eq_tol(back.direction.z[0], cos(brewster), 1e-6);
     ck_assert_double_eq_tol(through.direction.z[0], -sin(brewster), 1e-6);
     ck_assert_double_eq_tol(dot(back.direction, through.direction)[0], 0, 1e-6);
@@ -223,7 +225,7 @@ END_TEST
 START_TEST(thin_glass_bends_no_light_and_tints_it_once) {
     Setup setup;
     set_up(&setup, (Case){.ior = 1.5F, .transmission = 1, .side = THIN}, ORANGE, leaning(60));
-    Draw draw = draw_at(&setup, (Square){splat(0.3F), splat(0.8F)}, splat(0));
+    BsdfSample draw = draw_at(&setup, (Square){splat(0.3F), splat(0.8F)}, splat(0));
     ck_assert_double_eq_tol(rt_dot(in_lane(draw.direction, 0), leaning(60)), -1, 1e-6);
     ck_assert_double_eq_tol(draw.weight.z[0] / draw.weight.x[0], ORANGE.z / ORANGE.x, 1e-6);
 }
@@ -235,7 +237,7 @@ START_TEST(an_opaque_principled_surface_leaks_nothing) {
            leaning(10));
     uint64_t random = 3;
     for (int i = 0; i < 1000; i++) {
-        Draw draw = draw_any(&setup, &random);
+        BsdfSample draw = draw_any(&setup, &random);
         ck_assert(!any((draw.direction.z < 0) & (draw.weight.x != 0)));
     }
     ck_assert(response_to(&setup, in_all_lanes(leaning(-100))).value.x[0] == 0);

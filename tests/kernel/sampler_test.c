@@ -3,14 +3,13 @@
 #include "kernel/sampler.h"
 #include "kernel_suite.h"
 
-static Square point_of(uint32_t pixel, uint32_t index, uint32_t depth, Decision decision) {
+static Square point_of(uint32_t pixel, uint32_t index, uint32_t depth, Dimension dimension) {
     static SampleTables tables;
     uint32_t first = index - index % MAX_ROUND_SAMPLES;
     if (tables.seed != 7 || tables.first_sample != first)
         sobol_fill(&tables, 7, (int)first, MAX_ROUND_SAMPLES);
-    return sample_square(
-        sampler_start(&tables, splat_word(3 << 16 | pixel), splat_word(index - first)), depth,
-        decision);
+    return sample_2d(sampler_start(&tables, splat_word(3 << 16 | pixel), splat_word(index - first)),
+                     depth, dimension);
 }
 
 /* The property that defines a (0, m, 2)-net: any grid of 2^m cells has a point in each. */
@@ -23,7 +22,7 @@ START_TEST(the_first_samples_fill_every_grid) {
         bool taken[4096] = {0};
         int down = count / across;
         for (int i = 0; i < count; i++) {
-            Square at = point_of(11, (uint32_t)i, depth, FOR_SCATTER);
+            Square at = point_of(11, (uint32_t)i, depth, DIM_BSDF);
             int cell = (int)((double)at.u[0] * across) * down + (int)((double)at.v[0] * down);
             crowded += taken[cell];
             taken[cell] = true;
@@ -38,8 +37,8 @@ START_TEST(decisions_are_independent) {
     enum { CELLS = 256, DRAWS = 100 * CELLS };
     int counts[CELLS] = {0};
     for (uint32_t pixel = 0; pixel < DRAWS; pixel++) {
-        Square a = point_of(pixel, (uint32_t)_i, 0, FOR_PIXEL),
-               b = point_of(pixel, (uint32_t)_i, (uint32_t)_i, FOR_SCATTER);
+        Square a = point_of(pixel, (uint32_t)_i, 0, DIM_PIXEL),
+               b = point_of(pixel, (uint32_t)_i, (uint32_t)_i, DIM_BSDF);
         counts[(int)(4 * a.u[0]) + 4 * (int)(4 * a.v[0]) + 16 * (int)(4 * b.u[0]) +
                64 * (int)(4 * b.v[0])]++;
     }

@@ -1,6 +1,5 @@
 /* The ways through a tree, against brute force and each other. */
 #include "compile/world.h"
-#include "kernel/traversal/search.h"
 #include "kernel/workspace.h"
 #include "kernel_suite.h"
 
@@ -46,7 +45,7 @@ static Setup set_up(Layout layout, int count, uint64_t *random) {
     for (int i = 0; i < count; i++) shapes[i] = random_shape(layout, count, random);
     RtShape *group = rt_group(shapes, (size_t)count, &error);
     Setup setup = {.cache = {.lanes = LANES, .threads = 3}};
-    ck_assert(world_compile(&setup.world, &setup.cache, group, &error));
+    ck_assert(world_compile(&setup.world, &setup.cache, group, (Anchor){0}, &error));
     for (int i = 0; i < count; i++) rt_shape_release(shapes[i]);
     rt_shape_release(group);
     free(shapes);
@@ -62,8 +61,8 @@ static void tear_down(Setup *setup) {
 }
 
 static void trace(const Setup *setup, uint32_t packet_size) {
-    find_hits(&setup->world.flat, stream_of(setup->space), &setup->space->paths.rays, packet_size,
-              SHEETS_BY_HALF);
+    find_hits(&setup->world.flat, &setup->space->tracer, &setup->space->paths.rays, packet_size,
+              &(Query){.rule = STOP_BY_HALF});
 }
 
 /* One ray in four lies along an axis or in a plane of two, where the box test divides by zero. */
@@ -142,7 +141,8 @@ START_TEST(a_shadow_ray_is_blocked_just_where_there_is_a_hit) {
         blocked[i] = i % 3 && queue->shape[i] != NO_SHAPE;
         queue->distance[i] *= i % 3 ? 1.001F : 0.999F;
     }
-    find_blockers(&setup.world.flat, stream_of(setup.space), queue);
+    search_world(&setup.world.flat, stream_of(&setup.space->tracer), queue,
+                 (Search){.any_hit = true});
     int wrong = 0;
     for (int i = 0; i < RAYS; i++) wrong += blocked[i] != (queue->shape[i] != NO_SHAPE);
     ck_assert_int_eq(wrong, 0);
@@ -202,8 +202,9 @@ START_TEST(a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it) {
         face_ray(&surface, rays.direction, &intersection, (Mask){0}, splat_word(0));
         Vecs direction = unit(in_all_lanes(uniform_in_cube(&random, 1)));
         float cosine = dot(direction, surface.normal)[0];
-        float distance = first_ahead(sphere_span(leave_surface(&surface, direction), splat(1),
-                                                 in_all_lanes(center), radius * radius))[0];
+        float distance = first_ahead(
+            sphere_span((Rays){point_beside(&surface, is_behind(&surface, direction)), direction},
+                        splat(1), in_all_lanes(center), radius * radius))[0];
         wrong += cosine > 0 ? distance > 0 : !(distance > -cosine * radius[0]);
     }
     ck_assert_int_eq(wrong, 0);

@@ -10,9 +10,10 @@ static int builds, large_trees;
 __typeof__(world_compile) real_compile __asm__("__real_world_compile");
 __typeof__(world_compile) counted_compile __asm__("__wrap_world_compile");
 
-bool counted_compile(World *world, Cache *cache, const RtShape *shape, RtError *error) {
+bool counted_compile(World *world, Cache *cache, const RtShape *shape, Anchor anchor,
+                     RtError *error) {
     builds++;
-    return real_compile(world, cache, shape, error);
+    return real_compile(world, cache, shape, anchor, error);
 }
 
 __typeof__(bvh_build) real_build __asm__("__real_bvh_build");

@@ -2,8 +2,8 @@
 #include <math.h>
 
 const RtTexture *emission_image(const FlatMaterial *material) {
-    const Principled *own = (const Principled *)material->principled;
-    const RtTexture *map = own ? own->textures[FIELD_EMIT] : NULL;
+    const MaterialFields *fields = (const MaterialFields *)material->fields;
+    const RtTexture *map = fields ? fields->textures[FIELD_EMIT] : NULL;
     return map && map->flat.kind == TEXTURE_IMAGE ? map : NULL;
 }
 

@@ -3,7 +3,7 @@
 #include "compile/loose.h"
 #include "math/floats.h"
 
-/* Those past this number are not aimed at. They still shine on the rays that meet them. */
+/* Those past this number are not sampled. They still shine on the rays that meet them. */
 enum { MAX_SAMPLED_SHAPES = 1 << 20 };
 
 static LightSource source_of_pair(const FlatPair *pair) {
@@ -50,9 +50,26 @@ static RtVec3 mean_radiance(const FlatGeometry *geometry, const ShapeHeader *hea
                             const FlatMaterial *material) {
     const RtTexture *image = header->face ? emission_image(material) : NULL;
     if (!image)
-        return read_floats(material->principled ? material->principled->emit : material->color);
+        return read_floats(material->traits & TRAIT_PRINCIPLED ? material->fields->values.emit
+                                                               : material->color);
     return rt_splat(emission_of_face(image, geometry->vertices, &geometry->faces[header->face], 3) +
                     0.1 * image->brightness);
+}
+
+static uint32_t flags_of(const FlatGeometry *geometry, const ShapeHeader *header,
+                         const FlatMaterial *material) {
+    bool is_principled = material->traits & TRAIT_PRINCIPLED;
+    bool is_textured =
+        map_of(material, is_principled ? FIELD_EMIT : FIELD_COLOR) ||
+        (!(material->traits & TRAIT_UNTINTED_EMIT) && has_colored_corner(geometry, header));
+    return (is_principled ? LIGHT_PRINCIPLED : 0) | (is_textured ? LIGHT_TEXTURED : 0) |
+           (material->traits & TRAIT_CUTOUT ? LIGHT_COVERED : 0);
+}
+
+/* A map's mean is not known for its alpha channel. */
+static double clearness_of(const FlatMaterial *material) {
+    if (!(material->traits & TRAIT_CUTOUT)) return 0;
+    return map_of(material, FIELD_ALPHA) ? 0.5 : 1 - (double)material->fields->values.alpha;
 }
 
 /* `override` is the material that an instance puts on the geometry, or NULL. */
@@ -62,11 +79,8 @@ static bool add_emitter(LightList *list, const FlatGeometry *geometry, Ref shape
     const FlatMaterial *material = override ? override : material_at(geometry, header->material);
     LightSource source = source_of(header, (Kind)ref_kind(shape));
     source.color = mean_radiance(geometry, header, material);
-    source.is_glow = material->principled != NULL;
-    source.varies =
-        has_alpha(material) ||
-        (material->principled ? material->principled->maps[FIELD_EMIT] != NULL
-                              : material->color_map || has_colored_corner(geometry, header));
+    source.flags = flags_of(geometry, header, material);
+    source.clearness = clearness_of(material);
     if (ref_kind(shape) != KIND_MOVING_SPHERE) return light_list_add(list, source);
     Transform still = transform_identity();
     FlatTransform travel = {

@@ -15,10 +15,7 @@ bool lights_compile(FlatLights *lights, const RtShape *world, const Geometry *to
     lights->suns = list.suns.items;
     lights->sun_count = (uint32_t)list.suns.count;
     lights->transforms = list.transforms.items;
-    for (uint32_t i = 0; i < lights->count; i++) {
-        lights->any_varies |= lights->lights[i].varies;
-        lights->any_glow |= lights->lights[i].is_glow;
-    }
+    for (uint32_t i = 0; i < lights->count; i++) lights->flags |= lights->lights[i].flags;
     ok = ok && (lights->count == 0 || light_tree_build(lights, &list, threads));
     free(list.items.items);
     free(list.powers.items);

@@ -57,8 +57,8 @@ static void settle(LightSource *source, const Transform *placed) {
 }
 
 static bool add_to_tree(LightList *list, const LightSource *source, const Transform *placed) {
-    double power =
-        (source->color.x + source->color.y + source->color.z) * shown_area(source->kind, placed);
+    double power = (source->color.x + source->color.y + source->color.z) *
+                   shown_area(source->kind, placed) * (1 - source->clearness);
     Extent extent =
         stack_sweep(list->stack.items, list->stack.count, extent_of(source->kind, &source->axes));
     if (source->kind == LIGHT_SUN) {
@@ -87,18 +87,15 @@ bool light_list_add(LightList *list, LightSource source) {
     settle(&source, &placed);
     bool moves = stack_moves(list->stack.items, list->stack.count);
     const Transform *axes = moves ? &source.axes : &placed;
-    FlatLight light = {
-        .kind = source.kind,
-        .spread = (float)source.spread,
-        .core = (float)source.core,
-        .varies = source.varies,
-        .is_glow = source.is_glow,
-        .mean = source.varies ? (float)fmin(rt_dot(source.color, rt_splat(1)) / 3, 1e36) : 1};
+    FlatLight light = {.kind = source.kind,
+                       .spread = (float)source.spread,
+                       .core = (float)source.core,
+                       .flags = source.flags};
     write_floats(light.origin, axes->offset);
     write_floats(light.x, axes->x);
     write_floats(light.y, axes->y);
     write_floats(light.z, axes->z);
-    write_floats(light.color, source.varies ? rt_splat(1) : rt_min(source.color, rt_splat(1e36)));
+    write_floats(light.color, rt_min(source.color, rt_splat(1e36)));
     uint32_t number = (uint32_t)list->lights.count;
     return (!moves || keep_stack(list, &light)) && add_to_tree(list, &source, &placed) &&
            (source.kind != LIGHT_SUN || source.spread == 0 ||

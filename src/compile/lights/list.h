@@ -18,7 +18,8 @@ typedef struct {
     Transform axes; /* the origin, x, y and z of FlatLight */
     RtVec3 color;
     double spread, core;
-    bool varies, is_glow;
+    double clearness; /* 1 less its alpha, roughly */
+    uint32_t flags;
 } LightSource;
 
 bool light_list_add(LightList *list, LightSource source);

@@ -10,6 +10,7 @@ static bool add_pair(const Entering *entering, const Float4 *vertices, const Fac
     Box box = box_empty();
     for (int i = 0; i < 4; i++)
         box = box_union(box, (Box){vertices[pair->corners[i]], vertices[pair->corners[i]]});
+    builder_note_rounding(entering->builder, box);
     FlatPair *record = builder_add(entering->builder, KIND_PAIR, entering->header, box);
     for (int i = 0; record && i < 4; i++)
         memcpy(record->corners[i], &vertices[pair->corners[i]], sizeof record->corners[i]);
@@ -59,12 +60,11 @@ static bool add_details(const Entering *entering, const Mesh *mesh) {
     }
     for (size_t i = 0; i < 4 * pairs; i++)
         faces[i / 4].corners[i % 4] = first + mesh->pairs[i / 4].corners[i % 4];
-    const FlatPrincipled *own = material_of(entering)->principled;
-    return !own || !own->maps[FIELD_NORMAL] ||
+    return !map_of(material_of(entering), FIELD_NORMAL) ||
            add_tangents(geometry, mesh, entering->builder->error);
 }
 
-/* Paths still meet the light of a face that is not aimed at, so a wrong guess only adds noise. */
+/* Paths still meet the light of a face that is not sampled, so a wrong guess only adds noise. */
 static bool is_worth_sampling(const RtTexture *glow, const Mesh *mesh, uint32_t face) {
     enum { FEW_FACES = 64, ALL_PLACES = 1 << 20 };
     double faces = (double)mesh->compound.base.primitives;
@@ -73,11 +73,35 @@ static bool is_worth_sampling(const RtTexture *glow, const Mesh *mesh, uint32_t 
                                      0.01 * glow->brightness;
 }
 
+/* By the divergence theorem. A mesh whose faces are all there twice closes up, but holds nothing.
+ */
+static bool add_measure(const Entering *entering, const Mesh *mesh, const Float4 *vertices) {
+    Geometry *geometry = entering->builder->geometry;
+    double area = 0, volume = 0;
+    size_t count = mesh->compound.base.primitives;
+    for (const Face *pair = mesh->pairs; pair < mesh->pairs + count; pair++) {
+        RtVec3 corners[4];
+        for (int i = 0; i < 4; i++)
+            corners[i] =
+                read_float4(vertices[pair->corners[i]] - vertices[mesh->pairs->corners[0]]);
+        RtVec3 first = rt_cross(rt_sub(corners[1], corners[0]), rt_sub(corners[3], corners[0])),
+               second = rt_cross(rt_sub(corners[3], corners[2]), rt_sub(corners[1], corners[2]));
+        area += (sqrt(rt_dot(first, first)) + sqrt(rt_dot(second, second))) / 2;
+        volume += rt_dot(corners[1], rt_add(first, second)) / 6;
+    }
+    bool is_closed = !(mesh->compound.base.contents & HAS_STRAY_FACES) &&
+                     fabs(volume) > 1e-6 * area * sqrt(area);
+    FlatMesh flat = {(uint32_t)geometry->records[KIND_PAIR].count, (uint32_t)count,
+                     (float)fmin(area, 1e38), is_closed ? (float)fmin(fabs(volume), 1e38) : 0};
+    return list_add(&geometry->meshes, &flat, sizeof flat, entering->builder->error);
+}
+
 bool add_mesh(Entering *entering, const Mesh *mesh) {
     uint32_t first_face = (uint32_t)entering->builder->geometry->faces.count;
     Float4 *vertices =
         allocate_aligned(mesh->vertex_count, sizeof *vertices, entering->builder->error);
     bool ok = vertices && place_vertices(entering, mesh->vertices, mesh->vertex_count, vertices) &&
+              add_measure(entering, mesh, vertices) &&
               (!mesh->details || add_details(entering, mesh));
     const RtTexture *glow = mesh->details ? emission_image(material_of(entering)) : NULL;
     for (uint32_t i = 0; ok && i < mesh->compound.base.primitives; i++) {

@@ -4,7 +4,7 @@
 #include "compile/transform_stack.h"
 #include "math/floats.h"
 
-/* It is not aimed at as a light, since there is no way to draw a point of its surface. */
+/* It is not sampled as a light, since there is no way to draw a point of its surface. */
 static bool add_sdf(Entering *entering, const Sdf *sdf) {
     Builder *builder = entering->builder;
     const Geometry *surveyed = field_for(builder->cache, sdf, builder->error);
@@ -20,6 +20,8 @@ static bool add_sdf(Entering *entering, const Sdf *sdf) {
         extent_transformed(&placed, (Extent){read_floats(field->low), read_floats(field->high)});
     entering->header.light = UNSAMPLED;
     if (!check_extent(entering, extent)) return false;
+    builder_note_coarseness(builder,
+                            (float)(16 * (double)field->precision * longest_axis(&placed)));
     FlatSdf *record = builder_add(builder, KIND_SDF, entering->header, box_of_extent(extent));
     if (record) *record = (FlatSdf){record->header, affine_of(&placed, rt_splat(0)), field};
     return record != NULL;

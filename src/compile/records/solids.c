@@ -20,6 +20,7 @@ bool add_solid(const Entering *entering, Solid solid, const Transform *placed) {
     Extent extent = extent_empty();
     for (int i = solid_hull(solid, placed, hull); i-- > 0;)
         extent = extent_union(extent, extent_of_blob(&hull[i]));
+    if (solid != SOLID_BALL) builder_note_rounding(entering->builder, box_of_extent(extent));
     return check_extent(entering, extent) && write_solid(entering, solid, placed, extent);
 }
 

@@ -31,7 +31,7 @@ bool records_plain_sphere(const Builder *builder, const RtShape *shape, FlatSphe
     RtVec3 center = space_point(space, ((const Sphere *)shape)->center);
     double radius = ((const Sphere *)shape)->radius * space->scale;
     Ref material =
-        shape->material ? (Ref)table_find(&builder->materials, shape->material->digest) : 0;
+        shape->material ? (Ref)table_find(&builder->materials, material_key(shape->material)) : 0;
     if ((shape->material && !material) || is_lamp_kind(material_kind(material)) ||
         !space_holds(center) || !(radius > 0 && radius < SPACE_LIMIT) ||
         is_vast(builder, center, radius))

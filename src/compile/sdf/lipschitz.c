@@ -115,10 +115,19 @@ static void draw_walls_in(const FieldSurvey *survey) {
     }
 }
 
+/* One that the samples all miss counts as half a cell. */
+static float volume_inside(const FieldSurvey *survey) {
+    const float *sides = survey->field->sides;
+    size_t inside = 0;
+    for (size_t cell = 0; cell < survey->total; cell++) inside += side_of(survey, cell) == INSIDE;
+    return larger((float)inside, 0.5F) * sides[0] * sides[1] * sides[2];
+}
+
 void survey_bound_slopes(FieldSurvey *survey, float level) {
     survey->field->level = level;
     find_slopes(survey);
     write_bounds(survey, (uint32_t *)survey->field->inverse_bounds);
     write_leaps(survey, (uint32_t *)survey->field->inverse_bounds);
     draw_walls_in(survey);
+    survey->field->volume = volume_inside(survey);
 }

@@ -13,6 +13,7 @@ enum { LAMP_PROBES = 4, MOST_PROBES = LAMP_PROBES + 2 };
 typedef struct {
     Vecs direction, light;
     Floats reach;
+    Words target; /* see ShadowRays */
 } Probe;
 
 /* Fills in the sky's radiance along each probe. */
@@ -38,13 +39,14 @@ INLINE Floats share_below_level(const FlatSky *sky, Vecs radiance) {
  * above. So each brings about the same light every time, as a ratio needs. Returns how many. */
 INLINE uint32_t probes_of_sky(const FlatSky *sky, Vecs normal, Sampler sampler, uint32_t depth,
                               Registers *registers, Probe probes[2]) {
-    probes[0].direction = lambertian_sample(normal, sample_square(sampler, depth, FOR_SCATTER));
+    probes[0].direction = lambertian_sample(normal, sample_2d(sampler, depth, DIM_CATCHER_SKY));
     probes[0].reach = probes[1].reach = splat(INFINITY);
+    probes[0].target = probes[1].target = splat_word(NO_LIGHT);
     if (!sky->table.rows) {
         look_at_sky(sky, registers, probes, 1);
         return 1;
     }
-    SkySample drawn = sample_sky(sky, sample_square(sampler, depth, FOR_LIGHT));
+    SkySample drawn = sample_sky(sky, sample_2d(sampler, depth, DIM_CATCHER_BRIGHT_SKY));
     probes[1].direction = drawn.direction;
     look_at_sky(sky, registers, probes, 2);
     Floats above = (1 - share_below_level(sky, probes[1].light)) *
@@ -55,26 +57,21 @@ INLINE uint32_t probes_of_sky(const FlatSky *sky, Vecs normal, Sampler sampler, 
 }
 
 /* A shadow has the opposite hue of the light that it lacks. From a model's own green screen, that
- * would stain the floor pink, so such a light counts as a grey one. */
-INLINE Vecs without_hue_of_glow(const FlatLights *all, Words number, Vecs color) {
-    Mask glows = {0};
-    for (int lane = 0; lane < LANES; lane++) glows[lane] = -all->lights[number[lane]].is_glow;
-    return choose3(glows, grey(sum_of(color) / 3), color);
-}
-
+ * would stain the floor pink, so a principled light counts as a grey one. A textured light counts
+ * by its mean, which keeps the ratio steady. */
 APART Probe probe_of_lamp(const FlatLights *all, const Receivers *at, Sampler sampler, Floats time,
                           uint32_t depth) {
-    Choice choice = choose_light(all, at, sampler, depth);
+    Choice choice = choose_light(all, at, sampler, depth, DIM_CATCHER_LIGHT_CHOICE);
     Lights lights = lights_at(all, choice.light, time);
-    LightSample sample = sample_light(&lights, at->point, sample_square(sampler, depth, FOR_LIGHT));
+    LightSample sample =
+        sample_light(&lights, at->point, sample_2d(sampler, depth, DIM_CATCHER_LIGHT));
     Floats pdf = choice.chance * sample.pdf;
-    Floats share = lambertian_pdf(at->normal, sample.direction) / pdf;
-    for (int lane = 0; all->any_varies && lane < LANES; lane++)
-        share[lane] *= all->lights[choice.light[lane]].mean;
-    if (all->any_glow) lights.color = without_hue_of_glow(all, choice.light, lights.color);
-    return (Probe){sample.direction,
-                   clamp_color(scale(lights.color, zero_unless(pdf > 0, share)), splat(1e36F)),
-                   maximum(sample.reach, splat(0))};
+    Floats share = zero_unless(pdf > 0, lambertian_pdf(at->normal, sample.direction) / pdf);
+    Vecs color = choose3((lights.flags & LIGHT_PRINCIPLED) != 0, grey(sum_of(lights.color) / 3),
+                         lights.color);
+    return (Probe){
+        sample.direction, clamp_color(scale(color, share), splat(1e36F)), sample.reach,
+        choose_words((lights.flags & LIGHT_COVERED) != 0, choice.light, splat_word(NO_LIGHT))};
 }
 
 /* Lamps whose light differs from draw to draw get several probes, unless the first shows that they

@@ -1,4 +1,4 @@
-/* A geometry's tree. Nodes and leaves are tables of Cells, with a column for each child or shape
+/* A geometry's BVH. Nodes and leaves are tables of Cells, with a column for each child or shape
  * and as many columns as the kernel has lanes. One ray meets all the columns at once. These are the
  * rows. */
 #pragma once
@@ -16,20 +16,13 @@ enum {
 /* A leaf holds shapes of one kind, and NaN in its unused columns. */
 enum { LEAF_SHAPE };
 enum { SPHERE_CENTER = 1, SPHERE_RADIUS_SQUARED = 4, SPHERE_VELOCITY };
-enum { PAIR_CORNERS = 1, PAIR_LEAD = 13 };
-enum {
-    SOLID_INWARD = 1,
-    SOLID_POSITION = 10,
-    SOLID_CURVE = 13,
-    SOLID_GIRTH,
-    SOLID_BOTTOM,
-    SOLID_LEAD
-};
+enum { PAIR_CORNERS = 1 };
+enum { SOLID_INWARD = 1, SOLID_POSITION = 10, SOLID_CURVE = 13, SOLID_GIRTH, SOLID_BOTTOM };
 
 static const size_t TABLE_ROWS[KINDS] = {[KIND_SPHERE] = 5,
                                          [KIND_MOVING_SPHERE] = 8,
-                                         [KIND_PAIR] = 14,
-                                         [KIND_SOLID] = 17,
+                                         [KIND_PAIR] = 13,
+                                         [KIND_SOLID] = 16,
                                          [KIND_NODE] = NODE_ROWS};
 
 /* An item of these kinds is a child of a node itself, and is in no leaf. */

@@ -15,6 +15,8 @@ typedef struct FlatField {
     float for_nan;
     float low[3], high[3]; /* the walls, which close the solid where it meets them */
 
+    float volume; /* roughly */
+
     float precision; /* a crossing is found to within twice this */
     float nudge;     /* half the distance over which slopes are measured */
 

@@ -1,4 +1,4 @@
-/* A geometry: shapes in arrays of floats, with a tree over them. compile/ writes it, and the kernel
+/* A geometry: shapes in arrays of floats, with a BVH over them. compile/ writes it, and the kernel
  * reads it. Each has a space of its own, moved and scaled so that floats are at their most precise
  * where its detail is. A geometry can hold instances of other geometries. */
 #pragma once
@@ -7,7 +7,7 @@
 #include "kernel/flat/material.h"
 #include <stddef.h>
 
-/* What a geometry holds (up to KIND_FOG), what a ray can hit, and what a tree can send it to next.
+/* What a geometry holds (up to KIND_FOG), what a ray can hit, and what a BVH can send it to next.
  */
 typedef enum {
     KIND_SPHERE,
@@ -39,10 +39,9 @@ enum { UNSAMPLED = 1 << 24 }; /* a light's number from here up is that of no lig
 /* The start of every shape's record. */
 typedef struct {
     Ref material;
-    uint32_t light; /* among the geometry's lights, if the material gives off light */
-    uint32_t
-        object_space; /* twice an index in `object_spaces`, and 1 more if the shape is inside out */
-    uint32_t face;    /* an index in `faces`, or 0 */
+    uint32_t light;        /* among the geometry's lights, if the material gives off light */
+    uint32_t object_space; /* twice an index in `object_spaces`, plus 1 if it is inside out */
+    uint32_t face;         /* an index in `faces`, or 0 */
 } ShapeHeader;
 
 typedef struct {
@@ -56,7 +55,7 @@ typedef struct {
 } FlatMovingSphere;
 
 /* The triangles (a, b, d) and (c, d, b). Most of a mesh's triangles come in such pairs, which
- * halves its tree. For a triangle alone, c is b. */
+ * halves its BVH. For a triangle alone, c is b. */
 typedef struct {
     ShapeHeader header;
     float corners[4][3];
@@ -155,16 +154,15 @@ typedef struct {
     uint32_t corners[4]; /* in `vertices` */
 } Face;
 
-/* Distances to a shape are multiplied by its lead. A light's is a hair below 1, so that one that
- * lies in the plane of a ceiling is seen, and the ceiling is not. */
-static inline float lead_of(const ShapeHeader *header) {
-    return is_lamp_kind(material_kind(header->material)) ? 1 - 0x1p-19F : 1;
-}
+/* The pairs that came from one mesh, and its size as a whole. */
+typedef struct {
+    uint32_t first, count;
+    float area, volume; /* the second is 0 unless it is closed */
+} FlatMesh;
 
 /* A shape that so many rays meet that it is quicker to try it on all, a vector at a time. */
 typedef struct {
     Ref shape;
-    float lead;
     bool is_round;                 /* of a solid: it is a sphere */
     float normal[3], across[2][3]; /* of a parallelogram: `across` measures along its two sides */
     float slack[2];                /* what rounding does to those, for each unit of distance */
@@ -174,13 +172,15 @@ enum { MAX_LOOSE = 16 };
 
 struct FlatGeometry {
     Cell *nodes, *leaves;
-    Ref root, loose_root; /* the second tree holds the loose shapes, for use inside an instance */
+    Ref root, loose_root; /* the second BVH holds the loose shapes, for use inside an instance */
     const Loose *loose;
     uint32_t loose_count;
 
     const void *records[KINDS];
     const FlatMaterial *materials;
     const ObjectSpace *object_spaces;
+    const FlatMesh *meshes; /* in the order of their pairs */
+    uint32_t mesh_count;
     const Face *faces;
     const Vertex *vertices;
     const VertexTangent *tangents; /* up to the last vertex of a mesh that has a normal map */

@@ -16,17 +16,25 @@ typedef enum {
     LIGHT_SUN,  /* lies along y */
 } LightKind;
 
+enum {
+    LIGHT_TEXTURED = 1, /* only its surface knows its colour */
+    LIGHT_COVERED = 2,  /* in part: by its own alpha, or by a surface that coincides with it */
+    LIGHT_PRINCIPLED = 4,
+};
+
+/* In place of a light's number. */
+#define NO_LIGHT UINT32_MAX
+
 /* `spread` is the share of a solid's samples that go to its cap, or 1 less the cosine at the edge
  * of a spot or a sun. `core` is the same for the angle within which a spot is at its full. */
 typedef struct {
     float origin[3];
     uint32_t kind;
     float x[3], spread, y[3], core, z[3];
-    uint32_t node;  /* its leaf of the light tree */
-    float color[3]; /* radiance; for what has no size, irradiance at one unit */
-    bool varies;    /* `color` is white, and the surface has the real one */
-    bool is_glow;   /* of a principled surface */
-    float mean;     /* of that real one, roughly; else 1 */
+    uint32_t node; /* its leaf of the light tree */
+    float
+        color[3]; /* radiance, or roughly its mean; for what has no size, irradiance at one unit */
+    uint32_t flags;
     uint32_t first_transform,
         transform_count; /* if it moves: these lead from its own space to the world's */
 } FlatLight;
@@ -47,5 +55,5 @@ typedef struct {
     LightNode *nodes;
     uint32_t *parents;
     FlatTransform *transforms;
-    bool any_varies, any_glow;
+    uint32_t flags; /* of them all */
 } FlatLights;

@@ -1,8 +1,8 @@
 /* Materials as the kernel reads them. */
 #pragma once
 
+#include "kernel/flat/material_fields.h"
 #include "kernel/flat/ref.h"
-#include "kernel/flat/texture.h"
 
 /* In order: those from MATERIAL_EMISSIVE on give off light, and those after it reflect none. */
 typedef enum {
@@ -31,7 +31,7 @@ static inline MaterialKind material_kind(Ref material) {
     return (MaterialKind)((material >> MATERIAL_INDEX_BITS) % MATERIAL_TEXTURED);
 }
 
-/* Whether shapes in it are aimed at. */
+/* Whether shapes in it are sampled as lights. */
 static inline bool is_lamp_kind(MaterialKind kind) {
     return kind == MATERIAL_LIGHT || kind == MATERIAL_EMISSIVE;
 }
@@ -40,59 +40,48 @@ static inline uint32_t material_index(Ref material) {
     return material % (1U << MATERIAL_INDEX_BITS);
 }
 
-/* A principled material's fields other than its colour. Those before FIELD_EMIT are numbers. */
-typedef enum {
-    FIELD_METALLIC,
-    FIELD_ROUGHNESS,
-    FIELD_IOR,
-    FIELD_TRANSMISSION,
-    FIELD_COAT,
-    FIELD_COAT_ROUGHNESS,
-    FIELD_ALPHA,
-    FIELD_EMIT,
-    FIELD_NORMAL,
-    FIELD_BUMP,
-    FIELD_COUNT
-} PrincipledField;
-
-/* Among a world's bits for its kinds of shape: some material has an alpha, or is a pane. */
-enum { SOME_CUTOUT = 1 << 16, SOME_THIN_DIELECTRIC = 1 << 17 };
-
-#define MOST_IOR 4.0F
-
-/* Below this a highlight is under a twentieth of a degree wide, and the surface counts as sharp. */
+/* Below this a highlight is under a twentieth of a degree wide, and the lobe counts as a delta. */
 #define LEAST_ROUGHNESS 0.02F
 
+/* What a material may do, a bit for each. A world has those of all its materials, and the kernel
+ * skips the work for the rest. */
+enum {
+    TRAIT_CUTOUT = 1 << 0,          /* it has an alpha */
+    TRAIT_TRANSMISSIVE = 1 << 1,    /* it is glass of any kind */
+    TRAIT_THIN_DIELECTRIC = 1 << 2, /* it is glass that light goes straight through */
+    TRAIT_MEDIUM = 1 << 3,          /* it is glass that fills its shape; see media.h */
+    TRAIT_ABSORBING = 1 << 4,
+    TRAIT_PRINCIPLED = 1 << 5,
+    TRAIT_EMITTING = 1 << 6,
+    TRAIT_UNTINTED_EMIT = 1 << 7, /* by vertex colours, as the formats of model files have it */
+    TRAIT_CATCHER = 1 << 8,
+};
+
+/* What fills a clear solid. */
 typedef struct {
-    float amounts[FIELD_EMIT];
-    float emit[3];                        /* where there is a map, roughly its mean */
-    float thin;                           /* 1 or 0; gathered with `emit` */
-    const FlatTexture *maps[FIELD_COUNT]; /* in place of those, or NULL */
-} FlatPrincipled;
+    uint32_t id; /* equal for materials that differ only at the surface */
+    int32_t priority;
+    bool is_relative; /* its index is, to what lies around it */
+    float ior;
+    float absorption[3]; /* the optical depth of one of the script's units */
+    float tint[3];       /* for each crossing of its surface; white if a map gives it */
+} FlatMedium;
 
 typedef struct {
-    float color[3];
-    float amount;                              /* fuzz, index of refraction, or anisotropy */
-    const FlatTexture *color_map, *amount_map; /* in place of those, or NULL */
-    const FlatPrincipled *principled;          /* NULL for the other kinds */
-    uint32_t inputs;                           /* that all the maps read */
+    FieldValues values;                   /* where there is a map, roughly its mean */
+    const FlatTexture *maps[FIELD_COUNT]; /* in place of those, or NULL */
+    uint32_t mapped;                      /* a bit for each of those */
+    FlatMedium medium;
+} FlatFields;
+
+typedef struct {
+    float color[3], amount;
+    const FlatFields *fields; /* NULL unless it is principled or glass, or has a map */
+    uint32_t inputs;          /* that all the maps read */
+    uint32_t traits;
+    uint32_t id; /* from its digest, to order materials by something that is their own */
 } FlatMaterial;
 
-static inline bool has_alpha(const FlatMaterial *material) {
-    const FlatPrincipled *more = material->principled;
-    return more && (more->maps[FIELD_ALPHA] || more->amounts[FIELD_ALPHA] < 1);
-}
-
-/* Whether any of it may be thin, sharp glass, which light goes straight through. */
-static inline bool is_thin_dielectric(const FlatMaterial *material) {
-    const FlatPrincipled *more = material->principled;
-    return more && more->thin > 0 &&
-           (more->maps[FIELD_TRANSMISSION] || more->amounts[FIELD_TRANSMISSION] > 0) &&
-           (more->maps[FIELD_ROUGHNESS] || more->amounts[FIELD_ROUGHNESS] < LEAST_ROUGHNESS);
-}
-
-/* `sorts` may have SOME_CUTOUT and SOME_THIN_DIELECTRIC. */
-static inline bool is_among(const FlatMaterial *material, uint32_t sorts) {
-    return (sorts & SOME_CUTOUT && has_alpha(material)) ||
-           (sorts & SOME_THIN_DIELECTRIC && is_thin_dielectric(material));
+static inline const FlatTexture *map_of(const FlatMaterial *material, MaterialField field) {
+    return material->fields ? material->fields->maps[field] : NULL;
 }

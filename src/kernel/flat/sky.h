@@ -10,11 +10,11 @@ typedef struct {
     float rows[SKY_PATCH_SIDE + 1], columns[SKY_PATCH_SIDE][SKY_PATCH_SIDE + 1];
 } SkyPatch;
 
-/* Where to aim. It has a cell for each pixel of an equirectangular picture, in rows from the top.
- * Both arrays hold running sums of chances, from 0 to 1. */
+/* Where to sample. It has a cell for each pixel of an equirectangular picture, in rows from the
+ * top. Both arrays hold running sums of chances, from 0 to 1. */
 typedef struct {
     uint32_t width, height;
-    float *rows;       /* height + 1 of them; NULL if the sky is not aimed at */
+    float *rows;       /* height + 1 of them; NULL if the sky is not sampled */
     float *columns;    /* width + 1 for each row */
     float level;       /* a chance goes by how far red, green and blue add up to more than this */
     SkyPatch *patches; /* or NULL; the first is even all over */

@@ -26,13 +26,17 @@ typedef struct {
 } FlatPixels;
 
 /* Pixels, and an RtImageView of them. */
-typedef struct {
+typedef struct FlatImage {
     FlatPixels colors, numbers; /* for AS_COLOR, and for the rest; most often the same array */
     uint32_t width, height;
     bool has_alpha, nearest;
     RtWrap wrap[2];
     RtChannel channel;
     float uv[2][3], factor[3], offset[3], cutoff;
+
+    /* Or NULL: an alpha with the same pixels in the same places. They are weighted by it, so that
+     * the colour of clear ones does not bleed into a cutout's edge. */
+    const struct FlatImage *coverage;
 } FlatImage;
 
 typedef struct FlatTexture {

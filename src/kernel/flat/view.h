@@ -34,9 +34,9 @@ static inline bool is_taken_at_center(Pass pass) { return pass == PASS_DEPTH || 
 typedef struct {
     FlatCamera camera;
     FlatSky sky, backdrop; /* the second is what the camera's own rays see, and has no table */
-    uint32_t seed, max_depth;
+    uint32_t seed;
+    uint32_t max_depth; /* or 0 for no limit */
     bool antialias;
     bool transparent; /* the camera's own rays get no light from the background */
     Pass pass;
-    float unit; /* one unit of the world's space, in the script's */
 } FlatView;

@@ -6,25 +6,44 @@
 
 enum { MAX_ROUND_SAMPLES = 64, MAX_BATCH_PATHS = 4096 };
 
-/* The choices that go with one ray of a path, each made with a point of the unit square. The first
- * two are made for the camera's ray only, and so is the choice of a time. */
+/* The sampler's dimensions: one for each decision that goes with a ray of a path, or two for one
+ * that takes a point of the square. Each even one and the next are stratified together. */
 typedef enum {
-    FOR_PIXEL,
-    FOR_LENS,
-    FOR_SCATTER,
-    FOR_LIGHT,
-    FOR_LIGHT_AND_ROULETTE,
-    FOR_FOG_AND_TIME,
-    DECISIONS
-} Decision;
+    DIM_PIXEL = 0, /* this, the lens and the time are only for the camera's ray */
+    DIM_LENS = 2,
+    DIM_BSDF = 4,
+    DIM_LIGHT = 6,
+    DIM_LIGHT_CHOICE = 8,
+    DIM_ROULETTE,
+    DIM_FREE_PATH,
+    DIM_TIME,
+    DIM_LOBE,
+    DIM_CUTOUT,
+    DIM_SKY = 14,
+    DIM_CATCHER_SKY = 16,
+    DIM_CATCHER_BRIGHT_SKY = 18,
+    DIM_CATCHER_LIGHT = 20,
+    DIM_CATCHER_LIGHT_CHOICE = 22,
+    DIM_CATCHER_CUTOUT,
+    DIM_CATCHER_FREE_PATH,
+    DIMENSIONS = 26
+} Dimension;
 
-enum { TABLE_DEPTHS = 8 }; /* deeper rays take the same sample tables again, with other flips */
+enum { TABLE_DEPTHS = 8 }; /* deeper rays take the same tables again, with other flips */
 
 /* The points for one round of samples: 16 bits of u, and then 16 of v. */
 typedef struct {
     uint32_t seed, first_sample;
-    uint32_t points[TABLE_DEPTHS][DECISIONS][MAX_ROUND_SAMPLES];
+    uint32_t points[TABLE_DEPTHS][DIMENSIONS / 2][MAX_ROUND_SAMPLES];
 } SampleTables;
+
+/* What a table's scrambling goes by. It stays the same when dimensions are added, so a checkpoint
+ * goes on with the sequence that it began. */
+static inline uint32_t table_key(uint32_t depth, Dimension dimension) {
+    enum { GROUP = 6 };
+    uint32_t pair = (uint32_t)dimension / 2;
+    return (pair / GROUP << 28) + depth * GROUP + pair % GROUP;
+}
 
 /* The kernel's unit of work: a round's samples for each of some pixels. */
 typedef struct {

@@ -8,20 +8,29 @@ typedef struct {
     const FlatGeometry *top;
     const FlatGeometry *fog; /* an instance for each volume's boundary, or NULL */
     FlatLights lights;
+    float unit; /* one unit of this space, in the script's */
 
     /* What the two geometries need, with all that is inside them. */
-    uint32_t kinds; /* a bit for each Kind in the trees, and SOME_CUTOUT and SOME_THIN_DIELECTRIC */
+    uint32_t kinds;  /* a bit for each Kind in the BVHs */
+    uint32_t traits; /* of all the materials */
     uint32_t levels, stack_size;
+    float coarseness; /* the most by which rounding may misplace a surface */
     bool moves;
-    bool catches;        /* some surface may be a shadow catcher */
     bool outgrows_cache; /* so the nodes and leaves are worth prefetching */
 } FlatWorld;
 
 static inline bool has_varying_fog(const FlatWorld *world) { return world->kinds & 1U << KIND_FOG; }
-static inline bool has_clear_surfaces(const FlatWorld *world) {
-    return world->kinds & (SOME_CUTOUT | SOME_THIN_DIELECTRIC);
+static inline bool has_cutouts(const FlatWorld *world) { return world->traits & TRAIT_CUTOUT; }
+static inline bool has_catchers(const FlatWorld *world) { return world->traits & TRAIT_CATCHER; }
+static inline bool has_media(const FlatWorld *world) { return world->traits & TRAIT_MEDIUM; }
+static inline bool has_absorption(const FlatWorld *world) {
+    return world->traits & TRAIT_ABSORBING;
 }
-static inline bool has_cutouts(const FlatWorld *world) { return world->kinds & SOME_CUTOUT; }
 static inline bool has_thin_dielectrics(const FlatWorld *world) {
-    return world->kinds & SOME_THIN_DIELECTRIC;
+    return world->traits & TRAIT_THIN_DIELECTRIC;
+}
+
+/* Whether the index of the medium around a surface may matter to it. */
+static inline bool has_immersed_gloss(const FlatWorld *world) {
+    return has_media(world) && world->traits & TRAIT_PRINCIPLED;
 }

@@ -155,3 +155,6 @@ INLINE Words to_words(Floats floats) {
 #endif
     return words;
 }
+
+/* Exact for the small numbers of a batch. Vectors have no integer division. */
+INLINE Words quotient(Words a, uint32_t b) { return to_words((to_floats(a) + 0.5F) / (float)b); }

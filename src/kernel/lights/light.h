@@ -43,14 +43,15 @@ INLINE Lights lights_at(const FlatLights *all, Words number, Floats time) {
             x = light_field(all, &records, offsetof(FlatLight, x));
     Floats4 y = light_field(all, &records, offsetof(FlatLight, y)),
             z = light_field(all, &records, offsetof(FlatLight, z));
-    Vecs color = first_three(light_field(all, &records, offsetof(FlatLight, color)));
+    Floats4 color = light_field(all, &records, offsetof(FlatLight, color));
     Lights lights = {(Words)origin.w,
                      (Words)z.w,
+                     (Words)color.w,
                      first_three(origin),
                      first_three(x),
                      first_three(y),
                      first_three(z),
-                     color,
+                     first_three(color),
                      x.w,
                      y.w};
     if (all->transforms) move_lights(all, &records, time, &lights);

@@ -6,7 +6,7 @@
 
 /* A FlatLight in each lane, where it is at the time of the lane's path. */
 typedef struct {
-    Words kind, node;
+    Words kind, node, flags;
     Vecs origin, x, y, z, color;
     Floats spread, core;
 } Lights;

@@ -42,11 +42,10 @@ INLINE Floats chance_of_first(const FlatLights *lights, Words first, const Recei
 }
 
 INLINE Choice choose_light(const FlatLights *lights, const Receivers *at, Sampler sampler,
-                           uint32_t depth) {
+                           uint32_t depth, Dimension dimension) {
     if (lights->count == 1) return (Choice){splat_word(0), splat(1)};
     Words next = splat_word(lights->nodes[0].below), spare = spare_digits(sampler, depth);
-    Floats u = sample_square(sampler, depth, FOR_LIGHT_AND_ROULETTE).u, chance = splat(1),
-           left = splat(1);
+    Floats u = sample_1d(sampler, depth, dimension), chance = splat(1), left = splat(1);
     for (Mask inner; any(inner = (Ints)next < LIGHT_LEAF);) {
         Words below[2];
         Floats first = chance_of_first(lights, choose_words(inner, next, splat_word(1)), at, below);

@@ -1,121 +1,101 @@
-/* Light that comes straight from a source. A path can find it in two ways: by a shadow ray that it
- * aims there, or by the next ray of its own. Each counts by Veach's power heuristic, which trusts
- * the way that was more likely to find it. */
+/* Next-event estimation: a sample of the light that comes to a hit straight from a source, as a
+ * shadow ray and what it brings if nothing blocks it. It works on lanes, and touches no queue. */
 #pragma once
 
-#include "kernel/lights/light.h"
-#include "kernel/lights/light_tree.h"
-#include "kernel/shading/hit.h"
-#include "kernel/traversal/varying_fog.h"
-#include "kernel/workspace.h"
+#include "kernel/lights/mis.h"
+#include "kernel/media/interface.h"
 
-/* As a ratio, which stays finite where a pdf's square would not. */
-INLINE Floats mis_weight(Floats pdf, Floats other_pdf) {
-    Floats ratio = other_pdf / pdf;
-    return 1 / mul_add(ratio, ratio, splat(1));
+/* Where paths scatter. */
+typedef struct {
+    Bsdf bsdf;
+    Interface interface;
+} Scatterer;
+
+/* What the light tree is told. As in fog, a zero normal takes light from all sides. */
+INLINE Vecs receiving_normal(const Bsdf *bsdf) {
+    if (!any_principled(bsdf->materials)) return bsdf->surface->normal;
+    return choose3(bsdf_is_translucent(bsdf), grey(splat(0)), bsdf->surface->normal);
 }
 
-/* The share of a light that counts for paths that met it, where its own samples have `pdf`. */
-INLINE Floats mis_weight_of_hit(const FlatLights *all, const Lights *lights, const Paths *paths,
-                                Floats pdf) {
-    Floats chance =
-        chance_of_leaf(all, lights->node, &(Receivers){paths->rays.origin, paths->normal});
-    return choose(paths->pdf > 0, mis_weight(paths->pdf, chance * pdf), splat(1));
+/* A lifted ray must still end where it did. */
+INLINE void lift_shadow_rays(const Surface *surface, Mask chosen, ShadowRays *shadows) {
+    Floats lift = zero_unless(chosen, lift_toward(surface, shadows->rays.direction));
+    if (!any(lift > 0)) return;
+    Vecs toward =
+        add_scaled(scale(shadows->rays.direction, shadows->reach), -lift, surface->normal);
+    Mask turns = (lift > 0) & (shadows->reach > 0) & (shadows->reach < INFINITY);
+    shadows->rays.origin = add_scaled(shadows->rays.origin, lift, surface->normal);
+    shadows->rays.direction = choose3(turns, unit(toward), shadows->rays.direction);
+    shadows->reach = choose(turns, length(toward), shadows->reach);
 }
 
-APART Floats mis_weight_of_emitter(const FlatLights *all, Paths paths, Words number,
-                                   Floats distance, Vecs normal) {
-    Mask sampled = number < all->shape_count;
-    Lights lights = lights_at(all, (Words)sampled & number, paths.time);
-    Floats pdf = light_pdf(&lights, paths.rays.origin, paths.rays.direction, distance, normal);
-    /* The far side of a sphere, which shows through an alpha, is not sampled. */
-    Vecs spoke = add_scaled(sub(paths.rays.origin, lights.origin), distance, paths.rays.direction);
-    sampled &= (lights.kind != LIGHT_SPHERE) | (dot(spoke, normal) > 0);
-    return mis_weight_of_hit(all, &lights, &paths, zero_unless(sampled, pdf));
+/* No shadow ray crosses the surface of a clear solid, so it stays in the medium where it starts. */
+INLINE Vecs dimmed_by_media(const FlatWorld *world, const Paths *paths, const Interface *interface,
+                            Mask behind, const ShadowRays *shadows) {
+    Vecs light =
+        choose3(behind, mul(shadows->contribution, interface->tint), shadows->contribution);
+    if (!has_absorption(world)) return light;
+    Vecs absorption = choose3(behind, interface->absorption, paths->absorption);
+    return mul(light, transmittance_through(absorption, maximum(shadows->reach, splat(0))));
 }
 
-/* What the chosen paths' surfaces give off toward them. */
-INLINE Vecs emitted_light(const FlatLights *all, const Paths *paths, const Shading *hit,
-                          Floats distance, Mask chosen) {
-    Vecs radiance = hit_emission(hit);
-    Mask lamp = chosen & material_is_lamp(&hit->materials);
-    if (all->shape_count == 0 || !any(lamp & (paths->pdf > 0))) return radiance;
-    Words number = choose_words(lamp, hit->surface.light, splat_word(UNSAMPLED));
-    return scale(radiance,
-                 mis_weight_of_emitter(all, *paths, number, distance, hit->surface.normal));
-}
-
-/* What the suns add to the sky. */
-APART Vecs sunlight(const FlatLights *all, Paths paths) {
-    Vecs radiance = grey(splat(0));
-    for (uint32_t i = 0; i < all->sun_count; i++) {
-        Lights sun = lights_at(all, splat_word(all->suns[i]), paths.time);
-        Mask seen = sun_covers(&sun, paths.rays.direction);
-        if (!any(seen)) continue;
-        radiance = add_scaled(
-            radiance, zero_unless(seen, mis_weight_of_hit(all, &sun, &paths, sun_pdf(&sun))),
-            sun.color);
-    }
-    return radiance;
-}
-
-/* What a light of 1 along the sample adds to each path. `pdf` gets the pdf with which the
- * path's own ray would go that way. */
-INLINE Vecs contribution_of_sample(const Paths *paths, const Shading *hit,
-                                   const LightSample *sample, Floats *bsdf_pdf) {
-    Response response = hit_response(hit, paths->rays.direction, sample->direction);
-    *bsdf_pdf = response.pdf;
+/* For a light of 1 along the sample. `bsdf_pdf` gets that of the path's own ray going that way. */
+INLINE ShadowRays shadow_rays_along(const FlatWorld *world, const Paths *paths,
+                                    const Scatterer *scatterer, const LightSample *sample,
+                                    uint32_t depth, Floats *bsdf_pdf) {
+    const Surface *surface = scatterer->bsdf.surface;
+    BsdfValue scattered = bsdf_eval(&scatterer->bsdf, sample->direction, FROM_CAMERA);
+    *bsdf_pdf = scattered.pdf;
     Floats share =
-        choose(sample->is_delta, splat(1), mis_weight(sample->pdf, *bsdf_pdf)) / sample->pdf;
-    return mul(paths->throughput, scale(response.value, share));
-}
-
-/* Returns the lanes that got a ray: the chosen ones that have something to gain. */
-INLINE uint32_t queue_shadows(const FlatWorld *world, const Paths *paths, const Surface *surface,
-                              const LightSample *sample, Vecs contribution, Mask chosen,
-                              uint32_t depth, ShadowQueue *queue) {
-    uint32_t at = queue->rays.count,
-             bits = bits_of(chosen & (sample->pdf > 0) & (sum_of(contribution) > 0));
-    Rays rays = leave_surface(surface, sample->direction);
-    store_rays(world, &queue->rays, at, rays, paths->time, bits);
-    store_packed(&queue->rays.distance[at], (Words)maximum(sample->reach, splat(0)), bits);
-    store_packed3(queue->contribution, at, contribution, bits);
-    store_packed(&queue->slot[at], paths->slot, bits);
-    if (has_varying_fog(world))
-        store_packed(&queue->rays.seed[at], tracking_seed(paths->sampler, depth, FOR_LIGHT), bits);
-    queue->rays.count = at + count_bits(bits);
-    return bits;
+        choose(sample->is_delta, splat(1), mis_weight(sample->pdf, scattered.pdf)) / sample->pdf;
+    Mask behind = is_behind(surface, sample->direction);
+    ShadowRays shadows = {
+        .rays = {point_beside(surface, behind), sample->direction},
+        .time = paths->time,
+        .reach = sample->reach,
+        .contribution =
+            mul(paths->throughput, scale(scattered.value, zero_unless(sample->pdf > 0, share))),
+        .slot = paths->slot,
+        .target = splat_word(NO_LIGHT)};
+    if (has_varying_fog(world)) shadows.seed = sample_seed(sampler_of(paths), depth, DIM_LIGHT);
+    if (surface->is_smoothed) lift_shadow_rays(surface, ~behind, &shadows);
+    if (has_immersed_gloss(world) || has_absorption(world))
+        shadows.contribution =
+            dimmed_by_media(world, paths, &scatterer->interface, behind, &shadows);
+    return shadows;
 }
 
 /* A ray through glass starts behind the surface, so its sample is taken again from there. */
-APART LightSample sample_through(const Shading *hit, Lights lights, Square at, LightSample front) {
-    const Surface *surface = &hit->surface;
-    Mask behind = is_translucent(hit) & ~(dot(front.direction, surface->normal) >= 0);
+APART LightSample sample_through(const Bsdf *bsdf, Lights lights, Square at, LightSample front) {
+    Mask behind = bsdf_is_translucent(bsdf) & is_behind(bsdf->surface, front.direction);
     if (!any(behind)) return front;
-    LightSample back = sample_light(
-        &lights, add_scaled(surface->point, -surface->ray_offset, surface->normal), at);
-    back.pdf = zero_unless(dot(back.direction, surface->normal) < 0, back.pdf);
+    LightSample back = sample_light(&lights, point_behind(bsdf->surface), at);
+    back.pdf = zero_unless(is_behind(bsdf->surface, back.direction), back.pdf);
     return (LightSample){choose3(behind, back.direction, front.direction),
                          choose(behind, back.reach, front.reach),
                          choose(behind, back.pdf, front.pdf), front.is_delta};
 }
 
-/* Queues a shadow ray for each of the chosen paths. */
-INLINE void sample_lights(const FlatWorld *world, const Paths *paths, const Shading *hit,
-                          Mask chosen, uint32_t depth, ShadowQueue *queue) {
-    const Surface *surface = &hit->surface;
-    Receivers receivers = {leave_surface(surface, surface->normal).origin, receiving_normal(hit)};
-    Choice choice = choose_light(&world->lights, &receivers, paths->sampler, depth);
+/* Toward one of the world's lights. One that has a target takes its colour from there. */
+INLINE ShadowRays sample_lights(const FlatWorld *world, const Paths *paths,
+                                const Scatterer *scatterer, uint32_t depth) {
+    const Bsdf *bsdf = &scatterer->bsdf;
+    Receivers receivers = {point_before(bsdf->surface), receiving_normal(bsdf)};
+    Choice choice =
+        choose_light(&world->lights, &receivers, sampler_of(paths), depth, DIM_LIGHT_CHOICE);
     Lights lights = lights_at(&world->lights, choice.light, paths->time);
-    LightSample sample =
-        sample_light(&lights, receivers.point, sample_square(paths->sampler, depth, FOR_LIGHT));
-    if (has_layers(hit) && any(is_translucent(hit)))
-        sample =
-            sample_through(hit, lights, sample_square(paths->sampler, depth, FOR_LIGHT), sample);
+    Square at = sample_2d(sampler_of(paths), depth, DIM_LIGHT);
+    LightSample sample = sample_light(&lights, receivers.point, at);
+    if (any_principled(bsdf->materials) && any(bsdf_is_translucent(bsdf)))
+        sample = sample_through(bsdf, lights, at, sample);
     sample.pdf *= choice.chance;
     Floats pdf;
-    Vecs contribution = mul(contribution_of_sample(paths, hit, &sample, &pdf), lights.color);
-    uint32_t at = queue->rays.count;
-    store_packed(&queue->light[at], choice.light,
-                 queue_shadows(world, paths, surface, &sample, contribution, chosen, depth, queue));
+    ShadowRays shadows = shadow_rays_along(world, paths, scatterer, &sample, depth, &pdf);
+    if (has_targets(world)) {
+        Mask is_target = (lights.flags & (LIGHT_TEXTURED | LIGHT_COVERED)) != 0;
+        shadows.target = choose_words(is_target, choice.light, shadows.target);
+        lights.color = choose3(is_target, grey(splat(1)), lights.color);
+    }
+    shadows.contribution = mul(shadows.contribution, lights.color);
+    return shadows;
 }

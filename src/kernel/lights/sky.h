@@ -1,9 +1,8 @@
-/* The light that comes to a ray that hits nothing. A sky with bright parts is aimed at as lights
+/* The light that comes to a ray that hits nothing. A sky with bright parts is sampled as lights
  * are, but with a shadow ray of its own, so that neither takes samples from the other. */
 #pragma once
 
 #include "kernel/lights/next_event.h"
-#include "kernel/lights/shadows.h"
 #include "kernel/lights/sky_sampling.h"
 
 INLINE bool is_gradient(const FlatSky *sky) { return !sky->tape && !sky->pixels; }
@@ -17,7 +16,7 @@ INLINE Vecs formula_radiance(const FlatTape *tape, Registers *registers, uint32_
     return clamp_color(tape_result(tape, registers, vector), splat(MOST_RADIANCE));
 }
 
-/* Whether a bounce of this pdf spreads over several of the sky's pixels. Such a one aims at the
+/* Whether a bounce of this pdf spreads over several of the sky's pixels. Such a one samples the
  * sky, and takes each pixel for a patch of one colour, which is just what the table describes. The
  * camera, mirrors and what is nearly a mirror would show those patches, so they blend them. */
 INLINE Mask blurs_sky(const SkyTable *table, Floats pdf) {
@@ -27,21 +26,20 @@ INLINE Mask blurs_sky(const SkyTable *table, Floats pdf) {
 
 /* Queues a shadow ray for each of the chosen paths. A formula is worked out later, for those that
  * get through. */
-APART void sample_sky_light(const FlatWorld *world, const FlatSky *sky, Paths paths,
-                            const Shading *hit, Mask chosen, uint32_t depth, ShadowQueue *queue) {
-    SkySample drawn = sample_sky(sky, sample_square(paths.sampler, depth, FOR_LIGHT));
+APART void queue_sky_shadows(const FlatWorld *world, const FlatSky *sky, Paths paths,
+                             const Scatterer *scatterer, Mask chosen, uint32_t depth,
+                             ShadowQueue *queue) {
+    SkySample drawn = sample_sky(sky, sample_2d(sampler_of(&paths), depth, DIM_SKY));
     LightSample sample = {drawn.direction, splat(INFINITY), drawn.pdf, {0}};
     Floats pdf;
-    Vecs contribution = contribution_of_sample(&paths, hit, &sample, &pdf);
-    if (sky->pixels) contribution = mul(contribution, sky_pixels(sky, drawn.cells));
-    queue_shadows(world, &paths, &hit->surface, &sample, contribution,
-                  chosen & blurs_sky(&sky->table, pdf), depth, queue);
+    ShadowRays shadows = shadow_rays_along(world, &paths, scatterer, &sample, depth, &pdf);
+    if (sky->pixels) shadows.contribution = mul(shadows.contribution, sky_pixels(sky, drawn.cells));
+    queue_shadow_rays(world, queue, &shadows, chosen & blurs_sky(&sky->table, pdf));
 }
 
-/* Adds the sky's light to the slots of `count` rays, which bring back their `contribution` of it.
- */
+/* Adds the sky's light to the slots of the queue's rays, which bring back their share of it. */
 INLINE void add_sky_light(const FlatSky *sky, const ShadowQueue *queue, Workspace *space) {
-    Registers *registers = registers_of(space);
+    Registers *registers = registers_of(&space->tracer);
     for (uint32_t first = 0, count = queue->rays.count; first < count; first += TAPE_POINTS) {
         uint32_t points = block_points(first, count);
         if (sky->tape) {
@@ -60,10 +58,9 @@ INLINE void add_sky_light(const FlatSky *sky, const ShadowQueue *queue, Workspac
 
 /* Adds the light of the queued shadow rays that reach the sky, and empties the queue. */
 APART void trace_sky_shadows(const FlatWorld *world, const FlatSky *sky, Workspace *space) {
-    ShadowQueue *queue = &space->skyward;
-    block_shadows(world, stream_of(space), queue);
+    ShadowQueue *queue = &space->sky_shadows;
+    transmit(world, &space->tracer, queue, TRANSMIT);
     drop_blocked(world, queue);
-    if (world->fog) dim_by_fog(world, stream_of(space), queue);
     add_sky_light(sky, queue, space);
     queue->rays.count = 0;
 }
@@ -86,7 +83,7 @@ INLINE Vecs share_of_sky(const FlatSky *sky, Vecs direction, Floats pdf, Mask ch
  * that a formula runs on full blocks. */
 APART void light_missed_paths(const FlatSky *sky, Workspace *space) {
     const PathQueue *paths = &space->paths;
-    ShadowQueue *queue = &space->skyward;
+    ShadowQueue *queue = &space->escaped;
     for (uint32_t at = 0, count = paths->rays.count; at < count; at += LANES) {
         Mask missed = missed_at(&paths->rays, at);
         uint32_t bits = bits_of(missed), to = queue->rays.count;
@@ -94,8 +91,8 @@ APART void light_missed_paths(const FlatSky *sky, Workspace *space) {
         Vecs direction = load3(paths->rays.direction, at);
         Vecs share = share_of_sky(sky, direction,
                                   paths->samples_lights ? load(&paths->pdf[at]) : splat(0), missed);
-        store_packed3(queue->rays.direction, to, direction, bits);
-        store_packed3(queue->contribution, to, mul(load3(paths->throughput, at), share), bits);
+        pack_vecs(queue->rays.direction, to, direction, bits);
+        pack_vecs(queue->contribution, to, mul(load3(paths->throughput, at), share), bits);
         store_packed(&queue->slot[to], load_words(&paths->slot[at]), bits);
         queue->rays.count += count_bits(bits);
     }

@@ -5,7 +5,7 @@
 
 /* Fills in the brightness at each probe. */
 APART void probe_sky(const FlatTape *tape, void *workspace, SkyProbe *probes, uint32_t count) {
-    Registers *registers = registers_of(workspace);
+    Registers *registers = registers_of(&((Workspace *)workspace)->tracer);
     for (uint32_t first = 0; first < count; first += TAPE_POINTS) {
         uint32_t points = block_points(first, count);
         Floats u[TAPE_VECTORS] = {0}, v[TAPE_VECTORS] = {0}, brightness[TAPE_VECTORS];

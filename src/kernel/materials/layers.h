@@ -5,23 +5,16 @@
 
 #include "kernel/materials/albedos.h"
 #include "kernel/materials/ggx.h"
-#include "kernel/materials/surface.h"
+#include "kernel/materials/material.h"
 
 #define COAT_IOR 1.5F
 
 /* Faint reflections are drawn more often than their share: they often show the brightest things. */
 #define GLOSS_FAVOR 3.0F
 
-/* A hit's fields, with its maps looked up. */
 typedef struct {
-    Floats amounts[FIELD_ALPHA];
-    Vecs emit;
-    Mask thin;
-} Principleds;
-
-typedef struct {
-    Microfacets base,
-        top; /* metal, glass and gloss share the first, and the second is the coat's */
+    Microfacets base; /* of metal, glass and gloss */
+    Microfacets top;  /* of the coat */
     Vecs color, tint;
     Floats ior, eta; /* gloss is the same on both sides of a surface, but glass is not */
     Mask thin;       /* what goes through is the mirror image of a reflection, as in glTF */
@@ -82,18 +75,17 @@ INLINE Floats lay_coat(Layers *layers, Floats coat, Floats roughness) {
     return 1 - reflected;
 }
 
-INLINE void lay_base(Layers *layers, const Floats *amounts, Mask front, Floats light) {
+INLINE void lay_base(Layers *layers, const Fields *fields, Floats light) {
     Floats cosine = layers->base.cosine;
-    Albedos albedos = albedos_at(layers->ior, amounts[FIELD_ROUGHNESS], cosine);
-    Floats metal = light * amounts[FIELD_METALLIC],
-           glass = (light - metal) * amounts[FIELD_TRANSMISSION];
+    Albedos albedos = albedos_at(layers->ior, fields->roughness, cosine);
+    Floats metal = light * fields->metallic, glass = (light - metal) * fields->transmission;
     Vecs mean =
         add_scaled(grey(splat(1.0F / 21)), splat(20.0F / 21), layers->color); /* of Schlick's */
     layers->metal = scale((Vecs){later_bounces(mean.x, &albedos), later_bounces(mean.y, &albedos),
                                  later_bounces(mean.z, &albedos)},
                           metal);
     layers->glass = glass / choose(layers->thin, albedos.mirror,
-                                   choose(front, albedos.entering, albedos.leaving));
+                                   choose(layers->eta > 1, albedos.entering, albedos.leaving));
     layers->base.reach = choose((glass > 0) & ~layers->thin, splat(1), layers->base.reach);
     layers->gloss = light - metal - glass;
     layers->diffuse = scale(layers->color, layers->gloss * (1 - albedos.gloss));
@@ -104,22 +96,23 @@ INLINE void lay_base(Layers *layers, const Floats *amounts, Mask front, Floats l
     layers->diffuse_chance = largest(layers->diffuse);
 }
 
-/* Lanes of other materials must hold fields in range too, and their results mean nothing. */
-APART void lay_layers(Layers *layers, const Principleds *fields, const Vecs *color,
-                      const Surface *surface, Vecs incoming) {
-    const Floats *amounts = fields->amounts;
-    layers->base = microfacets_of(surface, incoming, amounts[FIELD_ROUGHNESS]);
-    layers->top = microfacets_of(surface, incoming, amounts[FIELD_COAT_ROUGHNESS]);
+/* `ior` is that of the inside over that of the outside. Lanes of other materials must hold fields
+ * in range too, and their results mean nothing. */
+APART void lay_layers(Layers *layers, const Materials *materials, const Surface *surface,
+                      Vecs incoming, Floats ior) {
+    const Fields *fields = &materials->fields;
+    const Vecs *color = &materials->color;
+    layers->base = microfacets_of(surface, incoming, fields->roughness);
+    layers->top = microfacets_of(surface, incoming, fields->coat_roughness);
     layers->color = *color;
-    layers->thin = fields->thin;
+    layers->thin = fields->thin > 0;
     /* Light crosses two surfaces on its way through a shape, and then has the shape's colour. */
     layers->tint =
-        choose3(fields->thin, *color,
+        choose3(layers->thin, *color,
                 (Vecs){square_root(color->x), square_root(color->y), square_root(color->z)});
-    layers->ior = maximum(amounts[FIELD_IOR], splat(LEAST_IOR));
-    layers->eta = choose(surface->front | fields->thin, layers->ior, 1 / layers->ior);
-    lay_base(layers, amounts, surface->front,
-             lay_coat(layers, amounts[FIELD_COAT], amounts[FIELD_COAT_ROUGHNESS]));
+    layers->ior = clamp(maximum(ior, 1 / ior), splat(LEAST_IOR), splat(MOST_IOR));
+    layers->eta = choose((surface->front | layers->thin) ^ (ior < 1), layers->ior, 1 / layers->ior);
+    lay_base(layers, fields, lay_coat(layers, fields->coat, fields->coat_roughness));
     Floats total = layers->base_chance + layers->top_chance + layers->diffuse_chance;
     layers->base_chance /= total;
     layers->top_chance /= total;

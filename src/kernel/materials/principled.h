@@ -1,59 +1,40 @@
-/* The light that the principled material's layers send each way, and how to draw a direction.
- *
- * As in basic.h, what a smooth normal sends to the wrong side of the real surface is mirrored
- * back, and refraction keeps a path's weight though it narrows the packet. */
+/* The lobes of the principled material: the light that its layers send each way, and how to draw a
+ * direction. Refraction keeps a path's throughput, though it narrows the beam. */
 #pragma once
 
 #include "kernel/materials/layers.h"
 #include "kernel/materials/scatter.h"
 
-/* Of all the layers but the sharp ones, for one direction. */
-typedef struct {
-    Vecs value; /* the BSDF times the cosine */
-    Floats pdf;
-} Response;
-
-typedef struct {
-    Vecs direction, weight;
-    Floats pdf; /* 0 for a sharp layer's direction, or THROUGH_PANE */
-} Draw;
-
-/* In place of a pdf, for a direction that goes straight on through thin, sharp glass. */
-#define THROUGH_PANE (-1.0F)
-
-/* The share of the light that does so. */
-INLINE Vecs straight_through(const Layers *layers) {
+/* The share of the light that a delta lobe refracts, or lets straight through if it is thin. */
+INLINE Vecs layers_delta_transmittance(const Layers *layers) {
     const Microfacets *base = &layers->base;
     Floats facing = clamp(dot(base->normal, base->view), splat(0), splat(1));
-    return choose3(layers->thin & (base->width == 0), split_at_microfacet(layers, facing).refracted,
-                   grey(splat(0)));
+    return choose3(base->width == 0, split_at_microfacet(layers, facing).refracted, grey(splat(0)));
 }
 
 /* A layer's `pdf` is that of its own draws, of which it makes `chance` of all. */
-INLINE void add_response(Response *sum, Mask chosen, Vecs weight, Floats pdf, Floats chance) {
+INLINE void add_lobe(BsdfValue *sum, Mask chosen, Vecs weight, Floats pdf, Floats chance) {
     sum->value = choose3(chosen, add_scaled(sum->value, pdf, weight), sum->value);
     sum->pdf += zero_unless(chosen, chance * pdf);
 }
 
-INLINE void add_reflection(Response *sum, Mask chosen, const Layers *layers, Vecs outgoing,
+INLINE void add_reflection(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                            Floats cosine) {
     const Microfacets *base = &layers->base, *top = &layers->top;
     Vecs microfacet = unit(add(base->view, outgoing));
     Floats facing = minimum(dot(microfacet, base->view), splat(1));
     FresnelSplit split = split_at_microfacet(layers, facing);
-    add_response(sum, chosen, layers->diffuse, cosine * (1 / PI), layers->diffuse_chance);
-    add_response(sum, chosen, scale(split.reflected, unshadowed(base, cosine)),
-                 0.25F * microfacet_pdf(base, microfacet),
-                 layers->base_chance * (1 - split.refracts));
+    add_lobe(sum, chosen, layers->diffuse, cosine * (1 / PI), layers->diffuse_chance);
+    add_lobe(sum, chosen, scale(split.reflected, unshadowed(base, cosine)),
+             0.25F * microfacet_pdf(base, microfacet), layers->base_chance * (1 - split.refracts));
     if (any(layers->coat > 0))
-        add_response(
-            sum, chosen,
-            grey(layers->coat * fresnel(facing, splat(COAT_IOR)) * unshadowed(top, cosine)),
-            0.25F * microfacet_pdf(top, microfacet), layers->top_chance);
+        add_lobe(sum, chosen,
+                 grey(layers->coat * fresnel(facing, splat(COAT_IOR)) * unshadowed(top, cosine)),
+                 0.25F * microfacet_pdf(top, microfacet), layers->top_chance);
 }
 
 /* After Walter et al., "Microfacet Models for Refraction through Rough Surfaces". */
-INLINE void add_refraction(Response *sum, Mask chosen, const Layers *layers, Vecs outgoing,
+INLINE void add_refraction(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                            Floats cosine) {
     const Microfacets *base = &layers->base;
     Vecs half = add_scaled(base->view, layers->eta, outgoing);
@@ -62,36 +43,35 @@ INLINE void add_refraction(Response *sum, Mask chosen, const Layers *layers, Vec
            leaving = -dot(microfacet, outgoing);
     FresnelSplit split = split_at_microfacet(layers, facing);
     Floats stretch = layers->eta * layers->eta * leaving / dot(half, half);
-    add_response(sum, chosen & (facing > 0) & (leaving > 0),
-                 scale(split.refracted, unshadowed(base, cosine)),
-                 microfacet_pdf(base, microfacet) * facing * stretch,
-                 layers->base_chance * split.refracts);
+    add_lobe(sum, chosen & (facing > 0) & (leaving > 0),
+             scale(split.refracted, unshadowed(base, cosine)),
+             microfacet_pdf(base, microfacet) * facing * stretch,
+             layers->base_chance * split.refracts);
 }
 
-INLINE void add_thin_passage(Response *sum, Mask chosen, const Layers *layers, Vecs outgoing,
+INLINE void add_thin_passage(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                              Floats cosine) {
     const Microfacets *base = &layers->base;
     Vecs microfacet = unit(add(base->view, reflect(outgoing, base->normal)));
     FresnelSplit split =
         split_at_microfacet(layers, minimum(dot(microfacet, base->view), splat(1)));
-    add_response(sum, chosen, scale(split.refracted, unshadowed(base, cosine)),
-                 0.25F * microfacet_pdf(base, microfacet), layers->base_chance * split.refracts);
+    add_lobe(sum, chosen, scale(split.refracted, unshadowed(base, cosine)),
+             0.25F * microfacet_pdf(base, microfacet), layers->base_chance * split.refracts);
 }
 
-APART void principled_respond(const Layers *layers, const Surface *surface, Vecs outgoing,
-                              Response *response) {
-    Response sum = {grey(splat(0)), splat(0)};
-    Mask outside = dot(outgoing, surface->normal) >= 0;
-    for (int mirrored = 0; mirrored <= surface->smooth; mirrored++) {
-        Floats cosine = dot(outgoing, surface->shading);
-        Mask above = outside & (cosine > 0), below = ~outside & (cosine < 0) & (layers->glass > 0);
-        if (any(above)) add_reflection(&sum, above, layers, outgoing, cosine);
-        Mask solid = below & ~layers->thin, thin = below & layers->thin;
-        if (any(solid)) add_refraction(&sum, solid, layers, outgoing, -cosine);
-        if (any(thin)) add_thin_passage(&sum, thin, layers, outgoing, -cosine);
-        outgoing = reflect(outgoing, surface->normal);
-    }
-    *response = sum;
+/* Adds the lobes that reflect to the lanes `above`, and those that transmit to the lanes `below`.
+ */
+APART void layers_eval(const Layers *layers, Vecs outgoing, Mask above, Mask below,
+                       BsdfValue *total) {
+    BsdfValue sum = *total;
+    Floats cosine = dot(outgoing, layers->base.normal);
+    above &= cosine > 0;
+    below &= (cosine < 0) & (layers->glass > 0);
+    if (any(above)) add_reflection(&sum, above, layers, outgoing, cosine);
+    Mask solid = below & ~layers->thin, thin = below & layers->thin;
+    if (any(solid)) add_refraction(&sum, solid, layers, outgoing, -cosine);
+    if (any(thin)) add_thin_passage(&sum, thin, layers, outgoing, -cosine);
+    *total = sum;
 }
 
 INLINE Vecs refract(Vecs view, Vecs microfacet, Floats facing, Floats eta) {
@@ -99,10 +79,11 @@ INLINE Vecs refract(Vecs view, Vecs microfacet, Floats facing, Floats eta) {
     return add_scaled(scale(view, -1 / eta), (facing - far) / eta, microfacet);
 }
 
-/* `choice`, in 0..1, decides between reflection and refraction. A rough layer's draw is weighed
- * against all the rough layers, since any of them might have made it. */
-APART void principled_sample(const Layers *layers, const Surface *surface, Square at, Floats choice,
-                             Draw *draw) {
+/* For the `chosen` lanes. `choice`, in 0..1, decides between reflection and refraction. Any of the
+ * rough lobes might have made a rough lobe's sample, so its weight is left as 1, for the caller to
+ * multiply by value / pdf. */
+APART void layers_sample(const Layers *layers, Square at, Floats choice, Mask chosen,
+                         BsdfSample *sample) {
     Mask diffuse = choose_with(layers->diffuse_chance, &at.u), coat = {0};
     if (any(layers->coat > 0))
         coat = choose_with(layers->top_chance / (layers->top_chance + layers->base_chance), &at.u);
@@ -122,25 +103,20 @@ APART void principled_sample(const Layers *layers, const Surface *surface, Squar
     }
     direction = unit(choose3(diffuse, lambertian_sample(microfacets.normal, at), direction));
     Mask escapes = through ^ (dot(direction, microfacets.normal) > 0);
-    if (surface->smooth)
-        direction = choose3(through ^ (dot(direction, surface->normal) < 0),
-                            reflect(direction, surface->normal), direction);
-
-    Response response;
-    principled_respond(layers, surface, direction, &response);
-    Vecs value = response.value;
-    Floats chance = response.pdf;
     Mask is_delta = ~diffuse & (microfacets.width == 0);
+    Vecs weight = grey(splat(1));
     if (any(is_delta)) {
         Vecs of_base = choose3(through, split.refracted, split.reflected);
         Floats of_coat = layers->coat * fresnel(facing, splat(COAT_IOR));
         Floats turn = layers->base_chance * choose(through, split.refracts, 1 - split.refracts);
-        value = choose3(is_delta, choose3(coat, grey(of_coat), of_base), value);
-        chance = choose(is_delta, choose(coat, layers->top_chance, turn), chance);
-        response.pdf = choose(is_delta, zero_unless(through & layers->thin, splat(THROUGH_PANE)),
-                              response.pdf);
+        Floats chance = choose(coat, layers->top_chance, turn);
+        weight =
+            choose3(is_delta, scale(choose3(coat, grey(of_coat), of_base), 1 / chance), weight);
+        escapes &= ~is_delta | (chance > 0);
     }
-    draw->direction = direction;
-    draw->weight = choose3(escapes & (chance > 0), scale(value, 1 / chance), grey(splat(0)));
-    draw->pdf = response.pdf;
+    sample->direction = choose3(chosen, direction, sample->direction);
+    sample->weight = choose3(chosen, choose3(escapes, weight, grey(splat(0))), sample->weight);
+    sample->is_delta |= chosen & is_delta;
+    sample->transmits |= chosen & through;
+    sample->is_straight = chosen & is_delta & through & layers->thin;
 }

@@ -1,45 +1,84 @@
-/* What a material is told about the place where it was hit, in the world's space. In fog, the
- * normals are zero. */
+/* What a material is told about the place where it was hit, in the world's space. The normals are
+ * unit and on the side that the ray came from. In fog they are zero. */
 #pragma once
 
 #include "kernel/shapes/intersection.h"
 
 typedef struct {
     Vecs point;
-    Vecs normal;       /* unit, and against the ray */
-    Vecs shading;      /* the same, or a smooth mesh's normal on that side */
+    Vecs normal;       /* of the face */
+    Vecs smooth;       /* of the curved surface that a smooth mesh stands for */
+    Vecs shading;      /* that one, after normal and bump maps */
     Mask front;        /* the ray came from outside */
-    Floats ray_offset; /* see Contact */
+    Floats ray_offset; /* see Intersection */
+    Floats lift;       /* how far above the face that curved surface is, if `is_smoothed` */
     Words light;       /* its number among the world's lights, if it is one */
-    bool smooth;       /* the two normals differ in some lane */
+    bool is_smoothed;  /* `smooth` may differ from `normal` in some lane */
+    bool is_mapped;    /* and `shading` from `smooth` */
 } Surface;
 
 INLINE void face_ray(Surface *surface, Vecs direction, const Intersection *intersection,
                      Mask inside_out, Words light) {
     Mask against = dot(direction, intersection->normal) < 0;
+    Vecs normal = scale(intersection->normal, choose(against, splat(1), splat(-1)));
     surface->point = intersection->point;
-    surface->normal = surface->shading =
-        scale(intersection->normal, choose(against, splat(1), splat(-1)));
+    surface->normal = normal;
+    surface->smooth = normal;
+    surface->shading = normal;
     surface->front = against ^ inside_out;
     surface->ray_offset = intersection->ray_offset;
     surface->light = light;
-    surface->smooth = false;
+    surface->is_smoothed = surface->is_mapped = false;
 }
 
-/* Near a silhouette a smooth normal can face away from the ray, and no material could reflect it.
- * There it is bent until it does not. A zero normal leaves the face flat. */
-INLINE void smooth_surface(Surface *surface, Vecs direction, Vecs normal) {
+/* Turns a normal to the ray's side. Near a silhouette it can still face away from the ray, and no
+ * material could reflect that. There it is bent until it does not. Zero gives the face's own. */
+INLINE Vecs usable_normal(const Surface *surface, Vecs direction, Vecs normal) {
     Floats agreement = dot(normal, surface->normal);
     normal = scale(normal, times_sign(splat(1), agreement));
     normal =
         unit(add_scaled(normal, minimum(-dot(normal, direction) - 0.01F, splat(0)), direction));
-    surface->shading = choose3(absolute(agreement) > 0, normal, surface->normal);
-    surface->smooth = true;
+    return choose3(absolute(agreement) > 0, normal, surface->normal);
 }
 
-/* A ray that starts just clear of the surface, on the side that it heads for. The ray offset comes
- * from error bounds: a constant one gives acne in a large scene and leaks light in a small one. */
-INLINE Rays leave_surface(const Surface *surface, Vecs direction) {
-    Floats step = times_sign(surface->ray_offset, dot(direction, surface->normal));
-    return (Rays){add_scaled(surface->point, step, surface->normal), direction};
+INLINE void smooth_surface(Surface *surface, Vecs direction, Vecs normal, Floats lift) {
+    surface->smooth = surface->shading = usable_normal(surface, direction, normal);
+    surface->lift = lift;
+    surface->is_smoothed = true;
+}
+
+/* For glass. On one of its sides the curved surface lies behind the face, and no ray can start
+ * there. */
+INLINE void keep_to_faces(Surface *surface, Mask chosen) {
+    if (!any(chosen)) return;
+    surface->smooth = choose3(chosen, surface->normal, surface->smooth);
+    surface->lift = zero_unless(~chosen, surface->lift);
+    surface->is_mapped = true;
+}
+
+/* Whether light from this direction would have to come through the surface. */
+INLINE Mask is_behind(const Surface *surface, Vecs direction) {
+    return dot(direction, surface->smooth) < 0;
+}
+
+/* Where rays start, just clear of the surface. The offset comes from error bounds: a constant one
+ * gives acne in a large scene and leaks light in a small one. */
+INLINE Vecs point_before(const Surface *surface) {
+    return add_scaled(surface->point, surface->ray_offset, surface->normal);
+}
+
+INLINE Vecs point_behind(const Surface *surface) {
+    return add_scaled(surface->point, -surface->ray_offset, surface->normal);
+}
+
+INLINE Vecs point_beside(const Surface *surface, Mask behind) {
+    Floats step = choose(behind, -surface->ray_offset, surface->ray_offset);
+    return add_scaled(surface->point, step, surface->normal);
+}
+
+/* The faces of a smooth mesh would block light that the curved surface gets, which shows as a
+ * staircase along the terminator. So a ray that grazes its face starts on that surface, after
+ * Hanika, "Hacking the Shadow Terminator". Steeper rays need no lift, and keep contact shadows. */
+INLINE Floats lift_toward(const Surface *surface, Vecs direction) {
+    return surface->lift * clamp(1.5F - 10 * dot(direction, surface->normal), splat(0), splat(1));
 }

@@ -9,6 +9,7 @@
 typedef struct {
     Vecs normal, color;
     Square uv;
+    Vecs normals[3]; /* at the corners, in the order of the weights */
 } Vertices;
 
 INLINE uint32_t vertex_at_corner(const Lookup *lookup, int lane, uint32_t corner) {
@@ -27,6 +28,7 @@ APART void blend_vertices(const Lookup *lookup, Vecs weights, Vertices *blended)
         }
         first[corner] = gather4(&places, offsetof(Vertex, normal));
         second[corner] = gather4(&places, offsetof(Vertex, color));
+        blended->normals[corner] = first_three(first[corner]);
     }
     Mask plain = lookup->face == 0;
     weights = choose3(plain, (Vecs){splat(1), splat(0), splat(0)}, weights);

@@ -8,7 +8,8 @@ typedef struct {
     Words shape;
     const FlatGeometry *geometries[LANES]; /* that hold the shapes */
     Places records, materials;
-    Words material, light, object_space, face; /* the shapes' skins, with what the instances add */
+    Words material, light, object_space,
+        face; /* the shapes' headers, with what the instances add */
     TransformStacks stacks[MAX_LEVELS];
     uint32_t levels; /* of those, that any lane uses */
 } Lookup;

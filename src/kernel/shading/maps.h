@@ -1,122 +1,122 @@
-/* A material's maps. The hits of a block note what they need, and are then painted together,
+/* A material's maps. The hits of a block note what they need, and are then looked up together,
  * because a formula takes little longer for a block than for one vector. */
 #pragma once
 
-#include "kernel/shading/hit.h"
+#include "kernel/materials/material.h"
 #include "kernel/shading/normal_mapping.h"
+
+/* A hit, as all later stages see it. */
+typedef struct {
+    Surface surface;
+    Materials materials;
+    Places records;    /* each lane's FlatMaterial */
+    Vecs vertex_color; /* if `surface.is_smoothed` */
+} Shading;
+
+/* Sets of fields, a bit for each. */
+enum {
+    ALPHA_MAP = 1 << FIELD_ALPHA,
+    NORMAL_MAPS = 1 << FIELD_NORMAL | 1 << FIELD_BUMP,
+    ALL_MAPS = (1 << FIELD_COUNT) - 1,
+    BSDF_MAPS = ALL_MAPS & ~ALPHA_MAP,
+};
 
 /* The hits that have maps. The arrays mean nothing for other points. */
 typedef struct {
     Coordinates where[TAPE_VECTORS];
-    Vecs tints[TAPE_VECTORS];          /* the colours of a mesh's vertices */
     TangentFrame frames[TAPE_VECTORS]; /* for the points that have a normal or bump map */
     Patches materials;
-    bool with_normal_mapping;
-    bool is_layered; /* some hit is principled, with maps or without */
+    uint32_t wanted, present; /* the maps to look up, and those of them that any hit has */
 } MappedHits;
 
-INLINE bool has_normal_mapping(const FlatMaterial *material) {
-    const FlatPrincipled *more = material->principled;
-    return more && (more->maps[FIELD_NORMAL] || more->maps[FIELD_BUMP]);
-}
-
-APART void note_textures(MappedHits *mapped_hits, uint32_t vector, const Lookup *lookup,
-                         Mask textured, const Intersection *intersection, const Vertices *vertices,
-                         Floats time) {
-    uint32_t inputs = 0;
-    bool some_normal_mapping = false;
+APART void note_maps(MappedHits *mapped, uint32_t vector, const Lookup *lookup, Mask textured,
+                     const Intersection *intersection, const Vertices *vertices, Floats time) {
+    uint32_t inputs = 0, present = 0;
     for (uint32_t left = bits_of(textured); left;) {
         const FlatMaterial *material = lookup->materials.at[__builtin_ctz(left)];
         uint32_t lanes = left & lanes_at(&lookup->materials, material);
-        add_patch(&mapped_hits->materials, material, (Points)lanes << vector * LANES);
+        add_patch(&mapped->materials, material, (Points)lanes << vector * LANES);
         inputs |= material->inputs;
-        some_normal_mapping |= has_normal_mapping(material);
+        present |= material->fields->mapped & mapped->wanted;
         left ^= lanes;
     }
-    mapped_hits->tints[vector] = choose3(lookup->face != 0, vertices->color, grey(splat(1)));
+    if (!present) return;
+    mapped->present |= present;
     find_coordinates(lookup, bits_of(textured), intersection, vertices, inputs,
-                     &mapped_hits->where[vector]);
-    if (mapped_hits->with_normal_mapping && some_normal_mapping)
+                     &mapped->where[vector]);
+    if (present & NORMAL_MAPS)
         find_tangent_frame(lookup, bits_of(textured), intersection, vertices->normal, time,
-                           &mapped_hits->frames[vector]);
+                           &mapped->frames[vector]);
 }
 
-/* A material's maps are those of the PrincipledFields, and these. */
-enum { MAP_COLOR = FIELD_COUNT, MAP_AMOUNT };
-
-INLINE const FlatTexture *map_of(const FlatMaterial *material, uint32_t which) {
-    if (which == MAP_COLOR) return material->color_map;
-    if (which == MAP_AMOUNT) return material->amount_map;
-    return material->principled ? material->principled->maps[which] : NULL;
-}
-
-/* Gives each texture that serves as this map its points. Returns them all. */
-INLINE Points sort_by_map(const MappedHits *mapped_hits, uint32_t which, Patches *textures) {
-    Points mapped = 0;
-    textures->count = 0;
-    for (uint32_t i = 0; i < mapped_hits->materials.count; i++) {
-        Patch patch = mapped_hits->materials.items[i];
-        const FlatTexture *map = map_of(patch.shared, which);
-        if (!map) continue;
-        add_patch(textures, map, patch.points);
-        mapped |= patch.points;
-    }
-    return mapped;
+INLINE TextureUse use_of(MaterialField field) {
+    if (field == FIELD_COLOR || FIELD_LAYOUTS[field].count == 3) return AS_COLOR;
+    return field == FIELD_ALPHA ? AS_ALPHA : AS_AMOUNT;
 }
 
 /* Returns the points that have this map. `values` means nothing for the others. */
-INLINE Points look_up_map(const MappedHits *mapped_hits, uint32_t which, Registers *registers,
+INLINE Points look_up_map(const MappedHits *mapped, MaterialField field, Registers *registers,
                           Vecs values[TAPE_VECTORS]) {
     Patches textures;
-    Points mapped = sort_by_map(mapped_hits, which, &textures);
-    if (!mapped) return 0;
+    Points points = 0;
+    textures.count = 0;
+    for (uint32_t i = 0; i < mapped->materials.count; i++) {
+        Patch patch = mapped->materials.items[i];
+        const FlatTexture *map = map_of(patch.shared, field);
+        add_patch(&textures, map, patch.points);
+        points |= map ? patch.points : 0;
+    }
     for (uint32_t v = 0; v < TAPE_VECTORS; v++) values[v] = grey(splat(0));
-    TextureUse use = which == MAP_COLOR || which == FIELD_EMIT ? AS_COLOR : AS_AMOUNT;
-    look_up_textures(&textures, mapped_hits->where, use, registers, values);
-    return mapped;
+    look_up_textures(&textures, mapped->where, use_of(field), registers, values);
+    return points;
 }
 
 /* A texture can hold any value, so each is cut to the range that the material allows. */
-INLINE void take_color(Materials *materials, Mask mapped, Vecs color, Vecs tint) {
-    Floats most = choose(materials->kind == MATERIAL_LIGHT, splat(MOST_RADIANCE), splat(1));
-    materials->color = choose3(mapped, mul(clamp_color(color, most), tint), materials->color);
+INLINE void take_map_value(Materials *materials, MaterialField field, Mask chosen, Vecs value) {
+    if (field == FIELD_COLOR) {
+        Floats most = choose(materials->kind == MATERIAL_LIGHT, splat(MOST_RADIANCE), splat(1));
+        materials->color = choose3(chosen, clamp_color(value, most), materials->color);
+    } else if (field == FIELD_AMOUNT) {
+        Mask glass = materials->kind == MATERIAL_DIELECTRIC;
+        Floats held = clamp(sum_of(value) / 3, zero_unless(glass, splat(0.01F)),
+                            choose(glass, splat(100), splat(1)));
+        materials->amount = choose(chosen, held, materials->amount);
+    }
+    FieldLayout layout = FIELD_LAYOUTS[field];
+    for (uint32_t i = 0; i < layout.count; i++) {
+        Floats number = layout.count == 1 ? sum_of(value) / 3 : component(value, i),
+               *member = &materials->fields.all[layout.first + i];
+        *member = choose(chosen, clamp(number, splat(layout.least), splat(layout.most)), *member);
+    }
 }
 
-INLINE void take_amount(Materials *materials, Mask mapped, Vecs amount) {
-    Mask glass = materials->kind == MATERIAL_DIELECTRIC;
-    Floats held = clamp(sum_of(amount) / 3, zero_unless(glass, splat(0.01F)),
-                        choose(glass, splat(100), splat(1)));
-    materials->amount = choose(mapped, held, materials->amount);
-}
-
-APART void apply_textures(const MappedHits *mapped_hits, Registers *registers,
-                          Shading hits[TAPE_VECTORS]) {
-    Vecs values[TAPE_VECTORS];
-    Points mapped = look_up_map(mapped_hits, MAP_COLOR, registers, values);
-    for (uint32_t v = 0; v < TAPE_VECTORS; v++)
-        if (lanes_of(mapped, v))
-            take_color(&hits[v].materials, mask_of_lanes(lanes_of(mapped, v)), values[v],
-                       mapped_hits->tints[v]);
-    mapped = look_up_map(mapped_hits, MAP_AMOUNT, registers, values);
-    for (uint32_t v = 0; v < TAPE_VECTORS; v++)
-        if (lanes_of(mapped, v))
-            take_amount(&hits[v].materials, mask_of_lanes(lanes_of(mapped, v)), values[v]);
+/* Those that give a field its value. */
+APART void apply_maps(const MappedHits *mapped, Registers *registers, Shading hits[TAPE_VECTORS]) {
+    for (uint32_t left = mapped->present & ~(uint32_t)NORMAL_MAPS; left; left &= left - 1) {
+        MaterialField field = (MaterialField)__builtin_ctz(left);
+        Vecs values[TAPE_VECTORS];
+        Points points = look_up_map(mapped, field, registers, values);
+        for (uint32_t v = 0; v < TAPE_VECTORS; v++)
+            if (lanes_of(points, v))
+                take_map_value(&hits[v].materials, field, mask_of_lanes(lanes_of(points, v)),
+                               values[v]);
+    }
 }
 
 /* For the block of the queue's hits from `first` on. */
-APART void apply_normal_mapping(const MappedHits *mapped_hits, const RayQueue *queue,
-                                uint32_t first, Registers *registers, Shading hits[TAPE_VECTORS]) {
-    for (uint32_t i = 0; i < mapped_hits->materials.count; i++) {
-        const FlatMaterial *material = mapped_hits->materials.items[i].shared;
-        if (!has_normal_mapping(material)) continue;
-        Points points = mapped_hits->materials.items[i].points;
-        const FlatTexture *const *maps = material->principled->maps;
+APART void apply_normal_maps(const MappedHits *mapped, const RayQueue *queue, uint32_t first,
+                             Registers *registers, Shading hits[TAPE_VECTORS]) {
+    for (uint32_t i = 0; i < mapped->materials.count; i++) {
+        const FlatFields *fields =
+            ((const FlatMaterial *)mapped->materials.items[i].shared)->fields;
+        if (!(fields->mapped & NORMAL_MAPS)) continue;
+        Points points = mapped->materials.items[i].points;
         Vecs normals[TAPE_VECTORS];
-        find_normals(maps[FIELD_NORMAL], maps[FIELD_BUMP], points, mapped_hits->where,
-                     mapped_hits->frames, registers, normals);
+        find_normals(fields->maps[FIELD_NORMAL], fields->maps[FIELD_BUMP], points, mapped->where,
+                     mapped->frames, registers, normals);
         for (uint32_t v = 0; v < TAPE_VECTORS; v++)
             if (lanes_of(points, v))
-                tilt_surface(&hits[v].surface, &mapped_hits->frames[v],
+                tilt_surface(&hits[v].surface, &mapped->frames[v],
                              load3(queue->direction, first + v * LANES),
                              mask_of_lanes(lanes_of(points, v)), normals[v]);
     }

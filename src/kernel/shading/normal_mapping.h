@@ -145,10 +145,10 @@ INLINE void tilt_surface(Surface *surface, const TangentFrame *frame, Vecs direc
                          Vecs normal) {
     normal = unit_of_any(normal);
     normal = add_scaled(normal, maximum(0.01F - dot(normal, frame->flat), splat(0)), frame->flat);
-    Vecs before = surface->shading;
     normal = unit_of_any(times(&frame->to_world, normal));
-    smooth_surface(surface, direction, normal);
-    surface->shading = choose3(chosen & (dot(normal, normal) > 0), surface->shading, before);
+    surface->shading = choose3(chosen & (dot(normal, normal) > 0),
+                               usable_normal(surface, direction, normal), surface->shading);
+    surface->is_mapped = true;
 }
 
 /* For points that have one material. Either map may be NULL. */

@@ -1,7 +1,7 @@
 /* From a hit to its surface and material, whatever kind of shape each lane has. */
 #pragma once
 
-#include "kernel/shading/principled_paint.h"
+#include "kernel/shading/maps.h"
 #include "kernel/shapes/field.h"
 #include "kernel/shapes/pair.h"
 #include "kernel/shapes/sphere.h"
@@ -41,16 +41,59 @@ INLINE Intersection intersection_at(const Lookup *lookup, Rays rays, Floats dist
     return intersection;
 }
 
-INLINE Materials materials_at(const Lookup *lookup) {
-    Floats4 flat = gather4(&lookup->materials, 0);
-    return (Materials){lookup->material >> MATERIAL_INDEX_BITS & (MATERIAL_TEXTURED - 1),
-                       first_three(flat), flat.w};
+/* How far above its face a smooth mesh's curved surface is, on the ray's side: a blend of the
+ * heights of the corners' tangent planes. */
+APART Floats lift_at(const Lookup *lookup, const Intersection *intersection,
+                     const Vertices *vertices, Vecs direction) {
+    Corners corners = gather_corners(&lookup->records);
+    const Vecs at[3] = {choose3((lookup->shape & FACE_MASK) == 1, corners.c, corners.a), corners.b,
+                        corners.d};
+    Vecs up =
+        scale(intersection->normal, times_sign(splat(-1), dot(direction, intersection->normal)));
+    Floats lift = splat(0);
+    for (size_t i = 0; i < 3; i++) {
+        Vecs normal = vertices->normals[i];
+        Floats upright = dot(normal, up), least = 0.25F * largest_magnitude(normal) + 1e-30F;
+        Floats height =
+            dot(sub(at[i], intersection->point), normal) / maximum(absolute(upright), least);
+        lift = mul_add(component(intersection->within, i),
+                       maximum(times_sign(height, upright), splat(0)), lift);
+    }
+    return zero_unless(lookup->face != 0, lift);
 }
 
-/* All but the maps, which it notes on the canvas. It writes in place: compilers copy and clear
- * structs of this size with slow string instructions. */
+/* Lanes of materials that have none get harmless ones. */
+APART void gather_fields(const Places *records, Materials *materials) {
+    static const FlatFields none = {.values = {.ior = 1, .alpha = 1}};
+    Places places;
+    for (int lane = 0; lane < LANES; lane++) {
+        const FlatFields *own = ((const FlatMaterial *)records->at[lane])->fields;
+        places.at[lane] = own ? own : &none;
+    }
+    for (size_t i = 0; i < sizeof(Fields) / sizeof(Floats); i += 4) {
+        Floats4 four = gather4(&places, i * sizeof(float));
+        memcpy(&materials->fields.all[i], &four, sizeof four);
+    }
+    materials->traits =
+        (Words)gather4(records, offsetof(FlatMaterial, traits) - 3 * sizeof(float)).w;
+}
+
+/* Without their maps. */
+INLINE void gather_materials(const Lookup *lookup, Shading *hit) {
+    Materials *materials = &hit->materials;
+    Floats4 head = gather4(&lookup->materials, 0);
+    hit->records = lookup->materials;
+    materials->kind = lookup->material >> MATERIAL_INDEX_BITS & (MATERIAL_TEXTURED - 1);
+    materials->color = first_three(head);
+    materials->amount = head.w;
+    materials->has_fields = any(is_principled(materials));
+    if (any_principled(materials)) gather_fields(&lookup->materials, materials);
+}
+
+/* All but the maps, which it notes. It writes in place: compilers copy and clear structs of this
+ * size with slow string instructions. */
 INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t at,
-                       Registers *registers, MappedHits *mapped_hits, Shading *hit) {
+                       Registers *registers, MappedHits *mapped, Shading *hit) {
     Lookup lookup;
     look_up_hits(&lookup, world, queue, at, lanes_in_use(at, queue->count));
     Rays rays = load_rays(queue, at);
@@ -61,57 +104,64 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     Vecs travel = world->moves ? travel_of(&lookup, time) : grey(splat(0));
     Intersection intersection =
         intersection_at(&lookup, rays, load(&queue->distance[at]), travel, registers);
-    hit->materials = materials_at(&lookup);
-    hit->is_layered = any(material_is_principled(&hit->materials));
-    if (has_layers(hit)) gather_fields(&lookup.materials, &hit->fields);
-    mapped_hits->is_layered |= hit->is_layered;
+    gather_materials(&lookup, hit);
     Vertices vertices;
-    vertices.normal = vertices.color = grey(splat(0));
+    vertices.normal = grey(splat(0));
     vertices.uv = (Square){splat(0), splat(0)};
+    Floats lift = splat(0);
     bool has_vertices = any(lookup.face != 0);
-    if (has_vertices) blend_vertices(&lookup, intersection.within, &vertices);
+    if (has_vertices) {
+        blend_vertices(&lookup, intersection.within, &vertices);
+        lift = lift_at(&lookup, &intersection, &vertices, rays.direction);
+        hit->vertex_color = vertices.color;
+    }
     Mask textured = lookup.material >> MATERIAL_INDEX_BITS >= MATERIAL_TEXTURED;
     if (any(textured)) {
         Intersection still = {sub(intersection.point, travel), intersection.normal,
                               intersection.ray_offset, intersection.within};
-        note_textures(mapped_hits, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices,
-                      time);
+        note_maps(mapped, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices, time);
     }
-    if (has_vertices) hit->materials.color = mul(hit->materials.color, vertices.color);
 
     for (uint32_t level = lookup.levels; level-- > 0;)
-        intersection_through_stacks(&lookup.stacks[level], time, &intersection, &vertices.normal);
+        intersection_through_stacks(&lookup.stacks[level], time, &intersection, &vertices.normal,
+                                    &lift);
+    if (queue->has_joints)
+        intersection.ray_offset = maximum(load(&queue->joint_offset[at]), intersection.ray_offset);
     Vecs direction = load3(queue->direction, at);
     face_ray(&hit->surface, direction, &intersection, (lookup.object_space & 1) != 0, lookup.light);
-    if (has_vertices) smooth_surface(&hit->surface, direction, vertices.normal);
+    if (has_vertices) smooth_surface(&hit->surface, direction, vertices.normal, lift);
 }
 
-/* For the block of rays from `first` on, which is a multiple of TAPE_POINTS. */
-static void sketch_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
-                         Registers *registers, MappedHits *mapped_hits,
-                         Shading hits[TAPE_VECTORS]) {
-    mapped_hits->materials.count = 0;
-    mapped_hits->is_layered = false;
-    for (uint32_t v = 0; v < TAPE_VECTORS && first + v * LANES < queue->count; v++)
-        shade_hits(world, queue, first + v * LANES, registers, mapped_hits, &hits[v]);
+INLINE void tint_by_vertices(Materials *materials, Vecs color) {
+    materials->color = mul(materials->color, color);
+    if (!any_principled(materials)) return;
+    Vecs *emit = &materials->fields.emit;
+    *emit = choose3((materials->traits & TRAIT_UNTINTED_EMIT) != 0, *emit, mul(*emit, color));
 }
 
-/* The same, with the maps. */
+/* For the block of rays from `first` on, which is a multiple of TAPE_POINTS. `maps` is the set of
+ * fields whose maps are looked up. */
 static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
-                        Registers *registers, Shading hits[TAPE_VECTORS]) {
-    MappedHits mapped_hits;
-    mapped_hits.with_normal_mapping = true;
-    sketch_block(world, queue, first, registers, &mapped_hits, hits);
-    if (mapped_hits.materials.count) {
-        apply_textures(&mapped_hits, registers, hits);
-        apply_normal_mapping(&mapped_hits, queue, first, registers, hits);
+                        uint32_t maps, Registers *registers, Shading hits[TAPE_VECTORS]) {
+    MappedHits mapped;
+    mapped.materials.count = mapped.present = 0;
+    mapped.wanted = maps;
+    uint32_t vectors = (block_points(first, queue->count) + LANES - 1) / LANES;
+    for (uint32_t v = 0; v < vectors; v++)
+        shade_hits(world, queue, first + v * LANES, registers, &mapped, &hits[v]);
+    if (mapped.present) apply_maps(&mapped, registers, hits);
+    if (mapped.present & NORMAL_MAPS) apply_normal_maps(&mapped, queue, first, registers, hits);
+    for (uint32_t v = 0; v < vectors; v++) {
+        if (!hits[v].surface.is_smoothed) continue;
+        tint_by_vertices(&hits[v].materials, hits[v].vertex_color);
+        if (any_principled(&hits[v].materials))
+            keep_to_faces(&hits[v].surface, hits[v].materials.fields.transmission > 0);
     }
-    if (mapped_hits.is_layered) apply_layers(&mapped_hits, queue, first, registers, hits);
 }
 
 /* For a loop through the queue's vectors, in order. `hits` holds the block that it is in. */
 INLINE const Shading *shading_at(const FlatWorld *world, const RayQueue *queue, uint32_t at,
                                  Registers *registers, Shading hits[TAPE_VECTORS]) {
-    if (at % TAPE_POINTS == 0) shade_block(world, queue, at, registers, hits);
+    if (at % TAPE_POINTS == 0) shade_block(world, queue, at, BSDF_MAPS, registers, hits);
     return &hits[at / LANES % TAPE_VECTORS];
 }

@@ -64,12 +64,14 @@ APART void rays_through_stacks(const TransformStacks *stacks, Floats time, Rays 
     }
 }
 
-/* `shading` is a second normal to carry along. */
+/* `shading` is a second normal to carry along, and `lift` a height above the surface. */
 APART void intersection_through_stacks(const TransformStacks *stacks, Floats time,
-                                       Intersection *intersection, Vecs *shading) {
+                                       Intersection *intersection, Vecs *shading, Floats *lift) {
     for (uint32_t number = tallest_stack(stacks); number-- > 0;) {
         Transforms transforms = transforms_at(stacks, number, time);
         Intersection outer = intersection_outward(&transforms.map, *intersection);
+        Floats thickness = dot(times(&transforms.map.outward, intersection->normal), outer.normal);
+        *lift = choose(transforms.present, *lift * thickness, *lift);
         outer.ray_offset +=
             zero_unless(transforms.turns, 32 * ROUNDING * largest_magnitude(outer.point));
         outer.point = spun(&transforms, 1, outer.point);

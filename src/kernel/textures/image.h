@@ -57,24 +57,62 @@ INLINE Floats4 pixels_at(const FlatPixels *pixels, Words index) {
     return gather4(&places, 0);
 }
 
+INLINE RtChannel channel_for(const FlatImage *image, TextureUse use) {
+    return use == AS_ALPHA && image->channel == RT_ALL_COLORS && image->has_alpha ? RT_ALPHA
+                                                                                  : image->channel;
+}
+
+INLINE Vecs color_of_pixels(const FlatPixels *pixels, Words index, RtChannel channel) {
+    Floats4 pixel = pixels_at(pixels, index);
+    Vecs color = first_three(pixel);
+    if (pixels->is_srgb) color = (Vecs){from_srgb(color.x), from_srgb(color.y), from_srgb(color.z)};
+    return channel == RT_ALL_COLORS
+               ? color
+               : grey(channel == RT_ALPHA ? pixel.w : component(color, channel));
+}
+
+INLINE Vecs with_factor_and_offset(const FlatImage *image, Vecs color) {
+    return add(mul(color, splat3(image->factor)), splat3(image->offset));
+}
+
+/* Never quite 0, so that a place that is all clear still has a colour. */
+INLINE Floats coverage_at(const FlatImage *alpha, Words index) {
+    Vecs value = with_factor_and_offset(
+        alpha, color_of_pixels(&alpha->numbers, index, channel_for(alpha, AS_ALPHA)));
+    return clamp(sum_of(value), splat(1e-6F), splat(3));
+}
+
+/* Moves a weight from between two pixels toward the one that covers more, and returns their blend's
+ * coverage. */
+INLINE Floats weigh_by_coverage(Floats *weight, Floats first, Floats second) {
+    Floats both = mul_add(*weight, second, (1 - *weight) * first);
+    *weight = *weight * second / both;
+    return both;
+}
+
 /* Bilinear, in linear light. Where a texture is finer than the picture, a pixel's samples average
  * it. Blending by differences keeps an even image exactly even. */
 INLINE Vecs filtered(const FlatImage *image, const FlatPixels *pixels, Square uv,
                      RtChannel channel) {
     Taps across = taps_around(image, 0, uv), up = taps_around(image, 1, uv);
+    Words indices[4];
     Vecs corners[4];
     for (int corner = 0; corner < 4; corner++) {
-        Floats4 pixel = pixels_at(pixels, (image->height - 1 - up.at[corner / 2]) * image->width +
-                                              across.at[corner % 2]);
-        Vecs color = first_three(pixel);
-        if (pixels->is_srgb)
-            color = (Vecs){from_srgb(color.x), from_srgb(color.y), from_srgb(color.z)};
-        if (channel != RT_ALL_COLORS)
-            color = grey(channel == RT_ALPHA ? pixel.w : component(color, channel));
-        corners[corner] = color;
+        indices[corner] =
+            (image->height - 1 - up.at[corner / 2]) * image->width + across.at[corner % 2];
+        corners[corner] = color_of_pixels(pixels, indices[corner], channel);
     }
-    Vecs below = add_scaled(corners[0], across.weight, sub(corners[1], corners[0])),
-         above = add_scaled(corners[2], across.weight, sub(corners[3], corners[2]));
+    Floats weights[2] = {across.weight, across.weight};
+    if (image->coverage) {
+        Floats rows[2];
+        for (size_t row = 0; row < 2; row++)
+            rows[row] =
+                weigh_by_coverage(&weights[row], coverage_at(image->coverage, indices[2 * row]),
+                                  coverage_at(image->coverage, indices[2 * row + 1]));
+        weigh_by_coverage(&up.weight, rows[0], rows[1]);
+    }
+    Vecs below = add_scaled(corners[0], weights[0], sub(corners[1], corners[0])),
+         above = add_scaled(corners[2], weights[1], sub(corners[3], corners[2]));
     return add_scaled(below, up.weight, sub(above, below));
 }
 
@@ -95,10 +133,9 @@ INLINE Floats step_at(float edge, Floats value) { return zero_unless(value >= ed
 
 APART Vecs image_color(const FlatTexture *texture, Square uv, TextureUse use) {
     const FlatImage *image = &texture->image;
-    RtChannel channel = image->channel;
-    if (use == AS_ALPHA && channel == RT_ALL_COLORS && image->has_alpha) channel = RT_ALPHA;
-    Vecs color = filtered(image, use == AS_COLOR ? &image->colors : &image->numbers, uv, channel);
-    color = add(mul(color, splat3(image->factor)), splat3(image->offset));
+    const FlatPixels *pixels = use == AS_COLOR ? &image->colors : &image->numbers;
+    Vecs color =
+        with_factor_and_offset(image, filtered(image, pixels, uv, channel_for(image, use)));
     float cutoff = image->cutoff;
     if (cutoff > 0)
         color =

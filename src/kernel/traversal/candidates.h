@@ -3,19 +3,64 @@
 
 #include "kernel/traversal/instances.h"
 
-/* Orders hits by distance and then by shape, so that a tie does not depend on the tree. */
+/* Orders hits by distance and then by shape, so that which face of an edge is hit does not depend
+ * on the BVH. */
 INLINE uint64_t hit_rank(float distance, Ref shape) {
     return (uint64_t)(Cell){.number = distance}.word << 32 | shape;
+}
+
+INLINE float distance_of_rank(uint64_t rank) {
+    return (Cell){.word = (uint32_t)(rank >> 32)}.number;
+}
+
+/* A packet that gave up may have found this very hit, which is then no runner-up. */
+INLINE bool is_known(const Traversal *traversal, size_t slot, size_t ray, Ref shape) {
+    const RayQueue *queue = traversal->queue;
+    return shape == queue->shape[ray] &&
+           !(traversal->nested && (slot >= STREAM_RAYS || queue->instance_path[0][ray]));
 }
 
 INLINE void keep_nearer(const Traversal *traversal, size_t slot, uint64_t rank) {
     RayQueue *queue = traversal->queue;
     size_t ray = traversal->first + ray_in(traversal, slot);
+    if (is_known(traversal, slot, ray, (Ref)rank)) return;
     uint64_t best = hit_rank(queue->distance[ray], queue->shape[ray]);
     if (traversal->nested && rank < best) record_instance_path(traversal, slot);
+    float loser = distance_of_rank(rank < best ? best : rank);
+    queue->runner_up[ray] = loser < queue->runner_up[ray] ? loser : queue->runner_up[ray];
     best = rank < best ? rank : best;
     queue->shape[ray] = (Ref)best;
-    queue->distance[ray] = (Cell){.word = (uint32_t)(best >> 32)}.number;
+    queue->distance[ray] = distance_of_rank(best);
+}
+
+/* A full list keeps the opaque surfaces first, so that no hole opens. */
+INLINE uint64_t place_in_list(const FlatWorld *world, const Hit *hit) {
+    const FlatMaterial *material = material_of_hit(world, hit);
+    return (uint64_t)(material->traits & (TRAIT_CUTOUT | TRAIT_TRANSMISSIVE)) << 32 | material->id;
+}
+
+/* The entry of a full list that the hit takes, or the list's count if none. */
+APART uint32_t entry_to_replace(const FlatWorld *world, const HitList *list, Hit hit) {
+    uint32_t entry = list->count;
+    uint64_t last = place_in_list(world, &hit);
+    for (uint32_t i = 0; i < list->count; i++) {
+        uint64_t place = place_in_list(world, &list->hits[i]);
+        if (place > last) entry = i;
+        last = place > last ? place : last;
+    }
+    return entry;
+}
+
+INLINE void add_to_list(const Traversal *traversal, size_t slot, float distance, Ref shape) {
+    HitList *list = &traversal->stream->lists[slot % STREAM_RAYS];
+    Hit hit = {.shape = shape};
+    for (size_t level = 0; level < traversal->world->levels; level++)
+        hit.instance_path[level] = instance_around(traversal, slot, level);
+    uint32_t entry = list->count < MAX_COINCIDENT ? list->count++
+                                                  : entry_to_replace(traversal->world, list, hit);
+    if (entry == MAX_COINCIDENT) return;
+    list->hits[entry] = hit;
+    list->distances[entry] = distance;
 }
 
 /* Drops what begins beyond `reach` from the top LANES entries of the ray's stack. What stays lower
@@ -31,6 +76,13 @@ INLINE void drop_hidden(const Traversal *traversal, size_t ray, float reach) {
     traversal->stream->top[ray] = from + count_bits(kept);
 }
 
+INLINE float shorten_reach(const Traversal *traversal, size_t ray) {
+    RayStream *stream = traversal->stream;
+    Floats distance = splat(traversal->queue->distance[traversal->first + ray]);
+    return stream->reach[ray] =
+               tie_reach(traversal->world, splat(stream->tie_base[ray]), distance)[0];
+}
+
 INLINE void accept_candidates(const Traversal *traversal, uint32_t found) {
     const Candidates *candidates = &traversal->stream->candidates;
     for (uint32_t i = 0; i < found; i++) {
@@ -39,13 +91,13 @@ INLINE void accept_candidates(const Traversal *traversal, uint32_t found) {
             note_crossing(traversal, slot, candidates->distance[i], candidates->shape[i]);
         } else if (traversal->goal == FIND_ANY) {
             traversal->queue->shape[traversal->first + ray] = candidates->shape[i];
-            /* Only where it may have an alpha does it matter what the blocker is. */
-            if (traversal->nested && has_clear_surfaces(traversal->world))
-                record_instance_path(traversal, slot);
+            if (traversal->nested) record_instance_path(traversal, slot);
             traversal->stream->top[ray] = (uint32_t)ray * traversal->stacks.stride + 1;
+        } else if (traversal->goal == FIND_ALL) {
+            add_to_list(traversal, slot, candidates->distance[i], candidates->shape[i]);
         } else {
             keep_nearer(traversal, slot, hit_rank(candidates->distance[i], candidates->shape[i]));
-            drop_hidden(traversal, ray, candidates->distance[i]);
+            drop_hidden(traversal, ray, shorten_reach(traversal, ray));
         }
     }
 }

@@ -31,8 +31,8 @@ INLINE void note_crossing(const Traversal *traversal, size_t slot, float distanc
 
 /* A volume that overlaps this one may still scatter the ray sooner, by a draw of its own. */
 INLINE void end_in_fog(RayQueue *queue, size_t ray, uint32_t volume, float distance) {
-    Words draw = mix(splat_word((Cell){.number = queue->stamina[ray]}.word + volume));
-    queue->stamina[ray] = sample_optical_depth(uniform_of(draw))[0];
+    Words draw = mix(splat_word((Cell){.number = queue->optical_depth[ray]}.word + volume));
+    queue->optical_depth[ray] = sample_optical_depth(uniform_of(draw))[0];
     queue->distance[ray] = distance;
     queue->shape[ray] = shape_ref(KIND_FOG, volume);
 }
@@ -85,13 +85,13 @@ INLINE void pass_through_fog(const Traversal *traversal, size_t slot) {
     }
     for (Stretch stretch; next_stretch(traversal, slot, fog, &stretch);) {
         float depth = fog->density * (stretch.to - stretch.from);
-        if (traversal->goal == FIND_FOG_HIT && depth > queue->stamina[ray]) {
+        if (traversal->goal == FIND_FOG_HIT && depth > queue->optical_depth[ray]) {
             end_in_fog(queue, ray, traversal->stream->instance[slot],
-                       stretch.from + queue->stamina[ray] / fog->density);
+                       stretch.from + queue->optical_depth[ray] / fog->density);
             traversal->stream->crossings[slot % STREAM_RAYS].distances[0] = INFINITY;
             break;
         }
-        queue->stamina[ray] -= depth;
+        queue->optical_depth[ray] -= depth;
     }
     leave_volume(traversal, slot);
 }

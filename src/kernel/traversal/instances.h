@@ -5,7 +5,8 @@
 #include "kernel/traversal/fog.h"
 #include "kernel/traversal/slots.h"
 
-/* Aims the next slot of up to LANES rays, in the space of the instance that each has come to. */
+/* Prepares the next slot of up to LANES rays, in the space of the instance that each has come to.
+ */
 INLINE void prepare_inside(const Traversal *traversal, const Steps *steps, uint32_t at) {
     RayStream *stream = traversal->stream;
     TransformStacks stacks;
@@ -56,10 +57,14 @@ INLINE void leave_instances(const Traversal *traversal) {
     }
 }
 
+/* The entry of a slot's instance path at one level. */
+INLINE uint32_t instance_around(const Traversal *traversal, size_t slot, size_t level) {
+    size_t inner = slot % STREAM_RAYS + (level + 1) * STREAM_RAYS;
+    return inner <= slot ? traversal->stream->instance[inner] + 1 : 0;
+}
+
 INLINE void record_instance_path(const Traversal *traversal, size_t slot) {
-    size_t ray = slot % STREAM_RAYS;
-    for (size_t level = 0, inner = ray + STREAM_RAYS; level < traversal->world->levels;
-         level++, inner += STREAM_RAYS)
-        traversal->queue->instance_path[level][traversal->first + ray] =
-            inner <= slot ? traversal->stream->instance[inner] + 1 : 0;
+    for (size_t level = 0; level < traversal->world->levels; level++)
+        traversal->queue->instance_path[level][traversal->first + slot % STREAM_RAYS] =
+            instance_around(traversal, slot, level);
 }

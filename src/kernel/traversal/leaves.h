@@ -23,9 +23,13 @@ INLINE uint32_t offer(Visit visit, Floats distances, Words face, uint32_t found)
     return found + count_bits(hit);
 }
 
-INLINE uint32_t offer_span(Visit visit, Span span, Words face, uint32_t found) {
-    if (!is_in_fog(visit.traversal)) return offer(visit, first_ahead(span), face, found);
-    return offer(visit, span.leave, splat_word(1), offer(visit, span.enter, splat_word(0), found));
+/* Of a convex shape. */
+INLINE uint32_t offer_passage(Visit visit, Passage passage, uint32_t found) {
+    if (is_in_fog(visit.traversal)) passage = (Passage){passage.span, splat_word(0), splat_word(1)};
+    if (visit.traversal->goal < FIND_ALL)
+        return offer(visit, first_ahead(passage.span), first_face(&passage), found);
+    found = offer(visit, passage.span.enter, passage.enter_face, found);
+    return offer(visit, passage.span.leave, passage.leave_face, found);
 }
 
 INLINE Rays rays_of(Visit visit) {
@@ -43,7 +47,7 @@ INLINE uint32_t visit_spheres(Visit visit, bool moving, uint32_t found) {
     Floats slowness = traversal->nested ? slot_row(traversal, visit.slot, SLOT_SLOWNESS) : splat(1);
     Span span =
         sphere_span(rays_of(visit), slowness, centers, row_of(visit.leaf, SPHERE_RADIUS_SQUARED));
-    return offer_span(visit, span, splat_word(0), found);
+    return offer_passage(visit, (Passage){.span = span}, found);
 }
 
 INLINE uint32_t visit_solids(Visit visit, uint32_t found) {
@@ -54,9 +58,7 @@ INLINE uint32_t visit_solids(Visit visit, uint32_t found) {
                         row_of(leaf, SOLID_BOTTOM)};
     Passage passage = solid_passage(
         rays_inward(&inward, rows_of(leaf, SOLID_POSITION), rays_of(visit)), &profile);
-    Floats lead = row_of(leaf, SOLID_LEAD);
-    return offer_span(visit, (Span){lead * passage.span.enter, lead * passage.span.leave},
-                      first_face(&passage), found);
+    return offer_passage(visit, passage, found);
 }
 
 /* Renaming the axes costs nothing here: it only changes which rows are read. */
@@ -86,14 +88,12 @@ INLINE uint32_t visit_pairs(Visit visit, uint32_t found) {
     Mask first = piercing.with[0] | piercing.against[0],
          second = piercing.with[1] | piercing.against[1];
     Mask backward = rays.inverse_z < 0;
-    Floats lead = row_of(visit.leaf, PAIR_LEAD);
-    Floats distances =
-        lead * triangle_distance(&rays, choose3(first, corners.a, corners.c), &corners);
+    Floats distances = triangle_distance(&rays, choose3(first, corners.a, corners.c), &corners);
     Mask face =
         fog ? ((first & piercing.with[0]) | (~first & piercing.with[1])) ^ backward : ~first;
     found = offer(visit, zero_unless(first | second, distances), (Words)face & 1, found);
     if (!any(first & second)) return found; /* as is usual: only a folded pair is pierced twice */
-    distances = lead * triangle_distance(&rays, corners.c, &corners);
+    distances = triangle_distance(&rays, corners.c, &corners);
     face = fog ? piercing.with[1] ^ backward : second;
     return offer(visit, zero_unless(first & second, distances), (Words)face & 1, found);
 }

@@ -1,10 +1,10 @@
-/* The shapes outside the tree: a ground, the walls of a room, or all of a small scene. Here the
+/* The shapes outside the BVH: a ground, the walls of a room, or all of a small scene. Here the
  * lanes hold rays, and the shape is the same in all. */
 #pragma once
 
-#include "kernel/rays.h"
 #include "kernel/shapes/solid.h"
 #include "kernel/shapes/sphere.h"
+#include "kernel/traversal/ties.h"
 
 typedef struct {
     Floats distance;
@@ -62,20 +62,13 @@ INLINE Hits hit_loose(const FlatGeometry *geometry, const Loose *loose, Rays ray
     return loose->is_round ? hit_loose_ball(record, rays) : hit_loose_solid(record, rays);
 }
 
-/* `ignored` may have SOME_CUTOUT and SOME_THIN_DIELECTRIC. */
-INLINE Hits hit_loose_shapes(const FlatGeometry *geometry, Rays rays, Floats reach,
-                             uint32_t ignored) {
-    Hits nearest = {reach, splat_word(NO_SHAPE)};
+INLINE Nearest hit_loose_shapes(const FlatGeometry *geometry, Rays rays, Floats reach) {
+    Nearest nearest = {reach, splat(INFINITY), splat_word(NO_SHAPE)};
     for (const Loose *loose = geometry->loose; loose < geometry->loose + geometry->loose_count;
          loose++) {
         if (ref_kind(loose->shape) == KIND_SDF) continue; /* see march_loose_sdfs */
-        const ShapeHeader *header = shape_record(geometry, loose->shape);
-        if (is_among(material_at(geometry, header->material), ignored)) continue;
         Hits hits = hit_loose(geometry, loose, rays);
-        hits.distance *= loose->lead;
-        Mask nearer = (hits.distance > 0) & (hits.distance < nearest.distance);
-        nearest.shape = choose_words(nearer, hits.shape + loose->shape, nearest.shape);
-        nearest.distance = choose(nearer, hits.distance, nearest.distance);
+        take_if_nearer(&nearest, hits.distance, hits.shape + loose->shape);
     }
     return nearest;
 }

@@ -1,4 +1,4 @@
-/* Reading a tree's nodes and leaves. */
+/* Reading a BVH's nodes and leaves. */
 #pragma once
 
 #include "kernel/flat/bvh.h"

@@ -1,6 +1,6 @@
 /* Finds the hits of camera rays, a pixel's worth at a time.
  *
- * They are so nearly alike that they can go down the tree as one packet, which meets a box if any
+ * They are so nearly alike that they can go down the BVH as one packet, which meets a box if any
  * ray between their extremes would. Only the few shapes that the packet touches are tried on the
  * rays themselves. A packet that is too wide for that gives up, and leaves its rays to the stream.
  */
@@ -24,7 +24,8 @@ typedef struct {
     /* The first ray reaches a plane after p * inverse[0] + shift[0], and the last by [1]. */
     float inverse[2][3], shift[2][3];
     uint32_t backward[3], order_shift;
-    float reach;
+    float reach, tie_base;
+    const FlatWorld *world;
 } Packet;
 
 /* The least and the greatest of a packet's values. */
@@ -36,6 +37,12 @@ INLINE void range_in(const Packet *packet, const float *values, float range[2]) 
     }
     range[0] = -greatest_lane(-low);
     range[1] = greatest_lane(high);
+}
+
+INLINE void set_reach(Packet *packet) {
+    float distances[2];
+    range_in(packet, packet->queue->distance, distances);
+    packet->reach = tie_reach(packet->world, splat(packet->tie_base), splat(distances[1]))[0];
 }
 
 /* Returns the least speed of its rays along the axis, which is negative if they go both ways. */
@@ -54,19 +61,19 @@ INLINE float bound_packet(Packet *packet, size_t axis) {
 }
 
 INLINE bool prepare_packet(Packet *packet) {
-    float speeds[3], distances[2];
+    float speeds[3];
     for (size_t axis = 0; axis < 3; axis++) speeds[axis] = bound_packet(packet, axis);
     size_t main = speeds[0] > speeds[1] ? 0 : 1;
     main = speeds[main] > speeds[2] ? main : 2;
     for (size_t i = 0; i < 3; i++) packet->axes[i] = (main + 1 + i) % 3;
     packet->order_shift =
         4 * (packet->backward[0] | packet->backward[1] << 1 | packet->backward[2] << 2);
-    range_in(packet, packet->queue->distance, distances);
-    packet->reach = distances[1];
+    packet->tie_base = greatest_lane(tie_base(load3(packet->queue->origin, packet->first)));
+    set_reach(packet);
     return speeds[0] >= 0 && speeds[1] >= 0 && speeds[2] >= 0 && speeds[main] > 0.25F;
 }
 
-INLINE Vecs in_packet_axes(const Packet *packet, const PathFloats *rows, size_t vector) {
+INLINE Vecs in_packet_axes(const Packet *packet, const FloatsRow *rows, size_t vector) {
     size_t at = packet->first + vector * LANES;
     return (Vecs){load(&rows[packet->axes[0]][at]), load(&rows[packet->axes[1]][at]),
                   load(&rows[packet->axes[2]][at])};
@@ -112,14 +119,14 @@ INLINE uint32_t touched_in(const Packet *packet, Kind kind, const Cell *leaf) {
     return bits_at_most(span.enter * (1 - 16 * ROUNDING), span.leave);
 }
 
+/* At equal distances it takes the lower shape, as a stream does. */
 INLINE void keep_if_nearer(const Packet *packet, size_t vector, Floats distance, Words shape) {
-    float *distances = &packet->queue->distance[packet->first + vector * LANES];
-    Ref *shapes = &packet->queue->shape[packet->first + vector * LANES];
-    Floats best = load(distances);
-    Mask nearer =
-        (distance > 0) & ((distance < best) | ((distance == best) & (shape < load_words(shapes))));
-    store(distances, choose(nearer, distance, best));
-    store_words(shapes, choose_words(nearer, shape, load_words(shapes)));
+    size_t at = packet->first + vector * LANES;
+    Nearest nearest = load_nearest(packet->queue, at);
+    Mask is_lower = (distance == nearest.distance) & (shape < nearest.shape);
+    take_if_nearer(&nearest, distance, shape);
+    nearest.shape = choose_words(is_lower, shape, nearest.shape);
+    store_nearest(packet->queue, at, nearest);
 }
 
 INLINE Vecs splat_rows(const Cell *column, size_t row, const size_t axes[3]) {
@@ -134,20 +141,19 @@ INLINE void try_pair(const Packet *packet, const Cell *column) {
                        splat_rows(column, PAIR_CORNERS + 6, packet->axes),
                        splat_rows(column, PAIR_CORNERS + 9, packet->axes)};
     Words shape = splat_word(column[LEAF_SHAPE * LANES].word);
-    float lead = column[PAIR_LEAD * LANES].number;
     for (size_t i = 0; i < packet->vectors; i++) {
         Piercing piercing = pierce_pair(&packet->sheared[i], &corners, false);
         Mask first = piercing.with[0] | piercing.against[0],
              second = piercing.with[1] | piercing.against[1];
-        Floats distance = lead * triangle_distance(&packet->sheared[i],
-                                                   choose3(first, corners.a, corners.c), &corners);
+        Floats distance =
+            triangle_distance(&packet->sheared[i], choose3(first, corners.a, corners.c), &corners);
         keep_if_nearer(packet, i, zero_unless(first | second, distance),
                        shape + ((Words)~first & 1));
         if (any(first & second))
-            keep_if_nearer(packet, i,
-                           zero_unless(second, lead * triangle_distance(&packet->sheared[i],
-                                                                        corners.c, &corners)),
-                           shape + 1);
+            keep_if_nearer(
+                packet, i,
+                zero_unless(second, triangle_distance(&packet->sheared[i], corners.c, &corners)),
+                shape + 1);
     }
 }
 
@@ -166,8 +172,7 @@ APART void try_solid(const Packet *packet, const FlatGeometry *geometry, const C
     for (size_t i = 0; i < packet->vectors; i++) {
         Hits hits = hit_loose_solid(shape_record(geometry, shape),
                                     load_rays(packet->queue, packet->first + (uint32_t)i * LANES));
-        keep_if_nearer(packet, i, column[SOLID_LEAD * LANES].number * hits.distance,
-                       hits.shape + shape);
+        keep_if_nearer(packet, i, hits.distance, hits.shape + shape);
     }
 }
 
@@ -182,9 +187,7 @@ INLINE uint32_t packet_through_leaf(Packet *packet, const FlatGeometry *geometry
         if (kind == KIND_PAIR) try_pair(packet, column);
         if (kind == KIND_SOLID) try_solid(packet, geometry, column);
     }
-    float distances[2];
-    range_in(packet, packet->queue->distance, distances);
-    packet->reach = distances[1];
+    set_reach(packet);
     return count_bits(touched);
 }
 
@@ -202,6 +205,7 @@ INLINE uint32_t packet_through_node(const Packet *packet, const Cell *node, Ref 
 INLINE bool trace_packet(const FlatWorld *world, RayQueue *queue, uint32_t first, uint32_t count) {
     const FlatGeometry *geometry = world->top;
     Packet packet;
+    packet.world = world;
     packet.queue = queue;
     packet.first = first;
     packet.vectors = count / LANES;

@@ -19,7 +19,7 @@ INLINE void enlist_steps(const Traversal *traversal, const Steps *steps, uint32_
         uint32_t step = at + lane < end ? at + lane : at;
         records.at[lane] = sdf_at_step(traversal, steps, step);
         slots[lane] = steps->slot[step];
-        reach[lane] = reach_in(traversal, slots[lane]) / lead_of(records.at[lane]);
+        reach[lane] = reach_in(traversal, slots[lane]);
     }
     Affines map = gather_affines(&records, offsetof(FlatSdf, affine), splat(0));
     enlist_marchers(sdf_at_step(traversal, steps, at)->field, &traversal->stream->march,
@@ -35,8 +35,7 @@ INLINE uint32_t offer_crossings(const Traversal *traversal, const Steps *steps) 
     uint32_t found = 0;
     for (uint32_t i = 0; i < march->found; i++) {
         uint32_t step = march->ids[i], slot = steps->slot[step];
-        float distance =
-            march->distances[i] * lead_of(&sdf_at_step(traversal, steps, step)->header);
+        float distance = march->distances[i];
         candidates->slot[found] = slot;
         candidates->distance[found] = distance;
         candidates->shape[found] = steps->ref[step] + march->faces[i];
@@ -48,7 +47,7 @@ INLINE uint32_t offer_crossings(const Traversal *traversal, const Steps *steps) 
 APART void visit_sdfs(const Traversal *traversal) {
     RayStream *stream = traversal->stream;
     Steps *steps = &stream->waiting[KIND_SDF];
-    MarchGoal goal = is_in_fog(traversal)          ? MARCH_THROUGH
+    MarchGoal goal = traversal->goal >= FIND_ALL   ? MARCH_THROUGH
                      : traversal->goal == FIND_ANY ? MARCH_TO_ANY
                                                    : MARCH_TO_FIRST;
     const void *fields[STREAM_RAYS];
@@ -64,14 +63,15 @@ APART void visit_sdfs(const Traversal *traversal) {
 }
 
 INLINE void keep_crossings(const FlatWorld *world, const March *march, const Loose *loose,
-                           RayQueue *queue) {
+                           MarchGoal goal, RayQueue *queue) {
     for (uint32_t i = 0; i < march->found; i++) {
         uint32_t ray = march->ids[i];
-        float distance = march->distances[i] * loose->lead;
-        if (!(distance > 0 && distance < queue->distance[ray])) continue;
-        queue->distance[ray] = distance;
-        queue->shape[ray] = loose->shape + march->faces[i];
-        clear_instance_path(world, queue, ray);
+        float distance = march->distances[i], best = queue->distance[ray];
+        if (!(distance > 0)) continue;
+        queue->runner_up[ray] = fminf(queue->runner_up[ray], fmaxf(distance, best));
+        if (distance >= best) continue;
+        if (goal == MARCH_TO_FIRST) queue->distance[ray] = distance;
+        set_hit(world, queue, ray, &(Hit){.shape = loose->shape + march->faces[i]});
     }
 }
 
@@ -87,10 +87,11 @@ INLINE void march_queue(const FlatWorld *world, RayStream *stream, RayQueue *que
             if (goal == MARCH_TO_ANY) open &= of_kind(load_words(&queue->shape[at]), KIND_NONE);
             Rays rays = rays_inward(&inward, splat_position(&sdf->affine), load_rays(queue, at));
             enlist_marchers(sdf->field, march, open, lane_numbers() + at, rays,
-                            load(&queue->distance[at]) / loose->lead);
+                            goal == MARCH_TO_ANY ? load(&queue->distance[at])
+                                                 : tie_reach_at(world, queue, at));
         }
         march_round(sdf->field, &stream->registers, march, goal);
-        keep_crossings(world, march, loose, queue);
+        keep_crossings(world, march, loose, goal, queue);
     }
 }
 

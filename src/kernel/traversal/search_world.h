@@ -1,25 +1,37 @@
-/* Takes a queue of rays through each part of the world by whichever way suits it. */
+/* Takes a queue of rays through each part of the world by whichever way suits it. It knows nothing
+ * of materials: every surface stops a ray. */
 #pragma once
 
 #include "kernel/traversal/packet.h"
 #include "kernel/traversal/stream_traversal.h"
 
-/* How a queue's rays are to be traced. */
+/* How a queue's rays are to be traced. By default each gets its nearest hit, and its runner-up. */
 typedef struct {
-    bool any_hit;         /* within each ray's distance; or else the nearest at any distance */
+    bool any_hit;         /* within each ray's distance, which stays as it is */
     bool bounded;         /* the nearest, but within that distance */
     uint32_t packet_size; /* so many camera rays in a row are alike; or 0 */
 } Search;
 
-INLINE void try_loose_shapes(const FlatWorld *world, RayQueue *queue, bool endless) {
+INLINE void try_loose_shapes(const FlatWorld *world, RayQueue *queue, bool any_hit, bool endless) {
     for (uint32_t at = 0; at < queue->count; at += LANES) {
         Floats reach = endless ? splat(INFINITY) : load(&queue->distance[at]);
-        Hits hits = hit_loose_shapes(world->top, load_rays(queue, at), reach, 0);
-        store(&queue->distance[at], hits.distance);
-        store_words(&queue->shape[at], hits.shape);
+        Nearest nearest = hit_loose_shapes(world->top, load_rays(queue, at), reach);
+        if (any_hit)
+            store_words(&queue->shape[at], nearest.shape);
+        else
+            store_nearest(queue, at, nearest);
         for (uint32_t level = 0; level < world->levels; level++)
             store_words(&queue->instance_path[level][at], splat_word(0));
     }
+}
+
+/* Starts a search. Each case is compiled apart, so that a shadow ray pays for no runner-up. */
+APART void search_loose_shapes(const FlatWorld *world, RayQueue *queue, Search search) {
+    queue->has_joints = false;
+    if (search.any_hit)
+        try_loose_shapes(world, queue, true, false);
+    else
+        try_loose_shapes(world, queue, false, !search.bounded);
 }
 
 APART void stream_to_nearest(const FlatWorld *world, RayStream *stream, RayQueue *queue,
@@ -65,23 +77,19 @@ INLINE void search_loose_sdfs(const FlatWorld *world, RayStream *stream, RayQueu
 }
 
 /* Gives `inner` the rays as they are inside a still instance, with unit directions. */
-INLINE void carry_in(const FlatWorld *world, const FlatTransform *transform, const RayQueue *queue,
-                     RayQueue *inner, bool skip_blocked) {
-    const Affine *map = &transform->affine;
+INLINE void carry_in(const FlatWorld *world, const Affine *map, const RayQueue *queue,
+                     RayStream *stream, bool skip_blocked) {
+    RayQueue *inner = &stream->inner;
     Matrices inward = splat_inward(map);
     for (uint32_t at = 0; at < queue->count; at += LANES) {
         Rays rays = rays_inward(&inward, splat_position(map), load_rays(queue, at));
         Floats stretch = length(rays.direction), reach = load(&queue->distance[at]) * stretch;
-        rays.direction = scale(rays.direction, 1 / stretch);
-        for (size_t axis = 0; axis < 3; axis++) {
-            store(&inner->origin[axis][at], component(rays.origin, axis));
-            store(&inner->direction[axis][at], component(rays.direction, axis));
-        }
+        store3(inner->origin, at, rays.origin);
+        store3(inner->direction, at, scale(rays.direction, 1 / stretch));
         if (world->moves) store(&inner->time[at], load(&queue->time[at]));
         store(&inner->distance[at],
-              skip_blocked ? zero_unless(of_kind(load_words(&queue->shape[at]), KIND_NONE), reach)
-                           : reach);
-        store(&inner->stamina[at], stretch); /* free to use, since there is no fog in here */
+              skip_blocked ? zero_unless(missed_at(queue, at), reach) : reach);
+        store(&stream->inner_scale[at], stretch);
     }
     inner->count = queue->count;
 }
@@ -90,14 +98,18 @@ INLINE void update_words(uint32_t *to, Mask mask, Words words) {
     store_words(to, choose_words(mask, words, load_words(to)));
 }
 
-INLINE void carry_out(const FlatWorld *world, const RayQueue *inner, RayQueue *queue) {
+INLINE void carry_out(const FlatWorld *world, const RayStream *stream, RayQueue *queue,
+                      bool any_hit) {
+    const RayQueue *inner = &stream->inner;
     for (uint32_t at = 0; at < queue->count; at += LANES) {
-        Words shape = load_words(&inner->shape[at]);
-        Mask hit = shape != NO_SHAPE;
-        store(&queue->distance[at],
-              choose(hit, load(&inner->distance[at]) / load(&inner->stamina[at]),
-                     load(&queue->distance[at])));
-        update_words(&queue->shape[at], hit, shape);
+        Nearest inside = load_nearest(inner, at), outside = load_nearest(queue, at);
+        Mask hit = inside.shape != NO_SHAPE;
+        if (!any_hit) {
+            Floats stretch = load(&stream->inner_scale[at]);
+            store(&queue->distance[at], choose(hit, inside.distance / stretch, outside.distance));
+            store(&queue->runner_up[at], minimum(inside.runner_up / stretch, outside.runner_up));
+        }
+        update_words(&queue->shape[at], hit, inside.shape);
         update_words(&queue->instance_path[0][at], hit,
                      splat_word(ref_index(world->top->root) + 1));
         for (uint32_t level = 1; level < world->levels; level++)
@@ -111,15 +123,19 @@ INLINE void carry_out(const FlatWorld *world, const RayQueue *inner, RayQueue *q
 APART void search_only_instance(const FlatWorld *world, RayStream *stream, RayQueue *queue,
                                 Search search) {
     const FlatInstance *instance = instance_at(world->top, ref_index(world->top->root));
+    const Affine *map = &world->top->transforms[instance->first_transform].affine;
+    Matrices inward = splat_inward(map), gain = magnitudes_of(&inward);
     FlatWorld inside = *world;
     inside.top = instance->geometry;
     inside.levels--;
-    carry_in(world, &world->top->transforms[instance->first_transform], queue, &stream->inner,
-             search.any_hit);
-    try_loose_shapes(&inside, &stream->inner, false);
+    inside.coarseness =
+        largest(times(&gain, grey(world->coarseness + tie_base(splat_position(map)))))[0];
+    carry_in(world, map, queue, stream, search.any_hit);
+    search.bounded = true;
+    search_loose_shapes(&inside, &stream->inner, search);
     search_bvh(&inside, stream, &stream->inner, search);
     search_loose_sdfs(&inside, stream, &stream->inner, search);
-    carry_out(world, &stream->inner, queue);
+    carry_out(world, stream, queue, search.any_hit);
 }
 
 INLINE bool is_one_still_instance(const FlatGeometry *geometry) {
@@ -131,10 +147,25 @@ INLINE bool is_one_still_instance(const FlatGeometry *geometry) {
 }
 
 APART void search_world(const FlatWorld *world, RayStream *stream, RayQueue *queue, Search search) {
-    try_loose_shapes(world, queue, !search.any_hit && !search.bounded);
+    search_loose_shapes(world, queue, search);
     if (is_one_still_instance(world->top))
         search_only_instance(world, stream, queue, search);
     else
         search_bvh(world, stream, queue, search);
     search_loose_sdfs(world, stream, queue, search);
+}
+
+/* Lists all the hits within each ray's distance in `stream->lists`. */
+APART void search_for_all(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
+    traverse_bvh(FIND_ALL, true, world, stream, queue, 0, queue->count);
+}
+
+/* Cuts short the rays whose optical depth runs out before their hit. */
+APART void find_fog_hits(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
+    traverse_bvh(FIND_FOG_HIT, true, world, stream, queue, 0, queue->count);
+}
+
+/* Takes from each ray's optical depth what lies within its distance. */
+APART void measure_fog(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
+    traverse_bvh(FIND_FOG_DEPTH, true, world, stream, queue, 0, queue->count);
 }

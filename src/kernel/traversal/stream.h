@@ -1,8 +1,8 @@
-/* The state of the rays that walk a tree together. stream_traversal.h says why they do. */
+/* The state of the rays that traverse a BVH together. stream_traversal.h says why they do. */
 #pragma once
 
-#include "kernel/rays.h"
 #include "kernel/shapes/marchers.h"
+#include "kernel/traversal/ties.h"
 
 /* A ray has a slot for each level of instances: its number, plus STREAM_RAYS for each that it is
  * in. So leaving an instance undoes nothing. */
@@ -68,22 +68,22 @@ typedef struct {
     float distances[MAX_CROSSINGS]; /* see fog.h; in order, and negative where it goes in */
 } Crossings;
 
-/* Rays that go on behind a surface with an alpha; see cutouts.h. */
+/* The surfaces in one place that are told apart. */
+enum { MAX_COINCIDENT = 16 };
+
+/* All the hits of one ray, in no order. */
 typedef struct {
-    RayQueue rays;
-    PathWords source;         /* the ray that each stands in for */
-    PathFloats travelled;     /* from that one's origin to its own */
-    PathFloats reach;         /* how much farther it may go */
-    PathFloats transmittance; /* the share of light that has got through so far */
-    PathWords first_reach;    /* the bits of each source's distance before the search */
-    PathFloats tint[3];       /* for each source, from the panes that it has passed */
-} Continuations;
+    uint32_t count;
+    Hit hits[MAX_COINCIDENT];
+    float distances[MAX_COINCIDENT];
+} HitList;
 
 typedef struct {
     Cell rows[SLOT_ROWS][SLOTS];
     const FlatGeometry *geometry[SLOTS];
     uint32_t instance[SLOTS];
     uint32_t top[STREAM_ROOM]; /* of each ray's stack */
+    float reach[STREAM_ROOM], tie_base[STREAM_ROOM];
     Steps waiting[KIND_NONE], moved;
     Candidates candidates;
     Crossings crossings[STREAM_RAYS];
@@ -91,7 +91,8 @@ typedef struct {
     Registers registers;                         /* for all the thread's tapes */
     _Alignas(64) PoolRow trackers[TRACKER_ROWS]; /* see varying_fog.h */
     RayQueue inner;                              /* see search_world.h */
-    Continuations continuations;
+    FloatsRow inner_scale;                       /* from the distances of its rays outside */
+    HitList lists[TAPE_POINTS];
     _Alignas(64) uint32_t stacks[]; /* see Stacks */
 } RayStream;
 
@@ -102,9 +103,10 @@ typedef struct {
     uint32_t stride;
 } Stacks;
 
-/* Leaves room for a packed store. An odd number of lines spreads the stacks over the cache. */
+/* Leaves room for a packed store and a second root. An odd number of lines spreads the stacks over
+ * the cache. */
 INLINE uint32_t stack_stride(const FlatWorld *world) {
-    return ((world->stack_size + LANES + 15) / 16 | 1) * 16;
+    return ((world->stack_size + LANES + 16) / 16 | 1) * 16;
 }
 
 static inline size_t stream_size(const FlatWorld *world) {
@@ -119,9 +121,11 @@ INLINE Stacks stream_stacks(RayStream *stream, const FlatWorld *world) {
 
 typedef enum {
     FIND_NEAREST,
-    FIND_ANY,       /* for a shadow ray */
-    FIND_FOG_HIT,   /* where the ray's stamina runs out */
-    FIND_FOG_DEPTH, /* only takes from its stamina */
+    FIND_ANY, /* for a shadow ray */
+    FIND_ALL, /* into `lists`, so for no more rays than that has; like the next two, it goes on past
+                 hits */
+    FIND_FOG_HIT,   /* where the ray's optical depth runs out */
+    FIND_FOG_DEPTH, /* only takes from that */
 } Goal;
 
 /* `goal` and `nested` are constants wherever it counts, so each case gets code of its own. */
@@ -147,7 +151,8 @@ INLINE const FlatGeometry *geometry_in(const Traversal *traversal, size_t slot) 
 
 /* To know whether a ray starts inside a volume, all its crossings must be counted. */
 INLINE float reach_in(const Traversal *traversal, size_t slot) {
-    if (is_in_fog(traversal) && slot >= STREAM_RAYS) return 1e30F;
+    if (!is_in_fog(traversal)) return traversal->stream->reach[ray_in(traversal, slot)];
+    if (slot >= STREAM_RAYS) return 1e30F;
     return traversal->queue->distance[traversal->first + ray_in(traversal, slot)];
 }
 

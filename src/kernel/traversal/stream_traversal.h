@@ -1,8 +1,8 @@
-/* Takes rays of all directions through a tree.
+/* Takes rays of all directions through a BVH.
  *
- * A ray that walks a tree alone spends most of its time waiting: for its last step's result, for
- * memory, and after branches that no CPU can predict. So a stream of rays walks together, one step
- * each in turn. A step tests one ray against a whole node or leaf and has no branch. Between
+ * A ray that traverses a BVH alone spends most of its time waiting: for its last step's result, for
+ * memory, and after branches that no CPU can predict. So a stream of rays traverses together, one
+ * step each in turn. A step tests one ray against a whole node or leaf and has no branch. Between
  * steps the rays are sorted into a list for each kind of step. Neighbours in a list do not depend
  * on each other, so the CPU overlaps them, and their memory can be fetched ahead of time. */
 #pragma once
@@ -18,11 +18,33 @@ enum { PREFETCH_AHEAD = 8 };
 /* Steps that run a tape. They wait until no ray has another to take, so many share a run. */
 enum { SLOW_KINDS = 1 << KIND_SDF | 1 << KIND_FOG };
 
+INLINE void start_reach(const Traversal *traversal, uint32_t at, Vecs origin) {
+    Floats reach = load(&traversal->queue->distance[traversal->first + at]);
+    if (traversal->goal == FIND_NEAREST) {
+        store(&traversal->stream->tie_base[at], tie_base(origin));
+        reach = tie_reach(traversal->world, tie_base(origin), reach);
+    }
+    store(&traversal->stream->reach[at], reach);
+}
+
+/* For the other goals, the loose shapes have been tried already. */
+INLINE void start_lists(const Traversal *traversal, uint32_t count) {
+    RayStream *stream = traversal->stream;
+    for (uint32_t ray = 0; ray < count; ray++) {
+        stream->lists[ray].count = 0;
+        push_step(traversal, ray, traversal->top->root);
+        push_step(traversal, ray, traversal->top->loose_root);
+        stream->moved.ref[ray] = traversal->stacks.ref[--stream->top[ray]];
+    }
+}
+
 INLINE void start_stream(const Traversal *traversal, uint32_t count) {
     RayStream *stream = traversal->stream;
     for (uint32_t at = 0; at < count; at += LANES) {
         Floats rows[SLOT_ROWS];
-        prepare_slots(traversal, rows, load_rays(traversal->queue, traversal->first + at));
+        Rays rays = load_rays(traversal->queue, traversal->first + at);
+        prepare_slots(traversal, rows, rays);
+        start_reach(traversal, at, rays.origin);
         for (size_t row = 0; row < SLOT_ROWS; row++) store(&stream->rows[row][at], rows[row]);
         Words ray = lane_numbers() + at, root = splat_word(traversal->top->root);
         if (traversal->goal == FIND_ANY) {
@@ -35,6 +57,7 @@ INLINE void start_stream(const Traversal *traversal, uint32_t count) {
         store_words(&stream->moved.ref[at], root);
     }
     stream->moved.count = count;
+    if (traversal->goal == FIND_ALL) start_lists(traversal, count);
 }
 
 /* Narrows the span to where the ray is between each child's two planes on this axis. */
@@ -93,7 +116,7 @@ INLINE void take_steps(const Traversal *traversal, Kind kind) {
     RayStream *stream = traversal->stream;
     const Steps *steps = &stream->waiting[kind];
     if (steps->count == 0) return;
-    /* The walk's own address must not escape, or its constants would be lost. */
+    /* The traversal's own address must not escape, or its constants would be lost. */
     Traversal copy = *traversal;
     if (kind == KIND_INSTANCE)
         enter_instances(&copy);
@@ -151,8 +174,7 @@ INLINE bool take_slow_steps(const Traversal *traversal) {
 }
 
 INLINE void take_quick_steps(const Traversal *traversal) {
-    uint32_t kinds =
-        traversal->world->kinds & ((1U << KIND_NONE) - 1); /* the other bits are no steps */
+    uint32_t kinds = traversal->world->kinds;
     if (!traversal->nested) kinds &= ~(1U << KIND_INSTANCE | 1U << KIND_EXIT);
     while (sort_steps(traversal->stream, kinds)) {
         take_steps(traversal, KIND_NODE);
@@ -172,7 +194,7 @@ INLINE void traverse_bvh(Goal goal, bool nested, const FlatWorld *world, RayStre
                            world,  goal >= FIND_FOG_HIT ? world->fog : world->top,
                            stream, stream_stacks(stream, world),
                            queue,  first};
-    /* At the bottom of each stack lies the end of the walk, too near ever to be dropped. */
+    /* At the bottom of each stack lies the end of the traversal, too near ever to be dropped. */
     for (size_t ray = 0; ray < STREAM_RAYS && ray < end - first; ray++) {
         traversal.stacks.ref[ray * traversal.stacks.stride] = NO_SHAPE;
         traversal.stacks.distance[ray * traversal.stacks.stride] = 0;

@@ -24,11 +24,6 @@ typedef struct {
 
 _Static_assert(sizeof(Trackers) == TRACKER_ROWS * sizeof(Floats), "a row for each member");
 
-/* A ray needs any number of draws, which come from a hash and are not stratified. */
-INLINE Words tracking_seed(Sampler sampler, uint32_t depth, Decision decision) {
-    return mix(spare_digits(sampler, depth) ^ (decision * 0x9E3779B9U));
-}
-
 INLINE Trackers load_trackers(const RayStream *stream, uint32_t at) {
     Trackers trackers;
     load_rows(&trackers, stream->trackers, TRACKER_ROWS, at);
@@ -51,7 +46,8 @@ INLINE uint32_t to_next_particle(const Traversal *traversal, Trackers *trackers,
         Floats depth = -logarithm(trackers->weight);
         for (uint32_t bits = bits_of(dimmed); bits; bits &= bits - 1) {
             int lane = __builtin_ctz(bits);
-            traversal->queue->stamina[traversal->first + trackers->slot[lane] % STREAM_RAYS] -=
+            traversal->queue
+                ->optical_depth[traversal->first + trackers->slot[lane] % STREAM_RAYS] -=
                 depth[lane];
         }
     }
@@ -108,7 +104,7 @@ INLINE void stop_trackers(const Traversal *traversal, const Trackers *trackers, 
             traversal->queue->distance[ray] = trackers->from[lane] + trackers->passed[lane];
             traversal->queue->shape[ray] = shape_ref(KIND_FOG, traversal->stream->instance[slot]);
         } else {
-            traversal->queue->stamina[ray] = -INFINITY;
+            traversal->queue->optical_depth[ray] = -INFINITY;
             traversal->queue->distance[ray] = 0;
         }
     }

@@ -39,10 +39,15 @@ t.test("a shape without a material is a lambertian of 0.5", function()
   t.near(picture { world = sphere({ 0, 0, -2 }, 1), background = 1 }:get(16, 9), 0.5)
 end)
 
-t.test("of two shapes in one place the first is seen", function()
-  local world = {}
-  for i = 1, 100 do world[i] = sphere({ 0, 0, -2 }, 1, material.metal(1 / i)) end
-  t.near(picture { world = world, background = 1 }:get(16, 9), 1)
+t.test("of many shapes in one place one is seen all over, whatever their order", function()
+  local forward, backward = {}, {}
+  for i = 1, 100 do forward[i] = sphere({ 0, 0, -2 }, 1, material.metal(0.5 + i / 200)) end
+  for i = 1, 100 do backward[i] = forward[101 - i] end
+  local seen = picture { world = forward, background = 1 }
+  local which = 200 * (seen:get(16, 9).r - 0.5)
+  t.near(which, math.floor(which + 0.5), 1e-3)
+  t.near(seen:get(14, 7), seen:get(16, 9))
+  t.near(t.difference(seen, picture { world = backward, background = 1 }), 0)
 end)
 
 -- Under a sky from black to white, a pixel shows (y + 1) / 2 of its direction.

@@ -1,0 +1,67 @@
+/* One bounce of a path: its next ray, and whether it goes on at all. It works on lanes, and touches
+ * no queue. */
+#pragma once
+
+#include "kernel/lights/next_event.h"
+
+/* Paths whose throughput has fallen below this play roulette. Higher is faster, and noisier. */
+#define ROULETTE_THROUGHPUT 0.125F
+
+/* Without a max_depth, so do paths that are longer than this. A bounce in fog counts for a share of
+ * one, since light takes thousands to get out of a white cloud. */
+enum { FREE_BOUNCES = 50 };
+#define FOG_BOUNCE (1.0F / 64)
+
+/* Thin glass bends no light, and shadow rays go through it. For the MIS weights to add up to 1, a
+ * path that has gone through must meet a light as if from the bounce before. */
+INLINE void note_bounce(const FlatWorld *world, const Bsdf *bsdf, const BsdfSample *sample,
+                        Floats distance, Paths *paths) {
+    Mask is_straight = has_thin_dielectrics(world) ? sample->is_straight : (Mask){0};
+    paths->pdf = choose(is_straight, paths->pdf, sample->pdf);
+    if (world->lights.count > 1)
+        paths->normal = choose3(is_straight, paths->normal, receiving_normal(bsdf));
+    paths->straight_run = zero_unless(is_straight, paths->straight_run + distance);
+    if (world->fog)
+        paths->fog_bounces += zero_unless(bsdf->materials->kind == MATERIAL_FOG, splat(1));
+}
+
+/* For paths whose hits are `distance` away. Their pdf is kept only `for_mis`. */
+INLINE void bounce(const FlatWorld *world, const Scatterer *scatterer, Floats distance,
+                   uint32_t depth, bool for_mis, Paths *paths) {
+    const Bsdf *bsdf = &scatterer->bsdf;
+    const Surface *surface = bsdf->surface;
+    Sampler sampler = sampler_of(paths);
+    Floats choice = any(bsdf_is_translucent(bsdf)) ? sample_1d(sampler, depth, DIM_LOBE) : splat(1);
+    BsdfSample sample =
+        bsdf_sample(bsdf, sample_2d(sampler, depth, DIM_BSDF), choice, for_mis, FROM_CAMERA);
+    paths->rays = (Rays){point_beside(surface, sample.transmits), sample.direction};
+    if (surface->is_smoothed) {
+        Floats lift = zero_unless(~(sample.transmits | sample.is_delta),
+                                  lift_toward(surface, sample.direction));
+        paths->rays.origin = add_scaled(paths->rays.origin, lift, surface->normal);
+    }
+    paths->throughput = mul(paths->throughput, sample.weight);
+    note_bounce(world, bsdf, &sample, distance, paths);
+    pass_interface(world, &scatterer->interface, sample.transmits, paths);
+}
+
+/* The chance to get to a length falls as its square. So the work stays finite among white walls,
+ * and the noise does too wherever light dies away. */
+INLINE Floats chance_for_length(const Paths *paths, Mask in_fog, uint32_t depth) {
+    Floats now = (float)(depth + 1) - paths->fog_bounces * (1 - FOG_BOUNCE);
+    Floats before = now - choose(in_fog, splat(FOG_BOUNCE), splat(1));
+    Floats ratio = maximum(before, splat(FREE_BOUNCES)) / maximum(now, splat(FREE_BOUNCES));
+    return ratio * ratio;
+}
+
+/* Russian roulette: ends dim or long paths at random and brightens the survivors to match, which
+ * leaves the mean as it was. Returns the survivors. */
+INLINE Mask play_roulette(Paths *paths, const Materials *materials, Mask live, uint32_t depth,
+                          bool is_endless) {
+    Floats chance = minimum(largest(paths->throughput) * (1 / ROULETTE_THROUGHPUT), splat(1));
+    if (is_endless && depth >= FREE_BOUNCES)
+        chance *= chance_for_length(paths, materials->kind == MATERIAL_FOG, depth);
+    if (!any(live & (chance < 1))) return live;
+    paths->throughput = scale(paths->throughput, 1 / chance);
+    return live & (sample_1d(sampler_of(paths), depth, DIM_ROULETTE) < chance);
+}

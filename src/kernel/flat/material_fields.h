@@ -1,0 +1,63 @@
+/* The principled material's fields, other than its colour. All that handles a field is made from
+ * this table: its default and its check, the Lua binding, the digest, the flat form, and the lookup
+ * of its map.
+ *
+ * A row has the name of a member of RtPrincipled, the same in capitals, a type, the default, and
+ * the least and the greatest value. The order is that of the arguments in Lua. */
+#pragma once
+
+#include "kernel/flat/texture.h"
+#include <stddef.h>
+
+#define MOST_IOR 4.0F
+
+#define PRINCIPLED_FIELDS(X)                                                                       \
+    X(metallic, METALLIC, AMOUNT, 0, 0, 1)                                                         \
+    X(roughness, ROUGHNESS, AMOUNT, 0.5, 0, 1)                                                     \
+    X(ior, IOR, AMOUNT, 1.5, 1, MOST_IOR)                                                          \
+    X(transmission, TRANSMISSION, AMOUNT, 0, 0, 1)                                                 \
+    X(coat, COAT, AMOUNT, 0, 0, 1)                                                                 \
+    X(emit, EMIT, COLOR, 0, 0, MOST_RADIANCE)                                                      \
+    X(alpha, ALPHA, AMOUNT, 1, 0, 1)                                                               \
+    X(normal, NORMAL, MAP, 0, 0, 0)                                                                \
+    X(bump, BUMP, MAP, 0, 0, 0)                                                                    \
+    X(coat_roughness, COAT_ROUGHNESS, AMOUNT, 0.03, 0, 1)                                          \
+    X(thin, THIN, FLAG, 0, 0, 1)
+
+/* Every material has the first two. Its amount is a fuzz, an index of refraction or an anisotropy.
+ */
+#define ENUMERATE_FIELD(name, NAME, ...) FIELD_##NAME,
+typedef enum {
+    FIELD_COLOR,
+    FIELD_AMOUNT,
+    PRINCIPLED_FIELDS(ENUMERATE_FIELD) FIELD_COUNT
+} MaterialField;
+#define FIRST_PRINCIPLED_FIELD ((MaterialField)(FIELD_AMOUNT + 1))
+
+/* The member that holds a value of each type, in a struct of `Number`s and `Color`s. A flag is 1 or
+ * 0, and a map has no value. */
+#define AMOUNT_MEMBER(Number, Color, name) Number name;
+#define FLAG_MEMBER(Number, Color, name) Number name;
+#define COLOR_MEMBER(Number, Color, name) Color name;
+#define MAP_MEMBER(Number, Color, name)
+
+typedef float FlatColor[3];
+
+#define FLAT_MEMBER(name, NAME, TYPE, ...) TYPE##_MEMBER(float, FlatColor, name)
+typedef struct {
+    PRINCIPLED_FIELDS(FLAT_MEMBER)
+} FieldValues;
+
+/* Where a field's value lies among the floats of FieldValues, and what it may be. */
+typedef struct {
+    uint32_t first, count;
+    float least, most;
+} FieldLayout;
+
+#define AMOUNT_PLACE(name) offsetof(FieldValues, name) / sizeof(float), 1
+#define FLAG_PLACE(name) AMOUNT_PLACE(name)
+#define COLOR_PLACE(name) offsetof(FieldValues, name) / sizeof(float), 3
+#define MAP_PLACE(name) 0, 0
+#define LAY_OUT_FIELD(name, NAME, TYPE, fallback, least, most)                                     \
+    [FIELD_##NAME] = {TYPE##_PLACE(name), least, most},
+static const FieldLayout FIELD_LAYOUTS[FIELD_COUNT] = {PRINCIPLED_FIELDS(LAY_OUT_FIELD)};

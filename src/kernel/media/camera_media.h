@@ -1,0 +1,120 @@
+/* The clear solids that the camera is in. A probe goes up from it through everything, and those are
+ * the solids that it leaves more often than it enters. Going up also finds an open sheet of water.
+ */
+#pragma once
+
+#include "kernel/flat/view.h"
+#include "kernel/media/interface.h"
+
+enum { MOST_SURFACES_ABOVE = 256 };
+
+typedef struct {
+    MediumStack left;    /* without having been entered */
+    MediumStack entered; /* and not yet left */
+} Ascent;
+
+INLINE void note_ascent(Ascent *ascent, const Crossing *crossings, uint32_t count) {
+    for (const Crossing *crossing = crossings; crossing < crossings + count; crossing++) {
+        if (crossing->enters) continue;
+        uint32_t at = find_solid(&ascent->entered, &crossing->solid);
+        if (at < ascent->entered.count)
+            leave_solid(&ascent->entered, at);
+        else
+            enter_solid(&ascent->left, crossing);
+    }
+    for (const Crossing *crossing = crossings; crossing < crossings + count; crossing++)
+        if (crossing->enters) enter_solid(&ascent->entered, crossing);
+}
+
+/* A shape that is inside out is left first and entered afterwards, and holds no camera. */
+INLINE void finish_ascent(Ascent *ascent) {
+    MediumStack *around = &ascent->left;
+    for (uint32_t i = 0; i < ascent->entered.count; i++) {
+        uint32_t at = find_solid(around, &ascent->entered.entries[i]);
+        if (at < around->count) leave_solid(around, at);
+    }
+    if (around->count) around->entries[around->count - 1].has_tinted = true;
+}
+
+/* Notes the surfaces that the probes have hit, and keeps those probes, behind them. */
+static void ascend(const FlatWorld *world, Workspace *space, uint32_t *numbers, Ascent *ascents) {
+    RayQueue *probes = &space->camera_probes;
+    Shading hits[TAPE_VECTORS];
+    shade_block(world, probes, 0, 0, registers_of(&space->tracer), hits);
+    uint32_t kept = 0;
+    for (uint32_t at = 0; at < probes->count; at += LANES) {
+        const Shading *hit = &hits[at / LANES];
+        uint32_t bits = bits_of(hit_something_at(probes, at));
+        for (uint32_t left = bits; left; left &= left - 1) {
+            uint32_t lane = (uint32_t)__builtin_ctz(left), number = numbers[at + lane];
+            const FlatMaterial *material = hit->records.at[lane];
+            Crossing crossings[MAX_CROSSED];
+            uint32_t first = material->traits & TRAIT_MEDIUM ? 0 : 1;
+            if (first == 0)
+                crossings[0] =
+                    own_crossing(world, probes, at, lane, hit, material->fields->medium.ior);
+            const Beneath *beneath =
+                joint_offset_at(probes, at + lane) > 0 ? &space->beneath[number] : NULL;
+            uint32_t count = add_crossings_beneath(world, beneath,
+                                                   lane_of(hit->surface.normal, lane), crossings);
+            note_ascent(&ascents[number], crossings + first, count - first);
+        }
+        store_rays(world, probes, kept,
+                   (Rays){point_behind(&hit->surface), load3(probes->direction, at)}, splat(0),
+                   bits);
+        store_packed(&numbers[kept], load_words(&numbers[at]), bits);
+        kept += count_bits(bits);
+    }
+    probes->count = kept;
+}
+
+/* For up to a block of probes, whose origins are set. They lean a little, to miss edges. */
+static void trace_ascents(const FlatWorld *world, Workspace *space, Ascent *ascents) {
+    RayQueue *probes = &space->camera_probes;
+    uint32_t count = probes->count, numbers[TAPE_POINTS + LANES] = {0};
+    for (uint32_t at = 0; at < count; at += LANES) {
+        store3(probes->direction, at, unit((Vecs){splat(0.0123F), splat(1), splat(0.0071F)}));
+        store(&probes->time[at], splat(0));
+        store_words(&numbers[at], lane_numbers() + at);
+    }
+    for (uint32_t i = 0; i < count; i++) ascents[i].left.count = ascents[i].entered.count = 0;
+    for (int surfaces = 0; surfaces < MOST_SURFACES_ABOVE && probes->count > 0; surfaces++) {
+        find_hits(world, &space->tracer, probes, 0,
+                  &(Query){STOP_BY_HALF, .slots = numbers, .beneath = space->beneath});
+        ascend(world, space, numbers, ascents);
+    }
+    for (uint32_t i = 0; i < count; i++) finish_ascent(&ascents[i]);
+}
+
+INLINE void put_paths_in(const FlatWorld *world, Workspace *space, const MediumStack *stack,
+                         uint32_t first, uint32_t count) {
+    PathQueue *paths = &space->paths;
+    Float4 absorption = absorption_in(world, stack);
+    for (uint32_t at = first; stack->count > 0 && at < first + count; at++) {
+        paths->media[at] = store_stack(&space->media, paths->slot[at], 0, stack);
+        paths->ior[at] = stack_ior(stack);
+        for (size_t i = 0; i < 3; i++) paths->absorption[i][at] = absorption[i];
+    }
+}
+
+/* For paths that have just been started, `samples` for each pixel. Only parallel rays start far
+ * enough apart that each pixel needs a probe. */
+APART void start_in_media(const FlatWorld *world, const FlatCamera *camera, uint32_t samples,
+                          Workspace *space) {
+    const RayQueue *rays = &space->paths.rays;
+    RayQueue *probes = &space->camera_probes;
+    bool is_parallel = camera->projection == PROJECT_PARALLEL;
+    uint32_t share = is_parallel ? samples : rays->count, total = rays->count / share;
+    Ascent ascents[TAPE_POINTS];
+    for (uint32_t first = 0; first < total; first += TAPE_POINTS) {
+        uint32_t count = probes->count = block_points(first, total);
+        for (uint32_t i = 0; i < count; i++)
+            for (int axis = 0; axis < 3; axis++)
+                probes->origin[axis][i] = is_parallel
+                                              ? rays->origin[axis][(size_t)(first + i) * share]
+                                              : camera->position[axis];
+        trace_ascents(world, space, ascents);
+        for (uint32_t i = 0; i < count; i++)
+            put_paths_in(world, space, &ascents[i].left, (first + i) * share, share);
+    }
+}

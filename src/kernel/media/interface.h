@@ -1,0 +1,171 @@
+/* What lies on the two sides of each path's hit, which its BSDF and its next rays must know. */
+#pragma once
+
+#include "kernel/workspace.h"
+
+typedef struct {
+    Floats ior;   /* for the BSDF: of the inside over that of the outside */
+    Mask is_null; /* another solid fills this place */
+
+    /* For a ray that goes through: the colours that it gets beside the BSDF's own, and its path's
+     * fields on the far side. */
+    Vecs tint;
+    Words media;
+    Floats ior_beyond;
+    Vecs absorption;
+} Interface;
+
+/* For each unit of the world's space. */
+INLINE Float4 absorption_in(const FlatWorld *world, const MediumStack *stack) {
+    if (stack->count == 0) return (Float4){0};
+    const float *own = stack->entries[stack->count - 1].medium->absorption;
+    return float4_min((Float4){own[0], own[1], own[2], 0} * world->unit, (Float4){0} + 1e30F);
+}
+
+INLINE void set_lane(Vecs *v, uint32_t lane, Float4 value) {
+    v->x[lane] = value[0];
+    v->y[lane] = value[1];
+    v->z[lane] = value[2];
+}
+
+INLINE void note_far_side(const FlatWorld *world, Workspace *space, uint32_t slot,
+                          const MediumStack *stack, uint32_t lane, Interface *interface) {
+    interface->media[lane] = store_stack(&space->media, slot, interface->media[lane], stack);
+    if (has_immersed_gloss(world)) interface->ior_beyond[lane] = stack_ior(stack);
+    if (has_absorption(world)) set_lane(&interface->absorption, lane, absorption_in(world, stack));
+}
+
+/* The BSDF of a real surface applies the colour of its `own` solid. */
+INLINE Float4 other_tints(const Transition *transition, const FlatMedium *own) {
+    Float4 tint = {1, 1, 1, 0};
+    bool is_own_left = transition->is_real;
+    for (uint32_t i = 0; i < transition->tints; i++) {
+        const FlatMedium *medium = transition->tinting[i];
+        if (is_own_left && medium->id == own->id)
+            is_own_left = false;
+        else
+            tint *= (Float4){medium->tint[0], medium->tint[1], medium->tint[2], 0};
+    }
+    return tint;
+}
+
+/* Adds the clear solids beneath a hit to its own, which is the first. Returns how many there are.
+ */
+INLINE uint32_t add_crossings_beneath(const FlatWorld *world, const Beneath *beneath, RtVec3 normal,
+                                      Crossing crossings[MAX_CROSSED]) {
+    _Static_assert(MAX_CROSSED == 1 + MAX_BENEATH, "room for them all");
+    uint32_t count = 1;
+    for (uint32_t i = 0; beneath && i < beneath->count; i++) {
+        const FlatMaterial *material = material_of_hit(world, &beneath->hits[i]);
+        if (material->traits & TRAIT_MEDIUM)
+            crossings[count++] =
+                crossing_of(world, &beneath->hits[i], material, normal, beneath->fronts[i]);
+    }
+    return count;
+}
+
+INLINE Crossing own_crossing(const FlatWorld *world, const RayQueue *rays, uint32_t at,
+                             uint32_t lane, const Shading *shading, float ior) {
+    Hit hit = hit_at(world, rays, at + lane);
+    Crossing crossing =
+        crossing_of(world, &hit, shading->records.at[lane], lane_of(shading->surface.normal, lane),
+                    shading->surface.front[lane]);
+    crossing.solid.ior = ior;
+    return crossing;
+}
+
+/* Schlick's reflectance is not 0 between equal indices, so there the books' glass is left out. */
+APART void cross_nested(const FlatWorld *world, Workspace *space, uint32_t at, uint32_t lane,
+                        const Shading *hit, const Beneath *beneath, Interface *interface) {
+    uint32_t slot = space->paths.slot[at + lane];
+    Crossing crossings[MAX_CROSSED];
+    crossings[0] = own_crossing(world, &space->paths.rays, at, lane, hit, interface->ior[lane]);
+    uint32_t count =
+        add_crossings_beneath(world, beneath, lane_of(hit->surface.normal, lane), crossings);
+    MediumStack stack;
+    load_stack(&space->media, slot, interface->media[lane], &stack);
+    float before = stack_ior(&stack);
+    Transition transition = cross_surfaces(&stack, crossings, count);
+    float after = stack_ior(&stack);
+    const FlatMedium *own = crossings[0].solid.medium;
+    if (transition.is_known)
+        interface->ior[lane] = crossings[0].enters ? after / before : before / after;
+    if (own->is_relative && count > 1 && fabsf(interface->ior[lane] - 1) < 1e-4F)
+        transition.is_real = false;
+    interface->is_null[lane] = -!transition.is_real;
+    set_lane(&interface->tint, lane, other_tints(&transition, own));
+    note_far_side(world, space, slot, &stack, lane, interface);
+}
+
+/* Most glass stands in air, and then a path only goes into it or out of it. False if it does not.
+ */
+INLINE bool cross_in_air(const FlatWorld *world, Workspace *space, uint32_t at, uint32_t lane,
+                         const Shading *hit, Interface *interface) {
+    uint32_t slot = space->paths.slot[at + lane], media = interface->media[lane];
+    const FlatMaterial *material = hit->records.at[lane];
+    bool enters = hit->surface.front[lane];
+    if (count_of_media(media) != !enters) return false;
+    MediumStack stack;
+    if (enters) {
+        stack.count = 1;
+        stack.entries[0] =
+            own_crossing(world, &space->paths.rays, at, lane, hit, interface->ior[lane]).solid;
+        stack.entries[0].has_tinted = true;
+        note_far_side(world, space, slot, &stack, lane, interface);
+        return true;
+    }
+    if (stacked_entry(&space->media, slot, media, 0)->medium->id != material->fields->medium.id)
+        return false;
+    stack.count = 0;
+    note_far_side(world, space, slot, &stack, lane, interface);
+    return true;
+}
+
+APART void cross_lanes(const FlatWorld *world, Workspace *space, uint32_t at, uint32_t bits,
+                       const Shading *hit, Interface *interface) {
+    for (; bits; bits &= bits - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(bits);
+        const Beneath *beneath = beneath_path(space, at + lane);
+        if (beneath || !cross_in_air(world, space, at, lane, hit, interface))
+            cross_nested(world, space, at, lane, hit, beneath, interface);
+    }
+}
+
+/* For the vector of the workspace's paths at `at`. An opaque surface has less gloss under water. */
+INLINE void open_interface(Interface *interface, const FlatWorld *world, Workspace *space,
+                           uint32_t at, const Paths *paths, const Shading *hit, Mask live) {
+    const Materials *materials = &hit->materials;
+    Floats ior = material_ior(materials);
+    if (has_immersed_gloss(world) && any_principled(materials))
+        ior = choose(is_principled(materials) & ((materials->traits & TRAIT_TRANSMISSIVE) == 0),
+                     maximum(ior / paths->ior, splat(1)), ior);
+    interface->ior = ior;
+    interface->is_null = (Mask){0};
+    if (!has_media(world)) return;
+    interface->tint = grey(splat(1));
+    interface->media = paths->media;
+    interface->ior_beyond = paths->ior;
+    interface->absorption = paths->absorption;
+    uint32_t bits = bits_of(live & bounds_medium(materials));
+    if (bits) cross_lanes(world, space, at, bits, hit, interface);
+}
+
+/* Takes the chosen paths to the far side. */
+INLINE void pass_interface(const FlatWorld *world, const Interface *interface, Mask chosen,
+                           Paths *paths) {
+    if (!has_media(world)) return;
+    paths->throughput = choose3(chosen, mul(paths->throughput, interface->tint), paths->throughput);
+    paths->media = choose_words(chosen, interface->media, paths->media);
+    if (has_immersed_gloss(world)) paths->ior = choose(chosen, interface->ior_beyond, paths->ior);
+    if (has_absorption(world))
+        paths->absorption = choose3(chosen, interface->absorption, paths->absorption);
+}
+
+/* For paths that have their hits. */
+APART void absorb_along_rays(PathQueue *paths) {
+    for (uint32_t at = 0; at < paths->rays.count; at += LANES) {
+        Vecs share =
+            transmittance_through(load3(paths->absorption, at), load(&paths->rays.distance[at]));
+        store3(paths->throughput, at, mul(load3(paths->throughput, at), share));
+    }
+}

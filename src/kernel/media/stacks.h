@@ -1,0 +1,162 @@
+/* The clear solids that a path is in: nested dielectrics, after Schmidt and Budge.
+ *
+ * They are stacked by priority and then by size, and the top one fills the place where the path is.
+ * A surface is real only where the top changes. A solid is known by its medium and not by its
+ * shape, since a script may build one from loose faces. This is for one path, not a vector. */
+#pragma once
+
+#include "kernel/shapes/measure.h"
+
+enum { MAX_MEDIA = 8 };
+
+typedef struct {
+    const FlatMedium *medium;
+    float ior;    /* the medium's own, where the path went in */
+    float volume; /* infinite if it is open: the path may never leave it, so it displaces nothing */
+    bool has_tinted; /* it has been on top, and its colour has been applied */
+    bool is_doubled; /* its faces are there twice, wound both ways */
+} Enclosure;
+
+typedef struct {
+    uint32_t count;
+    Enclosure entries[MAX_MEDIA];
+} MediumStack;
+
+/* The surface of one solid. */
+typedef struct {
+    Enclosure solid;
+    float bulk; /* see bulk_of */
+    bool enters;
+} Crossing;
+
+INLINE Crossing crossing_of(const FlatWorld *world, const Hit *hit, const FlatMaterial *material,
+                            RtVec3 normal, bool enters) {
+    Measure measure = measure_hit(world, hit, normal);
+    const FlatMedium *medium = &material->fields->medium;
+    double bulk = bulk_of(&measure);
+    float held = (float)(bulk < 1e38 ? bulk : 1e38);
+    return (Crossing){
+        {medium, medium->ior, measure.volume > 0 ? held : INFINITY, false, false}, held, enters};
+}
+
+INLINE bool outranks(const Enclosure *entry, const Crossing *crossing) {
+    const FlatMedium *own = entry->medium, *other = crossing->solid.medium;
+    if (own->priority != other->priority) return own->priority > other->priority;
+    return entry->volume == crossing->bulk ? own->id < other->id : entry->volume < crossing->bulk;
+}
+
+INLINE uint32_t place_in_stack(const MediumStack *stack, const Crossing *crossing) {
+    uint32_t at = stack->count;
+    while (at > 0 && outranks(&stack->entries[at - 1], crossing)) at--;
+    return at;
+}
+
+/* False if the stack is full. */
+INLINE bool enter_solid(MediumStack *stack, const Crossing *crossing) {
+    if (stack->count == MAX_MEDIA) return false;
+    uint32_t place = place_in_stack(stack, crossing);
+    for (uint32_t at = stack->count++; at > place; at--)
+        stack->entries[at] = stack->entries[at - 1];
+    stack->entries[place] = crossing->solid;
+    return true;
+}
+
+/* The entry of this very solid, or else the highest of its medium, or else the stack's count. */
+INLINE uint32_t find_solid(const MediumStack *stack, const Enclosure *solid) {
+    uint32_t found = stack->count;
+    for (uint32_t at = 0; at < stack->count; at++) {
+        if (stack->entries[at].medium->id != solid->medium->id) continue;
+        found = at;
+        if (stack->entries[at].volume == solid->volume) break;
+    }
+    return found;
+}
+
+INLINE void leave_solid(MediumStack *stack, uint32_t at) {
+    for (stack->count--; at < stack->count; at++) stack->entries[at] = stack->entries[at + 1];
+}
+
+INLINE float stack_ior(const MediumStack *stack) {
+    float ior = 1;
+    for (const Enclosure *entry = stack->entries; entry < stack->entries + stack->count; entry++)
+        ior = entry->medium->is_relative ? ior * entry->ior : entry->ior;
+    return ior;
+}
+
+/* What happens to a path that goes through the surfaces in one place. */
+enum { MAX_CROSSED = 4 };
+typedef struct {
+    bool is_real;   /* the solid on top changes */
+    bool is_known;  /* the stack changes; if not, the surface must count as if it stood in air */
+    uint32_t tints; /* the solids whose colour the path gets */
+    const FlatMedium *tinting[MAX_CROSSED + 1];
+    const Enclosure *stray; /* an open solid that it has left without having been in it */
+    Enclosure left;         /* the last that it did leave */
+} Transition;
+
+INLINE void cross_outward(MediumStack *stack, const Crossing *crossing, Transition *transition) {
+    uint32_t at = find_solid(stack, &crossing->solid);
+    if (at == stack->count) {
+        transition->is_real |= place_in_stack(stack, crossing) == stack->count;
+        if (crossing->solid.volume == INFINITY) transition->stray = &crossing->solid;
+        return;
+    }
+    transition->left = stack->entries[at];
+    transition->is_known = true;
+    transition->is_real |= at + 1 == stack->count;
+    if (transition->left.has_tinted)
+        transition->tinting[transition->tints++] = crossing->solid.medium;
+    leave_solid(stack, at);
+}
+
+/* At a doubled face a path leaves and enters the same solid. It is going in the first time. */
+INLINE void cross_inward(MediumStack *stack, Crossing crossing, Transition *transition) {
+    uint32_t id = crossing.solid.medium->id;
+    if (transition->left.is_doubled && transition->left.medium->id == id) return;
+    crossing.solid.is_doubled = transition->stray && transition->stray->medium->id == id;
+    transition->is_real |= place_in_stack(stack, &crossing) == stack->count;
+    transition->is_known |= enter_solid(stack, &crossing);
+}
+
+/* Makes the stack that of the far side. */
+INLINE Transition cross_surfaces(MediumStack *stack, const Crossing *crossings, uint32_t count) {
+    Transition transition = {0};
+    for (uint32_t i = 0; i < count; i++)
+        if (!crossings[i].enters) cross_outward(stack, &crossings[i], &transition);
+    for (uint32_t i = 0; i < count; i++)
+        if (crossings[i].enters) cross_inward(stack, crossings[i], &transition);
+    Enclosure *top = stack->count ? &stack->entries[stack->count - 1] : NULL;
+    if (top && !top->has_tinted) {
+        top->has_tinted = true;
+        transition.tinting[transition.tints++] = top->medium;
+    }
+    return transition;
+}
+
+/* The stacks of a batch's paths, by slot. Each has two places. The stack beyond a surface is
+ * written to the one that is not in use, before it is known whether the path goes through. A path's
+ * `media` is twice the count of its stack, plus the place. */
+typedef struct {
+    Enclosure entries[MAX_MEDIA][2][MAX_BATCH_PATHS];
+} MediumStacks;
+
+INLINE uint32_t count_of_media(uint32_t media) { return media / 2; }
+
+INLINE const Enclosure *stacked_entry(const MediumStacks *all, uint32_t slot, uint32_t media,
+                                      uint32_t level) {
+    return &all->entries[level][media % 2][slot];
+}
+
+INLINE void load_stack(const MediumStacks *all, uint32_t slot, uint32_t media, MediumStack *stack) {
+    stack->count = count_of_media(media);
+    for (uint32_t i = 0; i < stack->count; i++)
+        stack->entries[i] = *stacked_entry(all, slot, media, i);
+}
+
+/* Beside the stack that `media` stands for. Returns what stands for the new one. */
+INLINE uint32_t store_stack(MediumStacks *all, uint32_t slot, uint32_t media,
+                            const MediumStack *stack) {
+    uint32_t place = 1 - media % 2;
+    for (uint32_t i = 0; i < stack->count; i++) all->entries[i][place][slot] = stack->entries[i];
+    return 2 * stack->count + place;
+}

@@ -1,0 +1,80 @@
+/* What a surface does to a ray that may go straight on through it. */
+#pragma once
+
+#include "kernel/materials/bsdf.h"
+#include "kernel/shading/shading.h"
+
+typedef enum {
+    STOP_BY_CHANCE, /* a ray stops where the share that gets through cutouts falls to its draw */
+    STOP_BY_HALF,   /* a cutout is solid from an alpha of a half, and absent below that */
+    TRANSMIT,       /* cutouts and thin dielectrics dim a shadow ray */
+    TRANSMIT_TO_CATCHER, /* so does all glass, and catchers and lights are absent */
+} OpacityRule;
+
+/* The traits of the materials that may let a ray through under a rule. */
+INLINE uint32_t clear_traits(OpacityRule rule) {
+    if (rule == TRANSMIT_TO_CATCHER)
+        return TRAIT_CUTOUT | TRAIT_TRANSMISSIVE | TRAIT_CATCHER | TRAIT_EMITTING;
+    return TRAIT_CUTOUT | (rule == TRANSMIT ? TRAIT_THIN_DIELECTRIC : 0);
+}
+
+/* The maps that those need. */
+INLINE uint32_t opacity_maps(const FlatWorld *world, OpacityRule rule) {
+    return world->traits & clear_traits(rule) & (TRAIT_TRANSMISSIVE | TRAIT_THIN_DIELECTRIC)
+               ? ALL_MAPS
+               : ALPHA_MAP;
+}
+
+typedef struct {
+    Floats alpha;       /* the share of rays that meet it */
+    Vecs transmittance; /* for those */
+    Words light;
+} Opacities;
+
+/* The same for one hit. */
+typedef struct {
+    Float4 transmittance;
+    float alpha;
+    uint32_t light;
+} Opacity;
+
+/* Of what glass does not reflect, the share that reaches a catcher. The rest is what it would bend
+ * away. */
+#define UNBENT_SHARE 0.85F
+
+INLINE Vecs transmittance_to_catcher(const Bsdf *bsdf) {
+    const Materials *materials = bsdf->materials;
+    Floats cosine = absolute(dot(bsdf->incoming, bsdf->surface->shading));
+    Floats passed = UNBENT_SHARE * (1 - reflectance(cosine, bsdf->ior));
+    Mask is_absent = (materials->kind == MATERIAL_CATCHER) | (materials->kind == MATERIAL_LIGHT);
+    Vecs share = choose3(materials->kind == MATERIAL_DIELECTRIC, scale(materials->color, passed),
+                         grey(zero_unless(is_absent, splat(1))));
+    if (!any_principled(materials)) return share;
+    return choose3(bsdf_is_translucent(bsdf), scale(bsdf->layers.tint, bsdf->layers.glass * passed),
+                   share);
+}
+
+APART Vecs transmittance_of(const Shading *hit, Vecs direction, OpacityRule rule) {
+    Bsdf bsdf;
+    bsdf_open(&bsdf, &hit->surface, &hit->materials, direction, material_ior(&hit->materials),
+              (Mask){0});
+    if (rule == TRANSMIT_TO_CATCHER) return transmittance_to_catcher(&bsdf);
+    return choose3(is_principled(&hit->materials) & bsdf.layers.thin,
+                   bsdf_delta_transmittance(&bsdf), grey(splat(0)));
+}
+
+INLINE Opacities opacities_of(const FlatWorld *world, const Shading *hit, Vecs direction,
+                              OpacityRule rule) {
+    Opacities opacities = {material_alpha(&hit->materials), grey(splat(0)),
+                           light_of(&hit->materials, &hit->surface)};
+    if (rule == TRANSMIT_TO_CATCHER ||
+        (rule == TRANSMIT && has_thin_dielectrics(world) && any_principled(&hit->materials)))
+        opacities.transmittance = transmittance_of(hit, direction, rule);
+    return opacities;
+}
+
+INLINE Opacity opacity_in_lane(const Opacities *all, uint32_t lane) {
+    const Vecs *share = &all->transmittance;
+    return (Opacity){
+        {share->x[lane], share->y[lane], share->z[lane], 0}, all->alpha[lane], all->light[lane]};
+}

@@ -1,0 +1,144 @@
+/* The principled material, by the table in kernel/flat/material_fields.h. */
+#include "base/memory.h"
+#include "math/floats.h"
+#include "scene/check.h"
+#include "scene/material.h"
+#include <string.h>
+
+#define DESCRIBE_FIELD(name, NAME, TYPE, ...)                                                      \
+    {#name, RT_FIELD_##TYPE, offsetof(RtPrincipled, name)},
+const RtField RT_PRINCIPLED_FIELDS[] = {DESCRIBE_FIELD(color, COLOR, COLOR, 0)
+                                            PRINCIPLED_FIELDS(DESCRIBE_FIELD){0}};
+
+#define FIELD_DEFAULT(name, NAME, TYPE, fallback, ...) [FIELD_##NAME] = (fallback),
+static const double DEFAULTS[FIELD_COUNT] = {PRINCIPLED_FIELDS(FIELD_DEFAULT)};
+
+static const RtField *described(MaterialField field) {
+    return &RT_PRINCIPLED_FIELDS[1 + field - FIRST_PRINCIPLED_FIELD];
+}
+
+/* A flag is 1 or 0. */
+static RtPaint paint_of(const RtPrincipled *p, MaterialField field) {
+    const void *member = (const char *)p + described(field)->offset;
+    return described(field)->type == RT_FIELD_FLAG ? rt_amount(*(const bool *)member)
+                                                   : *(const RtPaint *)member;
+}
+
+RtPrincipled rt_principled_default(void) {
+    RtPrincipled p = {.color = rt_amount(0.8), .medium = rt_medium_default()};
+    for (MaterialField field = FIRST_PRINCIPLED_FIELD; field < FIELD_COUNT; field++) {
+        void *member = (char *)&p + described(field)->offset;
+        if (described(field)->type == RT_FIELD_FLAG)
+            *(bool *)member = DEFAULTS[field] != 0;
+        else
+            *(RtPaint *)member = rt_amount(DEFAULTS[field]);
+    }
+    return p;
+}
+
+static bool check_field(MaterialField field, RtPaint paint, RtError *error) {
+    const char *name = described(field)->name;
+    FieldLayout layout = FIELD_LAYOUTS[field];
+    if (paint.texture || layout.count == 0) return true;
+    if (layout.count == 1)
+        return check_range(name, paint_amount(paint), (double)layout.least, (double)layout.most,
+                           error);
+    return (layout.most > 1 ? check_radiance : check_albedo)(name, paint.color, error);
+}
+
+static bool check_fields(const RtPrincipled *p, RtError *error) {
+    bool ok = p->color.texture || check_albedo("color", p->color.color, error);
+    for (MaterialField field = FIRST_PRINCIPLED_FIELD; ok && field < FIELD_COUNT; field++)
+        ok = check_field(field, paint_of(p, field), error);
+    return ok;
+}
+
+/* Stored fingerprints have the fields of the first release in this order. Any other counts only
+ * where it is not at its default. */
+static Digest digest_fields(Digest digest, const RtPrincipled *p) {
+    static const MaterialField ALWAYS[] = {
+        FIELD_METALLIC,       FIELD_ROUGHNESS, FIELD_IOR,  FIELD_TRANSMISSION, FIELD_COAT,
+        FIELD_COAT_ROUGHNESS, FIELD_ALPHA,     FIELD_EMIT, FIELD_NORMAL,       FIELD_BUMP};
+    bool is_done[FIELD_COUNT] = {0};
+    for (size_t i = 0; i < COUNT_OF(ALWAYS); i++) {
+        digest = digest_paint(digest, paint_of(p, ALWAYS[i]));
+        is_done[ALWAYS[i]] = true;
+    }
+    for (MaterialField field = FIRST_PRINCIPLED_FIELD; field < FIELD_COUNT; field++) {
+        RtPaint paint = paint_of(p, field);
+        if (is_done[field] || (!paint.texture && rt_equal(paint.color, rt_splat(DEFAULTS[field]))))
+            continue;
+        digest = digest_text(digest, described(field)->name);
+        if (described(field)->type != RT_FIELD_FLAG) digest = digest_paint(digest, paint);
+    }
+    return digest;
+}
+
+static void set_field(RtMaterial *material, MaterialField field, RtPaint paint) {
+    FieldLayout layout = FIELD_LAYOUTS[field];
+    float value[3];
+    write_floats(value, paint_mean(paint));
+    if (layout.count == 1 && !paint.texture) value[0] = (float)paint_amount(paint);
+    memcpy((char *)&material->fields->flat.values + layout.first * sizeof(float), value,
+           layout.count * sizeof(float));
+    material_set_map(material, field, paint);
+}
+
+static bool may_be_above(RtPaint paint, double limit) {
+    return paint.texture || paint_amount(paint) > limit;
+}
+
+static bool may_be_below(RtPaint paint, double limit) {
+    return paint.texture || paint_amount(paint) < limit;
+}
+
+/* A path may miss the surface of a cutout on its way out, so that holds no medium. */
+static uint32_t traits_of(const RtPrincipled *p) {
+    uint32_t traits = TRAIT_PRINCIPLED | (may_be_below(p->alpha, 1) ? TRAIT_CUTOUT : 0);
+    if (!may_be_above(p->transmission, 0)) return traits;
+    if (p->thin && may_be_below(p->roughness, (double)LEAST_ROUGHNESS))
+        traits |= TRAIT_THIN_DIELECTRIC;
+    if (!p->thin && !(traits & TRAIT_CUTOUT)) traits |= TRAIT_MEDIUM;
+    return traits | TRAIT_TRANSMISSIVE;
+}
+
+static uint32_t contents_of(const RtPrincipled *p) {
+    bool is_mirror = may_be_above(p->metallic, 0) && may_be_below(p->roughness, 0.1);
+    return (may_be_below(p->alpha, 1) ? HAS_CUTOUT : 0) | (is_mirror ? HAS_BLURRED_MIRROR : 0) |
+           (may_be_above(p->transmission, 0) ? (p->thin ? HAS_THIN_GLASS : HAS_GLASS) : 0);
+}
+
+/* Takes over the material, as the steps in material.h do. */
+static RtMaterial *with_edges_weighted(RtMaterial *material, MaterialField field, RtError *error) {
+    if (!material) return NULL;
+    RtTexture *plain = material->fields->textures[field],
+              *alpha = material->fields->textures[FIELD_ALPHA];
+    if (!texture_fits_alpha(plain, alpha)) return material;
+    RtTexture *weighted = texture_weighted_by(plain, alpha, error);
+    if (!weighted) {
+        rt_material_release(material);
+        return NULL;
+    }
+    material_set_map(material, field, (RtPaint){.texture = weighted});
+    material->contents |= HAS_CUTOUT_IMAGE;
+    rt_texture_release(weighted);
+    rt_texture_release(plain);
+    return material;
+}
+
+RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error) {
+    if (!check_fields(fields, error)) return NULL;
+    MaterialKind kind =
+        rt_largest(paint_mean(fields->emit)) > 0 ? MATERIAL_EMISSIVE : MATERIAL_PRINCIPLED;
+    RtMaterial *material = material_with_fields(
+        material_new(kind, "principled", fields->color, rt_amount(0), error), error);
+    if (!material) return NULL;
+    for (MaterialField field = FIRST_PRINCIPLED_FIELD; field < FIELD_COUNT; field++)
+        set_field(material, field, paint_of(fields, field));
+    material_set_digest(material, digest_fields(material->digest, fields));
+    material->flat.traits |= traits_of(fields);
+    material->contents |= contents_of(fields);
+    material =
+        with_edges_weighted(with_edges_weighted(material, FIELD_COLOR, error), FIELD_EMIT, error);
+    return material_with_medium(material, fields->ior, &fields->medium, error);
+}
