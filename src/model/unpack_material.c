@@ -102,7 +102,7 @@ static RtMaterial *make_material(Unpacking *unpacking, MaterialRecord record, do
     fields.normal.texture = paints[SLOT_NORMAL].texture;
     fields.bump.texture = paints[SLOT_BUMP].texture;
     RtMaterial *material = ok ? rt_principled(&fields, unpacking->error) : NULL;
-    if (material) material->flat.traits |= TRAIT_UNTINTED_EMIT;
+    if (material) material_keep_emit_untinted(material);
     for (int slot = 0; slot < SLOTS; slot++) rt_texture_release(paints[slot].texture);
     return material;
 }

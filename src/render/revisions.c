@@ -1,29 +1,174 @@
 #include "render/revisions.h"
 #include "base/memory.h"
+#include "base/stack.h"
+#include "compile/space.h"
 #include "render/aovs.h"
+#include "render/inventory.h"
+#include "scene/camera.h"
+#include "scene/shapes/walk.h"
 
-static bool prefilters_guides(const RtFrame *frame) {
-    return frame->denoise && guides_are_noisy(frame);
+/* What the tests go by. */
+typedef struct {
+    const RtFrame *frame;
+    uint32_t contents;
+    Inventory inventory;
+} Evidence;
+
+static bool has_all(const Evidence *evidence, uint32_t contents) {
+    return (evidence->contents & contents) == contents;
+}
+
+/* Each part is paired with itself too. */
+static bool any_pair(const Inventory *all, bool (*test)(const Part *, const Part *)) {
+    for (const Part *a = all->parts; a < all->parts + all->count; a++)
+        for (const Part *b = a; b < all->parts + all->count; b++)
+            if (test(a, b)) return true;
+    return !all->is_whole;
+}
+
+static bool prefilters_guides(const Evidence *evidence) {
+    return evidence->frame->denoise && guides_are_noisy(evidence->frame);
+}
+
+static bool may_show_joint(const Part *a, const Part *b) {
+    bool counts_twice = part_has(a, TRAIT_CUTOUT | TRAIT_TRANSMISSIVE | TRAIT_EMITTING);
+    if (a == b) return a->shape->form == FORM_MESH && counts_twice;
+    bool look_alike = a->material->digest == b->material->digest && !material_has_maps(a->material);
+    return (counts_twice || !look_alike) && parts_may_coincide(a, b);
+}
+
+/* A large world of nothing but spheres is given the benefit of the doubt. */
+static bool has_joints(const Evidence *evidence) {
+    return (evidence->inventory.is_whole || has_all(evidence, HAS_FLAT_FACES)) &&
+           any_pair(&evidence->inventory, may_show_joint);
+}
+
+static bool may_hold(const Part *glass, const Part *other) {
+    return part_has(glass, TRAIT_MEDIUM) && part_has(other, TRAIT_MEDIUM | TRAIT_PRINCIPLED) &&
+           (!part_is_closed(glass) || parts_touch(glass, other));
+}
+
+static bool may_nest(const Part *a, const Part *b) {
+    return a != b && (may_hold(a, b) || may_hold(b, a));
+}
+
+static bool has_nested_glass(const Evidence *evidence) {
+    return has_all(evidence, HAS_GLASS) && any_pair(&evidence->inventory, may_nest);
+}
+
+static bool has_smooth_mesh(const Evidence *evidence) {
+    return has_all(evidence, HAS_VERTEX_NORMALS);
+}
+static bool has_cutout_edges(const Evidence *evidence) {
+    return has_all(evidence, HAS_CUTOUT_IMAGE);
+}
+static bool has_tinted_emit(const Evidence *evidence) {
+    return has_all(evidence, HAS_TINTED_EMIT | HAS_VERTEX_COLORS);
+}
+static bool catches_clear_light(const Evidence *evidence) {
+    return has_all(evidence, HAS_CATCHER | HAS_CUTOUT_LIGHT);
+}
+
+static bool has_anchor(const Evidence *evidence) {
+    const RtFrame *frame = evidence->frame;
+    return anchor_for(frame->world, &frame->camera, (double)frame->width / frame->height).reach > 0;
+}
+
+/* Fifty bounces leave under a two-hundredth of the light at any lower albedo. */
+static bool is_bright(const RtMaterial *material) {
+    const float *color = material->flat.color;
+    return material->kind < MATERIAL_NORMAL && material->kind != MATERIAL_CATCHER &&
+           fmaxf(color[0], fmaxf(color[1], color[2])) > 0.9F;
+}
+
+/* Light leaves a thinner volume long before its fiftieth bounce. */
+static Step find_dense_fog(void *unused, const RtShape *shape, const Placement *placement) {
+    enum { DENSE = 6 };
+    (void)unused;
+    if (shape->form != FORM_VOLUME) return shape->contents & HAS_VOLUME ? WALK_INTO : WALK_ON;
+    const Volume *volume = (const Volume *)shape;
+    RtBounds bounds = rt_shape_bounds(volume->wrapper.inner);
+    Extent extent = extent_transformed((Transform[]){placement_at(placement, 0)},
+                                       (Extent){bounds.low, bounds.high});
+    bool keeps_light = is_bright(shape->material) || material_has_maps(shape->material);
+    return keeps_light && volume->density * rt_largest(rt_sub(extent.high, extent.low)) > DENSE
+               ? WALK_STOP
+               : WALK_ON;
+}
+
+static bool has_dense_fog(const Evidence *evidence) {
+    const RtFrame *frame = evidence->frame;
+    return frame->max_depth == 0 && has_all(evidence, HAS_VOLUME) &&
+           !shape_walk(frame->world, (Placement[]){placement_none()}, find_dense_fog, NULL);
+}
+
+static bool holds(Extent extent, RtVec3 point) {
+    return rt_largest(rt_max(rt_sub(extent.low, point), rt_sub(point, extent.high))) <= 0;
+}
+
+/* In a bright room around the camera, or between flat mirrors or sheets of glass. */
+static bool traps_light(const Evidence *evidence) {
+    const RtFrame *frame = evidence->frame;
+    const Inventory *all = &evidence->inventory;
+    if (frame->max_depth > 0) return false;
+    if (!all->is_whole) return has_all(evidence, HAS_FLAT_FACES);
+    RtVec3 camera = camera_lens(&frame->camera, (double)frame->width / frame->height).position;
+    Extent room = extent_empty();
+    int walls = 0, mirrors = 0;
+    for (const Part *part = all->parts; part < all->parts + all->count; part++) {
+        if (!is_bright(part->material)) continue;
+        if (!(part->shape->contents & HAS_PLANE) && holds(part->extent, camera)) return true;
+        if (part->shape->form == FORM_SPHERE) continue;
+        room = extent_union(room, part->extent);
+        walls += part->shape->contents & HAS_PLANE ? 2 : 1;
+        mirrors += part->material->kind == MATERIAL_METAL ||
+                   part->material->contents & (HAS_BLURRED_MIRROR | HAS_GLASS | HAS_THIN_GLASS);
+    }
+    return mirrors >= 2 || (walls >= 4 && holds(room, camera));
 }
 
 #define DRAWS(what) "another version of rtlua made it, which draws " what " differently"
+#define OR_DEPTH ", or 'max_depth' has changed"
 
 /* A test may say yes too often, which costs a frame. A no too many mixes two looks in one video. */
 static const struct {
-    bool (*touches)(const RtFrame *frame);
+    bool (*touches)(const Evidence *evidence);
     const char *explanation;
 } REVISIONS[] = {
     /* 0.2.0 */
     {prefilters_guides, DRAWS("denoised glass, cut-outs, fog and blur")},
+    {has_smooth_mesh, DRAWS("smooth meshes")},
+    {has_cutout_edges, DRAWS("the edges of cut-outs")},
+    {has_tinted_emit, DRAWS("vertex colours on 'emit'")},
+    {catches_clear_light, DRAWS("the shadows of a light that has an alpha")},
+    {has_anchor, DRAWS("a subject that is far from the other shapes")},
+    {has_nested_glass, DRAWS("things in glass")},
+    {has_joints, DRAWS("surfaces in one place")},
+    {has_dense_fog, DRAWS("dense fog") OR_DEPTH},
+    {traps_light, DRAWS("light that bounces over 50 times") OR_DEPTH},
 };
 
 _Static_assert(COUNT_OF(REVISIONS) <= 32, "a bit for each");
 
-uint32_t revisions_of(const RtFrame *frame) {
-    uint32_t bits = 0;
+typedef struct {
+    const RtFrame *frame;
+    uint32_t bits;
+} RevisionsCall;
+
+static void call_revisions(void *context) {
+    RevisionsCall *call = context;
+    Evidence evidence;
+    evidence.frame = call->frame;
+    evidence.contents = call->frame->world->contents;
+    inventory_take(&evidence.inventory, call->frame->world);
     for (size_t i = 0; i < COUNT_OF(REVISIONS); i++)
-        bits |= (uint32_t)REVISIONS[i].touches(frame) << i;
-    return bits;
+        call->bits |= (uint32_t)REVISIONS[i].touches(&evidence) << i;
+}
+
+uint32_t revisions_of(const RtFrame *frame) {
+    RevisionsCall call = {frame, 0};
+    if (frame->world) with_ample_stack(call_revisions, &call);
+    return call.bits;
 }
 
 const char *revisions_explain(uint32_t bits) {

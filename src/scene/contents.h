@@ -6,8 +6,11 @@ enum {
     HAS_PLANE = 1 << 0,
     HAS_LAMP = 1 << 1,
     HAS_VOLUME = 1 << 2,
-    HAS_STRAY_FACES = 1 << 3, /* that are not known to close up with all their fronts outside */
-    HAS_MODEL = 1 << 4,       /* from a file */
+    HAS_STRAY_FACES = 1 << 3,    /* that are not known to close up with all their fronts outside */
+    HAS_MODEL = 1 << 4,          /* from a file */
+    HAS_FLAT_FACES = 1 << 5,     /* or any shape but a sphere, which may have some */
+    HAS_VERTEX_NORMALS = 1 << 6, /* that are not those of the faces */
+    HAS_VERTEX_COLORS = 1 << 7,
 
     HAS_CATCHER = 1 << 8,
     HAS_CUTOUT = 1 << 9,
@@ -15,4 +18,6 @@ enum {
     HAS_THIN_GLASS = 1 << 11,
     HAS_BLURRED_MIRROR = 1 << 12, /* that the denoiser's guides look through */
     HAS_CUTOUT_IMAGE = 1 << 13,   /* whose colours are weighted by its alpha */
+    HAS_CUTOUT_LIGHT = 1 << 14,
+    HAS_TINTED_EMIT = 1 << 15, /* a principled light that vertex colours would tint */
 };

@@ -46,6 +46,12 @@ static inline bool material_has_maps(const RtMaterial *material) {
     return material->fields && material->fields->flat.mapped;
 }
 
+/* For a new material of a model file, in which vertex colours tint only the base colour. */
+static inline void material_keep_emit_untinted(RtMaterial *material) {
+    material->flat.traits |= TRAIT_UNTINTED_EMIT;
+    material->contents &= ~(uint32_t)HAS_TINTED_EMIT;
+}
+
 /* Equal only for materials that are alike. A digest leaves out what a model file adds to the
  * traits. */
 static inline Digest material_key(const RtMaterial *material) {

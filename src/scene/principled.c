@@ -138,6 +138,9 @@ RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error) {
     material_set_digest(material, digest_fields(material->digest, fields));
     material->flat.traits |= traits_of(fields);
     material->contents |= contents_of(fields);
+    if (kind == MATERIAL_EMISSIVE)
+        material->contents |=
+            HAS_TINTED_EMIT | (material->contents & HAS_CUTOUT ? HAS_CUTOUT_LIGHT : 0);
     material =
         with_edges_weighted(with_edges_weighted(material, FIELD_COLOR, error), FIELD_EMIT, error);
     return material_with_medium(material, fields->ior, &fields->medium, error);

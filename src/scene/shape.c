@@ -13,6 +13,7 @@ void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, 
                            .contents = material ? material->contents : 0,
                            .material = material_retain(material),
                            .digest = digest_text(material_digest(material), name)};
+    if (shape && form > FORM_SPHERE && form <= FORM_MESH) shape->contents |= HAS_FLAT_FACES;
     return shape;
 }
 

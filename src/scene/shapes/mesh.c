@@ -123,6 +123,20 @@ static bool is_sealed(const Mesh *mesh) {
     return sum == 0;
 }
 
+/* Whether any normal leans away from its face. A smooth mesh shows that at once. */
+static bool is_curved(const Mesh *mesh) {
+    for (const Face *pair = mesh->pairs; pair < mesh->pairs + mesh->compound.base.primitives;
+         pair++)
+        for (int i = 0; i < 4; i++) {
+            RtVec3 normal = read_floats(mesh->details[pair->corners[i]].normal);
+            RtVec3 edge = rt_sub(mesh->vertices[pair->corners[(i + 1) % 4]],
+                                 mesh->vertices[pair->corners[i]]);
+            double lean = rt_dot(normal, edge);
+            if (lean * lean > 1e-6 * rt_dot(normal, normal) * rt_dot(edge, edge)) return true;
+        }
+    return false;
+}
+
 static bool fill(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *error) {
     bool detailed = data->normals || data->colors || data->uvs || data->smooth;
     size_t count = mesh->vertex_count = data->vertex_count;
@@ -141,6 +155,8 @@ static bool fill(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *erro
         digest_bytes(shape->digest, mesh->pairs, shape->primitives * sizeof *mesh->pairs);
     if (!detailed) return true;
     write_details(mesh, data);
+    shape->contents |=
+        (is_curved(mesh) ? HAS_VERTEX_NORMALS : 0) | (data->colors ? HAS_VERTEX_COLORS : 0);
     shape->digest = digest_bytes(shape->digest, mesh->details, count * sizeof *mesh->details);
     return true;
 }
