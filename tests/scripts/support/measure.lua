@@ -25,6 +25,14 @@ function m.reading(picture, gain)
   return { mean = gain * sum / #values, error = gain * math.sqrt(squares / (#values - 1) / #values) }
 end
 
+function m.mean(picture)
+  local sum = vec3.zero
+  for y = 1, picture.height do
+    for x = 1, picture.width do sum = sum + picture:get(x, y) end
+  end
+  return sum / (picture.width * picture.height)
+end
+
 -- A camera whose pixels all look along nearly the same ray.
 function m.beam(from, direction, width)
   return camera { lookfrom = from, lookat = vec3(from) + vec3(direction), ortho = width or 1e-5 }
