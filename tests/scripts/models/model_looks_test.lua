@@ -162,6 +162,12 @@ t.test("a glTF's alpha is ignored, blended or cut off", function()
   look_alike(with("MASK", 0.2), {})
 end)
 
+t.test("a glTF's vertex colours tint its base colour, and not its light", function()
+  local tint = { 1, 0.5, 0.25 }
+  local own = { pbrMetallicRoughness = plastic {}, emissiveFactor = { 0.5, 0.5, 0.5 } }
+  look_alike(glb_card { material = own, COLOR_0 = { tint, tint, tint, tint } }, card { color = tint, emit = 0.5 })
+end)
+
 t.test("a glTF's texture has a transform, and a set of coordinates", function()
   local paint, bytes = png("a.png", colors)
   local moved, c, s = {}, math.cos(0.3), math.sin(0.3)

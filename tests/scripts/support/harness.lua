@@ -5,6 +5,9 @@ local passed, failed = 0, 0
 -- In seconds, for every wait. Only a test that fails uses it up, so it is ample for a slow and busy machine.
 t.patience = 240
 
+-- Tests that draw their scenes at random draw this many times more, for a longer search by hand.
+t.rounds = tonumber(os.getenv "RTLUA_TEST_ROUNDS") or 1
+
 function t.quote(word) return "'" .. tostring(word):gsub("'", "'\\''") .. "'" end
 
 local function output_of(command)

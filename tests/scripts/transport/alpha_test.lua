@@ -104,6 +104,37 @@ t.test("an image without transparency gives its grey as the alpha", function()
   m.agrees(m.radiance(world, vec3.zero, vec3.up, { background = 1 }), 0.6)
 end)
 
+t.test("the colour of clear texels does not show at a cut-out's edge", function()
+  local function bars(solid, clear, clear_alpha)
+    local picture = image(4, 4)
+    for y = 1, 4 do
+      for x = 1, 3, 2 do
+        picture:set(x, y, solid, 1)
+        picture:set(x + 1, y, clear, clear_alpha)
+      end
+    end
+    return picture
+  end
+  local green, purple = color(0, 1, 0), color(1, 0, 1)
+  bars(green, purple, 0):save(t.folder .. "/leaf.png")
+  local leaf, file = texture.image(bars(green, purple, 0)), texture.image(t.folder .. "/leaf.png")
+  m.each({
+    image = { leaf, leaf }, file = { file, file }, read_twice = { file, texture.image(t.folder .. "/leaf.png") },
+    tiled = { texture.image { file, tiles = 3 }, texture.image { file, tiles = 3 } },
+    cut_off = { file, texture.image { file, cutoff = 0.5 } },
+    mask = { texture.image(bars(green, purple, 1)), texture.image(bars(1, 0, 1)) },
+  }, function(maps)
+    local look = material.principled { color = maps[1], alpha = maps[2], ior = 1 }
+    local seen = m.mean(m.render { world = quad({ -1, -1, -1 }, { 2, 0, 0 }, { 0, 2, 0 }, look),
+      camera = camera { ortho = 2 }, background = 1, samples = 64 })
+    t.near(seen.g, 1, 0.005)
+    t.near(seen.r, 0.5, 0.03)
+  end)
+  -- Without `alpha` it is no cut-out, and all its texels show.
+  local card = quad({ -1, -1, -1 }, { 2, 0, 0 }, { 0, 2, 0 }, material.principled { color = leaf, ior = 1 })
+  t.near(m.mean(m.render { world = card, camera = camera { ortho = 2 }, background = 1, samples = 64 }), 0.5, 0.02)
+end)
+
 t.test("a clear shape that stands on a floor makes no hole in it", function()
   for _, floor in ipairs { plane(vec3.zero, vec3.up, m.black), sheet(0, m.black) } do
     for _, world in ipairs { { box({ -1, 0, -1 }, vec3(1), veil(0.1)), floor }, { sheet(0, veil(0.1)), floor } } do

@@ -44,6 +44,14 @@ t.test("a textured light counts by its brightness", function()
   m.agrees(floor_at(0, { BALL, lamp }, { background = 1 }), 0.75 / 2)
 end)
 
+t.test("a light with an alpha counts by that share", function()
+  -- The disk fills 1/101 of the view, all of it behind BALL. At an alpha of 1 it gives as much light as the sky.
+  m.each({ plain = 0.25, mapped = texture.checker(0.3, 0.25, 0.25), clear = 0 }, function(alpha, name)
+    local lamp = disk({ 0, 10, 0 }, vec3.up, 1, material.principled { color = 0, ior = 1, emit = 101, alpha = alpha })
+    t.near(floor_at(0, { BALL, lamp }, { background = 1 }).mean, 0.75 / (name == "clear" and 1 or 1.25), 0.015)
+  end)
+end)
+
 t.test("with a transparent background, the shadow is black and its share is alpha", function()
   local world = { FLOOR, BALL, light.sun(vec3.up, 1), light.sun({ 1, 1, 0 }, 3 * math.sqrt(2)) }
   local shade, alpha = m.render({

@@ -121,4 +121,13 @@ t.test("white fog vanishes in a furnace", function()
   end
 end)
 
+t.test("so it does however dense it is, unless max_depth is given", function()
+  for _, density in ipairs { 10, 100 } do
+    m.agrees(m.radiance(volume(ball, density), START, AHEAD, { background = 1, samples = 128 }), 1)
+  end
+  -- With one ray only what is never scattered is left.
+  m.agrees(m.radiance(volume(ball, 0.5), START, AHEAD, { background = 1, max_depth = 1 }), exp(-1))
+  assert(m.radiance(volume(ball, 100), START, AHEAD, { background = 1, max_depth = 50, samples = 32 }).mean < 0.85)
+end)
+
 t.finish()

@@ -137,6 +137,19 @@ t.test("textures and vertex colours tint an emitter", function()
   end)
 end)
 
+t.test("vertex colours multiply emit as they do a light", function()
+  local tint, figure = color(1, 0.5, 0.25), flat { vec3(-1, 1, -1), vec3(1, 1, -1), vec3(1, 1, 1), vec3(-1, 1, 1) }
+  local panel = f.mesh(figure, { colors = { tint.b, tint.b, tint.b, tint.b } })
+  m.each({ light = material.light(2), emit = material.principled { color = 0, ior = 1, emit = 2 },
+    mapped = material.principled { color = 0, ior = 1, emit = texture.checker(1, 2, 2) } }, function(look)
+    local tinted = f.mesh(figure, { colors = { tint, tint, tint, tint }, material = look })
+    t.near(m.mean(m.render { world = tinted, camera = m.beam(vec3.zero, vec3.up), samples = 1 }), 2 * tint, 0.01)
+    for _, form in ipairs { panel, f.instanced(panel) } do
+      m.agrees(m.irradiance(form:with(look)), 2 * tint.b * lambert(figure, function(p) return p end))
+    end
+  end)
+end)
+
 t.test("ten thousand lights are not picked uniformly", function()
   local lamps, truth, squares = {}, 0, 0
   for i = 0, 9999 do

@@ -117,4 +117,18 @@ t.test("a field out of range is named", function()
   t.raises("'normal' must be a texture or a function", principled, { normal = 1 })
 end)
 
+t.test("a bright closed room loses no light to a limit, unless max_depth is given", function()
+  local room = sphere(vec3.zero, 1, material.principled { color = 0.98, ior = 1, emit = 1 })
+  m.agrees(m.radiance(room, vec3.zero, vec3.up, { samples = 64 }), 1 / 0.02)
+  for _, depth in ipairs { 3, 50, 100 } do
+    m.agrees(m.radiance(room, vec3.zero, vec3.up, { samples = 16, max_depth = depth }), (1 - 0.98 ^ depth) / 0.02)
+  end
+end)
+
+t.test("paths end in a closed room that absorbs nothing", function()
+  for _, look in ipairs { m.white, material.metal(1) } do
+    t.equal(m.radiance(box(vec3(-1), vec3(1), look), vec3.zero, { 1, 2, 3 }, { background = 1, samples = 1 }).mean, 0)
+  end
+end)
+
 t.finish()
