@@ -142,6 +142,5 @@ bool parts_may_coincide(const Part *a, const Part *b) {
     if (!is_free_form(a) && !is_free_form(b))
         return share_a_plane(a, b, is_clear || !(part_is_closed(a) || part_is_closed(b)));
     if (a->shape->form == FORM_SPHERE || b->shape->form == FORM_SPHERE) return false;
-    return is_clear || is_flat_mesh(a) || is_flat_mesh(b) ||
-           (a->shape->form == FORM_MESH && b->shape->form == FORM_MESH);
+    return is_clear || (a->shape->form == FORM_MESH && b->shape->form == FORM_MESH);
 }
