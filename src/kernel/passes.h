@@ -27,11 +27,33 @@ INLINE Floats depths_of(const FlatWorld *world, const FlatView *view, Rays rays,
     return dot(way, axis) * world->unit;
 }
 
-INLINE Vecs value_of_hits(const FlatWorld *world, const FlatView *view, const Shading *hit,
-                          const Paths *paths, Floats distance) {
-    if (view->pass == PASS_DEPTH) return grey(depths_of(world, view, paths->rays, distance));
-    if (view->pass == PASS_NORMAL || view->pass == PASS_GUIDE_NORMAL) return hit->surface.shading;
-    return mul(paths->throughput, material_albedo(&hit->materials, &hit->surface));
+INLINE Floats ids_of(const FlatWorld *world, const RayQueue *rays, uint32_t at, Mask seen) {
+    Floats ids = {0};
+    for (uint32_t bits = bits_of(seen); bits; bits &= bits - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(bits);
+        ids[lane] = (float)id_of_hit(world, rays, at + lane);
+    }
+    return ids;
+}
+
+/* A guide has the values of a pass. */
+static RtPass pass_of(const FlatView *view) {
+    if (view->pass == PASS_GUIDE_NORMAL) return RT_PASS_NORMAL;
+    return view->pass == PASS_GUIDE_ALBEDO ? RT_PASS_ALBEDO : (RtPass)view->pass;
+}
+
+/* The value of each pass, for the rays from `at` on. It counts in the lanes that are `seen`. */
+INLINE Vecs value_of_hits(const FlatWorld *world, const FlatView *view, const RayQueue *rays,
+                          uint32_t at, Mask seen, const Shading *hit, const Paths *paths) {
+    switch (pass_of(view)) {
+    case RT_PASS_DEPTH: return grey(depths_of(world, view, paths->rays, load(&rays->distance[at])));
+    case RT_PASS_NORMAL: return hit->surface.shading;
+    case RT_PASS_ALBEDO:
+        return mul(paths->throughput, material_albedo(&hit->materials, &hit->surface));
+    case RT_PASS_ID: return grey(ids_of(world, rays, at, seen));
+    case RT_PASSES: break;
+    }
+    __builtin_unreachable();
 }
 
 /* Each path ends and puts its surface's value in its slot, unless it `looks_through` that. */
@@ -49,13 +71,11 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
         Scatterer scatterer;
         if (looks_through) open_scatterer(&scatterer, world, space, at, &paths, hit, seen);
         uint32_t go_on = looks_through ? bits_of(seen & bsdf_is_specular(&scatterer.bsdf)) : 0;
-        Vecs value = value_of_hits(world, view, hit, &paths, distance);
+        Vecs value = value_of_hits(world, view, &queue->rays, at, seen, hit, &paths);
         for (uint32_t bits = bits_of(seen) & ~go_on; bits; bits &= bits - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(bits);
             Float4 *slot = &space->light[paths.slot[lane]];
-            *slot = view->pass == PASS_ID
-                        ? (Float4){0} + (float)id_of_hit(world, &queue->rays, at + lane)
-                        : (Float4){value.x[lane], value.y[lane], value.z[lane], (*slot)[3]};
+            *slot = (Float4){value.x[lane], value.y[lane], value.z[lane], (*slot)[3]};
         }
         if (!go_on) continue;
         bounce(world, &scatterer, distance, depth, false, &paths);
@@ -79,17 +99,16 @@ static void trace_guides(const FlatWorld *world, const FlatView *view, const Bat
         space->light[i] = float4_min(space->light[i], (Float4){1, 1, 1, 1});
 }
 
-/* Of the first surface that the picture shows. Depth and id are of the moment when the shutter
- * opens. */
+/* Of the first surface that the picture shows. A pass that is taken at the centre is of the moment
+ * when the shutter opens. */
 static void trace_surfaces(const FlatWorld *world, const FlatView *view, const Batch *batch,
                            Workspace *space) {
     RayQueue *rays = &space->paths.rays;
     FlatWorld clear = *world;
     clear.fog = NULL;
-    if (is_taken_at_center(view->pass)) memset(rays->time, 0, sizeof rays->time);
-    for (uint32_t i = 0; view->pass == PASS_DEPTH && i < rays->count; i++)
-        space->light[i] += INFINITY;
-    OpacityRule rule = is_taken_at_center(view->pass) ? STOP_BY_HALF : STOP_BY_CHANCE;
+    if (view->is_taken_at_center) memset(rays->time, 0, sizeof rays->time);
+    for (uint32_t i = 0; i < rays->count; i++) space->light[i] += view->pass_background;
+    OpacityRule rule = view->is_taken_at_center ? STOP_BY_HALF : STOP_BY_CHANCE;
     find_surfaces(&clear, batch, rule, 0, space);
     if (has_catchers(world)) pass_catchers(&clear, NULL, rule, 0, space);
     note_surfaces(&clear, view, 0, false, space);

@@ -5,10 +5,6 @@
 /* Enough for smooth edges and textures, and few beside the paths of the light. */
 enum { MOST_SAMPLES = 32 };
 
-_Static_assert((int)PASS_DEPTH == RT_PASS_DEPTH && (int)PASS_NORMAL == RT_PASS_NORMAL &&
-                   (int)PASS_ALBEDO == RT_PASS_ALBEDO && (int)PASS_ID == RT_PASS_ID,
-               "an RtPass serves as a Pass");
-
 bool guides_are_noisy(const RtFrame *frame) {
     enum { BY_CHANCE = HAS_VOLUME | HAS_CUTOUT | HAS_GLASS | HAS_THIN_GLASS | HAS_BLURRED_MIRROR };
     const RtShape *world = frame->world;
@@ -24,8 +20,13 @@ static int guide_samples(const Aovs *aovs) {
                                                                                  : MOST_SAMPLES;
 }
 
+/* All zeros for those that are no RtPass. */
+static RtPassInfo info_of(Pass pass) {
+    return pass < RT_PASSES ? RT_PASS_INFO[pass] : (RtPassInfo){0};
+}
+
 static int samples_for(const Aovs *aovs, Pass pass) {
-    if (is_taken_at_center(pass)) return 1;
+    if (info_of(pass).is_taken_at_center) return 1;
     bool is_guide = pass == PASS_GUIDE_NORMAL || pass == PASS_GUIDE_ALBEDO;
     if (is_guide) return guide_samples(aovs);
     int most = aovs->has_time_limit ? MOST_SAMPLES / 4 : MOST_SAMPLES;
@@ -78,7 +79,9 @@ static bool trace(Aovs *aovs, Pass pass, double deadline) {
     FlatView view = *aovs->view;
     view.pass = pass;
     if (pass == PASS_LIGHT) view.transparent = false;
-    if (is_taken_at_center(pass)) {
+    view.is_taken_at_center = info_of(pass).is_taken_at_center;
+    view.pass_background = info_of(pass).background;
+    if (view.is_taken_at_center) {
         view.antialias = false;
         view.camera.aperture = 0;
     }

@@ -49,6 +49,6 @@ RtImage *rt_renderer_denoise(RtRenderer *renderer, RtWatcher watcher, RtError *e
 
 RtImage *rt_renderer_pass(RtRenderer *renderer, RtPass pass, RtError *error) {
     return check_range("pass", pass, 0, RT_PASSES - 1, error)
-               ? aovs_finish(&renderer->aovs, (Pass)pass, error)
+               ? aovs_finish(&renderer->aovs, pass, error)
                : NULL;
 }

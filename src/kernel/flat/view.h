@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/flat/sky.h"
+#include "rtlua/passes.h"
 #include <stdbool.h>
 
 typedef enum { PROJECT_PERSPECTIVE, PROJECT_PARALLEL, PROJECT_PANORAMA } Projection;
@@ -16,19 +17,13 @@ typedef struct {
     float focus_distance;
 } FlatCamera;
 
-/* What a picture is of. */
-typedef enum {
-    PASS_DEPTH,
-    PASS_NORMAL,
-    PASS_ALBEDO,
-    PASS_ID,
-    PASS_GUIDE_NORMAL, /* these two are for the denoiser, and look through mirrors and glass */
+/* What a picture is of: an RtPass, or one of these. */
+typedef unsigned Pass;
+enum {
+    PASS_GUIDE_NORMAL = RT_PASSES, /* for the denoiser: they look through mirrors and glass */
     PASS_GUIDE_ALBEDO,
     PASS_LIGHT,
-} Pass;
-
-/* Once a pixel, because a mean over an edge would be of neither side. */
-static inline bool is_taken_at_center(Pass pass) { return pass == PASS_DEPTH || pass == PASS_ID; }
+};
 
 /* What can change from frame to frame without the world being compiled again. */
 typedef struct {
@@ -39,4 +34,6 @@ typedef struct {
     bool antialias;
     bool transparent; /* the camera's own rays get no light from the background */
     Pass pass;
+    bool is_taken_at_center; /* these two are from an RtPass's RtPassInfo */
+    float pass_background;
 } FlatView;
