@@ -46,7 +46,10 @@ static double mean_overlap(const Geometry *geometry, const List *items) {
     for (uint32_t i = 0; i < geometry->records[KIND_INSTANCE].count; i++) {
         const FlatInstance *instance = instance_at(&geometry->flat, i);
         const Geometry *inner = geometry_of(instance);
-        sum += inner->overlap.mean * placed_area(geometry, instance, extent_of_box(inner->box));
+        /* The box of an endless plane is cut off at the edge of the space, but not as it is placed.
+         */
+        sum += inner->overlap.mean *
+               fmin(whole, placed_area(geometry, instance, extent_of_box(inner->box)));
     }
     return whole > 0 ? fmax(1, sum / whole) : 1;
 }

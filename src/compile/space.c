@@ -144,7 +144,11 @@ Anchor anchor_for(const RtShape *shape, const RtCamera *camera, double aspect_ra
     Space own = space_for(shape);
     double away = rt_length(rt_sub(lens.target, own.origin));
     /* Much farther, and the shapes would not fit the space. */
-    if (away <= 2 * reach || !(away * own.scale < SPACE_LIMIT / 4)) return (Anchor){0};
+    if (!(away * own.scale < SPACE_LIMIT / 4)) return (Anchor){0};
+    /* To go back to the script's own origin takes no steps, so it is worth a smaller gain. */
+    if (rt_length(lens.target) <= 8 * distance && away > 32 * distance)
+        return (Anchor){.reach = reach};
+    if (away <= 2 * reach) return (Anchor){0};
     RtVec3 at = lens.target;
     return (Anchor){{snapped(at.x, reach), snapped(at.y, reach), snapped(at.z, reach)}, reach};
 }

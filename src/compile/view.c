@@ -9,8 +9,10 @@
 /* Past SPACE_LIMIT, so that a lone shape can shrink to nothing in an animation. */
 #define FARTHEST_CAMERA 1e24
 
-/* A camera that is exactly on the ground should see it from above, whatever rounding does. */
+/* A camera that is exactly on the ground should see it from above, whatever rounding does. One that
+ * looks straight up or down has its own `up` along the ground. */
 static RtVec3 lifted(RtVec3 position, RtVec3 up) {
+    if (fabs(up.y) < 0.1) up.y = 1;
     return rt_add(position, rt_scale(up, 0x1p-22 * (rt_dot(rt_abs(position), rt_abs(up)) + 1)));
 }
 

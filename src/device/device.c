@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "device/sobol.h"
+#include <math.h>
 #include <stdatomic.h>
 
 /* The batches that one call of device_trace gets through. */
@@ -98,21 +99,34 @@ typedef struct {
     uint32_t points, lights; /* on each light, and in each job */
 } LightSurvey;
 
+enum { MOST_POINTS = 512, ALL_POINTS = 1 << 15 };
+
+/* A bright light among many dim ones gets points by its share of the power. */
+static uint32_t points_by_power(const FlatLights *all, uint32_t light) {
+    if (all->count == 1) return 0;
+    float share = all->nodes[all->lights[light].node].power / all->nodes[0].power;
+    return (uint32_t)fminf(MOST_POINTS, share * ALL_POINTS);
+}
+
 static bool survey_some(void *context, size_t job, int worker) {
     const LightSurvey *survey = context;
-    uint32_t first = (uint32_t)job * survey->lights,
-             left = survey->world->lights.shape_count - first;
+    const FlatWorld *world = survey->world;
+    const Kernel *kernel = survey->device->kernel;
+    void *workspace = workspace_of(survey->device, worker);
+    uint32_t first = (uint32_t)job * survey->lights, left = world->lights.shape_count - first,
+             count = left < survey->lights ? left : survey->lights;
     unsigned mode = flush_denormals();
-    survey->device->kernel->survey_lights(survey->world, workspace_of(survey->device, worker),
-                                          first, left < survey->lights ? left : survey->lights,
-                                          survey->points);
+    kernel->survey_lights(world, workspace, first, count, survey->points);
+    for (uint32_t light = first; light < first + count; light++) {
+        uint32_t points = points_by_power(&world->lights, light);
+        if (points > 4 * survey->points) kernel->survey_lights(world, workspace, light, 1, points);
+    }
     restore_float_mode(mode);
     return true;
 }
 
 /* A cover that slips between the points hides so little of the light that it does not show. */
 void device_survey_lights(const Device *device, FlatWorld *world) {
-    enum { MOST_POINTS = 512, ALL_POINTS = 1 << 15 };
     FlatLights *all = &world->lights;
     if (all->shape_count == 0) return;
     uint32_t points = MOST_POINTS;

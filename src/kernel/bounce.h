@@ -25,8 +25,9 @@ INLINE void note_bounce(const FlatWorld *world, const Bsdf *bsdf, const BsdfSamp
         paths->fog_bounces += zero_unless(bsdf->materials->kind == MATERIAL_FOG, splat(1));
 }
 
-/* For paths whose hits are `distance` away. Their pdf is kept only `for_mis`. */
-INLINE void bounce(const FlatWorld *world, const Scatterer *scatterer, Floats distance,
+/* For paths whose hits are `distance` away. Their pdf is kept only `for_mis`. Returns those that a
+ * rough lobe has reflected. */
+INLINE Mask bounce(const FlatWorld *world, const Scatterer *scatterer, Floats distance,
                    uint32_t depth, bool for_mis, Paths *paths) {
     const Bsdf *bsdf = &scatterer->bsdf;
     const Surface *surface = bsdf->surface;
@@ -35,14 +36,10 @@ INLINE void bounce(const FlatWorld *world, const Scatterer *scatterer, Floats di
     BsdfSample sample =
         bsdf_sample(bsdf, sample_2d(sampler, depth, DIM_BSDF), choice, for_mis, FROM_CAMERA);
     paths->rays = (Rays){point_beside(surface, sample.transmits), sample.direction};
-    if (surface->is_smoothed) {
-        Floats lift = zero_unless(~(sample.transmits | sample.is_delta),
-                                  lift_toward(surface, sample.direction));
-        paths->rays.origin = add_scaled(paths->rays.origin, lift, surface->normal);
-    }
     paths->throughput = mul(paths->throughput, sample.weight);
     note_bounce(world, bsdf, &sample, distance, paths);
     pass_interface(world, &scatterer->interface, sample.transmits, paths);
+    return ~(sample.transmits | sample.is_delta);
 }
 
 /* The chance to get to a length falls as its square. So the work stays finite among white walls,

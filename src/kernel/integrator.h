@@ -98,10 +98,10 @@ INLINE void estimate_next_event(const FlatWorld *world, const FlatSky *sky, cons
     Mask rough = live & bsdf_is_rough(&scatterer->bsdf);
     if (world->lights.count && any(rough)) {
         ShadowRays shadows = sample_lights(world, paths, scatterer, depth);
-        queue_shadow_rays(world, &space->shadows, &shadows, rough);
+        send_shadow_rays(world, space, &space->shadows, scatterer->bsdf.surface, &shadows, rough);
     }
     if (sky->table.rows && any(rough))
-        queue_sky_shadows(world, sky, *paths, scatterer, rough, depth, &space->sky_shadows);
+        queue_sky_shadows(world, sky, *paths, scatterer, rough, depth, space);
 }
 
 /* Each path takes the light that its surface gives off. If it may have another ray, it samples a
@@ -122,12 +122,16 @@ static void scatter_paths(const FlatWorld *world, const FlatView *view, uint32_t
         Scatterer scatterer;
         open_scatterer(&scatterer, world, space, at, &paths, hit, live);
         estimate_next_event(world, &view->sky, &paths, &scatterer, live, depth, space);
-        bounce(world, &scatterer, distance, depth, queue->samples_lights, &paths);
+        Mask rough = bounce(world, &scatterer, distance, depth, queue->samples_lights, &paths);
         live &= ~material_only_emits(&hit->materials);
         live = play_roulette(&paths, &hit->materials, live, depth, view->max_depth == 0);
+        LiftedRay first = {&queue->rays, kept, false};
         kept = store_paths(world, queue, kept, &paths, bits_of(live));
+        ask_for_lifts(world, space, first, bits_of(live), &hit->surface, paths.rays.direction,
+                      rough);
     }
     queue->rays.count = kept;
+    if (space->lifts.probes.count) lift_rays(world, &space->tracer, &space->lifts);
 }
 
 /* Adds the light of the queued shadow rays that get through, and empties the queue. */

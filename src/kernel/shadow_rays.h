@@ -27,15 +27,16 @@ typedef struct {
     SHADOW_FIELDS(DECLARE_LANES)
 } ShadowRays;
 
-/* Queues those that may bring any light. */
-INLINE void queue_shadow_rays(const FlatWorld *world, ShadowQueue *queue, const ShadowRays *lanes,
-                              Mask chosen) {
+/* Queues those that may bring any light, and returns which they are. */
+INLINE uint32_t queue_shadow_rays(const FlatWorld *world, ShadowQueue *queue,
+                                  const ShadowRays *lanes, Mask chosen) {
     uint32_t at = queue->rays.count, bits = bits_of(chosen & (sum_of(lanes->contribution) > 0));
     store_rays(world, &queue->rays, at, lanes->rays, lanes->time, bits);
     pack_floats(queue->rays.distance, at, maximum(lanes->reach, splat(0)), bits);
     if (has_varying_fog(world)) pack_words(queue->rays.seed, at, lanes->seed, bits);
     SHADOW_FIELDS(PACK_FIELD)
     queue->rays.count = at + count_bits(bits);
+    return bits;
 }
 
 /* For a queue that has been traced. */

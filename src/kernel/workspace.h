@@ -5,7 +5,7 @@
 #include "kernel/catcher/caught.h"
 #include "kernel/media/stacks.h"
 #include "kernel/paths.h"
-#include "kernel/visibility/visibility.h"
+#include "kernel/visibility/lifts.h"
 
 /* It starts as zeros. */
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     ShadowQueue endings;              /* see lights/targets.h */
     CaughtQueue caught;
     OnwardQueue onward;
+    LiftQueue lifts;
     RayQueue camera_probes;
 
     /* By each path's slot. */
@@ -35,6 +36,24 @@ INLINE Beneath *beneath_path(Workspace *space, uint32_t at) {
     if (!(joint_offset_at(&space->paths.rays, at) > 0)) return NULL;
     Beneath *beneath = &space->beneath[space->paths.slot[at]];
     return beneath->count ? beneath : NULL;
+}
+
+/* For rays that leave a surface, and have just been `packed` from `first` on. Only those that are
+ * `rough` may be lifted, since a mirror would show it. */
+INLINE void ask_for_lifts(const FlatWorld *world, Workspace *space, LiftedRay first,
+                          uint32_t packed, const Surface *surface, Vecs direction, Mask rough) {
+    if (!surface->is_smoothed) return;
+    Floats lift = lift_toward(surface, direction);
+    uint32_t wanted = packed & bits_of(rough & (lift > surface->ray_offset));
+    if (wanted)
+        queue_lifts(world, &space->tracer, &space->lifts, first, packed, wanted, surface, lift);
+}
+
+INLINE void send_shadow_rays(const FlatWorld *world, Workspace *space, ShadowQueue *queue,
+                             const Surface *surface, const ShadowRays *shadows, Mask chosen) {
+    LiftedRay first = {&queue->rays, queue->rays.count, true};
+    uint32_t packed = queue_shadow_rays(world, queue, shadows, chosen);
+    ask_for_lifts(world, space, first, packed, surface, shadows->rays.direction, chosen);
 }
 
 /* NaN, which would spoil a whole pixel, counts as no light. */

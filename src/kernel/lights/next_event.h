@@ -17,18 +17,6 @@ INLINE Vecs receiving_normal(const Bsdf *bsdf) {
     return choose3(bsdf_is_translucent(bsdf), grey(splat(0)), bsdf->surface->normal);
 }
 
-/* A lifted ray must still end where it did. */
-INLINE void lift_shadow_rays(const Surface *surface, Mask chosen, ShadowRays *shadows) {
-    Floats lift = zero_unless(chosen, lift_toward(surface, shadows->rays.direction));
-    if (!any(lift > 0)) return;
-    Vecs toward =
-        add_scaled(scale(shadows->rays.direction, shadows->reach), -lift, surface->normal);
-    Mask turns = (lift > 0) & (shadows->reach > 0) & (shadows->reach < INFINITY);
-    shadows->rays.origin = add_scaled(shadows->rays.origin, lift, surface->normal);
-    shadows->rays.direction = choose3(turns, unit(toward), shadows->rays.direction);
-    shadows->reach = choose(turns, length(toward), shadows->reach);
-}
-
 /* No shadow ray crosses the surface of a clear solid, so it stays in the medium where it starts. */
 INLINE Vecs dimmed_by_media(const FlatWorld *world, const Paths *paths, const Interface *interface,
                             Mask behind, const ShadowRays *shadows) {
@@ -58,7 +46,6 @@ INLINE ShadowRays shadow_rays_along(const FlatWorld *world, const Paths *paths,
         .slot = paths->slot,
         .target = splat_word(NO_LIGHT)};
     if (has_varying_fog(world)) shadows.seed = sample_seed(sampler_of(paths), depth, DIM_LIGHT);
-    if (surface->is_smoothed) lift_shadow_rays(surface, ~behind, &shadows);
     if (has_immersed_gloss(world) || has_absorption(world))
         shadows.contribution =
             dimmed_by_media(world, paths, &scatterer->interface, behind, &shadows);

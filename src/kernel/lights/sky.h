@@ -28,13 +28,14 @@ INLINE Mask blurs_sky(const SkyTable *table, Floats pdf) {
  * get through. */
 APART void queue_sky_shadows(const FlatWorld *world, const FlatSky *sky, Paths paths,
                              const Scatterer *scatterer, Mask chosen, uint32_t depth,
-                             ShadowQueue *queue) {
+                             Workspace *space) {
     SkySample drawn = sample_sky(sky, sample_2d(sampler_of(&paths), depth, DIM_SKY));
     LightSample sample = {drawn.direction, splat(INFINITY), drawn.pdf, {0}};
     Floats pdf;
     ShadowRays shadows = shadow_rays_along(world, &paths, scatterer, &sample, depth, &pdf);
     if (sky->pixels) shadows.contribution = mul(shadows.contribution, sky_pixels(sky, drawn.cells));
-    queue_shadow_rays(world, queue, &shadows, chosen & blurs_sky(&sky->table, pdf));
+    send_shadow_rays(world, space, &space->sky_shadows, scatterer->bsdf.surface, &shadows,
+                     chosen & blurs_sky(&sky->table, pdf));
 }
 
 /* Adds the sky's light to the slots of the queue's rays, which bring back their share of it. */

@@ -96,6 +96,11 @@ INLINE void lay_base(Layers *layers, const Fields *fields, Floats light) {
     layers->diffuse_chance = largest(layers->diffuse);
 }
 
+/* Light crosses two surfaces on its way through a shape, and then has the shape's colour. */
+INLINE Vecs crossing_tint(Vecs color) {
+    return (Vecs){square_root(color.x), square_root(color.y), square_root(color.z)};
+}
+
 /* `ior` is that of the inside over that of the outside. Lanes of other materials must hold fields
  * in range too, and their results mean nothing. */
 APART void lay_layers(Layers *layers, const Materials *materials, const Surface *surface,
@@ -106,10 +111,7 @@ APART void lay_layers(Layers *layers, const Materials *materials, const Surface 
     layers->top = microfacets_of(surface, incoming, fields->coat_roughness);
     layers->color = *color;
     layers->thin = fields->thin > 0;
-    /* Light crosses two surfaces on its way through a shape, and then has the shape's colour. */
-    layers->tint =
-        choose3(layers->thin, *color,
-                (Vecs){square_root(color->x), square_root(color->y), square_root(color->z)});
+    layers->tint = choose3(layers->thin, *color, crossing_tint(*color));
     layers->ior = clamp(maximum(ior, 1 / ior), splat(LEAST_IOR), splat(MOST_IOR));
     layers->eta = choose((surface->front | layers->thin) ^ (ior < 1), layers->ior, 1 / layers->ior);
     lay_base(layers, fields, lay_coat(layers, fields->coat, fields->coat_roughness));

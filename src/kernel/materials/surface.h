@@ -75,10 +75,3 @@ INLINE Vecs point_beside(const Surface *surface, Mask behind) {
     Floats step = choose(behind, -surface->ray_offset, surface->ray_offset);
     return add_scaled(surface->point, step, surface->normal);
 }
-
-/* The faces of a smooth mesh would block light that the curved surface gets, which shows as a
- * staircase along the terminator. So a ray that grazes its face starts on that surface, after
- * Hanika, "Hacking the Shadow Terminator". Steeper rays need no lift, and keep contact shadows. */
-INLINE Floats lift_toward(const Surface *surface, Vecs direction) {
-    return surface->lift * clamp(1.5F - 10 * dot(direction, surface->normal), splat(0), splat(1));
-}

@@ -15,17 +15,9 @@ typedef struct {
     Vecs absorption;
 } Interface;
 
-/* For each unit of the world's space. */
 INLINE Float4 absorption_in(const FlatWorld *world, const MediumStack *stack) {
-    if (stack->count == 0) return (Float4){0};
-    const float *own = stack->entries[stack->count - 1].medium->absorption;
-    return float4_min((Float4){own[0], own[1], own[2], 0} * world->unit, (Float4){0} + 1e30F);
-}
-
-INLINE void set_lane(Vecs *v, uint32_t lane, Float4 value) {
-    v->x[lane] = value[0];
-    v->y[lane] = value[1];
-    v->z[lane] = value[2];
+    return stack->count ? absorption_of(world, stack->entries[stack->count - 1].medium)
+                        : (Float4){0};
 }
 
 INLINE void note_far_side(const FlatWorld *world, Workspace *space, uint32_t slot,
@@ -35,16 +27,29 @@ INLINE void note_far_side(const FlatWorld *world, Workspace *space, uint32_t slo
     if (has_absorption(world)) set_lane(&interface->absorption, lane, absorption_in(world, stack));
 }
 
-/* The BSDF of a real surface applies the colour of its `own` solid. */
+/* The BSDF of a real surface applies the colour of its `own` solid. Failing that very material, it
+ * stands in for another of the same medium. */
 INLINE Float4 other_tints(const Transition *transition, const FlatMedium *own) {
-    Float4 tint = {1, 1, 1, 0};
-    bool is_own_left = transition->is_real;
-    for (uint32_t i = 0; i < transition->tints; i++) {
+    uint32_t applied = transition->tints;
+    for (uint32_t i = 0; transition->is_real && i < transition->tints; i++) {
         const FlatMedium *medium = transition->tinting[i];
-        if (is_own_left && medium->id == own->id)
-            is_own_left = false;
-        else
-            tint *= (Float4){medium->tint[0], medium->tint[1], medium->tint[2], 0};
+        if (medium == own || (medium->id == own->id && applied == transition->tints)) applied = i;
+    }
+    Float4 tint = {1, 1, 1, 0};
+    for (uint32_t i = 0; i < transition->tints; i++) {
+        const float *other = transition->tinting[i]->tint;
+        if (i != applied) tint *= (Float4){other[0], other[1], other[2], 0};
+    }
+    return tint;
+}
+
+/* Thin glass that lies on a solid gives its colour. */
+INLINE Float4 tint_of_films(const FlatWorld *world, const Beneath *beneath) {
+    Float4 tint = {1, 1, 1, 0};
+    for (uint32_t i = 0; beneath && i < beneath->count; i++) {
+        const FlatMaterial *film = material_of_hit(world, &beneath->hits[i]);
+        if (!(film->traits & (TRAIT_MEDIUM | TRAIT_CUTOUT)))
+            tint *= (Float4){film->color[0], film->color[1], film->color[2], 0};
     }
     return tint;
 }
@@ -82,6 +87,7 @@ APART void cross_nested(const FlatWorld *world, Workspace *space, uint32_t at, u
     crossings[0] = own_crossing(world, &space->paths.rays, at, lane, hit, interface->ior[lane]);
     uint32_t count =
         add_crossings_beneath(world, beneath, lane_of(hit->surface.normal, lane), crossings);
+    if (count == 1 && crossings->enters && is_pane(crossings)) return;
     MediumStack stack;
     load_stack(&space->media, slot, interface->media[lane], &stack);
     float before = stack_ior(&stack);
@@ -93,7 +99,7 @@ APART void cross_nested(const FlatWorld *world, Workspace *space, uint32_t at, u
     if (own->is_relative && count > 1 && fabsf(interface->ior[lane] - 1) < 1e-4F)
         transition.is_real = false;
     interface->is_null[lane] = -!transition.is_real;
-    set_lane(&interface->tint, lane, other_tints(&transition, own));
+    set_lane(&interface->tint, lane, other_tints(&transition, own) * tint_of_films(world, beneath));
     note_far_side(world, space, slot, &stack, lane, interface);
 }
 
@@ -107,9 +113,11 @@ INLINE bool cross_in_air(const FlatWorld *world, Workspace *space, uint32_t at, 
     if (count_of_media(media) != !enters) return false;
     MediumStack stack;
     if (enters) {
+        Crossing crossing =
+            own_crossing(world, &space->paths.rays, at, lane, hit, interface->ior[lane]);
+        if (is_pane(&crossing)) return true;
         stack.count = 1;
-        stack.entries[0] =
-            own_crossing(world, &space->paths.rays, at, lane, hit, interface->ior[lane]).solid;
+        stack.entries[0] = crossing.solid;
         stack.entries[0].has_tinted = true;
         note_far_side(world, space, slot, &stack, lane, interface);
         return true;
@@ -131,6 +139,17 @@ APART void cross_lanes(const FlatWorld *world, Workspace *space, uint32_t at, ui
     }
 }
 
+/* Between equal indices wholly clear glass has no surface, and a microfacet BSDF no answer. */
+INLINE void pass_equal_indices(const Materials *materials, Interface *interface) {
+    const Fields *fields = &materials->fields;
+    Mask passes = is_principled(materials) & bounds_medium(materials) & ~interface->is_null &
+                  (absolute(interface->ior - 1) < 1e-4F) & (fields->transmission == 1) &
+                  (fields->metallic + fields->coat == 0);
+    interface->is_null |= passes;
+    interface->tint =
+        choose3(passes, mul(interface->tint, crossing_tint(materials->color)), interface->tint);
+}
+
 /* For the vector of the workspace's paths at `at`. An opaque surface has less gloss under water. */
 INLINE void open_interface(Interface *interface, const FlatWorld *world, Workspace *space,
                            uint32_t at, const Paths *paths, const Shading *hit, Mask live) {
@@ -147,7 +166,9 @@ INLINE void open_interface(Interface *interface, const FlatWorld *world, Workspa
     interface->ior_beyond = paths->ior;
     interface->absorption = paths->absorption;
     uint32_t bits = bits_of(live & bounds_medium(materials));
-    if (bits) cross_lanes(world, space, at, bits, hit, interface);
+    if (!bits) return;
+    cross_lanes(world, space, at, bits, hit, interface);
+    if (any_principled(materials)) pass_equal_indices(materials, interface);
 }
 
 /* Takes the chosen paths to the far side. */

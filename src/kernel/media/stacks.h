@@ -15,6 +15,7 @@ typedef struct {
     float volume; /* infinite if it is open: the path may never leave it, so it displaces nothing */
     bool has_tinted; /* it has been on top, and its colour has been applied */
     bool is_doubled; /* its faces are there twice, wound both ways */
+    uint16_t copies; /* further solids of its medium, for which the stack had no room */
 } Enclosure;
 
 typedef struct {
@@ -36,29 +37,30 @@ INLINE Crossing crossing_of(const FlatWorld *world, const Hit *hit, const FlatMa
     double bulk = bulk_of(&measure);
     float held = (float)(bulk < 1e38 ? bulk : 1e38);
     return (Crossing){
-        {medium, medium->ior, measure.volume > 0 ? held : INFINITY, false, false}, held, enters};
+        {medium, medium->ior, measure.volume > 0 ? held : INFINITY, false, false, 0}, held, enters};
+}
+
+/* The books' glass, as a lone quad or another open shape, is more often a window than a pool. So
+ * unless it is endless or has been given an inside, nothing counts as being in it. */
+INLINE bool is_pane(const Crossing *crossing) {
+    const FlatMedium *medium = crossing->solid.medium;
+    return crossing->solid.volume == INFINITY && crossing->bulk < 1e38F && medium->is_relative &&
+           medium->priority == 0 &&
+           medium->absorption[0] + medium->absorption[1] + medium->absorption[2] == 0;
 }
 
 INLINE bool outranks(const Enclosure *entry, const Crossing *crossing) {
     const FlatMedium *own = entry->medium, *other = crossing->solid.medium;
     if (own->priority != other->priority) return own->priority > other->priority;
-    return entry->volume == crossing->bulk ? own->id < other->id : entry->volume < crossing->bulk;
+    return is_same_size((double)entry->volume, (double)crossing->bulk)
+               ? own->id < other->id
+               : entry->volume < crossing->bulk;
 }
 
 INLINE uint32_t place_in_stack(const MediumStack *stack, const Crossing *crossing) {
     uint32_t at = stack->count;
     while (at > 0 && outranks(&stack->entries[at - 1], crossing)) at--;
     return at;
-}
-
-/* False if the stack is full. */
-INLINE bool enter_solid(MediumStack *stack, const Crossing *crossing) {
-    if (stack->count == MAX_MEDIA) return false;
-    uint32_t place = place_in_stack(stack, crossing);
-    for (uint32_t at = stack->count++; at > place; at--)
-        stack->entries[at] = stack->entries[at - 1];
-    stack->entries[place] = crossing->solid;
-    return true;
 }
 
 /* The entry of this very solid, or else the highest of its medium, or else the stack's count. */
@@ -72,8 +74,36 @@ INLINE uint32_t find_solid(const MediumStack *stack, const Enclosure *solid) {
     return found;
 }
 
-INLINE void leave_solid(MediumStack *stack, uint32_t at) {
+INLINE void drop_entry(MediumStack *stack, uint32_t at) {
     for (stack->count--; at < stack->count; at++) stack->entries[at] = stack->entries[at + 1];
+}
+
+/* False if that was only one of an entry's copies. */
+INLINE bool leave_solid(MediumStack *stack, uint32_t at) {
+    bool is_last = stack->entries[at].copies == 0;
+    if (is_last)
+        drop_entry(stack, at);
+    else
+        stack->entries[at].copies--;
+    return is_last;
+}
+
+/* A full stack counts one more of a medium that it has, and returns false. Or else it forgets its
+ * lowest solid. */
+INLINE bool enter_solid(MediumStack *stack, const Crossing *crossing) {
+    if (stack->count == MAX_MEDIA) {
+        uint32_t same = find_solid(stack, &crossing->solid);
+        if (same < MAX_MEDIA) {
+            stack->entries[same].copies++;
+            return false;
+        }
+        drop_entry(stack, 0);
+    }
+    uint32_t place = place_in_stack(stack, crossing);
+    for (uint32_t at = stack->count++; at > place; at--)
+        stack->entries[at] = stack->entries[at - 1];
+    stack->entries[place] = crossing->solid;
+    return true;
 }
 
 INLINE float stack_ior(const MediumStack *stack) {
@@ -90,7 +120,7 @@ typedef struct {
     bool is_known;  /* the stack changes; if not, the surface must count as if it stood in air */
     uint32_t tints; /* the solids whose colour the path gets */
     const FlatMedium *tinting[MAX_CROSSED + 1];
-    const Enclosure *stray; /* an open solid that it has left without having been in it */
+    const Enclosure *stray; /* a solid that it has left without having been in it */
     Enclosure left;         /* the last that it did leave */
 } Transition;
 
@@ -98,15 +128,18 @@ INLINE void cross_outward(MediumStack *stack, const Crossing *crossing, Transiti
     uint32_t at = find_solid(stack, &crossing->solid);
     if (at == stack->count) {
         transition->is_real |= place_in_stack(stack, crossing) == stack->count;
-        if (crossing->solid.volume == INFINITY) transition->stray = &crossing->solid;
+        transition->stray = &crossing->solid;
         return;
     }
-    transition->left = stack->entries[at];
+    Enclosure left = stack->entries[at];
+    if (!leave_solid(stack, at)) {
+        transition->is_real |= left.medium->is_relative;
+        return;
+    }
+    transition->left = left;
     transition->is_known = true;
-    transition->is_real |= at + 1 == stack->count;
-    if (transition->left.has_tinted)
-        transition->tinting[transition->tints++] = crossing->solid.medium;
-    leave_solid(stack, at);
+    transition->is_real |= at == stack->count;
+    if (left.has_tinted) transition->tinting[transition->tints++] = crossing->solid.medium;
 }
 
 /* At a doubled face a path leaves and enters the same solid. It is going in the first time. */
@@ -114,8 +147,10 @@ INLINE void cross_inward(MediumStack *stack, Crossing crossing, Transition *tran
     uint32_t id = crossing.solid.medium->id;
     if (transition->left.is_doubled && transition->left.medium->id == id) return;
     crossing.solid.is_doubled = transition->stray && transition->stray->medium->id == id;
-    transition->is_real |= place_in_stack(stack, &crossing) == stack->count;
-    transition->is_known |= enter_solid(stack, &crossing);
+    bool is_on_top = place_in_stack(stack, &crossing) == stack->count,
+         is_stacked = enter_solid(stack, &crossing);
+    transition->is_real |= is_stacked ? is_on_top : crossing.solid.medium->is_relative;
+    transition->is_known |= is_stacked;
 }
 
 /* Makes the stack that of the far side. */

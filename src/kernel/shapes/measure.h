@@ -13,6 +13,9 @@ typedef struct {
     RtVec3 anchor;    /* a point that goes with it */
 } Measure;
 
+/* Sizes that differ by rounding alone, or are both endless. */
+INLINE bool is_same_size(double a, double b) { return a == b || fabs(a - b) < 1e-3 * (a + b); }
+
 INLINE RtVec3 affine_column(const Affine *map, int i) {
     return rt_vec3((double)map->outward[0][i], (double)map->outward[1][i],
                    (double)map->outward[2][i]);
@@ -40,7 +43,7 @@ APART Measure measure_solid(const FlatSolid *solid) {
                  [SOLID_CONE] = {2.22144, 3.14159, 1.0472},
                  [SOLID_BOX] = {4, 8, 4},
                  [SOLID_DISK] = {0, 3.14159, 0},
-                 [SOLID_PLANE] = {0, 1e100, 0}};
+                 [SOLID_PLANE] = {0, HUGE_VAL, 0}};
     double side = FORMS[solid->form].side;
     return measure_mapped(&solid->affine, rt_vec3(side, FORMS[solid->form].cap, side),
                           FORMS[solid->form].volume);
@@ -125,6 +128,12 @@ APART Measure measure_instanced(const FlatWorld *world, const Hit *hit, RtVec3 n
 
 INLINE RtVec3 lane_of(Vecs v, uint32_t lane) {
     return rt_vec3((double)v.x[lane], (double)v.y[lane], (double)v.z[lane]);
+}
+
+INLINE void set_lane(Vecs *v, uint32_t lane, Float4 value) {
+    v->x[lane] = value[0];
+    v->y[lane] = value[1];
+    v->z[lane] = value[2];
 }
 
 /* `normal` is the surface's there. */

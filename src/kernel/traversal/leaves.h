@@ -29,6 +29,9 @@ INLINE uint32_t offer_passage(Visit visit, Passage passage, uint32_t found) {
     if (visit.traversal->goal < FIND_ALL)
         return offer(visit, first_ahead(passage.span), first_face(&passage), found);
     found = offer(visit, passage.span.enter, passage.enter_face, found);
+    if (!is_in_fog(visit.traversal)) /* a flat shape is one surface */
+        passage.span.leave =
+            zero_unless(passage.span.leave > passage.span.enter, passage.span.leave);
     return offer(visit, passage.span.leave, passage.leave_face, found);
 }
 

@@ -56,7 +56,14 @@ INLINE uint32_t add_candidates(const FlatWorld *world, Tracer *tracer, const Ray
     return tracer->candidates.count - before;
 }
 
-/* Shades the candidates, and deals them out to the joints that wait for them. */
+/* How far above the surface that it has hit the ray at `at` began. */
+INLINE double headroom_of(const RayQueue *rays, uint32_t at, const JointSurface *surface) {
+    RtVec3 direction = {(double)rays->direction[0][at], (double)rays->direction[1][at],
+                        (double)rays->direction[2][at]};
+    return -rt_dot(direction, surface->normal) * (double)rays->distance[at];
+}
+
+/* Shades the candidates, and hands them to the joints that wait for them. */
 INLINE void describe_candidates(const FlatWorld *world, Tracer *tracer, OpacityRule rule) {
     const RayQueue *candidates = &tracer->candidates;
     Shading hits[TAPE_VECTORS];
@@ -77,7 +84,9 @@ INLINE void describe_candidates(const FlatWorld *world, Tracer *tracer, OpacityR
             surface->ray_offset = (double)hit->surface.ray_offset[lane];
             surface->front = hit->surface.front[lane];
             if (filled < joint->count) continue;
-            settle_joint(world, joint++);
+            settle_joint(world, joint,
+                         headroom_of(candidates, at + lane + 1 - filled, joint->surfaces));
+            joint++;
             filled = 0;
         }
     }

@@ -117,6 +117,24 @@ INLINE Points tied_in_block(const ContinuationQueue *all, uint32_t first,
     return tied;
 }
 
+INLINE void move_to_joint(Surface *surface, uint32_t lane, const Joint *joint) {
+    set_lane(&surface->point, lane, float4_of(joint->point));
+    surface->ray_offset[lane] = fmaxf(surface->ray_offset[lane], joint->ray_offset);
+}
+
+/* A ray that reaches the back of a clear solid has come through it. */
+APART void absorb_toward_catcher(const FlatWorld *world, const ContinuationQueue *all, uint32_t at,
+                                 const Shading *hit, const Query *query) {
+    for (uint32_t lane = 0; lane < LANES && at + lane < all->rays.count; lane++) {
+        const FlatMaterial *material = hit->records.at[lane];
+        if (hit->surface.front[lane] || !(material->traits & TRAIT_ABSORBING)) continue;
+        Float4 depth =
+            absorption_of(world, &material->fields->medium) * all->rays.distance[at + lane];
+        scale_one(query->light, all->source[at + lane],
+                  (Float4){expf(-depth[0]), expf(-depth[1]), expf(-depth[2]), 0});
+    }
+}
+
 /* For the block of continuations from `first` on. Some stop where they are, and the rest are packed
  * from `kept` on, behind their surfaces. Returns where those end. */
 static uint32_t judge_block(const FlatWorld *world, Tracer *tracer, uint32_t first, uint32_t kept,
@@ -132,11 +150,12 @@ static uint32_t judge_block(const FlatWorld *world, Tracer *tracer, uint32_t fir
         Surface *surface = &hits[v].surface;
         Opacities opacities =
             opacities_of(world, &hits[v], load3(all->rays.direction, at), query->rule);
+        if (query->rule == TRANSMIT_TO_CATCHER && has_absorption(world))
+            absorb_toward_catcher(world, all, at, &hits[v], query);
         uint32_t bits = 0;
         for (uint32_t lane = 0; lane < LANES && at + lane < all->rays.count; lane++) {
             bool is_tied = lanes_of(tied, v) >> lane & 1;
-            if (is_tied)
-                surface->ray_offset[lane] = fmaxf(surface->ray_offset[lane], joint->ray_offset);
+            if (is_tied) move_to_joint(surface, lane, joint);
             bool goes_on = is_tied ? judge_joint(world, all, at + lane, joint++, queue, query)
                                    : judge_alone(world, all, at + lane,
                                                  opacity_in_lane(&opacities, lane), queue, query);

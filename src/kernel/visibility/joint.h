@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     uint32_t count;
     float ray_offset; /* that clears them all from any one of them; 0 for a surface alone */
+    RtVec3 point;     /* on one of them */
     JointSurface surfaces[MAX_COINCIDENT + 1];
 } Joint;
 
@@ -40,9 +41,6 @@ INLINE JointRank rank_in_joint(const JointSurface *surface) {
     if (traits & TRAIT_CATCHER) return RANK_CATCHER;
     return traits & TRAIT_CUTOUT || surface->opacity.light != NO_LIGHT ? RANK_DECAL : RANK_OPAQUE;
 }
-
-/* Sizes that differ by rounding alone. */
-INLINE bool is_same_size(double a, double b) { return fabs(a - b) <= 1e-3 * (a + b); }
 
 INLINE int compare_numbers(double a, double b) { return (a > b) - (a < b); }
 INLINE int compare_sizes(double a, double b) {
@@ -72,15 +70,17 @@ APART bool comes_before(const JointSurface *a, const JointSurface *b) {
     return (order ? order : memcmp(&a->hit, &b->hit, sizeof a->hit)) < 0;
 }
 
-/* Two meshes need not be cut into the same faces, but a light that merely lies in a mesh is no twin
- * of it. Neither may be the clearer, or to drop the other would open a hole. */
+/* Two meshes need not be cut into the same faces, but a poster or a light that lies on a far larger
+ * face is no twin of it. Neither may be the clearer, or to drop the other would open a hole. */
 INLINE bool are_twins(const JointSurface *a, const JointSurface *b) {
     enum { CLEAR = TRAIT_CUTOUT | TRAIT_TRANSMISSIVE | TRAIT_MEDIUM | TRAIT_CATCHER };
     if ((a->material->traits ^ b->material->traits) & CLEAR) return false;
     if (is_same_size(a->measure.area, b->measure.area)) return true;
-    return a->measure.face_area > 0 && b->measure.face_area > 0 &&
-           (rank_in_joint(a) == rank_in_joint(b) ||
-            is_same_size(a->measure.face_area, b->measure.face_area));
+    double smaller = fmin(a->measure.face_area, b->measure.face_area),
+           larger = fmax(a->measure.face_area, b->measure.face_area);
+    if (smaller == 0) return false;
+    return rank_in_joint(a) == rank_in_joint(b) ? larger < 3 * smaller
+                                                : is_same_size(smaller, larger);
 }
 
 INLINE bool is_same_record(const Hit *a, const Hit *b) {
@@ -94,6 +94,24 @@ APART bool is_hidden_by(const JointSurface *surface, const JointSurface *other) 
         return !surface->front && other->front && are_twins(surface, other);
     return surface->material->id == other->material->id && surface->front == other->front &&
            compare_media(surface, other) == 0 && comes_before(other, surface);
+}
+
+/* From afar, rounding can take a ray past one surface to another just behind it. This puts first
+ * the one that it should have met, given how far above its hit it began. */
+INLINE void put_foremost_first(Joint *joint, double headroom) {
+    JointSurface *all = joint->surfaces, own = *all;
+    uint32_t foremost = 0;
+    double highest = 0;
+    for (uint32_t i = 1; i < joint->count; i++) {
+        double height = rt_dot(rt_sub(all[i].point, own.point), own.normal);
+        if (height <= highest || height > headroom / 2 || rt_dot(all[i].normal, own.normal) < 0.999)
+            continue;
+        foremost = i;
+        highest = height;
+    }
+    all[0] = all[foremost];
+    all[foremost] = own;
+    joint->point = all->point;
 }
 
 /* Keeps the surfaces that a ray could not get between, starting from the first. */
@@ -121,7 +139,8 @@ INLINE void keep_those_that_touch(Joint *joint) {
 }
 
 /* For a joint that has the ray's own hit first, and then all surfaces that are near that. */
-APART void settle_joint(const FlatWorld *world, Joint *joint) {
+APART void settle_joint(const FlatWorld *world, Joint *joint, double headroom) {
+    put_foremost_first(joint, headroom);
     keep_those_that_touch(joint);
     if (joint->count == 1) return;
     JointSurface *all = joint->surfaces;

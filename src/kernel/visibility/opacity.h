@@ -38,6 +38,12 @@ typedef struct {
     uint32_t light;
 } Opacity;
 
+/* For each unit of the world's space. */
+INLINE Float4 absorption_of(const FlatWorld *world, const FlatMedium *medium) {
+    const float *own = medium->absorption;
+    return float4_min((Float4){own[0], own[1], own[2], 0} * world->unit, (Float4){0} + 1e30F);
+}
+
 /* Of what glass does not reflect, the share that reaches a catcher. The rest is what it would bend
  * away. */
 #define UNBENT_SHARE 0.85F
