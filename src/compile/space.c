@@ -131,7 +131,7 @@ Space space_for(const RtShape *shape) {
 }
 
 /* Within so many viewing distances of the origin, ray offsets stay well below a pixel. */
-#define VIEWS_FROM_ORIGIN 256
+#define VIEWS_FROM_ORIGIN 64
 
 static double snapped(double value, double step) { return step * round(value / step) + 0.0; }
 
