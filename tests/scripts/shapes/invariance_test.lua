@@ -55,8 +55,13 @@ end
 -- Lights are picked by their order, so the noise may differ. The means of blocks must agree within it.
 local SIZE, BLOCK = 16, 4
 
-local function picture(world, offset, seed)
-  local eye = camera { offset + vec3(5, 5.5, 8), offset + vec3(1.5, 1.2, 1.5), vfov = 20 }
+local function unmoved(p) return p end
+
+-- `place` moves the camera's points.
+local function picture(world, place, seed)
+  place = place or unmoved
+  local from, at = vec3(5, 5.5, 8), vec3(1.5, 1.2, 1.5)
+  local eye = camera { place(from), place(at), place(at + vec3.up) - place(at), vfov = 20 }
   return m.render { world = world, camera = eye, background = 0.6, width = SIZE, height = SIZE, samples = 16,
     seed = seed, max_depth = 12, antialias = false, passes = { "depth", "albedo" } }
 end
@@ -91,8 +96,8 @@ end
 
 t.test("the order of the list changes nothing", function()
   in_each_world(function(world)
-    local expected = picture(world, vec3.zero)
-    for _ = 1, 3 do looks_alike(picture(shuffled(world), vec3.zero), expected) end
+    local expected = picture(world)
+    for _ = 1, 3 do looks_alike(picture(shuffled(world)), expected) end
   end)
 end)
 
@@ -105,21 +110,43 @@ end
 t.test("nor do groups, whether they are copied or instanced", function()
   local buried = cloud(4096, vec3(0, -3, 0), 0.1)
   in_each_world(function(world)
-    local expected, parts = picture(world, vec3.zero), { {}, {}, {} }
+    local expected, parts = picture(world), { {}, {}, {} }
     for _, shape in ipairs(world) do table.insert(any(parts), shape) end
-    looks_alike(picture({ group(parts[3]), group { group(parts[2]), parts[1] } }, vec3.zero), expected)
+    looks_alike(picture({ group(parts[3]), group { group(parts[2]), parts[1] } }), expected)
     local large = group { parts[1], buried }:translate(vec3.left):translate(vec3.right)
-    looks_alike(picture({ large, f.instanced(parts[2]), parts[3] }, vec3.zero), expected)
+    looks_alike(picture({ large, f.instanced(parts[2]), parts[3] }), expected)
+  end)
+end)
+
+t.test("nor does turning the world with its camera", function()
+  in_each_world(function(world)
+    local axis, degrees = vec3.random_unit(), 360 * math.random()
+    local function place(p) return f.turned(p, axis, degrees) end
+    looks_alike(picture(group(world):rotate(axis, degrees), place), picture(world))
+  end)
+end)
+
+-- They are behind the camera and under the floor, so that no path can meet them.
+local function distant(center, distance)
+  return cloud(any { 1, 30, 200, 5000 }, center + vec3(1, -1, 1) * distance, any { 1e-3, 0.05, distance / 100 })
+end
+
+t.test("nor do shapes far out of view", function()
+  in_each_world(function(world)
+    local expected = picture(world)
+    for _, distance in ipairs { 1e3, 1e5, 1e7 } do
+      looks_alike(picture({ world, distant(vec3.zero, distance) }), expected)
+    end
   end)
 end)
 
 t.test("the comparison sees one shape more, and not other noise", function()
   math.randomseed(1)
   local world = random_world()
-  local expected = picture(world, vec3.zero)
-  same_blocks(picture(world, vec3.zero, 1), expected)
-  t.raises("has changed", same_blocks, picture({ world, light.sun(vec3.one, 1) }, vec3.zero), expected)
-  t.raises("has changed", looks_alike, picture({ world, sphere(vec3(3), 0.3, m.white) }, vec3.zero), expected)
+  local expected = picture(world)
+  same_blocks(picture(world, unmoved, 1), expected)
+  t.raises("has changed", same_blocks, picture({ world, light.sun(vec3.one, 1) }), expected)
+  t.raises("has changed", looks_alike, picture({ world, sphere(vec3(3), 0.3, m.white) }), expected)
 end)
 
 t.finish()

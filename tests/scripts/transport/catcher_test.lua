@@ -71,6 +71,13 @@ t.test("fog casts a shadow by its optical depth, and glass a pale one", function
   assert(pale > 0.5 and pale < 0.96 ^ 2, pale)
 end)
 
+t.test("glass that absorbs tints its shadow", function()
+  local red = material.principled { color = 1, transmission = 1, roughness = 0, absorb = { 1, 0.1, 0.1 } }
+  local world = { FLOOR, BALL:with(red), light.sun(vec3.up, 1e6, 0) }
+  local shadow = m.mean(m.render { world = world, camera = m.beam({ 0, 0.1, 0 }, vec3.down), background = 1 })
+  assert(shadow.g < 0.5 * shadow.r, tostring(shadow))
+end)
+
 t.test("a surface with an alpha casts that share of a shadow", function()
   local veil = quad({ -1, 1, -1 }, { 2, 0, 0 }, { 0, 0, 2 }, material.principled { alpha = 0.3 })
   m.agrees(floor_at(0, { veil, light.sun(vec3.up, 1e6, 0) }, { background = 1 }), 0.7)

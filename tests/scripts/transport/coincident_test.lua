@@ -54,6 +54,7 @@ local RED_PAINT, BLUE_PAINT = material.lambertian(RED), material.lambertian(BLUE
 local function cutout(shade, alpha) return material.principled { color = shade, ior = 1, alpha = alpha } end
 local HALF_BLUE = cutout(BLUE, function(p) return p.x > 0 and 1 or 0 end)
 local GLASS = material.principled { color = 1, transmission = 1, roughness = 0 }
+local PANE = material.principled { color = 0.5, transmission = 1, roughness = 0, thin = true, ior = 1 }
 local GLASSES = { principled = { GLASS, o.fresnel }, dielectric = { material.dielectric(1.5), o.schlick } }
 
 local function shows(picture, expected, tolerance) t.near(m.mean(picture), expected, tolerance or 0.004) end
@@ -110,6 +111,21 @@ t.test("of two opaque surfaces the smaller shows, without acne", function()
   end)
 end)
 
+t.test("so it does if it is wound away from the eye", function()
+  staging.each_pair(SHEETS, SHEETS, 1, function(stage, poster, wall)
+    local shapes = { overturned(small(poster, BLUE_PAINT)), large(wall, RED_PAINT) }
+    shows(sunlit(stage, shapes, { 0.2, 0, 0.1 }, 30), BLUE)
+  end)
+end)
+
+t.test("sixteen surfaces in one place are all met, the smallest first", function()
+  staging.each_pair(SHEETS, WALLS, 1, function(stage, decal, wall)
+    local shapes = { large(wall, material.lambertian { 1, 0, 0 }), small(decal, cutout({ 0, 1, 0 }, 0.5)) }
+    for i = 1, 14 do shapes[i + 2] = small(decal, cutout({ 0, 0, 1 }, 0.05)):scale(1 + i / 10) end
+    shows(stage:view(shapes, { samples = 16 }), { 0.5 * 0.95 ^ 14, 0.5, 0.5 * (1 - 0.95 ^ 14) }, 0.07)
+  end)
+end)
+
 local BALLS = {
   sphere = sphere(vec3.zero, 1), scaled = sphere(vec3.zero, 4):scale(0.25):rotate(vec3(1), 50),
   ellipsoid = sphere(vec3.zero, 1):scale { 2, 1, 3 }:rotate(vec3.up, 90):scale { 1 / 3, 1, 0.5 },
@@ -127,6 +143,17 @@ t.test("a label on a round shape shows it where it is clear", function()
       shows(stage:view(shapes, { at = { 0, 0.8, 0.6 }, degrees = 20, samples = 16 }), RED:lerp(BLUE, 0.25), 0.04)
     end)
   end
+end)
+
+t.test("from inside glass that stands on a floor, the floor is all that is seen", function()
+  staging.each_pair(SOLIDS, WALLS, 1, function(stage, block, floor)
+    m.each(GLASSES, function(glass)
+      local shapes = { overturned(small(block, glass[1])), large(floor, material.lambertian { 0.5, 0, 0 }) }
+      local seen = m.mean(stage:view(shapes, { height = 0.1, degrees = 50 }))
+      t.equal(seen.g, 0)
+      assert(seen.r > 0.1, "the floor is dark")
+    end)
+  end)
 end)
 
 -- Saunderson's formula: light goes to and fro between the floor and the top of the glass, with no air between them.
@@ -173,6 +200,14 @@ t.test("two plates that share a face pass as much light as one", function()
   end)
 end)
 
+t.test("a clear decal or a pane on glass leaves the glass as it is", function()
+  local smoky = material.principled { color = 0.6, transmission = 1, roughness = 0, ior = 1 }
+  staging.each_pair(SHEETS, SLABS, 1, function(stage, sheet, block)
+    shows(stage:view({ small(sheet, cutout(0, 0)), large(block, smoky) }, {}), 0.6)
+    shows(stage:view({ small(sheet, PANE), large(block, smoky) }, {}), 0.3)
+  end)
+end)
+
 -- The same sheet, facing down.
 local TWINS = {
   mirrored = function(shape) return shape:scale { 1, -1, 1 } end,
@@ -197,6 +232,13 @@ local function lit_card(stage, shapes, height)
   end
 end
 
+t.test("each side of a doubled face shows the one that faces it", function()
+  each_twin(union(SHEETS, PLANE), function(stage, doubled)
+    shows(sunlit(stage, doubled(RED_PAINT, BLUE_PAINT), { 0.2, 0, 0.1 }, 40), RED)
+    shows(sunlit(stage, doubled(RED_PAINT, BLUE_PAINT), { 0.2, 0, 0.1 }, 140), BLUE)
+  end)
+end)
+
 t.test("a doubled light shines on each side as the face on that side does", function()
   local red, blue = material.light(RED), material.light(BLUE)
   each_twin(SHEETS, function(stage, doubled, outline)
@@ -204,6 +246,52 @@ t.test("a doubled light shines on each side as the face on that side does", func
       { red, m.black, -1, 0 } } do
       local seen, share = lit_card(stage, doubled(case[1], case[2]), case[3])
       t.near(seen / share(outline), case[4], 0.06)
+    end
+  end)
+end)
+
+t.test("a doubled cut-out or pane dims the view and the sun once", function()
+  each_twin(union(SHEETS, PLANE), function(stage, doubled)
+    for _, look in ipairs { cutout(0, 0.5), PANE } do
+      local shapes = doubled(look, look)
+      shows(stage:view(shapes, { degrees = 150, samples = 16 }), 0.5, 0.07)
+      shapes[3] = disk(vec3.down, vec3.up, 0.1, m.white)
+      local sun = light.sun(stage:direction(vec3.up), math.pi, 0)
+      shows(stage:view(shapes, { at = vec3.down, height = 0.5, lamps = sun, background = 0, max_depth = 2 }), 0.5)
+    end
+  end)
+end)
+
+t.test("a solid of glass whose faces are all doubled is still that solid", function()
+  local both = f.cube()
+  table.move(f.rewound(f.cube(), 1).faces, 1, 6, 7, both.faces)
+  m.each({ one_mesh = { f.mesh(both) }, two = { f.mesh(f.cube()), f.mesh(f.rewound(f.cube(), 1)) } }, function(parts)
+    m.each(GLASSES, function(glass)
+      staging.each(4, function(stage)
+        local shapes = {}
+        for i, part in ipairs(parts) do shapes[i] = part:with(glass[1]):scale { 4, 0.1, 4 } end
+        shapes[#shapes + 1] = plane(vec3.down, vec3.up, material.light(1))
+        local picture = stage:view(shapes, { degrees = 65, background = 0, samples = 16 })
+        t.near(m.mean(picture).r, o.transmittance({ { 1.5, 1 } }, math.cos(math.rad(65)), glass[2]), 0.05)
+      end)
+    end)
+  end)
+end)
+
+t.test("a light that is flush with a wall gives all its light", function()
+  staging.each_pair(PATCHES, WALLS, 1, function(stage, panel, wall)
+    local seen, share = lit_card(stage, { small(panel, material.light(1)), large(wall, m.black) }, 1)
+    t.near(seen.r / share(panel[2]), 1, 0.15)
+  end)
+end)
+
+t.test("a light gives nothing where a decal or a smaller light covers it", function()
+  staging.each_pair(SHEETS, SHEETS, 1, function(stage, panel, cover)
+    for _, case in ipairs { { cutout(0, function() return 1 end), 0 }, { material.light(BLUE), BLUE } } do
+      local look, shade = table.unpack(case)
+      local seen, share = lit_card(stage, { small(panel, material.light(RED)), small(cover, look):scale(0.45) }, 1)
+      local whole, covered = share(panel[2]), share(cover[2], 0.45)
+      t.near(seen / whole, RED:lerp(vec3(shade), covered / whole), 0.07)
     end
   end)
 end)

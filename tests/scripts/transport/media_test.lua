@@ -49,6 +49,20 @@ t.test("light dies away with the distance inside, in each channel, for any solid
   end)
 end)
 
+t.test("absorb_distance is in units of the world, however the solid is scaled", function()
+  local block = slab(0, -1, clear(AIR, { absorb = 0.5, absorb_distance = 4 }))
+  m.each({ copied = block, instanced = f.instanced(block) }, function(form)
+    passes({ form }, 60, 0.5 ^ (2 / 4))
+    passes({ form:scale(3) }, 0, 0.5 ^ (3 / 4))
+    passes({ form:scale { -2, 0.5, 7 } }, 60, 0.5 ^ (1 / 4))
+  end)
+  for _, size in ipairs { 1e-6, 1e6 } do
+    local ball = sphere(vec3.zero, size, clear(AIR, { absorb = 0.5, absorb_distance = size }))
+    local eye = m.beam({ 0, 5 * size, 0 }, { 0, -size, 0 }, 1e-5 * size)
+    m.agrees(m.reading(m.render { world = ball, camera = eye, background = 1 }), 0.25)
+  end
+end)
+
 t.test("an absorb of 0 is black, and no NaN", function()
   local seen = m.render { world = slab(0, -1, ink { 0, 1, 0 }), camera = m.beam(vec3.up, vec3.down), background = 1 }
   t.near(m.mean(seen), { 0, 1, 0 }, 0.01)
@@ -106,6 +120,18 @@ t.test("so they do wherever they stand, copied or instanced", function()
   end)
 end)
 
+t.test("a ray is shifted by each layer as Snell's law says", function()
+  m.each(stacks(), function(stack)
+    local x, drop = 0, 10
+    for _, layer in ipairs(stack[2]) do
+      x, drop = x + layer[2] * math.tan(math.acos(o.refracted(cos(50), AIR, layer[1]))), drop - layer[2]
+    end
+    local target = disk({ x + drop * math.tan(math.rad(50)), -5, 0 }, vec3.up, 0.01, material.light(1))
+    local share = m.radiance({ stack[1], target }, { 0, 5, 0 }, descending(50), { samples = 8 }).mean
+    assert(share > 0.75 * o.transmittance(stack[2], cos(50)), "the ray misses")
+  end)
+end)
+
 t.test("a dielectric's index is relative to what surrounds it, and a principled one's is not", function()
   local function in_water(look) return { slab(1, -1, clear(WATER)), slab(0.5, 0, look, 30) } end
   local function lands(shapes, ior)
@@ -121,6 +147,16 @@ t.test("a dielectric's index is relative to what surrounds it, and a principled 
   lands({ slab(1, -1, material.dielectric(WATER)), slab(0.5, 0, material.dielectric(1 / WATER), 30) }, AIR)
 end)
 
+t.test("a solid gives its colour once, if the ray is ever in a part that it fills", function()
+  local function tinted(shade, priority) return clear(AIR, { color = shade, priority = priority }) end
+  passes({ slab(1, -1, tinted(0.8)), slab(0.5, 0, tinted(0.5), 30) }, 0, 0.4)
+  passes({ slab(1, -0.5, tinted(0.8)), slab(0.5, -1, tinted(0.5), 30) }, 0, 0.4)
+  passes({ slab(1, -0.5, tinted(0.8, 1)), slab(0.5, -1, tinted(0.5), 30) }, 0, 0.4)
+  passes({ slab(1, 0, tinted(0.8)), slab(0, -1, tinted(0.5)) }, 0, 0.4)
+  passes({ slab(1, -1, tinted(0.8, 1)), slab(0.5, 0, tinted(0.5), 30) }, 0, 0.8)
+  passes({ slab(1, -0.5, material.dielectric(1, 0.8)), slab(0.5, -1, material.dielectric(1, 0.9), 30) }, 0, 0.72 ^ 2)
+end)
+
 t.test("a boundary between equal indices cannot be seen, even if it is rough", function()
   for _, roughness in ipairs { 0, 0.5 } do
     local inner = sphere({ 2.6, 0, 0.3 }, 0.8, clear(GLASS, { roughness = roughness }))
@@ -133,6 +169,25 @@ t.test("a sphere that is inside out is a hollow", function()
   for from, depth in pairs { [5] = 2, [1.5] = 1.5, [0] = 1, [-1.5] = 0.5 } do
     passes(shell, 0, 0.5 ^ depth, vec3(0, from, 0))
   end
+end)
+
+t.test("of two solids of one volume, the same fills the overlap however they are turned", function()
+  m.each({ mesh = f.mesh(f.cube()), box = box(vec3(-1), vec3(1)), ball = sphere(vec3.zero, 1) }, function(shape)
+    local pair = group { shape:scale { 1.3, 1, 0.7 }:with(ink(0.9)),
+      shape:scale { 0.7, 1, 1.3 }:translate { 0, 0.5, 0 }:with(ink(0.5)) }
+    local function seen(degrees)
+      return m.radiance(pair:rotate(vec3.up, degrees), { 0, 5, 0 }, vec3.down, { background = 1, samples = 4 }).mean
+    end
+    for degrees = 10, 350, 10 do t.near(seen(degrees), seen(0), 0.03) end
+  end)
+end)
+
+t.test("many solids may overlap", function()
+  local blob, onion = {}, {}
+  for i = 1, 40 do blob[i] = sphere({ 0, i / 50, 0 }, 1, ink(0.5)) end
+  for i = 1, 12 do onion[i] = sphere(vec3.zero, i / 4, ink(i == 1 and 0.25 or 1)) end
+  passes(blob, 0, 0.5 ^ (2 + 39 / 50))
+  passes(onion, 0, 0.5)
 end)
 
 t.test("a drink may end on the wall of its tumbler or reach into it", function()
@@ -224,11 +279,24 @@ t.test("an orthographic view may be half under water", function()
   end)
 end)
 
+t.test("a camera exactly on the surface looks down through water, and up through air", function()
+  m.each(eyes(vec3.zero, vec3.down), function(eye)
+    m.agrees(m.reading(m.render { world = slab(0, -1, ink(0.5)), camera = eye, background = 1 }), 0.5)
+  end)
+  m.agrees(m.radiance(slab(0, -1, ink(0.5)), vec3.zero, vec3.up, { background = 1 }), 1)
+end)
+
 t.test("a camera beside a pond, or under a glass table, is in air", function()
   local lamp = sphere({ 3, -1, 0 }, 1, material.light(1))
   m.each({ table = slab(1, 0.5, ink(0.5)), pond = disk({ -5, 0, 0 }, vec3.up, 2, ink(0.5)) }, function(shape)
     m.agrees(m.radiance({ shape, lamp }, vec3.down, vec3.right), 1)
   end)
+end)
+
+t.test("a skylight of one sheet of the book's glass leaves the room in air", function()
+  local floor = slab(0, -1, material.principled { color = 0, roughness = 0 })
+  local skylight = quad({ -1, 5, -1 }, { 0, 0, 2 }, { 2, 0, 0 }, material.dielectric(GLASS))
+  m.agrees(m.radiance({ floor, skylight }, vec3.up, descending(45), { background = 1 }), o.fresnel(cos(45), AIR, GLASS))
 end)
 
 t.test("water dims a light that is in it, whichever ray finds that", function()

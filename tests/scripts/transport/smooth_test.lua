@@ -62,6 +62,16 @@ local function is_black(world, eye)
   t.equal(m.mean(m.render { world = world, camera = eye, width = 32, height = 32, samples = 8 }), color(0))
 end
 
+t.test("no light reaches a smooth mesh through the floor that it is sunk in", function()
+  local floor = plane(vec3.zero, vec3.up, m.white)
+  m.each({ copied = smooth_ball(3), instanced = f.instanced(smooth_ball(3)) }, function(ball)
+    for _, height in ipairs { 1, 0.7, 0, -0.8 } do
+      local world = { floor, ball:rotate({ 1, 2, 3 }, 40):translate { 0, height, 0 }, light.sun({ 1, -0.4, 0.5 }, 3) }
+      is_black(world, camera { { 3, 0.5, 3 }, { 0, 0.2, 0 }, vfov = 25 })
+    end
+  end)
+end)
+
 t.test("nor through a lid that lies close on it", function()
   local world = { f.mesh(f.cube(), { smooth = true }), box(vec3(-1.02), vec3(1.02)), light.sun(SUN, 3) }
   is_black(world, camera { { 0.2, 1.01, 0.3 }, { 0.2, 0, 0.3 }, ortho = 1.2 })
