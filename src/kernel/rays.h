@@ -97,16 +97,24 @@ INLINE void set_joint_offset(RayQueue *queue, uint32_t at, float offset) {
     if (queue->has_joints) queue->joint_offset[at] = offset;
 }
 
-/* The outermost instance that has a material puts it on the shape. */
-INLINE const FlatMaterial *material_of_hit(const FlatWorld *world, const Hit *hit) {
+/* The outermost instance that has a material puts it on the shape. The levels of the instance
+ * `path` lie `stride` bytes apart. */
+INLINE const FlatMaterial *material_of(const FlatWorld *world, Ref shape, const uint32_t *path,
+                                       size_t stride) {
     const FlatGeometry *geometry = world->top;
-    for (uint32_t level = 0; level < world->levels && hit->instance_path[level]; level++) {
-        const FlatInstance *instance = instance_at(geometry, hit->instance_path[level] - 1);
+    for (uint32_t level = 0; level < world->levels; level++) {
+        uint32_t number = *(const uint32_t *)((const char *)path + level * stride);
+        if (!number) break;
+        const FlatInstance *instance = instance_at(geometry, number - 1);
         if (instance->material) return material_at(geometry, instance->material);
         geometry = instance->geometry;
     }
-    const ShapeHeader *header = shape_record(geometry, hit->shape);
+    const ShapeHeader *header = shape_record(geometry, shape);
     return material_at(geometry, header->material);
+}
+
+INLINE const FlatMaterial *material_of_hit(const FlatWorld *world, const Hit *hit) {
+    return material_of(world, hit->shape, hit->instance_path, sizeof(uint32_t));
 }
 
 /* Those of the chosen lanes, which have hit surfaces, whose materials have any of these traits. */
@@ -115,8 +123,9 @@ INLINE uint32_t lanes_with_traits(const FlatWorld *world, const RayQueue *queue,
     uint32_t found = 0;
     for (uint32_t bits = world->traits & traits ? chosen : 0; bits; bits &= bits - 1) {
         uint32_t lane = (uint32_t)__builtin_ctz(bits);
-        Hit hit = hit_at(world, queue, at + lane);
-        found |= (uint32_t)((material_of_hit(world, &hit)->traits & traits) != 0) << lane;
+        const FlatMaterial *material = material_of(
+            world, queue->shape[at + lane], &queue->instance_path[0][at + lane], sizeof(WordsRow));
+        found |= (uint32_t)((material->traits & traits) != 0) << lane;
     }
     return found;
 }

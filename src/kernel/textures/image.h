@@ -57,6 +57,12 @@ INLINE Floats4 pixels_at(const FlatPixels *pixels, Words index) {
     return gather4(&places, 0);
 }
 
+/* So that the waits for two rows overlap. */
+INLINE void prefetch_pixels(const FlatPixels *pixels, Words index) {
+    for (int lane = 0; pixels->bytes && lane < LANES; lane++)
+        __builtin_prefetch((const uint32_t *)(const void *)pixels->bytes + index[lane]);
+}
+
 INLINE RtChannel channel_for(const FlatImage *image, TextureUse use) {
     return use == AS_ALPHA && image->channel == RT_ALL_COLORS && image->has_alpha ? RT_ALPHA
                                                                                   : image->channel;
@@ -97,11 +103,12 @@ INLINE Vecs filtered(const FlatImage *image, const FlatPixels *pixels, Square uv
     Taps across = taps_around(image, 0, uv), up = taps_around(image, 1, uv);
     Words indices[4];
     Vecs corners[4];
-    for (int corner = 0; corner < 4; corner++) {
+    for (int corner = 0; corner < 4; corner++)
         indices[corner] =
             (image->height - 1 - up.at[corner / 2]) * image->width + across.at[corner % 2];
+    prefetch_pixels(pixels, indices[2]);
+    for (int corner = 0; corner < 4; corner++)
         corners[corner] = color_of_pixels(pixels, indices[corner], channel);
-    }
     Floats weights[2] = {across.weight, across.weight};
     if (image->coverage) {
         Floats rows[2];

@@ -28,6 +28,7 @@ INLINE Points paint_pattern(const FlatTexture *texture, Points points, const Coo
     Points odd_points = 0;
     for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
         if (!lanes_of(points, v)) continue;
+        Mask chosen = mask_of_lanes(lanes_of(points, v));
         Vecs found;
         if (texture->kind == TEXTURE_CHECKER) {
             Mask odd = is_odd_cell(texture, where[v].point);
@@ -36,9 +37,11 @@ INLINE Points paint_pattern(const FlatTexture *texture, Points points, const Coo
         } else if (texture->kind == TEXTURE_NOISE) {
             found = marble(texture, where[v].point);
         } else {
-            found = image_color(texture, where[v].uv, use);
+            /* The other lanes all read one pixel, or each would wait for memory too. */
+            Square uv = {zero_unless(chosen, where[v].uv.u), zero_unless(chosen, where[v].uv.v)};
+            found = image_color(texture, uv, use);
         }
-        colors[v] = choose3(mask_of_lanes(lanes_of(points, v)), found, colors[v]);
+        colors[v] = choose3(chosen, found, colors[v]);
     }
     return odd_points;
 }
