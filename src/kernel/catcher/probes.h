@@ -62,7 +62,8 @@ INLINE uint32_t probes_of_sky(const FlatSky *sky, Vecs normal, Sampler sampler, 
 APART Probe probe_of_lamp(const FlatLights *all, const Receivers *at, Sampler sampler, Floats time,
                           uint32_t depth) {
     Choice choice = choose_light(all, at, sampler, depth, DIM_CATCHER_LIGHT_CHOICE);
-    Lights lights = lights_at(all, choice.light, time);
+    Lights lights;
+    gather_lights(&lights, all, choice.light, time);
     LightSample sample =
         sample_light(&lights, at->point, sample_2d(sampler, depth, DIM_CATCHER_LIGHT));
     Floats pdf = choice.chance * sample.pdf;

@@ -37,25 +37,25 @@ INLINE Floats4 light_field(const FlatLights *all, const Places *records, size_t 
     return (Floats4){splat(four[0]), splat(four[1]), splat(four[2]), splat(four[3])};
 }
 
-INLINE Lights lights_at(const FlatLights *all, Words number, Floats time) {
+/* It writes in place, as bsdf_open does. */
+INLINE void gather_lights(Lights *lights, const FlatLights *all, Words number, Floats time) {
     Places records = places_in(all->lights, sizeof(FlatLight), number);
     Floats4 origin = light_field(all, &records, offsetof(FlatLight, origin)),
             x = light_field(all, &records, offsetof(FlatLight, x));
     Floats4 y = light_field(all, &records, offsetof(FlatLight, y)),
             z = light_field(all, &records, offsetof(FlatLight, z));
     Floats4 color = light_field(all, &records, offsetof(FlatLight, color));
-    Lights lights = {(Words)origin.w,
-                     (Words)z.w,
-                     (Words)color.w,
-                     first_three(origin),
-                     first_three(x),
-                     first_three(y),
-                     first_three(z),
-                     first_three(color),
-                     x.w,
-                     y.w};
-    if (all->transforms) move_lights(all, &records, time, &lights);
-    return lights;
+    *lights = (Lights){(Words)origin.w,
+                       (Words)z.w,
+                       (Words)color.w,
+                       first_three(origin),
+                       first_three(x),
+                       first_three(y),
+                       first_three(z),
+                       first_three(color),
+                       x.w,
+                       y.w};
+    if (all->transforms) move_lights(all, &records, time, lights);
 }
 
 /* 1 less the cosine at the rim of a sphere, without the subtraction. NaN from inside. */

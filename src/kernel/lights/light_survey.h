@@ -11,7 +11,8 @@ INLINE ShadowRays survey_rays(const FlatLights *all, Words light, Words number, 
                               Mask *is_valid) {
     Words key = mix(mix(light) + (number >> 1));
     Floats time = uniform_of(key);
-    Lights lights = lights_at(all, light, time);
+    Lights lights;
+    gather_lights(&lights, all, light, time);
     Vecs side = on_cap((Square){uniform_of(mix(key)), uniform_of(mix(key + 1))}, splat(2));
     Floats size = length(lights.x) + length(lights.y) + length(lights.z);
     Vecs from = add_scaled(lights.origin, choose((number & 1) != 0, 2 * size, -2 * size), side);

@@ -36,7 +36,8 @@ INLINE Floats mis_weight_of_hit(const FlatLights *all, const Lights *lights, con
 APART Floats mis_weight_of_emitter(const FlatLights *all, LastBounce last, Words number,
                                    Floats distance, Vecs normal) {
     Mask sampled = number < all->shape_count;
-    Lights lights = lights_at(all, (Words)sampled & number, last.time);
+    Lights lights;
+    gather_lights(&lights, all, (Words)sampled & number, last.time);
     Floats pdf = light_pdf(&lights, last.at.point, last.direction, distance, normal);
     /* The far side of a sphere, which shows through an alpha, is not sampled. */
     Vecs spoke = add_scaled(sub(last.at.point, lights.origin), distance, last.direction);
@@ -58,7 +59,8 @@ INLINE Vecs emitted_light(const FlatLights *all, const Paths *paths, const Surfa
 APART Vecs sunlight(const FlatLights *all, LastBounce last) {
     Vecs radiance = grey(splat(0));
     for (uint32_t i = 0; i < all->sun_count; i++) {
-        Lights sun = lights_at(all, splat_word(all->suns[i]), last.time);
+        Lights sun;
+        gather_lights(&sun, all, splat_word(all->suns[i]), last.time);
         Mask seen = sun_covers(&sun, last.direction);
         if (!any(seen)) continue;
         radiance = add_scaled(radiance,

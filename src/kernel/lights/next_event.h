@@ -53,10 +53,11 @@ INLINE ShadowRays shadow_rays_along(const FlatWorld *world, const Paths *paths,
 }
 
 /* A ray through glass starts behind the surface, so its sample is taken again from there. */
-APART LightSample sample_through(const Bsdf *bsdf, Lights lights, Square at, LightSample front) {
+APART LightSample sample_through(const Bsdf *bsdf, const Lights *lights, Square at,
+                                 LightSample front) {
     Mask behind = bsdf_is_translucent(bsdf) & is_behind(bsdf->surface, front.direction);
     if (!any(behind)) return front;
-    LightSample back = sample_light(&lights, point_behind(bsdf->surface), at);
+    LightSample back = sample_light(lights, point_behind(bsdf->surface), at);
     back.pdf = zero_unless(is_behind(bsdf->surface, back.direction), back.pdf);
     return (LightSample){choose3(behind, back.direction, front.direction),
                          choose(behind, back.reach, front.reach),
@@ -70,11 +71,12 @@ INLINE ShadowRays sample_lights(const FlatWorld *world, const Paths *paths,
     Receivers receivers = {point_before(bsdf->surface), receiving_normal(bsdf)};
     Choice choice =
         choose_light(&world->lights, &receivers, sampler_of(paths), depth, DIM_LIGHT_CHOICE);
-    Lights lights = lights_at(&world->lights, choice.light, paths->time);
+    Lights lights;
+    gather_lights(&lights, &world->lights, choice.light, paths->time);
     Square at = sample_2d(sampler_of(paths), depth, DIM_LIGHT);
     LightSample sample = sample_light(&lights, receivers.point, at);
     if (any_principled(bsdf->materials) && any(bsdf_is_translucent(bsdf)))
-        sample = sample_through(bsdf, lights, at, sample);
+        sample = sample_through(bsdf, &lights, at, sample);
     sample.pdf *= choice.chance;
     Floats pdf;
     ShadowRays shadows = shadow_rays_along(world, paths, scatterer, &sample, depth, &pdf);

@@ -63,18 +63,17 @@ INLINE uint32_t add_crossings_beneath(const FlatWorld *world, const Beneath *ben
     for (uint32_t i = 0; beneath && i < beneath->count; i++) {
         const FlatMaterial *material = material_of_hit(world, &beneath->hits[i]);
         if (material->traits & TRAIT_MEDIUM)
-            crossings[count++] =
-                crossing_of(world, &beneath->hits[i], material, normal, beneath->fronts[i]);
+            crossings[count++] = crossing_of(
+                material, measure_hit(world, &beneath->hits[i], normal), beneath->fronts[i]);
     }
     return count;
 }
 
 INLINE Crossing own_crossing(const FlatWorld *world, const RayQueue *rays, uint32_t at,
                              uint32_t lane, const Shading *shading, float ior) {
-    Hit hit = hit_at(world, rays, at + lane);
+    Measure measure = measure_at(world, rays, at + lane, &shading->surface.normal, lane);
     Crossing crossing =
-        crossing_of(world, &hit, shading->records.at[lane], lane_of(shading->surface.normal, lane),
-                    shading->surface.front[lane]);
+        crossing_of(shading->records.at[lane], measure, shading->surface.front[lane]);
     crossing.solid.ior = ior;
     return crossing;
 }
@@ -103,39 +102,50 @@ APART void cross_nested(const FlatWorld *world, Workspace *space, uint32_t at, u
     note_far_side(world, space, slot, &stack, lane, interface);
 }
 
-/* Most glass stands in air, and then a path only goes into it or out of it. False if it does not.
- */
-INLINE bool cross_in_air(const FlatWorld *world, Workspace *space, uint32_t at, uint32_t lane,
-                         const Shading *hit, Interface *interface) {
-    uint32_t slot = space->paths.slot[at + lane], media = interface->media[lane];
-    const FlatMaterial *material = hit->records.at[lane];
-    bool enters = hit->surface.front[lane];
-    if (count_of_media(media) != !enters) return false;
+/* Most glass stands in air, and then a path only goes into it or out of it. */
+INLINE void enter_from_air(const FlatWorld *world, Workspace *space, uint32_t at, uint32_t lane,
+                           const Shading *hit, Interface *interface) {
+    Crossing crossing =
+        own_crossing(world, &space->paths.rays, at, lane, hit, interface->ior[lane]);
+    if (is_pane(&crossing)) return;
     MediumStack stack;
-    if (enters) {
-        Crossing crossing =
-            own_crossing(world, &space->paths.rays, at, lane, hit, interface->ior[lane]);
-        if (is_pane(&crossing)) return true;
-        stack.count = 1;
-        stack.entries[0] = crossing.solid;
-        stack.entries[0].has_tinted = true;
-        note_far_side(world, space, slot, &stack, lane, interface);
-        return true;
-    }
-    if (stacked_entry(&space->media, slot, media, 0)->medium->id != material->fields->medium.id)
-        return false;
+    stack.count = 1;
+    stack.entries[0] = crossing.solid;
+    stack.entries[0].has_tinted = true;
+    note_far_side(world, space, space->paths.slot[at + lane], &stack, lane, interface);
+}
+
+/* False if the one solid that the path is in is another. */
+INLINE bool leave_into_air(const FlatWorld *world, Workspace *space, uint32_t at, uint32_t lane,
+                           const Shading *hit, Interface *interface) {
+    uint32_t slot = space->paths.slot[at + lane];
+    const FlatMaterial *material = hit->records.at[lane];
+    const Enclosure *inside = stacked_entry(&space->media, slot, interface->media[lane], 0);
+    if (inside->medium->id != material->fields->medium.id) return false;
+    MediumStack stack;
     stack.count = 0;
     note_far_side(world, space, slot, &stack, lane, interface);
     return true;
 }
 
+/* There is a loop for each case, since no CPU can predict which a lane has. */
 APART void cross_lanes(const FlatWorld *world, Workspace *space, uint32_t at, uint32_t bits,
                        const Shading *hit, Interface *interface) {
+    const RayQueue *rays = &space->paths.rays;
+    Words count = interface->media / 2;
+    uint32_t alone = rays->has_joints ? bits & ~bits_of(load(&rays->joint_offset[at]) > 0) : bits,
+             entering = alone & bits_of(hit->surface.front & (count == 0)),
+             leaving = alone & bits_of(~hit->surface.front & (count == 1));
+    bits ^= entering;
+    for (; entering; entering &= entering - 1)
+        enter_from_air(world, space, at, (uint32_t)__builtin_ctz(entering), hit, interface);
+    for (; leaving; leaving &= leaving - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(leaving);
+        bits ^= (uint32_t)leave_into_air(world, space, at, lane, hit, interface) << lane;
+    }
     for (; bits; bits &= bits - 1) {
         uint32_t lane = (uint32_t)__builtin_ctz(bits);
-        const Beneath *beneath = beneath_path(space, at + lane);
-        if (beneath || !cross_in_air(world, space, at, lane, hit, interface))
-            cross_nested(world, space, at, lane, hit, beneath, interface);
+        cross_nested(world, space, at, lane, hit, beneath_path(space, at + lane), interface);
     }
 }
 

@@ -30,9 +30,7 @@ typedef struct {
     bool enters;
 } Crossing;
 
-INLINE Crossing crossing_of(const FlatWorld *world, const Hit *hit, const FlatMaterial *material,
-                            RtVec3 normal, bool enters) {
-    Measure measure = measure_hit(world, hit, normal);
+INLINE Crossing crossing_of(const FlatMaterial *material, Measure measure, bool enters) {
     const FlatMedium *medium = &material->fields->medium;
     double bulk = bulk_of(&measure);
     float held = (float)(bulk < 1e38 ? bulk : 1e38);

@@ -142,6 +142,14 @@ INLINE Measure measure_hit(const FlatWorld *world, const Hit *hit, RtVec3 normal
                                  : measure_record(world->top, hit->shape);
 }
 
+/* The same for a ray of a queue, whose normal is in this lane. */
+INLINE Measure measure_at(const FlatWorld *world, const RayQueue *queue, uint32_t at,
+                          const Vecs *normals, uint32_t lane) {
+    if (!world->levels) return measure_record(world->top, queue->shape[at]);
+    Hit hit = hit_at(world, queue, at);
+    return measure_hit(world, &hit, lane_of(*normals, lane));
+}
+
 /* Its volume, or for an open shape that of a cube with such a face, or of a ball with such a mesh.
  */
 INLINE double bulk_of(const Measure *measure) {
