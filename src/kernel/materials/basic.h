@@ -13,7 +13,7 @@ INLINE Mask basic_is_delta(const Materials *materials) {
            ((materials->kind == MATERIAL_METAL) & (materials->amount <= 0));
 }
 
-/* `ior` is the dielectric's. */
+/* It is not unit. `ior` is the dielectric's. */
 INLINE Vecs basic_direction(const Materials *materials, const Surface *surface, Vecs incoming,
                             Floats ior, Square at) {
     Vecs normal = surface->shading, direction = normal;
@@ -29,7 +29,7 @@ INLINE Vecs basic_direction(const Materials *materials, const Surface *surface, 
         direction = choose3(mask, dielectric_sample(incoming, surface, ior, at.u), direction);
     mask = materials->kind == MATERIAL_FOG;
     if (any(mask)) direction = choose3(mask, fog_sample(incoming, amount, at), direction);
-    return unit(direction);
+    return direction;
 }
 
 /* Of basic_direction. It is 0 for mirrors and glass, and for the principled material. */
@@ -54,7 +54,7 @@ INLINE BsdfSample basic_sample(const Materials *materials, const Surface *surfac
     Mask above = dot(direction, surface->shading) >= 0,
          glass = materials->kind == MATERIAL_DIELECTRIC;
     return (BsdfSample){
-        .direction = direction,
+        .direction = unit(direction),
         .weight = choose3(above ^ glass, materials->color, grey(zero_unless(glass, splat(1)))),
         .is_delta = basic_is_delta(materials),
         .transmits = glass & ~above};
