@@ -30,7 +30,7 @@ void *allocate_aligned(size_t count, size_t size, RtError *error) {
     void *block = NULL;
     if (posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, bytes)) return checked(NULL, error);
 #ifdef MADV_HUGEPAGE
-    /* Rays read a large tree at random, and with small pages most reads would miss the TLB. */
+    /* Rays read a large BVH at random, and with small pages most reads would miss the TLB. */
     if (huge) madvise(block, bytes, MADV_HUGEPAGE);
 #endif
     return block;

@@ -1,4 +1,4 @@
-/* Builds the kernel's tree over boxes, whatever is in them. The tree depends on the boxes alone,
+/* Builds the kernel's BVH over boxes, whatever is in them. The BVH depends on the boxes alone,
  * not on the number of threads. */
 #pragma once
 
@@ -28,14 +28,14 @@ typedef struct {
 } BvhLeaf;
 
 typedef struct {
-    Cell *nodes; /* laid out as kernel/flat/tree.h says */
+    Cell *nodes; /* laid out as kernel/flat/bvh.h says */
     BvhLeaf *leaves;
     size_t node_count, leaf_count, leaf_rows;
     Ref roots[2];
     uint32_t stack_size;
 } Bvh;
 
-/* Builds one tree over the first `divide` items and one over the rest, and reorders them. A node
+/* Builds one BVH over the first `divide` items and one over the rest, and reorders them. A node
  * has up to `width` children, and a leaf up to `width` items. An instance or sdf needs no leaf. The
  * caller frees `nodes` and `leaves`, whether or not the build succeeds. */
 bool bvh_build(Bvh *bvh, BvhItem *items, uint32_t count, uint32_t divide, uint32_t width,

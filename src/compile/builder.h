@@ -21,7 +21,7 @@ typedef struct {
 
 bool builder_open(Builder *builder, Space space, Cache *cache, RtError *error);
 
-/* Builds the tree if all went well so far. Frees the builder, and returns the geometry or NULL. */
+/* Builds the BVH if all went well so far. Frees the builder, and returns the geometry or NULL. */
 Geometry *builder_close(Builder *builder, bool ok);
 
 /* For a shape that has `own` as its material, which may be NULL. */

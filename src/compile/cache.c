@@ -8,7 +8,7 @@ bool cache_find(Cache *cache, Digest key, Geometry **geometry, RtError *error) {
     return number != NULL;
 }
 
-/* A shape takes about as much in its record as in the tree. */
+/* A shape takes about as much in its record as in the BVH. */
 static size_t bytes_of(const Geometry *geometry) {
     return 2 * (sizeof *geometry + geometry->bvh_bytes);
 }

@@ -21,7 +21,7 @@ bool cache_find(Cache *cache, Digest key, Geometry **geometry, RtError *error);
 bool cache_add(Cache *cache, Digest key, Geometry *geometry, RtError *error);
 
 /* Spares the geometry, if it is one, and all that is inside it, from the next sweep. Returns the
- * size of their trees. */
+ * size of their BVHs. */
 size_t cache_spare(const Geometry *geometry);
 void cache_sweep(Cache *cache);
 

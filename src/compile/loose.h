@@ -1,5 +1,5 @@
-/* Which of a geometry's shapes are tried on every ray, instead of being found through its tree. In
- * the tree, a ground would swell every box above it. */
+/* Which of a geometry's shapes are tried on every ray, instead of being found through its BVH. In
+ * the BVH, a ground would swell every box above it. */
 #pragma once
 
 #include "bvh/bvh.h"

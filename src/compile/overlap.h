@@ -1,4 +1,4 @@
-/* An estimate of how many shapes a ray has to try, however good the tree is. Instances multiply it,
+/* An estimate of how many shapes a ray has to try, however good the BVH is. Instances multiply it,
  * so a short script can pile up more than a ray would get through in a day. */
 #pragma once
 

@@ -1,5 +1,5 @@
 /* The order in which pixels are traced: down each column of a strip, strip after strip. So any run
- * of them is a compact patch, whose rays meet the same parts of a tree. A pixel is y << 16 | x. */
+ * of them is a compact patch, whose rays meet the same parts of a BVH. A pixel is y << 16 | x. */
 #pragma once
 
 #include "image/image.h"

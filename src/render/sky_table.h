@@ -1,4 +1,4 @@
-/* Finding the bright parts of a sky, so that the kernel can aim at them. */
+/* Finding the bright parts of a sky, so that the kernel can sample them. */
 #pragma once
 
 #include "base/digest.h"
@@ -8,10 +8,10 @@
 typedef struct {
     SkyTable table;
     Digest source;
-    double power; /* of the parts that it aims at: red, green and blue, over solid angle */
+    double power; /* of the parts that it samples: red, green and blue, over solid angle */
 } SkyCache;
 
-/* Gives the view's sky its table, if aiming at it is worth the rays. A sky that differs from the
+/* Gives the view's sky its table, if sampling it is worth the rays. A sky that differs from the
  * last only by its turn, strength or backdrop is not tabulated again. */
 bool sky_table_attach(SkyCache *cache, const Device *device, const FlatWorld *world,
                       const RtSky *sky, FlatView *view, RtError *error);

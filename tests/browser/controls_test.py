@@ -8,7 +8,7 @@ from selenium.webdriver import ActionChains, Keys
 from harness import PageTest, difference, scene
 
 COLORS = [(255, 0, 0), (0, 255, 0), (0, 0, 255)]
-FILM = "for i = 1, 3 do\n%s\nend" % scene(color="i == 1 and 1 or 0, i == 2 and 1 or 0, i == 3 and 1 or 0",
+VIDEO = "for i = 1, 3 do\n%s\nend" % scene(color="i == 1 and 1 or 0, i == 2 and 1 or 0, i == 3 and 1 or 0",
                                           settings="samples = 4, output = 'balls-###.png'")
 
 
@@ -17,7 +17,7 @@ class Controls(PageTest):
         ActionChains(self.browser, duration=0).move_to_element(self.find("picture")).perform()
 
     def test_the_slider_the_keys_and_play_choose_the_frame(self):
-        self.open(FILM)
+        self.open(VIDEO)
         self.find("frame").send_keys(Keys.END)
         self.until_middle(COLORS[2])
         self.assertEqual(self.find("frame-count").text, "3 / 3")

@@ -1,5 +1,5 @@
-/* Where on a mesh an image makes a principled material glow. A geometry's emissive map is mostly
- * black, and only the faces that shine are worth aiming at. */
+/* Where on a mesh an image makes a principled material glow. A model's emissive map is mostly
+ * black, and only the faces that shine are worth sampling. */
 #pragma once
 
 #include "kernel/flat/geometry.h"

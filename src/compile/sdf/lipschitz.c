@@ -1,6 +1,6 @@
 /* From a survey's samples to its inverse Lipschitz bounds. The steepest slope that was seen in a
- * cell and the 26 around it, and a ray offset, stand in for the bound that a formula does not come
- * with. */
+ * cell and the 26 around it, and some more for safety, stand in for the bound that a formula does
+ * not come with. */
 #include "compile/sdf/survey.h"
 #include <string.h>
 

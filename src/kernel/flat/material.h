@@ -49,7 +49,7 @@ enum {
     TRAIT_CUTOUT = 1 << 0,          /* it has an alpha */
     TRAIT_TRANSMISSIVE = 1 << 1,    /* it is glass of any kind */
     TRAIT_THIN_DIELECTRIC = 1 << 2, /* it is glass that light goes straight through */
-    TRAIT_MEDIUM = 1 << 3,          /* it is glass that fills its shape; see media.h */
+    TRAIT_MEDIUM = 1 << 3,          /* it is glass that fills its shape; see media/stacks.h */
     TRAIT_ABSORBING = 1 << 4,
     TRAIT_PRINCIPLED = 1 << 5,
     TRAIT_EMITTING = 1 << 6,

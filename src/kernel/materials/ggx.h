@@ -7,7 +7,7 @@
 typedef struct {
     Vecs normal, view;
     Floats cosine; /* between those, and above 0 */
-    Floats width;  /* the square of the roughness; 0 for a sharp surface, which has no pdfs */
+    Floats width;  /* the square of the roughness; 0 for a delta lobe, which has no pdf */
     Floats reach;  /* 1 to draw all the microfacets in view; see reflecting_reach */
 } Microfacets;
 

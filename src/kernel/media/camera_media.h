@@ -14,7 +14,7 @@ typedef struct {
 } Ascent;
 
 INLINE void note_ascent(Ascent *ascent, const Crossing *crossings, uint32_t count) {
-    if (count == 1 && is_pane(crossings)) return;
+    if (count == 1 && is_window(crossings)) return;
     for (const Crossing *crossing = crossings; crossing < crossings + count; crossing++) {
         if (crossing->enters) continue;
         uint32_t at = find_solid(&ascent->entered, &crossing->solid);

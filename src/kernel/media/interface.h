@@ -86,7 +86,7 @@ APART void cross_nested(const FlatWorld *world, Workspace *space, uint32_t at, u
     crossings[0] = own_crossing(world, &space->paths.rays, at, lane, hit, interface->ior[lane]);
     uint32_t count =
         add_crossings_beneath(world, beneath, lane_of(hit->surface.normal, lane), crossings);
-    if (count == 1 && crossings->enters && is_pane(crossings)) return;
+    if (count == 1 && crossings->enters && is_window(crossings)) return;
     MediumStack stack;
     load_stack(&space->media, slot, interface->media[lane], &stack);
     float before = stack_ior(&stack);
@@ -107,7 +107,7 @@ INLINE void enter_from_air(const FlatWorld *world, Workspace *space, uint32_t at
                            const Shading *hit, Interface *interface) {
     Crossing crossing =
         own_crossing(world, &space->paths.rays, at, lane, hit, interface->ior[lane]);
-    if (is_pane(&crossing)) return;
+    if (is_window(&crossing)) return;
     MediumStack stack;
     stack.count = 1;
     stack.entries[0] = crossing.solid;

@@ -40,7 +40,7 @@ INLINE Crossing crossing_of(const FlatMaterial *material, Measure measure, bool 
 
 /* The books' glass, as a lone quad or another open shape, is more often a window than a pool. So
  * unless it is endless or has been given an inside, nothing counts as being in it. */
-INLINE bool is_pane(const Crossing *crossing) {
+INLINE bool is_window(const Crossing *crossing) {
     const FlatMedium *medium = crossing->solid.medium;
     return crossing->solid.volume == INFINITY && crossing->bulk < 1e38F && medium->is_relative &&
            medium->priority == 0 &&

@@ -9,7 +9,7 @@
 
 typedef struct {
     Vecs point;
-    Vecs normal; /* unit, and outward unless the shape's skin says that it is inside out */
+    Vecs normal; /* unit, and outward unless the shape's header says that it is inside out */
     Floats
         ray_offset; /* this far from `point`, the shape's own test knows which side a ray is on */
     Vecs within;    /* the weights of a triangle's corners, or the point in a solid's inner space */

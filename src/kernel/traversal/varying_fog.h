@@ -11,7 +11,7 @@
 /* A shadow ray that is dimmer than this plays roulette. */
 #define TRACKING_ROULETTE 0.125F
 
-/* LANES of the rays in Flock.trackers. Each is in one stretch of fog, and is at the particle
+/* LANES of the rays in RayStream.trackers. Each is in one stretch of fog, and is at the particle
  * `passed` from its start. */
 typedef struct {
     Words slot, seed;

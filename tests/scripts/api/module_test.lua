@@ -102,7 +102,7 @@ t.test("the denoiser gives the command's bytes", function()
   same_files 'rt.render { world = rt.sphere({ 0, 0, -2 }, 1), width = 24, samples = 2, denoise = true }'
 end)
 
-t.test("films are the command's, also where frames follow a helper's", function()
+t.test("videos are the command's, also where frames follow a helper's", function()
   same_files [[
     rt.turntable { rt.box(rt.vec3(0), rt.vec3(1)), frames = 2, width = 16, samples = 1 }
     rt.render { width = 16, samples = 1, output = "scene.mp4" }]]
@@ -118,7 +118,7 @@ local function fake_ffmpeg(status)
   t.shell("chmod +x bin/ffmpeg")
 end
 
-t.test("a film is there when its helper or 'finish' returns, and 'finish' frees the names", function()
+t.test("a video is there when its helper or 'finish' returns, and 'finish' frees the names", function()
   fake_ffmpeg(0)
   succeeds(SMALL .. [[
     local function frames() return select(2, io.open("a.mp4"):read("a"):gsub("IEND", "")) end
@@ -129,7 +129,7 @@ t.test("a film is there when its helper or 'finish' returns, and 'finish' frees 
     rt.render { width = 1 }]])
 end)
 
-t.test("a film that cannot be encoded is reported, and keeps its frames", function()
+t.test("a video that cannot be encoded is reported, and keeps its frames", function()
   fake_ffmpeg(3)
   t.write("a.mp4", "earlier")
   local run = lua(SMALL .. "rt.animate(2, frame)")
@@ -143,17 +143,17 @@ t.test("a film that cannot be encoded is reported, and keeps its frames", functi
   t.equal(t.read("a.mp4"), "earlier")
 end)
 
-t.test("a helper that fails leaves an earlier film alone", function()
+t.test("a helper that fails leaves an earlier video alone", function()
   fake_ffmpeg(0)
   t.write("a.mp4", "earlier")
   t.equal(lua(SMALL .. "rt.animate(3, function(_, i) return assert(i < 3) and frame() end)").status, 1)
   t.equal(t.read("a.mp4"), "earlier")
 end)
 
--- The number of frames in a film of the fake ffmpeg's.
+-- The number of frames in a video of the fake ffmpeg's.
 local function length(name) return select(2, t.read(name):gsub("IEND", "")) end
 
-t.test("a script that fails between two frames loses no film and no frame", function()
+t.test("a script that fails between two frames loses no video and no frame", function()
   fake_ffmpeg(0)
   local loop = SMALL .. "for i = 1, 4 do if i == 3 then %s end rt.render(frame()) end"
   for _, failure in ipairs { "error()", "os.exit(false)", "os.exit(2, true)" } do
@@ -177,12 +177,12 @@ t.test("nor does one that fails between two helpers, or in the second", function
   end
 end)
 
-t.test("a script that ends well replaces a film and leaves nothing else", function()
+t.test("a script that ends well replaces a video and leaves nothing else", function()
   fake_ffmpeg(0)
-  for _, film in ipairs { "rt.animate(1, frame) rt.animate(1, frame)", "rt.render(frame()) rt.render(frame())" } do
+  for _, video in ipairs { "rt.animate(1, frame) rt.animate(1, frame)", "rt.render(frame()) rt.render(frame())" } do
     for _, ending in ipairs { "", " rt.finish()", " os.exit(true)", " os.exit(0, true)" } do
       t.write("a.mp4", "earlier")
-      succeeds(SMALL .. film .. ending)
+      succeeds(SMALL .. video .. ending)
       t.equal(length("a.mp4"), 2)
       t.equal(t.files(), "a.mp4 bin/ffmpeg scene.lua")
     end

@@ -187,8 +187,8 @@ end)
 t.test("so have those that are written for other programs", function()
   with_decimal_comma('json.save("a.json", { a = 0.5, b = { -1.5e-20, 0.1 + 0.2 } })')
   t.equal(t.read("a.json"), '{\n  "a": 0.5,\n  "b": [-1.5e-20, 0.30000000000000004]\n}\n')
-  local film = 'render { width = 2, samples = 1, fps = 29.97, output = { "a.mp4", "a.gif", "a##.pfm" } }'
-  local stats = with_decimal_comma(film .. " print(0.5)", "--stats -")
+  local video = 'render { width = 2, samples = 1, fps = 29.97, output = { "a.mp4", "a.gif", "a##.pfm" } }'
+  local stats = with_decimal_comma(video .. " print(0.5)", "--stats -")
   assert(stats:find('^{"script_s": %d+%.%d+, "build_s": %d+%.%d+, "trace_s": %d+%.%d+, .*}\n0,5\n$'), stats)
   t.equal(t.shell("ffprobe -v error -show_entries stream=r_frame_rate -of csv=p=0 a.mp4").out, "2997/100\n")
   t.contains(t.read("a01.pfm"), "\n-1.0")

@@ -98,7 +98,7 @@ t.test("three shards at once give the bytes of one run, with math.random and pai
   t.write("s.lua", [[
     local balls = {}
     for name in ("one two three four five six seven eight"):gmatch("%a+") do balls[name] = vec3.random(-1, 1) end
-    animate { frames = 10, width = 24, samples = 4, output = { "f##.png", "f##.pfm", "film.mp4" }, scene = function()
+    animate { frames = 10, width = 24, samples = 4, output = { "f##.png", "f##.pfm", "video.mp4" }, scene = function()
       local world = {}
       for name, place in pairs(balls) do
         balls[name] = place + vec3.random(-0.2, 0.2)
@@ -108,7 +108,7 @@ t.test("three shards at once give the bytes of one run, with math.random and pai
     end }]])
   t.equal(t.shell([[mkdir whole shards; (cd whole; "$RTLUA" ../s.lua); cd shards
     for k in 1 2 3; do "$RTLUA" ../s.lua -j $k --shard $k/3 & done; wait]]).status, 0)
-  t.equal(t.read("shards/film.mp4"), nil)
+  t.equal(t.read("shards/video.mp4"), nil)
   local last = t.shell('cd shards; "$RTLUA" ../s.lua --resume --stats -')
   t.equal(last.status, 0)
   t.equal(#t.traced(last), 0)
@@ -127,7 +127,7 @@ t.test("a list that the script has changed is noticed", function()
   t.equal(seen(), 1)
 end)
 
-t.test("a terminal shows the frame and, where it is known, the length of the film", function()
+t.test("a terminal shows the frame and, where it is known, the length of the video", function()
   local function on_terminal(code)
     t.write("s.lua", code)
     return t.shell([[TERM=xterm script -qec '"$RTLUA" s.lua -o f##.png' /dev/null < /dev/null]]).out

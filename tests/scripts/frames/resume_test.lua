@@ -74,7 +74,7 @@ t.test("a run that is killed at random points resumes to the same bytes", functi
     local world = { sphere({ 0, -101, -2 }, 100) }
     for _ = 1, 4 do
       world[#world + 1] = sphere(vec3.random(-1, 1) - vec3(0, 0, 2), 0.5, material.metal(vec3.random(), 0.3))
-      render { world = world, width = 32, samples = 4000, output = { "f##.pfm", "f##.png", "film.mp4" } }
+      render { world = world, width = 32, samples = 4000, output = { "f##.pfm", "f##.png", "video.mp4" } }
     end]])
   local timed = t.shell([[mkdir whole; cd whole; start=$(date +%s%N)
     "$RTLUA" -j 1 ../s.lua --frames 1-4 && echo $(($(date +%s%N) - start)) && "$RTLUA" ../s.lua --resume]])
@@ -175,17 +175,17 @@ t.test("a damaged frame is traced again, in every format", function()
   end
 end)
 
-t.test("a finished film is traced again, unless its frames were kept as PNGs too", function()
+t.test("a finished video is traced again, unless its frames were kept as PNGs too", function()
   write_pair()
   t.succeeds("s.lua a.mp4")
   check_traces("a.mp4", 2, "a.mp4: tracing it again, because a finished video keeps no frames")
   t.write("s.lua", (PAIR:gsub("arg%[1%]", "{ 'a.mp4', 'f##.png' }")))
   t.succeeds("s.lua")
-  local film = t.read("a.mp4")
+  local video = t.read("a.mp4")
   check_traces("", 0, "wrote a.mp4 (16x9, 2 frames, 2 kept from before)")
-  t.equal(t.read("a.mp4"), film)
+  t.equal(t.read("a.mp4"), video)
   check_traces("both 'background = 1'", 1, "f02.png: tracing it again")
-  assert(t.read("a.mp4") ~= film)
+  assert(t.read("a.mp4") ~= video)
   t.equal(t.files(), "a.mp4 f01.png f02.png radius.lua s.lua")
 end)
 

@@ -50,13 +50,13 @@ t.test("each format has the right frames, rate and colours, at an odd size, and 
   end
 end)
 
-t.test("a plain loop makes a film at 30 fps, also when the script ends with os.exit", function()
+t.test("a plain loop makes a video at 30 fps, also when the script ends with os.exit", function()
   t.write("s.lua", "for _ = 1, 45 do render { width = 8, samples = 1, output = 'a.mp4' } end os.exit(true)")
   t.succeeds("s.lua")
   t.equal(probe("a.mp4", "stream=r_frame_rate,nb_read_frames:format=duration"), "30/1,45,1.500000")
 end)
 
-t.test("a draft lasts as long as the film, and leaves the film's own frames", function()
+t.test("a draft lasts as long as the video, and leaves the video's own frames", function()
   write_film()
   t.succeeds("s.lua --frames 2")
   t.succeeds("s.lua --every 3")
@@ -72,7 +72,7 @@ end)
 
 t.test("odd names are just names", function()
   write_film()
-  for _, name in ipairs { "-y.mp4", [[it's a "film" $(x) %d.gif]], "pipe:%03d;[a]/b##.webm" } do
+  for _, name in ipairs { "-y.mp4", [[it's a "video" $(x) %d.gif]], "pipe:%03d;[a]/b##.webm" } do
     t.succeeds("s.lua --output=" .. t.quote(name))
     t.equal(probe(name, "stream=nb_read_frames"), "6")
     t.shell("rm -- " .. t.quote(name))
@@ -82,15 +82,15 @@ t.test("odd names are just names", function()
   t.equal(t.files(), '-%s %n "02".png s.lua')
 end)
 
-t.test("a missing ffmpeg is reported before tracing, and a part of a film needs none", function()
+t.test("a missing ffmpeg is reported before tracing, and a part of a video needs none", function()
   write_film()
-  t.write("s.mp4", "the old film")
+  t.write("s.mp4", "the old video")
   local run = t.shell('PATH=/nowhere "$RTLUA" s.lua -s 1000000000')
   t.equal(run.status, 1)
   t.contains(run.err, "'s.mp4' needs ffmpeg")
   t.equal(t.shell('PATH=/nowhere; "$RTLUA" s.lua --frames 1 && "$RTLUA" s.lua --shard 2/4').status, 0)
   t.equal(t.files(), "s.frames/mp4-0001.png s.frames/mp4-0002.png s.frames/mp4-0006.png s.lua s.mp4")
-  t.equal(t.read("s.mp4"), "the old film")
+  t.equal(t.read("s.mp4"), "the old video")
 end)
 
 t.test("so is an ffmpeg that lacks the format's encoder", function()
@@ -105,16 +105,16 @@ t.test("so is an ffmpeg that lacks the format's encoder", function()
   t.succeeds("s.lua --shard 1/2")
 end)
 
-t.test("a failing ffmpeg costs no frame, nor the old film", function()
+t.test("a failing ffmpeg costs no frame, nor the old video", function()
   write_film()
-  t.write("s.mp4", "the old film")
+  t.write("s.mp4", "the old video")
   for code, message in pairs {
     ["echo 'Broken' >&2; exit 3"] = "cannot encode 's.mp4': ffmpeg failed with status 3: Broken",
     ["kill -9 $$"] = "ffmpeg was stopped: Killed",
   } do
     fake_ffmpeg(code)
     t.contains(t.fails("s.lua", message).err, "6 frames are finished")
-    t.equal(t.read("s.mp4"), "the old film")
+    t.equal(t.read("s.mp4"), "the old video")
   end
   t.shell("rm bin/ffmpeg")
   t.equal(#t.traced(t.succeeds("s.lua --resume --stats -")), 0)
@@ -131,7 +131,7 @@ t.test("a signal while encoding ends ffmpeg too, and keeps the frames", function
   t.equal(t.shell("ls -A; ls -A s.frames | wc -l").out, "bin\ns.frames\ns.lua\n6\n")
 end)
 
-t.test("the frames of a film must agree, and its folder may hold the user's files", function()
+t.test("the frames of a video must agree, and its folder may hold the user's files", function()
   t.write("s.lua", "for i = 1, 2 do render { width = 8 * i, height = 8, output = 'a.mp4' } end")
   t.fails("s.lua", "'a.mp4' began as 8x8 at 30 fps, but this frame is 16x8")
   t.write("a.frames/notes.txt", "mine")

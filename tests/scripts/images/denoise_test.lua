@@ -109,11 +109,11 @@ t.test("a caught shadow is denoised", function()
 end)
 
 t.test("the bytes depend neither on the threads nor on the frames before", function()
-  local film = [[--denoise -e 'for i = 1, 3 do
+  local video = [[--denoise -e 'for i = 1, 3 do
     render{world = sphere({0, 0, -2}, i / 3), width = i == 1 and 1 or 70, samples = 2, output = "x/##.pfm"} end' ]]
-  t.succeeds("-j 1 " .. film)
+  t.succeeds("-j 1 " .. video)
   local whole = t.contents("x")
-  t.succeeds("-j 3 --frames 3-3 " .. film)
+  t.succeeds("-j 3 --frames 3-3 " .. video)
   t.equal(t.contents("x"), whole)
 end)
 

@@ -1,7 +1,7 @@
 -- The examples, the docs' snippets, and the layering of the source.
 local t = require "harness"
 
--- Of a film, a few frames. The script still runs through all of them.
+-- Of a video, a few frames. The script still runs through all of them.
 local SMALL = "--width 32 -s 2 --every 50 "
 
 local function project_files(pattern)

@@ -37,7 +37,7 @@ t.test("a picture with light, or a step of the script, gets no warning", functio
   t.equal(said("background = 0, output = false"), "")
 end)
 
-t.test("a film warns once", function()
+t.test("a video warns once", function()
   t.write("s.lua", 'for _ = 1, 3 do render { width = 8, background = 0, output = "f####.png" } end')
   t.equal(select(2, t.succeeds("-q s.lua").err:gsub("there is no light", "")), 1)
 end)
