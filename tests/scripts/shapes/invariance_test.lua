@@ -140,6 +140,17 @@ t.test("nor do shapes far out of view", function()
   end)
 end)
 
+t.test("nor does moving the subject and its camera far from the origin and the other shapes", function()
+  in_each_world(function(world)
+    local expected = picture(world)
+    for _, distance in ipairs { 1e3, 1e7 } do
+      local offset = vec3(-1, 1, -1) * distance
+      local moved = { group(world):translate(offset), distant(offset, distance) }
+      looks_alike(picture(moved, function(p) return p + offset end), expected)
+    end
+  end)
+end)
+
 t.test("the comparison sees one shape more, and not other noise", function()
   math.randomseed(1)
   local world = random_world()
