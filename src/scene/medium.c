@@ -16,8 +16,7 @@ static RtVec3 absorption_of(const RtMedium *medium) {
 
 /* The principled material gets its colour in two crossings. */
 static RtVec3 tint_of(const RtMaterial *material) {
-    RtVec3 color =
-        map_of(&material->flat, FIELD_COLOR) ? rt_splat(1) : read_floats(material->flat.color);
+    RtVec3 color = read_floats(material->flat.color);
     if (material->kind == MATERIAL_DIELECTRIC) return color;
     return rt_vec3(sqrt(color.x), sqrt(color.y), sqrt(color.z));
 }

@@ -9,7 +9,7 @@ from harness import PageTest, difference, scene
 
 COLORS = [(255, 0, 0), (0, 255, 0), (0, 0, 255)]
 VIDEO = "for i = 1, 3 do\n%s\nend" % scene(color="i == 1 and 1 or 0, i == 2 and 1 or 0, i == 3 and 1 or 0",
-                                          settings="samples = 4, output = 'balls-###.png'")
+                                           settings="samples = 4, output = 'balls-###.png'")
 
 
 class Controls(PageTest):

@@ -64,7 +64,7 @@ typedef struct {
     bool is_relative; /* its index is, to what lies around it */
     float ior;
     float absorption[3]; /* the optical depth of one of the script's units */
-    float tint[3];       /* for each crossing of its surface; white if a map gives it */
+    float tint[3];       /* for each crossing of its surface; the mean, if a map gives it */
 } FlatMedium;
 
 typedef struct {

@@ -3,7 +3,7 @@
  * of its map.
  *
  * A row has the name of a member of RtPrincipled, the same in capitals, a type, the default, and
- * the least and the greatest value. The order is that of the arguments in Lua. */
+ * the least and the greatest value. The first rows are in the order of the arguments in Lua. */
 #pragma once
 
 #include "kernel/flat/texture.h"

@@ -11,10 +11,17 @@ enum { MOST_SURFACES_ABOVE = 256 };
 typedef struct {
     MediumStack left;    /* without having been entered */
     MediumStack entered; /* and not yet left */
+    float height;        /* above the camera */
 } Ascent;
 
+/* A lampshade or a skylight is small for its height, and the water over a diver is not. */
+INLINE bool is_no_water(const Crossing *crossing, float height) {
+    return is_window(crossing) ||
+           (crossing->solid.is_sheet && 16 * crossing->bulk < height * height * height);
+}
+
 INLINE void note_ascent(Ascent *ascent, const Crossing *crossings, uint32_t count) {
-    if (count == 1 && is_window(crossings)) return;
+    if (count == 1 && is_no_water(crossings, ascent->height)) return;
     for (const Crossing *crossing = crossings; crossing < crossings + count; crossing++) {
         if (crossing->enters) continue;
         uint32_t at = find_solid(&ascent->entered, &crossing->solid);
@@ -58,6 +65,7 @@ static void ascend(const FlatWorld *world, Workspace *space, uint32_t *numbers, 
                 joint_offset_at(probes, at + lane) > 0 ? &space->beneath[number] : NULL;
             uint32_t count = add_crossings_beneath(world, beneath,
                                                    lane_of(hit->surface.normal, lane), crossings);
+            ascents[number].height += probes->distance[at + lane];
             note_ascent(&ascents[number], crossings + first, count - first);
         }
         store_rays(world, probes, kept,
@@ -78,7 +86,10 @@ static void trace_ascents(const FlatWorld *world, Workspace *space, Ascent *asce
         store(&probes->time[at], splat(0));
         store_words(&numbers[at], lane_numbers() + at);
     }
-    for (uint32_t i = 0; i < count; i++) ascents[i].left.count = ascents[i].entered.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        ascents[i].left.count = ascents[i].entered.count = 0;
+        ascents[i].height = 0;
+    }
     for (int surfaces = 0; surfaces < MOST_SURFACES_ABOVE && probes->count > 0; surfaces++) {
         find_hits(world, &space->tracer, probes, 0,
                   &(Query){STOP_BY_HALF, .slots = numbers, .beneath = space->beneath});
@@ -93,7 +104,7 @@ INLINE void put_paths_in(const FlatWorld *world, Workspace *space, const MediumS
     Float4 absorption = absorption_in(world, stack);
     for (uint32_t at = first; stack->count > 0 && at < first + count; at++) {
         paths->media[at] = store_stack(&space->media, paths->slot[at], 0, stack);
-        paths->ior[at] = stack_ior(stack);
+        paths->ior[at] = ior_around_gloss(stack);
         for (size_t i = 0; i < 3; i++) paths->absorption[i][at] = absorption[i];
     }
 }

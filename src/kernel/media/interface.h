@@ -23,7 +23,7 @@ INLINE Float4 absorption_in(const FlatWorld *world, const MediumStack *stack) {
 INLINE void note_far_side(const FlatWorld *world, Workspace *space, uint32_t slot,
                           const MediumStack *stack, uint32_t lane, Interface *interface) {
     interface->media[lane] = store_stack(&space->media, slot, interface->media[lane], stack);
-    if (has_immersed_gloss(world)) interface->ior_beyond[lane] = stack_ior(stack);
+    if (has_immersed_gloss(world)) interface->ior_beyond[lane] = ior_around_gloss(stack);
     if (has_absorption(world)) set_lane(&interface->absorption, lane, absorption_in(world, stack));
 }
 
@@ -63,8 +63,9 @@ INLINE uint32_t add_crossings_beneath(const FlatWorld *world, const Beneath *ben
     for (uint32_t i = 0; beneath && i < beneath->count; i++) {
         const FlatMaterial *material = material_of_hit(world, &beneath->hits[i]);
         if (material->traits & TRAIT_MEDIUM)
-            crossings[count++] = crossing_of(
-                material, measure_hit(world, &beneath->hits[i], normal), beneath->fronts[i]);
+            crossings[count++] =
+                crossing_of(material, measure_hit(world, &beneath->hits[i], normal),
+                            (float)normal.y, beneath->fronts[i]);
     }
     return count;
 }
@@ -72,8 +73,8 @@ INLINE uint32_t add_crossings_beneath(const FlatWorld *world, const Beneath *ben
 INLINE Crossing own_crossing(const FlatWorld *world, const RayQueue *rays, uint32_t at,
                              uint32_t lane, const Shading *shading, float ior) {
     Measure measure = measure_at(world, rays, at + lane, &shading->surface.normal, lane);
-    Crossing crossing =
-        crossing_of(shading->records.at[lane], measure, shading->surface.front[lane]);
+    Crossing crossing = crossing_of(shading->records.at[lane], measure,
+                                    shading->surface.normal.y[lane], shading->surface.front[lane]);
     crossing.solid.ior = ior;
     return crossing;
 }
@@ -89,12 +90,13 @@ APART void cross_nested(const FlatWorld *world, Workspace *space, uint32_t at, u
     if (count == 1 && crossings->enters && is_window(crossings)) return;
     MediumStack stack;
     load_stack(&space->media, slot, interface->media[lane], &stack);
+    if (count == 1) turn_right_side_out(&stack, crossings);
     float before = stack_ior(&stack);
     Transition transition = cross_surfaces(&stack, crossings, count);
     float after = stack_ior(&stack);
     const FlatMedium *own = crossings[0].solid.medium;
     if (transition.is_known)
-        interface->ior[lane] = crossings[0].enters ? after / before : before / after;
+        interface->ior[lane] = hit->surface.front[lane] ? after / before : before / after;
     if (own->is_relative && count > 1 && fabsf(interface->ior[lane] - 1) < 1e-4F)
         transition.is_real = false;
     interface->is_null[lane] = -!transition.is_real;
@@ -132,7 +134,7 @@ INLINE bool leave_into_air(const FlatWorld *world, Workspace *space, uint32_t at
 APART void cross_lanes(const FlatWorld *world, Workspace *space, uint32_t at, uint32_t bits,
                        const Shading *hit, Interface *interface) {
     const RayQueue *rays = &space->paths.rays;
-    Words count = interface->media / 2;
+    Words count = COUNT_OF_MEDIA(interface->media);
     uint32_t alone = rays->has_joints ? bits & ~bits_of(load(&rays->joint_offset[at]) > 0) : bits,
              entering = alone & bits_of(hit->surface.front & (count == 0)),
              leaving = alone & bits_of(~hit->surface.front & (count == 1));

@@ -15,6 +15,9 @@ typedef struct {
     float volume; /* infinite if it is open: the path may never leave it, so it displaces nothing */
     bool has_tinted; /* it has been on top, and its colour has been applied */
     bool is_doubled; /* its faces are there twice, wound both ways */
+    bool is_sheet;   /* it is open but not endless, and has neither absorption nor priority */
+    bool is_upright; /* where the path went in, as no water is */
+    bool is_inside_out;
     uint16_t copies; /* further solids of its medium, for which the stack had no room */
 } Enclosure;
 
@@ -30,21 +33,27 @@ typedef struct {
     bool enters;
 } Crossing;
 
-INLINE Crossing crossing_of(const FlatMaterial *material, Measure measure, bool enters) {
+INLINE bool absorbs(const FlatMedium *medium) {
+    return medium->absorption[0] + medium->absorption[1] + medium->absorption[2] > 0;
+}
+
+INLINE Crossing crossing_of(const FlatMaterial *material, Measure measure, float normal_y,
+                            bool enters) {
     const FlatMedium *medium = &material->fields->medium;
     double bulk = bulk_of(&measure);
     float held = (float)(bulk < 1e38 ? bulk : 1e38);
-    return (Crossing){
-        {medium, medium->ior, measure.volume > 0 ? held : INFINITY, false, false, 0}, held, enters};
+    bool is_open = measure.volume == 0, is_plain = medium->priority == 0 && !absorbs(medium);
+    return (Crossing){{medium, medium->ior, is_open ? INFINITY : held,
+                       .is_sheet = is_open && is_plain && bulk < 1e38,
+                       .is_upright = fabsf(normal_y) < 0.5F},
+                      held,
+                      enters};
 }
 
-/* The books' glass, as a lone quad or another open shape, is more often a window than a pool. So
- * unless it is endless or has been given an inside, nothing counts as being in it. */
+/* A sheet of the books' glass is more often a window than a pool, so nothing counts as being in it.
+ */
 INLINE bool is_window(const Crossing *crossing) {
-    const FlatMedium *medium = crossing->solid.medium;
-    return crossing->solid.volume == INFINITY && crossing->bulk < 1e38F && medium->is_relative &&
-           medium->priority == 0 &&
-           medium->absorption[0] + medium->absorption[1] + medium->absorption[2] == 0;
+    return crossing->solid.is_sheet && crossing->solid.medium->is_relative;
 }
 
 INLINE bool outranks(const Enclosure *entry, const Crossing *crossing) {
@@ -111,8 +120,25 @@ INLINE float stack_ior(const MediumStack *stack) {
     return ior;
 }
 
+/* The index that an opaque surface's gloss is against. An upright sheet is a window. */
+INLINE float ior_around_gloss(const MediumStack *stack) {
+    return stack->count == 1 && stack->entries->is_sheet && stack->entries->is_upright
+               ? 1
+               : stack_ior(stack);
+}
+
+/* A closed shape that a path leaves without having been in it is wound the wrong way. If it
+ * absorbs, it must count as the solid that it looks like, or else all beyond it would be black. */
+INLINE void turn_right_side_out(const MediumStack *stack, Crossing *crossing) {
+    if (crossing->solid.volume == INFINITY || !absorbs(crossing->solid.medium)) return;
+    uint32_t at = find_solid(stack, &crossing->solid);
+    crossing->solid.is_inside_out =
+        at < stack->count ? stack->entries[at].is_inside_out : !crossing->enters;
+    crossing->enters ^= crossing->solid.is_inside_out;
+}
+
 /* What happens to a path that goes through the surfaces in one place. */
-enum { MAX_CROSSED = 4 };
+enum { MAX_CROSSED = MAX_MEDIA };
 typedef struct {
     bool is_real;   /* the solid on top changes */
     bool is_known;  /* the stack changes; if not, the surface must count as if it stood in air */
@@ -173,7 +199,7 @@ typedef struct {
     Enclosure entries[MAX_MEDIA][2][MAX_BATCH_PATHS];
 } MediumStacks;
 
-INLINE uint32_t count_of_media(uint32_t media) { return media / 2; }
+#define COUNT_OF_MEDIA(media) ((media) / 2)
 
 INLINE const Enclosure *stacked_entry(const MediumStacks *all, uint32_t slot, uint32_t media,
                                       uint32_t level) {
@@ -181,7 +207,7 @@ INLINE const Enclosure *stacked_entry(const MediumStacks *all, uint32_t slot, ui
 }
 
 INLINE void load_stack(const MediumStacks *all, uint32_t slot, uint32_t media, MediumStack *stack) {
-    stack->count = count_of_media(media);
+    stack->count = COUNT_OF_MEDIA(media);
     for (uint32_t i = 0; i < stack->count; i++)
         stack->entries[i] = *stacked_entry(all, slot, media, i);
 }

@@ -161,7 +161,7 @@ APART void settle_joint(const FlatWorld *world, Joint *joint, double headroom) {
 }
 
 /* The glass that a path has yet to cross at a joint, beneath the surface that it has hit. */
-enum { MAX_BENEATH = 3 };
+enum { MAX_BENEATH = 7 };
 typedef struct {
     uint32_t count;
     Hit hits[MAX_BENEATH];

@@ -341,4 +341,36 @@ t.test("a bad value of a medium's field is named", function()
   end)
 end)
 
+t.test("a window or a skylight of one sheet leaves the gloss in a room as it is", function()
+  local floor = quad({ -9, 0, -9 }, { 0, 0, 18 }, { 18, 0, 0 }, material.principled { color = 0, roughness = 0 })
+  local skylight = quad({ -0.2, 5, -0.2 }, { 0, 0, 0.4 }, { 0.4, 0, 0 }, clear(GLASS))
+  local FRESNEL_AT_45 = 0.0502
+  m.agrees(m.radiance({ floor, skylight }, vec3.up, descending(45), { background = 1 }), FRESNEL_AT_45, "skylight")
+  local window = quad({ -9, -9, 1 }, { 18, 0, 0 }, { 0, 18, 0 }, clear(GLASS))
+  local wall = floor:rotate(vec3.right, 90)
+  -- Head on, the window reflects 0.04, and what it passes comes back from the wall again and again.
+  local expected = 0.04 + 0.96 ^ 2 * 0.04 / (1 - 0.04 ^ 2)
+  m.agrees(m.radiance({ wall, window }, { 0, 0, 2 }, vec3.forward, { background = 1, samples = 4096 }), expected)
+end)
+
+t.test("an absorbing mesh that is wound inward is the solid that it looks like", function()
+  local cube = f.mesh(f.rewound(f.cube(), 1)):with(ink(0.5))
+  m.agrees(m.radiance(cube, { 0.1, 5, 0.2 }, vec3.down, { background = 1 }), 0.25)
+end)
+
+t.test("a texture tints glass that touches other glass as a colour does", function()
+  local tinted = clear(AIR, { color = texture.checker(1, 0.25, 0.25) })
+  in_both_orders({ slab(1, 0, clear(AIR, { absorb = 0.5 }), 1), slab(0, -1, tinted) }, function(world)
+    m.agrees(m.radiance(world, { 0.1, 5, 0.2 }, vec3.down, { background = 1 }), 0.125)
+  end)
+end)
+
+t.test("eight solids may share a face", function()
+  local world = {}
+  for i = 1, 8 do world[i] = slab(0, -i, ink(1 - i / 100), i) end
+  local expected = 1
+  for i = 1, 8 do expected = expected * (1 - i / 100) end
+  m.agrees(m.radiance(world, { 0.1, 5, 0.2 }, vec3.down, { background = 1 }), expected)
+end)
+
 t.finish()
