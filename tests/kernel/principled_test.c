@@ -27,7 +27,7 @@ static void set_up(Setup *setup, Case c, RtVec3 color, RtVec3 view) {
                                        .transmission = splat(c.transmission),
                                        .coat = splat(c.coat),
                                        .coat_roughness = splat(c.coat_roughness),
-                                       .thin = splat(c.side == THIN)};
+                                       .thin = splat(c.side == THIN ? 1.0F : 0.0F)};
     setup->surface = (Surface){.normal = in_all_lanes(leaning(0)),
                                .smooth = in_all_lanes(leaning(0)),
                                .shading = in_all_lanes(leaning(c.tilt)),
