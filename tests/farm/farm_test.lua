@@ -10,28 +10,28 @@ end
 
 -- The first process to make frame 18, which is the second frame of shard 2, then runs `mishap`.
 local function prepare(mishap)
-  t.write("film.lua", ([[
+  t.write("clip.lua", ([[
     local world = { sphere({ 0, -101, -3 }, 100) }
     for frame = 1, 36 do
       world[#world + 1] = sphere(vec3.random(-1, 1) - vec3(0, 0, 3), 0.3, material.metal(vec3.random(), 0.2))
-      local picture = render { world = world, width = 48, samples = 8, output = "film.mp4" }
+      local picture = render { world = world, width = 48, samples = 8, output = "clip.mp4" }
       if not picture.skipped then
         assert(io.open("traced", "a")):write(frame, "\n"):close()
         if frame == 18 and os.remove("armed") then %s end
       end
     end]]):format(mishap))
-  t.equal(t.shell([[mkdir bin; ln -s "$RTLUA" bin/rtlua; rtlua film.lua && mv film.mp4 expected.mp4
+  t.equal(t.shell([[mkdir bin; ln -s "$RTLUA" bin/rtlua; rtlua clip.lua && mv clip.mp4 expected.mp4
     rm traced; touch armed]]).status, 0)
 end
 
-local function check_film()
+local function check_video()
   t.equal(t.read("armed"), nil)
-  assert(t.read("film.mp4") == assert(t.read("expected.mp4")), "the film differs from that of one run")
+  assert(t.read("clip.mp4") == assert(t.read("expected.mp4")), "the video differs from that of one run")
   t.equal(t.shell("sort -n traced").out, t.shell("seq 36").out) -- no frame was traced twice
-  t.equal(t.shell("ls -d film.*").out, "film.lua\nfilm.mp4\n")
+  t.equal(t.shell("ls -d clip.*").out, "clip.lua\nclip.mp4\n")
 end
 
-t.test("a Slurm array with a task that is killed and requeued gives the film of one run", function()
+t.test("a Slurm array with a task that is killed and requeued gives the video of one run", function()
   prepare([[os.execute("echo $SLURM_JOB_ID > stuck") while true do os.execute("sleep 1") end]])
   t.shell(("mkdir examples; cp -R %s/examples/farm examples"):format(t.quote(t.root)))
   local submitted = t.shell(documented("sbatch"))
@@ -44,32 +44,32 @@ t.test("a Slurm array with a task that is killed and requeued gives the film of 
   local log = t.shell("cat slurm-*_2.out").out
   t.contains(log, "rtlua: interrupted")
   t.contains(log, "(3 of 36 frames, 2 kept from before)")
-  check_film()
+  check_video()
 end)
 
 t.test("so does GNU parallel, with a job that is killed", function()
   prepare([[os.execute("kill -9 $PPID")]])
   local run = t.shell("export PARALLEL_HOME=$PWD\n" .. documented("parallel"))
   assert(run.status == 0, run.err)
-  check_film()
+  check_video()
 end)
 
 t.test("a disk that fills up in frame 90 keeps 89 frames for --resume", function()
   t.write("s.lua", [[
     for frame = 1, 100 do
       if frame == 90 and arg[1] then os.execute("cat /dev/zero > disk/filler 2> /dev/null") end
-      render { width = 16, samples = 1, background = frame / 100, output = "disk/film.mp4" }
+      render { width = 16, samples = 1, background = frame / 100, output = "disk/clip.mp4" }
     end]])
   t.equal(t.shell("mkdir disk; mount -t tmpfs -o size=16m small disk").status, 0)
   local _ <close> = setmetatable({}, { __close = function() t.shell("umount disk") end })
-  t.fails("s.lua fill", "'disk/film.frames/mp4-0090.png': No space left on device\n89 frames are finished")
+  t.fails("s.lua fill", "'disk/clip.frames/mp4-0090.png': No space left on device\n89 frames are finished")
   t.shell("rm disk/filler")
   t.equal(#t.traced(t.succeeds("s.lua --resume --stats - --frames 1-100")), 11)
   t.shell("cat /dev/zero > disk/filler")
   t.fails("s.lua --resume", "No space left on device")
   t.shell("rm disk/filler")
   t.equal(#t.traced(t.succeeds("s.lua --resume --stats -")), 0)
-  t.equal(t.files(), "disk/film.mp4 s.lua")
+  t.equal(t.files(), "disk/clip.mp4 s.lua")
 end)
 
 t.finish()
