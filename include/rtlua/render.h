@@ -40,6 +40,9 @@ typedef struct {
      * pixel has a sample. */
     double noise, time;
     RtDisplay display;
+
+    bool caustics; /* light by way of glass and mirrors is found from the light's side too */
+    double clamp; /* the most that a path may add after its first rough bounce; or 0 for no limit */
 } RtFrame;
 
 /* 800x450 pixels, 100 samples, and no limit on depth. */
@@ -59,6 +62,7 @@ const char *rt_fingerprint_change(const RtFingerprint *old, const RtFingerprint 
 
 typedef struct {
     uint64_t paths, rays;
+    double pilot_seconds; /* of rt_renderer_start, in which it traced rays to plan the caustics */
 } RtCounts;
 
 /* One thread at a time may use a renderer. */

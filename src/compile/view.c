@@ -60,6 +60,7 @@ static void compile_sky(FlatSky *flat, const RtSky *sky) {
 bool view_compile(FlatView *view, const RtFrame *frame, const Space *space, RtError *error) {
     *view = (FlatView){.seed = (uint32_t)((uint64_t)frame->seed * 0x9E3779B97F4A7C15U >> 32),
                        .max_depth = (uint32_t)frame->max_depth,
+                       .clamp = frame->clamp > 0 ? (float)fmax(frame->clamp, 1e-30) : 0,
                        .antialias = frame->antialias,
                        .transparent = frame->transparent,
                        .pass = PASS_LIGHT};

@@ -59,6 +59,24 @@ static void *workspace_of(const Device *device, int worker) {
     return device->workspaces + (size_t)worker * device->workspace_size;
 }
 
+typedef struct {
+    const Device *device;
+    KernelJob *job;
+    void *context;
+} Run;
+
+static bool run_one(void *context, size_t index, int worker) {
+    const Run *run = context;
+    unsigned mode = flush_denormals();
+    bool goes_on = run->job(run->context, index, workspace_of(run->device, worker));
+    restore_float_mode(mode);
+    return goes_on;
+}
+
+size_t device_run(const Device *device, size_t count, KernelJob *job, void *context) {
+    return parallel_for(device->threads, count, run_one, &(Run){device, job, context});
+}
+
 static bool trace_one(void *context, size_t number, int worker) {
     Slice *slice = context;
     const Device *device = slice->device;
@@ -108,20 +126,17 @@ static uint32_t points_by_power(const FlatLights *all, uint32_t light) {
     return (uint32_t)fminf(MOST_POINTS, share * ALL_POINTS);
 }
 
-static bool survey_some(void *context, size_t job, int worker) {
+static bool survey_some(void *context, size_t job, void *workspace) {
     const LightSurvey *survey = context;
     const FlatWorld *world = survey->world;
     const Kernel *kernel = survey->device->kernel;
-    void *workspace = workspace_of(survey->device, worker);
     uint32_t first = (uint32_t)job * survey->lights, left = world->lights.shape_count - first,
              count = left < survey->lights ? left : survey->lights;
-    unsigned mode = flush_denormals();
     kernel->survey_lights(world, workspace, first, count, survey->points);
     for (uint32_t light = first; light < first + count; light++) {
         uint32_t points = points_by_power(&world->lights, light);
         if (points > 4 * survey->points) kernel->survey_lights(world, workspace, light, 1, points);
     }
-    restore_float_mode(mode);
     return true;
 }
 
@@ -132,7 +147,7 @@ void device_survey_lights(const Device *device, FlatWorld *world) {
     uint32_t points = MOST_POINTS;
     while (points > 2 && points * all->shape_count > ALL_POINTS) points /= 2;
     LightSurvey survey = {device, world, points, MAX_BATCH_PATHS / points};
-    parallel_for(device->threads, (all->shape_count - 1) / survey.lights + 1, survey_some, &survey);
+    device_run(device, (all->shape_count - 1) / survey.lights + 1, survey_some, &survey);
     for (uint32_t i = 0; i < all->shape_count; i++) all->flags |= all->lights[i].flags;
 }
 

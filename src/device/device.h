@@ -18,6 +18,12 @@ void device_close(Device *device);
 /* Makes the threads' workspaces large enough for `world`. */
 bool device_prepare(Device *device, const FlatWorld *world, RtError *error);
 
+/* A Job, as in base/parallel.h, that calls the kernel. */
+typedef bool KernelJob(void *context, size_t index, void *workspace);
+
+/* As parallel_for. */
+size_t device_run(const Device *device, size_t count, KernelJob *job, void *context);
+
 /* Goes on with an unfinished film for at least one batch, and until the round ends or
  * clock_seconds() passes `deadline`. Adds what it traced to `counts`. */
 void device_trace(const Device *device, const FlatWorld *world, const FlatView *view, Film *film,

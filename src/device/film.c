@@ -22,12 +22,12 @@ void film_close(Film *film) {
     *film = (Film){0};
 }
 
-static size_t round_pixels(const Film *film) {
+size_t film_round_pixels(const Film *film) {
     return film->adaptive ? film->adaptive->active_count : image_area(film->image);
 }
 
 bool film_finished(const Film *film) {
-    return film->samples_done == film->samples || round_pixels(film) == 0;
+    return film->samples_done == film->samples || film_round_pixels(film) == 0;
 }
 
 int film_round_samples(const Film *film) {
@@ -43,15 +43,16 @@ static size_t batch_pixels(const Film *film) {
 }
 
 static size_t round_batches(const Film *film) {
-    return film_finished(film) ? 0
-                               : (round_pixels(film) + batch_pixels(film) - 1) / batch_pixels(film);
+    return film_finished(film)
+               ? 0
+               : (film_round_pixels(film) + batch_pixels(film) - 1) / batch_pixels(film);
 }
 
 size_t film_batches_left(const Film *film) { return round_batches(film) - film->batches_done; }
 
 void film_batch(const Film *film, size_t number, Batch *batch) {
     size_t first = (film->batches_done + number) * batch_pixels(film),
-           left = round_pixels(film) - first;
+           left = film_round_pixels(film) - first;
     batch->samples = (uint32_t)film_round_samples(film);
     batch->pixel_count = (uint32_t)(left < batch_pixels(film) ? left : batch_pixels(film));
     for (size_t i = 0; i < batch->pixel_count; i++)
@@ -87,7 +88,8 @@ void film_add(const Film *film, const Batch *batch, const Float4 *sums) {
 
 static double paths_in_round(const Film *film) {
     if (film->batches_done == 0) return 0;
-    return fmin((double)(film->batches_done * batch_pixels(film)), (double)round_pixels(film)) *
+    return fmin((double)(film->batches_done * batch_pixels(film)),
+                (double)film_round_pixels(film)) *
            film_round_samples(film);
 }
 

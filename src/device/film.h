@@ -25,6 +25,7 @@ void film_close(Film *film);
 
 bool film_finished(const Film *film);
 int film_round_samples(const Film *film);
+size_t film_round_pixels(const Film *film);
 
 /* The batches that the current round still needs, and the work for each of them, counted from 0. */
 size_t film_batches_left(const Film *film);

@@ -5,10 +5,12 @@
 #include "kernel/lights/light_survey.h"
 #include "kernel/lights/sky_probe.h"
 #include "kernel/passes.h"
+#include "kernel/photons/shoot.h"
+#include "kernel/photons/view_survey.h"
 
 #define DEFINE_KERNEL(isa)                                                                         \
-    const Kernel KERNEL_##isa = {#isa,       LANES,    workspace_size, trace_batch,                \
-                                 trace_pass, cast_ray, probe_sky,      survey_lights}
+    const Kernel KERNEL_##isa = {#isa,     LANES,     workspace_size, trace_batch, trace_pass,     \
+                                 cast_ray, probe_sky, survey_lights,  survey_view, shoot_photons}
 #define EXPAND_AND_DEFINE_KERNEL(isa) DEFINE_KERNEL(isa)
 
 EXPAND_AND_DEFINE_KERNEL(ISA);

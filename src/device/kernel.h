@@ -21,6 +21,10 @@ typedef struct {
                       uint32_t count);
     void (*survey_lights)(const FlatWorld *world, void *workspace, uint32_t first, uint32_t count,
                           uint32_t points);
+    void (*survey_view)(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                        void *workspace, ViewSurvey *survey, ImportanceMap *importance);
+    uint64_t (*shoot_photons)(const FlatWorld *world, const FlatView *view, PhotonBatch *batch,
+                              void *workspace);
 } Kernel;
 
 extern const Kernel KERNEL_baseline, KERNEL_avx2, KERNEL_avx512;

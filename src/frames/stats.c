@@ -54,7 +54,8 @@ void stats_write(StatsFile *file, const FrameStats *stats) {
     fprintf(file->stream,
             LINE_START "%.6f, \"build_s\": %.6f, \"trace_s\": %.6f, \"paths\": %" PRIu64
                        ", \"rays\": %" PRIu64 "}\n",
-            stats->script_seconds, stats->build_seconds, stats->trace_seconds, stats->counts.paths,
+            stats->script_seconds, stats->build_seconds - stats->counts.pilot_seconds,
+            stats->trace_seconds + stats->counts.pilot_seconds, stats->counts.paths,
             stats->counts.rays);
     c_locale_leave(before);
     if (fflush(file->stream)) file->problem = errno;

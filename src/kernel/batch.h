@@ -4,13 +4,14 @@
 
 #include "kernel/camera.h"
 #include "kernel/media/camera_media.h"
+#include "kernel/photons/partition.h"
 
 /* Slots run through the samples of one pixel, then of the next. */
 static void start_paths(const FlatWorld *world, const FlatView *view, const Batch *batch,
-                        Workspace *space) {
+                        bool has_history, Workspace *space) {
     uint32_t count = batch->pixel_count * batch->samples;
-    space->paths.tables = batch->tables;
-    space->paths.samples_lights = world->lights.count || view->sky.table.rows || view->sky.pixels;
+    bool samples_lights = world->lights.count || view->sky.table.rows || view->sky.pixels;
+    open_paths(&space->paths, batch->tables, samples_lights, has_history);
     for (uint32_t at = 0; at < count; at += LANES) {
         Paths paths = new_paths(batch->tables);
         paths.slot = lane_numbers() + at;
@@ -25,6 +26,7 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
     }
     space->paths.rays.count = count;
     memset(space->light, 0, count * sizeof *space->light);
+    if (has_media(world)) start_in_media(world, &view->camera, batch->samples, space);
 }
 
 /* For camera rays. One that meets something covers its share of the pixel, which is the fourth
@@ -39,6 +41,30 @@ APART void note_coverage(Workspace *space) {
             queue->throughput[i][at] = 0;
         }
         space->light[queue->slot[at]][3] = 1 - clear / 3;
+    }
+}
+
+/* For `clamp`. It notes the light so far of the paths that have just had their first rough bounce.
+ */
+APART void note_unclamped(Workspace *space, bool is_first) {
+    const PathQueue *queue = &space->paths;
+    if (is_first) memset(space->is_clamped, 0, sizeof space->is_clamped);
+    for (uint32_t at = 0; at < queue->rays.count; at++) {
+        uint32_t slot = queue->slot[at];
+        if (queue->history[at] == HISTORY_SHARP || space->is_clamped[slot]) continue;
+        space->is_clamped[slot] = true;
+        space->unclamped[slot] = space->light[slot];
+    }
+}
+
+/* It keeps the hue of what it cuts. */
+APART void clamp_light(Workspace *space, uint32_t count, float most) {
+    for (uint32_t slot = 0; slot < count; slot++) {
+        if (!space->is_clamped[slot]) continue;
+        Float4 later = space->light[slot] - space->unclamped[slot];
+        float greatest = fmaxf(later[0], fmaxf(later[1], later[2]));
+        if (greatest > most)
+            space->light[slot] = space->unclamped[slot] + later * (most / greatest);
     }
 }
 

@@ -25,21 +25,25 @@ INLINE void note_bounce(const FlatWorld *world, const Bsdf *bsdf, const BsdfSamp
         paths->fog_bounces += zero_unless(bsdf->materials->kind == MATERIAL_FOG, splat(1));
 }
 
-/* For paths whose hits are `distance` away. Their pdf is kept only `for_mis`. Returns those that a
- * rough lobe has reflected. */
-INLINE Mask bounce(const FlatWorld *world, const Scatterer *scatterer, Floats distance,
-                   uint32_t depth, bool for_mis, Paths *paths) {
+INLINE void follow_sample(const FlatWorld *world, const Scatterer *scatterer,
+                          const BsdfSample *sample, Paths *paths) {
+    paths->rays =
+        (Rays){point_beside(scatterer->bsdf.surface, sample->transmits), sample->direction};
+    paths->throughput = mul(paths->throughput, sample->weight);
+    pass_interface(world, &scatterer->interface, sample->transmits, paths);
+}
+
+/* For paths whose hits are `distance` away. Their pdf is kept only `for_mis`. */
+INLINE BsdfSample bounce(const FlatWorld *world, const Scatterer *scatterer, Floats distance,
+                         uint32_t depth, bool for_mis, Paths *paths) {
     const Bsdf *bsdf = &scatterer->bsdf;
-    const Surface *surface = bsdf->surface;
     Sampler sampler = sampler_of(paths);
     Floats choice = any(bsdf_is_translucent(bsdf)) ? sample_1d(sampler, depth, DIM_LOBE) : splat(1);
     BsdfSample sample =
         bsdf_sample(bsdf, sample_2d(sampler, depth, DIM_BSDF), choice, for_mis, FROM_CAMERA);
-    paths->rays = (Rays){point_beside(surface, sample.transmits), sample.direction};
-    paths->throughput = mul(paths->throughput, sample.weight);
+    follow_sample(world, scatterer, &sample, paths);
     note_bounce(world, bsdf, &sample, distance, paths);
-    pass_interface(world, &scatterer->interface, sample.transmits, paths);
-    return ~(sample.transmits | sample.is_delta);
+    return sample;
 }
 
 /* The chance to get to a length falls as its square. So the work stays finite among white walls,

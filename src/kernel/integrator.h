@@ -17,13 +17,14 @@
 #include "kernel/bounce.h"
 #include "kernel/catcher/catcher.h"
 #include "kernel/lights/sky.h"
+#include "kernel/photons/gather.h"
 
-INLINE void find_surfaces(const FlatWorld *world, const Batch *batch, OpacityRule rule,
+INLINE void find_surfaces(const FlatWorld *world, uint32_t samples, OpacityRule rule,
                           uint32_t depth, Workspace *space) {
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; has_cutouts(world) && at < queue->rays.count; at += LANES)
         store(&space->cutout_draws[at], sample_1d(load_sampler(queue, at), depth, DIM_CUTOUT));
-    find_hits(world, &space->tracer, &queue->rays, depth == 0 ? batch->samples : 0,
+    find_hits(world, &space->tracer, &queue->rays, depth == 0 ? samples : 0,
               &(Query){rule, space->cutout_draws, .slots = queue->slot, .beneath = space->beneath});
 }
 
@@ -41,22 +42,22 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
 }
 
 /* Takes each path to where it next scatters, with the light that it loses on the way. Catchers have
- * shadows only under a `sky`. Returns the number of rays. */
-static uint64_t advance_paths(const FlatWorld *world, const FlatView *view, const FlatSky *sky,
-                              const Batch *batch, uint32_t depth, Workspace *space) {
+ * shadows only under a `sky`. `samples` is as for find_hits. Returns the number of rays. */
+static uint64_t advance_paths(const FlatWorld *world, const FlatSky *sky, uint32_t samples,
+                              uint32_t depth, Workspace *space) {
     uint64_t traced = space->paths.rays.count;
-    if (depth == 0 && has_media(world)) start_in_media(world, &view->camera, batch->samples, space);
-    find_surfaces(world, batch, STOP_BY_CHANCE, depth, space);
+    find_surfaces(world, samples, STOP_BY_CHANCE, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
     if (has_catchers(world)) traced += pass_catchers(world, sky, STOP_BY_CHANCE, depth, space);
     if (has_absorption(world)) absorb_along_rays(&space->paths);
-    if (depth == 0 && view->transparent) note_coverage(space);
     return traced;
 }
 
 /* A path whose ray hit nothing takes the light of the sky and the suns, and ends. */
-static void end_missed_paths(const FlatWorld *world, const FlatSky *sky, Workspace *space) {
-    if (!is_gradient(sky)) light_missed_paths(sky, space);
+static void end_missed_paths(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                             Workspace *space) {
+    const FlatSky *sky = depth == 0 ? &view->backdrop : &view->sky;
+    if (!is_gradient(sky)) light_missed_paths(sky, view->caustics, space);
     PathQueue *queue = &space->paths;
     uint32_t count = queue->rays.count, kept = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
@@ -64,7 +65,8 @@ static void end_missed_paths(const FlatWorld *world, const FlatSky *sky, Workspa
         Vecs radiance = gradient_radiance(sky, load3(queue->rays.direction, at));
         if (world->lights.sun_count && any(missed)) {
             Paths paths = load_paths(world, queue, at);
-            radiance = add(radiance, sunlight(&world->lights, last_bounce_of(&paths)));
+            radiance =
+                add(radiance, sunlight(&world->lights, last_bounce_of(&paths, view->caustics)));
         }
         add_light(space, load_words(&queue->slot[at]), missed,
                   mul(load3(queue->throughput, at), radiance));
@@ -73,12 +75,12 @@ static void end_missed_paths(const FlatWorld *world, const FlatSky *sky, Workspa
     queue->rays.count = kept;
 }
 
-INLINE void take_emission(const FlatWorld *world, const Paths *paths, const Shading *hit,
-                          Floats distance, Mask live, Workspace *space) {
+INLINE void take_emission(const FlatWorld *world, const FlatView *view, const Paths *paths,
+                          const Shading *hit, Floats distance, Mask live, Workspace *space) {
     Mask emits = live & material_emits(&hit->materials);
     if (!any(emits)) return;
-    Vecs radiance =
-        emitted_light(&world->lights, paths, &hit->surface, &hit->materials, distance, emits);
+    Vecs radiance = emitted_light(&world->lights, view->caustics, paths, &hit->surface,
+                                  &hit->materials, distance, emits);
     add_light(space, paths->slot, emits, mul(paths->throughput, radiance));
 }
 
@@ -92,20 +94,30 @@ INLINE void open_scatterer(Scatterer *scatterer, const FlatWorld *world, Workspa
 }
 
 /* Mirrors and clear glass sample no light: they pass on that of one direction only. */
-INLINE void estimate_next_event(const FlatWorld *world, const FlatSky *sky, const Paths *paths,
+INLINE void estimate_next_event(const FlatWorld *world, const FlatView *view, const Paths *paths,
                                 const Scatterer *scatterer, Mask live, uint32_t depth,
                                 Workspace *space) {
     Mask rough = live & bsdf_is_rough(&scatterer->bsdf);
     if (world->lights.count && any(rough)) {
-        ShadowRays shadows = sample_lights(world, paths, scatterer, depth);
+        ShadowRays shadows = sample_lights(world, view->caustics, paths, scatterer, depth);
         send_shadow_rays(world, space, &space->shadows, scatterer->bsdf.surface, &shadows, rough);
     }
-    if (sky->table.rows && any(rough))
-        queue_sky_shadows(world, sky, *paths, scatterer, rough, depth, space);
+    if (view->sky.table.rows && any(rough))
+        queue_sky_shadows(world, view, *paths, scatterer, rough, depth, space);
+}
+
+/* Returns the paths whose surfaces take photons. */
+INLINE Mask take_photons(const FlatWorld *world, const FlatView *view, uint32_t at,
+                         const Paths *paths, const Bsdf *bsdf, Mask live, uint32_t depth,
+                         Workspace *space) {
+    if (!view->caustics) return (Mask){0};
+    Mask receives = is_receiver(world, &space->paths.rays, at, bsdf, live);
+    gather_photons(world, view, paths, bsdf, receives, depth, &space->gathered);
+    return receives;
 }
 
 /* Each path takes the light that its surface gives off. If it may have another ray, it samples a
- * light and goes on in a new direction. */
+ * light, takes what photons have brought, and goes on in a new direction. */
 static void scatter_paths(const FlatWorld *world, const FlatView *view, uint32_t depth,
                           Workspace *space) {
     PathQueue *queue = &space->paths;
@@ -117,18 +129,22 @@ static void scatter_paths(const FlatWorld *world, const FlatView *view, uint32_t
             shading_at(world, &queue->rays, at, registers_of(&space->tracer), hits);
         Paths paths = load_paths(world, queue, at);
         Floats distance = load(&queue->rays.distance[at]);
-        take_emission(world, &paths, hit, distance, live, space);
+        take_emission(world, view, &paths, hit, distance, live, space);
         if (depth + 1 == view->max_depth) continue;
         Scatterer scatterer;
         open_scatterer(&scatterer, world, space, at, &paths, hit, live);
-        estimate_next_event(world, &view->sky, &paths, &scatterer, live, depth, space);
-        Mask rough = bounce(world, &scatterer, distance, depth, queue->samples_lights, &paths);
+        estimate_next_event(world, view, &paths, &scatterer, live, depth, space);
+        Mask receives = take_photons(world, view, at, &paths, &scatterer.bsdf, live, depth, space);
+        BsdfSample sample =
+            bounce(world, &scatterer, distance, depth, queue->samples_lights, &paths);
+        if (queue->has_history)
+            paths.history = history_after(paths.history, &scatterer.bsdf, &sample, receives);
         live &= ~material_only_emits(&hit->materials);
         live = play_roulette(&paths, &hit->materials, live, depth, view->max_depth == 0);
         LiftedRay first = {&queue->rays, kept, false};
         kept = store_paths(world, queue, kept, &paths, bits_of(live));
-        ask_for_lifts(world, space, first, bits_of(live), &hit->surface, paths.rays.direction,
-                      rough);
+        ask_for_lifts(world, space, first, bits_of(live), &hit->surface, sample.direction,
+                      ~(sample.transmits | sample.is_delta));
     }
     queue->rays.count = kept;
     if (space->lifts.probes.count) lift_rays(world, &space->tracer, &space->lifts);
@@ -150,15 +166,20 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
                             void *workspace, Float4 *sums) {
     Workspace *space = workspace;
     uint64_t traced = 0;
-    start_paths(world, view, batch, space);
+    start_paths(world, view, batch, view->caustics || view->clamp > 0, space);
     for (uint32_t depth = 0; space->paths.rays.count > 0; depth++) {
-        traced += advance_paths(world, view, &view->sky, batch, depth, space);
-        end_missed_paths(world, depth == 0 ? &view->backdrop : &view->sky, space);
+        traced += advance_paths(world, &view->sky, batch->samples, depth, space);
+        if (depth == 0 && view->transparent) note_coverage(space);
+        end_missed_paths(world, view, depth, space);
         scatter_paths(world, view, depth, space);
-        traced += space->shadows.rays.count + space->sky_shadows.rays.count;
+        traced +=
+            space->shadows.rays.count + space->sky_shadows.rays.count + space->gathered.rays.count;
         if (space->shadows.rays.count) trace_shadows(world, space);
         if (space->sky_shadows.rays.count) trace_sky_shadows(world, &view->sky, space);
+        if (space->gathered.rays.count) trace_to_witnesses(world, space);
+        if (view->clamp > 0) note_unclamped(space, depth == 0);
     }
+    if (view->clamp > 0) clamp_light(space, batch->pixel_count * batch->samples, view->clamp);
     sum_samples(batch, space->light, sums);
     return traced;
 }

@@ -89,9 +89,9 @@ static void trace_guides(const FlatWorld *world, const FlatView *view, const Bat
                          Workspace *space) {
     RayQueue *rays = &space->paths.rays;
     for (uint32_t depth = 0; rays->count > 0; depth++) {
-        advance_paths(world, view, NULL, batch, depth, space);
-        if (view->pass == PASS_GUIDE_ALBEDO)
-            end_missed_paths(world, depth == 0 ? &view->backdrop : &view->sky, space);
+        advance_paths(world, NULL, batch->samples, depth, space);
+        if (depth == 0 && view->transparent) note_coverage(space);
+        if (view->pass == PASS_GUIDE_ALBEDO) end_missed_paths(world, view, depth, space);
         note_surfaces(world, view, depth,
                       depth < MOST_GUIDE_BOUNCES && depth + 1 != view->max_depth, space);
     }
@@ -109,7 +109,7 @@ static void trace_surfaces(const FlatWorld *world, const FlatView *view, const B
     if (view->is_taken_at_center) memset(rays->time, 0, sizeof rays->time);
     for (uint32_t i = 0; i < rays->count; i++) space->light[i] += view->pass_background;
     OpacityRule rule = view->is_taken_at_center ? STOP_BY_HALF : STOP_BY_CHANCE;
-    find_surfaces(&clear, batch, rule, 0, space);
+    find_surfaces(&clear, batch->samples, rule, 0, space);
     if (has_catchers(world)) pass_catchers(&clear, NULL, rule, 0, space);
     note_surfaces(&clear, view, 0, false, space);
 }
@@ -118,7 +118,7 @@ static void trace_surfaces(const FlatWorld *world, const FlatView *view, const B
 static void trace_pass(const FlatWorld *world, const FlatView *view, const Batch *batch,
                        void *workspace, Float4 *sums) {
     Workspace *space = workspace;
-    start_paths(world, view, batch, space);
+    start_paths(world, view, batch, false, space);
     if (view->pass >= PASS_GUIDE_NORMAL)
         trace_guides(world, view, batch, space);
     else

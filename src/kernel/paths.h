@@ -18,6 +18,8 @@
     X(Floats, pdf, queue->samples_lights, 0)                                                       \
     X(Vecs, normal, world->lights.count > 1, 0)                                                    \
     X(Floats, straight_run, has_thin_dielectrics(world), 0)                                        \
+    /* A History; see photons/partition.h. */                                                      \
+    X(Words, history, queue->has_history, 0)                                                       \
     /* How often it has scattered in fog. */                                                       \
     X(Floats, fog_bounces, world->fog, 0)                                                          \
     /* The clear solids that it is in, as media/stacks.h keeps them, and what those add up to. */  \
@@ -30,7 +32,16 @@ typedef struct {
     PATH_FIELDS(DECLARE_ROW)
     const SampleTables *tables;
     bool samples_lights; /* or the sky */
+    bool has_history;
 } PathQueue;
+
+/* Says which of their fields the paths will need. */
+INLINE void open_paths(PathQueue *queue, const SampleTables *tables, bool samples_lights,
+                       bool has_history) {
+    queue->tables = tables;
+    queue->samples_lights = samples_lights;
+    queue->has_history = has_history;
+}
 
 /* LANES paths, out of the queue and in registers. */
 typedef struct {

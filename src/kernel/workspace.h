@@ -16,11 +16,15 @@ typedef struct {
     ShadowQueue endings;              /* see lights/targets.h */
     CaughtQueue caught;
     OnwardQueue onward;
+    ShadowQueue gathered; /* see photons/gather.h */
     LiftQueue lifts;
     RayQueue camera_probes;
 
     /* By each path's slot. */
     Float4 light[MAX_BATCH_PATHS];
+    Float4 unclamped[MAX_BATCH_PATHS];
+    bool is_clamped[MAX_BATCH_PATHS];
+    FloatsRow photon_flux;
     Beneath beneath[MAX_BATCH_PATHS];
     MediumStacks media;
 

@@ -35,6 +35,7 @@ RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
             DIGEST_NUMBERS(settings, frame->noise, frame->display.exposure, frame->display.gamma);
     if (frame->time > 0) settings = DIGEST_NUMBERS(settings, frame->time);
     if (frame->transparent) settings = digest_text(settings, "transparent");
+    if (frame->clamp > 0) settings = DIGEST_NUMBERS(digest_text(settings, "clamp"), frame->clamp);
     if (frame->denoise) settings = digest_text(settings, "denoise");
     return (RtFingerprint){digest_sky(shape_digest(frame->world), frame->background) ^
                                revisions_of(frame),

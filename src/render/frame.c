@@ -7,7 +7,8 @@ RtFrame rt_frame_default(void) {
                      .width = 800,
                      .height = 450,
                      .samples = 100,
-                     .antialias = true};
+                     .antialias = true,
+                     .caustics = true};
 }
 
 bool rt_frame_check(const RtFrame *frame, RtError *error) {
@@ -17,5 +18,6 @@ bool rt_frame_check(const RtFrame *frame, RtError *error) {
            (frame->noise == 0 || check_range("noise", frame->noise, RT_LEAST_NOISE, 1, error)) &&
            check_range("passes", frame->passes, 0, (1 << RT_PASSES) - 1, error) &&
            check_range("time", frame->time, 0, 1e9, error) &&
+           check_range("clamp", frame->clamp, 0, 1e30, error) &&
            rt_display_check(&frame->display, error) && rt_camera_check(&frame->camera, error);
 }

@@ -24,6 +24,7 @@ RtRenderer *rt_renderer_new(int threads, RtError *error) {
 static void drop_frame(RtRenderer *renderer) {
     film_close(&renderer->film);
     aovs_close(&renderer->aovs);
+    caustics_close(&renderer->caustics);
     renderer->counts = (RtCounts){0};
 }
 
@@ -70,6 +71,14 @@ static bool prepare_view(RtRenderer *renderer, const RtFrame *frame, RtError *er
                             frame->background, &renderer->view, error);
 }
 
+static bool prepare_caustics(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
+    double before = clock_seconds();
+    bool ok = caustics_open(&renderer->caustics, frame, &renderer->device, &renderer->world.flat,
+                            &renderer->view, error);
+    renderer->counts.pilot_seconds = clock_seconds() - before;
+    return ok;
+}
+
 static bool start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     drop_frame(renderer);
     renderer->started = clock_seconds();
@@ -84,7 +93,8 @@ static bool start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     renderer->passes = frame->passes;
     return film_open(&renderer->film, frame, error) &&
            aovs_open(&renderer->aovs, frame, &renderer->device, &renderer->world.flat,
-                     &renderer->view, error);
+                     &renderer->view, error) &&
+           prepare_caustics(renderer, frame, error);
 }
 
 typedef struct {
@@ -118,8 +128,10 @@ bool rt_renderer_run(RtRenderer *renderer, double seconds) {
     double deadline = clock_seconds() + seconds;
     if (!aovs_trace(&renderer->aovs, deadline)) return false;
     while (!is_finished(renderer)) {
-        device_trace(&renderer->device, &renderer->world.flat, &renderer->view, &renderer->film,
-                     fmin(deadline, end_of_time(renderer)), &renderer->counts);
+        double end = fmin(deadline, end_of_time(renderer));
+        if (caustics_shoot(&renderer->caustics, &renderer->film, end, &renderer->counts))
+            device_trace(&renderer->device, &renderer->world.flat, &renderer->view, &renderer->film,
+                         end, &renderer->counts);
         if (clock_seconds() >= deadline) break;
     }
     return is_finished(renderer);

@@ -1,6 +1,7 @@
 /* What a renderer keeps from frame to frame, and what it has of the frame in hand. */
 #pragma once
 
+#include "caustics/caustics.h"
 #include "compile/world.h"
 #include "post/client.h"
 #include "render/aovs.h"
@@ -20,6 +21,7 @@ struct RtRenderer {
     FlatView view;
     Film film;
     Aovs aovs;
+    Caustics caustics;
     unsigned passes;
     RtCounts counts;
     double started, time; /* the second is infinite for a frame without a limit */

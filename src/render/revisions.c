@@ -2,10 +2,12 @@
 #include "base/memory.h"
 #include "base/stack.h"
 #include "compile/space.h"
+#include "math/floats.h"
 #include "render/aovs.h"
 #include "render/inventory.h"
 #include "scene/camera.h"
 #include "scene/shapes/walk.h"
+#include "scene/sky.h"
 
 /* What the tests go by. */
 typedef struct {
@@ -127,6 +129,25 @@ static bool traps_light(const Evidence *evidence) {
     return mirrors >= 2 || (walls >= 4 && holds(room, camera));
 }
 
+/* A dimmer light's caustics were never specks, and its picture is the same but for the noise. */
+static bool has_bright_emitter(const Inventory *all) {
+    enum { BRIGHT = 50 };
+    for (const Part *part = all->parts; part < all->parts + all->count; part++) {
+        const FlatMaterial *flat = &part->material->flat;
+        const float *emit =
+            part_has(part, TRAIT_PRINCIPLED) ? flat->fields->values.emit : flat->color;
+        if (part_has(part, TRAIT_EMITTING) && rt_largest(read_floats(emit)) > BRIGHT) return true;
+    }
+    return false;
+}
+
+static bool has_caustics(const Evidence *evidence) {
+    const RtSky *sky = evidence->frame->background;
+    return evidence->frame->caustics && has_all(evidence, HAS_CASTER) &&
+           (has_all(evidence, HAS_LAMP) || (sky && (sky->lamps || sky->image)) ||
+            has_bright_emitter(&evidence->inventory));
+}
+
 #define DRAWS(what) "another version of rtlua made it, which draws " what " differently"
 #define OR_DEPTH ", or 'max_depth' has changed"
 
@@ -146,6 +167,7 @@ static const struct {
     {has_joints, DRAWS("surfaces in one place")},
     {has_dense_fog, DRAWS("dense fog") OR_DEPTH},
     {traps_light, DRAWS("light that bounces over 50 times") OR_DEPTH},
+    {has_caustics, DRAWS("caustics") ", or 'caustics' has changed"},
 };
 
 _Static_assert(COUNT_OF(REVISIONS) <= 32, "a bit for each");

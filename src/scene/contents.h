@@ -20,4 +20,5 @@ enum {
     HAS_CUTOUT_IMAGE = 1 << 13,   /* whose colours are weighted by its alpha */
     HAS_CUTOUT_LIGHT = 1 << 14,
     HAS_TINTED_EMIT = 1 << 15, /* a principled light that vertex colours would tint */
+    HAS_CASTER = 1 << 16,      /* glass or a mirror; the caustics of mere gloss are faint */
 };

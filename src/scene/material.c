@@ -60,7 +60,12 @@ RtMaterial *rt_lambertian(RtPaint albedo, RtError *error) {
 RtMaterial *rt_metal(RtPaint albedo, RtPaint fuzz, RtError *error) {
     if (!check_share("albedo", albedo, error) || !check_amount("fuzz", fuzz, 0, 1, error))
         return NULL;
-    return material_new(MATERIAL_METAL, "metal", albedo, fuzz, error);
+    RtMaterial *material = material_new(MATERIAL_METAL, "metal", albedo, fuzz, error);
+    if (material && material->flat.amount < CASTER_FUZZ) {
+        material->flat.traits = TRAIT_CASTER;
+        material->contents |= HAS_CASTER;
+    }
+    return material;
 }
 
 RtMaterial *rt_dielectric_with(RtPaint ior, RtPaint tint, const RtMedium *medium, RtError *error) {
@@ -68,8 +73,8 @@ RtMaterial *rt_dielectric_with(RtPaint ior, RtPaint tint, const RtMedium *medium
         return NULL;
     RtMaterial *material = material_new(MATERIAL_DIELECTRIC, "dielectric", tint, ior, error);
     if (!material) return NULL;
-    material->flat.traits = TRAIT_TRANSMISSIVE | TRAIT_MEDIUM;
-    material->contents |= HAS_GLASS;
+    material->flat.traits = TRAIT_TRANSMISSIVE | TRAIT_MEDIUM | TRAIT_CASTER;
+    material->contents |= HAS_GLASS | HAS_CASTER;
     return material_with_medium(material, ior, medium, error);
 }
 

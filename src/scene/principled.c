@@ -92,9 +92,20 @@ static bool may_be_below(RtPaint paint, double limit) {
     return paint.texture || paint_amount(paint) < limit;
 }
 
+static bool may_be_caster(const RtPrincipled *p) {
+    return (may_be_above(p->metallic, 0) || may_be_above(p->transmission, 0)) &&
+           may_be_below(p->roughness, (double)CASTER_ROUGHNESS);
+}
+
+static bool may_cast_caustics(const RtPrincipled *p) {
+    return may_be_caster(p) || may_be_below(p->roughness, (double)LEAST_ROUGHNESS) ||
+           (may_be_above(p->coat, 0) && may_be_below(p->coat_roughness, (double)LEAST_ROUGHNESS));
+}
+
 /* A path may miss the surface of a cutout on its way out, so that holds no medium. */
 static uint32_t traits_of(const RtPrincipled *p) {
-    uint32_t traits = TRAIT_PRINCIPLED | (may_be_below(p->alpha, 1) ? TRAIT_CUTOUT : 0);
+    uint32_t traits = TRAIT_PRINCIPLED | (may_be_below(p->alpha, 1) ? TRAIT_CUTOUT : 0) |
+                      (may_cast_caustics(p) ? TRAIT_CASTER : 0);
     if (!may_be_above(p->transmission, 0)) return traits;
     if (p->thin && may_be_below(p->roughness, (double)LEAST_ROUGHNESS))
         traits |= TRAIT_THIN_DIELECTRIC;
@@ -105,6 +116,7 @@ static uint32_t traits_of(const RtPrincipled *p) {
 static uint32_t contents_of(const RtPrincipled *p) {
     bool is_mirror = may_be_above(p->metallic, 0) && may_be_below(p->roughness, 0.1);
     return (may_be_below(p->alpha, 1) ? HAS_CUTOUT : 0) | (is_mirror ? HAS_BLURRED_MIRROR : 0) |
+           (may_be_caster(p) ? HAS_CASTER : 0) |
            (may_be_above(p->transmission, 0) ? (p->thin ? HAS_THIN_GLASS : HAS_GLASS) : 0);
 }
 

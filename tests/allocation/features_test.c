@@ -90,6 +90,11 @@ static void lights(void) {
                          shape(rt_spot_light(rt_splat(2), ZERO, ONE, 45, 0.1, E)))));
 }
 
+static void caustics(void) {
+    RtShape *mirror = shape(rt_plane(X, X, material(rt_metal(rt_amount(1), rt_amount(0), E)), E));
+    trace(frame_of(GROUP(ball(NULL), mirror, shape(rt_point_light(rt_scale(Z, 0.5), ONE, 0, E)))));
+}
+
 static void fog(void) {
     RtPaint white = rt_amount(1);
     trace(frame_of(GROUP(shape(rt_volume(ball(NULL), 1, white, 0.3, E)),
@@ -182,10 +187,19 @@ static void denoising(void) {
 static const struct {
     void (*work)(void);
     const char *file;
-} FEATURES[] = {{primitives, NULL},  {textures, NULL},       {lights, NULL},
-                {fog, NULL},         {distance_field, NULL}, {instances, NULL},
-                {crowd, NULL},       {single_ray, NULL},     {image_sky, NULL},
-                {formula_sky, NULL}, {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"}};
+} FEATURES[] = {{primitives, NULL},
+                {textures, NULL},
+                {lights, NULL},
+                {caustics, NULL},
+                {fog, NULL},
+                {distance_field, NULL},
+                {instances, NULL},
+                {crowd, NULL},
+                {single_ray, NULL},
+                {image_sky, NULL},
+                {formula_sky, NULL},
+                {passes, "a.exr"},
+                {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {
     fail_each_allocation(FEATURES[_i].work, FEATURES[_i].file);

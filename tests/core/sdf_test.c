@@ -30,6 +30,7 @@ static RtShape *ball(bool as_sdf, RtMaterial *material) {
 /* The cases are matte, glass, fog, and glass in an instance. */
 static RtImage *picture_of_ball(bool as_sdf, int kind) {
     Stage stage = stage_new(32, 16);
+    stage.frame.caustics = false; /* rounding would move all the photons, and with them the noise */
     RtMaterial *glass = rt_dielectric(rt_amount(1.5), rt_amount(1), &unexpected);
     RtShape *shape = ball(as_sdf, kind % 2 ? glass : NULL);
     stage.shapes[stage.count++] = kind == 2 ? rt_volume(shape, 1, rt_amount(0.8), 0, &unexpected)

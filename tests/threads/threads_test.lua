@@ -15,6 +15,13 @@ t.test("a crowd is listed, and its tree is built and written", function()
     render { world = world, width = 16, samples = 1, max_depth = 2 }]]
 end)
 
+t.test("photons are shot into maps that have to grow", function()
+  same_on_any_threads [[
+    local water = plane({ 0, -0.5, 0 }, vec3.up, material.dielectric(1.33))
+    render { world = { water, plane(vec3.down, vec3.up), light.sun(vec3.up), light.point(vec3.up) }, width = 128,
+      samples = 2 + 16, max_depth = 5 }]]
+end)
+
 t.test("batches are traced adaptively, with lamps, fog, passes and a shadow catcher", function()
   same_on_any_threads [[
     local ball = sphere({ 0, 0, -2 }, 0.8, material.principled { color = texture.noise(4), alpha = 0.8 })

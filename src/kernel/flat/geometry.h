@@ -103,6 +103,11 @@ typedef struct {
     float axis[3], turns; /* while the shutter is open */
 } FlatTransform;
 
+static inline bool transform_travels(const FlatTransform *transform) {
+    const Affine *map = &transform->affine;
+    return map->inward[0][3] != 0 || map->inward[1][3] != 0 || map->inward[2][3] != 0;
+}
+
 /* 1 more than a number for the id pass, or 0 for none. */
 typedef uint32_t Tag;
 

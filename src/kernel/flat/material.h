@@ -43,6 +43,10 @@ static inline uint32_t material_index(Ref material) {
 /* Below this a highlight is under a twentieth of a degree wide, and the lobe counts as a delta. */
 #define LEAST_ROUGHNESS 0.02F
 
+/* Below these, mirrors and glass are sharp enough for their light to be left to photons. */
+#define CASTER_ROUGHNESS 0.15F
+#define CASTER_FUZZ 0.1F
+
 /* What a material may do, a bit for each. A world has those of all its materials, and the kernel
  * skips the work for the rest. */
 enum {
@@ -55,6 +59,7 @@ enum {
     TRAIT_EMITTING = 1 << 6,
     TRAIT_UNTINTED_EMIT = 1 << 7, /* by vertex colours, as the formats of model files have it */
     TRAIT_CATCHER = 1 << 8,
+    TRAIT_CASTER = 1 << 9, /* of caustics; see photons/partition.h */
 };
 
 /* What fills a clear solid. */

@@ -1,6 +1,7 @@
 /* How a world is looked at. Lengths are in the space of its top geometry. */
 #pragma once
 
+#include "kernel/flat/caustics.h"
 #include "kernel/flat/sky.h"
 #include "rtlua/passes.h"
 #include <stdbool.h>
@@ -30,7 +31,9 @@ typedef struct {
     FlatCamera camera;
     FlatSky sky, backdrop; /* the second is what the camera's own rays see, and has no table */
     uint32_t seed;
-    uint32_t max_depth; /* or 0 for no limit */
+    uint32_t max_depth;           /* or 0 for no limit */
+    const FlatCaustics *caustics; /* NULL if paths from the camera must find them all */
+    float clamp;                  /* or 0 for none */
     bool antialias;
     bool transparent; /* the camera's own rays get no light from the background */
     Pass pass;

@@ -9,7 +9,7 @@ enum { MAX_ROUND_SAMPLES = 64, MAX_BATCH_PATHS = 4096 };
 /* The sampler's dimensions: one for each decision that goes with a ray of a path, or two for one
  * that takes a point of the square. Each even one and the next are stratified together. */
 typedef enum {
-    DIM_PIXEL = 0, /* this, the lens and the time are only for the camera's ray */
+    DIM_PIXEL = 0, /* this, the lens and the time are only for a path's first ray */
     DIM_LENS = 2,
     DIM_BSDF = 4,
     DIM_LIGHT = 6,
@@ -26,6 +26,7 @@ typedef enum {
     DIM_CATCHER_LIGHT_CHOICE = 22,
     DIM_CATCHER_CUTOUT,
     DIM_CATCHER_FREE_PATH,
+    DIM_GATHER,
     DIMENSIONS = 26
 } Dimension;
 

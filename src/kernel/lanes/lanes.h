@@ -117,6 +117,16 @@ INLINE Mask lanes_in_use(uint32_t first, uint32_t count) {
     return (Ints)(lane_numbers() + first) < (int32_t)count;
 }
 
+INLINE Mask mask_of_lanes(uint32_t bits) { return (splat_word(1) << lane_numbers() & bits) != 0; }
+
+/* The lanes whose pointer, in an array of one for each, is this one. */
+INLINE uint32_t lanes_at(const void *pointers, const void *place) {
+    typedef uintptr_t Addresses
+        __attribute__((vector_size(sizeof(Places)), aligned(sizeof place), may_alias));
+    Addresses difference = *(const Addresses *)pointers ^ (uintptr_t)place;
+    return bits_of(__builtin_convertvector(difference | difference >> 16 >> 16, Words) == 0);
+}
+
 INLINE bool any(Mask mask) { return bits_of(mask) != 0; }
 
 INLINE float greatest_lane(Floats a) {

@@ -99,6 +99,12 @@ INLINE LightPoints choose_points(Mask mask, LightPoints yes, LightPoints no) {
                          choose3(mask, yes.normal, no.normal)};
 }
 
+/* No coordinate of a light's points is much greater. */
+INLINE Vecs extent_of_lights(const Lights *lights) {
+    return add(add(magnitudes(lights->x), magnitudes(lights->y)),
+               add(magnitudes(lights->z), magnitudes(lights->origin)));
+}
+
 INLINE LightSample sample_shape(const Lights *lights, Vecs from, Square at) {
     Vecs to_receiver = sub(from, lights->origin);
     LightPoints point = {0};
@@ -112,8 +118,7 @@ INLINE LightSample sample_shape(const Lights *lights, Vecs from, Square at) {
     Floats distance = length(toward);
     Vecs direction = scale(toward, 1 / distance);
     /* Rounding across the surface moves the hit along the ray, and the more so at a slant. */
-    Vecs size = add(add(magnitudes(lights->x), magnitudes(lights->y)),
-                    add(magnitudes(lights->z), magnitudes(lights->origin)));
+    Vecs size = extent_of_lights(lights);
     Floats error = 32 * ROUNDING *
                    (dot(size, magnitudes(point.normal)) + 2 * distance + largest_magnitude(from));
     Floats slant = choose((Ints)lights->kind < LIGHT_SPOT,
@@ -131,12 +136,17 @@ INLINE Floats off_axis(const Lights *lights, Vecs direction) {
     return 0.5F * dot(chord, chord);
 }
 
+INLINE Floats falloff_of_spot(const Lights *lights, Vecs direction) {
+    Floats inward = (lights->spread - off_axis(lights, direction)) /
+                    maximum(lights->spread - lights->core, splat(1e-30F));
+    return smooth_step(clamp(inward, splat(0), splat(1)));
+}
+
 /* `pdf` of a spot's sample. */
 INLINE Floats dimming_of_spot(const Lights *lights, Vecs from) {
     Vecs outward = sub(from, lights->origin);
-    Floats inward = (lights->spread - off_axis(lights, unit(outward))) /
-                    maximum(lights->spread - lights->core, splat(1e-30F));
-    return zero_unless(inward > 0, dot(outward, outward) / smooth_step(minimum(inward, splat(1))));
+    Floats falloff = falloff_of_spot(lights, unit(outward));
+    return zero_unless(falloff > 0, dot(outward, outward) / falloff);
 }
 
 INLINE Floats sun_pdf(const Lights *lights) {

@@ -7,6 +7,7 @@
 #include "kernel/lights/light_tree.h"
 #include "kernel/materials/material.h"
 #include "kernel/paths.h"
+#include "kernel/photons/partition.h"
 
 /* As a ratio, which stays finite where a pdf's square would not. */
 INLINE Floats mis_weight(Floats pdf, Floats other_pdf) {
@@ -19,23 +20,34 @@ typedef struct {
     Receivers at;
     Vecs direction;
     Floats pdf, time;
+    Mask is_caustic;
+    const FlatCaustics *caustics;
 } LastBounce;
 
-INLINE LastBounce last_bounce_of(const Paths *paths) {
+INLINE LastBounce last_bounce_of(const Paths *paths, const FlatCaustics *caustics) {
     Vecs point = add_scaled(paths->rays.origin, -paths->straight_run, paths->rays.direction);
-    return (LastBounce){{point, paths->normal}, paths->rays.direction, paths->pdf, paths->time};
+    return (LastBounce){{point, paths->normal},
+                        paths->rays.direction,
+                        paths->pdf,
+                        paths->time,
+                        is_left_to_photons(caustics, paths->history),
+                        caustics};
 }
 
 /* `pdf` is that of the light's own samples. */
 INLINE Floats mis_weight_of_hit(const FlatLights *all, const Lights *lights, const LastBounce *last,
                                 Floats pdf) {
     Floats chance = chance_of_leaf(all, lights->node, &last->at);
-    return choose(last->pdf > 0, mis_weight(last->pdf, chance * pdf), splat(1));
+    Floats weight = choose(last->pdf > 0, mis_weight(last->pdf, chance * pdf), splat(1));
+    return any(last->is_caustic)
+               ? zero_unless(~(last->is_caustic & shoots_photons(last->caustics, lights)), weight)
+               : weight;
 }
 
 APART Floats mis_weight_of_emitter(const FlatLights *all, LastBounce last, Words number,
                                    Floats distance, Vecs normal) {
     Mask sampled = number < all->shape_count;
+    last.is_caustic &= sampled;
     Lights lights;
     gather_lights(&lights, all, (Words)sampled & number, last.time);
     Floats pdf = light_pdf(&lights, last.at.point, last.direction, distance, normal);
@@ -46,12 +58,15 @@ APART Floats mis_weight_of_emitter(const FlatLights *all, LastBounce last, Words
 }
 
 /* What the chosen paths' surfaces, `distance` away, give off toward them. */
-INLINE Vecs emitted_light(const FlatLights *all, const Paths *paths, const Surface *surface,
-                          const Materials *materials, Floats distance, Mask chosen) {
+INLINE Vecs emitted_light(const FlatLights *all, const FlatCaustics *caustics, const Paths *paths,
+                          const Surface *surface, const Materials *materials, Floats distance,
+                          Mask chosen) {
     Vecs radiance = material_emission(materials, surface);
     Words number = light_of(materials, surface) | ~(Words)chosen;
-    if (!any((number < all->shape_count) & (paths->pdf > 0))) return radiance;
-    return scale(radiance, mis_weight_of_emitter(all, last_bounce_of(paths), number,
+    if (!any((number < all->shape_count) &
+             ((paths->pdf > 0) | is_left_to_photons(caustics, paths->history))))
+        return radiance;
+    return scale(radiance, mis_weight_of_emitter(all, last_bounce_of(paths, caustics), number,
                                                  distance + paths->straight_run, surface->normal));
 }
 

@@ -65,8 +65,8 @@ APART LightSample sample_through(const Bsdf *bsdf, const Lights *lights, Square 
 }
 
 /* Toward one of the world's lights. One that has a target takes its colour from there. */
-INLINE ShadowRays sample_lights(const FlatWorld *world, const Paths *paths,
-                                const Scatterer *scatterer, uint32_t depth) {
+INLINE ShadowRays sample_lights(const FlatWorld *world, const FlatCaustics *caustics,
+                                const Paths *paths, const Scatterer *scatterer, uint32_t depth) {
     const Bsdf *bsdf = &scatterer->bsdf;
     Receivers receivers = {point_before(bsdf->surface), receiving_normal(bsdf)};
     Choice choice =
@@ -80,6 +80,10 @@ INLINE ShadowRays sample_lights(const FlatWorld *world, const Paths *paths,
     sample.pdf *= choice.chance;
     Floats pdf;
     ShadowRays shadows = shadow_rays_along(world, paths, scatterer, &sample, depth, &pdf);
+    Mask is_caustic = casts_on_receiver(caustics, paths->history, bsdf->materials);
+    if (any(is_caustic))
+        lights.color =
+            choose3(is_caustic & shoots_photons(caustics, &lights), grey(splat(0)), lights.color);
     if (has_targets(world)) {
         Mask is_target = (lights.flags & (LIGHT_TEXTURED | LIGHT_COVERED)) != 0;
         shadows.target = choose_words(is_target, choice.light, shadows.target);

@@ -26,14 +26,22 @@ INLINE Mask blurs_sky(const SkyTable *table, Floats pdf) {
 
 /* Queues a shadow ray for each of the chosen paths. A formula is worked out later, for those that
  * get through. */
-APART void queue_sky_shadows(const FlatWorld *world, const FlatSky *sky, Paths paths,
+APART void queue_sky_shadows(const FlatWorld *world, const FlatView *view, Paths paths,
                              const Scatterer *scatterer, Mask chosen, uint32_t depth,
                              Workspace *space) {
+    const FlatSky *sky = &view->sky;
     SkySample drawn = sample_sky(sky, sample_2d(sampler_of(&paths), depth, DIM_SKY));
     LightSample sample = {drawn.direction, splat(INFINITY), drawn.pdf, {0}};
     Floats pdf;
     ShadowRays shadows = shadow_rays_along(world, &paths, scatterer, &sample, depth, &pdf);
-    if (sky->pixels) shadows.contribution = mul(shadows.contribution, sky_pixels(sky, drawn.cells));
+    if (sky->pixels) {
+        Vecs radiance = sky_pixels(sky, drawn.cells);
+        shadows.contribution = mul(shadows.contribution, radiance);
+        Mask is_caustic =
+            casts_on_receiver(view->caustics, paths.history, scatterer->bsdf.materials);
+        if (any(is_caustic))
+            chosen &= ~(is_caustic & is_sky_sun(view->caustics, drawn.direction, radiance));
+    }
     send_shadow_rays(world, space, &space->sky_shadows, scatterer->bsdf.surface, &shadows,
                      chosen & blurs_sky(&sky->table, pdf));
 }
@@ -66,15 +74,19 @@ APART void trace_sky_shadows(const FlatWorld *world, const FlatSky *sky, Workspa
     queue->rays.count = 0;
 }
 
-/* For paths that meet the sky: its pixels, if it has any, times the share that counts. */
-INLINE Vecs share_of_sky(const FlatSky *sky, Vecs direction, Floats pdf, Mask chosen) {
+/* For paths that meet the sky: its pixels, if it has any, times the share that counts. Photons take
+ * each pixel for a patch too, so paths that leave the sun to them must not blend it in. */
+INLINE Vecs share_of_sky(const FlatSky *sky, const FlatCaustics *caustics, Vecs direction,
+                         Floats pdf, Mask chosen, Mask is_caustic) {
     Vecs share = grey(splat(1));
     Mask blurs = blurs_sky(&sky->table, pdf);
     if (!sky->pixels && !(sky->table.rows && any(chosen & blurs))) return share;
     Square place = place_on_map(direction, sky->turn);
     if (sky->pixels) share = sky_pixels(sky, cells_at(&sky->table, place));
-    if (sky->pixels && any(chosen & ~blurs))
-        share = choose3(blurs, share, blend_sky_pixels(sky, place));
+    if (sky->pixels && any(is_caustic))
+        share = choose3(is_caustic & is_sky_sun(caustics, direction, share), grey(splat(0)), share);
+    if (sky->pixels && any(chosen & ~(blurs | is_caustic)))
+        share = choose3(blurs | is_caustic, share, blend_sky_pixels(sky, place));
     if (!sky->table.rows) return share;
     Floats other_pdf = sky_pdf(&sky->table, place);
     return scale(share, choose(blurs, mis_weight(pdf, other_pdf), splat(1)));
@@ -82,7 +94,7 @@ INLINE Vecs share_of_sky(const FlatSky *sky, Vecs direction, Floats pdf, Mask ch
 
 /* Lights the paths that hit nothing, under a sky that is no gradient. They are gathered first, so
  * that a formula runs on full blocks. */
-APART void light_missed_paths(const FlatSky *sky, Workspace *space) {
+APART void light_missed_paths(const FlatSky *sky, const FlatCaustics *caustics, Workspace *space) {
     const PathQueue *paths = &space->paths;
     ShadowQueue *queue = &space->escaped;
     for (uint32_t at = 0, count = paths->rays.count; at < count; at += LANES) {
@@ -90,8 +102,10 @@ APART void light_missed_paths(const FlatSky *sky, Workspace *space) {
         uint32_t bits = bits_of(missed), to = queue->rays.count;
         if (!bits) continue;
         Vecs direction = load3(paths->rays.direction, at);
-        Vecs share = share_of_sky(sky, direction,
-                                  paths->samples_lights ? load(&paths->pdf[at]) : splat(0), missed);
+        Mask is_caustic = is_left_to_photons(caustics, load_words(&paths->history[at]));
+        Vecs share = share_of_sky(sky, caustics, direction,
+                                  paths->samples_lights ? load(&paths->pdf[at]) : splat(0), missed,
+                                  is_caustic);
         pack_vecs(queue->rays.direction, to, direction, bits);
         pack_vecs(queue->contribution, to, mul(load3(paths->throughput, at), share), bits);
         store_packed(&queue->slot[to], load_words(&paths->slot[at]), bits);

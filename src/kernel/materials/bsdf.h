@@ -22,8 +22,10 @@ INLINE void bsdf_open(Bsdf *bsdf, const Surface *surface, const Materials *mater
 
 /* Whether it spreads light over directions, so that one toward a light may be among them. */
 INLINE Mask bsdf_is_rough(const Bsdf *bsdf) {
-    return ~(material_only_emits(bsdf->materials) | basic_is_delta(bsdf->materials) |
-             bsdf->is_null);
+    Mask rough =
+        ~(material_only_emits(bsdf->materials) | basic_is_delta(bsdf->materials) | bsdf->is_null);
+    if (!any_principled(bsdf->materials)) return rough;
+    return rough & ~(is_principled(bsdf->materials) & layers_are_delta(&bsdf->layers));
 }
 
 /* Whether such light reaches it from behind too. */
@@ -108,6 +110,10 @@ INLINE BsdfSample bsdf_sample(const Bsdf *bsdf, Square at, Floats choice, bool w
                               TransportMode mode) {
     if (mode == FROM_CAMERA) return sample_lobes(bsdf, at, choice, with_pdf);
     BsdfSample sample = sample_lobes(bsdf, at, choice, true);
+    if (!any(~sample.is_delta)) {
+        sample.weight = adjoint_delta_weight(bsdf, &sample);
+        return sample;
+    }
     Mask is_kept = (sample.pdf > 0) & (sum_of(sample.weight) > 0);
     Vecs rough = scale(adjoint_value(bsdf, sample.direction), zero_unless(is_kept, 1 / sample.pdf));
     sample.weight = choose3(sample.is_delta, adjoint_delta_weight(bsdf, &sample), rough);

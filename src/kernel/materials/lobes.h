@@ -76,7 +76,7 @@ INLINE BsdfSample sample_lobes(const Bsdf *bsdf, Square at, Floats choice, bool 
     if (any(bsdf->is_null)) pass_null_surfaces(bsdf, &sample);
     sample.direction = on_its_side(bsdf->surface, &sample);
     sample.eta = choose(sample.transmits, eta_across(bsdf), splat(1));
-    if (!with_pdf && !any_principled(materials)) return sample;
+    if (any_principled(materials) ? !any(~sample.is_delta) : !with_pdf) return sample;
 
     BsdfValue lobes = eval_lobes(bsdf, sample.direction);
     sample.pdf = zero_unless(~sample.is_delta, lobes.pdf);

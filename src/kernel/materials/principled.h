@@ -12,6 +12,11 @@ INLINE Vecs layers_delta_transmittance(const Layers *layers) {
     return choose3(base->width == 0, split_at_microfacet(layers, facing).refracted, grey(splat(0)));
 }
 
+INLINE Mask layers_are_delta(const Layers *layers) {
+    return (layers->base.width == 0) & (layers->diffuse_chance == 0) &
+           ((layers->top.width == 0) | (layers->coat == 0));
+}
+
 /* A layer's `pdf` is that of its own draws, of which it makes `chance` of all. */
 INLINE void add_lobe(BsdfValue *sum, Mask chosen, Vecs weight, Floats pdf, Floats chance) {
     sum->value = choose3(chosen, add_scaled(sum->value, pdf, weight), sum->value);

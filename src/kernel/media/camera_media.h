@@ -109,24 +109,35 @@ INLINE void put_paths_in(const FlatWorld *world, Workspace *space, const MediumS
     }
 }
 
+/* For paths that all start at or near one point. */
+APART void start_in_media_at(const FlatWorld *world, const float point[3], Workspace *space) {
+    RayQueue *probes = &space->camera_probes;
+    Ascent ascent;
+    probes->count = 1;
+    for (int axis = 0; axis < 3; axis++) probes->origin[axis][0] = point[axis];
+    trace_ascents(world, space, &ascent);
+    put_paths_in(world, space, &ascent.left, 0, space->paths.rays.count);
+}
+
 /* For paths that have just been started, `samples` for each pixel. Only parallel rays start far
  * enough apart that each pixel needs a probe. */
 APART void start_in_media(const FlatWorld *world, const FlatCamera *camera, uint32_t samples,
                           Workspace *space) {
     const RayQueue *rays = &space->paths.rays;
     RayQueue *probes = &space->camera_probes;
-    bool is_parallel = camera->projection == PROJECT_PARALLEL;
-    uint32_t share = is_parallel ? samples : rays->count, total = rays->count / share;
+    if (camera->projection != PROJECT_PARALLEL) {
+        start_in_media_at(world, camera->position, space);
+        return;
+    }
+    uint32_t total = rays->count / samples;
     Ascent ascents[TAPE_POINTS];
     for (uint32_t first = 0; first < total; first += TAPE_POINTS) {
         uint32_t count = probes->count = block_points(first, total);
         for (uint32_t i = 0; i < count; i++)
             for (int axis = 0; axis < 3; axis++)
-                probes->origin[axis][i] = is_parallel
-                                              ? rays->origin[axis][(size_t)(first + i) * share]
-                                              : camera->position[axis];
+                probes->origin[axis][i] = rays->origin[axis][(size_t)(first + i) * samples];
         trace_ascents(world, space, ascents);
         for (uint32_t i = 0; i < count; i++)
-            put_paths_in(world, space, &ascents[i].left, (first + i) * share, share);
+            put_paths_in(world, space, &ascents[i].left, (first + i) * samples, samples);
     }
 }

@@ -39,6 +39,20 @@ INLINE Ref follow_instance_path(Lookup *lookup, const FlatWorld *world, const Ra
     return material;
 }
 
+/* Asks for the records of the hits from `first` up to `end`, so that their waits overlap. */
+INLINE void prefetch_records(const FlatWorld *world, const RayQueue *queue, uint32_t first,
+                             uint32_t end) {
+    for (uint32_t at = first; at < end; at++) {
+        if (ref_kind(queue->shape[at]) >= KIND_INSTANCE) continue;
+        const FlatGeometry *geometry = world->top;
+        for (uint32_t level = 0; level < world->levels && queue->instance_path[level][at]; level++)
+            geometry = instance_at(geometry, queue->instance_path[level][at] - 1)->geometry;
+        const char *record = shape_record(geometry, queue->shape[at]);
+        __builtin_prefetch(record);
+        __builtin_prefetch(record + sizeof(FlatPair) - 1);
+    }
+}
+
 INLINE void look_up_hits(Lookup *lookup, const FlatWorld *world, const RayQueue *queue, uint32_t at,
                          Mask live) {
     lookup->shape = choose_words(live, load_words(&queue->shape[at]), splat_word(NO_SHAPE));

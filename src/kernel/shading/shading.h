@@ -143,6 +143,8 @@ INLINE void tint_by_vertices(Materials *materials, Vecs color) {
  * fields whose maps are looked up. */
 static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
                         uint32_t maps, Registers *registers, Shading hits[TAPE_VECTORS]) {
+    if (world->outgrows_cache)
+        prefetch_records(world, queue, first, first + block_points(first, queue->count));
     MappedHits mapped;
     mapped.materials.count = mapped.present = 0;
     mapped.wanted = maps;

@@ -46,6 +46,13 @@ INLINE Vecs splat_position(const Affine *map) {
     return (Vecs){splat(map->outward[0][3]), splat(map->outward[1][3]), splat(map->outward[2][3])};
 }
 
+INLINE Affines splat_affine(const Affine *map, Floats time) {
+    Vecs velocity = {splat(map->inward[0][3]), splat(map->inward[1][3]), splat(map->inward[2][3])};
+    return (Affines){{splat3(map->outward[0]), splat3(map->outward[1]), splat3(map->outward[2])},
+                     splat_inward(map),
+                     add_scaled(splat_position(map), time, velocity)};
+}
+
 /* The direction is not made unit again, so distances along the ray stay as they are. */
 INLINE Rays rays_inward(const Matrices *inward, Vecs position, Rays rays) {
     return (Rays){times(inward, sub(rays.origin, position)), times(inward, rays.direction)};

@@ -23,15 +23,20 @@ INLINE uint32_t tallest_stack(const TransformStacks *stacks) {
     return longest;
 }
 
+/* For a `number` that some stack reaches. Mostly all the lanes are in one instance. */
 INLINE Transforms transforms_at(const TransformStacks *stacks, uint32_t number, Floats time) {
     static const FlatTransform none;
     Places places;
     for (int i = 0; i < LANES; i++)
         places.at[i] = number < stacks->count[i] ? &stacks->first[i][number] : &none;
+    Mask present = (Ints)stacks->count > (int32_t)number;
+    const FlatTransform *first = places.at[__builtin_ctz(bits_of(present))];
+    if (first->turns == 0 && !(bits_of(present) & ~lanes_at(&places, first)))
+        return (Transforms){
+            splat_affine(&first->affine, time), grey(splat(0)), grey(splat(0)), present, {0}};
     Floats4 spin = gather4(&places, offsetof(FlatTransform, axis));
     Transforms transforms = {gather_affines(&places, offsetof(FlatTransform, affine), time),
-                             first_three(spin), grey(splat(0)),
-                             (Ints)stacks->count > (int32_t)number, spin.w != 0};
+                             first_three(spin), grey(splat(0)), present, spin.w != 0};
     if (any(transforms.turns)) transforms.turn = turned_by(time * spin.w);
     return transforms;
 }

@@ -14,15 +14,6 @@ INLINE uint32_t lanes_of(Points points, uint32_t vector) {
 INLINE Points points_of(Mask mask, uint32_t vector) {
     return (Points)bits_of(mask) << vector * LANES;
 }
-INLINE Mask mask_of_lanes(uint32_t bits) { return (splat_word(1) << lane_numbers() & bits) != 0; }
-
-/* The lanes whose pointer, in an array of one for each, is this one. */
-INLINE uint32_t lanes_at(const void *pointers, const void *place) {
-    typedef uintptr_t Addresses
-        __attribute__((vector_size(sizeof(Places)), aligned(sizeof place), may_alias));
-    Addresses difference = *(const Addresses *)pointers ^ (uintptr_t)place;
-    return bits_of(__builtin_convertvector(difference | difference >> 16 >> 16, Words) == 0);
-}
 
 /* Points that have one material, or one texture. */
 typedef struct {

@@ -141,9 +141,8 @@ APART void search_only_instance(const FlatWorld *world, RayStream *stream, RayQu
 INLINE bool is_one_still_instance(const FlatGeometry *geometry) {
     if (ref_kind(geometry->root) != KIND_INSTANCE) return false;
     const FlatInstance *instance = instance_at(geometry, ref_index(geometry->root));
-    const Affine *map = &geometry->transforms[instance->first_transform].affine;
-    return instance->transform_count == 1 && map->inward[0][3] == 0 && map->inward[1][3] == 0 &&
-           map->inward[2][3] == 0;
+    return instance->transform_count == 1 &&
+           !transform_travels(&geometry->transforms[instance->first_transform]);
 }
 
 APART void search_world(const FlatWorld *world, RayStream *stream, RayQueue *queue, Search search) {

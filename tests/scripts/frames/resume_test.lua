@@ -100,6 +100,17 @@ local function check_89_are_kept(output)
   t.equal(#t.traced(t.succeeds("s.lua --resume --stats - " .. output)), 11)
 end
 
+t.test("a frame with caustics is the same on any threads, and after a stop in any round", function()
+  t.write("s.lua", [[
+    local ball = sphere({ 0, 0, -3 }, 1, material.dielectric(1.5))
+    render { world = { ball, plane(vec3.down, vec3.up), light.sun(vec3(0, 1, -1)) }, width = 128, samples = 1500,
+      noise = 0.0005 }]])
+  t.succeeds("s.lua -j 3 -o whole.pfm")
+  t.equal(t.interrupt("s.lua -j 1 -o a.pfm --checkpoint 0.01", "[ -e a.pfm.checkpoint ]", "INT").status, 130)
+  t.contains(t.succeeds("s.lua -o a.pfm --resume").err, "going on from")
+  assert(t.read("a.pfm") == t.read("whole.pfm"))
+end)
+
 t.test("a script error in frame 90 leaves 89 frames for --resume", function()
   write_hundred("error 'a typo'")
   local said = t.said(t.fails("s.lua", ""))

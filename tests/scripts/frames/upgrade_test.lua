@@ -10,7 +10,8 @@ local function resume(release, name)
 end
 
 t.test("frames that this version draws as 0.1.0 did are kept", function()
-  for _, name in ipairs { "plain", "gauze", "denoised", "block", "glass_ball", "thin_fog", "limited_fog" } do
+  for _, name in ipairs { "plain", "gauze", "denoised", "block", "glass_ball", "sunlit", "thin_fog",
+    "limited_fog" } do
     local run = resume("0.1.0", name)
     assert(run.status == 0 and #t.traced(run) == 0, name .. ": " .. run.err)
   end
@@ -21,7 +22,7 @@ t.test("the others are traced again, and it says what has changed", function()
     denoised_gauze = "denoised glass", smooth = "smooth meshes", leaf = "the edges of cut-outs",
     tinted = "vertex colours", clear_lamp = "the shadows of a light", far = "a subject that is far",
     nested = "things in glass", glass_block = "surfaces in one place", rug = "surfaces in one place",
-    dense_fog = "dense fog", white_room = "light that bounces",
+    dense_fog = "dense fog", white_room = "light that bounces", caustic = "caustics",
   } do
     t.contains(resume("0.1.0", name).err, "another version of rtlua made it, which draws " .. what)
   end

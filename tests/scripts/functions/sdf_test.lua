@@ -10,6 +10,7 @@ local function picture(shape, fields)
   local all = {
     world = { shape, plane({ 0, -1.5, 0 }, vec3.up), light.sun { direction = AXIS } }, background = sky.gradient(),
     camera = camera { lookfrom = { 1, 2, 6 }, lookat = vec3.zero, vfov = 30 }, width = 24, height = 24, samples = 16,
+    caustics = false, -- rounding would move all the photons, and with them the noise
   }
   for name, value in pairs(fields or {}) do all[name] = value end
   return m.render(all)

@@ -1,0 +1,32 @@
+/* A few paths and photons before a frame, which find whether it has caustics, and where its photons
+ * should go. They depend on the frame alone, so a checkpoint need not hold what they found. */
+#pragma once
+
+#include "caustics/sources.h"
+#include "device/device.h"
+
+/* What is to be traced, and with what. */
+typedef struct {
+    const Device *device;
+    const FlatWorld *world;
+    const FlatView *view;
+    uint32_t width, height;
+} Stage;
+
+typedef struct {
+    List sources; /* empty if the frame needs no photons */
+    Subject subject;
+    FlatCaustics flat;   /* with no maps */
+    double coarse_cells; /* in the subject's radius, after a full round */
+    double irradiance;   /* that photons bring to what is seen, on the mean */
+    double share;        /* of the picture's light, roughly */
+    double efficiency;   /* the share of the photons that would do as well, were they all worth the
+                            same */
+    double coverage;     /* the share of the picture that they reach, or more */
+} PhotonPlan;
+
+/* For a frame of about so many `paths`. The plan's sources must be freed, even after a failure. */
+bool pilot_plan(PhotonPlan *plan, const Stage *stage, double paths, RtError *error);
+
+/* Turned at random, so that no surface keeps to the cells' faces. */
+CellGrid grid_about(RtVec3 center, double unit, double cells, uint32_t seed);

@@ -1,0 +1,111 @@
+/* What the kernel reads and writes to find caustics from the light's side. */
+#pragma once
+
+#include "kernel/flat/lights.h"
+#include "kernel/flat/work.h"
+#include <stdatomic.h>
+
+/* Cubic cells that grow with the distance from a centre, as in a clipmap. They double in size each
+ * time that the distance does, from two units on. */
+typedef struct {
+    float center[3], axes[3][3]; /* the second are unit, and square to each other */
+    float unit;
+    float cells; /* along one unit. It is whole, so that no cell lies in two levels */
+} CellGrid;
+
+/* The photons that have landed in one cell. Integers add up alike in any order. The witness is one
+ * of the photons, drawn by its share of their light; photons/photon_map.h packs it. */
+typedef struct {
+    _Atomic uint64_t key; /* 0 while it is free */
+    _Atomic uint64_t irradiance[3], witness[2];
+} PhotonCell;
+
+/* A hash table of cells. Where a cell lies in it depends on the threads, but not what it holds. */
+typedef struct {
+    CellGrid grid;
+    PhotonCell *cells;
+    _Atomic uint32_t *filter; /* FILTER_BITS for each cell: a clear bit says that a key is absent */
+    uint32_t capacity;        /* a power of two */
+    _Atomic uint32_t *used;
+} PhotonMap;
+
+enum { FILTER_BITS = 8 };
+
+/* Then photons are dropped, and the map must be made again. */
+static inline bool is_overfull(const PhotonMap *map) {
+    return atomic_load_explicit(map->used, memory_order_relaxed) > map->capacity / 10 * 7;
+}
+
+/* The fine map is for what the camera sees, also in mirrors and through glass. The coarse one is
+ * for paths that a rough surface has scattered. */
+enum { FINE_MAP, COARSE_MAP, PHOTON_MAPS };
+
+typedef struct {
+    PhotonMap maps[PHOTON_MAPS];
+    float quantum;        /* the irradiance that counts as 1 in a cell */
+    float least_radiance; /* red, green and blue together, of a light that shoots photons */
+    float sky_sun[3]; /* toward the brightest part of an image sky, if that shoots photons; or else
+                         0 */
+    float faint;      /* the irradiance below which scattered paths play roulette for a cell */
+    uint32_t moments; /* the parts of the shutter's time that have cells of their own */
+} FlatCaustics;
+
+/* As shoots_photons, which is for lanes. */
+static inline bool light_shoots_photons(const FlatLight *light, float least_radiance) {
+    bool has_no_size =
+        light->kind == LIGHT_SPOT || (light->kind == LIGHT_SUN && light->spread == 0);
+    return !(light->flags & (LIGHT_TEXTURED | LIGHT_COVERED)) &&
+           (has_no_size || light->color[0] + light->color[1] + light->color[2] >= least_radiance);
+}
+
+/* How often the camera's paths have looked at a place, each by its throughput in FULL_LOOKs. */
+enum { IMPORTANCE_CELLS = 1 << 16, FULL_LOOK = 256 };
+typedef struct {
+    _Atomic uint32_t looks[PHOTON_MAPS];
+    _Atomic bool has_photons;
+} ImportanceCell;
+
+typedef struct {
+    CellGrid grid;
+    float sparseness;                       /* see importance_in */
+    ImportanceCell cells[IMPORTANCE_CELLS]; /* those that collide are one */
+} ImportanceMap;
+
+/* Where a batch's paths have been. */
+enum { MAX_SIGHTS = MAX_BATCH_PATHS };
+typedef struct {
+    uint32_t count;
+    float points[MAX_SIGHTS][3];
+} Sights;
+
+typedef struct {
+    Sights seen;                    /* the first rough surface of each */
+    Sights casters;                 /* mirrors and glass */
+    float sky_sun[3], sky_radiance; /* the brightest that was found in an image sky */
+} ViewSurvey;
+
+/* Where photons come from: a sun, or lights that are close together. A photon starts from a point
+ * of the square from -1 to 1. For a sun that stands for a place on the plane through `center`, at
+ * `scale` * sinh(`stretch` * coordinate) along each of two axes. For the others it is a direction:
+ * its z, and its angle about z in half turns. */
+typedef struct {
+    bool is_sun, is_sky; /* the second is a sun that is a part of the sky's image */
+    float center[3];
+    float axes[3][3]; /* the third points at the sun */
+    float scale, stretch;
+    float height; /* above the plane, at which a sun's photons start */
+} FlatSource;
+
+typedef struct {
+    const FlatSource *source;
+    const SampleTables *tables;
+    uint32_t seed, first, count; /* `first` is the number of the first among the source's photons */
+    float u[MAX_BATCH_PATHS], v[MAX_BATCH_PATHS];
+    float area[MAX_BATCH_PATHS]; /* of the square, that each stands for; over its light's chance */
+    uint32_t light[MAX_BATCH_PATHS];
+
+    /* With `importance`, photons go into no map. Each gets a score instead, for where it lands. */
+    const FlatCaustics *caustics;
+    ImportanceMap *importance;
+    float score[MAX_BATCH_PATHS];
+} PhotonBatch;

@@ -1,0 +1,91 @@
+/* Which light is left to photons: that which goes from a bright light, by way of one or more
+ * casters, to a receiver. A caster is a mirror or glass, sharp or nearly so, or a delta lobe of any
+ * material. A receiver is any other surface that stands still. Paths from the camera find all other
+ * light, and drop this, so each way of light counts once. */
+#pragma once
+
+#include "kernel/flat/caustics.h"
+#include "kernel/lights/light_shapes.h"
+#include "kernel/materials/bsdf.h"
+#include "kernel/rays.h"
+
+/* What a path has been through. A photon is only ever the first or the last. */
+typedef enum {
+    HISTORY_SHARP,     /* nothing but casters */
+    HISTORY_SCATTERED, /* its last rough bounce took no photons */
+    HISTORY_RECEIVED,  /* it comes from a receiver */
+    HISTORY_CAUSTIC,   /* and has met a caster since */
+} History;
+
+INLINE Mask shoots_photons(const FlatCaustics *caustics, const Lights *lights) {
+    Mask has_no_size =
+        (lights->kind == LIGHT_SPOT) | ((lights->kind == LIGHT_SUN) & (lights->spread == 0));
+    return ((lights->flags & (LIGHT_TEXTURED | LIGHT_COVERED)) == 0) &
+           (has_no_size | (sum_of(lights->color) >= caustics->least_radiance));
+}
+
+/* The cosine of the angle about `sky_sun`, within which bright pixels count as that sun. */
+#define SKY_SUN_COSINE 0.98F
+
+INLINE Mask is_sky_sun(const FlatCaustics *caustics, Vecs direction, Vecs radiance) {
+    return (dot(direction, splat3(caustics->sky_sun)) > SKY_SUN_COSINE) &
+           (sum_of(radiance) >= caustics->least_radiance);
+}
+
+INLINE Mask is_left_to_photons(const FlatCaustics *caustics, Words history) {
+    return caustics ? history == HISTORY_CAUSTIC : (Mask){0};
+}
+
+INLINE Mask is_caster(const Materials *materials) {
+    Mask basic = (materials->kind == MATERIAL_DIELECTRIC) |
+                 ((materials->kind == MATERIAL_METAL) & (materials->amount < CASTER_FUZZ));
+    if (!any_principled(materials)) return basic;
+    const Fields *fields = &materials->fields;
+    return basic | (is_principled(materials) & (fields->roughness < CASTER_ROUGHNESS) &
+                    ((1 - fields->metallic) * (1 - fields->transmission) < 0.1F));
+}
+
+/* Whether the light that next-event estimation finds at this surface is left to photons. */
+INLINE Mask casts_on_receiver(const FlatCaustics *caustics, Words history,
+                              const Materials *materials) {
+    return caustics ? ((Ints)history >= HISTORY_RECEIVED) & is_caster(materials) : (Mask){0};
+}
+
+APART bool hit_moves(const FlatWorld *world, Hit hit) {
+    const FlatGeometry *geometry = world->top;
+    for (uint32_t level = 0; level < world->levels && hit.instance_path[level]; level++) {
+        const FlatInstance *instance = instance_at(geometry, hit.instance_path[level] - 1);
+        const FlatTransform *stack = geometry->transforms + instance->first_transform;
+        for (uint32_t i = 0; i < instance->transform_count; i++)
+            if (transform_travels(&stack[i]) || stack[i].turns != 0) return true;
+        geometry = instance->geometry;
+    }
+    return ref_kind(hit.shape) == KIND_MOVING_SPHERE;
+}
+
+/* For the `live` hits of the rays at `at`. */
+INLINE Mask is_receiver(const FlatWorld *world, const RayQueue *rays, uint32_t at, const Bsdf *bsdf,
+                        Mask live) {
+    Mask receives = live & bsdf_is_rough(bsdf) & ~is_caster(bsdf->materials) &
+                    (bsdf->materials->kind != MATERIAL_FOG);
+    for (uint32_t bits = world->moves ? bits_of(receives) : 0; bits; bits &= bits - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(bits);
+        if (hit_moves(world, hit_at(world, rays, at + lane))) receives[lane] = 0;
+    }
+    return receives;
+}
+
+INLINE Mask is_cast(const Bsdf *bsdf, const BsdfSample *sample) {
+    return sample->is_delta | is_caster(bsdf->materials);
+}
+
+/* Shadow rays go straight through thin glass, so that is no caster. Only the side of a receiver
+ * that a path comes from takes photons. */
+INLINE Words history_after(Words history, const Bsdf *bsdf, const BsdfSample *sample,
+                           Mask receives) {
+    Words rough = choose_words(receives & ~sample->transmits, splat_word(HISTORY_RECEIVED),
+                               splat_word(HISTORY_SCATTERED));
+    Words sharp = choose_words((history == HISTORY_RECEIVED) & ~sample->is_straight,
+                               splat_word(HISTORY_CAUSTIC), history);
+    return choose_words(is_cast(bsdf, sample), sharp, rough);
+}

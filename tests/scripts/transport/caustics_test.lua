@@ -1,0 +1,132 @@
+-- Light that photons bring, held to closed forms and to what paths from the camera find by themselves.
+local t, m = require "harness", require "measure"
+local DARK = 0.02 -- so that next to no light comes back to the floor
+local floor, mirror = plane(vec3.zero, vec3.up, material.lambertian(DARK)), material.metal(1, 0)
+local SLAB = 0.96 / 1.04 -- what glass passes head on, with all its inner reflections
+
+local function clear(ior, fields)
+  local all = { color = 1, transmission = 1, roughness = 0, ior = ior }
+  for name, value in pairs(fields or {}) do all[name] = value end
+  return material.principled(all)
+end
+
+local function slab(bottom, top, look, reach) return box({ -reach, bottom, -reach }, { reach, top, reach }, look) end
+
+local function picture(world, fields)
+  local all = { world = world, width = 16, height = 16, camera = m.beam({ 0, 0.5, 0 }, vec3.down, 0.2) }
+  for name, value in pairs(fields or {}) do all[name] = value end
+  return m.render(all)
+end
+
+-- On the floor about the origin.
+local function irradiance(world, fields) return m.mean(picture({ floor, world }, fields)).r * math.pi / DARK end
+
+local function near(got, expected, share)
+  assert(math.abs(got - expected) <= (share or 0.02) * expected, ("got %g, expected %g"):format(got, expected))
+end
+
+t.test("a sun shines through a slab, of either glass, sharp or slightly rough", function()
+  local looks = { book = material.dielectric(1.5), principled = clear(1.5), rough = clear(1.5, { roughness = 0.1 }) }
+  local field = sdf { function(p) return math.abs(p.y - 1) - 0.1 end, -2, 2, clear(1.5) }
+  near(irradiance { field, light.sun(vec3.up, 1) }, SLAB)
+  m.each(looks, function(look)
+    for _, angle in ipairs { 0, 0.53 } do
+      near(irradiance { slab(1, 1.1, look, 2), light.sun(vec3.up, 1, angle) }, SLAB)
+    end
+  end)
+end)
+
+t.test("glass dims photons by its colour and its depth", function()
+  local ink = clear(1, { color = 0.8, absorb = 0.5 })
+  near(irradiance { slab(1, 3, ink, 2), light.sun(vec3.up, 1) }, 0.8 * 0.25)
+end)
+
+t.test("a lamp or a small shape behind a slab seems nearer", function()
+  local at, size, strength = vec3(0, 3, 0), 0.02, 1 / 0.02 ^ 2
+  local glow = material.light(strength)
+  local lamps = {
+    point = light.point(at, 1), ball = sphere(at, size / math.sqrt(math.pi), glow),
+    spot = light.spot { position = at, lookat = vec3.zero, color = 1, angle = 60 },
+    square = quad(at - vec3(size, 0, size) / 2, { size, 0, 0 }, { 0, 0, size }, glow),
+    cube = box(at - vec3(size, 0, size) / 2, at + vec3(size) / 2, glow),
+    disk = disk(at, vec3.up, size / math.sqrt(math.pi), glow),
+  }
+  -- Light that is reflected twice inside comes from farther off.
+  local expected = 0.96 ^ 2 * (1 / (2 + 1 / 1.5) ^ 2 + 0.04 ^ 2 / (2 + 3 / 1.5) ^ 2)
+  m.each(lamps, function(lamp) near(irradiance { slab(1.5, 2.5, clear(1.5), 4), lamp }, expected) end)
+end)
+
+t.test("a lamp in the middle of a globe shines as a bare one", function()
+  local at = vec3(0, 2, 0)
+  local globe = { sphere(at, 0.3, clear(1.5)), sphere(at, 0.28, clear(1)) }
+  local wide = { camera = m.beam({ 0, 0.5, 0 }, vec3.down, 2) }
+  near(irradiance({ globe, light.point(at, 4) }, wide), irradiance(light.point(at, 4), wide))
+end)
+
+t.test("a mirror adds the image of a lamp, and `max_depth` counts its ray", function()
+  local world = { quad({ 1, 0, -2 }, { 0, 4, 0 }, { 0, 0, 4 }, mirror), light.point({ 0, 2, 0 }, 4) }
+  local image_of_lamp = 4 * 2 / 8 ^ 1.5
+  near(irradiance(world), 1 + image_of_lamp)
+  near(irradiance(world, { max_depth = 3 }), 1 + image_of_lamp)
+  near(irradiance(world, { max_depth = 2 }), 1)
+  near(irradiance(world, { caustics = false }), 1)
+end)
+
+t.test("the sun of a sky's image counts once", function()
+  local map, width, height = image(256, 128), 256, 128
+  for x = 1, width do map:set(x, 1, 1000) end
+  local cap = math.pi * math.sin(math.pi / height) ^ 2
+  near(irradiance(slab(1, 1.1, clear(1.5), 2), { background = sky.image(map) }), SLAB * 1000 * cap)
+end)
+
+t.test("a small view of an endless sea is even", function()
+  local sea = { plane({ 0, 8, 0 }, vec3.up, clear(1.33)), light.sun({ 1, 1, 0 }, 1) }
+  local fresnel, seen = 0.0275, picture { floor, sea }
+  local reading = m.reading(seen, math.pi / DARK)
+  -- Paths do not scale radiance by the square of the index, and photons must agree.
+  near(reading.mean, math.sqrt(0.5) * (1 - fresnel) / 1.33 ^ 2 / (1 - DARK * 0.472))
+  assert(reading.error * 16 < 0.15 * reading.mean, "a pixel is off by " .. reading.error * 16 / reading.mean)
+end)
+
+t.test("glass that moves shines for its share of the time", function()
+  local strip = box({ -3, 1, -1 }, { -1, 1.1, 1 }, clear(1, { color = 0.2 })):move { 4, 0, 0 }
+  near(irradiance { strip, light.sun(vec3.up, 1) }, 0.5 + 0.5 * 0.2)
+end)
+
+t.test("no light gets through a wall of no thickness", function()
+  -- Half of the view is inside the hut, and half outside.
+  local hut = box({ -9, -1, -9 }, { 0, 0.7, 9 }, m.white)
+  local world = { plane(vec3.zero, vec3.up, m.white), hut, slab(1, 1.1, clear(1.5), 3), light.sun({ 0.3, 1, 0 }, 1e3) }
+  local seen = picture(world, { camera = camera { { 0, 0.5, 0 }, vec3.zero, vec3.forward, ortho = 2 } })
+  assert(m.mean(seen).r > 100)
+  local dark = 0
+  for y = 1, 16 do
+    for x = 1, 16 do dark = dark + (seen:get(x, y).r == 0 and 1 or 0) end
+  end
+  t.equal(dark, 8 * 16)
+end)
+
+t.test("photons bring what paths from the camera find", function()
+  local room = {
+    plane(vec3.zero, vec3.up, material.principled { color = 0.6, roughness = 0.4 }),
+    sphere({ 0, 0.5, 0 }, 0.5, clear(1.5, { absorb = 0.7 })), sphere({ 1, 0.4, 0 }, 0.4, material.metal(0.9, 0.05)),
+    box({ -1.2, 0, -0.5 }, { -0.7, 0.6, 0.5 }, material.principled { color = 0.7, roughness = 0 }),
+    sphere({ 0, 3, -2 }, 0.1, material.light(400)),
+  }
+  local fields = { camera = camera { { 0, 1, 1.6 }, { 0, 0, 0.55 }, vfov = 25 }, samples = 1024 }
+  local with = m.mean(picture(room, fields)).r
+  fields.caustics, fields.samples = false, 8192
+  near(with, m.mean(picture(room, fields)).r, 0.03)
+end)
+
+t.test("`clamp` caps what a path adds after its first rough bounce, and nothing before", function()
+  local ground = plane(vec3.zero, vec3.up, material.lambertian(0.5))
+  near(m.mean(picture(ground, { background = 8, clamp = 1.5 })).r, 1.5, 1e-5)
+  near(m.mean(picture(ground, { background = 8, clamp = 5 })).r, 4, 1e-5)
+  near(m.mean(picture(ground:with(mirror), { background = 8, clamp = 1 })).r, 8, 1e-5)
+  near(m.mean(picture({ ground, light.sun(vec3.up, 8 * math.pi, 0) }, { clamp = 1 })).r, 4, 1e-5)
+  t.raises("clamp", picture, ground, { clamp = -1 })
+  t.raises("caustics", picture, ground, { caustics = 1 })
+end)
+
+t.finish()
