@@ -34,6 +34,7 @@ typedef struct {
     bool antialias;   /* false: through pixel centres only */
     bool transparent; /* the background lights the world, and has an alpha of 0 where it is seen */
     bool denoise;     /* rt_renderer_denoise will follow: the start fails if it could not work */
+    bool caustics;    /* light by way of glass and mirrors is found from the light's side too */
 
     /* 0 turns either off. A pixel stops at this standard error of the value, from 0 to 1, that
      * `display` gives it. The frame stops so many seconds after its start, but not before each
@@ -41,7 +42,6 @@ typedef struct {
     double noise, time;
     RtDisplay display;
 
-    bool caustics; /* light by way of glass and mirrors is found from the light's side too */
     double clamp; /* the most that a path may add after its first rough bounce; or 0 for no limit */
 } RtFrame;
 
