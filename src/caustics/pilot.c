@@ -269,7 +269,10 @@ static bool fly(Pilot *pilot, RtError *error) {
                       plan->subject, error))
         return false;
     const ViewSurvey *first = pilot->surveys;
-    if (first->sky_radiance > plan->flat.least_radiance) {
+    const FlatSky *sky = &stage->view->sky;
+    plan->flat.least_sky_radiance =
+        fmaxf(plan->flat.least_radiance, 4 * sky->table.level * sky->strength);
+    if (first->sky_radiance > plan->flat.least_sky_radiance) {
         memcpy(plan->flat.sky_sun, first->sky_sun, sizeof first->sky_sun);
         if (!sources_add_sky(&plan->sources, first->sky_sun, plan->subject, error)) return false;
     }

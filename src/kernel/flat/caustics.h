@@ -40,14 +40,17 @@ static inline bool is_overfull(const PhotonMap *map) {
  * for paths that a rough surface has scattered. */
 enum { FINE_MAP, COARSE_MAP, PHOTON_MAPS };
 
+/* Radiance and irradiance are of red, green and blue together. */
 typedef struct {
     PhotonMap maps[PHOTON_MAPS];
     float quantum;        /* the irradiance that counts as 1 in a cell */
-    float least_radiance; /* red, green and blue together, of a light that shoots photons */
-    float sky_sun[3]; /* toward the brightest part of an image sky, if that shoots photons; or else
-                         0 */
-    float faint;      /* the irradiance below which scattered paths play roulette for a cell */
-    uint32_t moments; /* the parts of the shutter's time that have cells of their own */
+    float faint;          /* the irradiance below which scattered paths play roulette */
+    float least_radiance; /* of a light that shoots photons */
+    uint32_t moments;     /* the parts of the shutter's time that have cells of their own */
+
+    /* Toward the brightest part of an image sky, if that shoots photons; or else 0. */
+    float sky_sun[3];
+    float least_sky_radiance; /* well above the level below which the sky is not sampled */
 } FlatCaustics;
 
 /* As shoots_photons, which is for lanes. */

@@ -102,7 +102,8 @@ APART void light_missed_paths(const FlatSky *sky, const FlatCaustics *caustics, 
         uint32_t bits = bits_of(missed), to = queue->rays.count;
         if (!bits) continue;
         Vecs direction = load3(paths->rays.direction, at);
-        Mask is_caustic = is_left_to_photons(caustics, load_words(&paths->history[at]));
+        Mask is_caustic = is_left_to_photons(paths->has_history ? caustics : NULL,
+                                             load_words(&paths->history[at]));
         Vecs share = share_of_sky(sky, caustics, direction,
                                   paths->samples_lights ? load(&paths->pdf[at]) : splat(0), missed,
                                   is_caustic);

@@ -29,7 +29,7 @@ INLINE Mask shoots_photons(const FlatCaustics *caustics, const Lights *lights) {
 
 INLINE Mask is_sky_sun(const FlatCaustics *caustics, Vecs direction, Vecs radiance) {
     return (dot(direction, splat3(caustics->sky_sun)) > SKY_SUN_COSINE) &
-           (sum_of(radiance) >= caustics->least_radiance);
+           (sum_of(radiance) >= caustics->least_sky_radiance);
 }
 
 INLINE Mask is_left_to_photons(const FlatCaustics *caustics, Words history) {

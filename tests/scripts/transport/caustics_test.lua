@@ -77,6 +77,12 @@ t.test("the sun of a sky's image counts once", function()
   for x = 1, width do map:set(x, 1, 1000) end
   local cap = math.pi * math.sin(math.pi / height) ^ 2
   near(irradiance(slab(1, 1.1, clear(1.5), 2), { background = sky.image(map) }), SLAB * 1000 * cap)
+  -- Beside so dark a picture, the rest of the sky is bright too.
+  for y = 2, height do
+    for x = 1, width do map:set(x, y, 1) end
+  end
+  local soot = { floor:with(material.lambertian(1e-4)), slab(1, 1.1, clear(1), 2) }
+  near(m.mean(picture(soot, { background = sky.image(map) })).r * math.pi / 1e-4, math.pi + 999 * cap, 0.01)
 end)
 
 t.test("a small view of an endless sea is even", function()
