@@ -66,6 +66,12 @@ INLINE Mask hit_something_at(const RayQueue *rays, uint32_t at) {
     return lanes_in_use(at, rays->count) & ~of_kind(load_words(&rays->shape[at]), KIND_NONE);
 }
 
+/* Those whose hit is neither fog nor nothing. */
+INLINE Mask hit_surface_at(const RayQueue *queue, uint32_t at) {
+    return lanes_in_use(at, queue->count) &
+           (load_words(&queue->shape[at]) >> REF_INDEX_BITS < KIND_INSTANCE);
+}
+
 /* The rest is for one ray, not a vector. */
 typedef struct {
     Ref shape;

@@ -12,9 +12,8 @@ enum { MOST_CATCHERS = 16 };
 static void gather_caught(const FlatWorld *world, const RayQueue *rays, CaughtQueue *caught) {
     uint32_t to = 0;
     for (uint32_t at = 0; at < rays->count; at += LANES) {
-        Mask on_surface = lanes_in_use(at, rays->count) &
-                          (load_words(&rays->shape[at]) >> REF_INDEX_BITS < KIND_INSTANCE);
-        uint32_t bits = lanes_with_traits(world, rays, at, bits_of(on_surface), TRAIT_CATCHER);
+        uint32_t bits =
+            lanes_with_traits(world, rays, at, bits_of(hit_surface_at(rays, at)), TRAIT_CATCHER);
         move_rays(world, &caught->rays, to, rays, at, bits);
         move_hits(world, &caught->rays, to, rays, at, bits);
         pack_words(caught->path, to, lane_numbers() + at, bits);

@@ -103,10 +103,9 @@ static void start_photons(const FlatWorld *world, const FlatView *view, const Ph
 static void drop_lost_photons(const FlatWorld *world, PathQueue *queue) {
     uint32_t kept = 0;
     for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
-        Mask on_surface = load_words(&queue->rays.shape[at]) >> REF_INDEX_BITS < KIND_INSTANCE;
+        Mask has_light = sum_of(load3(queue->throughput, at)) > 0;
         kept = move_paths(world, queue, kept, at,
-                          bits_of(lanes_in_use(at, queue->rays.count) & on_surface &
-                                  (sum_of(load3(queue->throughput, at)) > 0)));
+                          bits_of(hit_surface_at(&queue->rays, at) & has_light));
     }
     queue->rays.count = kept;
 }
