@@ -1,5 +1,5 @@
 #include "caustics/beams.h"
-#include "caustics/sequence.h"
+#include "math/sequence.h"
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "caustics/caustics.h"
 #include "base/clock.h"
 #include "base/parallel.h"
-#include "caustics/sequence.h"
 #include "device/sobol.h"
 #include "math/floats.h"
+#include "math/sequence.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "caustics/pilot.h"
-#include "caustics/sequence.h"
 #include "device/sobol.h"
 #include "math/floats.h"
+#include "math/sequence.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,21 +57,6 @@ CellGrid grid_about(RtVec3 center, double unit, double cells, uint32_t seed) {
     return grid;
 }
 
-/* Spreads a batch of `paths` over the whole picture. */
-static void spread_batch(const Stage *stage, uint32_t paths, uint32_t seed, SampleTables *tables,
-                         Batch *batch) {
-    batch->tables = tables;
-    for (batch->samples = 1; batch->samples < MAX_ROUND_SAMPLES &&
-                             (double)stage->width * stage->height * batch->samples < paths;)
-        batch->samples *= 2;
-    batch->pixel_count = paths / batch->samples;
-    sobol_fill(tables, seed, 0, (int)batch->samples);
-    for (uint32_t i = 0; i < batch->pixel_count; i++)
-        batch->pixels[i] =
-            (uint32_t)(stage->height * kronecker(PLASTIC_STEP_1, i, seed)) << 16 |
-            (uint32_t)(stage->width * kronecker(PLASTIC_STEP_2, i, seed * GOLDEN_STEP));
-}
-
 static int by_value(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
@@ -118,7 +103,7 @@ static bool look_first(void *context, size_t job, void *workspace) {
     SampleTables tables;
     Batch batch;
     (void)job;
-    spread_batch(stage, FIRST_LOOK_PATHS, pilot->seed, &tables, &batch);
+    stage_spread_batch(stage, FIRST_LOOK_PATHS, pilot->seed, &tables, &batch);
     stage->device->kernel->survey_view(stage->world, stage->view, &batch, workspace, pilot->surveys,
                                        NULL);
     stage->device->kernel->trace_batch(stage->world, stage->view, &batch, workspace, pilot->sums);
@@ -131,7 +116,8 @@ static bool survey_some(void *context, size_t job, void *workspace) {
     const Stage *stage = pilot->stage;
     SampleTables tables;
     Batch batch;
-    spread_batch(stage, MAX_BATCH_PATHS, seed_for(pilot->seed, (uint32_t)job), &tables, &batch);
+    stage_spread_batch(stage, MAX_BATCH_PATHS, seed_for(pilot->seed, (uint32_t)job), &tables,
+                       &batch);
     stage->device->kernel->survey_view(stage->world, stage->view, &batch, workspace,
                                        &pilot->surveys[job], &pilot->importance);
     return true;

@@ -3,15 +3,7 @@
 #pragma once
 
 #include "caustics/sources.h"
-#include "device/device.h"
-
-/* What is to be traced, and with what. */
-typedef struct {
-    const Device *device;
-    const FlatWorld *world;
-    const FlatView *view;
-    uint32_t width, height;
-} Stage;
+#include "device/stage.h"
 
 typedef struct {
     List sources; /* empty if the frame needs no photons */

@@ -1,6 +1,6 @@
 #include "caustics/sources.h"
-#include "caustics/sequence.h"
 #include "math/floats.h"
+#include "math/sequence.h"
 #include <stdlib.h>
 
 enum { MOST_GROUPS = 16, FEWEST_PHOTONS = 256 };

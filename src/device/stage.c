@@ -1,0 +1,17 @@
+#include "device/stage.h"
+#include "device/sobol.h"
+#include "math/sequence.h"
+
+void stage_spread_batch(const Stage *stage, uint32_t paths, uint32_t seed, SampleTables *tables,
+                        Batch *batch) {
+    batch->tables = tables;
+    for (batch->samples = 1; batch->samples < MAX_ROUND_SAMPLES &&
+                             (double)stage->width * stage->height * batch->samples < paths;)
+        batch->samples *= 2;
+    batch->pixel_count = paths / batch->samples;
+    sobol_fill(tables, seed, 0, (int)batch->samples);
+    for (uint32_t i = 0; i < batch->pixel_count; i++)
+        batch->pixels[i] =
+            (uint32_t)(stage->height * kronecker(PLASTIC_STEP_1, i, seed)) << 16 |
+            (uint32_t)(stage->width * kronecker(PLASTIC_STEP_2, i, seed * GOLDEN_STEP));
+}
