@@ -1,21 +1,22 @@
 #include "caustics/caustics.h"
 #include "base/clock.h"
-#include "base/parallel.h"
+#include "caustics/maps.h"
 #include "device/sobol.h"
 #include "math/floats.h"
 #include "math/sequence.h"
-#include <stdlib.h>
 #include <string.h>
 
-enum {
-    LEAST_CAPACITY = 1 << 15,
-    MOST_FINE_CELLS = 1 << 23,
-    MOST_COARSE_CELLS = 1 << 20,
-    CELLS_TO_CLEAR = 1 << 13
-};
+enum { MOST_FINE_CELLS = 1 << 23, MOST_COARSE_CELLS = 1 << 20, MOST_FOG_CELLS = 1 << 22 };
 
 /* The side of a fine cell after a full round, in pixels. */
 #define FINE_CELL 0.5
+
+/* The same in fog, where a pixel adds up many cells; and its optical depth. */
+#define FOG_CELL 1.5
+#define FOG_CELL_DEPTH 0.15
+
+/* For a picture whose caustics are all in fog; see open_tracks. */
+#define TRACK_RATE 16
 
 /* A guess for a frame with a time limit. It must not depend on the machine. */
 #define PATHS_A_SECOND 2e6
@@ -25,15 +26,14 @@ enum {
 
 static double pixels_of(const Stage *stage) { return (double)stage->width * stage->height; }
 
-static bool open_map(Caustics *caustics, size_t number, double cells, uint32_t most,
-                     RtError *error) {
-    uint32_t room = LEAST_CAPACITY;
-    while (room < most && room < cells) room *= 2;
-    PhotonMap *map = &caustics->flat.maps[number];
-    caustics->room[number] = room;
-    *map = (PhotonMap){.capacity = LEAST_CAPACITY, .used = &caustics->used[number]};
-    return (map->cells = allocate_aligned(room, sizeof *map->cells, error)) &&
-           (map->filter = allocate_aligned(room, FILTER_BITS / 8, error));
+static bool open_maps(Caustics *caustics, RtError *error) {
+    const Stage *stage = &caustics->stage;
+    PhotonMap *maps = caustics->flat.maps;
+    for (size_t i = 0; i < PHOTON_MAPS; i++) maps[i].used = &caustics->used[i];
+    return map_open(&maps[FINE_MAP], 128 * (pixels_of(stage) + SPARE_PIXELS), MOST_FINE_CELLS,
+                    error) &&
+           map_open(&maps[COARSE_MAP], HUGE_VAL, MOST_COARSE_CELLS, error) &&
+           (!stage->world->fog || map_open(&maps[FOG_MAP], HUGE_VAL, MOST_FOG_CELLS, error));
 }
 
 bool caustics_open(Caustics *caustics, const RtFrame *frame, const Device *device,
@@ -48,43 +48,71 @@ bool caustics_open(Caustics *caustics, const RtFrame *frame, const Device *devic
     caustics->flat = plan->flat;
     caustics->flat.quantum = (float)fmax(plan->irradiance * 0x1p-30, 1e-30);
     view->caustics = &caustics->flat;
-    return open_map(caustics, FINE_MAP, 128 * (pixels_of(&caustics->stage) + 1024), MOST_FINE_CELLS,
-                    error) &&
-           open_map(caustics, COARSE_MAP, HUGE_VAL, MOST_COARSE_CELLS, error);
+    return open_maps(caustics, error);
 }
 
 void caustics_close(Caustics *caustics) {
     sources_free(&caustics->plan.sources);
-    for (size_t i = 0; i < PHOTON_MAPS; i++) {
-        free(caustics->flat.maps[i].cells);
-        free(caustics->flat.maps[i].filter);
-    }
+    for (size_t i = 0; i < PHOTON_MAPS; i++) map_close(&caustics->flat.maps[i]);
     memset(caustics, 0, sizeof *caustics);
+}
+
+/* One unit ahead of the camera. */
+static double pixel_width(const FlatCamera *camera) {
+    return (double)camera->step[0] * (camera->projection == PROJECT_PANORAMA ? 2 * M_PI : 1);
 }
 
 /* Its cells are about so many `pixels` wide, as the camera sees them. */
 static CellGrid fine_grid(const Caustics *caustics, double pixels, uint32_t seed) {
     const FlatCamera *camera = &caustics->stage.view->camera;
     Subject subject = caustics->plan.subject;
-    double width = pixels * (double)camera->step[0];
+    double width = pixels * pixel_width(camera);
     if (camera->projection == PROJECT_PARALLEL)
         return grid_about(subject.center, 16 * subject.radius,
                           16 * subject.radius / fmax(width, 0x1p-10 * subject.radius), seed);
-    if (camera->projection == PROJECT_PANORAMA) width *= 2 * M_PI;
     /* A level's cells span 0.6 / cells of a radian on the mean. Its edges move from round to round.
      */
     return grid_about(read_floats(camera->position), exp2(random_for(seed, 6) - 8) * subject.radius,
                       0.6 / width, seed);
 }
 
-/* A small caustic gets photons by its size, and a larger one by the root of that, since the paths
- * need their share of the time. Pixels that have stopped need no photons, but the others need them
- * as dense as before. */
+/* Fog that is lit all through would have more cells than its map can hold. Then they start at a
+ * quarter of that, and shrink more slowly. */
+static CellGrid fog_grid(const Caustics *caustics, double fineness, uint32_t seed) {
+    enum { FEWEST_CELLS = 24 };
+    const PhotonPlan *plan = &caustics->plan;
+    const FlatCamera *camera = &caustics->stage.view->camera;
+    Subject subject = plan->subject;
+    double pixel = pixel_width(camera);
+    if (camera->projection != PROJECT_PARALLEL)
+        pixel *= subject.radius + rt_length(rt_sub(subject.center, read_floats(camera->position)));
+    double wanted = fmax(subject.radius / (FOG_CELL * pixel), FEWEST_CELLS) * fineness,
+           to_fit = cbrt(0.25 * MOST_FOG_CELLS * fineness /
+                         (fmax(plan->fog.lit_volume, 1e-3) * caustics->flat.moments));
+    return grid_about(subject.center, subject.radius,
+                      COARSE_FOG_CELL * ceil(fmin(wanted, to_fit) / COARSE_FOG_CELL), seed);
+}
+
+/* A small caustic gets photons by its `share` of the light, and a larger one by the root of that,
+ * since the paths need their share of the time. */
+static double photons_for(double share) { return fmin(3 * share, sqrt(share)); }
+
+/* Pixels that have stopped need no photons, but the others need them as dense as before. */
 static double photons_per_sample(const Caustics *caustics, const Film *film) {
     const PhotonPlan *plan = &caustics->plan;
     double pixels = sqrt(pixels_of(&caustics->stage) * (double)film_round_pixels(film));
-    return (pixels + SPARE_PIXELS) * fmin(3 * plan->share, sqrt(plan->share)) /
-           sqrt(fmax(plan->efficiency, 0.25));
+    return (pixels + SPARE_PIXELS) * photons_for(plan->share) / sqrt(fmax(plan->efficiency, 0.25));
+}
+
+/* In dense fog each collision may take a cell. */
+static void begin_in_fog(Caustics *caustics, double fineness) {
+    const PhotonPlan *plan = &caustics->plan;
+    double effort = photons_for(plan->fog.share) / photons_for(plan->share),
+           collisions = fmax(caustics->photons * plan->fog.collisions, 1);
+    caustics->flat.fog = (FogPhotons){(float)(TRACK_RATE * fmax(effort, 1.0 / 32)),
+                                      (float)(FOG_CELL_DEPTH / fineness),
+                                      (float)fmin(0.4 * MOST_FOG_CELLS / collisions, 1)};
+    caustics->flat.maps[FOG_MAP].grid = fog_grid(caustics, fineness, seed_for(caustics->seed, 8));
 }
 
 /* The width of a cell falls as the sixth root of the samples, at which blur and noise fall alike.
@@ -103,43 +131,38 @@ static void begin_round(Caustics *caustics, const Film *film) {
     flat->maps[FINE_MAP].grid = fine_grid(caustics, fmax(FINE_CELL, width_to_fit) / fineness, seed);
     flat->maps[COARSE_MAP].grid = grid_about(plan->subject.center, plan->subject.radius,
                                              plan->coarse_cells * fineness, seed_for(seed, 7));
+    if (caustics->stage.world->fog) begin_in_fog(caustics, fineness);
     sobol_fill(&caustics->tables, seed, 0, MAX_ROUND_SAMPLES);
 }
 
-static bool clear_some(void *context, size_t job, int worker) {
-    const PhotonMap *map = context;
-    (void)worker;
-    memset(map->cells + job * CELLS_TO_CLEAR, 0, CELLS_TO_CLEAR * sizeof *map->cells);
-    memset((char *)map->filter + job * CELLS_TO_CLEAR * FILTER_BITS / 8, 0,
-           CELLS_TO_CLEAR * FILTER_BITS / 8);
-    return true;
-}
-
 static void start_shooting(Caustics *caustics) {
-    for (PhotonMap *map = caustics->flat.maps; map < caustics->flat.maps + PHOTON_MAPS; map++) {
-        parallel_for(caustics->stage.device->threads, map->capacity / CELLS_TO_CLEAR, clear_some,
-                     map);
-        *map->used = 0;
-    }
+    for (size_t i = 0; i < PHOTON_MAPS; i++)
+        map_clear(&caustics->flat.maps[i], caustics->stage.device->threads);
     caustics->batches = sources_share(&caustics->plan.sources, caustics->photons);
     caustics->batches_done = 0;
 }
 
 static bool any_overfull(const FlatCaustics *flat) {
-    return is_overfull(&flat->maps[FINE_MAP]) || is_overfull(&flat->maps[COARSE_MAP]);
+    for (size_t i = 0; i < PHOTON_MAPS; i++)
+        if (is_overfull(&flat->maps[i])) return true;
+    return false;
 }
 
 /* A larger table holds the same cells. Only one that cannot grow costs photons, and whether it
- * comes to that does not depend on the threads. */
+ * comes to that does not depend on the threads. Which is full first does, so all have one cure. */
 static void make_room(Caustics *caustics) {
-    bool has_grown = false;
-    for (size_t i = 0; i < PHOTON_MAPS; i++) {
-        PhotonMap *map = &caustics->flat.maps[i];
-        if (!is_overfull(map) || map->capacity == caustics->room[i]) continue;
-        map->capacity *= 2;
-        has_grown = true;
+    bool has_dropped = false;
+    for (PhotonMap *map = caustics->flat.maps; map < caustics->flat.maps + PHOTON_MAPS; map++) {
+        has_dropped |= is_crammed(map);
+        if (is_overfull(map)) map_grow(map);
     }
-    if (!has_grown) caustics->photons /= 2;
+    bool is_stuck = any_overfull(&caustics->flat);
+    if (is_stuck) {
+        float *cells = &caustics->flat.maps[FOG_MAP].grid.cells;
+        *cells = COARSE_FOG_CELL * ceilf(0.8F * *cells / COARSE_FOG_CELL);
+        caustics->photons /= 2;
+    }
+    if (is_stuck || has_dropped) start_shooting(caustics);
 }
 
 typedef struct {
@@ -171,10 +194,7 @@ bool caustics_shoot(Caustics *caustics, const Film *film, double deadline, RtCou
             device_run(caustics->stage.device, caustics->batches - caustics->batches_done,
                        shoot_some, &volley);
         counts->rays += volley.rays;
-        if (any_overfull(&caustics->flat)) {
-            make_room(caustics);
-            start_shooting(caustics);
-        }
+        make_room(caustics);
         if (clock_seconds() >= deadline) break;
     }
     return caustics->batches_done == caustics->batches;

@@ -11,7 +11,6 @@ typedef struct {
     PhotonPlan plan;
     FlatCaustics flat;
     _Atomic uint32_t used[PHOTON_MAPS];
-    uint32_t room[PHOTON_MAPS]; /* the greatest capacity of each map */
 
     /* The round in hand. */
     int samples_before; /* it, or -1 */

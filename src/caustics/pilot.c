@@ -26,8 +26,16 @@ enum {
     MOST_BATCHES = 8,
     MOST_SUNS = 48,
     FEWEST_FITTINGS = 2,
-    MOST_FITTINGS = 8
+    MOST_FITTINGS = 8,
+    CELLS_IN_RADIUS = 8, /* of the importance map */
+    TRACK_RATE = 48      /* for a sample in nearly each of those cells that a photon crosses */
 };
+
+/* See PhotonBatch. */
+typedef struct {
+    float score;
+    uint32_t collisions;
+} FogTally;
 
 typedef struct {
     const Stage *stage;
@@ -41,6 +49,7 @@ typedef struct {
     double radiance; /* the mean of the picture's red, green and blue together */
     ImportanceMap importance;
     SampleTables tables;
+    List fog_tallies; /* one for each batch of photons */
 } Pilot;
 
 CellGrid grid_about(RtVec3 center, double unit, double cells, uint32_t seed) {
@@ -124,7 +133,6 @@ static bool survey_some(void *context, size_t job, void *workspace) {
 }
 
 static void survey_view(Pilot *pilot) {
-    enum { CELLS_IN_RADIUS = 8 };
     Subject subject = pilot->plan->subject;
     pilot->importance.grid =
         grid_about(subject.center, subject.radius, CELLS_IN_RADIUS, pilot->seed);
@@ -154,6 +162,7 @@ static bool try_photons(void *context, size_t job, void *workspace) {
         (BeamPoint *)source->points.items + source->points.count - source->photons + batch.first;
     for (uint32_t i = 0; i < batch.count; i++)
         points[i] = (BeamPoint){batch.u[i], batch.v[i], batch.score[i], batch.area[i], 0};
+    ((FogTally *)pilot->fog_tallies.items)[job] = (FogTally){batch.fog_score, batch.collisions};
     return true;
 }
 
@@ -184,6 +193,19 @@ static bool fit_all(List *sources, RtError *error) {
     return true;
 }
 
+/* For `photons` that have this `score` in all. */
+static void tally_fog(Pilot *pilot, double photons, double score) {
+    const FogTally *tallies = pilot->fog_tallies.items;
+    FogPlan *fog = &pilot->plan->fog;
+    *fog = (FogPlan){0};
+    for (size_t i = 0; score > 0 && i < pilot->fog_tallies.count; i++) {
+        fog->share += pilot->plan->share * fmin((double)tallies[i].score / score, 1);
+        fog->collisions += tallies[i].collisions / photons;
+    }
+    for (size_t i = 0; pilot->stage->world->fog && i < IMPORTANCE_CELLS; i++)
+        fog->lit_volume += pilot->importance.cells[i].has_lit_fog / pow(CELLS_IN_RADIUS, 3);
+}
+
 /* Shoots photons along the beams, and fits those to the photons that mattered. */
 static bool refit(Pilot *pilot, double photons, RtError *error) {
     List *list = &pilot->plan->sources;
@@ -192,6 +214,8 @@ static bool refit(Pilot *pilot, double photons, RtError *error) {
     for (size_t i = 0; i < list->count; i++)
         if (!list_extend(&sources[i].points, sources[i].photons, sizeof(BeamPoint), error))
             return false;
+    pilot->fog_tallies.count = 0;
+    if (!list_extend(&pilot->fog_tallies, batches, sizeof(FogTally), error)) return false;
     pilot->seed = seed_for(pilot->seed, 0);
     device_run(pilot->stage->device, batches, try_photons, pilot);
     double score = 0, squares = 0;
@@ -204,6 +228,7 @@ static bool refit(Pilot *pilot, double photons, RtError *error) {
     plan->irradiance = score / (double)(pilot->batches * MAX_BATCH_PATHS);
     double radiance = plan->irradiance * 0.5 / M_PI; /* on a middle grey */
     plan->share = radiance > 0 ? radiance / (radiance + pilot->radiance) : 0;
+    tally_fog(pilot, photons, score);
     return fit_all(list, error);
 }
 
@@ -219,7 +244,7 @@ static bool learn(Pilot *pilot, RtError *error) {
     PhotonPlan *plan = pilot->plan;
     Source *sources = plan->sources.items;
     survey_view(pilot);
-    if (pilot->caster_count == 0) return true;
+    plan->flat.fog.track_rate = TRACK_RATE;
     for (size_t i = 0; i < plan->sources.count; i++)
         if (!source_aim(&sources[i], plan->subject, (const float(*)[3])pilot->casters,
                         pilot->caster_count, error))
@@ -280,6 +305,7 @@ bool pilot_plan(PhotonPlan *plan, const Stage *stage, double paths, RtError *err
     pilot->batches =
         (size_t)fmin(fmax(paths / (PILOT_SHARE * MAX_BATCH_PATHS), FEWEST_BATCHES), MOST_BATCHES);
     bool ok = fly(pilot, error);
+    free(pilot->fog_tallies.items);
     free(pilot);
     if (plan->share < FAINTEST_CAUSTIC) sources_free(&plan->sources);
     return ok;

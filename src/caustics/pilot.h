@@ -5,6 +5,13 @@
 #include "caustics/sources.h"
 #include "device/stage.h"
 
+/* What the pilot's photons did in fog. */
+typedef struct {
+    double share;      /* of the picture's light, roughly */
+    double lit_volume; /* within the view, in cubes of the subject's radius */
+    double collisions; /* for each photon */
+} FogPlan;
+
 typedef struct {
     List sources; /* empty if the frame needs no photons */
     Subject subject;
@@ -15,6 +22,7 @@ typedef struct {
     double efficiency;   /* the share of the photons that would do as well, were they all worth the
                             same */
     double coverage;     /* the share of the picture that they reach, or more */
+    FogPlan fog;
 } PhotonPlan;
 
 /* For a frame of about so many `paths`. The plan's sources must be freed, even after a failure. */

@@ -123,6 +123,7 @@ static BeamPoint point_toward(const FlatSource *source, RtVec3 place) {
 bool source_aim(Source *source, Subject subject, const float (*casters)[3], size_t count,
                 RtError *error) {
     if (source->flat.is_sun) fit_sun(&source->flat, subject, casters, count);
+    if (count == 0) return true;
     BeamPoint *points = list_extend(&source->points, count, sizeof *points, error);
     for (size_t i = 0; points && i < count; i++)
         points[i] = point_toward(&source->flat, read_floats(casters[i]));

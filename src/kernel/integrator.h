@@ -111,8 +111,8 @@ INLINE Mask take_photons(const FlatWorld *world, const FlatView *view, uint32_t 
                          const Paths *paths, const Bsdf *bsdf, Mask live, uint32_t depth,
                          Workspace *space) {
     if (!view->caustics) return (Mask){0};
-    Mask receives = is_receiver(world, &space->paths.rays, at, bsdf, live);
-    gather_photons(world, view, paths, bsdf, receives, depth, &space->gathered);
+    Mask receives = live & is_receiver(bsdf);
+    gather_photons(world, view, at, paths, bsdf, receives, depth, space);
     return receives;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 /* The photons that have landed in one cell. Integers add up alike in any order. The witness is one
  * of the photons, drawn by its share of their light; photons/photon_map.h packs it. */
 typedef struct {
-    _Atomic uint64_t key; /* 0 while it is free */
+    _Atomic uint64_t key; /* 0 while it is free; its low half is its hash */
     _Atomic uint64_t irradiance[3], witness[2];
 } PhotonCell;
 
@@ -25,20 +25,43 @@ typedef struct {
     CellGrid grid;
     PhotonCell *cells;
     _Atomic uint32_t *filter; /* FILTER_BITS for each cell: a clear bit says that a key is absent */
-    uint32_t capacity;        /* a power of two */
+    uint32_t capacity, room;  /* powers of two; the first may grow to the second */
     _Atomic uint32_t *used;
 } PhotonMap;
 
 enum { FILTER_BITS = 8 };
 
-/* Then photons are dropped, and the map must be made again. */
+/* Then it should grow. */
 static inline bool is_overfull(const PhotonMap *map) {
     return atomic_load_explicit(map->used, memory_order_relaxed) > map->capacity / 10 * 7;
 }
 
+/* Then photons are dropped, and the map must be made again. */
+static inline bool is_crammed(const PhotonMap *map) {
+    return atomic_load_explicit(map->used, memory_order_relaxed) > map->capacity / 10 * 9;
+}
+
+static inline uint32_t home_of(const PhotonMap *map, uint32_t hash) {
+    return hash / FILTER_BITS & (map->capacity - 1);
+}
+
+static inline void add_to_filter(const PhotonMap *map, uint32_t hash) {
+    uint32_t bit = hash & (map->capacity * FILTER_BITS - 1);
+    atomic_fetch_or_explicit(&map->filter[bit / 32], 1U << bit % 32, memory_order_relaxed);
+}
+
 /* The fine map is for what the camera sees, also in mirrors and through glass. The coarse one is
- * for paths that a rough surface has scattered. */
-enum { FINE_MAP, COARSE_MAP, PHOTON_MAPS };
+ * for paths that have been scattered. Both are for surfaces. */
+enum { FINE_MAP, COARSE_MAP, FOG_MAP, PHOTON_MAPS };
+
+/* See photons/fog_cells.h. The side of a coarse cell is so many fine ones, and the grid's `cells`
+ * are a multiple of that. */
+enum { COARSE_FOG_CELL = 4 };
+typedef struct {
+    float track_rate;      /* see open_tracks */
+    float cell_depth;      /* the greatest optical depth along a cell's side */
+    float collisions_kept; /* as a share of them all */
+} FogPhotons;
 
 /* Radiance and irradiance are of red, green and blue together. */
 typedef struct {
@@ -47,6 +70,7 @@ typedef struct {
     float faint;          /* the irradiance below which scattered paths play roulette */
     float least_radiance; /* of a light that shoots photons */
     uint32_t moments;     /* the parts of the shutter's time that have cells of their own */
+    FogPhotons fog;
 
     /* Toward the brightest part of an image sky, if that shoots photons; or else 0. */
     float sky_sun[3];
@@ -64,8 +88,8 @@ static inline bool light_shoots_photons(const FlatLight *light, float least_radi
 /* How often the camera's paths have looked at a place, each by its throughput in FULL_LOOKs. */
 enum { IMPORTANCE_CELLS = 1 << 16, FULL_LOOK = 256 };
 typedef struct {
-    _Atomic uint32_t looks[PHOTON_MAPS];
-    _Atomic bool has_photons;
+    _Atomic uint32_t looks[2];             /* by the map that they would read on a surface */
+    _Atomic bool has_photons, has_lit_fog; /* the second only within the view */
 } ImportanceCell;
 
 typedef struct {
@@ -82,7 +106,7 @@ typedef struct {
 } Sights;
 
 typedef struct {
-    Sights seen;                    /* the first rough surface of each */
+    Sights seen;                    /* the first receiver of each */
     Sights casters;                 /* mirrors and glass */
     float sky_sun[3], sky_radiance; /* the brightest that was found in an image sky */
 } ViewSurvey;
@@ -111,4 +135,6 @@ typedef struct {
     const FlatCaustics *caustics;
     ImportanceMap *importance;
     float score[MAX_BATCH_PATHS];
+    float fog_score;     /* the part of their sum that is for fog */
+    uint32_t collisions; /* with fog, after a caster */
 } PhotonBatch;

@@ -16,17 +16,40 @@ INLINE Matrices axes_of(const float axes[3][3]) {
     return (Matrices){splat3(axes[0]), splat3(axes[1]), splat3(axes[2])};
 }
 
-INLINE GridCells cells_around(const CellGrid *grid, Vecs point, Words moment) {
+/* Cells with different tags are apart, though they lie in one place. A tag is the number of a
+ * moment, plus a multiple of FIRST_CELL_KIND. */
+enum { FIRST_CELL_KIND = 1 << 10, CELL_KINDS = 1 << 13 };
+
+/* In units, along the grid's axes. */
+INLINE Vecs place_in(const CellGrid *grid, Vecs point) {
     Matrices axes = axes_of(grid->axes);
-    Vecs place = scale(times(&axes, sub(point, splat3(grid->center))), splat(1 / grid->unit));
-    Words level = (Words)maximum(largest_magnitude(place), splat(1)) & 0x7F800000U;
-    place = scale(place, grid->cells * (Floats)(0x7F000000U - level)); /* over that power of two */
+    return scale(times(&axes, sub(point, splat3(grid->center))), splat(1 / grid->unit));
+}
+
+INLINE Floats power_of_two_below(Floats a) { return (Floats)((Words)a & 0x7F800000U); }
+
+/* A level is a power of two: the size of its cells, as a share of those at the centre. */
+INLINE Floats level_at(Vecs place) {
+    return power_of_two_below(maximum(largest_magnitude(place), splat(1)));
+}
+
+INLINE GridCells cells_at_level(const CellGrid *grid, Vecs place, Floats level, Words tag) {
+    place = scale(place, grid->cells * (Floats)(0x7F000000U - (Words)level)); /* over the level */
     Vecs corner = {round_down(place.x), round_down(place.y), round_down(place.z)};
-    Words x = to_words(corner.x), y = to_words(corner.y), z = to_words(corner.z),
-          tag = level + moment;
+    Words x = to_words(corner.x), y = to_words(corner.y), z = to_words(corner.z);
+    tag += (Words)level;
     return (GridCells){mix(x * 0x9E3779B1U + y * 0x85EBCA77U + z * 0xC2B2AE3DU + tag),
                        (x + (y << 11) + (z << 22)) ^ (tag >> 12 | tag << 20), sub(place, corner),
-                       (Floats)level * (grid->unit / grid->cells)};
+                       level * (grid->unit / grid->cells)};
+}
+
+INLINE GridCells cells_around(const CellGrid *grid, Vecs point, Words tag) {
+    Vecs place = place_in(grid, point);
+    return cells_at_level(grid, place, level_at(place), tag);
+}
+
+INLINE GridCells importance_cells(const ImportanceMap *map, Vecs point, Mask in_fog) {
+    return cells_around(&map->grid, point, (Words)in_fog & FIRST_CELL_KIND);
 }
 
 INLINE Floats square_of_excess(Floats a) {

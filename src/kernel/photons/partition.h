@@ -1,6 +1,6 @@
 /* Which light is left to photons: that which goes from a bright light, by way of one or more
  * casters, to a receiver. A caster is a mirror or glass, sharp or nearly so, or a delta lobe of any
- * material. A receiver is any other surface that stands still. Paths from the camera find all other
+ * material. A receiver is any other surface, or fog. Paths from the camera find all other
  * light, and drop this, so each way of light counts once. */
 #pragma once
 
@@ -51,28 +51,8 @@ INLINE Mask casts_on_receiver(const FlatCaustics *caustics, Words history,
     return caustics ? ((Ints)history >= HISTORY_RECEIVED) & is_caster(materials) : (Mask){0};
 }
 
-APART bool hit_moves(const FlatWorld *world, Hit hit) {
-    const FlatGeometry *geometry = world->top;
-    for (uint32_t level = 0; level < world->levels && hit.instance_path[level]; level++) {
-        const FlatInstance *instance = instance_at(geometry, hit.instance_path[level] - 1);
-        const FlatTransform *stack = geometry->transforms + instance->first_transform;
-        for (uint32_t i = 0; i < instance->transform_count; i++)
-            if (transform_travels(&stack[i]) || stack[i].turns != 0) return true;
-        geometry = instance->geometry;
-    }
-    return ref_kind(hit.shape) == KIND_MOVING_SPHERE;
-}
-
-/* For the `live` hits of the rays at `at`. */
-INLINE Mask is_receiver(const FlatWorld *world, const RayQueue *rays, uint32_t at, const Bsdf *bsdf,
-                        Mask live) {
-    Mask receives = live & bsdf_is_rough(bsdf) & ~is_caster(bsdf->materials) &
-                    (bsdf->materials->kind != MATERIAL_FOG);
-    for (uint32_t bits = world->moves ? bits_of(receives) : 0; bits; bits &= bits - 1) {
-        uint32_t lane = (uint32_t)__builtin_ctz(bits);
-        if (hit_moves(world, hit_at(world, rays, at + lane))) receives[lane] = 0;
-    }
-    return receives;
+INLINE Mask is_receiver(const Bsdf *bsdf) {
+    return bsdf_is_rough(bsdf) & ~is_caster(bsdf->materials);
 }
 
 INLINE Mask is_cast(const Bsdf *bsdf, const BsdfSample *sample) {

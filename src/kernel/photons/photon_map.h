@@ -52,14 +52,10 @@ INLINE Witnesses unpack_witnesses(const PackedWitnesses *packed) {
 }
 
 INLINE uint64_t key_in_lane(const GridCells *cells, uint32_t lane) {
-    return (uint64_t)cells->check[lane] << 32 | cells->hash[lane] | 1;
+    return (uint64_t)(cells->check[lane] | 1U << 31) << 32 | cells->hash[lane];
 }
 
-INLINE uint32_t home_of(const PhotonMap *map, uint32_t hash) {
-    return hash / FILTER_BITS & (map->capacity - 1);
-}
-
-/* Takes a free cell if the key has none. NULL only if the map is overfull. */
+/* Takes a free cell if the key has none. NULL only if the map is crammed. */
 INLINE PhotonCell *claim_cell(const PhotonMap *map, uint64_t key, uint32_t hash,
                               uint32_t *claimed) {
     for (uint32_t at = home_of(map, hash), steps = 1;;
@@ -68,13 +64,12 @@ INLINE PhotonCell *claim_cell(const PhotonMap *map, uint64_t key, uint32_t hash,
         uint64_t found = atomic_load_explicit(&cell->key, RELAXED);
         if (found == 0 &&
             atomic_compare_exchange_strong_explicit(&cell->key, &found, key, RELAXED, RELAXED)) {
-            uint32_t bit = hash & (map->capacity * FILTER_BITS - 1);
-            atomic_fetch_or_explicit(&map->filter[bit / 32], 1U << bit % 32, RELAXED);
+            add_to_filter(map, hash);
             ++*claimed;
             return cell;
         }
         if (found == key) return cell;
-        if (steps % 64 == 0 && is_overfull(map)) return NULL;
+        if (steps % 64 == 0 && is_crammed(map)) return NULL;
     }
 }
 
@@ -85,29 +80,30 @@ INLINE void raise_to(_Atomic uint64_t *word, uint64_t value) {
         continue;
 }
 
-/* Photons as they land. `luck` is exponential, so that of a cell's photons, each has the greatest
- * flux / luck with a chance that is its share of their flux. */
+/* Photons as they land. */
 typedef struct {
-    Vecs point, direction, flux;
-    Words moment;
-    Floats cosine, luck;
+    Vecs direction, flux;
+    Floats cosine;
+    Words seed;
     uint32_t rays;
 } Landings;
 
-APART void add_photons(const PhotonMap *map, float quantum, const Landings *landings,
-                       uint32_t bits) {
-    GridCells cells = cells_around(&map->grid, landings->point, landings->moment);
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        __builtin_prefetch(&map->cells[home_of(map, cells.hash[lane])], 1);
-    Vecs quanta =
-        clamp_color(scale(landings->flux, 1 / (quantum * cells.size * cells.size)), splat(0x1p52F));
-    Witnesses own = {cells.within, landings->direction, landings->cosine,
+/* `luck` is exponential, so that of a cell's photons, each has the greatest flux / luck with a
+ * chance that is its share of their flux. */
+APART void add_photons(const PhotonMap *map, float quantum, const GridCells *cells,
+                       const Landings *landings, uint32_t bits) {
+    for (uint32_t left = bits; left; left &= left - 1)
+        __builtin_prefetch(&map->cells[home_of(map, cells->hash[__builtin_ctz(left)])], 1);
+    Vecs quanta = clamp_color(scale(landings->flux, 1 / (quantum * cells->size * cells->size)),
+                              splat(0x1p52F));
+    Witnesses own = {cells->within, landings->direction, landings->cosine,
                      splat_word(landings->rays)};
-    PackedWitnesses packed = pack_witnesses(&own, sum_of(quanta) / landings->luck);
+    Floats luck = 1e-7F - logarithm(1 - uniform_of(landings->seed));
+    PackedWitnesses packed = pack_witnesses(&own, sum_of(quanta) / luck);
     uint32_t claimed = 0;
     for (; bits; bits &= bits - 1) {
         uint32_t lane = (uint32_t)__builtin_ctz(bits);
-        PhotonCell *cell = claim_cell(map, key_in_lane(&cells, lane), cells.hash[lane], &claimed);
+        PhotonCell *cell = claim_cell(map, key_in_lane(cells, lane), cells->hash[lane], &claimed);
         if (!cell) break;
         for (size_t i = 0; i < 3; i++)
             atomic_fetch_add_explicit(&cell->irradiance[i],

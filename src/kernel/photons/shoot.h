@@ -5,6 +5,7 @@
 
 #include "kernel/integrator.h"
 #include "kernel/photons/emission.h"
+#include "kernel/photons/tracks.h"
 
 /* A Kronecker sequence in the photon's number, with the roots of primes as its steps. The place on
  * the source is another, so photons that land side by side are well spread in their bounces. It
@@ -18,6 +19,11 @@ INLINE Floats photon_number(const PhotonBatch *batch, Words slot, uint32_t dimen
           shift = mix(splat_word(batch->seed + dimension * 0x9E3779B9U));
     if (dimension >= sizeof STEPS / sizeof *STEPS) return uniform_of(mix(number ^ shift));
     return uniform_of(number * STEPS[dimension] + shift);
+}
+
+/* Another such sequence, for where along its track a photon's samples lie. */
+INLINE Floats phase_of_tracks(const PhotonBatch *batch, Words slot, uint32_t depth) {
+    return uniform_of((slot + batch->first) * 0x6D1826CAU + mix(splat_word(~batch->seed + depth)));
 }
 
 INLINE Square photon_square(const PhotonBatch *batch, Words slot, uint32_t dimension) {
@@ -110,46 +116,36 @@ static void drop_lost_photons(const FlatWorld *world, PathQueue *queue) {
     queue->rays.count = kept;
 }
 
-/* In proportion to the noise that a photon of one flux would make there. Where it is seen, that is
- * its share of a pixel. Elsewhere it is the rare paths that look into its cell. A few of those are
- * taken for granted, since the survey may have missed them. */
-INLINE float importance_in(const ImportanceMap *map, const ImportanceCell *cell) {
-    float seen = (float)atomic_load_explicit(&cell->looks[FINE_MAP], RELAXED) / FULL_LOOK,
-          reached = (float)atomic_load_explicit(&cell->looks[COARSE_MAP], RELAXED) / FULL_LOOK;
-    return sqrtf(seen * seen + (reached + 0.05F) * map->sparseness);
-}
-
-APART void score_photons(PhotonBatch *batch, const Landings *landings, Words slot, uint32_t bits) {
-    ImportanceMap *map = batch->importance;
-    GridCells cells = cells_around(&map->grid, landings->point, splat_word(0));
-    Floats irradiance = sum_of(landings->flux) / (cells.size * cells.size);
-    for (; bits; bits &= bits - 1) {
-        uint32_t lane = (uint32_t)__builtin_ctz(bits);
-        ImportanceCell *cell = &map->cells[cells.hash[lane] % IMPORTANCE_CELLS];
-        if (isnormal(irradiance[lane]))
-            batch->score[slot[lane]] += irradiance[lane] * importance_in(map, cell);
-        atomic_store_explicit(&cell->has_photons, true, RELAXED);
+static void light_fog(const FlatWorld *world, const FlatView *view, PhotonBatch *batch,
+                      uint32_t depth, Workspace *space) {
+    const PathQueue *queue = &space->paths;
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
+        Paths photons = load_paths(world, queue, at);
+        Mask lands = lanes_in_use(at, queue->rays.count) & (photons.history == HISTORY_CAUSTIC);
+        if (!any(lands)) continue;
+        Landings landings = landings_of(&photons, lands, depth, space);
+        Floats distance = load(&queue->rays.distance[at]);
+        leave_tracks(world, view, batch, &photons, &landings, distance,
+                     phase_of_tracks(batch, photons.slot, depth), lands);
+        Words hits = load_words(&queue->rays.shape[at]);
+        lands &= of_kind(hits, KIND_FOG);
+        batch->collisions += count_bits(bits_of(lands));
+        if (!batch->importance && any(lands))
+            leave_collisions(world, batch->caustics, &photons, &landings, distance, hits, lands,
+                             registers_of(&space->tracer));
     }
 }
 
-INLINE void land_photons(PhotonBatch *batch, const Paths *photons, const Surface *surface,
-                         Mask chosen, uint32_t depth, const Workspace *space) {
-    Words slot = (Words)chosen & photons->slot;
-    Landings landings = {surface->point, scale(photons->rays.direction, splat(-1)),
-                         scale(photons->throughput, gather_floats(space->photon_flux, slot)),
-                         .rays = depth < MOST_WITNESS_RAYS ? depth + 1 : MOST_WITNESS_RAYS};
-    const FlatCaustics *caustics = batch->caustics;
-    if (batch->importance) {
-        score_photons(batch, &landings, slot, bits_of(chosen));
-        return;
-    }
-    landings.cosine = dot(landings.direction, surface->normal);
-    landings.moment = moment_of(caustics, photons->time);
-    landings.luck =
-        1e-7F -
-        logarithm(1 - uniform_of(sample_seed(sampler_of(photons), depth, DIM_LIGHT_CHOICE)));
-    for (size_t map = 0; map < PHOTON_MAPS; map++)
-        add_photons(&caustics->maps[map], caustics->quantum, &landings, bits_of(chosen));
+/* As advance_paths, but photons leave light on the way. */
+static uint64_t advance_photons(const FlatWorld *world, const FlatView *view, PhotonBatch *batch,
+                                uint32_t depth, Workspace *space) {
+    uint64_t traced = space->paths.rays.count;
+    find_surfaces(world, 0, STOP_BY_CHANCE, depth, space);
+    if (world->fog) stop_in_fog(world, depth, space);
+    if (has_catchers(world)) traced += pass_catchers(world, NULL, STOP_BY_CHANCE, depth, space);
+    if (world->fog && depth > 0) light_fog(world, view, batch, depth, space);
+    if (has_absorption(world)) absorb_along_rays(&space->paths);
+    return traced;
 }
 
 /* Returns those that a caster has sent on. */
@@ -183,9 +179,12 @@ static void scatter_photons(const FlatWorld *world, PhotonBatch *batch, uint32_t
         Paths photons = load_paths(world, queue, at);
         Scatterer scatterer;
         open_scatterer(&scatterer, world, space, at, &photons, hit, live);
-        Mask lands = is_receiver(world, &queue->rays, at, &scatterer.bsdf,
-                                 live & (photons.history == HISTORY_CAUSTIC));
-        if (any(lands)) land_photons(batch, &photons, &hit->surface, lands, depth, space);
+        Mask lands = live & is_receiver(&scatterer.bsdf) & (photons.history == HISTORY_CAUSTIC);
+        if (any(lands)) {
+            Landings landings = landings_of(&photons, lands, depth, space);
+            land_on_surfaces(world, batch, &queue->rays, at, &hit->surface, &landings, photons.slot,
+                             lands);
+        }
         live &= may_cast(&hit->materials) | scatterer.bsdf.is_null;
         if (!any(live)) continue;
         live &= bounce_photons(world, batch, &scatterer, depth, &photons);
@@ -202,7 +201,7 @@ static uint64_t shoot_photons(const FlatWorld *world, const FlatView *view, Phot
     uint64_t traced = 0;
     start_photons(world, view, batch, space);
     for (uint32_t depth = 0; space->paths.rays.count > 0 && depth + 1 != view->max_depth; depth++) {
-        traced += advance_paths(world, NULL, 0, depth, space);
+        traced += advance_photons(world, view, batch, depth, space);
         drop_lost_photons(world, &space->paths);
         scatter_photons(world, batch, depth, space);
     }

@@ -13,8 +13,10 @@ INLINE void note_sights(Sights *sights, Vecs point, Mask chosen) {
             sights->points[sights->count][axis] = component(point, axis)[__builtin_ctz(bits)];
 }
 
-INLINE void note_importance(ImportanceMap *map, const Paths *paths, Vecs point, Mask chosen) {
-    Words cell = cells_around(&map->grid, point, splat_word(0)).hash % IMPORTANCE_CELLS;
+INLINE void note_importance(ImportanceMap *map, const Paths *paths, const Shading *hit,
+                            Mask chosen) {
+    Mask in_fog = hit->materials.kind == MATERIAL_FOG;
+    Words cell = importance_cells(map, hit->surface.point, in_fog).hash % IMPORTANCE_CELLS;
     Words look = to_words(FULL_LOOK * minimum(largest(paths->throughput), splat(1)));
     for (uint32_t bits = bits_of(chosen); bits; bits &= bits - 1) {
         uint32_t lane = (uint32_t)__builtin_ctz(bits);
@@ -35,9 +37,9 @@ static void survey_hits(const FlatWorld *world, uint32_t depth, Workspace *space
         Paths paths = load_paths(world, queue, at);
         Scatterer scatterer;
         open_scatterer(&scatterer, world, space, at, &paths, hit, live);
-        Mask receives = is_receiver(world, &queue->rays, at, &scatterer.bsdf, live);
+        Mask receives = live & is_receiver(&scatterer.bsdf);
         note_sights(&survey->seen, hit->surface.point, receives & (paths.history == HISTORY_SHARP));
-        if (importance) note_importance(importance, &paths, hit->surface.point, receives);
+        if (importance) note_importance(importance, &paths, hit, receives);
         BsdfSample sample = bounce(world, &scatterer, splat(0), depth, false, &paths);
         paths.history = history_after(paths.history, &scatterer.bsdf, &sample, receives);
         live &= ~material_only_emits(&hit->materials);

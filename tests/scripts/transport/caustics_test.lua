@@ -99,6 +99,25 @@ t.test("glass that moves shines for its share of the time", function()
   near(irradiance { strip, light.sun(vec3.up, 1) }, 0.5 + 0.5 * 0.2)
 end)
 
+t.test("shapes that move are lit through glass as they are without it", function()
+  local grey = material.lambertian(0.5)
+  local lamp = { light.point({ 1, 4, 1 }, 20), quad({ 0.4, 2, -2 }, { 0.4, 0, 0 }, { 0, 0, 4 }, m.black) }
+  local fields = { camera = m.beam({ 0, 1, 0 }, vec3.down, 1), width = 12, height = 12 }
+  m.each({
+    ball = sphere({ -1, 0, 0 }, 0.6, grey):move { 2, 0, 0 },
+    lift = quad({ -1, -2, -1 }, { 2, 0, 0 }, { 0, 0, 2 }, grey):move { 0, 2.5, 0 },
+    top = box(vec3(-0.5), vec3(0.5), grey):spin({ 1, 0, 1 }, 120),
+    wheel = group { sphere({ 0.3, 0, 0 }, 0.4, grey):spin(vec3.up, 200) }:rotate(vec3.forward, 30):move { 0, 0, 0.3 },
+  }, function(shape)
+    local with, bare = picture({ shape, lamp, slab(3, 3.1, clear(1), 4) }, fields), picture({ shape, lamp }, fields)
+    near(m.mean(with).r, m.mean(bare).r, 0.03)
+    -- The strip's shadow is where it was.
+    local gap = 0
+    for i = 0, 143 do gap = gap + math.abs(with:get(i % 12 + 1, i // 12 + 1).r - bare:get(i % 12 + 1, i // 12 + 1).r) end
+    assert(gap / 144 < 0.12 * m.mean(bare).r, "a pixel is off by " .. gap / 144 / m.mean(bare).r)
+  end)
+end)
+
 t.test("no light gets through a wall of no thickness", function()
   -- Half of the view is inside the hut, and half outside.
   local hut = box({ -9, -1, -9 }, { 0, 0.7, 9 }, m.white)
