@@ -18,7 +18,7 @@ foreach(isa IN LISTS RTLUA_ISAS)
   list(APPEND objects $<TARGET_OBJECTS:rtlua_kernel_${isa}>)
 endforeach()
 
-set(core_folders bvh image scene model compile device caustics post render)
+set(core_folders bvh image scene model compile device caustics guiding post render)
 list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.c")
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_folders})
 list(FILTER core_sources EXCLUDE REGEX "/src/(device/kernel\\.c|model/reader/[^/]*|post/server/[^/]*)$")

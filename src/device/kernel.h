@@ -25,6 +25,8 @@ typedef struct {
                         void *workspace, ViewSurvey *survey, ImportanceMap *importance);
     uint64_t (*shoot_photons)(const FlatWorld *world, const FlatView *view, PhotonBatch *batch,
                               void *workspace);
+    void (*trace_lesson)(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                         void *workspace, const Lesson *lesson, LessonResult *result);
 } Kernel;
 
 extern const Kernel KERNEL_baseline, KERNEL_avx2, KERNEL_avx512;

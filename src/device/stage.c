@@ -2,16 +2,22 @@
 #include "device/sobol.h"
 #include "math/sequence.h"
 
-void stage_spread_batch(const Stage *stage, uint32_t paths, uint32_t seed, SampleTables *tables,
-                        Batch *batch) {
+void stage_spread_pixels(const Stage *stage, uint32_t pixels, uint32_t samples, uint32_t seed,
+                         SampleTables *tables, Batch *batch) {
     batch->tables = tables;
-    for (batch->samples = 1; batch->samples < MAX_ROUND_SAMPLES &&
-                             (double)stage->width * stage->height * batch->samples < paths;)
-        batch->samples *= 2;
-    batch->pixel_count = paths / batch->samples;
+    batch->samples = samples;
+    batch->pixel_count = pixels;
     sobol_fill(tables, seed, 0, (int)batch->samples);
     for (uint32_t i = 0; i < batch->pixel_count; i++)
         batch->pixels[i] =
             (uint32_t)(stage->height * kronecker(PLASTIC_STEP_1, i, seed)) << 16 |
             (uint32_t)(stage->width * kronecker(PLASTIC_STEP_2, i, seed * GOLDEN_STEP));
+}
+
+void stage_spread_batch(const Stage *stage, uint32_t paths, uint32_t seed, SampleTables *tables,
+                        Batch *batch) {
+    uint32_t samples = 1;
+    while (samples < MAX_ROUND_SAMPLES && (double)stage->width * stage->height * samples < paths)
+        samples *= 2;
+    stage_spread_pixels(stage, paths / samples, samples, seed, tables, batch);
 }

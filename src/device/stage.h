@@ -11,6 +11,10 @@ typedef struct {
     uint32_t width, height;
 } Stage;
 
-/* Spreads a batch of `paths` over the whole picture, and fills the tables for it. */
+/* Spreads a batch over the whole picture, and fills the tables for it. */
+void stage_spread_pixels(const Stage *stage, uint32_t pixels, uint32_t samples, uint32_t seed,
+                         SampleTables *tables, Batch *batch);
+
+/* The same for so many `paths`, with as few samples as keep them in different pixels. */
 void stage_spread_batch(const Stage *stage, uint32_t paths, uint32_t seed, SampleTables *tables,
                         Batch *batch);

@@ -2,13 +2,11 @@
  * no queue. */
 #pragma once
 
+#include "kernel/guiding/guidance.h"
 #include "kernel/lights/next_event.h"
 
-/* Paths whose throughput has fallen below this play roulette. Higher is faster, and noisier. */
-#define ROULETTE_THROUGHPUT 0.125F
-
-/* Without a max_depth, so do paths that are longer than this. A bounce in fog counts for a share of
- * one, since light takes thousands to get out of a white cloud. */
+/* Without a max_depth, paths that are longer than this play roulette. A bounce in fog counts for a
+ * share of one, since light takes thousands to get out of a white cloud. */
 enum { FREE_BOUNCES = 50 };
 #define FOG_BOUNCE (1.0F / 64)
 
@@ -33,17 +31,53 @@ INLINE void follow_sample(const FlatWorld *world, const Scatterer *scatterer,
     pass_interface(world, &scatterer->interface, sample->transmits, paths);
 }
 
+INLINE Floats lobe_choice(const Bsdf *bsdf, Sampler sampler, uint32_t depth) {
+    return any(bsdf_is_translucent(bsdf)) ? sample_1d(sampler, depth, DIM_LOBE) : splat(1);
+}
+
 /* For paths whose hits are `distance` away. Their pdf is kept only `for_mis`. */
 INLINE BsdfSample bounce(const FlatWorld *world, const Scatterer *scatterer, Floats distance,
                          uint32_t depth, bool for_mis, Paths *paths) {
     const Bsdf *bsdf = &scatterer->bsdf;
     Sampler sampler = sampler_of(paths);
-    Floats choice = any(bsdf_is_translucent(bsdf)) ? sample_1d(sampler, depth, DIM_LOBE) : splat(1);
-    BsdfSample sample =
-        bsdf_sample(bsdf, sample_2d(sampler, depth, DIM_BSDF), choice, for_mis, FROM_CAMERA);
+    BsdfSample sample = bsdf_sample(bsdf, sample_2d(sampler, depth, DIM_BSDF),
+                                    lobe_choice(bsdf, sampler, depth), for_mis, FROM_CAMERA);
     follow_sample(world, scatterer, &sample, paths);
     note_bounce(world, bsdf, &sample, distance, paths);
     return sample;
+}
+
+/* A path's worth follows the light that it is expected to find, after Vorba and Krivanek,
+ * "Adjoint-Driven Russian Roulette and Splitting". The guide dims the paths that it sends toward
+ * more light, which makes them no less worth following. So is the first rough bounce, always. */
+INLINE BsdfSample guided_bounce(const FlatWorld *world, const FlatGuide *guide,
+                                const Scatterer *scatterer, Floats distance, uint32_t depth,
+                                Guidance *guidance, Paths *paths) {
+    const Bsdf *bsdf = &scatterer->bsdf;
+    Sampler sampler = sampler_of(paths);
+    BsdfSample sample = sample_guided(guide, bsdf, sample_2d(sampler, depth, DIM_BSDF),
+                                      lobe_choice(bsdf, sampler, depth), guidance);
+    Mask is_seen = paths->history == HISTORY_SHARP;
+    paths->dimness = choose(is_seen & guidance->applies, guidance->dimness, paths->dimness);
+    Floats worth = maximum(guidance->worth * paths->dimness, zero_unless(is_seen, paths->worth));
+    paths->worth = choose(guidance->applies, worth * guidance->boost, paths->worth);
+    follow_sample(world, scatterer, &sample, paths);
+    note_bounce(world, bsdf, &sample, distance, paths);
+    return sample;
+}
+
+/* Spares most of the shadow rays that are faint, or start where the lights are seldom seen. What
+ * the camera sees itself keeps all of them. */
+INLINE Mask play_shadow_roulette(const Paths *paths, const Guidance *guidance, uint32_t depth,
+                                 ShadowRays *shadows) {
+    Mask plays =
+        guidance->applies & (paths->history != HISTORY_SHARP) & (shadows->target == NO_LIGHT);
+    Floats chance = choose(
+        plays,
+        minimum(sum_of(shadows->contribution) * guidance->shadow_worth * paths->dimness, splat(1)),
+        splat(1));
+    shadows->contribution = scale(shadows->contribution, 1 / chance);
+    return sample_1d(sampler_of(paths), depth, DIM_SHADOW_ROULETTE) < chance;
 }
 
 /* The chance to get to a length falls as its square. So the work stays finite among white walls,
@@ -59,7 +93,7 @@ INLINE Floats chance_for_length(const Paths *paths, Mask in_fog, uint32_t depth)
  * leaves the mean as it was. Returns the survivors. */
 INLINE Mask play_roulette(Paths *paths, const Materials *materials, Mask live, uint32_t depth,
                           bool is_endless) {
-    Floats chance = minimum(largest(paths->throughput) * (1 / ROULETTE_THROUGHPUT), splat(1));
+    Floats chance = minimum(largest(paths->throughput) * paths->worth, splat(1));
     if (is_endless && depth >= FREE_BOUNCES)
         chance *= chance_for_length(paths, materials->kind == MATERIAL_FOG, depth);
     if (!any(live & (chance < 1))) return live;

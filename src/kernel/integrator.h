@@ -95,12 +95,17 @@ INLINE void open_scatterer(Scatterer *scatterer, const FlatWorld *world, Workspa
 
 /* Mirrors and clear glass sample no light: they pass on that of one direction only. */
 INLINE void estimate_next_event(const FlatWorld *world, const FlatView *view, const Paths *paths,
-                                const Scatterer *scatterer, Mask live, uint32_t depth,
-                                Workspace *space) {
+                                const Scatterer *scatterer, Guidance *guidance, Mask live,
+                                uint32_t depth, Workspace *space) {
     Mask rough = live & bsdf_is_rough(&scatterer->bsdf);
     if (world->lights.count && any(rough)) {
         ShadowRays shadows = sample_lights(world, view->caustics, paths, scatterer, depth);
-        send_shadow_rays(world, space, &space->shadows, scatterer->bsdf.surface, &shadows, rough);
+        Mask sent = rough;
+        if (guidance) {
+            guidance->offered = maximum(sum_of(shadows.contribution), splat(0));
+            sent &= play_shadow_roulette(paths, guidance, depth, &shadows);
+        }
+        send_shadow_rays(world, space, &space->shadows, scatterer->bsdf.surface, &shadows, sent);
     }
     if (view->sky.table.rows && any(rough))
         queue_sky_shadows(world, view, *paths, scatterer, rough, depth, space);
@@ -118,8 +123,8 @@ INLINE Mask take_photons(const FlatWorld *world, const FlatView *view, uint32_t 
 
 /* Each path takes the light that its surface gives off. If it may have another ray, it samples a
  * light, takes what photons have brought, and goes on in a new direction. */
-static void scatter_paths(const FlatWorld *world, const FlatView *view, uint32_t depth,
-                          Workspace *space) {
+INLINE void scatter_paths(const FlatWorld *world, const FlatView *view, Guidance *guidance,
+                          uint32_t depth, Workspace *space) {
     PathQueue *queue = &space->paths;
     uint32_t count = queue->rays.count, kept = 0;
     Shading hits[TAPE_VECTORS];
@@ -133,10 +138,16 @@ static void scatter_paths(const FlatWorld *world, const FlatView *view, uint32_t
         if (depth + 1 == view->max_depth) continue;
         Scatterer scatterer;
         open_scatterer(&scatterer, world, space, at, &paths, hit, live);
-        estimate_next_event(world, view, &paths, &scatterer, live, depth, space);
+        if (guidance) find_guidance(view->guide, &scatterer.bsdf, live, guidance);
+        estimate_next_event(world, view, &paths, &scatterer, guidance, live, depth, space);
         Mask receives = take_photons(world, view, at, &paths, &scatterer.bsdf, live, depth, space);
         BsdfSample sample =
-            bounce(world, &scatterer, distance, depth, queue->samples_lights, &paths);
+            guidance
+                ? guided_bounce(world, view->guide, &scatterer, distance, depth, guidance, &paths)
+                : bounce(world, &scatterer, distance, depth, queue->samples_lights, &paths);
+        if (guidance && space->journal.is_open)
+            note_bounces(&space->journal, guidance, &hit->surface, paths.slot,
+                         largest(paths.throughput));
         if (queue->has_history)
             paths.history = history_after(paths.history, &scatterer.bsdf, &sample, receives);
         live &= ~material_only_emits(&hit->materials);
@@ -150,6 +161,17 @@ static void scatter_paths(const FlatWorld *world, const FlatView *view, uint32_t
     if (space->lifts.probes.count) lift_rays(world, &space->tracer, &space->lifts);
 }
 
+/* Each is compiled on its own, so that a frame with no guide pays nothing for it. */
+APART void scatter_unguided(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                            Workspace *space) {
+    scatter_paths(world, view, NULL, depth, space);
+}
+
+APART void scatter_guided(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                          Workspace *space) {
+    scatter_paths(world, view, &(Guidance){0}, depth, space);
+}
+
 /* Adds the light of the queued shadow rays that get through, and empties the queue. */
 static void trace_shadows(const FlatWorld *world, Workspace *space) {
     ShadowQueue *queue = &space->shadows;
@@ -161,22 +183,35 @@ static void trace_shadows(const FlatWorld *world, Workspace *space) {
     queue->rays.count = 0;
 }
 
+/* Traces all the shadow rays that a bounce has queued, and returns their number. */
+static uint64_t collect_light(const FlatWorld *world, const FlatView *view, Workspace *space) {
+    uint64_t traced =
+        space->shadows.rays.count + space->sky_shadows.rays.count + space->gathered.rays.count;
+    Journal *journal = &space->journal;
+    if (journal->is_open) note_arrivals(journal, space->light, false);
+    if (space->shadows.rays.count) trace_shadows(world, space);
+    if (journal->is_open) note_arrivals(journal, space->light, true);
+    if (space->sky_shadows.rays.count) trace_sky_shadows(world, &view->sky, space);
+    if (space->gathered.rays.count) trace_to_witnesses(world, space);
+    if (journal->is_open) settle_journal(journal, space->light);
+    return traced;
+}
+
 /* Gives the sum of each pixel's samples, and returns the number of rays. */
 static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const Batch *batch,
                             void *workspace, Float4 *sums) {
     Workspace *space = workspace;
     uint64_t traced = 0;
-    start_paths(world, view, batch, view->caustics || view->clamp > 0, space);
+    start_paths(world, view, batch, view->caustics || view->guide || view->clamp > 0, space);
     for (uint32_t depth = 0; space->paths.rays.count > 0; depth++) {
         traced += advance_paths(world, &view->sky, batch->samples, depth, space);
         if (depth == 0 && view->transparent) note_coverage(space);
         end_missed_paths(world, view, depth, space);
-        scatter_paths(world, view, depth, space);
-        traced +=
-            space->shadows.rays.count + space->sky_shadows.rays.count + space->gathered.rays.count;
-        if (space->shadows.rays.count) trace_shadows(world, space);
-        if (space->sky_shadows.rays.count) trace_sky_shadows(world, &view->sky, space);
-        if (space->gathered.rays.count) trace_to_witnesses(world, space);
+        if (view->guide)
+            scatter_guided(world, view, depth, space);
+        else
+            scatter_unguided(world, view, depth, space);
+        traced += collect_light(world, view, space);
         if (view->clamp > 0) note_unclamped(space, depth == 0);
     }
     if (view->clamp > 0) clamp_light(space, batch->pixel_count * batch->samples, view->clamp);

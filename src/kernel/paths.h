@@ -20,6 +20,10 @@
     X(Floats, straight_run, has_thin_dielectrics(world), 0)                                        \
     /* A History; see photons/partition.h. */                                                      \
     X(Words, history, queue->has_history, 0)                                                       \
+    /* Times its throughput, its chance to survive the roulette. */                                \
+    X(Floats, worth, queue->has_history, 1 / ROULETTE_THROUGHPUT)                                  \
+    /* Of the region in which the camera saw it. */                                                \
+    X(Floats, dimness, queue->has_history, 1)                                                      \
     /* How often it has scattered in fog. */                                                       \
     X(Floats, fog_bounces, world->fog, 0)                                                          \
     /* The clear solids that it is in, as media/stacks.h keeps them, and what those add up to. */  \

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/catcher/caught.h"
+#include "kernel/guiding/journal.h"
 #include "kernel/media/stacks.h"
 #include "kernel/paths.h"
 #include "kernel/visibility/lifts.h"
@@ -27,6 +28,9 @@ typedef struct {
     FloatsRow photon_flux;
     Beneath beneath[MAX_BATCH_PATHS];
     MediumStacks media;
+
+    Journal journal;
+    float region_sums[MOST_REGIONS][REGION_SUMS];
 
     Tracer tracer; /* last, because its stream follows it */
 } Workspace;

@@ -25,6 +25,7 @@ static void drop_frame(RtRenderer *renderer) {
     film_close(&renderer->film);
     aovs_close(&renderer->aovs);
     caustics_close(&renderer->caustics);
+    guide_close(&renderer->guide);
     renderer->counts = (RtCounts){0};
 }
 
@@ -94,7 +95,9 @@ static bool start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     return film_open(&renderer->film, frame, error) &&
            aovs_open(&renderer->aovs, frame, &renderer->device, &renderer->world.flat,
                      &renderer->view, error) &&
-           prepare_caustics(renderer, frame, error);
+           prepare_caustics(renderer, frame, error) &&
+           guide_open(&renderer->guide, frame, &renderer->device, &renderer->world.flat,
+                      &renderer->view, error);
 }
 
 typedef struct {
@@ -124,12 +127,23 @@ static bool is_finished(const RtRenderer *renderer) {
     return film_finished(&renderer->film) || clock_seconds() >= end_of_time(renderer);
 }
 
+/* Lessons take the photons of the first round, which are the same whenever they are needed. */
+static void train(RtRenderer *renderer, double deadline) {
+    Film first = renderer->film;
+    first.adaptive = NULL;
+    first.samples_done = 0;
+    if (caustics_shoot(&renderer->caustics, &first, deadline, &renderer->counts))
+        guide_train(&renderer->guide, deadline, &renderer->counts);
+}
+
 bool rt_renderer_run(RtRenderer *renderer, double seconds) {
     double deadline = clock_seconds() + seconds;
     if (!aovs_trace(&renderer->aovs, deadline)) return false;
     while (!is_finished(renderer)) {
         double end = fmin(deadline, end_of_time(renderer));
-        if (caustics_shoot(&renderer->caustics, &renderer->film, end, &renderer->counts))
+        if (guide_is_behind(&renderer->guide, &renderer->film))
+            train(renderer, end);
+        else if (caustics_shoot(&renderer->caustics, &renderer->film, end, &renderer->counts))
             device_trace(&renderer->device, &renderer->world.flat, &renderer->view, &renderer->film,
                          end, &renderer->counts);
         if (clock_seconds() >= deadline) break;

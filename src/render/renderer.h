@@ -3,6 +3,7 @@
 
 #include "caustics/caustics.h"
 #include "compile/world.h"
+#include "guiding/guide.h"
 #include "post/client.h"
 #include "render/aovs.h"
 #include "render/sky_table.h"
@@ -22,6 +23,7 @@ struct RtRenderer {
     Film film;
     Aovs aovs;
     Caustics caustics;
+    Guide guide;
     unsigned passes;
     RtCounts counts;
     double started, time; /* the second is infinite for a frame without a limit */

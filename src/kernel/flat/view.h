@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/flat/caustics.h"
+#include "kernel/flat/guide.h"
 #include "kernel/flat/sky.h"
 #include "rtlua/passes.h"
 #include <stdbool.h>
@@ -33,6 +34,7 @@ typedef struct {
     uint32_t seed;
     uint32_t max_depth;           /* or 0 for no limit */
     const FlatCaustics *caustics; /* NULL if paths from the camera must find them all */
+    const FlatGuide *guide;       /* or NULL */
     float clamp;                  /* or 0 for none */
     bool antialias;
     bool transparent; /* the camera's own rays get no light from the background */

@@ -6,6 +6,10 @@
 
 enum { MAX_ROUND_SAMPLES = 64, MAX_BATCH_PATHS = 4096 };
 
+/* Where nothing better is known, paths whose throughput has fallen below this play roulette. Higher
+ * is faster, and noisier. */
+#define ROULETTE_THROUGHPUT 0.125F
+
 /* The sampler's dimensions: one for each decision that goes with a ray of a path, or two for one
  * that takes a point of the square. Each even one and the next are stratified together. */
 typedef enum {
@@ -27,7 +31,8 @@ typedef enum {
     DIM_CATCHER_CUTOUT,
     DIM_CATCHER_FREE_PATH,
     DIM_GATHER,
-    DIMENSIONS = 26
+    DIM_SHADOW_ROULETTE = 26,
+    DIMENSIONS = 28
 } Dimension;
 
 enum { TABLE_DEPTHS = 8 }; /* deeper rays take the same tables again, with other flips */

@@ -65,7 +65,8 @@ INLINE Floats eta_across(const Bsdf *bsdf) {
     return choose(bsdf->is_null, splat(1), eta);
 }
 
-INLINE BsdfSample sample_lobes(const Bsdf *bsdf, Square at, Floats choice, bool with_pdf) {
+/* The sample has yet to be weighed. */
+INLINE BsdfSample draw_lobes(const Bsdf *bsdf, Square at, Floats choice) {
     const Materials *materials = bsdf->materials;
     BsdfSample sample = basic_sample(materials, bsdf->surface, bsdf->incoming, bsdf->ior, at);
     if (any_principled(materials)) {
@@ -76,12 +77,23 @@ INLINE BsdfSample sample_lobes(const Bsdf *bsdf, Square at, Floats choice, bool 
     if (any(bsdf->is_null)) pass_null_surfaces(bsdf, &sample);
     sample.direction = on_its_side(bsdf->surface, &sample);
     sample.eta = choose(sample.transmits, eta_across(bsdf), splat(1));
-    if (any_principled(materials) ? !any(~sample.is_delta) : !with_pdf) return sample;
+    return sample;
+}
 
-    BsdfValue lobes = eval_lobes(bsdf, sample.direction);
-    sample.pdf = zero_unless(~sample.is_delta, lobes.pdf);
-    if (!any_principled(materials)) return sample;
-    Vecs weight = mul(sample.weight, scale(lobes.value, zero_unless(lobes.pdf > 0, 1 / lobes.pdf)));
-    sample.weight = choose3(is_principled(materials) & ~sample.is_delta, weight, sample.weight);
+/* Gives it its pdf. Only a rough lobe of the principled material needs that for its weight. */
+INLINE void weigh_sample(const Bsdf *bsdf, BsdfSample *sample) {
+    BsdfValue lobes = eval_lobes(bsdf, sample->direction);
+    sample->pdf = zero_unless(~sample->is_delta, lobes.pdf);
+    if (!any_principled(bsdf->materials)) return;
+    Vecs weight =
+        mul(sample->weight, scale(lobes.value, zero_unless(lobes.pdf > 0, 1 / lobes.pdf)));
+    sample->weight =
+        choose3(is_principled(bsdf->materials) & ~sample->is_delta, weight, sample->weight);
+}
+
+INLINE BsdfSample sample_lobes(const Bsdf *bsdf, Square at, Floats choice, bool with_pdf) {
+    BsdfSample sample = draw_lobes(bsdf, at, choice);
+    if (any_principled(bsdf->materials) ? any(~sample.is_delta) : with_pdf)
+        weigh_sample(bsdf, &sample);
     return sample;
 }
