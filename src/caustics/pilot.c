@@ -1,4 +1,5 @@
 #include "caustics/pilot.h"
+#include "caustics/sky_suns.h"
 #include "device/sobol.h"
 #include "math/floats.h"
 #include "math/sequence.h"
@@ -279,23 +280,18 @@ static bool fly(Pilot *pilot, RtError *error) {
     if (!sources_find(&plan->sources, &stage->world->lights, plan->flat.least_radiance,
                       plan->subject, error))
         return false;
-    const ViewSurvey *first = pilot->surveys;
+    if (suns_among(&plan->sources) > MOST_SUNS) return true;
     const FlatSky *sky = &stage->view->sky;
-    plan->flat.least_sky_radiance =
-        fmaxf(plan->flat.least_radiance, 4 * sky->table.level * sky->strength);
-    if (first->sky_radiance > plan->flat.least_sky_radiance) {
-        memcpy(plan->flat.sky_sun, first->sky_sun, sizeof first->sky_sun);
-        if (!sources_add_sky(&plan->sources, first->sky_sun, plan->subject, error)) return false;
-    }
-    return plan->sources.count == 0 || suns_among(&plan->sources) > MOST_SUNS ||
-           learn(pilot, error);
+    if (sky->table.has_suns)
+        plan->flat.sky_suns = sky_suns_find(sky, pilot->surveys->sky, plan->flat.least_radiance);
+    return sources_add_sky(&plan->sources, &plan->flat.sky_suns, plan->subject, error) &&
+           (plan->sources.count == 0 || learn(pilot, error));
 }
 
 bool pilot_plan(PhotonPlan *plan, const Stage *stage, double paths, RtError *error) {
     *plan = (PhotonPlan){0};
     if (!(stage->world->traits & TRAIT_CASTER) ||
-        (stage->world->lights.count == 0 &&
-         !(stage->view->sky.pixels && stage->view->sky.table.rows)))
+        (stage->world->lights.count == 0 && !stage->view->sky.table.has_suns))
         return true;
     Pilot *pilot = allocate(1, sizeof *pilot, error);
     if (!pilot) return false;

@@ -90,22 +90,28 @@ bool sources_find(List *sources, const FlatLights *lights, float least_radiance,
     }
 }
 
-bool sources_add_sky(List *sources, const float direction[3], Subject subject, RtError *error) {
-    Source sun = {.flat = source_of_sun(direction, subject), .score = 1};
-    sun.flat.is_sky = true;
-    return list_add(sources, &sun, sizeof sun, error);
+bool sources_add_sky(List *sources, const SkySuns *suns, Subject subject, RtError *error) {
+    for (uint32_t i = 0; i < suns->count; i++) {
+        Source sun = {.flat = source_of_sun(suns->toward[i], subject), .score = 1};
+        sun.flat.is_sky = true;
+        sun.flat.sky_sun = i;
+        if (!list_add(sources, &sun, sizeof sun, error)) return false;
+    }
+    return true;
 }
 
-/* Makes the plane and the height reach well past all the casters. */
+/* Makes the plane and the height reach well past all the casters, of which only the undersides
+ * may have been seen. It stops short of those on a horizon, where floats are too coarse. */
 static void fit_sun(FlatSource *sun, Subject subject, const float (*casters)[3], size_t count) {
-    double width = 64 * subject.radius, height = 2 * subject.radius;
+    double width = 64 * subject.radius, height = 2 * subject.radius, nearest = HUGE_VAL;
     for (size_t i = 0; i < count; i++) {
         RtVec3 offset = rt_sub(read_floats(casters[i]), subject.center);
         width = fmax(width, rt_length(offset));
+        nearest = fmin(nearest, rt_length(offset));
         height = fmax(height, rt_dot(offset, read_floats(sun->axes[2])));
     }
     sun->stretch = (float)asinh(16 * fmin(width / subject.radius, 1e6));
-    sun->height = (float)(2 * fmin(height, 1024 * subject.radius));
+    sun->height = (float)(fmin(16 * height, fmax(2048 * subject.radius, 64 * nearest)));
 }
 
 /* The inverse of what FlatSource says. */

@@ -27,7 +27,7 @@ typedef struct {
 /* Fills the empty list of Sources, which stays empty if no light is bright enough. */
 bool sources_find(List *sources, const FlatLights *lights, float least_radiance, Subject subject,
                   RtError *error);
-bool sources_add_sky(List *sources, const float direction[3], Subject subject, RtError *error);
+bool sources_add_sky(List *sources, const SkySuns *suns, Subject subject, RtError *error);
 void sources_free(List *sources);
 
 /* Gives a source its first points, where it shines on these casters: `count` times three floats. */

@@ -42,13 +42,13 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
 }
 
 /* Takes each path to where it next scatters, with the light that it loses on the way. Catchers have
- * shadows only under a `sky`. `samples` is as for find_hits. Returns the number of rays. */
-static uint64_t advance_paths(const FlatWorld *world, const FlatSky *sky, uint32_t samples,
+ * shadows only for a `view`. `samples` is as for find_hits. Returns the number of rays. */
+static uint64_t advance_paths(const FlatWorld *world, const FlatView *view, uint32_t samples,
                               uint32_t depth, Workspace *space) {
     uint64_t traced = space->paths.rays.count;
     find_surfaces(world, samples, STOP_BY_CHANCE, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
-    if (has_catchers(world)) traced += pass_catchers(world, sky, STOP_BY_CHANCE, depth, space);
+    if (has_catchers(world)) traced += pass_catchers(world, view, STOP_BY_CHANCE, depth, space);
     if (has_absorption(world)) absorb_along_rays(&space->paths);
     return traced;
 }
@@ -204,7 +204,7 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     uint64_t traced = 0;
     start_paths(world, view, batch, view->caustics || view->guide || view->clamp > 0, space);
     for (uint32_t depth = 0; space->paths.rays.count > 0; depth++) {
-        traced += advance_paths(world, &view->sky, batch->samples, depth, space);
+        traced += advance_paths(world, view, batch->samples, depth, space);
         if (depth == 0 && view->transparent) note_coverage(space);
         end_missed_paths(world, view, depth, space);
         if (view->guide)

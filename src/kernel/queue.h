@@ -20,6 +20,11 @@ INLINE Vecs load3(const void *rows, uint32_t at) {
     return (Vecs){load(from), load(from + sizeof(FloatsRow)), load(from + 2 * sizeof(FloatsRow))};
 }
 
+INLINE Vecs gather3(const void *rows, Words at) {
+    const float *x = rows, *y = x + sizeof(FloatsRow) / sizeof *x, *z = y + (y - x);
+    return (Vecs){gather_floats(x, at), gather_floats(y, at), gather_floats(z, at)};
+}
+
 INLINE void store3(VecsRow rows, uint32_t at, Vecs v) {
     store(&rows[0][at], v.x);
     store(&rows[1][at], v.y);

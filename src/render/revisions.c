@@ -129,23 +129,24 @@ static bool traps_light(const Evidence *evidence) {
     return mirrors >= 2 || (walls >= 4 && holds(room, camera));
 }
 
-/* A dimmer light's caustics were never specks, and its picture is the same but for the noise. */
-static bool has_bright_emitter(const Inventory *all) {
-    enum { BRIGHT = 50 };
+static bool has_emitter_above(const Inventory *all, double radiance) {
     for (const Part *part = all->parts; part < all->parts + all->count; part++) {
         const FlatMaterial *flat = &part->material->flat;
         const float *emit =
             part_has(part, TRAIT_PRINCIPLED) ? flat->fields->values.emit : flat->color;
-        if (part_has(part, TRAIT_EMITTING) && rt_largest(read_floats(emit)) > BRIGHT) return true;
+        if (part_has(part, TRAIT_EMITTING) && rt_largest(read_floats(emit)) > radiance) return true;
     }
     return false;
 }
 
+/* A dim light's caustics were never specks, and its picture is the same but for the noise. A
+ * catcher showed none at all. Any image or formula may hold a sun. */
 static bool has_caustics(const Evidence *evidence) {
+    enum { BRIGHT = 50 };
     const RtSky *sky = evidence->frame->background;
     return evidence->frame->caustics && has_all(evidence, HAS_CASTER) &&
-           (has_all(evidence, HAS_LAMP) || (sky && (sky->lamps || sky->image)) ||
-            has_bright_emitter(&evidence->inventory));
+           (has_all(evidence, HAS_LAMP) || (sky && (sky->lamps || sky->image || sky->formula)) ||
+            has_emitter_above(&evidence->inventory, has_all(evidence, HAS_CATCHER) ? 0 : BRIGHT));
 }
 
 #define DRAWS(what) "another version of rtlua made it, which draws " what " differently"

@@ -63,7 +63,8 @@ static bool tabulate(SkyCache *cache, const Device *device, const RtSky *sky, co
     if (!sky->image && !sky_survey_edges(table, device, flat->tape, BRIGHT * mean, error))
         return false;
     table->level = (float)mean;
-    cache->power = sum_table(table, mean);
+    table->has_suns = power_above(table, SKY_SUN_CONTRAST * mean) > LEAST_SHARE * power;
+    table->power = sum_table(table, mean);
     return true;
 }
 
@@ -88,7 +89,7 @@ bool sky_table_attach(SkyCache *cache, const Device *device, const FlatWorld *wo
         }
     }
     /* Stars are bright, but light nothing beside a sun. */
-    if (cache->power * sky->strength > LEAST_SHARE * power_of_suns(&world->lights))
+    if (cache->table.power * sky->strength > LEAST_SHARE * power_of_suns(&world->lights))
         view->sky.table = cache->table;
     return true;
 }

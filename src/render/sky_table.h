@@ -8,7 +8,6 @@
 typedef struct {
     SkyTable table;
     Digest source;
-    double power; /* of the parts that it samples: red, green and blue, over solid angle */
 } SkyCache;
 
 /* Gives the view's sky its table, if sampling it is worth the rays. A sky that differs from the

@@ -1,15 +1,25 @@
-/* Shadow catchers. A ray goes straight on through one, and loses the share of the light that other
- * things keep from it there. That share is a ratio over a few probes toward the sky and the lights,
- * so where none of them is blocked, nothing is lost and there is no noise. */
+/* Shadow catchers. A ray goes straight on through one, and keeps the share of the light that other
+ * things let get there. */
 #pragma once
 
-#include "kernel/catcher/probes.h"
-#include "kernel/lights/targets.h"
+#include "kernel/catcher/share.h"
 
 /* That a ray goes through in one bounce. Behind the last it finds the sky. */
 enum { MOST_CATCHERS = 16 };
 
-static void gather_caught(const FlatWorld *world, const RayQueue *rays, CaughtQueue *caught) {
+/* The way of one bounce's rays through catchers. */
+typedef struct {
+    OpacityRule rule;
+    uint32_t depth;
+    uint32_t passed, traced; /* catchers in a row, and rays */
+    bool is_over;
+} Catching;
+
+/* Fills the caught queue. False if no path's hit is a catcher. */
+static bool find_caught(const FlatWorld *world, const Catching *catching, Workspace *space) {
+    if (catching->is_over) return false;
+    const RayQueue *rays = &space->paths.rays;
+    CaughtQueue *caught = &space->caught;
     uint32_t to = 0;
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         uint32_t bits =
@@ -20,69 +30,7 @@ static void gather_caught(const FlatWorld *world, const RayQueue *rays, CaughtQu
         to += count_bits(bits);
     }
     caught->rays.count = to;
-}
-
-/* Of the paths at these places in their queue. */
-INLINE Sampler gather_sampler(const PathQueue *paths, Mask live, Words places) {
-    places &= (Words)live;
-    return (Sampler){paths->tables, gather_words(paths->pixel_key, places),
-                     gather_words(paths->sample, places)};
-}
-
-/* For the vector of caught rays at `at`. */
-static void queue_probes(const FlatWorld *world, const FlatSky *sky, const Surface *surface,
-                         uint32_t at, uint32_t depth, Workspace *space) {
-    CaughtQueue *caught = &space->caught;
-    Mask live = lanes_in_use(at, caught->rays.count);
-    Sampler sampler = gather_sampler(&space->paths, live, load_words(&caught->path[at]));
-    Receivers receivers = {point_before(surface), surface->normal};
-    Floats time = load_time(world, &caught->rays, at);
-    Probe probes[MOST_PROBES];
-    uint32_t count = draw_probes(world, sky, &receivers, sampler, time, depth,
-                                 registers_of(&space->tracer), probes);
-    for (uint32_t i = 0; i < count; i++) {
-        ShadowRays shadows = {{receivers.point, probes[i].direction},
-                              time,
-                              probes[i].reach,
-                              sample_seed(sampler, depth + i, DIM_CATCHER_LIGHT),
-                              .contribution = probes[i].light,
-                              .slot = lane_numbers() + at,
-                              .target = probes[i].target};
-        queue_shadow_rays(world, &caught->probes, &shadows, live);
-    }
-}
-
-INLINE void add_up_probes(const ShadowQueue *probes, Float4 *sums) {
-    for (uint32_t i = 0; i < probes->rays.count; i++)
-        if (probes->rays.shape[i] == NO_SHAPE) sums[probes->slot[i]] += contribution_at(probes, i);
-}
-
-/* Empties the queue of probes, and returns how many it had. */
-static uint32_t trace_probes(const FlatWorld *world, Workspace *space) {
-    CaughtQueue *caught = &space->caught;
-    ShadowQueue *probes = &caught->probes;
-    uint32_t count = probes->rays.count;
-    for (uint32_t at = 0; at < count; at += LANES)
-        store_words(&probes->rays.shape[at], splat_word(NO_SHAPE));
-    if (world->lights.flags & LIGHT_COVERED) finish_at_targets(world, space, probes, false);
-    add_up_probes(probes, caught->unshadowed);
-    transmit(world, &space->tracer, probes, TRANSMIT_TO_CATCHER);
-    add_up_probes(probes, caught->arrived);
-    probes->rays.count = 0;
-    return count;
-}
-
-/* A colour that the light lacks would never be shadowed, so each has a trace of grey. */
-INLINE Float4 with_trace_of_grey(Float4 light) {
-    return light + (1e-4F * (light[0] + light[1] + light[2]) + 1e-30F);
-}
-
-INLINE void darken_caught(const CaughtQueue *caught, PathQueue *paths) {
-    for (uint32_t i = 0; i < caught->rays.count; i++) {
-        Float4 share =
-            with_trace_of_grey(caught->arrived[i]) / with_trace_of_grey(caught->unshadowed[i]);
-        scale_one(paths->throughput, caught->path[i], float4_min(share, (Float4){1, 1, 1, 1}));
-    }
+    return to > 0;
 }
 
 /* For the vector of caught rays at `at`. Glass that stands on a catcher is its path's next hit, and
@@ -109,26 +57,27 @@ static void go_onward(const FlatWorld *world, const Surface *surface, uint32_t a
     onward->rays.count += count_bits(bits);
 }
 
-/* Darkens the caught paths if there is a `sky`, and fills the onward queue. Counts the probes. */
-static uint32_t leave_catchers(const FlatWorld *world, const FlatSky *sky, uint32_t depth,
-                               Workspace *space) {
+/* Shades the caught paths if there is a `view`, and fills the onward queue. */
+static void leave_catchers(const FlatWorld *world, const FlatView *view, Catching *catching,
+                           Workspace *space) {
     CaughtQueue *caught = &space->caught;
+    uint32_t depth = catching->depth + catching->passed;
     memset(caught->unshadowed, 0, caught->rays.count * sizeof(Float4));
     memset(caught->arrived, 0, caught->rays.count * sizeof(Float4));
     space->onward.rays.count = 0;
     Shading hits[TAPE_VECTORS];
-    uint32_t traced = 0;
     for (uint32_t at = 0; at < caught->rays.count; at += LANES) {
         const Surface *surface =
             &shading_at(world, &caught->rays, at, registers_of(&space->tracer), hits)->surface;
-        if (sky) queue_probes(world, sky, surface, at, depth, space);
+        if (view) queue_probes(world, view, surface, at, depth, space);
+        if (view && view->caustics) gather_on_catchers(world, view, surface, at, depth, space);
         go_onward(world, surface, at, space);
-        if (caught->probes.rays.count > MAX_BATCH_PATHS - MOST_PROBES * LANES)
-            traced += trace_probes(world, space);
+        catching->traced += make_room_for_probes(world, space);
     }
-    traced += trace_probes(world, space);
-    darken_caught(caught, &space->paths);
-    return traced;
+    if (!view) return;
+    catching->traced += trace_all_probes(world, space);
+    if (view->caustics) catching->traced += add_up_caustics(world, space);
+    shade_caught(caught, view, catching->depth, &space->paths);
 }
 
 /* Fog has no memory, so behind a catcher a ray may draw its way through it anew. */
@@ -166,18 +115,21 @@ static bool return_onward(const FlatWorld *world, const OnwardQueue *onward, boo
     return any_hit;
 }
 
+/* Takes the caught rays to their next hits. */
+APART void pass_caught(const FlatWorld *world, const FlatView *view, Catching *catching,
+                       Workspace *space) {
+    leave_catchers(world, view, catching, space);
+    catching->traced += space->onward.rays.count;
+    trace_onward(world, catching->rule, catching->depth + catching->passed, space);
+    catching->is_over = !return_onward(world, &space->onward, ++catching->passed == MOST_CATCHERS,
+                                       &space->paths.rays);
+}
+
 /* Afterwards no path's hit is a catcher. Passing one is no bounce, so a camera ray stays one.
- * Without a `sky` there are no shadows. Returns the number of rays that it took. */
-APART uint32_t pass_catchers(const FlatWorld *world, const FlatSky *sky, OpacityRule rule,
+ * Without a `view` there are no shadows. Returns the number of rays that it took. */
+APART uint32_t pass_catchers(const FlatWorld *world, const FlatView *view, OpacityRule rule,
                              uint32_t depth, Workspace *space) {
-    RayQueue *rays = &space->paths.rays;
-    uint32_t traced = 0, passed = 0;
-    do {
-        gather_caught(world, rays, &space->caught);
-        if (space->caught.rays.count == 0) break;
-        traced += leave_catchers(world, sky, depth + passed, space);
-        traced += space->onward.rays.count;
-        trace_onward(world, rule, depth + passed, space);
-    } while (return_onward(world, &space->onward, ++passed == MOST_CATCHERS, rays));
-    return traced;
+    Catching catching = {.rule = rule, .depth = depth};
+    while (find_caught(world, &catching, space)) pass_caught(world, view, &catching, space);
+    return catching.traced;
 }

@@ -8,9 +8,13 @@ typedef struct {
     WordsRow path; /* the place of each one's path in its queue */
 
     /* The light of each one's probes: all of it, and what gets there. A probe's slot is its ray's
-     * place here. */
-    ShadowQueue probes;
+     * place here. The second queue is for the lights that shoot photons. */
+    ShadowQueue probes[2];
     Float4 unshadowed[MAX_BATCH_PATHS], arrived[MAX_BATCH_PATHS];
+
+    /* What photons bring to each, and where they bring any, its full_light. */
+    Float4 caustic[MAX_BATCH_PATHS];
+    VecsRow full;
 } CaughtQueue;
 
 /* The same rays again, behind their catchers. */

@@ -63,6 +63,15 @@ typedef struct {
     float collisions_kept; /* as a share of them all */
 } FogPhotons;
 
+/* Each is the directions near one, that the sky's table draws with a high enough pdf. */
+enum { MOST_SKY_SUNS = 16 };
+#define SKY_SUN_COSINE 0.98F
+typedef struct {
+    uint32_t count;
+    float toward[MOST_SKY_SUNS][3];
+    float least_pdf;
+} SkySuns;
+
 /* Radiance and irradiance are of red, green and blue together. */
 typedef struct {
     PhotonMap maps[PHOTON_MAPS];
@@ -71,10 +80,7 @@ typedef struct {
     float least_radiance; /* of a light that shoots photons */
     uint32_t moments;     /* the parts of the shutter's time that have cells of their own */
     FogPhotons fog;
-
-    /* Toward the brightest part of an image sky, if that shoots photons; or else 0. */
-    float sky_sun[3];
-    float least_sky_radiance; /* well above the level below which the sky is not sampled */
+    SkySuns sky_suns;
 } FlatCaustics;
 
 /* As shoots_photons, which is for lanes. */
@@ -105,10 +111,16 @@ typedef struct {
     float points[MAX_SIGHTS][3];
 } Sights;
 
+enum { SKY_DRAWS = 256 };
 typedef struct {
-    Sights seen;                    /* the first receiver of each */
-    Sights casters;                 /* mirrors and glass */
-    float sky_sun[3], sky_radiance; /* the brightest that was found in an image sky */
+    uint32_t number;
+    float direction[3], pdf;
+} SkyDraw;
+
+typedef struct {
+    Sights seen;            /* the first receiver of each */
+    Sights casters;         /* mirrors and glass */
+    SkyDraw sky[SKY_DRAWS]; /* only if it has suns */
 } ViewSurvey;
 
 /* Where photons come from: a sun, or lights that are close together. A photon starts from a point
@@ -116,7 +128,8 @@ typedef struct {
  * `scale` * sinh(`stretch` * coordinate) along each of two axes. For the others it is a direction:
  * its z, and its angle about z in half turns. */
 typedef struct {
-    bool is_sun, is_sky; /* the second is a sun that is a part of the sky's image */
+    bool is_sun, is_sky; /* the second is a sun that is a part of the sky */
+    uint32_t sky_sun;    /* and this is its number */
     float center[3];
     float axes[3][3]; /* the third points at the sun */
     float scale, stretch;

@@ -1,9 +1,10 @@
 /* A sky as the kernel reads it. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
-enum { SKY_PATCH_SIDE = 8 };
+enum { SKY_PATCH_SIDE = 8, SKY_SUN_CONTRAST = 16 };
 
 /* A finer table within one cell, for the edge of a formula's sun. */
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
     float *rows;       /* height + 1 of them; NULL if the sky is not sampled */
     float *columns;    /* width + 1 for each row */
     float level;       /* a chance goes by how far red, green and blue add up to more than this */
+    double power;      /* of all that, over all directions */
+    bool has_suns;     /* a fair share of it is SKY_SUN_CONTRAST times the level */
     SkyPatch *patches; /* or NULL; the first is even all over */
     uint32_t *patch_numbers; /* for each cell */
 } SkyTable;

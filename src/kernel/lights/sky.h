@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernel/lights/next_event.h"
-#include "kernel/lights/sky_sampling.h"
+#include "kernel/photons/sky_suns.h"
 
 INLINE bool is_gradient(const FlatSky *sky) { return !sky->tape && !sky->pixels; }
 
@@ -34,35 +34,32 @@ APART void queue_sky_shadows(const FlatWorld *world, const FlatView *view, Paths
     LightSample sample = {drawn.direction, splat(INFINITY), drawn.pdf, {0}};
     Floats pdf;
     ShadowRays shadows = shadow_rays_along(world, &paths, scatterer, &sample, depth, &pdf);
-    if (sky->pixels) {
-        Vecs radiance = sky_pixels(sky, drawn.cells);
-        shadows.contribution = mul(shadows.contribution, radiance);
-        Mask is_caustic =
-            casts_on_receiver(view->caustics, paths.history, scatterer->bsdf.materials);
-        if (any(is_caustic))
-            chosen &= ~(is_caustic & is_sky_sun(view->caustics, drawn.direction, radiance));
-    }
+    if (sky->pixels) shadows.contribution = mul(shadows.contribution, sky_pixels(sky, drawn.cells));
+    Mask is_caustic = casts_on_receiver(view->caustics, paths.history, scatterer->bsdf.materials);
+    if (any(is_caustic))
+        chosen &= ~(is_caustic & is_sky_sun(view->caustics, drawn.direction, drawn.pdf));
     send_shadow_rays(world, space, &space->sky_shadows, scatterer->bsdf.surface, &shadows,
                      chosen & blurs_sky(&sky->table, pdf));
 }
 
-/* Adds the sky's light to the slots of the queue's rays, which bring back their share of it. */
-INLINE void add_sky_light(const FlatSky *sky, const ShadowQueue *queue, Workspace *space) {
-    Registers *registers = registers_of(&space->tracer);
+/* Multiplies the contribution of each of the queue's rays by the formula's radiance along it. */
+INLINE void apply_formula(const FlatTape *tape, Registers *registers, ShadowQueue *queue) {
     for (uint32_t first = 0, count = queue->rays.count; first < count; first += TAPE_POINTS) {
         uint32_t points = block_points(first, count);
-        if (sky->tape) {
-            for (uint32_t v = 0; v * LANES < points; v++)
-                set_inputs(registers, RT_INPUT_X, v,
-                           load3(queue->rays.direction, first + v * LANES));
-            run_tape_at_points(sky->tape, registers, points);
-        }
-        for (uint32_t v = 0, at = first; v * LANES < points; v++, at += LANES) {
-            Vecs light = load3(queue->contribution, at);
-            if (sky->tape) light = mul(light, formula_radiance(sky->tape, registers, v));
-            add_light(space, load_words(&queue->slot[at]), lanes_in_use(at, count), light);
-        }
+        for (uint32_t v = 0; v * LANES < points; v++)
+            set_inputs(registers, RT_INPUT_X, v, load3(queue->rays.direction, first + v * LANES));
+        run_tape_at_points(tape, registers, points);
+        for (uint32_t v = 0; v * LANES < points; v++)
+            scale_contributions(queue, first + v * LANES, formula_radiance(tape, registers, v));
     }
+}
+
+/* Adds the sky's light to the slots of the queue's rays, which bring back their share of it. */
+INLINE void add_sky_light(const FlatSky *sky, ShadowQueue *queue, Workspace *space) {
+    if (sky->tape) apply_formula(sky->tape, registers_of(&space->tracer), queue);
+    for (uint32_t at = 0, count = queue->rays.count; at < count; at += LANES)
+        add_light(space, load_words(&queue->slot[at]), lanes_in_use(at, count),
+                  load3(queue->contribution, at));
 }
 
 /* Adds the light of the queued shadow rays that reach the sky, and empties the queue. */
@@ -80,15 +77,16 @@ INLINE Vecs share_of_sky(const FlatSky *sky, const FlatCaustics *caustics, Vecs 
                          Floats pdf, Mask chosen, Mask is_caustic) {
     Vecs share = grey(splat(1));
     Mask blurs = blurs_sky(&sky->table, pdf);
-    if (!sky->pixels && !(sky->table.rows && any(chosen & blurs))) return share;
+    if (!sky->pixels && !(sky->table.rows && any(chosen & (blurs | is_caustic)))) return share;
     Square place = place_on_map(direction, sky->turn);
     if (sky->pixels) share = sky_pixels(sky, cells_at(&sky->table, place));
-    if (sky->pixels && any(is_caustic))
-        share = choose3(is_caustic & is_sky_sun(caustics, direction, share), grey(splat(0)), share);
     if (sky->pixels && any(chosen & ~(blurs | is_caustic)))
         share = choose3(blurs | is_caustic, share, blend_sky_pixels(sky, place));
     if (!sky->table.rows) return share;
     Floats other_pdf = sky_pdf(&sky->table, place);
+    if (any(is_caustic))
+        share =
+            choose3(is_caustic & is_sky_sun(caustics, direction, other_pdf), grey(splat(0)), share);
     return scale(share, choose(blurs, mis_weight(pdf, other_pdf), splat(1)));
 }
 
@@ -97,13 +95,13 @@ INLINE Vecs share_of_sky(const FlatSky *sky, const FlatCaustics *caustics, Vecs 
 APART void light_missed_paths(const FlatSky *sky, const FlatCaustics *caustics, Workspace *space) {
     const PathQueue *paths = &space->paths;
     ShadowQueue *queue = &space->escaped;
+    if (!paths->has_history || (caustics && caustics->sky_suns.count == 0)) caustics = NULL;
     for (uint32_t at = 0, count = paths->rays.count; at < count; at += LANES) {
         Mask missed = missed_at(&paths->rays, at);
         uint32_t bits = bits_of(missed), to = queue->rays.count;
         if (!bits) continue;
         Vecs direction = load3(paths->rays.direction, at);
-        Mask is_caustic = is_left_to_photons(paths->has_history ? caustics : NULL,
-                                             load_words(&paths->history[at]));
+        Mask is_caustic = is_left_to_photons(caustics, load_words(&paths->history[at]));
         Vecs share = share_of_sky(sky, caustics, direction,
                                   paths->samples_lights ? load(&paths->pdf[at]) : splat(0), missed,
                                   is_caustic);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/lights/light.h"
-#include "kernel/lights/sky_sampling.h"
+#include "kernel/lights/sky.h"
 #include "kernel/photons/cells.h"
 #include "kernel/photons/partition.h"
 
@@ -71,10 +71,32 @@ INLINE Emission emit_from_sun(const FlatSource *source, const Lights *sun, Squar
                           scale(sun->color, 1 / sun_pdf(sun)));
 }
 
-INLINE Emission emit_from_sky(const FlatSource *source, const FlatSky *sky,
-                              const FlatCaustics *caustics, Square place, Square at) {
-    SkySample drawn = sample_sky(sky, at);
-    Vecs radiance = sky_pixels(sky, drawn.cells);
-    Floats share = zero_unless(is_sky_sun(caustics, drawn.direction, radiance), 1 / drawn.pdf);
-    return emit_from_afar(source, place, drawn.direction, scale(radiance, share));
+/* Fills the queue with those of many draws from the sky that are in the batch's sun. The
+ * contribution of each is an estimate of all that sun's irradiance. */
+APART void draw_sky_sun(const FlatSky *sky, const PhotonBatch *batch, Registers *registers,
+                        ShadowQueue *queue) {
+    enum { DRAWS = 2048 };
+    Words seed = mix(mix(splat_word(batch->seed)) + batch->first);
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < DRAWS; at += LANES) {
+        SkySample drawn = sky_lattice(sky, at, DRAWS, seed);
+        uint32_t bits = bits_of(sky_sun_at(&batch->caustics->sky_suns, drawn.direction,
+                                           drawn.pdf) == batch->source->sky_sun);
+        Vecs radiance = sky->pixels ? sky_pixels(sky, drawn.cells) : grey(splat(1));
+        pack_vecs(queue->rays.direction, count, drawn.direction, bits);
+        pack_vecs(queue->contribution, count, scale(radiance, 1 / drawn.pdf), bits);
+        count += count_bits(bits);
+    }
+    queue->rays.count = count;
+    if (sky->tape) apply_formula(sky->tape, registers, queue);
+    for (uint32_t at = 0; at < count; at += LANES)
+        scale_contributions(queue, at, grey(splat((float)count / DRAWS)));
+}
+
+/* Along one of those `draws`, of which there is at least one. */
+INLINE Emission emit_from_sky(const FlatSource *source, const ShadowQueue *draws, Square place,
+                              Floats choice) {
+    Words at = cell_among(choice * (float)draws->rays.count, draws->rays.count);
+    return emit_from_afar(source, place, gather3(draws->rays.direction, at),
+                          gather3(draws->contribution, at));
 }

@@ -143,16 +143,23 @@ INLINE void gather_photons(const FlatWorld *world, const FlatView *view, uint32_
                            &space->gathered);
 }
 
-/* Adds the light of the queued rays that nothing opaque blocks, and empties the queue. */
-APART void trace_to_witnesses(const FlatWorld *world, Workspace *space) {
-    ShadowQueue *queue = &space->gathered;
-    RayQueue *rays = &queue->rays;
-    search_world(world, stream_of(&space->tracer), rays, (Search){.any_hit = true});
+/* Leaves those of the queue's rays with a hit that something opaque blocks. */
+APART void look_for_witnesses(const FlatWorld *world, Tracer *tracer, RayQueue *rays) {
+    search_world(world, stream_of(tracer), rays, (Search){.any_hit = true});
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         uint32_t clear = lanes_with_traits(world, rays, at, bits_of(hit_something_at(rays, at)),
                                            TRAIT_TRANSMISSIVE);
-        add_light(space, load_words(&queue->slot[at]), missed_at(rays, at) | mask_of_lanes(clear),
-                  load3(queue->contribution, at));
+        store_words(&rays->shape[at], choose_words(mask_of_lanes(clear), splat_word(NO_SHAPE),
+                                                   load_words(&rays->shape[at])));
     }
-    rays->count = 0;
+}
+
+/* Adds the light of the queued rays that see their witnesses, and empties the queue. */
+APART void trace_to_witnesses(const FlatWorld *world, Workspace *space) {
+    ShadowQueue *queue = &space->gathered;
+    look_for_witnesses(world, &space->tracer, &queue->rays);
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
+        add_light(space, load_words(&queue->slot[at]), missed_at(&queue->rays, at),
+                  load3(queue->contribution, at));
+    queue->rays.count = 0;
 }

@@ -24,14 +24,6 @@ INLINE Mask shoots_photons(const FlatCaustics *caustics, const Lights *lights) {
            (has_no_size | (sum_of(lights->color) >= caustics->least_radiance));
 }
 
-/* The cosine of the angle about `sky_sun`, within which bright pixels count as that sun. */
-#define SKY_SUN_COSINE 0.98F
-
-INLINE Mask is_sky_sun(const FlatCaustics *caustics, Vecs direction, Vecs radiance) {
-    return (dot(direction, splat3(caustics->sky_sun)) > SKY_SUN_COSINE) &
-           (sum_of(radiance) >= caustics->least_sky_radiance);
-}
-
 INLINE Mask is_left_to_photons(const FlatCaustics *caustics, Words history) {
     return caustics ? history == HISTORY_CAUSTIC : (Mask){0};
 }
@@ -49,6 +41,12 @@ INLINE Mask is_caster(const Materials *materials) {
 INLINE Mask casts_on_receiver(const FlatCaustics *caustics, Words history,
                               const Materials *materials) {
     return caustics ? ((Ints)history >= HISTORY_RECEIVED) & is_caster(materials) : (Mask){0};
+}
+
+/* Whether any of its lobes may be a caster. */
+INLINE Mask may_cast(const Materials *materials) {
+    if (!any_principled(materials)) return is_caster(materials);
+    return is_caster(materials) | ((materials->traits & TRAIT_CASTER) != 0);
 }
 
 INLINE Mask is_receiver(const Bsdf *bsdf) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernel/integrator.h"
+#include "kernel/photons/catchers.h"
 #include "kernel/photons/emission.h"
 #include "kernel/photons/tracks.h"
 
@@ -31,12 +32,12 @@ INLINE Square photon_square(const PhotonBatch *batch, Words slot, uint32_t dimen
                     photon_number(batch, slot, dimension + 1)};
 }
 
-INLINE Emission emission_of(const FlatWorld *world, const FlatSky *sky, const PhotonBatch *batch,
-                            uint32_t at, const Paths *photons) {
+INLINE Emission emission_of(const FlatWorld *world, const PhotonBatch *batch, uint32_t at,
+                            const Paths *photons, const ShadowQueue *sky_draws) {
     const FlatSource *source = batch->source;
     Square place = {load(&batch->u[at]), load(&batch->v[at])},
            point = sample_2d(sampler_of(photons), 0, DIM_LENS);
-    if (source->is_sky) return emit_from_sky(source, sky, batch->caustics, place, point);
+    if (source->is_sky) return emit_from_sky(source, sky_draws, place, point.u);
     Lights lights;
     gather_lights(&lights, &world->lights,
                   (Words)lanes_in_use(at, batch->count) & load_words(&batch->light[at]),
@@ -47,15 +48,15 @@ INLINE Emission emission_of(const FlatWorld *world, const FlatSky *sky, const Ph
 
 /* A photon's throughput starts at about 1, for the roulette. Its slot holds the factor to its flux.
  */
-INLINE Paths emit_photons(const FlatWorld *world, const FlatView *view, const PhotonBatch *batch,
-                          uint32_t at, Workspace *space) {
+INLINE Paths emit_photons(const FlatWorld *world, const PhotonBatch *batch, uint32_t at,
+                          Workspace *space) {
     Paths photons = new_paths(batch->tables);
     photons.slot = lane_numbers() + at;
     Words number = photons.slot + batch->first;
     photons.pixel_key = mix(mix(number / MAX_ROUND_SAMPLES) + batch->seed);
     photons.sample = number % MAX_ROUND_SAMPLES;
     if (world->moves) photons.time = sample_1d(sampler_of(&photons), 0, DIM_TIME);
-    Emission emission = emission_of(world, &view->sky, batch, at, &photons);
+    Emission emission = emission_of(world, batch, at, &photons, &space->escaped);
     Floats most = largest(emission.flux);
     photons.rays = emission.rays;
     photons.throughput = scale(emission.flux, zero_unless(most > 0, 1 / most));
@@ -91,13 +92,15 @@ static void start_photons(const FlatWorld *world, const FlatView *view, const Ph
                           Workspace *space) {
     PathQueue *queue = &space->paths;
     open_paths(queue, batch->tables, false, true);
-    uint32_t kept = 0;
-    for (uint32_t at = 0; at < batch->count; at += LANES) {
-        Paths photons = emit_photons(world, view, batch, at, space);
-        kept =
-            store_paths(world, queue, kept, &photons,
-                        bits_of(lanes_in_use(at, batch->count) & (sum_of(photons.throughput) > 0)));
+    bool is_sky = batch->source->is_sky;
+    if (is_sky) draw_sky_sun(&view->sky, batch, registers_of(&space->tracer), &space->escaped);
+    uint32_t kept = 0, count = is_sky && space->escaped.rays.count == 0 ? 0 : batch->count;
+    for (uint32_t at = 0; at < count; at += LANES) {
+        Paths photons = emit_photons(world, batch, at, space);
+        kept = store_paths(world, queue, kept, &photons,
+                           bits_of(lanes_in_use(at, count) & (sum_of(photons.throughput) > 0)));
     }
+    space->escaped.rays.count = 0;
     queue->rays.count = kept;
     if (batch->source->is_sun)
         dim_from_above(world, space);
@@ -142,7 +145,7 @@ static uint64_t advance_photons(const FlatWorld *world, const FlatView *view, Ph
     uint64_t traced = space->paths.rays.count;
     find_surfaces(world, 0, STOP_BY_CHANCE, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
-    if (has_catchers(world)) traced += pass_catchers(world, NULL, STOP_BY_CHANCE, depth, space);
+    if (has_catchers(world)) traced += land_on_catchers(world, batch, depth, space);
     if (world->fog && depth > 0) light_fog(world, view, batch, depth, space);
     if (has_absorption(world)) absorb_along_rays(&space->paths);
     return traced;
@@ -160,11 +163,6 @@ INLINE Mask bounce_photons(const FlatWorld *world, const PhotonBatch *batch,
     photons->history =
         choose_words(sample.is_straight, photons->history, splat_word(HISTORY_CAUSTIC));
     return is_cast(bsdf, &sample);
-}
-
-INLINE Mask may_cast(const Materials *materials) {
-    if (!any_principled(materials)) return is_caster(materials);
-    return is_caster(materials) | ((materials->traits & TRAIT_CASTER) != 0);
 }
 
 static void scatter_photons(const FlatWorld *world, PhotonBatch *batch, uint32_t depth,

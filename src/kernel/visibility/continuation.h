@@ -150,7 +150,7 @@ static uint32_t judge_block(const FlatWorld *world, Tracer *tracer, uint32_t fir
         Surface *surface = &hits[v].surface;
         Opacities opacities =
             opacities_of(world, &hits[v], load3(all->rays.direction, at), query->rule);
-        if (query->rule == TRANSMIT_TO_CATCHER && has_absorption(world))
+        if (is_to_catcher(query->rule) && has_absorption(world))
             absorb_toward_catcher(world, all, at, &hits[v], query);
         uint32_t bits = 0;
         for (uint32_t lane = 0; lane < LANES && at + lane < all->rays.count; lane++) {

@@ -1,19 +1,22 @@
 /* What a surface does to a ray that may go straight on through it. */
 #pragma once
 
-#include "kernel/materials/bsdf.h"
+#include "kernel/photons/partition.h"
 #include "kernel/shading/shading.h"
 
 typedef enum {
     STOP_BY_CHANCE, /* a ray stops where the share that gets through cutouts falls to its draw */
     STOP_BY_HALF,   /* a cutout is solid from an alpha of a half, and absent below that */
     TRANSMIT,       /* cutouts and thin dielectrics dim a shadow ray */
-    TRANSMIT_TO_CATCHER, /* so does all glass, and catchers and lights are absent */
+    TRANSMIT_TO_CATCHER,     /* so does all glass, and catchers and lights are absent */
+    TRANSMIT_BESIDE_PHOTONS, /* the same, but for the glass whose light photons bring */
 } OpacityRule;
+
+INLINE bool is_to_catcher(OpacityRule rule) { return rule >= TRANSMIT_TO_CATCHER; }
 
 /* The traits of the materials that may let a ray through under a rule. */
 INLINE uint32_t clear_traits(OpacityRule rule) {
-    if (rule == TRANSMIT_TO_CATCHER)
+    if (is_to_catcher(rule))
         return TRAIT_CUTOUT | TRAIT_TRANSMISSIVE | TRAIT_CATCHER | TRAIT_EMITTING;
     return TRAIT_CUTOUT | (rule == TRANSMIT ? TRAIT_THIN_DIELECTRIC : 0);
 }
@@ -65,15 +68,19 @@ APART Vecs transmittance_of(const Shading *hit, Vecs direction, OpacityRule rule
     bsdf_open(&bsdf, &hit->surface, &hit->materials, direction, material_ior(&hit->materials),
               (Mask){0});
     if (rule == TRANSMIT_TO_CATCHER) return transmittance_to_catcher(&bsdf);
-    return choose3(is_principled(&hit->materials) & bsdf.layers.thin,
-                   bsdf_delta_transmittance(&bsdf), grey(splat(0)));
+    Vecs straight = grey(splat(0));
+    if (any_principled(&hit->materials))
+        straight = choose3(is_principled(&hit->materials) & bsdf.layers.thin,
+                           bsdf_delta_transmittance(&bsdf), straight);
+    if (rule == TRANSMIT) return straight;
+    return choose3(may_cast(&hit->materials), straight, transmittance_to_catcher(&bsdf));
 }
 
 INLINE Opacities opacities_of(const FlatWorld *world, const Shading *hit, Vecs direction,
                               OpacityRule rule) {
     Opacities opacities = {material_alpha(&hit->materials), grey(splat(0)),
                            light_of(&hit->materials, &hit->surface)};
-    if (rule == TRANSMIT_TO_CATCHER ||
+    if (is_to_catcher(rule) ||
         (rule == TRANSMIT && has_thin_dielectrics(world) && any_principled(&hit->materials)))
         opacities.transmittance = transmittance_of(hit, direction, rule);
     return opacities;

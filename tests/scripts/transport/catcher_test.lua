@@ -64,11 +64,58 @@ t.test("with a transparent background, the shadow is black and its share is alph
   t.near(alpha, 0.25, 0.01)
 end)
 
-t.test("fog casts a shadow by its optical depth, and glass a pale one", function()
+t.test("fog casts a shadow by its optical depth, and glass without caustics a pale one", function()
   local sun = light.sun(vec3.up, 1e6, 0)
   m.agrees(floor_at(0, { volume(BALL, 0.5), sun }, { background = 1 }), math.exp(-1))
-  local pale = floor_at(0, { BALL:with(material.dielectric()), sun }, { background = 1 }).mean
+  local pale = floor_at(0, { BALL:with(material.dielectric()), sun }, { background = 1, caustics = false }).mean
   assert(pale > 0.5 and pale < 0.96 ^ 2, pale)
+end)
+
+-- Of the floor about the origin, from below what stands over it.
+local function from_above(world, width, fields)
+  fields.world, fields.camera = world, m.beam({ 0, 0.1, 0 }, vec3.down, width)
+  fields.width, fields.height, fields.background = 16, 16, fields.background or 1e-4
+  return m.render(fields)
+end
+
+t.test("glass casts the shadow and the focus that a matte floor shows", function()
+  local sun, lens = light.sun(vec3.up, math.pi), sphere({ 0, 2, 0 }, 1, material.dielectric(1.5))
+  local caught = from_above({ FLOOR, lens, sun }, 3, {})
+  local matte = from_above({ FLOOR:with(material.lambertian(0.01)), lens, sun }, 3, {})
+  local function ratio(x) return caught:get(x, 8).r / 1e-4, matte:get(x, 8).r / 0.01 end
+  assert(ratio(8) > 3 and ratio(4) < 0.5)
+  for _, x in ipairs { 1, 4, 6, 8 } do
+    local got, expected = ratio(x)
+    t.near(got, expected, 0.02 + 0.1 * expected)
+  end
+  t.near(m.mean(caught).r / 1e-4, m.mean(matte).r / 0.01, 0.02)
+end)
+
+t.test("a pane passes its share of each kind of light, and a mirror adds a lamp's image", function()
+  local glass = material.principled { color = 1, transmission = 1, roughness = 0, ior = 1.5 }
+  local pane, sun = box({ -3, 1, -3 }, { 3, 1.01, 3 }, glass), light.sun(vec3.up, 1)
+  local mirror = quad({ 1, 0, -2 }, { 0, 4, 0 }, { 0, 0, 4 }, material.metal(1, 0))
+  local function sunny(direction) return direction.y > 0.9999 and 1e4 or 1e-4 end
+  local SLAB = 0.96 / 1.04
+  m.each({
+    sun = { { FLOOR, pane, sun }, SLAB }, lamp = { { FLOOR, pane, light.point({ 0, 4, 0 }, 16) }, SLAB },
+    sky = { { FLOOR, pane }, SLAB, sunny }, moving = { { FLOOR:move { 0, -1, 0 }, pane, sun }, SLAB },
+    layered = { { FLOOR, FLOOR:translate { 0, -1, 0 }, pane, sun }, SLAB ^ 2 },
+    mirror = { { FLOOR, mirror, light.point({ 0, 2, 0 }, 4) }, 1 + 8 / 8 ^ 1.5 },
+  }, function(case)
+    -- A shadow is paler by the few probes that miss a function's sun.
+    t.near(m.mean(from_above(case[1], 0.2, { background = case[3], samples = 64 })).r / 1e-4, case[2], case[3] and 0.12 or 0.05)
+  end)
+end)
+
+t.test("with a transparent background, a focus is clear", function()
+  local world = { FLOOR, sphere({ 0, 2, 0 }, 1, material.dielectric(1.5)), light.sun(vec3.up, 1) }
+  local seen = from_above(world, 3, { transparent = true, samples = 64 })
+  for i = 0, 255 do
+    local shade, alpha = seen:get(i % 16 + 1, i // 16 + 1)
+    assert(shade == color(0) and alpha >= 0 and alpha <= 1)
+  end
+  assert(select(2, seen:get(8, 8)) < 0.01 and select(2, seen:get(4, 8)) > 0.5)
 end)
 
 t.test("glass that absorbs tints its shadow", function()

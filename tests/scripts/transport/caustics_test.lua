@@ -85,6 +85,24 @@ t.test("the sun of a sky's image counts once", function()
   near(m.mean(picture(soot, { background = sky.image(map) })).r * math.pi / 1e-4, math.pi + 999 * cap, 0.01)
 end)
 
+t.test("so does each of several lamps in an image, and a sun in a function", function()
+  local map, expected, step = image(256, 128), 0, math.pi / 128
+  for x, y in pairs { [10] = 12, [70] = 20, [130] = 16, [200] = 24, [203] = 24 } do
+    map:set(x, y, 1e3 * y)
+    expected = expected + 1e3 * y * step * (math.sin(y * step) ^ 2 - math.sin((y - 1) * step) ^ 2) / 2
+  end
+  local toward, radius = vec3(0.3, 1, 0.2):unit(), math.rad(0.4)
+  local function sunny(direction) return direction:dot(toward) > math.cos(radius) and 1e4 or 0 end
+  m.each({
+    image = { sky.image(map), expected }, formula = { sunny, 1e4 * math.pi * math.sin(radius) ^ 2 * toward.y },
+  }, function(case)
+    local seen = picture({ floor, slab(1, 1.1, clear(1), 2) }, { background = case[1], samples = 64 })
+    local reading = m.reading(seen, math.pi / DARK)
+    near(reading.mean, case[2])
+    assert(reading.error * 16 < 0.15 * reading.mean, "a pixel is off by " .. reading.error * 16 / reading.mean)
+  end)
+end)
+
 t.test("a small view of an endless sea is even", function()
   local sea = { plane({ 0, 8, 0 }, vec3.up, clear(1.33)), light.sun({ 1, 1, 0 }, 1) }
   local fresnel, seen = 0.0275, picture { floor, sea }
@@ -92,6 +110,13 @@ t.test("a small view of an endless sea is even", function()
   -- Paths do not scale radiance by the square of the index, and photons must agree.
   near(reading.mean, math.sqrt(0.5) * (1 - fresnel) / 1.33 ^ 2 / (1 - DARK * 0.472))
   assert(reading.error * 16 < 0.15 * reading.mean, "a pixel is off by " .. reading.error * 16 / reading.mean)
+end)
+
+t.test("a sun shines through a ball that is far above a small, dark view", function()
+  -- The ball's focus is 1.5 from its middle and 0.5 from the floor, so the beam is a third as wide there.
+  local world = { floor:with(material.lambertian(1e-5)), sphere({ 0, 2, 0 }, 1, clear(1.5)), light.sun(vec3.up, 1, 0) }
+  local seen = picture(world, { camera = m.beam({ 0, 0.1, 0 }, vec3.down, 1e-3), samples = 16 })
+  near(m.mean(seen).r * math.pi / 1e-5, 0.96 ^ 2 * 3 ^ 2)
 end)
 
 t.test("glass that moves shines for its share of the time", function()
