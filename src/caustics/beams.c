@@ -1,8 +1,8 @@
 #include "caustics/beams.h"
+#include "caustics/shares.h"
 #include "math/sequence.h"
 #include <math.h>
 #include <stdlib.h>
-
 #include <string.h>
 
 /* With fewer, chance would decide a beam's share, and the photons would be spread unevenly. */
@@ -91,7 +91,7 @@ static bool has_finer_point(Quarter quarter) {
 static bool add_beams(List *beams, Quarter whole, double *worth, RtError *error) {
     if (!has_finer_point(whole)) {
         *worth = worth_of(whole);
-        return list_add(beams, &(Beam){whole.u, whole.v, whole.size, 1}, sizeof(Beam), error);
+        return list_add(beams, &(Beam){1, whole.u, whole.v, whole.size}, sizeof(Beam), error);
     }
     Quarter parts[4];
     size_t firsts[5] = {beams->count};
@@ -125,18 +125,11 @@ bool beams_fit(List *beams, const List *points, RtError *error) {
     return ok;
 }
 
-static const Beam *beam_at(const List *beams, double share) {
-    const Beam *beam = beams->items;
-    for (size_t count = beams->count; count > 1; count -= count / 2)
-        beam += beam[count / 2 - 1].end <= share ? count / 2 : 0;
-    return beam;
-}
-
 /* Evenly along the shares, and by the golden ratio across them. So each beam gets a lattice. */
 void beams_place(const List *beams, uint32_t total, PhotonBatch *batch) {
     const Beam *first = beams->items, *last = first + beams->count - 1;
     double step = last->end / total, start = batch->first + random_for(batch->seed, 0);
-    const Beam *beam = beam_at(beams, start * step);
+    const Beam *beam = share_holding(beams, sizeof *beam, start * step);
     uint32_t shift = seed_for(batch->seed, 1);
     for (uint32_t i = 0; i < batch->count; i++) {
         double share = (start + i) * step;

@@ -13,8 +13,8 @@ typedef struct {
 } BeamPoint;
 
 typedef struct {
+    double end;       /* of its share of the photons; see shares.h */
     float u, v, size; /* its lowest corner, and its side */
-    double end;       /* the share of the photons that it and the beams before it get */
 } Beam;
 
 /* Replaces the list of Beams. There may be no BeamPoints. */

@@ -1,4 +1,5 @@
 #include "caustics/sources.h"
+#include "caustics/shares.h"
 #include "math/floats.h"
 #include "math/sequence.h"
 #include <stdlib.h>
@@ -47,7 +48,7 @@ static bool add_light(Source *source, const FlatLights *all, uint32_t light, RtE
     const SourceLight *lights = source->lights.items;
     double before = source->lights.count ? lights[source->lights.count - 1].end : 0,
            power = all->count > 1 ? (double)all->nodes[all->lights[light].node].power : 1;
-    return list_add(&source->lights, &(SourceLight){light, before + fmax(power, 1e-30)},
+    return list_add(&source->lights, &(SourceLight){before + fmax(power, 1e-30), light},
                     sizeof *lights, error);
 }
 
@@ -58,7 +59,8 @@ static bool group_lights(List *sources, const FlatLights *all, float least_radia
     *groups = 0;
     for (uint32_t i = 0; i < all->count && *groups <= MOST_GROUPS; i++) {
         const FlatLight *light = &all->lights[i];
-        if (!light_shoots_photons(light, least_radiance)) continue;
+        float radiance = light->color[0] + light->color[1] + light->color[2];
+        if (!SHOOTS_PHOTONS(light, radiance, least_radiance)) continue;
         RtVec3 place = center_of(light);
         bool is_sun = light->kind == LIGHT_SUN;
         Source *source =
@@ -159,9 +161,7 @@ static void choose_lights(const List *list, PhotonBatch *batch) {
     uint32_t shift = seed_for(batch->seed, 2);
     for (uint32_t i = 0; i < batch->count; i++) {
         double power = total * kronecker(PLASTIC_STEP_1, batch->first + i, shift);
-        const SourceLight *light = lights;
-        for (size_t count = list->count; count > 1; count -= count / 2)
-            light += light[count / 2 - 1].end <= power ? count / 2 : 0;
+        const SourceLight *light = share_holding(list, sizeof *light, power);
         batch->light[i] = light->light;
         if (list->count > 1)
             batch->area[i] *= (float)(total / (light->end - (light > lights ? light[-1].end : 0)));

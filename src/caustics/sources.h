@@ -12,8 +12,8 @@ typedef struct {
 } Subject;
 
 typedef struct {
+    double end; /* of its share of the power; see shares.h */
     uint32_t light;
-    double end; /* the power of this one and those before it */
 } SourceLight;
 
 typedef struct {

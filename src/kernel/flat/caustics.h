@@ -83,13 +83,11 @@ typedef struct {
     SkySuns sky_suns;
 } FlatCaustics;
 
-/* As shoots_photons, which is for lanes. */
-static inline bool light_shoots_photons(const FlatLight *light, float least_radiance) {
-    bool has_no_size =
-        light->kind == LIGHT_SPOT || (light->kind == LIGHT_SUN && light->spread == 0);
-    return !(light->flags & (LIGHT_TEXTURED | LIGHT_COVERED)) &&
-           (has_no_size || light->color[0] + light->color[1] + light->color[2] >= least_radiance);
-}
+/* For a FlatLight, and for lanes of them. Lamps without size always do. */
+#define SHOOTS_PHOTONS(light, radiance, least)                                                     \
+    ((((light)->flags & LIGHT_COVERED) == 0) &                                                     \
+     (((light)->kind == LIGHT_SPOT) | (((light)->kind == LIGHT_SUN) & ((light)->spread == 0)) |    \
+      ((radiance) >= (least))))
 
 /* How often the camera's paths have looked at a place, each by its throughput in FULL_LOOKs. */
 enum { IMPORTANCE_CELLS = 1 << 16, FULL_LOOK = 256 };

@@ -18,10 +18,7 @@ typedef enum {
 } History;
 
 INLINE Mask shoots_photons(const FlatCaustics *caustics, const Lights *lights) {
-    Mask has_no_size =
-        (lights->kind == LIGHT_SPOT) | ((lights->kind == LIGHT_SUN) & (lights->spread == 0));
-    return ((lights->flags & (LIGHT_TEXTURED | LIGHT_COVERED)) == 0) &
-           (has_no_size | (sum_of(lights->color) >= caustics->least_radiance));
+    return SHOOTS_PHOTONS(lights, sum_of(lights->color), caustics->least_radiance);
 }
 
 INLINE Mask is_left_to_photons(const FlatCaustics *caustics, Words history) {

@@ -5,7 +5,7 @@
 
 #include "kernel/integrator.h"
 #include "kernel/photons/catchers.h"
-#include "kernel/photons/emission.h"
+#include "kernel/photons/start.h"
 #include "kernel/photons/tracks.h"
 
 /* A Kronecker sequence in the photon's number, with the roots of primes as its steps. The place on
@@ -30,82 +30,6 @@ INLINE Floats phase_of_tracks(const PhotonBatch *batch, Words slot, uint32_t dep
 INLINE Square photon_square(const PhotonBatch *batch, Words slot, uint32_t dimension) {
     return (Square){photon_number(batch, slot, dimension),
                     photon_number(batch, slot, dimension + 1)};
-}
-
-INLINE Emission emission_of(const FlatWorld *world, const PhotonBatch *batch, uint32_t at,
-                            const Paths *photons, const ShadowQueue *sky_draws) {
-    const FlatSource *source = batch->source;
-    Square place = {load(&batch->u[at]), load(&batch->v[at])},
-           point = sample_2d(sampler_of(photons), 0, DIM_LENS);
-    if (source->is_sky) return emit_from_sky(source, sky_draws, place, point.u);
-    Lights lights;
-    gather_lights(&lights, &world->lights,
-                  (Words)lanes_in_use(at, batch->count) & load_words(&batch->light[at]),
-                  photons->time);
-    return source->is_sun ? emit_from_sun(source, &lights, place, point)
-                          : emit_from_lights(&lights, place, point);
-}
-
-/* A photon's throughput starts at about 1, for the roulette. Its slot holds the factor to its flux.
- */
-INLINE Paths emit_photons(const FlatWorld *world, const PhotonBatch *batch, uint32_t at,
-                          Workspace *space) {
-    Paths photons = new_paths(batch->tables);
-    photons.slot = lane_numbers() + at;
-    Words number = photons.slot + batch->first;
-    photons.pixel_key = mix(mix(number / MAX_ROUND_SAMPLES) + batch->seed);
-    photons.sample = number % MAX_ROUND_SAMPLES;
-    if (world->moves) photons.time = sample_1d(sampler_of(&photons), 0, DIM_TIME);
-    Emission emission = emission_of(world, batch, at, &photons, &space->escaped);
-    Floats most = largest(emission.flux);
-    photons.rays = emission.rays;
-    photons.throughput = scale(emission.flux, zero_unless(most > 0, 1 / most));
-    store(&space->photon_flux[at], most * load(&batch->area[at]));
-    return photons;
-}
-
-/* A sun's photons start near the view, where floats are fine, and lose what is blocked above that.
- */
-static void dim_from_above(const FlatWorld *world, Workspace *space) {
-    PathQueue *photons = &space->paths;
-    ShadowQueue *queue = &space->shadows;
-    for (uint32_t at = 0; at < photons->rays.count; at += LANES) {
-        Paths lanes = load_paths(world, photons, at);
-        ShadowRays shadows = {{lanes.rays.origin, scale(lanes.rays.direction, splat(-1))},
-                              lanes.time,
-                              splat(INFINITY),
-                              sample_seed(sampler_of(&lanes), 0, DIM_LIGHT),
-                              .contribution = lanes.throughput,
-                              .slot = lane_numbers() + at,
-                              .target = splat_word(NO_LIGHT)};
-        queue_shadow_rays(world, queue, &shadows, lanes_in_use(at, photons->rays.count));
-        store3(photons->throughput, at, grey(splat(0)));
-    }
-    transmit(world, &space->tracer, queue, TRANSMIT);
-    for (uint32_t i = 0; i < queue->rays.count; i++)
-        for (size_t c = 0; c < 3 && queue->rays.shape[i] == NO_SHAPE; c++)
-            photons->throughput[c][queue->slot[i]] = queue->contribution[c][i];
-    queue->rays.count = 0;
-}
-
-static void start_photons(const FlatWorld *world, const FlatView *view, const PhotonBatch *batch,
-                          Workspace *space) {
-    PathQueue *queue = &space->paths;
-    open_paths(queue, batch->tables, false, true);
-    bool is_sky = batch->source->is_sky;
-    if (is_sky) draw_sky_sun(&view->sky, batch, registers_of(&space->tracer), &space->escaped);
-    uint32_t kept = 0, count = is_sky && space->escaped.rays.count == 0 ? 0 : batch->count;
-    for (uint32_t at = 0; at < count; at += LANES) {
-        Paths photons = emit_photons(world, batch, at, space);
-        kept = store_paths(world, queue, kept, &photons,
-                           bits_of(lanes_in_use(at, count) & (sum_of(photons.throughput) > 0)));
-    }
-    space->escaped.rays.count = 0;
-    queue->rays.count = kept;
-    if (batch->source->is_sun)
-        dim_from_above(world, space);
-    else if (has_media(world))
-        start_in_media_at(world, batch->source->center, space);
 }
 
 /* Those that have hit nothing, or fog, or have no light left. */

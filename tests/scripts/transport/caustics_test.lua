@@ -56,6 +56,17 @@ t.test("a lamp or a small shape behind a slab seems nearer", function()
   m.each(lamps, function(lamp) near(irradiance { slab(1.5, 2.5, clear(1.5), 4), lamp }, expected) end)
 end)
 
+t.test("a small light with a texture gives its photons the colour of their place", function()
+  local stripes = material.light(function(p) return p.x > 0 and color(4e3, 0, 1e3) or color(0, 2e3, 1e3) end)
+  m.each({
+    square = quad({ -0.01, 3, -0.01 }, { 0.04, 0, 0 }, { 0, 0, 0.02 }, stripes), ball = sphere({ 0.01, 3, 0 }, 0.02, stripes),
+  }, function(lamp)
+    local with, bare = picture({ floor, lamp, slab(1, 1.1, clear(1), 2) }, { samples = 64 }), picture { floor, lamp }
+    for _, channel in ipairs { "r", "g", "b" } do near(m.mean(with)[channel], m.mean(bare)[channel]) end
+    assert(m.reading(with).error * 16 < 0.2 * m.reading(with).mean)
+  end)
+end)
+
 t.test("a lamp in the middle of a globe shines as a bare one", function()
   local at = vec3(0, 2, 0)
   local globe = { sphere(at, 0.3, clear(1.5)), sphere(at, 0.28, clear(1)) }
