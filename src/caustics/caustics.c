@@ -15,8 +15,8 @@ enum { MOST_FINE_CELLS = 1 << 23, MOST_COARSE_CELLS = 1 << 20, MOST_FOG_CELLS = 
 #define FOG_CELL 1.5
 #define FOG_CELL_DEPTH 0.15
 
-/* For a picture whose caustics are all in fog; see open_tracks. */
-#define TRACK_RATE 16
+/* For fog that has as many photons as a surface would; see open_tracks. */
+#define TRACK_RATE 10
 
 /* A guess for a frame with a time limit. It must not depend on the machine. */
 #define PATHS_A_SECOND 2e6
@@ -97,19 +97,25 @@ static CellGrid fog_grid(const Caustics *caustics, double fineness, uint32_t see
  * since the paths need their share of the time. */
 static double photons_for(double share) { return fmin(3 * share, sqrt(share)); }
 
+/* Thin fog needs fewer, since each leaves many samples and few paths stop to look at them. */
+static double photons_per_path(const PhotonPlan *plan) {
+    return fmax(photons_for(fmax(plan->share - plan->fog.share, 0)),
+                photons_for(plan->fog.share) * (0.2 + 0.8 * pow(plan->fog.collisions, 2)));
+}
+
 /* Pixels that have stopped need no photons, but the others need them as dense as before. */
 static double photons_per_sample(const Caustics *caustics, const Film *film) {
     const PhotonPlan *plan = &caustics->plan;
     double pixels = sqrt(pixels_of(&caustics->stage) * (double)film_round_pixels(film));
-    return (pixels + SPARE_PIXELS) * photons_for(plan->share) / sqrt(fmax(plan->efficiency, 0.25));
+    return (pixels + SPARE_PIXELS) * photons_per_path(plan) / sqrt(fmax(plan->efficiency, 0.25));
 }
 
 /* In dense fog each collision may take a cell. */
 static void begin_in_fog(Caustics *caustics, double fineness) {
     const PhotonPlan *plan = &caustics->plan;
-    double effort = photons_for(plan->fog.share) / photons_for(plan->share),
+    double effort = photons_for(plan->fog.share) / photons_per_path(plan),
            collisions = fmax(caustics->photons * plan->fog.collisions, 1);
-    caustics->flat.fog = (FogPhotons){(float)(TRACK_RATE * fmax(effort, 1.0 / 32)),
+    caustics->flat.fog = (FogPhotons){(float)(TRACK_RATE * fmax(effort, 1.0 / 16)),
                                       (float)(FOG_CELL_DEPTH / fineness),
                                       (float)fmin(0.4 * MOST_FOG_CELLS / collisions, 1)};
     caustics->flat.maps[FOG_MAP].grid = fog_grid(caustics, fineness, seed_for(caustics->seed, 8));

@@ -67,12 +67,12 @@ APART void gather_on_catchers(const FlatWorld *world, const FlatView *view, cons
     Materials white = {.kind = splat_word(MATERIAL_LAMBERTIAN), .color = grey(splat(1))};
     Bsdf bsdf;
     bsdf_open(&bsdf, surface, &white, paths.rays.direction, splat(1), (Mask){0});
-    Gatherers gatherers = {&bsdf,
+    Gatherers gatherers = {
                            white.color,
                            paths.time,
                            lane_numbers() + at,
                            paths.history == HISTORY_SHARP,
-                           sampler_of(&paths),
+                           sampler_of(&paths), &bsdf,
                            depth,
                            UINT32_MAX};
     uint32_t before = space->gathered.rays.count;

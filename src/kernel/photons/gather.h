@@ -7,12 +7,12 @@
 
 /* What gathering needs of some paths. */
 typedef struct {
-    const Bsdf *bsdf;
     Vecs throughput;
     Floats time;
     Words slot;
     Mask is_seen; /* nothing has scattered it */
     Sampler sampler;
+    const Bsdf *bsdf;
     uint32_t depth;
     uint32_t rays_left;
 } Gatherers;
@@ -128,12 +128,12 @@ INLINE void gather_photons(const FlatWorld *world, const FlatView *view, uint32_
                            const Paths *paths, const Bsdf *bsdf, Mask chosen, uint32_t depth,
                            Workspace *space) {
     const RayQueue *rays = &space->paths.rays;
-    Gatherers gatherers = {bsdf,
+    Gatherers gatherers = {
                            paths->throughput,
                            paths->time,
                            paths->slot,
                            paths->history == HISTORY_SHARP,
-                           sampler_of(paths),
+                           sampler_of(paths), bsdf,
                            depth,
                            view->max_depth ? view->max_depth - depth - 1 : UINT32_MAX};
     Mask in_fog = chosen & (bsdf->materials->kind == MATERIAL_FOG);

@@ -104,7 +104,8 @@ t.test("a pane passes its share of each kind of light, and a mirror adds a lamp'
     mirror = { { FLOOR, mirror, light.point({ 0, 2, 0 }, 4) }, 1 + 8 / 8 ^ 1.5 },
   }, function(case)
     -- A shadow is paler by the few probes that miss a function's sun.
-    t.near(m.mean(from_above(case[1], 0.2, { background = case[3], samples = 64 })).r / 1e-4, case[2], case[3] and 0.12 or 0.05)
+    local seen = from_above(case[1], 0.2, { background = case[3], samples = 64 })
+    t.near(m.mean(seen).r / 1e-4, case[2], case[3] and 0.12 or 0.05)
   end)
 end)
 

@@ -59,7 +59,8 @@ end)
 t.test("a small light with a texture gives its photons the colour of their place", function()
   local stripes = material.light(function(p) return p.x > 0 and color(4e3, 0, 1e3) or color(0, 2e3, 1e3) end)
   m.each({
-    square = quad({ -0.01, 3, -0.01 }, { 0.04, 0, 0 }, { 0, 0, 0.02 }, stripes), ball = sphere({ 0.01, 3, 0 }, 0.02, stripes),
+    square = quad({ -0.01, 3, -0.01 }, { 0.04, 0, 0 }, { 0, 0, 0.02 }, stripes),
+    ball = sphere({ 0.01, 3, 0 }, 0.02, stripes),
   }, function(lamp)
     local with, bare = picture({ floor, lamp, slab(1, 1.1, clear(1), 2) }, { samples = 64 }), picture { floor, lamp }
     for _, channel in ipairs { "r", "g", "b" } do near(m.mean(with)[channel], m.mean(bare)[channel]) end
@@ -149,7 +150,9 @@ t.test("shapes that move are lit through glass as they are without it", function
     near(m.mean(with).r, m.mean(bare).r, 0.03)
     -- The strip's shadow is where it was.
     local gap = 0
-    for i = 0, 143 do gap = gap + math.abs(with:get(i % 12 + 1, i // 12 + 1).r - bare:get(i % 12 + 1, i // 12 + 1).r) end
+    for y = 1, 12 do
+      for x = 1, 12 do gap = gap + math.abs(with:get(x, y).r - bare:get(x, y).r) end
+    end
     assert(gap / 144 < 0.12 * m.mean(bare).r, "a pixel is off by " .. gap / 144 / m.mean(bare).r)
   end)
 end)
