@@ -62,9 +62,12 @@ t.test("fog may vary, be dense, overlap other fog or move", function()
   end
   m.each({
     smoke = smoke(2), thick_smoke = smoke(30):rotate(vec3.up, 70):translate { 0.2, 0, 0 },
-    milk = volume(ball, 10, 0.7), both = { volume(ball, 6, 0.3), volume(ROOM, 0.3, 1) },
+    both = { volume(ball, 6, 0.3), volume(ROOM, 0.3, 1) },
     moving = volume(ball, 1, 0.7):move { 0.5, 0, 0 },
   }, function(fog) near(radiance { pane(1), fog, sun }, radiance { fog, sun }, 0.05) end)
+  -- Blur takes light out of a sharp edge, and less as the samples grow.
+  local milk = volume(ball, 10, 0.7)
+  near(radiance({ pane(1), milk, sun }, { samples = 384 }), radiance { milk, sun }, 0.05)
 end)
 
 t.test("no light gets through a wall of no thickness", function()
