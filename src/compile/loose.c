@@ -87,11 +87,31 @@ static int by_number(const void *a, const void *b) {
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
-bool loose_choose(Geometry *geometry, BvhItem *items, uint32_t count, RtError *error) {
+static Largest find_large(const Geometry *geometry, const BvhItem *items, uint32_t count) {
     Largest largest = find_largest(geometry, items, count);
     while (largest.count > 0 && largest.count < count &&
            largest.area[largest.count - 1] < LOOSE_SHARE * box_area(largest.rest))
         largest.count--;
+    return largest;
+}
+
+/* A BVH that is one instance is far quicker to search, which pays for a few more loose shapes. */
+static void take_props(const Geometry *geometry, const BvhItem *items, uint32_t count,
+                       Largest *large) {
+    enum { MOST_PROPS = 4 };
+    if (count > MAX_LOOSE + 1 || count > large->count + MOST_PROPS + 1) return;
+    Largest all = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (ref_kind(items[i].shape) == KIND_INSTANCE) continue;
+        if (!can_be_loose(geometry, items[i].shape)) return;
+        all.at[all.count++] = i;
+    }
+    if (all.count + 1 == count) *large = all;
+}
+
+bool loose_choose(Geometry *geometry, BvhItem *items, uint32_t count, RtError *error) {
+    Largest largest = find_large(geometry, items, count);
+    take_props(geometry, items, count, &largest);
     /* In the order of the list, which the loop below relies on. */
     qsort(largest.at, largest.count, sizeof *largest.at, by_number);
     Loose *loose = list_extend(&geometry->loose, largest.count, sizeof *loose, error);
