@@ -75,7 +75,7 @@ INLINE ShadowRays sample_lights(const FlatWorld *world, const FlatCaustics *caus
     gather_lights(&lights, &world->lights, choice.light, paths->time);
     Square at = sample_2d(sampler_of(paths), depth, DIM_LIGHT);
     LightSample sample = sample_light(&lights, receivers.point, at);
-    if (any_principled(bsdf->materials) && any(bsdf_is_translucent(bsdf)))
+    if (any_principled(bsdf->materials) && any(bsdf_is_translucent(bsdf) & bsdf_is_rough(bsdf)))
         sample = sample_through(bsdf, &lights, at, sample);
     sample.pdf *= choice.chance;
     Floats pdf;

@@ -26,7 +26,8 @@ INLINE void add_lobes(BsdfValue *sum, const Bsdf *bsdf, Vecs outgoing, Mask behi
                              basic_pdf(materials, normal, bsdf->incoming, outgoing));
     *sum = (BsdfValue){add_scaled(sum->value, pdf, materials->color), sum->pdf + pdf};
     if (!any_principled(materials)) return;
-    Mask layered = is_principled(materials) & ~bsdf->is_null;
+    Mask layered = is_principled(materials) & ~bsdf->is_null & ~layers_are_delta(&bsdf->layers);
+    if (!any(layered)) return;
     BsdfValue total = *sum; /* so that the others can keep `sum` in registers */
     layers_eval(&bsdf->layers, outgoing, layered & ~behind, layered & behind, &total);
     *sum = total;
