@@ -1,6 +1,7 @@
 #include "compile/fog.h"
 #include "compile/builder.h"
 #include "compile/flatten.h"
+#include <string.h>
 
 /* Where the boundary's faces all know which side is out, its parts can overlap, and the fog fills
  * their union. Otherwise only the number of crossings can be trusted. */
@@ -55,4 +56,29 @@ Geometry *fog_compile(Cache *cache, const RtShape *world, Space space, RtError *
     bool ok = builder_open(&builder, space, cache, error) &&
               shape_walk(world, &placement, add_volume, &builder);
     return builder_close(&builder, ok);
+}
+
+static bool is_one_convex_shape(const FlatGeometry *boundary) {
+    if (boundary->root != NO_SHAPE || boundary->loose_count != 1) return false;
+    Ref shape = boundary->loose->shape;
+    const ShapeHeader *header = shape_record(boundary, shape);
+    return (ref_kind(shape) == KIND_SPHERE || ref_kind(shape) == KIND_SOLID) &&
+           !(header->object_space & 1);
+}
+
+FlatVolumes fog_volumes(const Geometry *fog) {
+    enum { MOST_LOOSE = 12 };
+    FlatVolumes all = {.least_density = INFINITY};
+    memcpy(all.low, &fog->box.low, sizeof all.low);
+    memcpy(all.high, &fog->box.high, sizeof all.high);
+    uint32_t count = (uint32_t)fog->records[KIND_FOG].count;
+    bool are_loose = count <= MOST_LOOSE && !fog->needs.moves;
+    for (uint32_t i = 0; i < count; i++) {
+        const FlatFog *volume = shape_record(&fog->flat, shape_ref(KIND_FOG, i));
+        all.least_density = fminf(all.least_density, volume->density);
+        are_loose = are_loose && !volume->tape && volume->inside == UINT32_MAX &&
+                    is_one_convex_shape(instance_at(&fog->flat, i)->geometry);
+    }
+    all.loose_count = are_loose ? count : 0;
+    return all;
 }

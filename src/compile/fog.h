@@ -5,3 +5,5 @@
 
 /* A geometry in `space` with an instance of each volume's boundary. The caller frees it. */
 Geometry *fog_compile(Cache *cache, const RtShape *world, Space space, RtError *error);
+
+FlatVolumes fog_volumes(const Geometry *fog);

@@ -20,6 +20,7 @@ static bool compile_parts(World *world, Cache *cache, const RtShape *shape, Anch
     }
     world->flat = flat_world_of(world->top, needs);
     world->flat.fog = world->fog ? &world->fog->flat : NULL;
+    if (world->fog) world->flat.volumes = fog_volumes(world->fog);
     if (!lights_compile(&world->flat.lights, shape, world->top, cache->threads, error))
         return false;
     world->flat.moves |= world->flat.lights.transforms != NULL;

@@ -49,7 +49,7 @@ Look look_at(const LessonResult results[LOOK_BATCHES]) {
     size_t count = 0;
     for (size_t i = 0; i < PIXELS; i++) {
         pixels[count] = &results[i / LESSON_PIXELS].pixels[i % LESSON_PIXELS];
-        count += 2 * pixels[count]->bounced > LESSON_SAMPLES;
+        count += 4 * pixels[count]->bounced >= LESSON_SAMPLES;
     }
     Look look = {.level = level_of(pixels, count)};
     if (!isnormal(look.level)) return (Look){0};

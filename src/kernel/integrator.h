@@ -16,6 +16,7 @@
 #include "kernel/batch.h"
 #include "kernel/bounce.h"
 #include "kernel/catcher/catcher.h"
+#include "kernel/lights/shafts.h"
 #include "kernel/lights/sky.h"
 #include "kernel/photons/gather.h"
 
@@ -41,12 +42,41 @@ static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space
     find_fog_hits(world, stream_of(&space->tracer), &queue->rays);
 }
 
-/* Takes each path to where it next scatters, with the light that it loses on the way. Catchers have
- * shadows only for a `view`. `samples` is as for find_hits. Returns the number of rays. */
+/* Adds the light of the queued shadow rays that get through, and empties the queue. */
+static void trace_shadows(const FlatWorld *world, Workspace *space) {
+    ShadowQueue *queue = &space->shadows;
+    transmit(world, &space->tracer, queue, TRANSMIT);
+    if (has_targets(world)) finish_at_targets(world, space, queue, true);
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
+        add_light(space, load_words(&queue->slot[at]), missed_at(&queue->rays, at),
+                  load3(queue->contribution, at));
+    queue->rays.count = 0;
+}
+
+/* Returns the number of rays. */
+static uint64_t light_shafts(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                             Workspace *space) {
+    PathQueue *queue = &space->paths;
+    bool has_shafts = depth < SHAFT_DEPTH && depth + 1 != view->max_depth;
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
+        store(&queue->clear_distance[at], has_shafts ? load(&queue->rays.distance[at]) : splat(0));
+    if (has_shafts && world->lights.count)
+        sample_shafts(world, view, SHAFTS_OF_LIGHTS, depth, space);
+    if (has_shafts && view->caustics) sample_shafts(world, view, SHAFTS_OF_PHOTONS, depth, space);
+    uint64_t traced = space->shadows.rays.count + space->gathered.rays.count;
+    if (space->shadows.rays.count) trace_shadows(world, space);
+    if (space->gathered.rays.count) trace_to_witnesses(world, space);
+    return traced;
+}
+
+/* Takes each path to where it next scatters, with the light that it loses on the way. Shafts of
+ * light, and the shadows on catchers, are only for a `view`. `samples` is as for find_hits. Returns
+ * the number of rays. */
 static uint64_t advance_paths(const FlatWorld *world, const FlatView *view, uint32_t samples,
                               uint32_t depth, Workspace *space) {
     uint64_t traced = space->paths.rays.count;
     find_surfaces(world, samples, STOP_BY_CHANCE, depth, space);
+    if (world->fog && view) traced += light_shafts(world, view, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
     if (has_catchers(world)) traced += pass_catchers(world, view, STOP_BY_CHANCE, depth, space);
     if (has_absorption(world)) absorb_along_rays(&space->paths);
@@ -84,22 +114,19 @@ INLINE void take_emission(const FlatWorld *world, const FlatView *view, const Pa
     add_light(space, paths->slot, emits, mul(paths->throughput, radiance));
 }
 
-/* For the vector of paths at `at`. */
-INLINE void open_scatterer(Scatterer *scatterer, const FlatWorld *world, Workspace *space,
-                           uint32_t at, const Paths *paths, const Shading *hit, Mask live) {
-    Interface *interface = &scatterer->interface;
-    open_interface(interface, world, space, at, paths, hit, live);
-    bsdf_open(&scatterer->bsdf, &hit->surface, &hit->materials, paths->rays.direction,
-              interface->ior, interface->is_null);
-}
-
 /* Mirrors and clear glass sample no light: they pass on that of one direction only. */
-INLINE void estimate_next_event(const FlatWorld *world, const FlatView *view, const Paths *paths,
-                                const Scatterer *scatterer, Guidance *guidance, Mask live,
-                                uint32_t depth, Workspace *space) {
+INLINE void estimate_next_event(const FlatWorld *world, const FlatView *view, uint32_t at,
+                                const Paths *paths, const Scatterer *scatterer, Guidance *guidance,
+                                Mask live, uint32_t depth, Workspace *space) {
     Mask rough = live & bsdf_is_rough(&scatterer->bsdf);
     if (world->lights.count && any(rough)) {
-        ShadowRays shadows = sample_lights(world, view->caustics, paths, scatterer, depth);
+        Choice choice = choose_lights(world, paths, &scatterer->bsdf, depth);
+        ShadowRays shadows = sample_lights(world, view->caustics, paths, scatterer, choice, depth);
+        Mask in_shaft = rough & is_in_shaft(paths, &scatterer->bsdf);
+        if (world->fog && any(in_shaft))
+            shadows.contribution = scale(
+                shadows.contribution, 1 - weight_of_shaft(odds_of_shaft(world, &space->paths, at,
+                                                                        in_shaft, choice, depth)));
         Mask sent = rough;
         if (guidance) {
             guidance->offered = maximum(sum_of(shadows.contribution), splat(0));
@@ -117,7 +144,14 @@ INLINE Mask take_photons(const FlatWorld *world, const FlatView *view, uint32_t 
                          Workspace *space) {
     if (!view->caustics) return (Mask){0};
     Mask receives = live & is_receiver(bsdf);
-    gather_photons(world, view, at, paths, bsdf, receives, depth, space);
+    Paths gathering = *paths;
+    Mask in_shaft = receives & is_in_shaft(paths, bsdf);
+    if (world->fog && any(in_shaft))
+        gathering.throughput =
+            scale(paths->throughput,
+                  1 - weight_of_shaft(odds_of_caustic_shaft(world, &space->paths, at, in_shaft)));
+    gather_photons(world, view, &space->paths.rays, at, &gathering, bsdf, receives, depth,
+                   &space->gathered);
     return receives;
 }
 
@@ -138,8 +172,8 @@ INLINE void scatter_paths(const FlatWorld *world, const FlatView *view, Guidance
         if (depth + 1 == view->max_depth) continue;
         Scatterer scatterer;
         open_scatterer(&scatterer, world, space, at, &paths, hit, live);
-        if (guidance) find_guidance(view->guide, &scatterer.bsdf, live, guidance);
-        estimate_next_event(world, view, &paths, &scatterer, guidance, live, depth, space);
+        if (guidance) find_guidance(view->guide, &paths, &scatterer.bsdf, live, guidance);
+        estimate_next_event(world, view, at, &paths, &scatterer, guidance, live, depth, space);
         Mask receives = take_photons(world, view, at, &paths, &scatterer.bsdf, live, depth, space);
         BsdfSample sample =
             guidance
@@ -170,17 +204,6 @@ APART void scatter_unguided(const FlatWorld *world, const FlatView *view, uint32
 APART void scatter_guided(const FlatWorld *world, const FlatView *view, uint32_t depth,
                           Workspace *space) {
     scatter_paths(world, view, &(Guidance){0}, depth, space);
-}
-
-/* Adds the light of the queued shadow rays that get through, and empties the queue. */
-static void trace_shadows(const FlatWorld *world, Workspace *space) {
-    ShadowQueue *queue = &space->shadows;
-    transmit(world, &space->tracer, queue, TRANSMIT);
-    if (has_targets(world)) finish_at_targets(world, space, queue, true);
-    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
-        add_light(space, load_words(&queue->slot[at]), missed_at(&queue->rays, at),
-                  load3(queue->contribution, at));
-    queue->rays.count = 0;
 }
 
 /* Traces all the shadow rays that a bounce has queued, and returns their number. */

@@ -26,6 +26,8 @@
     X(Floats, dimness, queue->has_history, 1)                                                      \
     /* How often it has scattered in fog. */                                                       \
     X(Floats, fog_bounces, world->fog, 0)                                                          \
+    /* How far its ray goes if no fog stops it, where a shaft was sampled along that; else 0. */   \
+    X(Floats, clear_distance, world->fog, 0)                                                       \
     /* The clear solids that it is in, as media/stacks.h keeps them, and what those add up to. */  \
     X(Words, media, has_media(world), 0)                                                           \
     X(Floats, ior, has_immersed_gloss(world), 1)                                                   \

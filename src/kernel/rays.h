@@ -18,7 +18,8 @@ typedef struct {
     FloatsRow joint_offset; /* the ray offset that clears all surfaces that coincide there, or 0 */
 
     FloatsRow optical_depth; /* of the fog that it has yet to get through */
-    WordsRow seed;           /* of its draws in fog that varies; only in a world that has some */
+    FloatsRow fullness;      /* see find_fog_at_ends */
+    WordsRow seed;           /* of its draws in fog that varies or overlaps */
 
     uint32_t count;
     bool has_joints; /* otherwise `joint_offset` means nothing */

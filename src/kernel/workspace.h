@@ -11,6 +11,7 @@
 /* It starts as zeros. */
 typedef struct {
     PathQueue paths;
+    PathQueue shafts; /* see lights/shafts.h */
     FloatsRow cutout_draws;
     ShadowQueue shadows, sky_shadows; /* toward the lights, and toward the sky */
     ShadowQueue escaped;              /* the paths that have hit nothing; see lights/sky.h */
@@ -26,6 +27,7 @@ typedef struct {
     Float4 unclamped[MAX_BATCH_PATHS];
     bool is_clamped[MAX_BATCH_PATHS];
     FloatsRow photon_flux;
+    WordsRow shaft_lights;
     Beneath beneath[MAX_BATCH_PATHS];
     MediumStacks media;
 

@@ -5,11 +5,12 @@
 #include <math.h>
 #include <stdatomic.h>
 
-/* All space is drawn into a cube of cells, once for each axis that a normal can mostly point along.
- * A region is a box of those cells. Directions are binned on the octahedron's square. */
+/* All space is drawn into a cube of cells, once for each axis that a normal can mostly point along,
+ * and once for fog. A region is a box of those cells. Directions are binned on the octahedron's
+ * square. */
 enum {
     GUIDE_SIDE = 32,
-    FACINGS = 6,
+    FACINGS = 7,
     GUIDE_CELLS = FACINGS * GUIDE_SIDE * GUIDE_SIDE * GUIDE_SIDE,
     MOST_REGIONS = 4096,
     BIN_SIDE = 32,

@@ -32,7 +32,10 @@ typedef enum {
     DIM_CATCHER_FREE_PATH,
     DIM_GATHER,
     DIM_SHADOW_ROULETTE = 26,
-    DIMENSIONS = 28
+    DIM_SHAFT_PROBE,
+    DIM_SHAFT,
+    DIM_SHAFT_LIGHT_CHOICE,
+    DIMENSIONS = 30
 } Dimension;
 
 enum { TABLE_DEPTHS = 8 }; /* deeper rays take the same tables again, with other flips */

@@ -4,9 +4,16 @@
 #include "kernel/flat/geometry.h"
 #include "kernel/flat/lights.h"
 
+/* Of all the fog together. */
+typedef struct {
+    float low[3], high[3], least_density;
+    uint32_t loose_count; /* all of them, if they are as traversal/loose_fog.h needs; else 0 */
+} FlatVolumes;
+
 typedef struct {
     const FlatGeometry *top;
     const FlatGeometry *fog; /* an instance for each volume's boundary, or NULL */
+    FlatVolumes volumes;
     FlatLights lights;
     float unit; /* one unit of this space, in the script's */
 

@@ -3,7 +3,11 @@
 #pragma once
 
 #include "kernel/flat/guide.h"
+#include "kernel/paths.h"
 #include "kernel/photons/partition.h"
+
+/* Deeper in fog, the many bounces would multiply their weights up. */
+#define GUIDED_FOG_BOUNCES 2.0F
 
 typedef struct {
     Mask applies;
@@ -30,6 +34,7 @@ INLINE Words cell_of(const FlatGuide *guide, const Surface *surface) {
     Words cell =
         choose_words(is_x, splat_word(0), choose_words(is_y, splat_word(2), splat_word(4))) +
         ((Words)choose(is_x, normal.x, choose(is_y, normal.y, normal.z)) >> 31);
+    cell = choose_words(most > 0, cell, splat_word(FACINGS - 1));
     for (size_t axis = 0; axis < 3; axis++)
         cell = cell * GUIDE_SIDE + cell_along(guide, surface->point, axis);
     return cell;
@@ -40,6 +45,8 @@ INLINE Floats matte_share(const Bsdf *bsdf) {
     const Materials *materials = bsdf->materials;
     Floats share =
         choose(materials->kind == MATERIAL_METAL, materials->amount * materials->amount, splat(1));
+    share =
+        choose(materials->kind == MATERIAL_FOG, 1 - materials->amount * materials->amount, share);
     if (!any_principled(materials)) return share;
     const Layers *layers = &bsdf->layers;
     Floats wide = minimum(2 * layers->base.width, splat(1));
@@ -47,11 +54,11 @@ INLINE Floats matte_share(const Bsdf *bsdf) {
                   layers->diffuse_chance + layers->base_chance * wide * wide, share);
 }
 
-/* In fog the many bounces would multiply their weights up. */
-INLINE void find_guidance(const FlatGuide *guide, const Bsdf *bsdf, Mask live, Guidance *guidance) {
-    Mask applies = guidance->applies = live & bsdf_is_rough(bsdf) & ~bsdf_is_translucent(bsdf) &
-                                       ~is_caster(bsdf->materials) &
-                                       (bsdf->materials->kind != MATERIAL_FOG);
+INLINE void find_guidance(const FlatGuide *guide, const Paths *paths, const Bsdf *bsdf, Mask live,
+                          Guidance *guidance) {
+    Mask applies = guidance->applies =
+        live & bsdf_is_rough(bsdf) & ~bsdf_is_translucent(bsdf) & ~is_caster(bsdf->materials) &
+        ((bsdf->materials->kind != MATERIAL_FOG) | (paths->fog_bounces < GUIDED_FOG_BOUNCES));
     Words cell = guidance->cell = cell_of(guide, bsdf->surface), region;
     for (int lane = 0; lane < LANES; lane++) region[lane] = guide->cells[cell[lane]];
     Places places = places_in(guide->regions, sizeof(Region), region);

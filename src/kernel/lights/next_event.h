@@ -11,6 +11,15 @@ typedef struct {
     Interface interface;
 } Scatterer;
 
+/* For the vector of paths at `at`. */
+INLINE void open_scatterer(Scatterer *scatterer, const FlatWorld *world, Workspace *space,
+                           uint32_t at, const Paths *paths, const Shading *hit, Mask live) {
+    Interface *interface = &scatterer->interface;
+    open_interface(interface, world, space, at, paths, hit, live);
+    bsdf_open(&scatterer->bsdf, &hit->surface, &hit->materials, paths->rays.direction,
+              interface->ior, interface->is_null);
+}
+
 /* What the light tree is told. As in fog, a zero normal takes light from all sides. */
 INLINE Vecs receiving_normal(const Bsdf *bsdf) {
     if (!any_principled(bsdf->materials)) return bsdf->surface->normal;
@@ -64,17 +73,21 @@ APART LightSample sample_through(const Bsdf *bsdf, const Lights *lights, Square 
                          choose(behind, back.pdf, front.pdf), front.is_delta};
 }
 
-/* Toward one of the world's lights. One that has a target takes its colour from there. */
-INLINE ShadowRays sample_lights(const FlatWorld *world, const FlatCaustics *caustics,
-                                const Paths *paths, const Scatterer *scatterer, uint32_t depth) {
-    const Bsdf *bsdf = &scatterer->bsdf;
+INLINE Choice choose_lights(const FlatWorld *world, const Paths *paths, const Bsdf *bsdf,
+                            uint32_t depth) {
     Receivers receivers = {point_before(bsdf->surface), receiving_normal(bsdf)};
-    Choice choice =
-        choose_light(&world->lights, &receivers, sampler_of(paths), depth, DIM_LIGHT_CHOICE);
+    return choose_light(&world->lights, &receivers, sampler_of(paths), depth, DIM_LIGHT_CHOICE);
+}
+
+/* Toward the chosen lights. One that has a target takes its colour from there. */
+INLINE ShadowRays sample_lights(const FlatWorld *world, const FlatCaustics *caustics,
+                                const Paths *paths, const Scatterer *scatterer, Choice choice,
+                                uint32_t depth) {
+    const Bsdf *bsdf = &scatterer->bsdf;
     Lights lights;
     gather_lights(&lights, &world->lights, choice.light, paths->time);
     Square at = sample_2d(sampler_of(paths), depth, DIM_LIGHT);
-    LightSample sample = sample_light(&lights, receivers.point, at);
+    LightSample sample = sample_light(&lights, point_before(bsdf->surface), at);
     if (any_principled(bsdf->materials) && any(bsdf_is_translucent(bsdf) & bsdf_is_rough(bsdf)))
         sample = sample_through(bsdf, &lights, at, sample);
     sample.pdf *= choice.chance;

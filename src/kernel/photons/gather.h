@@ -122,25 +122,23 @@ APART void gather_in_fog(const FlatWorld *world, const FlatView *view, const Ray
                     add_scaled(found.gap, 0.03F * cells.size, unit(found.gap)), chosen, queue);
 }
 
-/* For the vector of the workspace's paths at `at`, of which those that are `chosen` are at
+/* For the vector of paths whose rays are at `at`, of which those that are `chosen` are at
  * receivers. */
-INLINE void gather_photons(const FlatWorld *world, const FlatView *view, uint32_t at,
-                           const Paths *paths, const Bsdf *bsdf, Mask chosen, uint32_t depth,
-                           Workspace *space) {
-    const RayQueue *rays = &space->paths.rays;
-    Gatherers gatherers = {
-                           paths->throughput,
+INLINE void gather_photons(const FlatWorld *world, const FlatView *view, const RayQueue *rays,
+                           uint32_t at, const Paths *paths, const Bsdf *bsdf, Mask chosen,
+                           uint32_t depth, ShadowQueue *queue) {
+    Gatherers gatherers = {paths->throughput,
                            paths->time,
                            paths->slot,
                            paths->history == HISTORY_SHARP,
-                           sampler_of(paths), bsdf,
+                           sampler_of(paths),
+                           bsdf,
                            depth,
                            view->max_depth ? view->max_depth - depth - 1 : UINT32_MAX};
     Mask in_fog = chosen & (bsdf->materials->kind == MATERIAL_FOG);
-    if (any(in_fog)) gather_in_fog(world, view, rays, at, &gatherers, in_fog, &space->gathered);
+    if (any(in_fog)) gather_in_fog(world, view, rays, at, &gatherers, in_fog, queue);
     if (any(chosen & ~in_fog))
-        gather_on_surfaces(world, view->caustics, rays, at, &gatherers, chosen & ~in_fog,
-                           &space->gathered);
+        gather_on_surfaces(world, view->caustics, rays, at, &gatherers, chosen & ~in_fog, queue);
 }
 
 /* Leaves those of the queue's rays with a hit that something opaque blocks. */

@@ -58,6 +58,12 @@ INLINE Rays rays_inward(const Matrices *inward, Vecs position, Rays rays) {
     return (Rays){times(inward, sub(rays.origin, position)), times(inward, rays.direction)};
 }
 
+/* For a map that stands still, and is the same in all lanes. */
+INLINE Rays rays_into(const Affine *map, Rays rays) {
+    Matrices inward = splat_inward(map);
+    return rays_inward(&inward, splat_position(map), rays);
+}
+
 /* The ray offset grows by what rounding can do along the normal, on the way out and back in.
  * Counting each axis apart keeps it small on a shape that is wide and thin. */
 INLINE Intersection intersection_outward(const Affines *map, Intersection inner) {

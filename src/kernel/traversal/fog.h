@@ -30,9 +30,12 @@ INLINE void note_crossing(const Traversal *traversal, size_t slot, float distanc
 }
 
 /* A volume that overlaps this one may still scatter the ray sooner, by a draw of its own. */
+INLINE Floats next_optical_depth(Floats last, uint32_t volume) {
+    return sample_optical_depth(uniform_of(mix((Words)last + volume)));
+}
+
 INLINE void end_in_fog(RayQueue *queue, size_t ray, uint32_t volume, float distance) {
-    Words draw = mix(splat_word((Cell){.number = queue->optical_depth[ray]}.word + volume));
-    queue->optical_depth[ray] = sample_optical_depth(uniform_of(draw))[0];
+    queue->optical_depth[ray] = next_optical_depth(splat(queue->optical_depth[ray]), volume)[0];
     queue->distance[ray] = distance;
     queue->shape[ray] = shape_ref(KIND_FOG, volume);
 }
@@ -74,6 +77,26 @@ INLINE const FlatFog *fog_around(const Traversal *traversal, size_t slot) {
     return shape_record(traversal->top, shape_ref(KIND_FOG, traversal->stream->instance[slot]));
 }
 
+INLINE bool ends_ray(const Traversal *traversal, size_t slot, Stretch stretch) {
+    return traversal->goal == FIND_FOG_AT_END && stretch.from < stretch.to &&
+           stretch.to == traversal->queue->distance[traversal->first + slot % STREAM_RAYS];
+}
+
+/* Whether it takes the place of the volumes before it; see find_fog_at_ends. */
+INLINE Mask is_drawn_at_end(Words seed, uint32_t volume, Floats share, Floats fullness) {
+    return uniform_of(mix(~seed + volume)) * fullness < share;
+}
+
+INLINE void note_fog_at_end(const Traversal *traversal, size_t slot, float share) {
+    RayQueue *queue = traversal->queue;
+    size_t ray = traversal->first + slot % STREAM_RAYS;
+    uint32_t volume = traversal->stream->instance[slot];
+    queue->fullness[ray] += share;
+    if (is_drawn_at_end(splat_word(queue->seed[ray]), volume, splat(share),
+                        splat(queue->fullness[ray]))[0])
+        queue->shape[ray] = shape_ref(KIND_FOG, volume);
+}
+
 /* For a ray that has found all the crossings of one volume. Varying fog is a step of its own. */
 INLINE void pass_through_fog(const Traversal *traversal, size_t slot) {
     const FlatFog *fog = fog_around(traversal, slot);
@@ -92,6 +115,7 @@ INLINE void pass_through_fog(const Traversal *traversal, size_t slot) {
             break;
         }
         queue->optical_depth[ray] -= depth;
+        if (ends_ray(traversal, slot, stretch)) note_fog_at_end(traversal, slot, 1);
     }
     leave_volume(traversal, slot);
 }

@@ -29,11 +29,13 @@ INLINE Hits hit_loose_quad(const FlatPair *pair, const Loose *loose, Rays rays) 
     return (Hits){zero_unless(inside, distance), (Words)(u + v > 1) & 1};
 }
 
-INLINE Hits hit_loose_solid(const FlatSolid *solid, Rays rays) {
-    const Affine *map = &solid->affine;
-    Matrices inward = splat_inward(map);
+INLINE Passage loose_passage(const FlatSolid *solid, Rays rays) {
     Profiles profile = {splat(solid->curve), splat(solid->girth), splat(solid->bottom)};
-    Passage passage = solid_passage(rays_inward(&inward, splat_position(map), rays), &profile);
+    return solid_passage(rays_into(&solid->affine, rays), &profile);
+}
+
+INLINE Hits hit_loose_solid(const FlatSolid *solid, Rays rays) {
+    Passage passage = loose_passage(solid, rays);
     return (Hits){first_ahead(passage.span), first_face(&passage)};
 }
 

@@ -2,6 +2,7 @@
  * of materials: every surface stops a ray. */
 #pragma once
 
+#include "kernel/traversal/loose_fog.h"
 #include "kernel/traversal/packet.h"
 #include "kernel/traversal/stream_traversal.h"
 
@@ -80,9 +81,8 @@ INLINE void search_loose_sdfs(const FlatWorld *world, RayStream *stream, RayQueu
 INLINE void carry_in(const FlatWorld *world, const Affine *map, const RayQueue *queue,
                      RayStream *stream, bool skip_blocked) {
     RayQueue *inner = &stream->inner;
-    Matrices inward = splat_inward(map);
     for (uint32_t at = 0; at < queue->count; at += LANES) {
-        Rays rays = rays_inward(&inward, splat_position(map), load_rays(queue, at));
+        Rays rays = rays_into(map, load_rays(queue, at));
         Floats stretch = length(rays.direction), reach = load(&queue->distance[at]) * stretch;
         store3(inner->origin, at, rays.origin);
         store3(inner->direction, at, scale(rays.direction, 1 / stretch));
@@ -159,12 +159,28 @@ APART void search_for_all(const FlatWorld *world, RayStream *stream, RayQueue *q
     traverse_bvh(FIND_ALL, true, world, stream, queue, 0, queue->count);
 }
 
+INLINE void search_fog(Goal goal, const FlatWorld *world, RayStream *stream, RayQueue *queue) {
+    if (world->volumes.loose_count)
+        pass_loose_volumes(goal, world, queue);
+    else
+        traverse_bvh(goal, true, world, stream, queue, 0, queue->count);
+}
+
 /* Cuts short the rays whose optical depth runs out before their hit. */
 APART void find_fog_hits(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
-    traverse_bvh(FIND_FOG_HIT, true, world, stream, queue, 0, queue->count);
+    search_fog(FIND_FOG_HIT, world, stream, queue);
 }
 
 /* Takes from each ray's optical depth what lies within its distance. */
 APART void measure_fog(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
-    traverse_bvh(FIND_FOG_DEPTH, true, world, stream, queue, 0, queue->count);
+    search_fog(FIND_FOG_DEPTH, world, stream, queue);
+}
+
+/* Gives each ray the negative of its optical depth, and a volume that it ends in as its hit. Its
+ * `fullness` is the sum over all of those of the share of its greatest density that each has there,
+ * and one is drawn by that share. */
+APART void find_fog_at_ends(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
+    memset(queue->optical_depth, 0, queue->count * sizeof(float));
+    memset(queue->fullness, 0, queue->count * sizeof(float));
+    search_fog(FIND_FOG_AT_END, world, stream, queue);
 }

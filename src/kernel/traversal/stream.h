@@ -121,11 +121,12 @@ INLINE Stacks stream_stacks(RayStream *stream, const FlatWorld *world) {
 
 typedef enum {
     FIND_NEAREST,
-    FIND_ANY, /* for a shadow ray */
-    FIND_ALL, /* into `lists`, so for no more rays than that has; like the next two, it goes on past
-                 hits */
-    FIND_FOG_HIT,   /* where the ray's optical depth runs out */
-    FIND_FOG_DEPTH, /* only takes from that */
+    FIND_ANY,     /* for a shadow ray */
+    FIND_ALL,     /* into `lists`, so for no more rays than that has; like the rest, it goes on past
+                     hits */
+    FIND_FOG_HIT, /* where the ray's optical depth runs out */
+    FIND_FOG_DEPTH,  /* only takes from that */
+    FIND_FOG_AT_END, /* and also finds the fog in which the ray ends */
 } Goal;
 
 /* `goal` and `nested` are constants wherever it counts, so each case gets code of its own. */

@@ -56,8 +56,8 @@ INLINE uint32_t to_next_particle(const Traversal *traversal, Trackers *trackers,
 }
 
 /* For up to LANES rays, each of which has a stretch ahead. */
-INLINE uint32_t enlist_trackers(const Traversal *traversal, const uint32_t *slots,
-                                const Stretch *stretches, uint32_t count, uint32_t at) {
+INLINE Trackers new_trackers(const Traversal *traversal, const uint32_t *slots,
+                             const Stretch *stretches, uint32_t count) {
     Trackers fresh = {.weight = splat(1)};
     Places object_spaces;
     for (uint32_t lane = 0; lane < LANES; lane++) {
@@ -82,7 +82,26 @@ INLINE uint32_t enlist_trackers(const Traversal *traversal, const uint32_t *slot
     fresh.origin =
         add(times(&way_back, add_scaled(rays.origin, fresh.from, rays.direction)), offset);
     fresh.direction = times(&way_back, rays.direction);
-    return to_next_particle(traversal, &fresh, lanes_in_use(0, count), at);
+    return fresh;
+}
+
+INLINE Floats share_of_greatest(const FlatTape *tape, Registers *registers, uint32_t vector,
+                                const Trackers *trackers) {
+    return clamp(tape_result(tape, registers, vector).x * trackers->gain, splat(0), splat(1));
+}
+
+/* For those of `count` new trackers whose stretches end their rays. */
+INLINE void note_varying_fog_at_ends(const Traversal *traversal, const FlatTape *tape,
+                                     const Trackers *trackers, const Stretch *stretches,
+                                     uint32_t count) {
+    Registers *registers = &traversal->stream->registers;
+    set_inputs(registers, RT_INPUT_X, 0,
+               add_scaled(trackers->origin, trackers->length, trackers->direction));
+    run_tape_at_points(tape, registers, LANES);
+    Floats share = share_of_greatest(tape, registers, 0, trackers);
+    for (uint32_t lane = 0; lane < LANES && lane < count; lane++)
+        if (ends_ray(traversal, trackers->slot[lane], stretches[lane]))
+            note_fog_at_end(traversal, trackers->slot[lane], share[lane]);
 }
 
 /* Returns the rays that the particles stop. `real` is the chance that each is real. */
@@ -126,8 +145,7 @@ INLINE uint32_t track_round(const Traversal *traversal, const FlatTape *tape, ui
         for (uint32_t i = 0; i < vectors; i++) {
             Trackers trackers = load_trackers(traversal->stream, first + i * LANES);
             Mask live = lanes_in_use(first + i * LANES, count);
-            Floats real =
-                clamp(tape_result(tape, registers, i).x * trackers.gain, splat(0), splat(1));
+            Floats real = share_of_greatest(tape, registers, i, &trackers);
             Mask stopped = live & meet_particles(traversal, &trackers, real);
             stop_trackers(traversal, &trackers, stopped);
             kept = to_next_particle(traversal, &trackers, live & ~stopped, kept);
@@ -147,8 +165,12 @@ INLINE void track_alike(const Traversal *traversal, const FlatTape *tape, const 
             count +=
                 next_stretch(traversal, all[i], fog_around(traversal, all[i]), &stretches[count]);
         }
-        for (uint32_t at = 0; at < count; at += LANES)
-            going = enlist_trackers(traversal, slots + at, stretches + at, count - at, going);
+        for (uint32_t at = 0; at < count; at += LANES) {
+            Trackers fresh = new_trackers(traversal, slots + at, stretches + at, count - at);
+            if (traversal->goal == FIND_FOG_AT_END)
+                note_varying_fog_at_ends(traversal, tape, &fresh, stretches + at, count - at);
+            going = to_next_particle(traversal, &fresh, lanes_in_use(at, count), going);
+        }
         while (going > 0) going = track_round(traversal, tape, going);
     }
 }
