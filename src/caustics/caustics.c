@@ -1,9 +1,11 @@
 #include "caustics/caustics.h"
 #include "base/clock.h"
+#include "caustics/glints.h"
 #include "caustics/maps.h"
 #include "device/sobol.h"
 #include "math/floats.h"
 #include "math/sequence.h"
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_FINE_CELLS = 1 << 23, MOST_COARSE_CELLS = 1 << 20, MOST_FOG_CELLS = 1 << 22 };
@@ -48,11 +50,13 @@ bool caustics_open(Caustics *caustics, const RtFrame *frame, const Device *devic
     caustics->flat = plan->flat;
     caustics->flat.quantum = (float)fmax(plan->irradiance * 0x1p-30, 1e-30);
     view->caustics = &caustics->flat;
-    return open_maps(caustics, error);
+    return open_maps(caustics, error) &&
+           glints_find(&caustics->glints, &caustics->stage, plan, paths, error);
 }
 
 void caustics_close(Caustics *caustics) {
     sources_free(&caustics->plan.sources);
+    free(caustics->glints.items);
     for (size_t i = 0; i < PHOTON_MAPS; i++) map_close(&caustics->flat.maps[i]);
     memset(caustics, 0, sizeof *caustics);
 }

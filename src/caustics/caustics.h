@@ -9,6 +9,7 @@
 typedef struct {
     Stage stage;
     PhotonPlan plan;
+    List glints; /* their pixels */
     FlatCaustics flat;
     _Atomic uint32_t used[PHOTON_MAPS];
 

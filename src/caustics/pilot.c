@@ -2,6 +2,7 @@
 #include "caustics/sky_suns.h"
 #include "device/sobol.h"
 #include "math/floats.h"
+#include "math/quantile.h"
 #include "math/sequence.h"
 #include <stdlib.h>
 #include <string.h>
@@ -67,15 +68,6 @@ CellGrid grid_about(RtVec3 center, double unit, double cells, uint32_t seed) {
     return grid;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
-static float median(float *values, size_t count) {
-    qsort(values, count, sizeof *values, by_value);
-    return values[count / 2];
-}
-
 /* By medians, which a horizon does not draw off. */
 static Subject subject_of(const Sights *sights, const FlatCamera *camera) {
     enum { PICKS = 127 };
@@ -83,14 +75,14 @@ static Subject subject_of(const Sights *sights, const FlatCamera *camera) {
     for (size_t axis = 0; axis < 3; axis++) {
         for (size_t i = 0; i < PICKS; i++)
             values[i] = sights->points[i * sights->count / PICKS][axis];
-        center[axis] = median(values, PICKS);
+        center[axis] = quantile(values, PICKS, 0.5);
     }
     RtVec3 middle = read_floats(center);
     for (size_t i = 0; i < PICKS; i++)
         values[i] = (float)rt_length(
             rt_sub(read_floats(sights->points[i * sights->count / PICKS]), middle));
     double rounding = rt_length(middle) + rt_length(read_floats(camera->position)) + 1;
-    return (Subject){middle, fmax((double)median(values, PICKS), 0x1p-10 * rounding)};
+    return (Subject){middle, fmax((double)quantile(values, PICKS, 0.5), 0x1p-10 * rounding)};
 }
 
 /* Of what is not background. The brightest are left out, as they may be lights or fireflies. */
@@ -99,7 +91,7 @@ static double mean_radiance(const Float4 *sums, const Batch *batch, uint32_t see
     double sum = 0, lit = 0;
     for (uint32_t i = 0; i < batch->pixel_count; i++)
         values[i] = sums[i][0] + sums[i][1] + sums[i][2];
-    qsort(values, batch->pixel_count, sizeof *values, by_value);
+    sort_floats(values, batch->pixel_count);
     for (uint32_t i = 0; i < batch->pixel_count - 1 - batch->pixel_count / 200; i++) {
         sum += (double)values[i];
         lit += values[i] > 0 ? batch->samples : 0;

@@ -29,7 +29,7 @@ static FlatSource source_of_sun(const float direction[3], Subject subject) {
     return source;
 }
 
-static RtVec3 center_of(const FlatLight *light) {
+RtVec3 center_of_light(const FlatLight *light) {
     RtVec3 sides = rt_add(read_floats(light->x), read_floats(light->y));
     double share = light->kind == LIGHT_QUAD ? 0.5 : light->kind == LIGHT_PAIR ? 1.0 / 3 : 0;
     return rt_add(read_floats(light->origin), rt_scale(sides, share));
@@ -61,7 +61,7 @@ static bool group_lights(List *sources, const FlatLights *all, float least_radia
         const FlatLight *light = &all->lights[i];
         float radiance = light->color[0] + light->color[1] + light->color[2];
         if (!SHOOTS_PHOTONS(light, radiance, least_radiance)) continue;
-        RtVec3 place = center_of(light);
+        RtVec3 place = center_of_light(light);
         bool is_sun = light->kind == LIGHT_SUN;
         Source *source =
             is_sun || !sources->count

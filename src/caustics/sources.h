@@ -24,6 +24,8 @@ typedef struct {
     uint32_t photons; /* that it shoots next */
 } Source;
 
+RtVec3 center_of_light(const FlatLight *light);
+
 /* Fills the empty list of Sources, which stays empty if no light is bright enough. */
 bool sources_find(List *sources, const FlatLights *lights, float least_radiance, Subject subject,
                   RtError *error);

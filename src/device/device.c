@@ -77,20 +77,30 @@ size_t device_run(const Device *device, size_t count, KernelJob *job, void *cont
     return parallel_for(device->threads, count, run_one, &(Run){device, job, context});
 }
 
-static bool trace_one(void *context, size_t number, int worker) {
+/* As the sum of a pixel's samples, but from many more paths. */
+static Float4 trace_glint(Slice *slice, uint32_t pixel, uint32_t samples, void *workspace) {
+    Batch batch = {slice->tables, samples, FILM_REPEATS, .has_repeats = true};
+    Float4 sums[FILM_REPEATS], sum = {0};
+    for (size_t i = 0; i < FILM_REPEATS; i++) batch.pixels[i] = pixel;
+    slice->rays +=
+        slice->device->kernel->trace_batch(slice->world, slice->view, &batch, workspace, sums);
+    for (size_t i = 0; i < FILM_REPEATS; i++) sum += sums[i];
+    return sum / FILM_REPEATS;
+}
+
+static bool trace_one(void *context, size_t number, void *workspace) {
     Slice *slice = context;
-    const Device *device = slice->device;
-    void *workspace = workspace_of(device, worker);
+    const Kernel *kernel = slice->device->kernel;
     Batch batch = {.tables = slice->tables};
     film_batch(slice->film, number, &batch);
     Float4 sums[MAX_BATCH_PATHS];
-    unsigned mode = flush_denormals();
     if (slice->view->pass == PASS_LIGHT)
-        slice->rays +=
-            device->kernel->trace_batch(slice->world, slice->view, &batch, workspace, sums);
+        slice->rays += kernel->trace_batch(slice->world, slice->view, &batch, workspace, sums);
     else
-        device->kernel->trace_pass(slice->world, slice->view, &batch, workspace, sums);
-    restore_float_mode(mode);
+        kernel->trace_pass(slice->world, slice->view, &batch, workspace, sums);
+    for (uint32_t i = 0; i < batch.pixel_count; i++)
+        if (film_has_glint(slice->film, batch.pixels[i]))
+            sums[i] = trace_glint(slice, batch.pixels[i], batch.samples, workspace);
     slice->paths += (uint64_t)batch.pixel_count * batch.samples;
     film_add(slice->film, &batch, sums);
     return clock_seconds() < slice->deadline;
@@ -106,7 +116,7 @@ void device_trace(const Device *device, const FlatWorld *world, const FlatView *
                    .tables = &tables,
                    .deadline = deadline};
     sobol_fill(&tables, view->seed, film->samples_done, film_round_samples(film));
-    film_advance(film, parallel_for(device->threads, film_batches_left(film), trace_one, &slice));
+    film_advance(film, device_run(device, film_batches_left(film), trace_one, &slice));
     counts->paths += slice.paths;
     counts->rays += slice.rays;
 }

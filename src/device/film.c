@@ -1,4 +1,5 @@
 #include "device/film.h"
+#include <stdlib.h>
 
 /* A short round comes first, for an early picture. */
 enum { FIRST_ROUND_SAMPLES = 16 };
@@ -20,6 +21,22 @@ void film_close(Film *film) {
     rt_image_release(film->image);
     adaptive_free(film->adaptive);
     *film = (Film){0};
+}
+
+static int by_pixel(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+void film_set_glints(Film *film, uint32_t *pixels, size_t count) {
+    if (count) qsort(pixels, count, sizeof *pixels, by_pixel);
+    film->glints = pixels;
+    film->glint_count = count;
+}
+
+bool film_has_glint(const Film *film, uint32_t pixel) {
+    return film->glint_count &&
+           bsearch(&pixel, film->glints, film->glint_count, sizeof pixel, by_pixel);
 }
 
 size_t film_round_pixels(const Film *film) {

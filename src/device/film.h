@@ -8,12 +8,17 @@
 #include "kernel/flat/work.h"
 #include "math/float4.h"
 
+/* A glint's pixel has this many paths for each of its samples. */
+enum { FILM_REPEATS = 48 };
+
 typedef struct {
     RtImage *image; /* the mean of each pixel's samples so far, so premultiplied by alpha */
     bool has_alpha;
-    int samples;         /* the most that a pixel is to get */
-    bool has_time_limit; /* it may be cut short, so the first rounds are tiny */
-    Adaptive *adaptive;  /* NULL if all pixels get all their samples */
+    int samples;            /* the most that a pixel is to get */
+    bool has_time_limit;    /* it may be cut short, so the first rounds are tiny */
+    Adaptive *adaptive;     /* NULL if all pixels get all their samples */
+    const uint32_t *glints; /* pixels, as a Batch has them, from low to high */
+    size_t glint_count;
     int samples_done;    /* by finished rounds */
     size_t batches_done; /* of the round after them */
 } Film;
@@ -22,6 +27,10 @@ bool film_open(Film *film, const RtFrame *frame, RtError *error);
 
 /* Leaves all zeros, which may be closed again. */
 void film_close(Film *film);
+
+/* It sorts the pixels, which must last. */
+void film_set_glints(Film *film, uint32_t *pixels, size_t count);
+bool film_has_glint(const Film *film, uint32_t pixel);
 
 bool film_finished(const Film *film);
 int film_round_samples(const Film *film);

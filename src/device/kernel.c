@@ -6,13 +6,14 @@
 #include "kernel/lights/light_survey.h"
 #include "kernel/lights/sky_probe.h"
 #include "kernel/passes.h"
+#include "kernel/photons/glint_survey.h"
 #include "kernel/photons/shoot.h"
 #include "kernel/photons/view_survey.h"
 
 #define DEFINE_KERNEL(isa)                                                                         \
     const Kernel KERNEL_##isa = {#isa,        LANES,         workspace_size, trace_batch,          \
                                  trace_pass,  cast_ray,      probe_sky,      survey_lights,        \
-                                 survey_view, shoot_photons, trace_lesson}
+                                 survey_view, shoot_photons, trace_lesson,   survey_glints}
 #define EXPAND_AND_DEFINE_KERNEL(isa) DEFINE_KERNEL(isa)
 
 EXPAND_AND_DEFINE_KERNEL(ISA);

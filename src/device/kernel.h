@@ -27,6 +27,8 @@ typedef struct {
                               void *workspace);
     void (*trace_lesson)(const FlatWorld *world, const FlatView *view, const Batch *batch,
                          void *workspace, const Lesson *lesson, LessonResult *result);
+    void (*survey_glints)(const FlatWorld *world, const FlatView *view, const Batch *batch,
+                          void *workspace, const GlintLights *lights, float *misses);
 } Kernel;
 
 extern const Kernel KERNEL_baseline, KERNEL_avx2, KERNEL_avx512;

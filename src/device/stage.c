@@ -5,6 +5,7 @@
 void stage_spread_pixels(const Stage *stage, uint32_t pixels, uint32_t samples, uint32_t seed,
                          SampleTables *tables, Batch *batch) {
     batch->tables = tables;
+    batch->has_repeats = false;
     batch->samples = samples;
     batch->pixel_count = pixels;
     sobol_fill(tables, seed, 0, (int)batch->samples);

@@ -18,6 +18,7 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
         Words number = quotient(paths.slot, batch->samples),
               pixel = gather_words(batch->pixels, number);
         Sampler sampler = sampler_start(batch->tables, pixel, paths.slot - number * batch->samples);
+        if (batch->has_repeats) sampler.pixel_key ^= mix(number + 1);
         paths.pixel_key = sampler.pixel_key;
         paths.sample = sampler.sample;
         paths.rays = camera_rays(view, to_floats(pixel & 0xFFFF), to_floats(pixel >> 16), sampler);

@@ -76,6 +76,8 @@ static bool prepare_caustics(RtRenderer *renderer, const RtFrame *frame, RtError
     double before = clock_seconds();
     bool ok = caustics_open(&renderer->caustics, frame, &renderer->device, &renderer->world.flat,
                             &renderer->view, error);
+    film_set_glints(&renderer->film, renderer->caustics.glints.items,
+                    renderer->caustics.glints.count);
     renderer->counts.pilot_seconds = clock_seconds() - before;
     return ok;
 }

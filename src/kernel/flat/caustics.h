@@ -149,3 +149,14 @@ typedef struct {
     float fog_score;     /* the part of their sum that is for fog */
     uint32_t collisions; /* with fog, after a caster */
 } PhotonBatch;
+
+/* Small, bright lights, each as a ball. A sun's `place` is its direction, and its radius an angle.
+ */
+enum { MOST_GLINT_LIGHTS = 16 };
+typedef struct {
+    uint32_t count;
+    struct {
+        float place[3], radius;
+        bool is_sun;
+    } lights[MOST_GLINT_LIGHTS];
+} GlintLights;

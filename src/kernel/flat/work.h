@@ -58,6 +58,7 @@ static inline uint32_t table_key(uint32_t depth, Dimension dimension) {
 typedef struct {
     const SampleTables *tables;
     uint32_t samples, pixel_count;
+    bool has_repeats;                 /* each of its pixels then has random numbers of its own */
     uint32_t pixels[MAX_BATCH_PATHS]; /* y << 16 | x */
 } Batch;
 
