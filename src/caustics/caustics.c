@@ -23,6 +23,9 @@ enum { MOST_FINE_CELLS = 1 << 23, MOST_COARSE_CELLS = 1 << 20, MOST_FOG_CELLS = 
 /* A guess for a frame with a time limit. It must not depend on the machine. */
 #define PATHS_A_SECOND 2e6
 
+/* Below this share of the picture's light, a caustic is not worth the look-ups. */
+#define FAINTEST_CAUSTIC 1e-5
+
 /* So that a tiny picture has enough photons too. */
 #define SPARE_PIXELS 1024
 
@@ -45,13 +48,15 @@ bool caustics_open(Caustics *caustics, const RtFrame *frame, const Device *devic
     PhotonPlan *plan = &caustics->plan;
     double paths = fmin(pixels_of(&caustics->stage) * frame->samples,
                         frame->time > 0 ? frame->time * PATHS_A_SECOND : HUGE_VAL);
-    if (frame->caustics && !pilot_plan(plan, &caustics->stage, paths, error)) return false;
+    if (frame->caustics && !(pilot_plan(plan, &caustics->stage, paths, error) &&
+                             glints_find(&caustics->glints, &caustics->stage, plan, paths, error)))
+        return false;
+    if (plan->share < FAINTEST_CAUSTIC) sources_free(&plan->sources);
     if (plan->sources.count == 0) return true;
     caustics->flat = plan->flat;
     caustics->flat.quantum = (float)fmax(plan->irradiance * 0x1p-30, 1e-30);
     view->caustics = &caustics->flat;
-    return open_maps(caustics, error) &&
-           glints_find(&caustics->glints, &caustics->stage, plan, paths, error);
+    return open_maps(caustics, error);
 }
 
 void caustics_close(Caustics *caustics) {

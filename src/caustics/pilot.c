@@ -16,9 +16,6 @@
 /* The beams are fitted again until this share of the photons do the work. */
 #define GOOD_EFFICIENCY 0.1
 
-/* Below this share of the picture's light, a caustic is not worth the look-ups. */
-#define FAINTEST_CAUSTIC 1e-5
-
 /* For so many paths of the frame, the survey takes one. */
 #define PILOT_SHARE 512.0
 
@@ -265,8 +262,9 @@ static bool fly(Pilot *pilot, RtError *error) {
     const Stage *stage = pilot->stage;
     PhotonPlan *plan = pilot->plan;
     device_run(stage->device, 1, look_first, pilot);
-    if (pilot->surveys->seen.count == 0) return true;
-    plan->subject = subject_of(&pilot->surveys->seen, &stage->view->camera);
+    const Sights *seen = &pilot->surveys->seen, *casters = &pilot->surveys->casters;
+    if (seen->count + casters->count == 0) return true;
+    plan->subject = subject_of(seen->count ? seen : casters, &stage->view->camera);
     plan->flat.faint = (float)fmax(FAINT * M_PI * pilot->radiance, 1e-30);
     plan->flat.least_radiance = (float)(BRIGHT * pilot->radiance);
     if (!sources_find(&plan->sources, &stage->world->lights, plan->flat.least_radiance,
@@ -277,7 +275,7 @@ static bool fly(Pilot *pilot, RtError *error) {
     if (sky->table.has_suns)
         plan->flat.sky_suns = sky_suns_find(sky, pilot->surveys->sky, plan->flat.least_radiance);
     return sources_add_sky(&plan->sources, &plan->flat.sky_suns, plan->subject, error) &&
-           (plan->sources.count == 0 || learn(pilot, error));
+           (plan->sources.count == 0 || seen->count == 0 || learn(pilot, error));
 }
 
 bool pilot_plan(PhotonPlan *plan, const Stage *stage, double paths, RtError *error) {
@@ -295,6 +293,5 @@ bool pilot_plan(PhotonPlan *plan, const Stage *stage, double paths, RtError *err
     bool ok = fly(pilot, error);
     free(pilot->fog_tallies.items);
     free(pilot);
-    if (plan->share < FAINTEST_CAUSTIC) sources_free(&plan->sources);
     return ok;
 }

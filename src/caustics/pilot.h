@@ -13,7 +13,7 @@ typedef struct {
 } FogPlan;
 
 typedef struct {
-    List sources; /* empty if the frame needs no photons */
+    List sources; /* empty if no light is small and bright */
     Subject subject;
     FlatCaustics flat;   /* with no maps */
     double coarse_cells; /* in the subject's radius, after a full round */

@@ -95,6 +95,16 @@ static void caustics(void) {
     trace(frame_of(GROUP(ball(NULL), mirror, shape(rt_point_light(rt_scale(Z, 0.5), ONE, 0, E)))));
 }
 
+/* Large enough for a guide and a search for glints. Tracing it would allocate nothing more. */
+static void learning(void) {
+    RtMaterial *mirror = material(rt_metal(rt_amount(1), rt_amount(0), E));
+    RtFrame frame = frame_of(GROUP(ball(mirror), shape(rt_plane(rt_scale(Y, -1), Y, NULL, E)),
+                                   shape(rt_point_light(rt_splat(2), rt_splat(100), 0.01, E))));
+    frame.width = frame.height = 32;
+    frame.samples = 1024;
+    must(rt_renderer_start(renderer(rt_renderer_new(2, E)), &frame, E));
+}
+
 static void fog(void) {
     RtPaint white = rt_amount(1);
     trace(frame_of(GROUP(shape(rt_volume(ball(NULL), 1, white, 0.3, E)),
@@ -187,19 +197,13 @@ static void denoising(void) {
 static const struct {
     void (*work)(void);
     const char *file;
-} FEATURES[] = {{primitives, NULL},
-                {textures, NULL},
-                {lights, NULL},
-                {caustics, NULL},
-                {fog, NULL},
-                {distance_field, NULL},
-                {instances, NULL},
-                {crowd, NULL},
-                {single_ray, NULL},
-                {image_sky, NULL},
-                {formula_sky, NULL},
-                {passes, "a.exr"},
-                {adaptive_checkpoint, "checkpoint"}};
+} FEATURES[] = {{primitives, NULL},     {textures, NULL},
+                {lights, NULL},         {caustics, NULL},
+                {learning, NULL},       {fog, NULL},
+                {distance_field, NULL}, {instances, NULL},
+                {crowd, NULL},          {single_ray, NULL},
+                {image_sky, NULL},      {formula_sky, NULL},
+                {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {
     fail_each_allocation(FEATURES[_i].work, FEATURES[_i].file);

@@ -32,6 +32,13 @@ t.test("batches are traced adaptively, with lamps, fog, passes and a shadow catc
     }]]
 end)
 
+t.test("a guide is trained, and glints are searched for", function()
+  same_on_any_threads [[
+    render { world = { sphere(vec3.zero, 1), plane({ 0, 0.99, 0 }, vec3.down, material.light(50)),
+      sphere({ 0, 0, -0.8 }, 0.1, material.metal(1, 0)), light.point({ 0.2, 0, 0 }, 0.001, 0.001) },
+      width = 128, height = 128, samples = 64, max_depth = 2 }]]
+end)
+
 t.test("an sdf and a sky are surveyed", function()
   same_on_any_threads [[
     render {

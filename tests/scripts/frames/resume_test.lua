@@ -111,6 +111,17 @@ t.test("a frame with caustics is the same on any threads, and after a stop in an
   assert(t.read("a.pfm") == t.read("whole.pfm"))
 end)
 
+t.test("so is a frame that learns where its light comes from", function()
+  t.write("s.lua", [[
+    local pane = box({ -0.2, 0.9, -0.2 }, { 0.2, 0.92, 0.2 }, material.dielectric(1.5))
+    render { world = { sphere(vec3.zero, 1), plane({ 0, 0.98, 0 }, vec3.down, material.light(50)), pane,
+      light.point({ 0, 0.95, 0 }, 0.01) }, width = 64, samples = 1200, max_depth = 6 }]])
+  t.succeeds("s.lua -j 3 -o whole.pfm")
+  t.equal(t.interrupt("s.lua -j 1 -o a.pfm --checkpoint 0.1", "[ -e a.pfm.checkpoint ]", "INT").status, 130)
+  t.contains(t.succeeds("s.lua -o a.pfm --resume").err, "going on from")
+  assert(t.read("a.pfm") == t.read("whole.pfm"))
+end)
+
 t.test("a script error in frame 90 leaves 89 frames for --resume", function()
   write_hundred("error 'a typo'")
   local said = t.said(t.fails("s.lua", ""))

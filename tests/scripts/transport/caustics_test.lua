@@ -183,6 +183,21 @@ t.test("photons bring what paths from the camera find", function()
   near(with, m.mean(picture(room, fields)).r, 0.03)
 end)
 
+t.test("a glint that hardly one path in a frame would find has its light in every frame", function()
+  -- A mirror ball sends a sun's light evenly in all directions, so it has the intensity of radius^2 / 4.
+  local world = { sphere(vec3.zero, 1, mirror), plane(vec3(0, -2, 0), vec3.up, material.lambertian(0.5)),
+    light.sun(vec3(1, 1, 0.3), 1, 0.2) }
+  for seed = 1, 4 do
+    local shot = m.render { world = world, camera = m.beam({ 0, 5, 0 }, vec3.down, 3), width = 96, height = 96,
+      samples = 128, max_depth = 2, seed = seed }
+    local sum = 0
+    for y = 24, 72 do
+      for x = 24, 72 do sum = sum + (math.abs(x - 48) + math.abs(y - 48) < 28 and shot:get(x, y).r or 0) end
+    end
+    near(sum * (3 / 96) ^ 2, 1 / 4, 0.5)
+  end
+end)
+
 t.test("`clamp` caps what a path adds after its first rough bounce, and nothing before", function()
   local ground = plane(vec3.zero, vec3.up, material.lambertian(0.5))
   near(m.mean(picture(ground, { background = 8, clamp = 1.5 })).r, 1.5, 1e-5)
