@@ -141,15 +141,37 @@ INLINE void gather_photons(const FlatWorld *world, const FlatView *view, const R
         gather_on_surfaces(world, view->caustics, rays, at, &gatherers, chosen & ~in_fog, queue);
 }
 
+/* For the rays that the tracer's probes stand for, each of which has hit glass. A wall may be there
+ * too. */
+static void look_past_glass(const FlatWorld *world, Tracer *tracer, const uint32_t *sources,
+                            RayQueue *rays) {
+    search_for_all(world, stream_of(tracer), &tracer->probes);
+    for (uint32_t i = 0; i < tracer->probes.count; i++) {
+        const HitList *list = &stream_of(tracer)->lists[i];
+        bool is_clear = true;
+        for (uint32_t j = 0; j < list->count; j++)
+            is_clear &= (material_of_hit(world, &list->hits[j])->traits & TRAIT_TRANSMISSIVE) != 0;
+        if (is_clear) rays->shape[sources[i]] = NO_SHAPE;
+    }
+    tracer->probes.count = 0;
+}
+
 /* Leaves those of the queue's rays with a hit that something opaque blocks. */
 APART void look_for_witnesses(const FlatWorld *world, Tracer *tracer, RayQueue *rays) {
     search_world(world, stream_of(tracer), rays, (Search){.any_hit = true});
+    RayQueue *probes = &tracer->probes;
+    uint32_t sources[TAPE_POINTS];
+    probes->count = 0;
     for (uint32_t at = 0; at < rays->count; at += LANES) {
-        uint32_t clear = lanes_with_traits(world, rays, at, bits_of(hit_something_at(rays, at)),
-                                           TRAIT_TRANSMISSIVE);
-        store_words(&rays->shape[at], choose_words(mask_of_lanes(clear), splat_word(NO_SHAPE),
-                                                   load_words(&rays->shape[at])));
+        uint32_t bits = lanes_with_traits(world, rays, at, bits_of(hit_something_at(rays, at)),
+                                          TRAIT_TRANSMISSIVE);
+        if (!bits) continue;
+        move_rays(world, probes, probes->count, rays, at, bits);
+        store_packed(&sources[probes->count], lane_numbers() + at, bits);
+        probes->count += count_bits(bits);
+        if (probes->count + LANES > TAPE_POINTS) look_past_glass(world, tracer, sources, rays);
     }
+    if (probes->count) look_past_glass(world, tracer, sources, rays);
 }
 
 /* Adds the light of the queued rays that see their witnesses, and empties the queue. */

@@ -157,17 +157,21 @@ t.test("shapes that move are lit through glass as they are without it", function
   end)
 end)
 
-t.test("no light gets through a wall of no thickness", function()
+t.test("no light gets through a wall of no thickness, even with glass beside it", function()
   -- Half of the view is inside the hut, and half outside.
-  local hut = box({ -9, -1, -9 }, { 0, 0.7, 9 }, m.white)
-  local world = { plane(vec3.zero, vec3.up, m.white), hut, slab(1, 1.1, clear(1.5), 3), light.sun({ 0.3, 1, 0 }, 1e3) }
-  local seen = picture(world, { camera = camera { { 0, 0.5, 0 }, vec3.zero, vec3.forward, ortho = 2 } })
-  assert(m.mean(seen).r > 100)
-  local dark = 0
-  for y = 1, 16 do
-    for x = 1, 16 do dark = dark + (seen:get(x, y).r == 0 and 1 or 0) end
+  local hut, glass = box({ -9, -1, -9 }, { 0, 0.7, 9 }, m.white), clear(1)
+  local function pane(x) return quad({ x, -0.1, -8 }, { 0, 0.6, 0 }, { 0, 0, 16 }, glass) end
+  for _, lining in ipairs { {}, { pane(-1e-3), pane(1e-3) } } do
+    local world = { lining, plane(vec3.zero, vec3.up, m.white), hut, slab(1, 1.1, clear(1.5), 3),
+      light.sun({ 0.3, 1, 0 }, 1e3) }
+    local seen = picture(world, { camera = camera { { 0, 0.5, 0 }, vec3.zero, vec3.forward, ortho = 2 } })
+    assert(m.mean(seen).r > 100)
+    local dark = 0
+    for y = 1, 16 do
+      for x = 1, 16 do dark = dark + (seen:get(x, y).r == 0 and 1 or 0) end
+    end
+    t.equal(dark, 8 * 16)
   end
-  t.equal(dark, 8 * 16)
 end)
 
 t.test("photons bring what paths from the camera find", function()
