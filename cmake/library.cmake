@@ -1,7 +1,7 @@
 # What is behind include/rtlua/. It knows nothing of Lua. rtlua_core is for the program and the
 # tests, which also call what is hidden. All others get the shared library, rtlua::rtlua.
 find_package(Threads REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng>=0.7 libturbojpeg>=2 lcms2 OpenEXR>=3.1 zlib libxxhash>=0.8)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng>=0.7 libturbojpeg>=2 lcms2 OpenEXR>=3.1 zlib libdeflate libxxhash>=0.8)
 set(core_libraries PkgConfig::CODECS Threads::Threads ${CMAKE_DL_LIBS})
 
 # What the model reader needs too.

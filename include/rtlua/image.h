@@ -10,6 +10,7 @@ RT_BEGIN_API
 
 #define RT_MAX_IMAGE_SIDE 32768
 #define RT_MAX_IMAGE_PIXELS 268435456
+#define RT_MAX_THREADS 1024
 #define RT_MAX_NOTE 192 /* bytes, with the final zero */
 
 /* Linear light. The colour is not premultiplied by alpha. */
@@ -46,7 +47,8 @@ typedef struct {
     double exposure; /* in stops */
     double gamma;    /* 0 is the sRGB curve */
     RtTonemap tonemap;
-    int bits; /* 8, or 16 for a PNG or PPM; 0 means 8 */
+    int bits;    /* 8, or 16 for a PNG or PPM; 0 means 8 */
+    int threads; /* that encode a file of any format; 0 means the cores that this process may use */
 } RtDisplay;
 
 bool rt_display_check(const RtDisplay *display, RtError *error);

@@ -51,6 +51,9 @@ bool rt_ids_fit_png(const RtImage *picture); /* the same, for RT_PASS_ID */
  * ids that fit, in .png. */
 bool rt_pass_save(const RtImage *picture, RtPass pass, const char *path, const char *note,
                   RtError *error);
+/* The same on the display's threads. Nothing else of it applies. */
+bool rt_pass_save_with(const RtImage *picture, RtPass pass, const char *path,
+                       const RtDisplay *display, const char *note, RtError *error);
 bool rt_pass_read_note(const char *path, char note[RT_MAX_NOTE], RtError *error);
 
 RT_END_API

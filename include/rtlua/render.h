@@ -20,7 +20,6 @@ RT_BEGIN_API
 #define RT_MAX_SAMPLES 1000000000
 #define RT_LEAST_NOISE 1e-4
 #define RT_MAX_DEPTH 10000
-#define RT_MAX_THREADS 1024
 
 typedef struct {
     RtShape *world;    /* NULL is empty */
@@ -63,6 +62,7 @@ const char *rt_fingerprint_change(const RtFingerprint *old, const RtFingerprint 
 typedef struct {
     uint64_t paths, rays;
     double pilot_seconds; /* of rt_renderer_start, in which it traced rays to plan the caustics */
+    double pass_seconds;  /* of rt_renderer_run, for passes, the denoiser's guides and a backdrop */
 } RtCounts;
 
 /* One thread at a time may use a renderer. */

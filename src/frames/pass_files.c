@@ -74,21 +74,21 @@ bool pass_files_plan(PassFiles *files, const Plan *plan, const Record *record, S
 void pass_files_free(PassFiles *files) { free(files->files.items); }
 
 /* An earlier run's ids under the other name would be taken for this one's. */
-static bool save_file(const PassFile *file, const RtImage *picture, const Record *record,
-                      RtError *error) {
+static bool save_file(const PassFile *file, const RtImage *picture, const RtDisplay *display,
+                      const Record *record, RtError *error) {
     bool is_wide = holds_ids(file->pass) && !rt_pass_fits_png(picture, file->pass);
     const char *path = (is_wide ? &file->wide_place : &file->place)->text,
                *other = (is_wide ? &file->place : &file->wide_place)->text;
     char note[RT_MAX_NOTE];
     if (holds_ids(file->pass) && rt_pass_read_note(other, note, &(RtError){{0}})) unlink(other);
     record_write(record, note);
-    return rt_pass_save(picture, file->pass, path, note, error);
+    return rt_pass_save_with(picture, file->pass, path, display, note, error);
 }
 
-bool pass_files_save(const PassFiles *files, const RtImage *picture, const Record *record,
-                     RtError *error) {
+bool pass_files_save(const PassFiles *files, const RtImage *picture, const RtDisplay *display,
+                     const Record *record, RtError *error) {
     for (const PassFile *file = begin(files); file != end(files); file++)
-        if (!save_file(file, picture, record, error)) return false;
+        if (!save_file(file, picture, display, record, error)) return false;
     return true;
 }
 

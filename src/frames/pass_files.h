@@ -16,8 +16,8 @@ bool pass_files_plan(PassFiles *files, const Plan *plan, const Record *record, S
                      Detours *detours, RtError *error);
 void pass_files_free(PassFiles *files);
 
-bool pass_files_save(const PassFiles *files, const RtImage *picture, const Record *record,
-                     RtError *error);
+bool pass_files_save(const PassFiles *files, const RtImage *picture, const RtDisplay *display,
+                     const Record *record, RtError *error);
 
 /* Whether all are there, as `record` says. If not, the error names one and says why. */
 bool pass_files_match(const PassFiles *files, const Record *record, RtError *why_not);

@@ -122,27 +122,41 @@ static bool write_target(const Target *target, RtImage *picture, const TraceJob 
     return ok;
 }
 
-/* The passes come first, so that a picture that is there has them. Standard output comes last and
- * outside the hold, because a reader can block it for ever. */
+/* The passes come first, so that a picture that is there has them. */
+static bool write_files(const Plan *plan, const PassFiles *passes, RtImage *picture,
+                        const TraceJob *job, const Record *record, RtError *error) {
+    bool ok = pass_files_save(passes, picture, job->display, record, error);
+    for (const Target *target = plan->targets; ok && target < plan->targets + plan->count; target++)
+        ok = is_stdout(target->file.text) || write_target(target, picture, job, record, error);
+    return ok;
+}
+
+static bool has_stdout(const Plan *plan) {
+    for (int i = 0; i < plan->count; i++)
+        if (is_stdout(plan->targets[i].file.text)) return true;
+    return false;
+}
+
+/* Standard output comes last and outside the hold, because a reader can block it for ever. */
 static bool trace_and_write(Scheduler *scheduler, const Plan *plan, const PassFiles *passes,
                             const TraceJob *job, const Record *record, RtError *error) {
     Tracer *tracer = &scheduler->tracer;
     if (!tracer_prepare(tracer, job, error)) return false;
 
     interrupt_hold(scheduler->options->interrupt);
-    bool ok =
-        tracer_run(tracer, job, error) && pass_files_save(passes, tracer->picture, record, error);
-    bool prints = false;
-    for (int i = 0; ok && i < plan->count; i++) {
-        const char *file = plan->targets[i].file.text;
-        prints = prints || is_stdout(file);
-        ok =
-            is_stdout(file) || write_target(&plan->targets[i], tracer->picture, job, record, error);
+    bool prints = has_stdout(plan);
+    bool ok = tracer_run(tracer, job, error) &&
+              write_files(plan, passes, tracer->picture, job, record, error);
+    if (ok && !prints) {
+        leftovers_clear(&scheduler->leftovers, job->file);
+        tracer_report(tracer);
     }
-    if (ok && !prints) leftovers_clear(&scheduler->leftovers, job->file);
     interrupt_allow(scheduler->options->interrupt);
-    return ok && (!prints ||
-                  rt_image_print(tracer->picture, scheduler->image_stream, job->display, error));
+    if (!ok || !prints) return ok;
+    if (!rt_image_print(tracer->picture, scheduler->image_stream, job->display, error))
+        return false;
+    tracer_report(tracer);
+    return true;
 }
 
 static Name samples_text(const Scheduler *scheduler, const RtFrame *frame) {
@@ -226,6 +240,7 @@ static RtImage *trace_step(Scheduler *scheduler, const RtFrame *frame, double ca
     if (!tracer_prepare(&scheduler->tracer, &job, error)) return NULL;
     interrupt_hold(scheduler->options->interrupt);
     bool ok = tracer_run(&scheduler->tracer, &job, error);
+    if (ok) tracer_report(&scheduler->tracer);
     interrupt_allow(scheduler->options->interrupt);
     scheduler->tracer.script_since = clock_seconds();
     return ok ? scheduler->tracer.picture : NULL;

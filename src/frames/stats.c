@@ -19,7 +19,7 @@ static FILE *standard_stream(const char *path) {
 static bool holds_only_stats(const char *path) {
     FILE *stream = fopen(path, "re");
     if (!stream) return false;
-    char line[256];
+    char line[512];
     bool ok = true;
     while (ok && fgets(line, sizeof line, stream))
         ok = strncmp(line, LINE_START, strlen(LINE_START)) == 0;
@@ -51,12 +51,14 @@ bool stats_open(StatsFile *file, RtError *error) {
 void stats_write(StatsFile *file, const FrameStats *stats) {
     if (!file->stream) return;
     locale_t before = c_locale_enter();
+    const RtCounts *counts = &stats->counts;
     fprintf(file->stream,
             LINE_START "%.6f, \"build_s\": %.6f, \"trace_s\": %.6f, \"paths\": %" PRIu64
-                       ", \"rays\": %" PRIu64 "}\n",
-            stats->script_seconds, stats->build_seconds - stats->counts.pilot_seconds,
-            stats->trace_seconds + stats->counts.pilot_seconds, stats->counts.paths,
-            stats->counts.rays);
+                       ", \"rays\": %" PRIu64
+                       ", \"passes_s\": %.6f, \"denoise_s\": %.6f, \"write_s\": %.6f}\n",
+            stats->script_seconds, stats->build_seconds - counts->pilot_seconds,
+            stats->trace_seconds + counts->pilot_seconds - counts->pass_seconds, counts->paths,
+            counts->rays, counts->pass_seconds, stats->denoise_seconds, stats->write_seconds);
     c_locale_leave(before);
     if (fflush(file->stream)) file->problem = errno;
 }

@@ -4,7 +4,7 @@
 #include "rtlua/render.h"
 
 typedef struct {
-    double script_seconds, build_seconds, trace_seconds;
+    double script_seconds, build_seconds, trace_seconds, denoise_seconds, write_seconds;
     RtCounts counts;
 } FrameStats;
 

@@ -127,10 +127,20 @@ bool tracer_run(Tracer *tracer, const TraceJob *job, RtError *error) {
         save_checkpoint(tracer, job->file);
         saved = clock_seconds();
     }
-    FrameStats stats = {job->called_at - tracer->script_since, started - job->called_at,
-                        clock_seconds() - started, rt_renderer_counts(renderer)};
+    double traced = clock_seconds();
     if (!develop(tracer, job, error)) return false;
-    stats_write(&tracer->stats, &stats);
+    tracer->frame_stats =
+        (FrameStats){.script_seconds = job->called_at - tracer->script_since,
+                     .build_seconds = started - job->called_at,
+                     .trace_seconds = traced - started,
+                     .denoise_seconds = job->frame->denoise ? clock_seconds() - traced : 0,
+                     .counts = rt_renderer_counts(renderer)};
     if (job->file) explain_black(tracer, job);
+    tracer->writing_since = job->file ? clock_seconds() : HUGE_VAL;
     return true;
+}
+
+void tracer_report(Tracer *tracer) {
+    tracer->frame_stats.write_seconds = fmax(clock_seconds() - tracer->writing_since, 0);
+    stats_write(&tracer->stats, &tracer->frame_stats);
 }

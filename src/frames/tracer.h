@@ -11,8 +11,10 @@ typedef struct {
     RtImage *picture; /* the last that was finished */
     Progress progress;
     StatsFile stats;
-    double script_since; /* when the script last got control back from a trace */
-    bool has_explained;  /* a black picture */
+    FrameStats frame_stats; /* of `picture` */
+    double writing_since;   /* infinite if that goes to no file */
+    double script_since;    /* when the script last got control back from a trace */
+    bool has_explained;     /* a black picture */
 } Tracer;
 
 typedef struct {
@@ -34,3 +36,6 @@ bool tracer_prepare(Tracer *tracer, const TraceJob *job, RtError *error);
 /* For a caller that holds off interrupts. The picture is then the tracer's. If a stop is
  * requested, this keeps what there is and fails. */
 bool tracer_run(Tracer *tracer, const TraceJob *job, RtError *error);
+
+/* Gives its line of statistics, once the picture has been written. */
+void tracer_report(Tracer *tracer);

@@ -26,5 +26,6 @@ ImageReader read_png, read_jpeg, read_ppm, read_pfm, read_hdr, read_exr;
 ImageWriter write_png, write_jpeg, write_ppm, write_pfm, write_hdr, write_exr;
 
 /* These two write the numbers of a pass as they are. */
-bool write_png_of_ids(const RtImage *ids, FILE *stream, RtError *error);
-bool write_exr_of_pass(const RtImage *image, RtPass pass, FILE *stream, RtError *error);
+bool write_png_of_ids(const RtImage *ids, int threads, FILE *stream, RtError *error);
+bool write_exr_of_pass(const RtImage *image, RtPass pass, int threads, FILE *stream,
+                       RtError *error);

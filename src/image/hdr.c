@@ -3,6 +3,7 @@
  * exact, and rounds when it writes instead. */
 #include "base/c_locale.h"
 #include "base/memory.h"
+#include "image/bands.h"
 #include "image/formats.h"
 #include <math.h>
 #include <stdlib.h>
@@ -189,9 +190,9 @@ static int run_length(Rgbe *row, int x, int width, int channel) {
     return length;
 }
 
-static void put_channel(Rgbe *row, int width, int channel, FILE *stream) {
+/* Each of these two returns the end of what it has written. */
+static uint8_t *put_channel(Rgbe *row, int width, int channel, uint8_t *packet) {
     for (int x = 0; x < width;) {
-        uint8_t packet[1 + MAX_LITERALS];
         int count = 0;
         while (count < MAX_LITERALS && x < width && run_length(row, x, width, channel) < MIN_RUN)
             packet[++count] = row[x++][channel];
@@ -202,30 +203,38 @@ static void put_channel(Rgbe *row, int width, int channel, FILE *stream) {
             packet[++count] = row[x][channel];
             x += length;
         }
-        fwrite(packet, 1, (size_t)count + 1, stream);
+        packet += count + 1;
     }
+    return packet;
 }
 
-static void put_row(Rgbe *row, int width, FILE *stream) {
-    if (!can_have_runs(width)) {
-        fwrite(row, sizeof *row, (size_t)width, stream);
-        return;
+static uint8_t *put_row(Rgbe *row, int width, uint8_t *out) {
+    if (!can_have_runs(width)) return mempcpy(out, row, (size_t)width * sizeof *row);
+    out = mempcpy(out, (Rgbe){2, 2, (uint8_t)(width >> 8), (uint8_t)width}, sizeof(Rgbe));
+    for (int channel = 0; channel < 4; channel++) out = put_channel(row, width, channel, out);
+    return out;
+}
+
+/* No packet is more than twice as long as what it holds. */
+static bool encode_band(const void *context, Band *band, RtError *error) {
+    const RtImage *image = context;
+    Rgbe *row = allocate((size_t)image->width, sizeof *row, error);
+    uint8_t *end = band->bytes =
+        row ? allocate(band_area(image, band), 2 * sizeof *row, error) : NULL;
+    const RtPixel *pixel = band_pixels(image, band);
+    for (int y = 0; end && y < band->rows; y++) {
+        for (int x = 0; x < image->width; x++) encode_pixel(*pixel++, row[x]);
+        end = put_row(row, image->width, end);
+        band->size = (size_t)(end - band->bytes);
     }
-    fwrite((Rgbe){2, 2, (uint8_t)(width >> 8), (uint8_t)width}, sizeof(Rgbe), 1, stream);
-    for (int channel = 0; channel < 4; channel++) put_channel(row, width, channel, stream);
+    free(row);
+    return end != NULL;
 }
 
 bool write_hdr(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
-    (void)display;
-    Rgbe *row = allocate((size_t)image->width, sizeof *row, error);
-    if (!row) return false;
     fprintf(stream, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n", image->height,
             image->width);
-    for (int y = 0; y < image->height; y++) {
-        for (int x = 0; x < image->width; x++)
-            encode_pixel(image->pixels[image_index(image, x, y)], row[x]);
-        put_row(row, image->width, stream);
-    }
-    free(row);
-    return true;
+    BandEncoder encoder = {image, .threads = display->threads, .encode = encode_band,
+                           .stream = stream, .context = (void *)image};
+    return encode_in_bands(&encoder, error);
 }

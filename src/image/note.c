@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "image/bytes.h"
 #include "rtlua/image.h"
 #include <errno.h>
 #include <inttypes.h>
@@ -35,10 +36,6 @@ typedef struct {
     size_t size;
 } Tail;
 
-static void put_big_endian(unsigned char *to, unsigned long value) {
-    for (int i = 0; i < 4; i++) to[i] = (unsigned char)(value >> (24 - 8 * i));
-}
-
 static Tail wrap(NotePlace place, Digest digest, const char *note) {
     const Wrapping *wrapping = &WRAPPINGS[place];
     Tail tail;
@@ -47,9 +44,10 @@ static Tail wrap(NotePlace place, Digest digest, const char *note) {
     size_t size = wrapping->tag_size;
     size += (size_t)snprintf((char *)body + size, DIGEST_DIGITS + 1 + RT_MAX_NOTE,
                              "%016" PRIx64 " %.*s", digest, RT_MAX_NOTE - 1, note);
-    if (place == NOTE_IN_JPEG) put_big_endian(tail.bytes, 0xFFFE0000 | (size + 2));
-    if (place == NOTE_IN_PNG) put_big_endian(tail.bytes, size - 4);
-    if (place == NOTE_IN_PNG) put_big_endian(body + size, crc32(0, body, (unsigned)size));
+    if (place == NOTE_IN_JPEG) put_big_endian(tail.bytes, 4, 0xFFFE0000 | (uint32_t)(size + 2));
+    if (place == NOTE_IN_PNG) put_big_endian(tail.bytes, 4, (uint32_t)size - 4);
+    if (place == NOTE_IN_PNG)
+        put_big_endian(body + size, 4, (uint32_t)crc32(0, body, (unsigned)size));
     memcpy(body + size + wrapping->crc_size, wrapping->end, wrapping->end_size);
     tail.size = wrapping->header_size + size + wrapping->crc_size + wrapping->end_size;
     return tail;

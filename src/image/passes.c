@@ -37,12 +37,17 @@ static NotePlace note_place(const char *path) {
 
 bool rt_pass_save(const RtImage *picture, RtPass pass, const char *path, const char *note,
                   RtError *error) {
+    return rt_pass_save_with(picture, pass, path, &(RtDisplay){0}, note, error);
+}
+
+bool rt_pass_save_with(const RtImage *picture, RtPass pass, const char *path,
+                       const RtDisplay *display, const char *note, RtError *error) {
     const RtImage *image = picture->passes[pass];
     AtomicFile out;
-    if (!atomic_file_open(&out, path, error)) return false;
+    if (!rt_display_check(display, error) || !atomic_file_open(&out, path, error)) return false;
     bool written = note_place(path) == NOTE_IN_PNG
-                       ? write_png_of_ids(image, out.stream, error)
-                       : write_exr_of_pass(image, pass, out.stream, error);
+                       ? write_png_of_ids(image, display->threads, out.stream, error)
+                       : write_exr_of_pass(image, pass, display->threads, out.stream, error);
     if (written && note_add(&out, note_place(path), note, error))
         return atomic_file_commit(&out, error);
     atomic_file_discard(&out);

@@ -1,10 +1,8 @@
 #include "base/memory.h"
-#include "image/display.h"
 #include "image/exif.h"
 #include "image/formats.h"
 #include <spng.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 static bool decoded(int status, RtError *error) {
     if (status == SPNG_IO_EOF) return FAIL(error, CUT_SHORT);
@@ -65,89 +63,4 @@ bool read_png(ImageFile file, Canvas *canvas, RtError *error) {
     bool ok = png ? decode(png, file.bytes, canvas, error) : decoded(SPNG_EMEM, error);
     spng_ctx_free(png);
     return ok;
-}
-
-/* Rec.709 primaries and the curve. For sRGB the PNG standard asks for the older chunks as well. */
-static int tag_color_space(spng_ctx *png, const RtDisplay *display) {
-    struct spng_chrm_int rec709 = {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000};
-    bool srgb = display->gamma == 0;
-    int status = spng_set_chrm_int(png, &rec709);
-    if (!status)
-        status = spng_set_gama_int(png, (uint32_t)(100000 / (srgb ? 2.2 : display->gamma) + 0.5));
-    if (!status && srgb) status = spng_set_srgb(png, 0);
-    return status;
-}
-
-/* A render's noise leaves little for zlib's search to find. Runs alone, after one fixed filter, are
- * four to six times as fast as the defaults, in a file that is about a tenth larger. */
-static int choose_compression(spng_ctx *png) {
-    int status = spng_set_option(png, SPNG_IMG_COMPRESSION_STRATEGY, Z_RLE);
-    return status ? status : spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_PAETH);
-}
-
-static int choose_no_compression(spng_ctx *png) {
-    int status = spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 0);
-    return status ? status : spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_DISABLE_FILTERING);
-}
-
-static int to_stream(spng_ctx *png, void *stream, void *bytes, size_t size) {
-    (void)png;
-    fwrite(bytes, 1, size, stream);
-    return 0;
-}
-
-/* One channel holds numbers, and has no colour space. */
-static int encode(const RtImage *image, const RtDisplay *display, const void *samples, int channels,
-                  bool compresses, FILE *stream) {
-    spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
-    if (!png) return SPNG_EMEM;
-    struct spng_ihdr header = {
-        .width = (uint32_t)image->width,
-        .height = (uint32_t)image->height,
-        .bit_depth = display->bits == 16 ? 16 : 8,
-        .color_type = channels == 4   ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA
-                      : channels == 3 ? SPNG_COLOR_TYPE_TRUECOLOR
-                                      : SPNG_COLOR_TYPE_GRAYSCALE,
-    };
-    int status = spng_set_png_stream(png, to_stream, stream);
-    if (!status) status = spng_set_ihdr(png, &header);
-    if (!status && channels > 1) status = tag_color_space(png, display);
-    if (!status) status = compresses ? choose_compression(png) : choose_no_compression(png);
-    size_t size = image_area(image) * (size_t)channels * header.bit_depth / 8;
-    if (!status) status = spng_encode_image(png, samples, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
-    spng_ctx_free(png);
-    return status;
-}
-
-static bool encoded(int status, RtError *error) {
-    return !status || FAIL(error, "cannot encode the PNG: %s", spng_strerror(status));
-}
-
-static bool write_colors(const RtImage *image, const RtDisplay *display, bool compresses,
-                         FILE *stream, RtError *error) {
-    int channels = image_is_opaque(image) ? 3 : 4;
-    void *samples = display->bits == 16 ? (void *)display_words(image, display, channels, error)
-                                        : display_bytes(image, display, channels, error);
-    if (!samples) return false;
-    int status = encode(image, display, samples, channels, compresses, stream);
-    free(samples);
-    return encoded(status, error);
-}
-
-bool write_png(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
-    return write_colors(image, display, true, stream, error);
-}
-
-bool rt_image_write_quick_png(const RtImage *image, FILE *stream, const RtDisplay *display,
-                              RtError *error) {
-    return rt_display_check(display, error) && write_colors(image, display, false, stream, error);
-}
-
-bool write_png_of_ids(const RtImage *ids, FILE *stream, RtError *error) {
-    uint16_t *samples = allocate(image_area(ids), sizeof *samples, error);
-    if (!samples) return false;
-    for (size_t i = 0; i < image_area(ids); i++) samples[i] = (uint16_t)ids->pixels[i].r;
-    int status = encode(ids, &(RtDisplay){.bits = 16}, samples, 1, true, stream);
-    free(samples);
-    return encoded(status, error);
 }

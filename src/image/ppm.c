@@ -1,4 +1,6 @@
 /* PPM and its grey sibling PGM. What is written is the book's form: P3, in text, a pixel a line. */
+#include "base/memory.h"
+#include "image/bands.h"
 #include "image/display.h"
 #include "image/formats.h"
 #include "image/netpbm.h"
@@ -53,38 +55,42 @@ bool read_ppm(ImageFile file, Canvas *canvas, RtError *error) {
            paint(canvas, &samples, channels, error);
 }
 
-static char *put_number(char *text, int byte, char after) {
-    if (byte >= 100) *text++ = (char)('0' + byte / 100);
-    if (byte >= 10) *text++ = (char)('0' + byte / 10 % 10);
-    *text++ = (char)('0' + byte % 10);
-    *text++ = after;
-    return text;
+static uint8_t *put_number(uint8_t *text, uint32_t number, char after) {
+    int digits = 1 + (number >= 10) + (number >= 100) + (number >= 1000) + (number >= 10000);
+    for (int i = digits; i-- > 0; number /= 10) text[i] = (uint8_t)('0' + number % 10);
+    text[digits] = (uint8_t)after;
+    return text + digits + 1;
 }
 
-static bool write_deep(const RtImage *image, const RtDisplay *display, FILE *stream,
-                       RtError *error) {
-    uint16_t *words = display_words(image, display, 3, error);
-    if (!words) return false;
-    fprintf(stream, "P3\n%d %d\n65535\n", image->width, image->height);
-    for (const uint16_t *rgb = words; rgb < words + 3 * image_area(image); rgb += 3)
-        fprintf(stream, "%d %d %d\n", rgb[0], rgb[1], rgb[2]);
-    free(words);
-    return true;
+typedef struct {
+    const RtImage *image;
+    DisplayTransform *transform;
+    int sample_size;
+} Ppm;
+
+static bool encode_band(const void *context, Band *band, RtError *error) {
+    const Ppm *ppm = context;
+    size_t area = band_area(ppm->image, band), size = (size_t)ppm->sample_size;
+    uint8_t *samples = allocate(3 * area, size, error);
+    uint8_t *end = band->bytes = samples ? allocate(3 * area, sizeof "65535", error) : NULL;
+    if (end) {
+        display_pixels(ppm->transform, band_pixels(ppm->image, band), area, 3, samples);
+        for (size_t i = 0; i < 3 * area; i++)
+            end = put_number(end, unsigned_at(samples + i * size, ppm->sample_size, true),
+                             i % 3 == 2 ? '\n' : ' ');
+        band->size = (size_t)(end - band->bytes);
+    }
+    free(samples);
+    return end != NULL;
 }
 
 bool write_ppm(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
-    if (display->bits == 16) return write_deep(image, display, stream, error);
-    uint8_t *bytes = display_bytes(image, display, 3, error);
-    if (!bytes) return false;
-    fprintf(stream, "P3\n%d %d\n255\n", image->width, image->height);
-    char block[BUFSIZ], *end = block;
-    for (size_t i = 0; i < 3 * image_area(image); i++) {
-        end = put_number(end, bytes[i], i % 3 == 2 ? '\n' : ' ');
-        if (end < block + sizeof block - sizeof "255") continue;
-        fwrite(block, 1, (size_t)(end - block), stream);
-        end = block;
-    }
-    fwrite(block, 1, (size_t)(end - block), stream);
-    free(bytes);
-    return true;
+    Ppm ppm = {image, display_transform_new(display, error), display_sample_size(display)};
+    if (!ppm.transform) return false;
+    fprintf(stream, "P3\n%d %d\n%d\n", image->width, image->height, (1 << 8 * ppm.sample_size) - 1);
+    BandEncoder encoder = {image, .threads = display->threads, .encode = encode_band,
+                           .stream = stream, .context = &ppm};
+    bool ok = encode_in_bands(&encoder, error);
+    free(ppm.transform);
+    return ok;
 }

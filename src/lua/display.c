@@ -15,7 +15,8 @@ RtDisplay arg_display(const Args *args, int exposure) {
     int gamma = exposure + 1, tonemap = exposure + 2, bits = exposure + 3,
         slot = arg_slot(args, gamma);
     RtDisplay display = {.exposure = arg_number_or(args, exposure, 0),
-                         .tonemap = arg_tonemap(args, tonemap)};
+                         .tonemap = arg_tonemap(args, tonemap),
+                         .threads = scheduler_options(api_scheduler(args->L))->threads};
     if (arg_given(args, bits)) display.bits = (int)arg_integer(args, bits, 8, 16);
     bool srgb = lua_type(args->L, slot) == LUA_TSTRING &&
                 strcasecmp(lua_tostring(args->L, slot), "srgb") == 0;

@@ -139,8 +139,10 @@ static void train(RtRenderer *renderer, double deadline) {
 }
 
 bool rt_renderer_run(RtRenderer *renderer, double seconds) {
-    double deadline = clock_seconds() + seconds;
-    if (!aovs_trace(&renderer->aovs, deadline)) return false;
+    double before = clock_seconds(), deadline = before + seconds;
+    bool has_aovs = aovs_trace(&renderer->aovs, deadline);
+    renderer->counts.pass_seconds += clock_seconds() - before;
+    if (!has_aovs) return false;
     while (!is_finished(renderer)) {
         double end = fmin(deadline, end_of_time(renderer));
         if (guide_is_behind(&renderer->guide, &renderer->film))

@@ -54,7 +54,7 @@ static bool keep_as_bytes(RtTexture *texture, RtError *error) {
     replace_image(&texture->numbers, bytes);
     if (!texture->colors.image) return true;
     replace_image(&texture->colors,
-                  display_bytes(texture->colors.image, &(RtDisplay){0}, 4, error));
+                  display_bytes(texture->colors.image, &(RtDisplay){.threads = 1}, 4, error));
     return texture->colors.bytes != NULL;
 }
 

@@ -48,6 +48,11 @@ t.test("an sdf and a sky are surveyed", function()
     }]]
 end)
 
+t.test("each format is encoded in bands", function()
+  t.succeeds [[-j 4 -e 'render { width = 512, samples = 1, output = { "a.png", "a.jpg", "a.ppm", "a.hdr", "a.exr" } }']]
+  t.equal(image.load(t.folder .. "/a.exr").height, 288)
+end)
+
 t.test("a signal stops a frame, whose checkpoint and picture are then written at once", function()
   t.write("s.lua", "render { world = sphere({ 0, 0, -2 }, 1), width = 32, samples = 1e8 }")
   t.equal(t.interrupt("s.lua -j 4 --checkpoint 0.01", "[ -e s.png.checkpoint ]").status, 130)

@@ -21,10 +21,21 @@ t.test("options override the script, wherever they stand", function()
   t.equal(size_of("b.pfm"), "14 7")
   t.succeeds("s.lua --height 3 --width 5 -s 9 -o c.ppm --stats stats.json")
   t.equal(size_of("c.ppm"), "5 3")
-  local line = '^{"script_s": [%d.]+, "build_s": [%d.]+, "trace_s": [%d.]+, "paths": (%d+), "rays": (%d+)}\n$'
+  local line = '^{"script_s": [%d.]+, "build_s": [%d.]+, "trace_s": [%d.]+, "paths": (%d+), "rays": (%d+), '
+    .. '"passes_s": [%d.]+, "denoise_s": 0.000000, "write_s": [%d.]+}\n$'
   local paths, rays = t.read("stats.json"):match(line)
   t.equal(tonumber(paths), 5 * 3 * 9)
   assert(tonumber(rays) > tonumber(paths) and tonumber(rays) < 2 * tonumber(paths))
+end)
+
+t.test("--stats counts passes, and writing only for a picture that is written", function()
+  t.write("s.lua", [[
+    render { world = sphere({ 0, 0, -2 }, 1), width = 32, samples = 1, output = false }
+    render { world = sphere({ 0, 0, -2 }, 1), width = 32, samples = 1, passes = { "normal" } }]])
+  local stats = t.succeeds("s.lua --stats -").out:gmatch('"passes_s": ([%d.]+), .-"write_s": ([%d.]+)')
+  t.equal(select(2, stats()), "0.000000")
+  local passes, writing = stats()
+  assert(tonumber(passes) > 0 and tonumber(writing) > 0)
 end)
 
 t.test("the seed changes the bytes, and the threads do not", function()

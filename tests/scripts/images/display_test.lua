@@ -35,6 +35,43 @@ t.test("agx puts middle grey at half, and turns bright colours white", function(
   assert(linear({ 0.2, 0, 0 }, "agx").g < 0.02 and linear({ 200, 0, 0 }, "agx").g > 0.8)
 end)
 
+-- AgX as Sobotka defines it, in linear light.
+local function agx(light)
+  local function half(x, span, power)
+    return 2 * x / (1 + ((4 * span) ^ power - 1) * (x / span) ^ power) ^ (1 / power)
+  end
+  local function curve(row)
+    local x = math.min(math.max(math.log(light:dot(row) / 0.18, 2), -10), 6.5) / 16.5
+    return x < 0 and 0.5 - half(-x, 10 / 16.5, 3) or 0.5 + half(x, 6.5 / 16.5, 3.25)
+  end
+  local shade = vec3(curve { 0.842479, 0.078434, 0.079224 }, curve { 0.042328, 0.878469, 0.079166 },
+    curve { 0.042376, 0.078434, 0.879143 })
+  local function out(row) return math.max(shade:dot(row), 0) ^ 2.2 end
+  return vec3(out { 1.196879, -0.098021, -0.099030 }, out { -0.052897, 1.151903, -0.098961 },
+    out { -0.052972, -0.098043, 1.151074 })
+end
+
+t.test("over 40 stops, each level is the one that its curves give", function()
+  local picture = image(2000, 1)
+  for x = 1, picture.width do picture:set(x, 1, vec3.random(0.2, 1) * 2 ^ (x / 50 - 32)) end
+  local function encoded(x, gamma)
+    if gamma ~= "srgb" then return math.min(x, 1) ^ (1 / gamma) end
+    return x <= 0.0031308 and 12.92 * x or 1.055 * math.min(x, 1) ^ (1 / 2.4) - 0.055
+  end
+  for tonemap, shown in pairs { none = function(light) return light end, agx = agx } do
+    for _, case in ipairs { { 8, "srgb" }, { 8, 2 }, { 16, "srgb" }, { 16, 0.5 }, { 16, 2.2 }, { 16, 4 } } do
+      picture:save(t.folder .. "/a.ppm", { tonemap = tonemap, bits = case[1], gamma = case[2] })
+      local levels = t.read("a.ppm"):gmatch("(%d+) (%d+) (%d+)\n")
+      for x = 1, picture.width do
+        local light = { shown(picture:get(x, 1)):unpack() }
+        for i, level in ipairs { levels() } do
+          assert(math.abs(level - (2 ^ case[1] - 1) * encoded(light[i], case[2])) < 0.56, tonemap .. " at " .. x)
+        end
+      end
+    end
+  end
+end)
+
 t.test("exposure comes before the tone map, and the returned image has neither", function()
   t.near(saved(0.5, { exposure = 2, tonemap = "agx" }), saved(2, { tonemap = "agx" }))
   t.near(render { background = 3, width = 1, height = 1, tonemap = "agx", output = false }:get(1, 1), 3)
