@@ -40,8 +40,5 @@ MaterialUse use_assimp_material(Reader *reader, const AiScene *scene, const AiMa
 bool read_texture(Reader *reader, const AiScene *scene, const AiMaterial *material, unsigned type,
                   MaterialUse *use, MaterialInput *input);
 
-/* obj.c */
-MaterialUse obj_material_use(const char *material_name);
-
-/* smoothing.c. Gives normals to the meshes that are in a smoothing group. */
+/* smoothing.c. Gives normals to the meshes that are in a smoothing group. Each has a use. */
 void smooth_groups(Reader *reader, const AiScene *scene, const MaterialUse *uses);

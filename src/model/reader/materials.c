@@ -136,8 +136,6 @@ static void send_variants(Conversion *conversion) {
 }
 
 MaterialUse use_assimp_material(Reader *reader, const AiScene *scene, const AiMaterial *material) {
-    if (reader->format == FORMAT_OBJ)
-        return obj_material_use(text_property(material, AI_MATKEY_NAME));
     Conversion conversion = {reader, scene, material, {.is_known = true}, plain_material()};
     if (!reader->wants_materials || !is_from_file(reader, scene, material)) return conversion.use;
     read_factors(&conversion);

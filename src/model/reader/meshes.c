@@ -109,21 +109,34 @@ static size_t send_mesh(Reader *reader, const AiMesh *mesh, const MaterialUse *u
     return faces;
 }
 
-void send_scene(Reader *reader, const AiScene *scene) {
-    List *places = find_places(reader, scene);
-    MaterialUse *uses = must(reader, allocate(scene->mNumMaterials, sizeof *uses, &reader->error));
+/* One for each mesh. Only the materials of those that have a place are sent. */
+static MaterialUse *find_uses(Reader *reader, const AiScene *scene, const List *places) {
+    if (reader->format == FORMAT_OBJ) {
+        if (reader->runs.count != scene->mNumMeshes) give_up(reader, "some faces have no vertices");
+        return reader->runs.items;
+    }
+    MaterialUse *known =
+        must(reader, allocate(scene->mNumMaterials, sizeof *known, &reader->error));
+    MaterialUse *uses = must(reader, allocate(scene->mNumMeshes, sizeof *uses, &reader->error));
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         unsigned material = scene->mMeshes[i]->mMaterialIndex;
         if (material >= scene->mNumMaterials) give_up(reader, "a mesh's material is not there");
-        if (places[i].count && !uses[material].is_known)
-            uses[material] = use_assimp_material(reader, scene, scene->mMaterials[material]);
+        if (places[i].count && !known[material].is_known)
+            known[material] = use_assimp_material(reader, scene, scene->mMaterials[material]);
+        uses[i] = known[material];
     }
+    free(known);
+    return uses;
+}
+
+void send_scene(Reader *reader, const AiScene *scene) {
+    List *places = find_places(reader, scene);
+    MaterialUse *uses = find_uses(reader, scene, places);
     smooth_groups(reader, scene, uses);
     size_t faces = 0;
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         const AiMesh *mesh = scene->mMeshes[i];
-        if (places[i].count)
-            faces += send_mesh(reader, mesh, &uses[mesh->mMaterialIndex], &places[i]);
+        if (places[i].count) faces += send_mesh(reader, mesh, &uses[i], &places[i]);
         check_count(reader, (double)faces, "faces or more", RT_MAX_MODEL_FACES);
     }
     free(places);

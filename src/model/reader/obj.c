@@ -1,6 +1,7 @@
 /* Assimp reads an OBJ's geometry, from a tidy copy. It knows nothing of smoothing groups and little
- * of material libraries, so those are read here, and each run of faces in the copy gets a material
- * whose name says what it is to have. */
+ * of material libraries, so those are read here, and noted for each run of faces. It also spends
+ * 35 KB on a material, and searches all for each. So the copy has two, by turns, to end the runs.
+ */
 #include "base/path.h"
 #include "model/reader/import.h"
 #include "model/reader/text.h"
@@ -11,17 +12,11 @@ typedef struct {
     size_t line_number, faces;
     bool has_colors, names_library, lacks_library;
     uint32_t material, smoothing_group;
-    char run[48]; /* the name of the last face's material */
+    MaterialUse run; /* of the last face */
+    int run_has;
     Table libraries;
     List out;
 } Obj;
-
-MaterialUse obj_material_use(const char *material_name) {
-    char *end = NULL;
-    MaterialUse use = {.is_known = true, .material = (uint32_t)strtoul(material_name, &end, 10)};
-    if (*end == '_') use.smoothing_group = (uint32_t)strtoul(end + 1, NULL, 10);
-    return use;
-}
 
 static _Noreturn void reject_line(const Obj *obj, const char *problem) {
     give_up(obj->reader, "line %zu is damaged or cut short: %s", obj->line_number, problem);
@@ -89,6 +84,15 @@ static int take_corner(const Obj *obj, const char **at) {
     return has;
 }
 
+static void start_run(Obj *obj, uint32_t smoothing_group, int has) {
+    List *runs = &obj->reader->runs;
+    obj->run = (MaterialUse){
+        .is_known = true, .material = obj->material, .smoothing_group = smoothing_group};
+    obj->run_has = has;
+    *(MaterialUse *)extend(obj->reader, runs, 1, sizeof obj->run) = obj->run;
+    add_line(obj->reader, &obj->out, "usemtl", runs->count % 2 ? "odd" : "even");
+}
+
 /* Assimp drops the normals of a whole run if one face in it has none, so runs are kept apart. */
 static void add_face(Obj *obj, const char *line) {
     const char *at = line;
@@ -96,10 +100,10 @@ static void add_face(Obj *obj, const char *line) {
     for (; *at; corners++)
         if (take_corner(obj, &at) != has) reject_line(obj, "a face's corners are not all alike");
     if (corners < 3) return;
-    char run[sizeof obj->run];
-    snprintf(run, sizeof run, "%u_%u_%d", obj->material, has & 2 ? 0 : obj->smoothing_group, has);
-    if (strcmp(run, obj->run) != 0) add_line(obj->reader, &obj->out, "usemtl", run);
-    memcpy(obj->run, run, sizeof run);
+    uint32_t group = has & 2 ? 0 : obj->smoothing_group;
+    if (obj->faces == 0 || obj->run.material != obj->material ||
+        obj->run.smoothing_group != group || obj->run_has != has)
+        start_run(obj, group, has);
     add_line(obj->reader, &obj->out, "f", line);
     obj->faces++;
 }

@@ -33,7 +33,8 @@ typedef struct {
     Content floats;       /* of a glTF: the vertices that it has as whole numbers */
     Table images;         /* the number of each, plus 1, by its name */
     Table material_names; /* of an OBJ: the number of each material, by its name */
-    RtError error;        /* for calls whose result goes through must() */
+    List runs;     /* of an OBJ: a MaterialUse for each run of faces, which Assimp makes a mesh */
+    RtError error; /* for calls whose result goes through must() */
 } Reader;
 
 /* records.c */

@@ -6,13 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Flushed at once, so that the files that were read are known after a crash too. */
+/* What is for the user is flushed at once, so that the files that were read are known after a crash
+ * too. */
 void send_record(Reader *reader, RecordKind kind, const void *bytes, size_t size) {
     static const char padding[RECORD_ALIGNMENT];
     fwrite(&(RecordHead){kind, size}, sizeof(RecordHead), 1, reader->message);
     if (size) fwrite(bytes, 1, size, reader->message);
     fwrite(padding, 1, -size % RECORD_ALIGNMENT, reader->message);
-    if (fflush(reader->message) || ferror(reader->message)) {
+    bool is_urgent = kind <= RECORD_WARNING || kind >= RECORD_ERROR;
+    if ((is_urgent && fflush(reader->message)) || ferror(reader->message)) {
         perror("cannot hand the model over");
         _exit(EXIT_FAILURE);
     }

@@ -1,5 +1,5 @@
 /* Normals for an OBJ's smoothing groups. A group may span meshes, since Assimp makes one for each
- * material, and every corner of a face there has a vertex of its own. */
+ * run of faces, and every corner of a face there has a vertex of its own. */
 #include "model/reader/import.h"
 #include <stdlib.h>
 
@@ -51,12 +51,12 @@ void smooth_groups(Reader *reader, const AiScene *scene, const MaterialUse *uses
     Normals normals = {0};
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         const AiMesh *mesh = scene->mMeshes[i];
-        uint32_t group = uses[mesh->mMaterialIndex].smoothing_group;
+        uint32_t group = uses[i].smoothing_group;
         for (unsigned face = 0; group && face < mesh->mNumFaces; face++)
             add_face(reader, &normals, group, mesh, &mesh->mFaces[face]);
     }
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        uint32_t group = uses[scene->mMeshes[i]->mMaterialIndex].smoothing_group;
+        uint32_t group = uses[i].smoothing_group;
         if (group) write_normals(reader, &normals, group, scene->mMeshes[i]);
     }
     free(normals.numbers.entries);

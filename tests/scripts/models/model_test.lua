@@ -159,6 +159,21 @@ t.test("up and material are taken in either form of the call", function()
   t.raises("did you mean 'material'?", model, path, { materail = gold })
 end)
 
+t.test("each of an OBJ's many runs of faces has its own material", function()
+  local obj, mtl, count = { "mtllib a.mtl" }, {}, 3000
+  for i = 1, count do mtl[i] = ("newmtl m%d\nKd 0 0 0\nKs 0 0 0\nKe %d 0 0"):format(i, i) end
+  local function material_at(x) return x // 2 * 7 % count + 1 end -- each in two runs, with and without uvs
+  for x = 1, 2 * count do
+    obj[x + 1] = ("v %d 0 0\nv %d 0 0\nv %d 1 0\nv %d 1 0\nvt 0 0\n"):format(x - 1, x, x, x - 1)
+      .. "usemtl m" .. material_at(x) .. (x % 2 == 0 and "\nf -4 -3 -2 -1" or "\nf -4/1 -3/1 -2/1 -1/1")
+  end
+  t.write("a.mtl", table.concat(mtl, "\n"))
+  local view = camera { lookfrom = { count, 0.5, 1 }, lookat = { count, 0.5, 0 }, ortho = 1 }
+  local row = render { world = load("a.obj", table.concat(obj, "\n")), camera = view, width = 2 * count, height = 1,
+    samples = 1, antialias = false, background = 0, max_depth = 1, output = false }
+  for x = 1, 2 * count do t.near(row:get(x, 1).r, material_at(x), 0.01) end
+end)
+
 t.test("a model is read again only when one of its files has changed", function()
   t.write("a.mtl", "newmtl m\nKd 1 0 0\n")
   local first = load("a.obj", "mtllib a.mtl\nusemtl m\n" .. files.obj())
