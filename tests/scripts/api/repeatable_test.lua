@@ -13,6 +13,28 @@ t.test("pairs visits numbers and then strings, in order", function()
   t.equal(keys_of {}, "")
 end)
 
+t.test("pairs agrees with table.sort on many keys, also when it is left early or started again", function()
+  local numbers, strings, map = {}, {}, {}
+  local function add(list, key)
+    if not map[key] then list[#list + 1], map[key] = key, true end
+  end
+  for i = 1, 3000 do
+    add(numbers, i <= 100 and i or i % 2 == 0 and math.random(-9999, 9999) or (math.random() - 0.5) * 10.0 ^ (i % 40))
+    add(strings, ("prefix\0\200"):sub(1, i % 9) .. (i % 5 > 0 and math.random(999) or ""))
+  end
+  for _, key in ipairs { 0, math.huge, -math.huge, math.mininteger, math.mininteger + 1 } do add(numbers, key) end
+  table.sort(numbers)
+  table.sort(strings)
+  local expected, step = table.move(strings, 1, #strings, #numbers + 1, numbers), pairs(map)
+  for _, count in ipairs { 1, 50, #expected + 1, 7 } do
+    local key
+    for i = 1, count do
+      key = step(map, key)
+      t.equal(key, expected[i])
+    end
+  end
+end)
+
 t.test("pairs allows clearing and honours __pairs", function()
   local map, seen = { a = 1, b = 2, c = 3 }, ""
   for key, value in pairs(map) do
