@@ -85,6 +85,7 @@ static void release(void *object) {
         free(((Mesh *)shape)->vertices);
         free(((Mesh *)shape)->details);
         free(((Mesh *)shape)->pairs);
+        free(((Mesh *)shape)->point_tree);
     }
     rt_material_release(shape->material);
     free(shape);

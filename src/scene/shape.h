@@ -77,12 +77,16 @@ typedef struct {
     _Atomic(RtBounds *) bounds; /* once they have been asked for */
 } Compound;
 
+typedef struct PointTree PointTree;
+
 typedef struct {
     Compound compound;
     size_t vertex_count;
     RtVec3 *vertices;
-    Vertex *details; /* NULL if it has no normals, colours or texture coordinates */
-    Face *pairs;     /* `primitives` of them */
+    Vertex *details;                 /* NULL if it has no normals, colours or texture coordinates */
+    Face *pairs;                     /* `primitives` of them */
+    _Atomic(PointTree *) point_tree; /* once it has been measured often */
+    atomic_uint walks;               /* until then */
 } Mesh;
 
 typedef struct {

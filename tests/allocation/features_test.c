@@ -111,6 +111,24 @@ static void fog(void) {
                          shape(rt_varying_volume(ball(NULL), lumpy(), 1, white, 0, E)))));
 }
 
+/* Often enough for a tree of its points. */
+static void mesh_bounds(void) {
+    RtVec3 points[900];
+    uint32_t corners[900], sizes[300];
+    uint64_t state = 1;
+    for (uint32_t i = 0; i < 900; i++) {
+        points[corners[i] = i] = uniform_in_cube(&state, 1);
+        sizes[i / 3] = 3;
+    }
+    RtMesh data = {.vertex_count = 900,
+                   .vertices = points,
+                   .face_count = 300,
+                   .face_sizes = sizes,
+                   .corners = corners};
+    RtShape *turned = shape(rt_shape_rotate(shape(rt_mesh(&data, NULL, E)), ONE, 30, E));
+    for (int i = 0; i < 8; i++) give((RtBounds[]){rt_shape_bounds(turned)}, sizeof(RtBounds));
+}
+
 static void distance_field(void) {
     trace(frame_of(shape(rt_sdf(lumpy(), rt_splat(-1), ONE, NULL, E))));
 }
@@ -197,13 +215,11 @@ static void denoising(void) {
 static const struct {
     void (*work)(void);
     const char *file;
-} FEATURES[] = {{primitives, NULL},     {textures, NULL},
-                {lights, NULL},         {caustics, NULL},
-                {learning, NULL},       {fog, NULL},
-                {distance_field, NULL}, {instances, NULL},
-                {crowd, NULL},          {single_ray, NULL},
-                {image_sky, NULL},      {formula_sky, NULL},
-                {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"}};
+} FEATURES[] = {{primitives, NULL},     {textures, NULL},   {lights, NULL},
+                {caustics, NULL},       {learning, NULL},   {fog, NULL},
+                {distance_field, NULL}, {instances, NULL},  {crowd, NULL},
+                {mesh_bounds, NULL},    {single_ray, NULL}, {image_sky, NULL},
+                {formula_sky, NULL},    {passes, "a.exr"},  {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {
     fail_each_allocation(FEATURES[_i].work, FEATURES[_i].file);

@@ -1,6 +1,7 @@
 /* Bounds take two walks: one for the box, and one for the radius about its centre. */
 #include "base/memory.h"
 #include "scene/shapes/hull.h"
+#include "scene/shapes/point_tree.h"
 #include "scene/shapes/walk.h"
 #include <stdlib.h>
 
@@ -32,12 +33,19 @@ static void take_extent(Measure *measure, Extent extent) {
     measure->bounds.high = rt_max(measure->bounds.high, extent.high);
 }
 
-static void take_point(Measure *measure, RtVec3 point) {
+static bool is_within(RtVec3 point, const RtBounds *bounds) {
+    return point.x >= bounds->low.x && point.y >= bounds->low.y && point.z >= bounds->low.z &&
+           point.x <= bounds->high.x && point.y <= bounds->high.y && point.z <= bounds->high.z;
+}
+
+static inline void take_point(Measure *measure, RtVec3 point) {
     RtBounds *bounds = &measure->bounds;
-    if (measure->has_box)
-        bounds->radius = fmax(bounds->radius, rt_length(rt_sub(point, rt_bounds_center(bounds))));
-    else
+    if (measure->has_box) {
+        double distance = rt_length(rt_sub(point, rt_bounds_center(bounds)));
+        if (distance > bounds->radius) bounds->radius = distance;
+    } else if (!is_within(point, bounds)) {
         take_extent(measure, (Extent){point, point});
+    }
 }
 
 static void take_blob(Measure *measure, const Transform *place, Blob blob) {
@@ -47,6 +55,60 @@ static void take_blob(Measure *measure, const Transform *place, Blob blob) {
         bounds->radius = fmax(bounds->radius, farthest(&blob, rt_bounds_center(bounds)));
     else
         take_extent(measure, extent_of_blob(&blob));
+}
+
+typedef struct {
+    Measure *measure;
+    const Mesh *mesh;
+    const PointTree *tree;
+    const Transform *place;
+    RtVec3 slack; /* more than a placed point can be out by rounding */
+} Search;
+
+/* How far a node's points may lie beyond what has been taken. */
+static double excess_of(const Search *search, PointNode node) {
+    const RtBounds *bounds = &search->measure->bounds;
+    Extent box = extent_transformed(search->place, search->tree->boxes[node.number]);
+    if (!search->measure->has_box)
+        return rt_largest(rt_add(
+            rt_max(rt_sub(bounds->low, box.low), rt_sub(box.high, bounds->high)), search->slack));
+    RtVec3 center = rt_bounds_center(bounds);
+    RtVec3 farthest_corner = rt_max(rt_sub(center, box.low), rt_sub(box.high, center));
+    return rt_length(rt_add(farthest_corner, search->slack)) * (1 + 1e-12) - bounds->radius;
+}
+
+/* Branch and bound. The child that sticks out more goes first, and often spares the other. */
+static void take_node(const Search *search, PointNode node) {
+    if (node.count <= POINTS_IN_A_LEAF) {
+        for (size_t i = node.first; i < node.first + node.count; i++)
+            take_point(
+                search->measure,
+                transform_point(search->place, search->mesh->vertices[search->tree->points[i]]));
+        return;
+    }
+    PointNode children[] = {point_node_child(node, false), point_node_child(node, true)};
+    double excesses[] = {excess_of(search, children[0]), excess_of(search, children[1])};
+    bool first = excesses[1] > excesses[0];
+    if (excesses[first] >= 0) take_node(search, children[first]);
+    if (excesses[!first] >= 0 && excess_of(search, children[!first]) >= 0)
+        take_node(search, children[!first]);
+}
+
+/* Both ways give the same bits, on which a framed camera's fingerprint depends. */
+static void take_mesh(Measure *measure, const Mesh *mesh, const Transform *place) {
+    const PointTree *tree = point_tree_of(mesh);
+    if (!tree) {
+        for (const Face *pair = mesh->pairs; pair < mesh->pairs + mesh->compound.base.primitives;
+             pair++)
+            for (int i = 0; i < 4; i++)
+                take_point(measure, transform_point(place, mesh->vertices[pair->corners[i]]));
+        return;
+    }
+    PointNode root = point_tree_root(tree);
+    Extent box = tree->boxes[root.number];
+    Transform gain = {rt_abs(place->x), rt_abs(place->y), rt_abs(place->z), rt_abs(place->offset)};
+    RtVec3 largest = transform_point(&gain, rt_max(rt_abs(box.low), rt_abs(box.high)));
+    take_node(&(Search){measure, mesh, tree, place, rt_scale(largest, 1e-12)}, root);
 }
 
 static RtBounds bounds_of(RtShape *shape);
@@ -67,7 +129,6 @@ static bool stands_in(const Measure *measure, const RtShape *shape) {
 }
 
 static void take_shape(Measure *measure, const RtShape *shape, const Transform *place) {
-    const Mesh *mesh = (const Mesh *)shape;
     const SolidShape *solid = (const SolidShape *)shape;
     Blob hull[MAX_HULL];
     if (stands_in(measure, shape)) {
@@ -86,9 +147,7 @@ static void take_shape(Measure *measure, const RtShape *shape, const Transform *
         for (int i = 0; i < 8; i++)
             take_point(measure, transform_point(place, extent_corner(box, i)));
     } else if (shape->form == FORM_MESH) {
-        for (size_t i = 0; i < 4 * shape->primitives; i++)
-            take_point(measure,
-                       transform_point(place, mesh->vertices[mesh->pairs[i / 4].corners[i % 4]]));
+        take_mesh(measure, (const Mesh *)shape, place);
     }
 }
 

@@ -58,6 +58,27 @@ t.test(":bounds is tight, and leaves out planes and lamps", function()
   t.equal(group {}:bounds(), nil)
 end)
 
+t.test("a mesh that is measured again and again has the bounds of a new one, and of its points", function()
+  local points, faces = { vec3(99) }, {} -- no face uses the first
+  for i = 2, 3001 do points[i] = vec3.random_unit() * vec3(3, 1, i % 3) + vec3(1000, 0, 0) end
+  for i = 1, 1000 do faces[i] = { 3 * i - 1, 3 * i, 3 * i + 1 } end
+  local old = mesh(points, faces)
+  for degrees = 0, 360, 15 do
+    local function placed(shape) return shape:rotate(vec3.up, degrees):scale { -1, 2, 1 } end
+    local cos, sin, low, high = math.cos(math.rad(degrees)), math.sin(math.rad(degrees)), vec3(1e9), vec3(-1e9)
+    for i = 2, #points do
+      local p = points[i]
+      p = vec3(-cos * p.x - sin * p.z, 2 * p.y, cos * p.z - sin * p.x)
+      low, high = low:min(p), high:max(p)
+    end
+    spans(placed(old), low, high)
+    for _, method in ipairs { "bounds", "bounding_sphere" } do
+      local got, fresh = { old[method](placed(old)) }, { old[method](placed(mesh(points, faces))) }
+      assert(got[1] == fresh[1] and got[2] == fresh[2])
+    end
+  end
+end)
+
 t.test(":bounds holds a shape that spins many times", function()
   for _, degrees in ipairs { 360, 3600, 32 * 360 } do
     local low, high = sphere({ 10, 0, 0 }, 1):spin(vec3.up, degrees):bounds()
