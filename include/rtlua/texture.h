@@ -32,7 +32,8 @@ RtTexture *rt_checker(double size, RtPaint even, RtPaint odd, RtError *error);
 RtTexture *rt_marble(double scale, RtError *error);
 
 /* The first copies the image. With the second, an 8- or 16-bit file is decoded from sRGB, or by its
- * ICC profile, where it serves as a colour, and not where it serves as an amount. */
+ * ICC profile, where it serves as a colour, and not where it serves as an amount. Textures of the
+ * same image, or of a file that has not changed, share their pixels. */
 RtTexture *rt_image_texture(const RtImage *image, RtError *error);
 RtTexture *rt_file_texture(const char *path, RtError *error);
 /* The same for a file that is in memory. `name` is for messages. */

@@ -1,6 +1,6 @@
 /* model(). A script may well call it in every frame, so the last few are kept, for as long as their
- * files hold the same bytes. */
-#include "base/digest.h"
+ * files do not change. */
+#include "base/file_version.h"
 #include "base/list.h"
 #include "base/path.h"
 #include "frames/names.h"
@@ -28,19 +28,22 @@ static void show_warning(void *context, const char *message) {
     fprintf(stderr, "rtlua: warning: %s\n", message);
 }
 
-/* Of the bytes, because a script can rewrite a file within one tick of its time stamp. */
-static lua_Integer digest_of_files(const char *paths, size_t size) {
-    Digest all = 0;
-    for (const char *path = paths; path < paths + size; path += strlen(path) + 1) {
-        struct stat status;
-        Digest one = 0;
-        FILE *stream =
-            stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
-        if (stream) digest_file(stream, status.st_size, &one);
-        if (stream) fclose(stream);
-        all = digest_pair(all, one);
+/* Pushes an array of the versions of the files in the string at `files`. */
+static void push_versions(lua_State *L, int files) {
+    const char *paths = lua_tostring(L, files), *end = paths + lua_rawlen(L, files);
+    size_t count = 0;
+    for (const char *path = paths; path < end; path += strlen(path) + 1) count++;
+    FileVersion *version = lua_newuserdatauv(L, count * sizeof *version, 0);
+    for (const char *path = paths; path < end; path += strlen(path) + 1, version++) {
+        *version = file_version(path);
+        file_version_seal(version, path);
     }
-    return (lua_Integer)(all >> 1);
+}
+
+static bool versions_hold(FileVersion *versions, const char *paths, size_t size) {
+    for (const char *path = paths; path < paths + size; path += strlen(path) + 1)
+        if (!file_version_holds(versions++, path)) return false;
+    return true;
 }
 
 static ino_t inode_of(const char *path) {
@@ -64,15 +67,15 @@ static bool note_files(lua_State *L, const char *model, const char *paths, size_
 }
 
 /* A kept model is a list of these. */
-enum { KEPT_SHAPE = 1, KEPT_FILES, KEPT_DIGEST };
+enum { KEPT_SHAPE = 1, KEPT_FILES, KEPT_VERSIONS };
 
 static bool push_kept(lua_State *L, int key) {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &KEPT_KEY) != LUA_TTABLE) return false;
     lua_pushvalue(L, key);
     if (lua_rawget(L, -2) != LUA_TTABLE) return false;
     int kept = lua_gettop(L);
-    for (int i = KEPT_DIGEST; i >= KEPT_SHAPE; i--) lua_rawgeti(L, kept, i);
-    return digest_of_files(lua_tostring(L, -2), lua_rawlen(L, -2)) == lua_tointeger(L, -3);
+    for (int i = KEPT_VERSIONS; i >= KEPT_SHAPE; i--) lua_rawgeti(L, kept, i);
+    return versions_hold(lua_touserdata(L, -3), lua_tostring(L, -2), lua_rawlen(L, -2));
 }
 
 /* Pushes the table of kept models, which starts afresh when it is full. */
@@ -94,13 +97,13 @@ static void keep(lua_State *L, int key, size_t bytes) {
     int shape = lua_gettop(L) - 1, files = shape + 1;
     push_room(L, bytes);
     lua_pushvalue(L, key);
-    lua_createtable(L, KEPT_DIGEST, 0);
+    lua_createtable(L, KEPT_VERSIONS, 0);
     lua_pushvalue(L, shape);
     lua_rawseti(L, -2, KEPT_SHAPE);
     lua_pushvalue(L, files);
     lua_rawseti(L, -2, KEPT_FILES);
-    lua_pushinteger(L, digest_of_files(lua_tostring(L, files), lua_rawlen(L, files)));
-    lua_rawseti(L, -2, KEPT_DIGEST);
+    push_versions(L, files);
+    lua_rawseti(L, -2, KEPT_VERSIONS);
     lua_rawset(L, -3);
     lua_settop(L, shape);
 }

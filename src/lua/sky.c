@@ -1,7 +1,6 @@
+#include "base/file_version.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
-#include <sys/stat.h>
-#include <time.h>
 
 RtSky *arg_sky(const Args *args, int field) {
     lua_State *L = args->L;
@@ -29,33 +28,28 @@ static int gradient(lua_State *L) {
     return handle_fill(&args, handle, rt_sky_gradient(bottom, top, &error), &error);
 }
 
-/* Pushes what tells one state of a file from another. False if the file is so new that it
- * could change again within one tick of its time stamp. */
-static bool push_version(lua_State *L, const char *path) {
-    struct stat file = {0};
-    (void)stat(path, &file); /* if that fails, so will the loading */
-    lua_pushfstring(L, "%I %I %I %I %s", (lua_Integer)file.st_ino, (lua_Integer)file.st_size,
-                    (lua_Integer)file.st_ctim.tv_sec, (lua_Integer)file.st_ctim.tv_nsec, path);
-    return time(NULL) - file.st_ctim.tv_sec > 2;
-}
+/* In the registry: the version of the last file, with its sky as the user value. So a loop which
+ * names the file in every frame reads it once. */
+static const char LAST_FILE_KEY = 0;
 
-/* The last file is kept, so that a loop which names it in every frame reads it once. */
 static RtSky *push_file_sky(const Args *args, const char *path) {
-    static const char last_file[] = "rtlua.sky_file";
     lua_State *L = args->L;
-    bool is_settled = push_version(L, path);
-    const char *version = lua_tostring(L, -1);
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, last_file);
-    if (lua_getfield(L, -1, version) != LUA_TNIL) return handle_test(L, -1, &SKY);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &LAST_FILE_KEY) == LUA_TUSERDATA &&
+        file_version_holds(lua_touserdata(L, -1), path)) {
+        lua_getiuservalue(L, -1, 1);
+        return handle_test(L, -1, &SKY);
+    }
+    FileVersion *version = lua_newuserdatauv(L, sizeof *version, 1);
+    *version = file_version(path);
     RtError error;
     void **handle = handle_new(L, &SKY);
     handle_fill(args, handle, rt_sky_file(path, &error), &error);
-    account_for(L, rt_sky_bytes(*handle));
-    if (!is_settled) return *handle;
-    lua_newtable(L);
+    file_version_seal(version, path);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, -3, 1);
     lua_pushvalue(L, -2);
-    lua_setfield(L, -2, version);
-    lua_setfield(L, LUA_REGISTRYINDEX, last_file);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &LAST_FILE_KEY);
+    account_for(L, rt_sky_bytes(*handle));
     return *handle;
 }
 

@@ -4,7 +4,7 @@
 #include "image/load.h"
 #include "math/floats.h"
 #include "scene/check.h"
-#include "scene/texture.h"
+#include "scene/shared_pixels.h"
 #include <stdlib.h>
 
 static void set_view(FlatTexture *texture, const RtImageView *view) {
@@ -102,14 +102,40 @@ static RtTexture *texture_of_pixels(RtImage *image, const Encoding *encoding, Rt
     return NULL;
 }
 
-RtTexture *rt_image_texture(const RtImage *image, RtError *error) {
-    RtImage *copy = rt_image_new(image->width, image->height, error);
-    if (copy) rt_image_paste(copy, image, 0, 0);
-    return texture_of_pixels(copy, &(Encoding){0}, error);
+/* The same texture, as a view, so that its memory is counted once. Takes over the reference. */
+static RtTexture *alias_of(RtTexture *original, RtError *error) {
+    RtTexture *alias = texture_new(TEXTURE_IMAGE, 0, "alias", error);
+    if (!alias) {
+        rt_texture_release(original);
+        return NULL;
+    }
+    alias->viewed = original;
+    alias->flat = original->flat;
+    alias->brightness = original->brightness;
+    alias->digest = original->digest;
+    return alias;
 }
 
-RtTexture *texture_of_file(const char *name, const Bytes *contents, bool heeds_profile,
-                           RtError *error) {
+/* NULL stays NULL. */
+static RtTexture *shared_as(Digest source, RtTexture *texture) {
+    if (!texture) return NULL;
+    texture->source = source;
+    shared_pixels_add(texture);
+    return texture;
+}
+
+RtTexture *rt_image_texture(const RtImage *image, RtError *error) {
+    Digest source = digest_bytes(DIGEST_NUMBERS(digest_text(0, "pixels"), image->width),
+                                 image->pixels, image_area(image) * sizeof(RtPixel));
+    RtTexture *known = shared_pixels_find(source, NULL);
+    if (known) return alias_of(known, error);
+    RtImage *copy = rt_image_new(image->width, image->height, error);
+    if (copy) rt_image_paste(copy, image, 0, 0);
+    return shared_as(source, texture_of_pixels(copy, &(Encoding){0}, error));
+}
+
+static RtTexture *decode_file(const char *name, const Bytes *contents, bool heeds_profile,
+                              RtError *error) {
     Encoding encoding = {0};
     RtImage *image = contents ? image_decode(name, contents->at, contents->size, &encoding, error)
                               : image_read(name, &encoding, error);
@@ -117,6 +143,20 @@ RtTexture *texture_of_file(const char *name, const Bytes *contents, bool heeds_p
     RtTexture *texture = texture_of_pixels(image, heeds_profile ? &encoding : &plain, error);
     free(encoding.profile.bytes);
     return texture;
+}
+
+RtTexture *texture_of_file(const char *name, const Bytes *contents, bool heeds_profile,
+                           RtError *error) {
+    FileVersion version = contents ? (FileVersion){.is_settled = true} : file_version(name);
+    Digest file = contents ? digest_bytes(0, contents->at, contents->size) : version.status;
+    Digest source = DIGEST_NUMBERS(file, heeds_profile);
+    RtTexture *texture = shared_pixels_find(source, contents ? NULL : name);
+    if (texture) return alias_of(texture, error);
+    texture = decode_file(name, contents, heeds_profile, error);
+    if (!texture) return NULL;
+    file_version_seal(&version, name);
+    texture->version = version;
+    return shared_as(source, texture);
 }
 
 RtTexture *rt_file_texture(const char *path, RtError *error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/digest.h"
+#include "base/file_version.h"
 #include "base/references.h"
 #include "image/bytes.h"
 #include "kernel/flat/material.h"
@@ -24,6 +25,8 @@ struct RtTexture {
     int nesting;
     double brightness; /* roughly its mean; 0 only if it is black all over */
     Digest digest;
+    Digest source;       /* of its own pixels, by which others find them; or 0 */
+    FileVersion version; /* of their file */
 };
 
 RtTexture *texture_new(TextureKind kind, double scale, const char *name, RtError *error);

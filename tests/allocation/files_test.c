@@ -14,6 +14,7 @@ static void image_file(void) {
     must(rt_image_save(ramp(), path, &(RtDisplay){0}, E));
     give_image(image(rt_image_load(path, false, E)));
     texture(rt_file_texture(path, E));
+    texture(rt_file_texture(path, E));
     sky(rt_sky_file(path, E));
 }
 

@@ -8,6 +8,7 @@ void add_checkpoint_tests(TCase *tests);
 void add_aovs_tests(TCase *tests);
 void add_model_tests(TCase *tests);
 void add_stack_tests(TCase *tests);
+void add_texture_tests(TCase *tests);
 void add_system_tests(TCase *tests);
 
 void write_file(const char *path, const char *text);

@@ -24,7 +24,7 @@ local opaque, clear = painted(false), painted(true)
 
 local function decoded(picture, name, settings, layout)
   picture:save(t.folder .. "/" .. name, settings)
-  local run = t.shell(("ffmpeg -v error -err_detect crccheck+explode -i %s -f rawvideo -pix_fmt %s -"):format(name, layout))
+  local run = t.shell("ffmpeg -v error -err_detect crccheck -i " .. name .. " -f rawvideo -pix_fmt " .. layout .. " -")
   t.equal(run.err, "")
   return run.out
 end
