@@ -13,7 +13,8 @@ Geometry *builder_close(Builder *builder, bool ok) {
     Geometry *geometry = builder->geometry;
     ok = ok && geometry_seal(geometry, builder->error) &&
          overlap_estimate(geometry, &builder->items, builder->error) &&
-         bvh_tables_build(geometry, &builder->items, builder->cache, builder->error);
+         bvh_tables_build(geometry, &builder->items, !builder->is_boundary, builder->cache,
+                          builder->error);
     free(builder->items.items);
     free(builder->materials.entries);
     if (!ok) geometry_free(geometry);
@@ -137,10 +138,10 @@ bool builder_add_instance(Builder *builder, const Geometry *geometry, const Plac
                        instance.transform_count);
     /* On the way in, a ray's stack gets the exit and two roots. */
     Needs inner = geometry->needs;
-    outer->needs = needs_union(outer->needs,
-                               (Needs){inner.kinds | 1U << KIND_EXIT, inner.levels + 1,
-                                       inner.stack_size + 3, inner.traits,
-                                       (float)((double)inner.coarseness * longest_axis(&outward)),
-                                       inner.moves || placement_moves(placement)});
+    outer->needs = needs_union(
+        outer->needs,
+        (Needs){inner.kinds | 1U << KIND_EXIT, inner.levels + 1, inner.stack_size + 3, inner.traits,
+                (float)((double)inner.coarseness * longest_axis(&outward)),
+                inner.moves || placement_moves(placement), inner.has_pieces});
     return true;
 }

@@ -15,8 +15,9 @@ typedef struct {
     List items;      /* a BvhItem for each shape and instance */
     Table materials; /* for each digest, its Ref */
     Transform last_placement;
-    Tag tag;        /* of the shape or instance that is being added */
-    bool is_sparse; /* it is to hold only a few shapes */
+    Tag tag;          /* of the shape or instance that is being added */
+    bool is_sparse;   /* it is to hold only a few shapes */
+    bool is_boundary; /* of fog, whose crossings are counted: no shape may be in two leaves */
 } Builder;
 
 bool builder_open(Builder *builder, Space space, Cache *cache, RtError *error);

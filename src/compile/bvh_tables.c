@@ -1,6 +1,7 @@
 #include "compile/bvh_tables.h"
 #include "base/parallel.h"
 #include "compile/loose.h"
+#include "compile/slivers.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,12 +73,17 @@ static bool write_leaves(FlatGeometry *geometry, const Bvh *bvh, const BvhItem *
     return true;
 }
 
-bool bvh_tables_build(Geometry *geometry, const List *items, const Cache *cache, RtError *error) {
+bool bvh_tables_build(Geometry *geometry, List *items, bool may_split, const Cache *cache,
+                      RtError *error) {
     FlatGeometry *flat = &geometry->flat;
+    size_t shapes = items->count;
+    if (!loose_choose(geometry, items->items, (uint32_t)shapes, error) ||
+        (may_split && !slivers_split(flat, items, cache->threads, error)))
+        return false;
     uint32_t count = (uint32_t)items->count;
+    geometry->needs.has_pieces |= count > shapes;
     Bvh bvh = {0};
-    bool ok = loose_choose(geometry, items->items, count, error) &&
-              bvh_build(&bvh, items->items, count, count - flat->loose_count, cache->lanes,
+    bool ok = bvh_build(&bvh, items->items, count, count - flat->loose_count, cache->lanes,
                         cache->threads, error) &&
               (count == 0 || write_leaves(flat, &bvh, items->items, cache, error));
     flat->nodes = bvh.nodes;

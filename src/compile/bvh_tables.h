@@ -5,4 +5,5 @@
 
 /* For a sealed geometry, and a BvhItem for each of its shapes and instances, which this reorders.
  */
-bool bvh_tables_build(Geometry *geometry, const List *items, const Cache *cache, RtError *error);
+bool bvh_tables_build(Geometry *geometry, List *items, bool may_split, const Cache *cache,
+                      RtError *error);

@@ -7,6 +7,11 @@
  * takes a millisecond to build. */
 enum { SMALL = 4, LARGE = 4096 };
 
+/* The smaller a part, the more of a ray's time in an instance of it goes to getting in and out. So
+ * the copies of one with n primitives may add up to SMALL_COPIES / n, while the geometry has fewer
+ * items than FULL, which take about half a gigabyte. */
+enum { SMALL_COPIES = 1 << 26, FULL = 1 << 21 };
+
 /* Motions nested deeper than this become instances of the parts, to keep the levels few. */
 enum { MAX_MOTIONS_INSIDE = 2 };
 
@@ -14,6 +19,7 @@ typedef enum {
     AS_WORLD,
     AS_PART,
     AS_EMISSIVE_PART, /* for an instance in a light's material: all its shapes count as lights */
+    AS_BOUNDARY,      /* of fog, or a part of that */
 } Role;
 
 static const RtMaterial EMITTER = {.kind = MATERIAL_LIGHT, .digest = 1};
@@ -44,6 +50,15 @@ static bool is_worth_keeping(const Flattening *flattening, const RtShape *shape,
     return has_even_members(shape) && 8 * shape->primitives >= flattening->whole->primitives;
 }
 
+/* In primitives. A large group's members are judged in their turn. A mesh may have far more
+ * vertices than its faces use. */
+static uint64_t work_of_copy(const RtShape *shape) {
+    uint64_t work = shape->primitives;
+    if (shape->form != FORM_MESH) return work >= LARGE ? ((const Group *)shape)->count : work;
+    uint64_t by_vertices = ((const Mesh *)shape)->vertex_count / 4;
+    return by_vertices > work ? by_vertices : work;
+}
+
 /* Copies are quicker to trace, so a shape is copied until that has added up to much work. */
 static bool wants_instance(Flattening *flattening, const RtShape *shape, const Placement *placement,
                            bool *wants) {
@@ -57,8 +72,9 @@ static bool wants_instance(Flattening *flattening, const RtShape *shape, const P
     } else {
         uint64_t *work = table_value(&flattening->copied, shape->digest, flattening->builder.error);
         if (!work) return false;
-        uint64_t more = is_large ? ((const Group *)shape)->count : shape->primitives;
-        *wants = *work > 0 && *work + more > LARGE;
+        uint64_t more = work_of_copy(shape);
+        bool has_room = !is_large && flattening->builder.items.count < FULL;
+        *wants = *work > 0 && *work + more > (has_room ? SMALL_COPIES / more : LARGE);
         *work += more;
     }
     return true;
@@ -76,6 +92,12 @@ static bool is_coarse_at_anchor(Anchor anchor, const Geometry *geometry,
            rt_length(rt_sub(placed.offset, anchor.origin)) > 4 * anchor.reach;
 }
 
+static Role role_of_part(const Flattening *flattening, const Placement *placement) {
+    if (flattening->role == AS_BOUNDARY) return AS_BOUNDARY;
+    bool glows = placement->material && is_lamp_kind(placement->material->kind);
+    return glows ? AS_EMISSIVE_PART : AS_PART;
+}
+
 static Step add_surfaces(void *context, const RtShape *shape, const Placement *placement) {
     Flattening *flattening = context;
     Builder *builder = &flattening->builder;
@@ -83,9 +105,9 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
     if (shape->primitives == 0) return WALK_ON;
     if (!wants_instance(flattening, shape, placement, &wants)) return WALK_STOP;
     if (wants) {
-        bool glows = placement->material && is_lamp_kind(placement->material->kind);
-        const Geometry *geometry = geometry_for(
-            builder->cache, shape, glows ? AS_EMISSIVE_PART : AS_PART, (Anchor){0}, builder->error);
+        const Geometry *geometry =
+            geometry_for(builder->cache, shape, role_of_part(flattening, placement), (Anchor){0},
+                         builder->error);
         if (!geometry) return WALK_STOP;
         if (geometry->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS &&
             !is_coarse_at_anchor(flattening->anchor, geometry, placement))
@@ -124,6 +146,7 @@ static Geometry *build(Cache *cache, const RtShape *shape, Role role, Anchor anc
     if (anchor.reach > 0) space.origin = anchor.origin;
     bool ok = builder_open(&flattening.builder, space, cache, error);
     flattening.builder.is_sparse = shape->primitives <= SMALL;
+    flattening.builder.is_boundary = role == AS_BOUNDARY;
     ok = ok && shape_walk(shape, &placement, add_surfaces, &flattening) &&
          (role != AS_WORLD || shape_walk(shape, &placement, add_bulbs, &flattening));
     free(flattening.copied.entries);
@@ -139,8 +162,11 @@ static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role rol
     return geometry && cache_add(cache, key, geometry, error) ? geometry : NULL;
 }
 
-const Geometry *flatten_part(Cache *cache, const RtShape *shape, RtError *error) {
-    return geometry_for(cache, shape, AS_PART, (Anchor){0}, error);
+/* A shape that is also drawn, as glass around fog is, can mostly share its geometry. */
+const Geometry *flatten_boundary(Cache *cache, const RtShape *shape, RtError *error) {
+    const Geometry *part = geometry_for(cache, shape, AS_PART, (Anchor){0}, error);
+    if (!part || !part->needs.has_pieces) return part;
+    return geometry_for(cache, shape, AS_BOUNDARY, (Anchor){0}, error);
 }
 
 /* A world that is all one large shape shares its geometry with later frames that move that shape.

@@ -10,5 +10,6 @@
 /* For the top of a world. */
 const Geometry *flatten_world(Cache *cache, const RtShape *shape, Anchor anchor, RtError *error);
 
-/* For use in an instance: it leaves the kernel one level to spare. */
-const Geometry *flatten_part(Cache *cache, const RtShape *shape, RtError *error);
+/* For the instance that bounds a volume: it leaves the kernel one level to spare, and has each
+ * shape in one leaf. */
+const Geometry *flatten_boundary(Cache *cache, const RtShape *shape, RtError *error);

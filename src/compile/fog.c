@@ -38,7 +38,8 @@ static Step add_volume(void *context, const RtShape *shape, const Placement *pla
     if (shape->form != FORM_VOLUME) return shape->contents & HAS_VOLUME ? WALK_INTO : WALK_ON;
     Builder *builder = context;
     const Volume *volume = (const Volume *)shape;
-    const Geometry *boundary = flatten_part(builder->cache, volume->wrapper.inner, builder->error);
+    const Geometry *boundary =
+        flatten_boundary(builder->cache, volume->wrapper.inner, builder->error);
     FlatFog fog = {.density = (float)fmin(volume->density / builder->geometry->space.scale, 1e20),
                    .inside = inside_bits(volume->wrapper.inner)};
     Placement bare = *placement;

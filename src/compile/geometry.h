@@ -12,6 +12,7 @@ typedef struct {
     uint32_t kinds, levels, stack_size, traits;
     float coarseness; /* see FlatWorld */
     bool moves;
+    bool has_pieces; /* some shape is in several leaves; see slivers.h */
 } Needs;
 
 /* How many shapes a ray has to try: through the geometry's box, and through its most crowded part.
@@ -73,7 +74,8 @@ static inline Needs needs_union(Needs a, Needs b) {
                    a.stack_size > b.stack_size ? a.stack_size : b.stack_size,
                    a.traits | b.traits,
                    fmaxf(a.coarseness, b.coarseness),
-                   a.moves || b.moves};
+                   a.moves || b.moves,
+                   a.has_pieces || b.has_pieces};
 }
 
 /* For a kernel that is to trace `top` and nothing else. */

@@ -6,6 +6,9 @@
 /* A shape is loose if its box has this share of the area of the box around the ordinary ones. */
 #define LOOSE_SHARE 0.25F
 
+/* Besides the planes, which are all loose: no BVH can keep a ray from an endless one. */
+enum { MAX_LOOSE = 16 };
+
 /* From the corner a to another. */
 static RtVec3 side_to(const FlatPair *pair, int corner) {
     return rt_sub(read_floats(pair->corners[corner]), read_floats(pair->corners[0]));
@@ -29,8 +32,13 @@ static bool can_be_loose(const Geometry *geometry, Ref shape) {
     return is_parallelogram(pair) && rt_length(rt_cross(u, v)) > 0.5;
 }
 
+static bool is_plane(const Geometry *geometry, Ref shape) {
+    return ref_kind(shape) == KIND_SOLID &&
+           ((const FlatSolid *)shape_record(&geometry->flat, shape))->form == SOLID_PLANE;
+}
+
 static Loose describe(const Geometry *geometry, Ref shape) {
-    Loose loose = {.shape = shape};
+    Loose loose = {.shape = shape, .is_plane = is_plane(geometry, shape)};
     const FlatSolid *solid = shape_record(&geometry->flat, shape);
     if (ref_kind(shape) == KIND_SOLID && solid->form == SOLID_BALL)
         loose.is_round = transform_is_even((Transform[]){transform_of(&solid->affine)});
@@ -109,20 +117,26 @@ static void take_props(const Geometry *geometry, const BvhItem *items, uint32_t 
     if (all.count + 1 == count) *large = all;
 }
 
+static void move_to_end(BvhItem *items, uint32_t at, uint32_t *count) {
+    BvhItem item = items[at];
+    items[at] = items[--*count];
+    items[*count] = item;
+}
+
 bool loose_choose(Geometry *geometry, BvhItem *items, uint32_t count, RtError *error) {
-    Largest largest = find_large(geometry, items, count);
-    take_props(geometry, items, count, &largest);
-    /* In the order of the list, which the loop below relies on. */
+    uint32_t rest = count;
+    for (uint32_t i = geometry->records[KIND_SOLID].count ? count : 0; i-- > 0;)
+        if (is_plane(geometry, items[i].shape)) move_to_end(items, i, &rest);
+    Largest largest = find_large(geometry, items, rest);
+    take_props(geometry, items, rest, &largest);
+    /* From the last to the first, so that no move disturbs one that is yet to come. */
     qsort(largest.at, largest.count, sizeof *largest.at, by_number);
-    Loose *loose = list_extend(&geometry->loose, largest.count, sizeof *loose, error);
+    for (uint32_t i = largest.count; i-- > 0;) move_to_end(items, largest.at[i], &rest);
+
+    Loose *loose = list_extend(&geometry->loose, count - rest, sizeof *loose, error);
     if (!loose) return false;
-    for (uint32_t i = largest.count; i-- > 0;) {
-        BvhItem item = items[largest.at[i]];
-        loose[i] = describe(geometry, item.shape);
-        items[largest.at[i]] = items[--count];
-        items[count] = item;
-    }
+    for (uint32_t i = rest; i < count; i++) loose[i - rest] = describe(geometry, items[i].shape);
     geometry->flat.loose = loose;
-    geometry->flat.loose_count = largest.count;
+    geometry->flat.loose_count = count - rest;
     return true;
 }

@@ -159,6 +159,14 @@ static void crowd(void) {
     trace(frame);
 }
 
+/* Enough to be split. They bound a volume too, where they must not be. */
+static void slivers(void) {
+    RtShape *rod = shape(rt_cylinder(rt_splat(-1), ONE, 0.01, NULL, E)), *rods[24];
+    for (int i = 0; i < 24; i++) rods[i] = rod;
+    RtShape *bundle = shape(rt_group(rods, 24, E));
+    trace(frame_of(GROUP(bundle, shape(rt_volume(bundle, 1, rt_amount(1), 0, E)))));
+}
+
 static void single_ray(void) {
     RtHit hit;
     must(rt_probe_hit(probe(rt_probe_new(E)), GROUP(ball(NULL), sheet(NULL)), ZERO, X, &hit, E));
@@ -215,11 +223,14 @@ static void denoising(void) {
 static const struct {
     void (*work)(void);
     const char *file;
-} FEATURES[] = {{primitives, NULL},     {textures, NULL},   {lights, NULL},
-                {caustics, NULL},       {learning, NULL},   {fog, NULL},
-                {distance_field, NULL}, {instances, NULL},  {crowd, NULL},
-                {mesh_bounds, NULL},    {single_ray, NULL}, {image_sky, NULL},
-                {formula_sky, NULL},    {passes, "a.exr"},  {adaptive_checkpoint, "checkpoint"}};
+} FEATURES[] = {{primitives, NULL},     {textures, NULL},
+                {lights, NULL},         {caustics, NULL},
+                {learning, NULL},       {fog, NULL},
+                {distance_field, NULL}, {instances, NULL},
+                {crowd, NULL},          {slivers, NULL},
+                {mesh_bounds, NULL},    {single_ray, NULL},
+                {image_sky, NULL},      {formula_sky, NULL},
+                {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {
     fail_each_allocation(FEATURES[_i].work, FEATURES[_i].file);

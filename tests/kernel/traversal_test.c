@@ -5,17 +5,45 @@
 
 enum { RAYS = 2000 };
 
-typedef enum { SCATTERED, ALL_SIZES, CONCENTRIC, IDENTICAL, TRIANGLES, MIXED } Layout;
+typedef enum {
+    SCATTERED,
+    ALL_SIZES,
+    CONCENTRIC,
+    IDENTICAL,
+    TRIANGLES,
+    MIXED,
+    SLIVERS,
+    PLANES
+} Layout;
 
 static const struct {
     Layout layout;
     int count;
 } WORLDS[] = {{SCATTERED, 0},     {SCATTERED, 1},    {SCATTERED, 17},   {SCATTERED, 700},
               {SCATTERED, 20000}, {ALL_SIZES, 3000}, {CONCENTRIC, 300}, {IDENTICAL, 100},
-              {TRIANGLES, 5000},  {MIXED, 3000}};
+              {TRIANGLES, 5000},  {MIXED, 3000},     {SLIVERS, 600},    {PLANES, 100}};
+
+static RtShape *random_sliver(uint64_t *random) {
+    RtError error;
+    RtVec3 a = uniform_in_cube(random, 10), b = uniform_in_cube(random, 10);
+    int form = (int)(5 * uniform(random));
+    if (form == 0) return rt_triangle(a, b, rt_add(b, uniform_in_cube(random, 0.2)), NULL, &error);
+    if (form == 1) return rt_cylinder(a, b, 0.05, NULL, &error);
+    if (form == 2) return rt_cone(a, b, 0.05, NULL, &error);
+    RtShape *steps[4] = {form == 3 ? rt_sphere(rt_splat(0), 1, NULL, &error)
+                                   : rt_box(rt_splat(-1), rt_splat(1), NULL, &error)};
+    steps[1] = rt_shape_scale(steps[0], rt_vec3(0.03, 8, 0.06), &error);
+    steps[2] = rt_shape_align(steps[1], b, &error);
+    steps[3] = rt_shape_translate(steps[2], a, &error);
+    for (int i = 0; i < 3; i++) rt_shape_release(steps[i]);
+    return steps[3];
+}
 
 static RtShape *random_shape(Layout layout, int count, uint64_t *random) {
     RtError error;
+    if (layout == SLIVERS) return random_sliver(random);
+    if (layout == PLANES)
+        return rt_plane(uniform_in_cube(random, 30), uniform_in_cube(random, 1), NULL, &error);
     bool central = layout == CONCENTRIC || layout == IDENTICAL;
     RtVec3 center = central ? rt_vec3(1, 2, 3) : uniform_in_cube(random, 10);
     double radius = layout == IDENTICAL    ? 5
@@ -186,6 +214,30 @@ START_TEST(packets_find_what_single_rays_do) {
 }
 END_TEST
 
+START_TEST(a_shape_in_several_leaves_is_hit_once) {
+    uint64_t random = 1;
+    Setup setup = set_up(SLIVERS, 600, &random);
+    ck_assert(setup.world.top->needs.has_pieces);
+    RayStream *stream = stream_of(&setup.space->tracer);
+    RayQueue *queue = random_bundles(&setup, 16, &random);
+    search_world(&setup.world.flat, stream, queue, (Search){.packet_size = _i ? 16 : 0});
+    int hits = 0, twice = 0;
+    for (uint32_t i = 0; i < RAYS; i++) {
+        hits += queue->shape[i] != NO_SHAPE;
+        twice += queue->shape[i] != NO_SHAPE && queue->runner_up[i] == queue->distance[i];
+        queue->distance[i] = 1e9F;
+    }
+    queue->count = TAPE_POINTS;
+    search_for_all(&setup.world.flat, stream, queue);
+    for (const HitList *list = stream->lists; list < stream->lists + TAPE_POINTS; list++)
+        for (uint32_t i = 0; i < list->count; i++)
+            for (uint32_t j = 0; j < i; j++) twice += list->distances[i] == list->distances[j];
+    ck_assert_int_ge(hits, 200);
+    ck_assert_int_eq(twice, 0);
+    tear_down(&setup);
+}
+END_TEST
+
 /* The ray offset must hold at every ratio of a sphere's size to its distance from the origin. */
 START_TEST(a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it) {
     uint64_t random = 9;
@@ -216,5 +268,6 @@ void add_traversal_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_bvh_agrees_with_brute_force, 0, COUNT_OF(WORLDS));
     tcase_add_loop_test(tests, a_shadow_ray_is_blocked_just_where_there_is_a_hit, 0,
                         COUNT_OF(WORLDS));
+    tcase_add_loop_test(tests, a_shape_in_several_leaves_is_hit_once, 0, 2);
     tcase_add_test(tests, a_ray_that_leaves_a_sphere_is_on_the_right_side_of_it);
 }

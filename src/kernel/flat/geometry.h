@@ -168,12 +168,10 @@ typedef struct {
 /* A shape that so many rays meet that it is quicker to try it on all, a vector at a time. */
 typedef struct {
     Ref shape;
-    bool is_round;                 /* of a solid: it is a sphere */
+    bool is_round, is_plane;       /* of a solid: it is a sphere, or an endless plane */
     float normal[3], across[2][3]; /* of a parallelogram: `across` measures along its two sides */
     float slack[2];                /* what rounding does to those, for each unit of distance */
 } Loose;
-
-enum { MAX_LOOSE = 16 };
 
 struct FlatGeometry {
     Cell *nodes, *leaves;

@@ -13,11 +13,15 @@ INLINE float distance_of_rank(uint64_t rank) {
     return (Cell){.word = (uint32_t)(rank >> 32)}.number;
 }
 
-/* A packet that gave up may have found this very hit, which is then no runner-up. */
+/* A hit may be found again: after a packet that gave up, or from another leaf that has the same
+ * shape. It is then no runner-up. */
 INLINE bool is_known(const Traversal *traversal, size_t slot, size_t ray, Ref shape) {
     const RayQueue *queue = traversal->queue;
-    return shape == queue->shape[ray] &&
-           !(traversal->nested && (slot >= STREAM_RAYS || queue->instance_path[0][ray]));
+    if (shape != queue->shape[ray]) return false;
+    for (size_t level = 0; traversal->nested && level < traversal->world->levels; level++)
+        if (queue->instance_path[level][ray] != instance_around(traversal, slot, level))
+            return false;
+    return true;
 }
 
 INLINE void keep_nearer(const Traversal *traversal, size_t slot, uint64_t rank) {
@@ -51,11 +55,19 @@ APART uint32_t entry_to_replace(const FlatWorld *world, const HitList *list, Hit
     return entry;
 }
 
+INLINE bool is_listed(const HitList *list, const Hit *hit, float distance) {
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->distances[i] == distance && memcmp(&list->hits[i], hit, sizeof *hit) == 0)
+            return true;
+    return false;
+}
+
 INLINE void add_to_list(const Traversal *traversal, size_t slot, float distance, Ref shape) {
     HitList *list = &traversal->stream->lists[slot % STREAM_RAYS];
     Hit hit = {.shape = shape};
     for (size_t level = 0; level < traversal->world->levels; level++)
         hit.instance_path[level] = instance_around(traversal, slot, level);
+    if (is_listed(list, &hit, distance)) return;
     uint32_t entry = list->count < MAX_COINCIDENT ? list->count++
                                                   : entry_to_replace(traversal->world, list, hit);
     if (entry == MAX_COINCIDENT) return;

@@ -57,10 +57,19 @@ INLINE Hits hit_loose_ball(const FlatSolid *ball, Rays rays) {
     return (Hits){choose(small > 0, small, large), splat_word(FACE_CURVED)};
 }
 
+/* The slab of a solid alone. Like the solid, it ends short of where floats would overflow. */
+INLINE Hits hit_loose_plane(const FlatSolid *plane, Rays rays) {
+    Vecs normal = splat3(plane->affine.inward[1]);
+    Floats height = dot(normal, sub(rays.origin, splat_position(&plane->affine)));
+    Floats distance = -height * safe_inverse(dot(normal, rays.direction));
+    return (Hits){zero_unless(distance * distance < plane->girth, distance), splat_word(FACE_Y)};
+}
+
 INLINE Hits hit_loose(const FlatGeometry *geometry, const Loose *loose, Rays rays) {
     const void *record = shape_record(geometry, loose->shape);
     if (ref_kind(loose->shape) == KIND_PAIR) return hit_loose_quad(record, loose, rays);
     if (ref_kind(loose->shape) == KIND_SPHERE) return hit_loose_sphere(record, rays);
+    if (loose->is_plane) return hit_loose_plane(record, rays);
     return loose->is_round ? hit_loose_ball(record, rays) : hit_loose_solid(record, rays);
 }
 

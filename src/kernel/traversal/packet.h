@@ -119,10 +119,11 @@ INLINE uint32_t touched_in(const Packet *packet, Kind kind, const Cell *leaf) {
     return bits_at_most(span.enter * (1 - 16 * ROUNDING), span.leave);
 }
 
-/* At equal distances it takes the lower shape, as a stream does. */
+/* As a stream does, it takes the lower shape at equal distances, and no hit twice. */
 INLINE void keep_if_nearer(const Packet *packet, size_t vector, Floats distance, Words shape) {
     size_t at = packet->first + vector * LANES;
     Nearest nearest = load_nearest(packet->queue, at);
+    distance = zero_unless(shape != nearest.shape, distance);
     Mask is_lower = (distance == nearest.distance) & (shape < nearest.shape);
     take_if_nearer(&nearest, distance, shape);
     nearest.shape = choose_words(is_lower, shape, nearest.shape);

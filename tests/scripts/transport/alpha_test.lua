@@ -46,6 +46,17 @@ t.test("light of every kind is dimmed in proportion, whichever ray finds it", fu
   m.agrees(m.irradiance({ lamp, stack(200, veil(0.002)) }, { samples = 16 }), ball * 0.8 * 0.998 ^ 200)
 end)
 
+t.test("long, slanted strips veil once each, though each is in many leaves", function()
+  local strips = {}
+  for i = 1, 200 do
+    local along, across = vec3(math.cos(i), 0, math.sin(i)) * 8, vec3(-math.sin(i), 0, math.cos(i)) * 0.02
+    strips[i] = quad(vec3(0, 1 + i // 2 * 0.01, 0) - along - across, along * 2.1, across * 2.3, veil(0.005))
+  end
+  for _, world in ipairs { strips, { f.instanced(strips), f.instanced(sphere({ 9, 9, 9 }, 1)) } } do
+    m.agrees(m.irradiance({ world, light.sun { direction = vec3.up, angle = 0 } }, { samples = 4 }), 0.995 ^ 200)
+  end
+end)
+
 t.test("shadows tell an instanced veil from an instanced wall", function()
   local sun, wall = light.sun { vec3.up }, f.instanced(stack(20, m.black))
   local veils = { f.instanced(stack(20, veil(0.01))), f.instanced(wall:with(veil(0.02)):translate { 0, 2, 0 }) }

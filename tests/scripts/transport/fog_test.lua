@@ -40,6 +40,17 @@ t.test("fog dims by its depth in any boundary, from outside and inside", functio
   end)
 end)
 
+t.test("a boundary of long, slanted rods is crossed once at each", function()
+  local rods = {}
+  for i = 1, 200 do
+    local along = vec3(math.cos(i), math.sin(i), 0) * 8
+    rods[i] = cylinder(at(-0.03 * i) - along, at(-0.03 * i) + along, 0.005)
+  end
+  passes(soot(rods), 0.8)
+  passes(soot(f.instanced(rods)), 0.8)
+  passes(soot(rods), 0.4, at(-3.015))
+end)
+
 t.test("volumes add, but the parts of one boundary unite", function()
   passes({ soot(ball), soot(cube:translate(at(1)), 0.1) }, 1)
   passes({ soot(ball), soot(ball), soot(ball) }, 2.4)
