@@ -24,12 +24,16 @@ static bool keep_profile(spng_ctx *png, int color_type, IccProfile *profile, RtE
     return icc_keep(profile, &(Bytes){(const uint8_t *)chunk.profile, chunk.profile_len}, 1, error);
 }
 
-static void paint(const Canvas *canvas, const uint16_t *rgba) {
+static void paint(const Canvas *canvas, const void *samples, bool is_deep) {
+    const uint16_t *words = samples;
+    const uint8_t *bytes = samples;
     for (int row = 0; row < canvas->rows; row++)
-        for (int column = 0; column < canvas->columns; column++, rgba += 4)
-            *canvas_pixel(canvas, column, row) =
-                (RtPixel){(float)rgba[0] / UINT16_MAX, (float)rgba[1] / UINT16_MAX,
-                          (float)rgba[2] / UINT16_MAX, (float)rgba[3] / UINT16_MAX};
+        for (int column = 0; column < canvas->columns; column++) {
+            float rgba[4];
+            for (int i = 0; i < 4; i++)
+                rgba[i] = is_deep ? (float)*words++ / UINT16_MAX : (float)*bytes++ / UINT8_MAX;
+            *canvas_pixel(canvas, column, row) = (RtPixel){rgba[0], rgba[1], rgba[2], rgba[3]};
+        }
 }
 
 static bool decode(spng_ctx *png, Bytes file, Canvas *canvas, RtError *error) {
@@ -39,15 +43,16 @@ static bool decode(spng_ctx *png, Bytes file, Canvas *canvas, RtError *error) {
         return false;
     double room = (double)file.size * MAX_DEFLATE_RATIO * 8 / header.bit_depth;
     if (!canvas_check_size(header.width, header.height, room, error)) return false;
-    size_t size = (size_t)header.width * header.height * sizeof(uint16_t[4]);
-    uint16_t *rgba = allocate(1, size, error);
+    bool is_deep = header.bit_depth == 16;
+    int format = is_deep ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8;
+    size_t size = (size_t)header.width * header.height * (is_deep ? 8 : 4);
+    void *rgba = allocate(1, size, error);
     bool ok =
-        rgba &&
-        decoded(spng_decode_image(png, rgba, size, SPNG_FMT_RGBA16, SPNG_DECODE_TRNS), error) &&
+        rgba && decoded(spng_decode_image(png, rgba, size, format, SPNG_DECODE_TRNS), error) &&
         decoded(spng_decode_chunks(png), error) &&
         canvas_open(canvas, (int)header.width, (int)header.height, orientation_of(png), error) &&
         keep_profile(png, header.color_type, &canvas->profile, error);
-    if (ok) paint(canvas, rgba);
+    if (ok) paint(canvas, rgba, is_deep);
     free(rgba);
     return ok;
 }
