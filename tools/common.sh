@@ -55,14 +55,14 @@ need_packages() {
     ) 9<"$root/tools/common.sh"
 }
 
-# need_from_conda FOLDER PACKAGE installs, unless the folder has it, what Debian lacks.
+# need_from_conda FOLDER PACKAGES... installs, unless the folder has it, what Debian lacks.
 need_from_conda() {
     [[ -d $1/conda-meta ]] && return
     if ! command -v micromamba >/dev/null; then
         echo "Install micromamba, to fetch $2 with." >&2
         return 1
     fi
-    micromamba create --quiet --yes --prefix "$1" --channel conda-forge "$2" </dev/null
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}" </dev/null
 }
 
 # configure FOLDER [CMAKE OPTIONS]. This and the next are quiet unless they fail, and never write to standard

@@ -1,6 +1,7 @@
 -- plot(panels): an SVG of noise against time, both on a scale of logarithms.
 -- A panel has a title, and a list of heats in which each renderer has a trace_s and a noise.
-local COLORS = { rtlua = "#d1332e", embree = "#2a6fbb", ospray = "#2c8c55", cycles = "#b07800" }
+local COLORS = { rtlua = "#d1332e", embree = "#2a6fbb", ospray = "#2c8c55", cycles = "#b07800",
+  mitsuba = "#7a4fb0" }
 local WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 420, 280, 62, 62, 30, 44
 
 -- The function from a value to its place on an axis, and the round values that lie on that.

@@ -1,7 +1,6 @@
 /* The baseline: what a good engineer gets from Embree 4 and a lean path loop with the book's
  * materials. No textures, passes, light sampling or roulette, so nothing slows it down. */
-#include "scene_text.h"
-#include <embree4/rtcore.h>
+#include "embree_scene.h"
 #include <stdint.h>
 #include <xmmintrin.h>
 
@@ -24,7 +23,7 @@ static inline Vec through_glass(Vec d, Vec n, float eta, uint64_t *rng) {
     return add(scale(d, eta), scale(n, eta * c - sqrtf(k)));
 }
 
-static Vec radiance(const Scene *s, RTCScene bvh, Vec o, Vec d, uint64_t *rng, long *rays) {
+static Vec radiance(const Scene *s, RTCScene bvh, Vec o, Vec d, uint64_t *rng) {
     Vec weight = {1, 1, 1};
     for (int depth = 0; depth < s->max_depth; depth++) {
         struct RTCRayHit q = {
@@ -32,7 +31,6 @@ static Vec radiance(const Scene *s, RTCScene bvh, Vec o, Vec d, uint64_t *rng, l
             .hit = {.geomID = RTC_INVALID_GEOMETRY_ID},
         };
         rtcIntersect1(bvh, &q, NULL);
-        ++*rays;
         if (q.hit.geomID == RTC_INVALID_GEOMETRY_ID) {
             float a = 0.5f * (d.y + 1);
             return mul(weight, add(scale(s->sky_bottom, 1 - a), scale(s->sky_top, a)));
@@ -57,41 +55,21 @@ static Vec radiance(const Scene *s, RTCScene bvh, Vec o, Vec d, uint64_t *rng, l
     return (Vec){0, 0, 0};
 }
 
-static RTCScene build(const Scene *s, RTCDevice device, const unsigned *indices) {
-    RTCScene bvh = rtcNewScene(device);
-    RTCGeometry balls = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_SPHERE_POINT);
-    rtcSetSharedGeometryBuffer(balls, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, s->spheres, 0,
-                               16, s->sphere_count);
-    rtcCommitGeometry(balls);
-    if (s->sphere_count) rtcAttachGeometryByID(bvh, balls, 0);
-    RTCGeometry faces = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    rtcSetSharedGeometryBuffer(faces, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, s->triangles, 0,
-                               12, 3 * s->triangle_count);
-    rtcSetSharedGeometryBuffer(faces, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, indices, 0, 12,
-                               s->triangle_count);
-    rtcCommitGeometry(faces);
-    if (s->triangle_count) rtcAttachGeometryByID(bvh, faces, 1);
-    rtcCommitScene(bvh);
-    return bvh;
-}
-
 int main(int argc, char **argv) {
     Scene s = read_scene(argc, argv);
-    unsigned *indices = malloc((3 * s.triangle_count + 4) * sizeof *indices);
-    for (unsigned i = 0; i < 3 * s.triangle_count; i++) indices[i] = i;
+    unsigned *indices = plain_indices(&s);
     Vec *pixels = malloc(sizeof(Vec) * s.width * s.height);
     RTCDevice device = rtcNewDevice(NULL);
 
     double start = seconds();
-    RTCScene bvh = build(&s, device, indices);
+    RTCScene bvh = embree_scene(&s, device, indices, RTC_SCENE_FLAG_NONE);
     double built = seconds();
 
     Vec w = unit(sub(s.from, s.at)), u = unit(cross(s.up, w)), v = cross(w, u);
     float pixel = 2 * tanf(s.vfov * 0.00872664626f) * s.focus_dist / s.height;
     float lens = s.focus_dist * tanf(s.defocus_angle * 0.00872664626f);
     uint64_t seed = strtoull(argv[5], NULL, 10);
-    long rays = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : rays)
+#pragma omp parallel for schedule(dynamic)
     for (int y = 0; y < s.height; y++) {
         _mm_setcsr(_mm_getcsr() | 0x8040); /* Embree asks for denormals to be flushed */
         uint64_t rng = (seed * 65537 + y + 1) * 0x9E3779B97F4A7C15u;
@@ -106,12 +84,11 @@ int main(int argc, char **argv) {
                     offset = add(scale(u, r * cosf(a)), scale(v, r * sinf(a)));
                 }
                 Vec d = sub(sub(add(scale(u, px), scale(v, py)), scale(w, s.focus_dist)), offset);
-                sum = add(sum, radiance(&s, bvh, add(s.from, offset), unit(d), &rng, &rays));
+                sum = add(sum, radiance(&s, bvh, add(s.from, offset), unit(d), &rng));
             }
             pixels[y * s.width + x] = scale(sum, 1.0f / s.samples);
         }
     }
-    printf("{\"build_s\": %.4f, \"trace_s\": %.4f, \"rays\": %ld}\n", built - start,
-           seconds() - built, rays);
+    report("Embree " RTC_VERSION_STRING, built - start, seconds() - built);
     write_pfm(argv[2], &s, &pixels->x, 3, s.width);
 }

@@ -1,6 +1,7 @@
 /* OSPRay's path tracer (Embree and ISPC) on the same scene, with its nearest materials. */
 #include "scene_text.h"
 #include <ospray/ospray_util.h>
+#include <ospray/version.h>
 
 static void set_vec(void *object, const char *name, Vec v) {
     ospSetVec3f(object, name, v.x, v.y, v.z);
@@ -118,6 +119,6 @@ int main(int argc, char **argv) {
         ospNewFrameBuffer(columns, s.height, OSP_FB_RGBA32F, OSP_FB_COLOR | OSP_FB_ACCUM);
     ospResetAccumulation(film);
     ospRenderFrameBlocking(film, renderer, camera, world);
-    printf("{\"build_s\": %.4f, \"trace_s\": %.4f}\n", built - start, seconds() - built);
+    report("OSPRay " OSPRAY_VERSION, built - start, seconds() - built);
     write_pfm(argv[2], &s, ospMapFrameBuffer(film, OSP_FB_COLOR), 4, columns);
 }

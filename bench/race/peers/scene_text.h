@@ -9,7 +9,7 @@
 typedef struct {
     float x, y, z;
 } Vec;
-enum { LAMBERTIAN, METAL, DIELECTRIC, LIGHT };
+enum { LAMBERTIAN, METAL, DIELECTRIC, LIGHT, GLASS };
 typedef struct {
     int kind;
     Vec color;
@@ -25,8 +25,8 @@ typedef struct {
 
 typedef struct {
     int width, height, samples, max_depth;
-    Vec from, at, up, sky_bottom, sky_top;
-    float vfov, defocus_angle, focus_dist;
+    Vec from, at, up, sky_bottom, sky_top, to_sun, sun_color;
+    float vfov, defocus_angle, focus_dist, sun_angle;
     Material *materials;
     Sphere *spheres;
     Triangle *triangles; /* a quad becomes two */
@@ -92,10 +92,13 @@ static Scene read_scene(int argc, char **argv) {
             s.vfov = number(&at), s.defocus_angle = number(&at), s.focus_dist = number(&at);
         } else if (!strcmp(line, "sky")) {
             s.sky_bottom = vector(&at), s.sky_top = vector(&at);
+        } else if (!strcmp(line, "sun")) {
+            s.to_sun = vector(&at), s.sun_color = vector(&at), s.sun_angle = number(&at);
         } else if (!strcmp(line, "material")) {
             Material *m = &s.materials[s.material_count++];
             m->kind = at[0] == 'm'   ? METAL
                       : at[0] == 'd' ? DIELECTRIC
+                      : at[0] == 'g' ? GLASS
                       : at[1] == 'i' ? LIGHT
                                      : LAMBERTIAN;
             at = strchr(at, ' ');
@@ -119,6 +122,11 @@ static Scene read_scene(int argc, char **argv) {
     }
     fclose(file);
     return s;
+}
+
+static void report(const char *name, double build_seconds, double trace_seconds) {
+    printf("{\"name\": \"%s\", \"build_s\": %.4f, \"trace_s\": %.4f}\n", name, build_seconds,
+           trace_seconds);
 }
 
 /* Rows run from the bottom up, `stride` floats a pixel and `columns` pixels a row. */
