@@ -23,8 +23,8 @@ enum { MOST_FINE_CELLS = 1 << 23, MOST_COARSE_CELLS = 1 << 20, MOST_FOG_CELLS = 
 /* A guess for a frame with a time limit. It must not depend on the machine. */
 #define PATHS_A_SECOND 2e6
 
-/* Below this share of the picture's light, a caustic is not worth the look-ups. */
-#define FAINTEST_CAUSTIC 1e-5
+/* Below this, photons cost more than they save. See PhotonPlan. */
+#define FEWEST_SPECKS 1.0
 
 /* So that a tiny picture has enough photons too. */
 #define SPARE_PIXELS 1024
@@ -51,7 +51,7 @@ bool caustics_open(Caustics *caustics, const RtFrame *frame, const Device *devic
     if (frame->caustics && !(pilot_plan(plan, &caustics->stage, paths, error) &&
                              glints_find(&caustics->glints, &caustics->stage, plan, paths, error)))
         return false;
-    if (plan->share < FAINTEST_CAUSTIC) sources_free(&plan->sources);
+    if (plan->specks < FEWEST_SPECKS) sources_free(&plan->sources);
     if (plan->sources.count == 0) return true;
     caustics->flat = plan->flat;
     caustics->flat.quantum = (float)fmax(plan->irradiance * 0x1p-30, 1e-30);

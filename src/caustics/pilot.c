@@ -7,8 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Paths find a light that is less bright than so many times the picture often enough themselves. */
-#define BRIGHT 256
+/* Paths find a light that is less bright than so many times the picture often enough themselves.
+ * A sky's own table helps them. */
+#define BRIGHT 32
+#define BRIGHT_SKY 256
+
+/* For what has no size, and what is not known. */
+#define GREATEST_CONTRAST 1e5
 
 /* Light that adds less than this share to a path is not always worth its shadow ray. */
 #define FAINT 0.25
@@ -230,6 +235,15 @@ static double coverage_of(const Pilot *pilot) {
     return fmin(looks / (double)(FULL_LOOK * pilot->batches * MAX_BATCH_PATHS), 1);
 }
 
+static double contrast_of(const Pilot *pilot) {
+    const List *sources = &pilot->plan->sources;
+    double most = 0;
+    for (size_t i = 0; i < sources->count; i++)
+        most = fmax(most, source_radiance((const Source *)sources->items + i,
+                                          &pilot->stage->world->lights));
+    return fmin(most / pilot->radiance, GREATEST_CONTRAST);
+}
+
 static bool learn(Pilot *pilot, RtError *error) {
     PhotonPlan *plan = pilot->plan;
     Source *sources = plan->sources.items;
@@ -248,6 +262,7 @@ static bool learn(Pilot *pilot, RtError *error) {
         if (!refit(pilot, batches * MAX_BATCH_PATHS, error)) return false;
     }
     plan->coverage = coverage_of(pilot);
+    plan->specks = plan->share * contrast_of(pilot);
     return true;
 }
 
@@ -273,7 +288,8 @@ static bool fly(Pilot *pilot, RtError *error) {
     if (suns_among(&plan->sources) > MOST_SUNS) return true;
     const FlatSky *sky = &stage->view->sky;
     if (sky->table.has_suns)
-        plan->flat.sky_suns = sky_suns_find(sky, pilot->surveys->sky, plan->flat.least_radiance);
+        plan->flat.sky_suns =
+            sky_suns_find(sky, pilot->surveys->sky, (float)(BRIGHT_SKY * pilot->radiance));
     return sources_add_sky(&plan->sources, &plan->flat.sky_suns, plan->subject, error) &&
            (plan->sources.count == 0 || seen->count == 0 || learn(pilot, error));
 }

@@ -19,9 +19,11 @@ typedef struct {
     double coarse_cells; /* in the subject's radius, after a full round */
     double irradiance;   /* that photons bring to what is seen, on the mean */
     double share;        /* of the picture's light, roughly */
-    double efficiency;   /* the share of the photons that would do as well, were they all worth the
-                            same */
-    double coverage;     /* the share of the picture that they reach, or more */
+    double
+        specks; /* the variance that paths would get from that, over the square of all the light */
+    double efficiency; /* the share of the photons that would do as well, were they all worth the
+                          same */
+    double coverage;   /* the share of the picture that they reach, or more */
     FogPlan fog;
 } PhotonPlan;
 

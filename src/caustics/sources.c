@@ -138,6 +138,17 @@ bool source_aim(Source *source, Subject subject, const float (*casters)[3], size
     return points != NULL;
 }
 
+double source_radiance(const Source *source, const FlatLights *all) {
+    double most = source->flat.is_sky ? HUGE_VAL : 0;
+    for (size_t i = 0; i < source->lights.count; i++) {
+        const FlatLight *light = &all->lights[((const SourceLight *)source->lights.items)[i].light];
+        most = HAS_NO_SIZE(light)
+                   ? HUGE_VAL
+                   : fmax(most, (double)(light->color[0] + light->color[1] + light->color[2]));
+    }
+    return most;
+}
+
 static size_t batches_of(const Source *source) {
     return (source->photons + MAX_BATCH_PATHS - 1) / MAX_BATCH_PATHS;
 }

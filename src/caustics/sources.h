@@ -32,6 +32,9 @@ bool sources_find(List *sources, const FlatLights *lights, float least_radiance,
 bool sources_add_sky(List *sources, const SkySuns *suns, Subject subject, RtError *error);
 void sources_free(List *sources);
 
+/* Of its brightest light. It is infinite for a part of the sky, and for a lamp without size. */
+double source_radiance(const Source *source, const FlatLights *all);
+
 /* Gives a source its first points, where it shines on these casters: `count` times three floats. */
 bool source_aim(Source *source, Subject subject, const float (*casters)[3], size_t count,
                 RtError *error);
