@@ -16,6 +16,7 @@
 ---@field seed? number Changes the noise. Default 0.
 ---@field max_depth? number The most rays in a path. By default there is no limit.
 ---@field caustics? boolean `false` starts paths only at the camera. Default `true`.
+---@field guiding? boolean `false` learns nothing about where the light comes from. Default `true`.
 ---@field clamp? number|false The most that one path may add after its first rough bounce.
 ---@field antialias? boolean `false` sends rays through pixel centres only.
 ---@field transparent? boolean The background lights the scene, and has an alpha of 0.

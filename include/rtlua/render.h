@@ -34,6 +34,7 @@ typedef struct {
     bool transparent; /* the background lights the world, and has an alpha of 0 where it is seen */
     bool denoise;     /* rt_renderer_denoise will follow: the start fails if it could not work */
     bool caustics;    /* light by way of glass and mirrors is found from the light's side too */
+    bool guiding;     /* it may learn where its light comes from */
 
     /* 0 turns either off. A pixel stops at this standard error of the value, from 0 to 1, that
      * `display` gives it. The frame stops so many seconds after its start, but not before each

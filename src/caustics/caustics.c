@@ -20,9 +20,6 @@ enum { MOST_FINE_CELLS = 1 << 23, MOST_COARSE_CELLS = 1 << 20, MOST_FOG_CELLS = 
 /* For fog that has as many photons as a surface would; see open_tracks. */
 #define TRACK_RATE 10
 
-/* A guess for a frame with a time limit. It must not depend on the machine. */
-#define PATHS_A_SECOND 2e6
-
 /* Below this, photons cost more than they save. See PhotonPlan. */
 #define FEWEST_SPECKS 1.0
 
@@ -46,8 +43,7 @@ bool caustics_open(Caustics *caustics, const RtFrame *frame, const Device *devic
     caustics->stage = (Stage){device, world, view, (uint32_t)frame->width, (uint32_t)frame->height};
     caustics->samples_before = -1;
     PhotonPlan *plan = &caustics->plan;
-    double paths = fmin(pixels_of(&caustics->stage) * frame->samples,
-                        frame->time > 0 ? frame->time * PATHS_A_SECOND : HUGE_VAL);
+    double paths = planned_paths(frame);
     if (frame->caustics && !(pilot_plan(plan, &caustics->stage, paths, error) &&
                              glints_find(&caustics->glints, &caustics->stage, plan, paths, error)))
         return false;

@@ -235,7 +235,9 @@ static double coverage_of(const Pilot *pilot) {
     return fmin(looks / (double)(FULL_LOOK * pilot->batches * MAX_BATCH_PATHS), 1);
 }
 
+/* Only photons give a shadow catcher its caustics. */
 static double contrast_of(const Pilot *pilot) {
+    if (has_catchers(pilot->stage->world)) return GREATEST_CONTRAST;
     const List *sources = &pilot->plan->sources;
     double most = 0;
     for (size_t i = 0; i < sources->count; i++)

@@ -22,3 +22,16 @@ void stage_spread_batch(const Stage *stage, uint32_t paths, uint32_t seed, Sampl
         samples *= 2;
     stage_spread_pixels(stage, paths / samples, samples, seed, tables, batch);
 }
+
+/* A frame that is noisy enough to learn from takes about so many samples to get down to its
+ * `noise`. */
+double planned_paths_in_any_time(const RtFrame *frame) {
+    return (double)frame->width * frame->height *
+           (frame->noise > 0 ? fmin(frame->samples, 2 / frame->noise) : frame->samples);
+}
+
+double planned_paths(const RtFrame *frame) {
+    enum { PATHS_A_SECOND = 2000000 };
+    return fmin(planned_paths_in_any_time(frame),
+                frame->time > 0 ? frame->time * PATHS_A_SECOND : HUGE_VAL);
+}

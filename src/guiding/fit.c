@@ -20,7 +20,7 @@ typedef struct {
     float share[NODES]; /* of the light, as it is believed to be */
 } Quadtree;
 
-static float value_of(const _Atomic int64_t *sum) {
+float tally_value(const _Atomic int64_t *sum) {
     return (float)atomic_load_explicit(sum, memory_order_relaxed) / TALLY_UNIT;
 }
 
@@ -65,14 +65,15 @@ static float matte_in_bin(uint32_t bin, const float normal[3], float spread) {
 static void fill_quadtree(Quadtree *tree, const RegionTally *tally) {
     float normal[3], spread = 1;
     for (size_t i = 0; i < 3; i++) {
-        normal[i] = value_of(&tally->sums[SUM_NORMAL + i]) / value_of(&tally->sums[SUM_BOUNCES]);
+        normal[i] =
+            tally_value(&tally->sums[SUM_NORMAL + i]) / tally_value(&tally->sums[SUM_BOUNCES]);
         spread -= normal[i] * normal[i];
     }
     spread = 0.3F * fmaxf(spread, 0.002F);
     for (uint32_t leaf = 0; leaf < BINS; leaf++) {
         uint32_t bin = bin_of_leaf(leaf);
-        tree->found[FIRST_LEAF + leaf] = value_of(&tally->found[bin][0]);
-        tree->squares[FIRST_LEAF + leaf] = value_of(&tally->found[bin][1]);
+        tree->found[FIRST_LEAF + leaf] = tally_value(&tally->found[bin][0]);
+        tree->squares[FIRST_LEAF + leaf] = tally_value(&tally->found[bin][1]);
         tree->matte[FIRST_LEAF + leaf] = matte_in_bin(bin, normal, spread);
     }
     float *rows[] = {tree->found, tree->squares, tree->matte};
@@ -147,24 +148,27 @@ static void tabulate(const float *shares, float total, Distribution *distributio
 }
 
 static float ratio_of(const RegionTally *tally, RegionSum sum, RegionSum whole) {
-    return fmaxf(value_of(&tally->sums[sum]), 0) / (value_of(&tally->sums[whole]) + 1e-6F);
+    return fmaxf(tally_value(&tally->sums[sum]), 0) / (tally_value(&tally->sums[whole]) + 1e-6F);
 }
 
-/* What few bounces have shown is doubted, in favour of going on. */
-static void fit_roulette(const RegionTally *tally, float level, Region *region) {
-    float doubt = 4 / (value_of(&tally->sums[SUM_BOUNCES]) + 1),
-          indirect = ratio_of(tally, SUM_FOUND, SUM_CARRIED),
-          direct = ratio_of(tally, SUM_ARRIVED, SUM_CARRIED);
-    region->worth = fmaxf(indirect / FAINT_PATH, LEAST_WORTH) + doubt / ROULETTE_THROUGHPUT;
-    region->shadow_worth =
-        sqrtf(ratio_of(tally, SUM_ARRIVED, SUM_OFFERED) + doubt) / (FAINT_SHADOW_RAY * level);
+/* Until it has had a fair chance to find light, a region is taken to be as bright as the picture.
+ */
+static void fit_roulette(const RegionTally *tally, float level, float rarity, Region *region) {
+    float bounces = tally_value(&tally->sums[SUM_BOUNCES]), doubted = 2 * rarity + 8,
+          indirect =
+              (bounces * ratio_of(tally, SUM_FOUND, SUM_CARRIED) + doubted) / (bounces + doubted),
+          direct = ratio_of(tally, SUM_ARRIVED, SUM_CARRIED),
+          unblocked = ratio_of(tally, SUM_ARRIVED, SUM_OFFERED) + 4 / (bounces + 1);
+    region->worth = fmaxf(indirect / FAINT_PATH, LEAST_WORTH);
+    region->shadow_worth = sqrtf(unblocked) / (FAINT_SHADOW_RAY * level);
     region->dimness = fminf(fmaxf(sqrtf(2 / (direct + indirect + 1e-6F)), 0.5F), 8);
 }
 
-void fit_region(const RegionTally *tally, float level, Region *region, Distribution *distribution) {
-    fit_roulette(tally, level, region);
+void fit_region(const RegionTally *tally, float level, float rarity, Region *region,
+                Distribution *distribution) {
+    fit_roulette(tally, level, rarity, region);
     region->share = 0;
-    if (!(value_of(&tally->sums[SUM_BOUNCES]) > 0)) return;
+    if (!(tally_value(&tally->sums[SUM_BOUNCES]) > 0)) return;
     Quadtree tree;
     fill_quadtree(&tree, tally);
     share_out(&tree);

@@ -18,11 +18,14 @@
 /* Below this, a guide costs more than it saves. See Look. */
 #define LEAST_NOISE 1.25F
 
-/* So it does if it has divided the variance of a bounce by less than this. */
+/* So it does if it has divided the variance of a bounce by less than this, once the lessons have
+ * taken so many of the frame's paths. Light that is very rare takes longer to learn. */
 #define LEAST_GAIN 1.1
+#define PATIENCE 0.02
+#define NOISE_OF_RARE_LIGHT 24
 
 /* In all lessons together. */
-enum { FEWEST_BATCHES = 32, MOST_BATCHES_TO_JUDGE = 256, MOST_BATCHES = 2048 };
+enum { FEWEST_BATCHES = 32, MOST_PATIENCE = 256, MOST_BATCHES = 2048 };
 
 /* Only the pages of the regions in use are touched. */
 struct GuideMemory {
@@ -36,21 +39,12 @@ struct GuideMemory {
     double squares[MOST_BATCHES], unguided_squares[MOST_BATCHES]; /* as in LessonResult */
 };
 
-/* A frame that needs a guide takes at least so many samples to get down to its `noise`. */
-static double planned_samples(const RtFrame *frame) {
-    return frame->noise > 0 ? fmin(frame->samples, 2 / frame->noise) : frame->samples;
-}
-
-static double batches_for(const Stage *stage, double samples) {
-    return samples * stage->width * stage->height / MAX_BATCH_PATHS;
-}
-
 bool guide_open(Guide *guide, const RtFrame *frame, const Device *device, const FlatWorld *world,
                 FlatView *view, RtError *error) {
     Stage stage = {device, world, view, (uint32_t)frame->width, (uint32_t)frame->height};
     double budget =
-        fmin(TRAINING_SHARE * batches_for(&stage, planned_samples(frame)), MOST_BATCHES);
-    if (budget < FEWEST_BATCHES) return true;
+        fmin(TRAINING_SHARE * planned_paths_in_any_time(frame) / MAX_BATCH_PATHS, MOST_BATCHES);
+    if (!frame->guiding || budget < FEWEST_BATCHES) return true;
     GuideMemory *memory = allocate_pages(sizeof *memory, error);
     if (!memory) return false;
     *guide =
@@ -64,6 +58,8 @@ bool guide_open(Guide *guide, const RtFrame *frame, const Device *device, const 
                          .distributions = memory->distributions},
                 .deadline = frame->time > 0 ? clock_seconds() + 0.5 * TRAINING_SHARE * frame->time
                                             : HUGE_VAL};
+    guide->patience = fmin(fmax(PATIENCE * planned_paths(frame) / MAX_BATCH_PATHS, FEWEST_BATCHES),
+                           MOST_PATIENCE);
     for (size_t i = 0; i < FACINGS; i++) memory->regions[i] = UNTAUGHT_REGION;
     return true;
 }
@@ -84,8 +80,9 @@ bool guide_is_behind(const Guide *guide, const Film *film) {
     if (batches > guide->budget) return false;
     if (film->has_time_limit)
         return guide->batches_done > guide->lesson_start || clock_seconds() < guide->deadline;
-    return batches <=
-           SHARE_SO_FAR * batches_for(&guide->stage, film->samples_done + film_round_samples(film));
+    double pixels = (double)guide->stage.width * guide->stage.height;
+    return batches * MAX_BATCH_PATHS <=
+           SHARE_SO_FAR * pixels * (film->samples_done + film_round_samples(film));
 }
 
 typedef struct {
@@ -118,6 +115,7 @@ static bool begin_learning(Guide *guide) {
     GuideMemory *memory = guide->memory;
     Look look = look_at(memory->looks);
     if (!(look.noise > LEAST_NOISE)) return false;
+    if (look.noise > NOISE_OF_RARE_LIGHT) guide->patience = HUGE_VAL;
     memcpy(guide->flat.center, look.center, sizeof look.center);
     memcpy(guide->flat.radius, look.radius, sizeof look.radius);
     regions_start(&memory->boxes, &guide->flat);
@@ -125,24 +123,39 @@ static bool begin_learning(Guide *guide) {
     return true;
 }
 
-/* By all lessons so far, since one may be unlucky. A longer frame can afford more patience. */
+static double sum_of_batches(const Guide *guide, const double *values) {
+    double sum = 0;
+    for (size_t i = 0; i < guide->batches_done; i++) sum += values[i];
+    return sum;
+}
+
+/* By all lessons so far, since one may be unlucky. */
 static bool is_useless(const Guide *guide) {
-    double guided = 0, unguided = 0;
-    for (size_t i = 0; i < guide->batches_done; i++) {
-        guided += guide->memory->squares[i];
-        unguided += guide->memory->unguided_squares[i];
+    const GuideMemory *memory = guide->memory;
+    return (double)guide->batches_done >= guide->patience &&
+           sum_of_batches(guide, memory->unguided_squares) <=
+               LEAST_GAIN * sum_of_batches(guide, memory->squares);
+}
+
+/* The bounces, over their effective number by the light that they found. */
+static float rarity_of(const Guide *guide) {
+    double found = 0, bounces = 0;
+    for (const RegionTally *tally = guide->memory->tallies;
+         tally < guide->memory->tallies + guide->lesson.regions; tally++) {
+        found += (double)tally_value(&tally->sums[SUM_FOUND]);
+        bounces += (double)tally_value(&tally->sums[SUM_BOUNCES]);
     }
-    return (double)guide->batches_done >=
-               fmin(fmax(guide->budget / 8, FEWEST_BATCHES), MOST_BATCHES_TO_JUDGE) &&
-           unguided <= LEAST_GAIN * guided;
+    return (float)(found > 0
+                       ? bounces * sum_of_batches(guide, guide->memory->squares) / (found * found)
+                       : bounces);
 }
 
 static bool fit(void *context, size_t number, int worker) {
     const Guide *guide = context;
     GuideMemory *memory = guide->memory;
     (void)worker;
-    fit_region(&memory->tallies[number], guide->lesson.level, &memory->regions[number],
-               &memory->distributions[number]);
+    fit_region(&memory->tallies[number], guide->lesson.level, guide->rarity,
+               &memory->regions[number], &memory->distributions[number]);
     return true;
 }
 
@@ -170,9 +183,10 @@ static bool hand_down(void *context, size_t parent, int worker) {
 static void learn(Guide *guide) {
     GuideMemory *memory = guide->memory;
     int threads = guide->stage.device->threads;
+    guide->rarity = rarity_of(guide);
     parallel_for(threads, guide->lesson.regions, fit, guide);
     regions_refine(&memory->boxes, &guide->flat, memory->visits,
-                   400 * pow((double)guide->lesson_start, 0.4));
+                   fmax(400 * pow((double)guide->lesson_start, 0.4), 5 * (double)guide->rarity));
     parallel_for(threads, guide->lesson.regions, hand_down, guide);
     guide->lesson.regions = memory->boxes.count;
     guide->view->guide = &guide->flat;

@@ -15,6 +15,8 @@ typedef struct {
     Lesson lesson;
     GuideMemory *memory;
     double budget, deadline;           /* in batches, and by clock_seconds() */
+    float rarity;                      /* as fit_region takes it */
+    double patience;                   /* the batches after which it must be of use */
     size_t batches_done, lesson_start; /* of all lessons, and those before the one in hand */
 } Guide;
 

@@ -56,10 +56,7 @@ static void trace_shadows(const FlatWorld *world, Workspace *space) {
 /* Returns the number of rays. */
 static uint64_t light_shafts(const FlatWorld *world, const FlatView *view, uint32_t depth,
                              Workspace *space) {
-    PathQueue *queue = &space->paths;
-    bool has_shafts = depth < SHAFT_DEPTH && depth + 1 != view->max_depth;
-    for (uint32_t at = 0; at < queue->rays.count; at += LANES)
-        store(&queue->clear_distance[at], has_shafts ? load(&queue->rays.distance[at]) : splat(0));
+    bool has_shafts = note_clear_distances(world, view, depth, &space->paths);
     if (has_shafts && world->lights.count)
         sample_shafts(world, view, SHAFTS_OF_LIGHTS, depth, space);
     if (has_shafts && view->caustics) sample_shafts(world, view, SHAFTS_OF_PHOTONS, depth, space);

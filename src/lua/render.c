@@ -16,6 +16,7 @@ enum {
     SEED,
     MAX_DEPTH,
     CAUSTICS,
+    GUIDING,
     CLAMP,
     ANTIALIAS,
     TRANSPARENT,
@@ -31,10 +32,10 @@ enum {
 const Signature RENDER_SIGNATURE = {
     "render",
     2,
-    {"world",   "camera",    "background",  "width",  "height",    "aspect_ratio",
-     "samples", "noise",     "time",        "seed",   "max_depth", "caustics",
-     "clamp",   "antialias", "transparent", "passes", "denoise",   "exposure",
-     "gamma",   "tonemap",   "bits",        "output", "fps"},
+    {"world",    "camera", "background", "width",       "height",    "aspect_ratio",
+     "samples",  "noise",  "time",       "seed",        "max_depth", "caustics",
+     "guiding",  "clamp",  "antialias",  "transparent", "passes",    "denoise",
+     "exposure", "gamma",  "tonemap",    "bits",        "output",    "fps"},
 };
 
 static int count_or(const Args *args, int field, int most, int fallback) {
@@ -57,6 +58,7 @@ static RtFrame read_frame(const Args *args) {
     frame.max_depth = count_or(args, MAX_DEPTH, RT_MAX_DEPTH, frame.max_depth);
     if (arg_given(args, SEED)) frame.seed = arg_integer(args, SEED, LUA_MININTEGER, LUA_MAXINTEGER);
     frame.caustics = arg_boolean_or(args, CAUSTICS, frame.caustics);
+    frame.guiding = arg_boolean_or(args, GUIDING, frame.guiding);
     frame.clamp = limit_or_none(args, CLAMP);
     frame.antialias = arg_boolean_or(args, ANTIALIAS, frame.antialias);
     frame.transparent = arg_boolean_or(args, TRANSPARENT, false);

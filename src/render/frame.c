@@ -8,7 +8,8 @@ RtFrame rt_frame_default(void) {
                      .height = 450,
                      .samples = 100,
                      .antialias = true,
-                     .caustics = true};
+                     .caustics = true,
+                     .guiding = true};
 }
 
 bool rt_frame_check(const RtFrame *frame, RtError *error) {

@@ -12,9 +12,11 @@ typedef struct {
     ShadowQueue probes[2];
     Float4 unshadowed[MAX_BATCH_PATHS], arrived[MAX_BATCH_PATHS];
 
-    /* What photons bring to each, and where they bring any, its full_light. */
+    /* What photons bring to each, and where they bring any, its full_light and the sky behind it.
+     */
     Float4 caustic[MAX_BATCH_PATHS];
     VecsRow full;
+    FloatsRow behind;
 } CaughtQueue;
 
 /* The same rays again, behind their catchers. */

@@ -67,12 +67,12 @@ APART void gather_on_catchers(const FlatWorld *world, const FlatView *view, cons
     Materials white = {.kind = splat_word(MATERIAL_LAMBERTIAN), .color = grey(splat(1))};
     Bsdf bsdf;
     bsdf_open(&bsdf, surface, &white, paths.rays.direction, splat(1), (Mask){0});
-    Gatherers gatherers = {
-                           white.color,
+    Gatherers gatherers = {white.color,
                            paths.time,
                            lane_numbers() + at,
                            paths.history == HISTORY_SHARP,
-                           sampler_of(&paths), &bsdf,
+                           sampler_of(&paths),
+                           &bsdf,
                            depth,
                            UINT32_MAX};
     uint32_t before = space->gathered.rays.count;
@@ -83,6 +83,10 @@ APART void gather_on_catchers(const FlatWorld *world, const FlatView *view, cons
     store3(space->caught.full, at,
            full_light(world, view, &receivers, gatherers.sampler, paths.time, depth,
                       registers_of(&space->tracer)));
+    Probe onward = {.direction = paths.rays.direction};
+    look_at_sky(depth == 0 ? &view->backdrop : &view->sky, registers_of(&space->tracer), &onward,
+                1);
+    store(&space->caught.behind[at], sum_of(onward.light));
 }
 
 INLINE void add_up_probes(const ShadowQueue *probes, Float4 *sums) {
@@ -135,24 +139,27 @@ INLINE Float4 with_trace_of_grey(Float4 light) {
     return light + (1e-4F * (light[0] + light[1] + light[2]) + 1e-30F);
 }
 
-INLINE Float4 caustic_share(const CaughtQueue *caught, uint32_t at) {
-    Float4 light = caught->caustic[at];
-    if (!(light[0] + light[1] + light[2] > 0)) return (Float4){0};
-    Float4 full = {caught->full[0][at], caught->full[1][at], caught->full[2][at], 0};
-    return with_trace_of_grey(light) / with_trace_of_grey(full);
+/* A backdrop may be far brighter than the light on the catcher. Then what a focus has beyond that
+ * light adds to the backdrop no more than it would to a white floor. */
+INLINE Float4 with_caustic(const CaughtQueue *caught, uint32_t at, Float4 share) {
+    Float4 light = caught->caustic[at], one = {1, 1, 1, 1};
+    if (!(light[0] + light[1] + light[2] > 0)) return float4_min(share, one);
+    Float4 full = with_trace_of_grey(
+        (Float4){caught->full[0][at], caught->full[1][at], caught->full[2][at], 0});
+    share += with_trace_of_grey(light) / full;
+    float all = full[0] + full[1] + full[2];
+    return float4_min(share, one + (share - one) * (all / fmaxf(all, caught->behind[at])));
 }
-
-/* A caustic may fall where there is no other light to compare it with. */
-#define GREATEST_SHARE 100.0F
 
 /* Where the background is transparent, there is nothing to brighten. */
 INLINE void shade_caught(const CaughtQueue *caught, const FlatView *view, uint32_t depth,
                          PathQueue *paths) {
-    float most = view->caustics && !(view->transparent && depth == 0) ? GREATEST_SHARE : 1;
+    bool has_caustics = view->caustics, is_clear = view->transparent && depth == 0;
     for (uint32_t i = 0; i < caught->rays.count; i++) {
         Float4 share =
             with_trace_of_grey(caught->arrived[i]) / with_trace_of_grey(caught->unshadowed[i]);
-        if (view->caustics) share += caustic_share(caught, i);
-        scale_one(paths->throughput, caught->path[i], float4_min(share, (Float4){0} + most));
+        if (has_caustics) share = with_caustic(caught, i, share);
+        if (!has_caustics || is_clear) share = float4_min(share, (Float4){1, 1, 1, 1});
+        scale_one(paths->throughput, caught->path[i], share);
     }
 }

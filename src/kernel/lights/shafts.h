@@ -11,6 +11,23 @@ enum { SHAFT_DEPTH = 6 };
 
 typedef enum { SHAFTS_OF_LIGHTS, SHAFTS_OF_PHOTONS } ShaftKind;
 
+/* Gives the rays that are to have shafts their clear_distance. False if there are none. Where the
+ * background is transparent, light could not show without a collision's alpha. */
+static bool note_clear_distances(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                                 PathQueue *queue) {
+    bool has_shafts = depth < SHAFT_DEPTH && depth + 1 != view->max_depth;
+    for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
+        uint32_t bits = has_shafts ? ALL_LANES : 0;
+        if (view->transparent && depth == 0) {
+            bits &= bits_of(hit_surface_at(&queue->rays, at));
+            bits &= ~lanes_with_traits(world, &queue->rays, at, bits, TRAIT_CATCHER);
+        }
+        store(&queue->clear_distance[at],
+              zero_unless(mask_of_lanes(bits), load(&queue->rays.distance[at])));
+    }
+    return has_shafts;
+}
+
 /* It notes each of the `live` paths' light. */
 INLINE Shaft choose_shaft(const FlatWorld *world, const Paths *paths, Span span, Mask live,
                           uint32_t depth, Workspace *space) {

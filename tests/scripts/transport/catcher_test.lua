@@ -165,4 +165,15 @@ t.test("a catcher may be an instance, and the camera may be in fog", function()
   m.agrees(floor_at(0, { BALL, below }, { background = 1 }), 0.75 * math.exp(-1))
 end)
 
+t.test("a faint caustic does not blow out a backdrop that is far brighter than the light", function()
+  local mirror = quad({ 1, 0, -9 }, { 0, 9, 0 }, { 0, 0, 18 }, material.metal(1, 0))
+  local spot = light.spot { position = { 0, 2, 0 }, lookat = { 1, 1, 0 }, color = 1, angle = 30 }
+  local dim = sky.image(image(2, 1), { backdrop = 0.5 })
+  local seen = m.mean(m.render { world = { plane(vec3.zero, vec3.up, material.shadow_catcher()), mirror, spot },
+    camera = m.beam({ 0, 0.5, 0 }, vec3.down, 0.1), background = dim }).r
+  -- The lamp's image is 2 away along both axes. The mirror hides up to half of the sky.
+  local on_white_floor = math.sqrt(0.5) / 8 / math.pi
+  assert(seen > 0.5 and seen < 0.5 + 1.1 * on_white_floor, seen)
+end)
+
 t.finish()

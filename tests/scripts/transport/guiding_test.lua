@@ -21,7 +21,16 @@ t.test("an integrating sphere is as bright as it must be, with far less noise th
   assert(reading.error < 0.5 * by_chance, reading.error / by_chance)
 end)
 
-t.test("so it is with a lamp, whose shadow rays play roulette", function()
+t.test("light that only one ray in 2,000 finds is learned too, unless `guiding` is false", function()
+  local cap = 5e-4
+  local world = { wall(0.5), plane({ 0, 1 - 2 * cap, 0 }, vec3.down, material.light(1 / cap)) }
+  local reading = room(world, { samples = 4 * SAMPLES, max_depth = 2 })
+  m.agrees(reading, 0.5)
+  local plain = room(world, { samples = 4 * SAMPLES, max_depth = 2, guiding = false })
+  assert(plain.error ^ 2 > 2 * reading.error ^ 2, plain.error / reading.error)
+end)
+
+t.test("it is right with a lamp too, whose shadow rays play roulette", function()
   local lamp = light.point({ 0, 0, 0 }, 0.5)
   m.agrees(room { wall(0.6), port, lamp }, 0.6 * (1 + 0.5 / math.pi) / (1 - 0.6 * (1 - CAP)))
 end)

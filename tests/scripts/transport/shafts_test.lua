@@ -63,4 +63,17 @@ t.test("a shaft is seen in a mirror, and stops at a wall", function()
   t.equal(seen { haze, spot, wall }.mean, 0)
 end)
 
+t.test("a transparent picture has all of a shaft's light", function()
+  local shot = m.render { world = { haze, spot }, camera = m.beam(FROM, AHEAD), max_depth = 2, transparent = true,
+    width = 512, height = 256, samples = 16 }
+  local sum = 0
+  for y = 1, shot.height do
+    for x = 1, shot.width do
+      local seen, alpha = shot:get(x, y)
+      sum = sum + seen.r * alpha
+    end
+  end
+  t.near(sum / (512 * 256) / scattered(of_spot), 1, 0.06)
+end)
+
 t.finish()
