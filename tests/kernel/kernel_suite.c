@@ -10,6 +10,7 @@ void add_tests(TCase *tests) {
         add_principled_tests(tests);
     }
     add_traversal_tests(tests);
+    add_interval_tests(tests);
     add_tape_tests(tests);
     add_tape_compiler_tests(tests);
 }

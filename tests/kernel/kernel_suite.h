@@ -10,6 +10,7 @@ void add_adjoint_tests(TCase *tests);
 void add_material_tests(TCase *tests);
 void add_principled_tests(TCase *tests);
 void add_traversal_tests(TCase *tests);
+void add_interval_tests(TCase *tests);
 void add_tape_tests(TCase *tests);
 void add_tape_compiler_tests(TCase *tests);
 
