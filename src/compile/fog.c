@@ -1,6 +1,7 @@
 #include "compile/fog.h"
 #include "compile/builder.h"
 #include "compile/flatten.h"
+#include "compile/majorants.h"
 #include <string.h>
 
 /* Where the boundary's faces all know which side is out, its parts can overlap, and the fog fills
@@ -9,9 +10,35 @@ static uint32_t inside_bits(const RtShape *boundary) {
     return boundary->contents & HAS_STRAY_FACES ? 1 : UINT32_MAX;
 }
 
-/* The time that tracking takes is in proportion to the greatest density. */
-static bool add_tape(Builder *builder, const Volume *volume, const Geometry *boundary,
+typedef struct {
+    Builder builder;
+    double volumes; /* at most */
+} FogBuilder;
+
+static float in_space(const Builder *builder, double density) {
+    return (float)fmin(density / builder->geometry->space.scale, 1e20);
+}
+
+/* Fog that is sure to be empty is left as even fog. */
+static bool add_tracking(Builder *builder, const MajorantPlan *plan, FlatFog *fog) {
+    double greatest = 0;
+    const Geometry *grid = NULL;
+    if (!majorants_for(builder->cache, plan, &greatest, &grid, builder->error) ||
+        (grid && !list_add(&builder->geometry->fields, &grid, sizeof(Geometry *), builder->error)))
+        return false;
+    fog->density = in_space(builder, greatest);
+    if (!(fog->density > 1e-30F)) return true;
+    builder->geometry->needs.kinds |= 1U << KIND_FOG;
+    fog->gain = (float)fmin(1 / greatest, 1e38);
+    fog->majorants = grid ? &grid->majorants : NULL;
+    fog->tape = geometry_keep_tape(builder->geometry, plan->formula, builder->error);
+    return fog->tape != NULL;
+}
+
+/* Where nothing better can be proved, tracking takes time in proportion to `max_density`. */
+static bool add_tape(FogBuilder *all, const Volume *volume, const Geometry *boundary,
                      const Placement *placement, FlatFog *fog) {
+    Builder *builder = &all->builder;
     if (!volume->formula || !(fog->density > 1e-30F) ||
         boundary->box.low[0] > boundary->box.high[0])
         return true;
@@ -28,35 +55,34 @@ static bool add_tape(Builder *builder, const Volume *volume, const Geometry *bou
                     "a volume's 'max_density' is too high: %g, where one that is %.3g across can "
                     "have %.3g (the limit for their product is %d)",
                     volume->density, width, MAX_FOG_DEPTH / width, MAX_FOG_DEPTH);
-    builder->geometry->needs.kinds |= 1U << KIND_FOG;
-    fog->gain = (float)fmin(1 / volume->density, 1e38);
-    fog->tape = geometry_keep_tape(builder->geometry, volume->formula, builder->error);
-    return fog->tape != NULL;
+    MajorantPlan plan = {volume->formula, volume->density, extent_transformed(&exit, box), width,
+                         all->volumes};
+    return add_tracking(builder, &plan, fog);
 }
 
 static Step add_volume(void *context, const RtShape *shape, const Placement *placement) {
     if (shape->form != FORM_VOLUME) return shape->contents & HAS_VOLUME ? WALK_INTO : WALK_ON;
-    Builder *builder = context;
+    Builder *builder = &((FogBuilder *)context)->builder;
     const Volume *volume = (const Volume *)shape;
     const Geometry *boundary =
         flatten_boundary(builder->cache, volume->wrapper.inner, builder->error);
-    FlatFog fog = {.density = (float)fmin(volume->density / builder->geometry->space.scale, 1e20),
+    FlatFog fog = {.density = in_space(builder, volume->density),
                    .inside = inside_bits(volume->wrapper.inner)};
     Placement bare = *placement;
     bare.material = NULL;
     return step_unless_failed(
-        boundary && add_tape(builder, volume, boundary, placement, &fog) &&
+        boundary && add_tape(context, volume, boundary, placement, &fog) &&
         builder_header(builder, shape->material, &bare, &fog.header) &&
         builder_add_instance(builder, boundary, placement, NULL) &&
         list_add(&builder->geometry->records[KIND_FOG], &fog, sizeof fog, builder->error));
 }
 
 Geometry *fog_compile(Cache *cache, const RtShape *world, Space space, RtError *error) {
-    Builder builder;
+    FogBuilder all = {.volumes = (double)world->lamps_and_volumes};
     Placement placement = placement_none();
-    bool ok = builder_open(&builder, space, cache, error) &&
-              shape_walk(world, &placement, add_volume, &builder);
-    return builder_close(&builder, ok);
+    bool ok = builder_open(&all.builder, space, cache, error) &&
+              shape_walk(world, &placement, add_volume, &all);
+    return builder_close(&all.builder, ok);
 }
 
 static bool is_one_convex_shape(const FlatGeometry *boundary) {

@@ -1,4 +1,5 @@
 #include "compile/geometry.h"
+#include "compile/sdf/chain_grid.h"
 #include "compile/transform_stack.h"
 #include "scene/formula/formula.h"
 #include <stdlib.h>
@@ -40,6 +41,9 @@ void geometry_free(Geometry *geometry) {
     free(geometry->flat.nodes);
     free(geometry->flat.leaves);
     free((void *)geometry->field.inverse_bounds);
+    for (uint32_t i = 0; i < geometry->field.chain_count; i++)
+        chain_free(&geometry->field.chains[i]);
+    free(geometry->majorants.shares);
     free(geometry);
 }
 

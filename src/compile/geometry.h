@@ -37,9 +37,11 @@ typedef struct {
     List emitters;        /* the Ref of each shape that is sampled as a light */
     List kept;            /* the RtMaterials that `materials` points into, retained */
     List formulas;        /* retained */
-    List fields;          /* the Geometry of each field that its sdfs have */
+    List fields;          /* the Geometry of each field and grid of majorants that it uses */
 
-    FlatField field; /* for a geometry that holds this and no shapes; see sdf/field.h */
+    /* For a geometry that holds one of these and no shapes; see sdf/field.h and majorants.h. */
+    FlatField field;
+    FlatMajorants majorants;
 
     Digest key;
     bool in_use;

@@ -108,7 +108,7 @@ static void learning(void) {
 static void fog(void) {
     RtPaint white = rt_amount(1);
     trace(frame_of(GROUP(shape(rt_volume(ball(NULL), 1, white, 0.3, E)),
-                         shape(rt_varying_volume(ball(NULL), lumpy(), 1, white, 0, E)))));
+                         shape(rt_varying_volume(ball(NULL), lumpy(), 9, white, 0, E)))));
 }
 
 /* Often enough for a tree of its points. */
@@ -131,6 +131,20 @@ static void mesh_bounds(void) {
 
 static void distance_field(void) {
     trace(frame_of(shape(rt_sdf(lumpy(), rt_splat(-1), ONE, NULL, E))));
+}
+
+/* Enough solids for a chain, in a box so thin that its survey is quick. */
+static void chain_of_solids(void) {
+    RtGraph *terms = graph(rt_graph_new(E));
+    RtTerm x = rt_input(terms, RT_INPUT_X), least = rt_constant(terms, 1);
+    for (int i = 0; i < 16; i++) {
+        RtTerm away = rt_apply(terms, RT_OP_SUBTRACT, x, rt_constant(terms, i + 0.5), 0);
+        RtTerm slab = rt_apply(terms, RT_OP_SUBTRACT, rt_apply(terms, RT_OP_ABS, away, 0, 0),
+                               rt_constant(terms, 0.2), 0);
+        least = rt_apply(terms, RT_OP_MIN, slab, least, 0);
+    }
+    RtFormula *slabs = formula(rt_formula(terms, &least, 1, E));
+    trace(frame_of(shape(rt_sdf(slabs, ZERO, rt_vec3(16, 0.01, 0.01), NULL, E))));
 }
 
 /* The second frame finds its models in the cache. */
@@ -223,14 +237,23 @@ static void denoising(void) {
 static const struct {
     void (*work)(void);
     const char *file;
-} FEATURES[] = {{primitives, NULL},     {textures, NULL},
-                {lights, NULL},         {caustics, NULL},
-                {learning, NULL},       {fog, NULL},
-                {distance_field, NULL}, {instances, NULL},
-                {crowd, NULL},          {slivers, NULL},
-                {mesh_bounds, NULL},    {single_ray, NULL},
-                {image_sky, NULL},      {formula_sky, NULL},
-                {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"}};
+} FEATURES[] = {{primitives, NULL},
+                {textures, NULL},
+                {lights, NULL},
+                {caustics, NULL},
+                {learning, NULL},
+                {fog, NULL},
+                {distance_field, NULL},
+                {chain_of_solids, NULL},
+                {instances, NULL},
+                {crowd, NULL},
+                {slivers, NULL},
+                {mesh_bounds, NULL},
+                {single_ray, NULL},
+                {image_sky, NULL},
+                {formula_sky, NULL},
+                {passes, "a.exr"},
+                {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {
     fail_each_allocation(FEATURES[_i].work, FEATURES[_i].file);

@@ -50,7 +50,7 @@ static uint32_t count_clean(const Trial *trial, Rays rays, Floats distance, Word
     Vecs sides[2] = {add_scaled(intersection.point, intersection.ray_offset, intersection.normal),
                      add_scaled(intersection.point, -intersection.ray_offset, intersection.normal)};
     Floats values[2];
-    field_values(survey->field, survey->registers, sides, 2, values);
+    field_values(survey->field, survey->registers, sides, 2 * LANES, values);
     return count_bits(
         bits_of(hit & (((face & FIELD_WALL) != 0) | ((values[0] > 0) & (values[1] < 0)))));
 }

@@ -64,7 +64,7 @@ static bool sample_some(void *context, size_t job, int worker) {
         points[4 * i + 2] = (Vecs){p.x, p.y + h, p.z};
         points[4 * i + 3] = (Vecs){p.x, p.y, p.z + h};
     }
-    field_values(survey->field, &survey->registers[worker], points, 4 * JOB_VECTORS, values);
+    field_values(survey->field, &survey->registers[worker], points, 4 * CELLS_A_JOB, values);
     for (size_t i = 0; i < CELLS_A_JOB && first + i < survey->total; i++) {
         size_t at = 4 * (i / LANES), lane = i % LANES;
         float value = values[at][lane], rise[3];

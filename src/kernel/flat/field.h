@@ -2,7 +2,28 @@
  * the field's space the surveyed box is centred, and reaches to 1 along its longest side. */
 #pragma once
 
+#include "rtlua/formula.h"
 #include <stdint.h>
+
+/* One solid of a chain, and the fillet with which it joins those before it. */
+typedef struct {
+    const struct FlatTape *tape;
+    float radius, curvature; /* 0 for none; the second is a quarter of the first's inverse */
+} FlatLink;
+
+/* The least of many solids' values times `sign`, and `cap`; times `sign` again. Each cell of a grid
+ * in the formula's coordinates has a list of the links that can count there. */
+typedef struct {
+    FlatLink *links;
+    uint32_t count;
+    float sign, cap;
+    float low[3], scales[3], counts[3]; /* a point's cell is (point - low) * scales */
+    uint32_t *starts;                   /* in `lists`, with x running fastest, and then their end */
+    uint16_t *lists;
+} FlatChain;
+
+/* A field's tape gets its chains' values in the inputs that only a surface has a use for. */
+enum { FIRST_CHAIN_INPUT = RT_INPUT_NX, MAX_CHAINS = RT_INPUTS - RT_INPUT_NX, MAX_LINKS = 8192 };
 
 /* Each cell of the grid has an inverse Lipschitz bound for rays outside the solid in its high half,
  * and one for rays inside in its low half. They are the top 16 bits of floats. A value times a
@@ -10,6 +31,8 @@
  * bound of -k says that there is none in this cell, nor in those less than k cells from it. */
 typedef struct FlatField {
     const struct FlatTape *tape;
+    FlatChain chains[MAX_CHAINS];
+    uint32_t chain_count;
     float center[3], unit; /* the formula's point is center + unit * the field's */
     float level;           /* the value on the surface */
     float for_nan;

@@ -120,13 +120,28 @@ typedef struct {
     uint32_t first_light;
 } FlatInstance;
 
+/* Bounds on a formula's density in a grid of cubes, which is in the formula's coordinates. */
+typedef struct {
+    float low[3], scale; /* a point's cell is (point - low) * scale */
+    float counts[3];
+    float greatest, mean; /* the second is that of the shares */
+    float *shares;        /* of the greatest, with x running fastest */
+} FlatMajorants;
+
+enum { MAX_MAJORANTS_ALONG = 16 };
+
+/* The share of a cell by which a ray goes on into the next, so that rounding cannot hold it back.
+ */
+#define MAJORANT_OVERSTEP 0x1p-7F
+
 /* What fills the instance that has the same index. */
 typedef struct {
     ShapeHeader header;
     float density;
     uint32_t inside; /* the bits of a winding number that tell whether a point is inside */
-    const struct FlatTape *tape; /* or NULL. With one, `density` is the greatest */
-    float gain;                  /* from the tape's value to a share of that */
+    const struct FlatTape *tape;    /* or NULL. With one, `density` is the greatest */
+    const FlatMajorants *majorants; /* or NULL */
+    float gain;                     /* from the tape's value to a share of that */
 } FlatFog;
 
 /* The optical depth across fog that has a tape, were it at its greatest density throughout. A ray

@@ -16,16 +16,7 @@ typedef struct {
 
 /* The part of each path's ray that is before its surface, and in the box around all fog. */
 INLINE Span span_in_fog(const FlatWorld *world, const Paths *paths) {
-    Span span = {splat(0), paths->clear_distance};
-    for (size_t axis = 0; axis < 3; axis++) {
-        Floats origin = component(paths->rays.origin, axis),
-               inverse = 1 / component(paths->rays.direction, axis),
-               low = (world->volumes.low[axis] - origin) * inverse,
-               high = (world->volumes.high[axis] - origin) * inverse;
-        span = (Span){maximum(minimum(low, high), span.enter),
-                      minimum(maximum(low, high), span.leave)};
-    }
-    return span;
+    return span_in_volumes(world, paths->rays, paths->clear_distance);
 }
 
 /* The light is chosen for a random point of the span. Both ways of sampling take the same one. */

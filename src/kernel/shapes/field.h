@@ -1,36 +1,8 @@
-/* A field's values, and its surface where a ray has hit it. */
+/* A field's surface where a ray has hit it. */
 #pragma once
 
-#include "kernel/flat/field.h"
 #include "kernel/shapes/affine.h"
-#include "kernel/textures/tape.h"
-
-/* For points in the field's space. */
-INLINE void set_field_points(const FlatField *field, Registers *registers, uint32_t vector,
-                             Vecs points) {
-    set_inputs(registers, RT_INPUT_X, vector,
-               add_scaled(splat3(field->center), splat(field->unit), points));
-}
-
-/* It is finite, and negative on the surface itself. */
-INLINE Floats field_result(const FlatField *field, Registers *registers, uint32_t vector) {
-    Floats value = tape_result(field->tape, registers, vector).x - field->level;
-    Floats size = clamp(absolute(value), splat(FIELD_ZERO), splat(1e30F));
-    return choose(value > 0, size, choose(value <= 0, -size, splat(field->for_nan)));
-}
-
-/* At `count` vectors of points. */
-APART void field_values(const FlatField *field, Registers *registers, const Vecs *points,
-                        uint32_t count, Floats *values) {
-    for (uint32_t first = 0; first < count; first += TAPE_VECTORS) {
-        uint32_t vectors = count - first < TAPE_VECTORS ? count - first : TAPE_VECTORS;
-        for (uint32_t v = 0; v < vectors; v++)
-            set_field_points(field, registers, v, points[first + v]);
-        run_tape_at_points(field->tape, registers, vectors * LANES);
-        for (uint32_t v = 0; v < vectors; v++)
-            values[first + v] = field_result(field, registers, v);
-    }
-}
+#include "kernel/shapes/field_values.h"
 
 /* On the nearest wall, and clear of its edges. */
 INLINE Intersection on_wall(const FlatField *field, Vecs p) {
@@ -60,7 +32,7 @@ INLINE Intersection on_level(const FlatField *field, Registers *registers, Vecs 
                       {p.x, p.y, p.z + h},
                       {p.x, p.y, p.z - h},
                       p};
-    field_values(field, registers, points, 7, values);
+    field_values(field, registers, points, 7 * LANES, values);
     Vecs rise = {values[0] - values[1], values[2] - values[3], values[4] - values[5]};
     Vecs normal = unit_of_any(rise);
     Floats height = clamp(2 * h * values[6] / dot(rise, normal), -error, error);

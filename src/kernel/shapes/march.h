@@ -115,19 +115,19 @@ INLINE Mask report_crossings(const FlatField *field, March *march, MarchGoal goa
 APART void march_round(const FlatField *field, Registers *registers, March *march, MarchGoal goal) {
     uint32_t count = march->count;
     march->count = march->found = 0;
-    for (uint32_t first = 0; first < count; first += TAPE_POINTS) {
-        uint32_t points = block_points(first, count);
-        for (uint32_t v = 0; v * LANES < points; v++) {
-            Marchers m = load_marchers(march, first + v * LANES);
-            set_field_points(field, registers, v, add_scaled(m.origin, m.probe, m.direction));
-        }
-        run_tape_at_points(field->tape, registers, points);
-        for (uint32_t v = 0; v * LANES < points; v++) {
-            Marchers m = load_marchers(march, first + v * LANES);
-            Mask live = lanes_in_use(v * LANES, points);
-            Mask done = take_value(field, &m, live, field_result(field, registers, v));
-            done |= report_crossings(field, march, goal, &m, live);
-            keep_marchers(march, &m, live & ~done);
-        }
+    if (count == 0) return;
+    Vecs points[POOL / LANES];
+    Floats values[POOL / LANES];
+    for (uint32_t at = 0; at < count; at += LANES) {
+        Marchers m = load_marchers(march, at);
+        points[at / LANES] = add_scaled(m.origin, m.probe, m.direction);
+    }
+    field_values(field, registers, points, count, values);
+    for (uint32_t at = 0; at < count; at += LANES) {
+        Marchers m = load_marchers(march, at);
+        Mask live = lanes_in_use(at, count);
+        Mask done = take_value(field, &m, live, values[at / LANES]);
+        done |= report_crossings(field, march, goal, &m, live);
+        keep_marchers(march, &m, live & ~done);
     }
 }

@@ -69,7 +69,7 @@ INLINE Floats leap(const FlatField *field, const Marchers *m, Mask chosen, Vecs 
     Vecs inverse = {safe_inverse(m->direction.x), safe_inverse(m->direction.y),
                     safe_inverse(m->direction.z)};
     Floats place = m->near, stop = minimum(m->end, m->reach);
-    for (uint32_t leaps = 3 + field->tape->step_count / 16;;) {
+    for (uint32_t leaps = 3 + field->tape->step_count / 16 + 16 * field->chain_count;;) {
         Floats out = m->end;
         for (size_t axis = 0; axis < 3; axis++) {
             Floats cells = component(cell, axis) + (0.5F - field->counts[axis] / 2) +

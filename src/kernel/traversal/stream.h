@@ -59,7 +59,7 @@ INLINE uint32_t gather_alike(Steps *steps, const void **keys, uint32_t first) {
     return end;
 }
 
-enum { MAX_CROSSINGS = 255, TRACKER_ROWS = 14 };
+enum { MAX_CROSSINGS = 255, TRACKER_ROWS = 15 };
 
 /* Where a ray crosses the boundary of the volume that it is looking at. */
 typedef struct {

@@ -38,25 +38,35 @@ INLINE void start_lists(const Traversal *traversal, uint32_t count) {
     }
 }
 
+/* A shadow ray may be blocked already, and most rays pass a small volume by. */
+INLINE Mask needs_search(const Traversal *traversal, uint32_t at, Rays rays) {
+    const RayQueue *queue = traversal->queue;
+    if (traversal->goal == FIND_ANY)
+        return of_kind(load_words(&queue->shape[traversal->first + at]), KIND_NONE);
+    if (!is_in_fog(traversal)) return ~(Mask){0};
+    Span span =
+        span_in_volumes(traversal->world, rays, load(&queue->distance[traversal->first + at]));
+    return span.enter * (1 - 16 * ROUNDING) <= span.leave;
+}
+
 INLINE void start_stream(const Traversal *traversal, uint32_t count) {
     RayStream *stream = traversal->stream;
+    uint32_t started = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
         Floats rows[SLOT_ROWS];
         Rays rays = load_rays(traversal->queue, traversal->first + at);
+        uint32_t bits = bits_of(lanes_in_use(at, count) & needs_search(traversal, at, rays));
+        if (!bits) continue;
         prepare_slots(traversal, rows, rays);
         start_reach(traversal, at, rays.origin);
         for (size_t row = 0; row < SLOT_ROWS; row++) store(&stream->rows[row][at], rows[row]);
-        Words ray = lane_numbers() + at, root = splat_word(traversal->top->root);
-        if (traversal->goal == FIND_ANY) {
-            Mask open =
-                of_kind(load_words(&traversal->queue->shape[traversal->first + at]), KIND_NONE);
-            root = choose_words(open, root, splat_word(NO_SHAPE));
-        }
+        Words ray = lane_numbers() + at;
         store_words(&stream->top[at], ray * traversal->stacks.stride + 1);
-        store_words(&stream->moved.slot[at], ray);
-        store_words(&stream->moved.ref[at], root);
+        store_packed(&stream->moved.slot[started], ray, bits);
+        store_words(&stream->moved.ref[started], splat_word(traversal->top->root));
+        started += count_bits(bits);
     }
-    stream->moved.count = count;
+    stream->moved.count = started;
     if (traversal->goal == FIND_ALL) start_lists(traversal, count);
 }
 

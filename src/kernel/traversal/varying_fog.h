@@ -1,12 +1,14 @@
 /* Rays through fog whose density is a formula.
  *
- * The fog is topped up to its greatest density with particles that do nothing, so that the way from
- * one particle to the next is as easy to draw as in even fog. At each, the formula gives the chance
- * that it is real. A path scatters with that chance (delta tracking), and a shadow ray is dimmed by
- * it (ratio tracking). Neither has a step size, and so neither has a bias. */
+ * The fog is topped up to a majorant, a bound on its density, with particles that do nothing, so
+ * that the way from one particle to the next is as easy to draw as in even fog. At each, the
+ * formula gives the chance that it is real. A path scatters with that chance (delta tracking), and
+ * a shadow ray is dimmed by it (ratio tracking). Neither has a step size, and so neither has a
+ * bias. */
 #pragma once
 
 #include "kernel/traversal/fog.h"
+#include "kernel/traversal/majorants.h"
 
 /* A shadow ray that is dimmer than this plays roulette. */
 #define TRACKING_ROULETTE 0.125F
@@ -17,9 +19,10 @@ typedef struct {
     Words slot, seed;
     Vecs origin, direction; /* in the formula's coordinates */
     Floats from, length, passed;
-    Floats most;   /* the greatest density, for each unit of the ray */
-    Floats gain;   /* from the formula's value to a share of that */
-    Floats weight; /* the light that has got through */
+    Floats most;     /* the greatest density, for each unit of the ray */
+    Floats gain;     /* from the formula's value to a share of that */
+    Floats majorant; /* at the particle, as such a share */
+    Floats weight;   /* the light that has got through */
 } Trackers;
 
 _Static_assert(sizeof(Trackers) == TRACKER_ROWS * sizeof(Floats), "a row for each member");
@@ -37,9 +40,15 @@ INLINE Floats next_uniform(Trackers *trackers) {
 
 /* Takes the chosen rays on to their next particle, and keeps from `at` on those that are still in
  * their stretch. Returns where they end. */
-INLINE uint32_t to_next_particle(const Traversal *traversal, Trackers *trackers, Mask chosen,
-                                 uint32_t at) {
-    trackers->passed += sample_optical_depth(next_uniform(trackers)) / trackers->most;
+INLINE uint32_t to_next_particle(const Traversal *traversal, const FlatMajorants *grid,
+                                 Trackers *trackers, Mask chosen, uint32_t at) {
+    Floats way = sample_optical_depth(next_uniform(trackers)) / trackers->most;
+    Flight flight = {trackers->passed + way, splat(1)};
+    if (grid)
+        flight = fly_through_majorants(grid, (Rays){trackers->origin, trackers->direction},
+                                       trackers->passed, trackers->length, way, chosen);
+    trackers->passed = flight.passed;
+    trackers->majorant = flight.share;
     Mask within = trackers->passed < trackers->length;
     Mask dimmed = chosen & ~within & (trackers->weight < 1);
     if (any(dimmed)) {
@@ -130,7 +139,8 @@ INLINE void stop_trackers(const Traversal *traversal, const Trackers *trackers, 
 }
 
 /* One particle for each of `count` trackers. Returns how many go on. */
-INLINE uint32_t track_round(const Traversal *traversal, const FlatTape *tape, uint32_t count) {
+INLINE uint32_t track_round(const Traversal *traversal, const FlatFog *fog, uint32_t count) {
+    const FlatTape *tape = fog->tape;
     Registers *registers = &traversal->stream->registers;
     uint32_t kept = 0;
     for (uint32_t first = 0; first < count; first += TAPE_POINTS) {
@@ -145,18 +155,20 @@ INLINE uint32_t track_round(const Traversal *traversal, const FlatTape *tape, ui
         for (uint32_t i = 0; i < vectors; i++) {
             Trackers trackers = load_trackers(traversal->stream, first + i * LANES);
             Mask live = lanes_in_use(first + i * LANES, count);
-            Floats real = share_of_greatest(tape, registers, i, &trackers);
+            Floats real = minimum(
+                share_of_greatest(tape, registers, i, &trackers) / trackers.majorant, splat(1));
             Mask stopped = live & meet_particles(traversal, &trackers, real);
             stop_trackers(traversal, &trackers, stopped);
-            kept = to_next_particle(traversal, &trackers, live & ~stopped, kept);
+            kept = to_next_particle(traversal, fog->majorants, &trackers, live & ~stopped, kept);
         }
     }
     return kept;
 }
 
-/* The rays take their first stretches together, then their second, and so on. */
-INLINE void track_alike(const Traversal *traversal, const FlatTape *tape, const uint32_t *all,
-                        uint32_t total) {
+/* The rays take their first stretches together, then their second, and so on. Their volumes all
+ * have the same tape and majorants. */
+INLINE void track_alike(const Traversal *traversal, const uint32_t *all, uint32_t total) {
+    const FlatFog *fog = fog_around(traversal, all[0]);
     for (uint32_t count = 1; count > 0;) {
         uint32_t slots[STREAM_RAYS], going = count = 0;
         Stretch stretches[STREAM_RAYS];
@@ -168,10 +180,11 @@ INLINE void track_alike(const Traversal *traversal, const FlatTape *tape, const 
         for (uint32_t at = 0; at < count; at += LANES) {
             Trackers fresh = new_trackers(traversal, slots + at, stretches + at, count - at);
             if (traversal->goal == FIND_FOG_AT_END)
-                note_varying_fog_at_ends(traversal, tape, &fresh, stretches + at, count - at);
-            going = to_next_particle(traversal, &fresh, lanes_in_use(at, count), going);
+                note_varying_fog_at_ends(traversal, fog->tape, &fresh, stretches + at, count - at);
+            going =
+                to_next_particle(traversal, fog->majorants, &fresh, lanes_in_use(at, count), going);
         }
-        while (going > 0) going = track_round(traversal, tape, going);
+        while (going > 0) going = track_round(traversal, fog, going);
     }
 }
 
@@ -179,12 +192,14 @@ INLINE void track_alike(const Traversal *traversal, const FlatTape *tape, const 
  * them in its boundary's space. */
 APART void track_through_fog(const Traversal *traversal) {
     Steps *steps = &traversal->stream->waiting[KIND_FOG];
-    const void *tapes[STREAM_RAYS];
-    for (uint32_t i = 0; i < steps->count; i++)
-        tapes[i] = fog_around(traversal, steps->slot[i] += STREAM_RAYS)->tape;
+    const void *keys[STREAM_RAYS];
+    for (uint32_t i = 0; i < steps->count; i++) {
+        const FlatFog *fog = fog_around(traversal, steps->slot[i] += STREAM_RAYS);
+        keys[i] = fog->majorants ? (const void *)fog->majorants : fog->tape;
+    }
     for (uint32_t first = 0, end; first < steps->count; first = end) {
-        end = gather_alike(steps, tapes, first);
-        track_alike(traversal, tapes[first], steps->slot + first, end - first);
+        end = gather_alike(steps, keys, first);
+        track_alike(traversal, steps->slot + first, end - first);
     }
     for (uint32_t i = 0; i < steps->count; i++) {
         leave_volume(traversal, steps->slot[i]);

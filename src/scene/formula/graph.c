@@ -131,6 +131,18 @@ RtTerm graph_image(RtGraph *graph, RtTexture *image, RtTerm u, RtTerm v, uint32_
     return share(graph, (Term){TERM_IMAGE, {u, v}, which, channel, 0});
 }
 
+RtTerm graph_copy(RtGraph *graph, const RtFormula *formula, const Term *term,
+                  const RtTerm operands[3]) {
+    RtTerm a = operands[0], b = operands[1];
+    switch (term->kind) {
+    case TERM_CONSTANT: return rt_constant(graph, term->value);
+    case TERM_INPUT: return rt_input(graph, (RtInput)term->which);
+    case TERM_LOOKUP: return rt_lookup(graph, formula->numbers + term->which, term->count, a);
+    case TERM_IMAGE: return graph_image(graph, formula->images[term->which], a, b, term->count);
+    default: return rt_apply(graph, (RtOperation)term->kind, a, b, operands[2]);
+    }
+}
+
 bool rt_graph_check(const RtGraph *graph, RtError *error) {
     if (graph->has_failed) *error = graph->error;
     return !graph->has_failed;

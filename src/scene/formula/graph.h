@@ -27,6 +27,10 @@ static inline const Term *graph_term(const RtGraph *graph, RtTerm term) {
 /* One channel of an image texture, as a colour. */
 RtTerm graph_image(RtGraph *graph, RtTexture *image, RtTerm u, RtTerm v, uint32_t channel);
 
+/* A term of another graph's formula, with these operands in place of its own. */
+RtTerm graph_copy(RtGraph *graph, const RtFormula *formula, const Term *term,
+                  const RtTerm operands[3]);
+
 static inline bool is_truth(uint32_t kind) {
     return kind == RT_OP_NOT || (kind >= RT_OP_LESS && kind <= RT_OP_EQUAL);
 }

@@ -28,15 +28,8 @@ static RtTerm joined(Shift *shift, ShiftedTerm split) {
 
 static ShiftedTerm rebuilt(Shift *shift, const RtFormula *formula, const Term *term,
                            const ShiftedTerm of[3]) {
-    RtGraph *graph = shift->graph;
     RtTerm a = joined(shift, of[0]), b = joined(shift, of[1]), c = joined(shift, of[2]);
-    if (term->kind == TERM_LOOKUP)
-        return (ShiftedTerm){.term =
-                                 rt_lookup(graph, formula->numbers + term->which, term->count, a)};
-    if (term->kind == TERM_IMAGE)
-        return (ShiftedTerm){
-            .term = graph_image(graph, formula->images[term->which], a, b, term->count)};
-    return (ShiftedTerm){.term = rt_apply(graph, (RtOperation)term->kind, a, b, c)};
+    return (ShiftedTerm){.term = graph_copy(shift->graph, formula, term, (RtTerm[]){a, b, c})};
 }
 
 static ShiftedTerm split_term(Shift *shift, const RtFormula *formula, const Term *term,

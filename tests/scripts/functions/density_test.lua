@@ -9,9 +9,10 @@ local function ramp(p) return 0.5 + 0.5 * p.z end
 -- A path that is seen through it, and a shadow ray that goes the same way.
 local function passes(world, depth, from)
   from = from or START
-  m.agrees(m.radiance(world, from, AHEAD, { background = 1 }), exp(-depth), "seen")
+  m.agrees(m.radiance(world, from, AHEAD, { background = 1, samples = 512 }), exp(-depth), "seen")
   local overhead = group { world }:translate(-from):rotate(vec3.right, 90):translate { 0, 0.001, 0 }
-  m.agrees(m.irradiance { overhead, light.sun { direction = vec3.up, angle = 0 } }, exp(-depth), "shadow")
+  local lit = m.irradiance({ overhead, light.sun { direction = vec3.up, angle = 0 } }, { samples = 512 })
+  m.agrees(lit, exp(-depth), "shadow")
 end
 
 t.test("it dims by the integral of its density, whatever the bound", function()
@@ -21,6 +22,22 @@ t.test("it dims by the integral of its density, whatever the bound", function()
     passes(soot(ball, function() return 0.4 end, most), 0.8)
   end
   passes(soot(cube, ramp), 0.25, vec3.zero)
+end)
+
+t.test("fog that is dense only here and there is bounded cell by cell, and loses nothing", function()
+  local function sheet(p) return math.abs(p.z - 0.3) < 0.005 and 80 or 0 end
+  local function puff(p) return 8 * exp(-(p - vec3(0, 0, -0.37)):length() ^ 2 / 0.005) end
+  local function clouds(p) return 6 * noise.fbm(p * 1.5 + vec3(0.3, 0.6, 0), 3) + 40 * (p.x ^ 2 + p.y ^ 2) end
+  local through_clouds = m.integral(function(z) return math.max(clouds(vec3(0, 0, z)), 0) end, -1, 1, 2000)
+  for _, most in ipairs { 100, 2000 } do
+    passes(soot(cube, sheet, most), 0.8)
+    passes(soot(cube, sheet, most):scale { 1, 1, -2 }, 1.6)
+    passes(soot(ball, puff, most), 8 * math.sqrt(0.005 * math.pi))
+    passes(soot(cube, clouds, most), through_clouds)
+  end
+  local slant = vec3(1, -0.7, -2)
+  local seen = m.radiance(soot(cube, sheet, 100), vec3(0, 0, 0.3) - 3 * slant, slant, { background = 1 })
+  m.agrees(seen, exp(-0.4 * slant:length()))
 end)
 
 t.test("a value is cut to the range, and NaN is 0", function()
