@@ -41,8 +41,11 @@ static RtShape *balls(int count, RtPaint (*paint)(void)) {
 }
 
 static RtPaint grey(void) { return rt_amount(drand48()); }
+
 static RtPaint from_file(void) {
-    return (RtPaint){.texture = made(rt_file_texture("a.jpg", &error))};
+    static RtTextureCache *cache;
+    if (!cache) cache = made(rt_texture_cache_new(&error));
+    return (RtPaint){.texture = made(rt_cached_file_texture(cache, "a.jpg", &error))};
 }
 
 /* A rough sheet of about so many quads. */

@@ -21,6 +21,7 @@ typedef struct {
     /* Told of what the model has to do without, such as a texture that is missing. */
     void (*on_warning)(void *context, const char *message);
     void *context;
+    RtTextureCache *textures; /* for those that it shares with other models; may be NULL */
 } RtModelOptions;
 
 /* Reads OBJ, PLY, STL, glTF, GLB and what else Assimp does. That happens in a child process, so a

@@ -32,12 +32,22 @@ RtTexture *rt_checker(double size, RtPaint even, RtPaint odd, RtError *error);
 RtTexture *rt_marble(double scale, RtError *error);
 
 /* The first copies the image. With the second, an 8- or 16-bit file is decoded from sRGB, or by its
- * ICC profile, where it serves as a colour, and not where it serves as an amount. Textures of the
- * same image, or of a file that has not changed, share their pixels. */
+ * ICC profile, where it serves as a colour, and not where it serves as an amount. */
 RtTexture *rt_image_texture(const RtImage *image, RtError *error);
 RtTexture *rt_file_texture(const char *path, RtError *error);
 /* The same for a file that is in memory. `name` is for messages. */
 RtTexture *rt_memory_texture(const char *name, const void *bytes, size_t size, RtError *error);
+
+/* Textures that come through one cache share their pixels, if they are of equal images or of a file
+ * that has not changed. It keeps none of them alive, and threads may share it. */
+typedef struct RtTextureCache RtTextureCache;
+
+RtTextureCache *rt_texture_cache_new(RtError *error);
+void rt_texture_cache_release(RtTextureCache *cache);
+
+/* A NULL cache shares nothing. */
+RtTexture *rt_cached_image_texture(RtTextureCache *cache, const RtImage *image, RtError *error);
+RtTexture *rt_cached_file_texture(RtTextureCache *cache, const char *path, RtError *error);
 
 typedef enum { RT_RED, RT_GREEN, RT_BLUE, RT_ALPHA, RT_ALL_COLORS } RtChannel;
 

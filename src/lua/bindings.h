@@ -62,6 +62,10 @@ RtFormula *arg_number_formula(const Args *args, int field, RtVec3 low, RtVec3 hi
 int call_texture(lua_State *L);
 int image_texture(lua_State *L); /* texture.image */
 
+/* One for each Lua state. NULL once that is being closed. */
+RtTextureCache *texture_cache(lua_State *L);
+void open_texture_cache(lua_State *L);
+
 /* A colour, a texture or a function; and a number or one of the last two. */
 RtPaint arg_paint(const Args *args, int field);
 RtPaint arg_paint_or(const Args *args, int field, RtPaint fallback);

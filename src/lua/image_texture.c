@@ -56,6 +56,36 @@ static bool asks_for_view(const Args *args) {
     return false;
 }
 
+/* In the registry: a userdata that holds the state's cache. */
+static const char CACHE_KEY = 0;
+
+static int release_cache(lua_State *L) {
+    RtTextureCache **held = lua_touserdata(L, 1);
+    rt_texture_cache_release(*held);
+    *held = NULL;
+    return 0;
+}
+
+RtTextureCache *texture_cache(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &CACHE_KEY);
+    RtTextureCache *cache = *(RtTextureCache **)lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return cache;
+}
+
+void open_texture_cache(lua_State *L) {
+    RtTextureCache **held = lua_newuserdatauv(L, sizeof(RtTextureCache *), 0);
+    *held = NULL;
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, release_cache);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &CACHE_KEY);
+    RtError error;
+    *held = rt_texture_cache_new(&error);
+    if (!*held) raise_error(L, NULL, "%s", error.message);
+}
+
 static RtTexture *push_pixels(const Args *args, int field) {
     lua_State *L = args->L;
     Picture *picture = handle_test(L, arg_slot(args, field), &IMAGE);
@@ -63,10 +93,13 @@ static RtTexture *push_pixels(const Args *args, int field) {
         arg_mismatch(args, field, "a file's name or an image");
     const RtImage *pixels = picture ? pixels_of(L, picture) : NULL;
     const char *path = picture ? NULL : push_found_path(L, arg_path(args, field));
+    RtTextureCache *cache = texture_cache(L);
     RtError error;
     void **handle = handle_new(L, &TEXTURE);
     handle_fill(args, handle,
-                pixels ? rt_image_texture(pixels, &error) : rt_file_texture(path, &error), &error);
+                pixels ? rt_cached_image_texture(cache, pixels, &error)
+                       : rt_cached_file_texture(cache, path, &error),
+                &error);
     account_for(L, rt_texture_bytes(*handle));
     return *handle;
 }

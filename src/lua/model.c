@@ -127,8 +127,12 @@ static int load_model(lua_State *L) {
     Args args = args_with_options(L, &signature);
     const char *path = push_found_path(L, arg_path(&args, PATH));
     List files = {0};
-    RtModelOptions options = {arg_material(&args, MATERIAL_FIELD), arg_up(&args), list_file,
-                              show_warning, &files};
+    RtModelOptions options = {arg_material(&args, MATERIAL_FIELD),
+                              arg_up(&args),
+                              list_file,
+                              show_warning,
+                              &files,
+                              texture_cache(L)};
     lua_pushfstring(L, "%p %f %f %f %s", (void *)options.material, options.up.x, options.up.y,
                     options.up.z, path);
     int key = lua_gettop(L);

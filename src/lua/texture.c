@@ -86,6 +86,7 @@ void open_texture(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"checker", checker}, {"noise", noise}, {"image", image_texture}, {0}};
     type_register(L, &TEXTURE);
+    open_texture_cache(L);
     namespace_new(L, "texture", functions, NULL);
     lua_setfield(L, -2, "texture");
 }

@@ -15,8 +15,8 @@ static RtTexture *image_numbered(Unpacking *unpacking, uint32_t number) {
     snprintf(name, sizeof name, "embedded texture %u", number);
     image->is_tried = true;
     image->texture =
-        texture_of_file(image->path ? image->path : name, image->path ? NULL : &image->bytes,
-                        !unpacking->ignores_profiles, &error);
+        texture_of_file(unpacking->options->textures, image->path ? image->path : name,
+                        image->path ? NULL : &image->bytes, !unpacking->ignores_profiles, &error);
     if (image->texture)
         unpacking->bytes += rt_texture_bytes(image->texture);
     else if (is_out_of_memory(&error))

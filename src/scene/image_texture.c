@@ -4,7 +4,7 @@
 #include "image/load.h"
 #include "math/floats.h"
 #include "scene/check.h"
-#include "scene/shared_pixels.h"
+#include "scene/texture_cache.h"
 #include <stdlib.h>
 
 static void set_view(FlatTexture *texture, const RtImageView *view) {
@@ -116,22 +116,18 @@ static RtTexture *alias_of(RtTexture *original, RtError *error) {
     return alias;
 }
 
-/* NULL stays NULL. */
-static RtTexture *shared_as(Digest source, RtTexture *texture) {
-    if (!texture) return NULL;
-    texture->source = source;
-    shared_pixels_add(texture);
-    return texture;
-}
-
 RtTexture *rt_image_texture(const RtImage *image, RtError *error) {
-    Digest source = digest_bytes(DIGEST_NUMBERS(digest_text(0, "pixels"), image->width),
-                                 image->pixels, image_area(image) * sizeof(RtPixel));
-    RtTexture *known = shared_pixels_find(source, NULL);
-    if (known) return alias_of(known, error);
     RtImage *copy = rt_image_new(image->width, image->height, error);
     if (copy) rt_image_paste(copy, image, 0, 0);
-    return shared_as(source, texture_of_pixels(copy, &(Encoding){0}, error));
+    return texture_of_pixels(copy, &(Encoding){0}, error);
+}
+
+RtTexture *rt_cached_image_texture(RtTextureCache *cache, const RtImage *image, RtError *error) {
+    Digest source = digest_bytes(DIGEST_NUMBERS(digest_text(0, "pixels"), image->width),
+                                 image->pixels, image_area(image) * sizeof(RtPixel));
+    RtTexture *known = texture_cache_find(cache, source, NULL);
+    return known ? alias_of(known, error)
+                 : texture_cache_add(cache, source, rt_image_texture(image, error));
 }
 
 static RtTexture *decode_file(const char *name, const Bytes *contents, bool heeds_profile,
@@ -145,26 +141,30 @@ static RtTexture *decode_file(const char *name, const Bytes *contents, bool heed
     return texture;
 }
 
-RtTexture *texture_of_file(const char *name, const Bytes *contents, bool heeds_profile,
-                           RtError *error) {
+RtTexture *texture_of_file(RtTextureCache *cache, const char *name, const Bytes *contents,
+                           bool heeds_profile, RtError *error) {
     FileVersion version = contents ? (FileVersion){.is_settled = true} : file_version(name);
     Digest file = contents ? digest_bytes(0, contents->at, contents->size) : version.status;
     Digest source = DIGEST_NUMBERS(file, heeds_profile);
-    RtTexture *texture = shared_pixels_find(source, contents ? NULL : name);
+    RtTexture *texture = texture_cache_find(cache, source, contents ? NULL : name);
     if (texture) return alias_of(texture, error);
     texture = decode_file(name, contents, heeds_profile, error);
     if (!texture) return NULL;
     file_version_seal(&version, name);
     texture->version = version;
-    return shared_as(source, texture);
+    return texture_cache_add(cache, source, texture);
 }
 
 RtTexture *rt_file_texture(const char *path, RtError *error) {
-    return texture_of_file(path, NULL, true, error);
+    return decode_file(path, NULL, true, error);
+}
+
+RtTexture *rt_cached_file_texture(RtTextureCache *cache, const char *path, RtError *error) {
+    return texture_of_file(cache, path, NULL, true, error);
 }
 
 RtTexture *rt_memory_texture(const char *name, const void *bytes, size_t size, RtError *error) {
-    return texture_of_file(name, &(Bytes){bytes, size}, true, error);
+    return decode_file(name, &(Bytes){bytes, size}, true, error);
 }
 
 static bool check_view(const RtImageView *view, RtError *error) {

@@ -4,7 +4,7 @@
 #include "math/floats.h"
 #include "scene/check.h"
 #include "scene/formula/formula.h"
-#include "scene/shared_pixels.h"
+#include "scene/texture_cache.h"
 #include <stdlib.h>
 
 Digest digest_paint(Digest earlier, RtPaint paint) {
@@ -114,7 +114,7 @@ static void release_pixels(Pixels pixels) {
 
 void rt_texture_release(RtTexture *texture) {
     if (!texture || !references_drop(&texture->references)) return;
-    shared_pixels_remove(texture);
+    texture_cache_remove(texture);
     rt_texture_release(texture->cells[0]);
     rt_texture_release(texture->cells[1]);
     rt_texture_release(texture->viewed);

@@ -25,8 +25,9 @@ struct RtTexture {
     int nesting;
     double brightness; /* roughly its mean; 0 only if it is black all over */
     Digest digest;
-    Digest source;       /* of its own pixels, by which others find them; or 0 */
-    FileVersion version; /* of their file */
+    RtTextureCache *cache; /* where others find it, or NULL; and then: */
+    Digest source;         /* of its image or file */
+    FileVersion version;   /* of that file */
 };
 
 RtTexture *texture_new(TextureKind kind, double scale, const char *name, RtError *error);
@@ -35,8 +36,8 @@ RtTexture *texture_new(TextureKind kind, double scale, const char *name, RtError
 RtTexture *texture_retain(RtTexture *texture);
 
 /* Without `contents`, the name is a path to read. */
-RtTexture *texture_of_file(const char *name, const Bytes *contents, bool heeds_profile,
-                           RtError *error);
+RtTexture *texture_of_file(RtTextureCache *cache, const char *name, const Bytes *contents,
+                           bool heeds_profile, RtError *error);
 
 /* Whether `texture` can be filtered with the alpha map as its pixels' weights; either may be NULL.
  * The second makes that view of it, which must not outlast `alpha`. */

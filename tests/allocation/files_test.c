@@ -14,7 +14,12 @@ static void image_file(void) {
     must(rt_image_save(ramp(), path, &(RtDisplay){0}, E));
     give_image(image(rt_image_load(path, false, E)));
     texture(rt_file_texture(path, E));
-    texture(rt_file_texture(path, E));
+    RtTextureCache *cache = rt_texture_cache_new(E);
+    RtTexture *first = cache ? rt_cached_file_texture(cache, path, E) : NULL;
+    RtTexture *second = first ? rt_cached_file_texture(cache, path, E) : NULL;
+    rt_texture_cache_release(cache);
+    texture(first);
+    texture(second);
     sky(rt_sky_file(path, E));
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 static RtError error;
+static RtTextureCache *cache;
 static char path[] = "/tmp/texture-XXXXXX";
 
 static double red_of(const RtTexture *texture) {
@@ -22,19 +23,22 @@ static void make_file(void) {
 }
 
 START_TEST(a_file_is_held_once_until_it_changes) {
+    cache = rt_texture_cache_new(&error);
     make_file();
-    RtTexture *first = rt_file_texture(path, &error), *second = rt_file_texture(path, &error);
+    RtTexture *first = rt_cached_file_texture(cache, path, &error),
+              *second = rt_cached_file_texture(cache, path, &error);
     ck_assert(rt_texture_bytes(first) == 4 && rt_texture_bytes(second) == 0);
     rt_texture_release(first);
     write_file(path, "P3 1 1 1 0 1 0\n");
-    RtTexture *changed = rt_file_texture(path, &error);
+    RtTexture *changed = rt_cached_file_texture(cache, path, &error);
     ck_assert(red_of(second) == 1 && red_of(changed) == 0);
     rt_texture_release(second);
     rt_texture_release(changed);
-    RtTexture *anew = rt_file_texture(path, &error);
+    RtTexture *anew = rt_cached_file_texture(cache, path, &error);
     ck_assert_uint_eq(rt_texture_bytes(anew), 4);
     unlink(path);
-    ck_assert_ptr_null(rt_file_texture(path, &error));
+    ck_assert_ptr_null(rt_cached_file_texture(cache, path, &error));
+    rt_texture_cache_release(cache);
     rt_texture_release(anew);
 }
 END_TEST
@@ -53,12 +57,13 @@ START_TEST(a_change_within_one_tick_is_seen) {
 END_TEST
 
 START_TEST(an_image_is_held_once_until_it_changes) {
+    cache = rt_texture_cache_new(&error);
     RtImage *image = rt_image_new(2, 1, &error), *upright = rt_image_new(1, 2, &error);
-    RtTexture *textures[4] = {rt_image_texture(image, &error)};
-    textures[1] = rt_image_texture(image, &error);
-    textures[2] = rt_image_texture(upright, &error);
+    RtTexture *textures[4] = {rt_cached_image_texture(cache, image, &error)};
+    textures[1] = rt_cached_image_texture(cache, image, &error);
+    textures[2] = rt_cached_image_texture(cache, upright, &error);
     rt_image_pixels(image)->r = 1;
-    textures[3] = rt_image_texture(image, &error);
+    textures[3] = rt_cached_image_texture(cache, image, &error);
     for (int i = 0; i < 4; i++) {
         ck_assert_uint_eq(rt_texture_bytes(textures[i]), i == 1 ? 0 : 2 * sizeof(RtPixel));
         ck_assert(red_of(textures[i]) == (i == 3));
@@ -66,6 +71,7 @@ START_TEST(an_image_is_held_once_until_it_changes) {
     for (int i = 0; i < 4; i++) rt_texture_release(textures[i]);
     rt_image_release(image);
     rt_image_release(upright);
+    rt_texture_cache_release(cache);
 }
 END_TEST
 
@@ -73,7 +79,7 @@ static bool use_file(void *unused, size_t index, int worker) {
     (void)unused;
     (void)index;
     (void)worker;
-    RtTexture *texture = rt_file_texture(path, &(RtError){{0}});
+    RtTexture *texture = rt_cached_file_texture(cache, path, &(RtError){{0}});
     bool is_red = red_of(texture) == 1;
     rt_texture_release(texture);
     return is_red;
@@ -81,7 +87,9 @@ static bool use_file(void *unused, size_t index, int worker) {
 
 START_TEST(threads_may_load_and_release_one_file) {
     make_file();
+    cache = rt_texture_cache_new(&error);
     ck_assert_uint_eq(parallel_for(4, 4000, use_file, NULL), 4000);
+    rt_texture_cache_release(cache);
     unlink(path);
 }
 END_TEST

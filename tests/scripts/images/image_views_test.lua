@@ -48,4 +48,22 @@ t.test("a bad view is refused by name", function()
   t.raises("not an image", texture.image, { texture.noise(), channel = "r" })
 end)
 
+t.test("a file that is named again is held once, and read afresh when it has changed", function()
+  image(1000, 1000):save(t.folder .. "/a.png")
+  t.write("s.lua", [[
+    local function megabytes() return io.open("/proc/self/status"):read("a"):match("VmRSS:%s*(%d+)") / 1024 end
+    local held = { material.light(texture.image("a.png")) }
+    local before = megabytes()
+    for i = 2, 50 do held[i] = material.light(texture.image("a.png")) end
+    assert(megabytes() - before < 40) -- each would take 4
+    for level = 0, 1 do
+      local dot = image(1, 1)
+      dot:set(1, 1, level)
+      dot:save("dot.pfm")
+      held[level] = sphere(vec3.zero, 9, material.light(texture.image("dot.pfm")))
+      assert(render { held[level], width = 1, output = false }:get(1, 1) == vec3(level))
+    end]])
+  t.succeeds("s.lua")
+end)
+
 t.finish()
