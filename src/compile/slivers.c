@@ -7,10 +7,14 @@
 /* A sliver's box has so many times the area that ever smaller pieces would come down to. */
 #define LEAST_SLENDERNESS 8.0F
 
-/* The pieces that a sliver gets: for each unit of its slenderness, and for each box of its crowd
- * that a ray through there meets. It gets the fewer of the two. */
+/* The pieces that a sliver gets for each unit of its slenderness. It gets no more than its crowd's
+ * overlap, which is how many of those boxes a ray through there meets. */
 #define PIECES_BY_SLENDERNESS 0.5F
-#define PIECES_BY_OVERLAP 1.0F
+
+/* Pieces make the BVH deeper. That pays only in a crowd with this overlap, or in one whose boxes
+ * add up to this share of the area of the box around all the items. */
+#define LEAST_OVERLAP 16.0F
+#define LEAST_SHARE 0.25F
 
 /* A geometry gets up to SPARE_PIECES, and half as many more as it has items. */
 enum { MOST_PIECES = 128, SPARE_PIECES = 1 << 20, ITEMS_A_JOB = 8192 };
@@ -76,10 +80,14 @@ static bool add_sliver(Census *census, uint32_t item) {
 static void share_out_pieces(const Census *census) {
     Sliver *slivers = census->slivers.items;
     double wanted = 0, spare = SPARE_PIECES + (double)census->count / 2;
+    Box all = box_empty();
+    for (size_t i = 0; census->slivers.count && i < census->count; i++)
+        all = box_union(all, item_box(&census->items[i]));
     for (size_t i = 0; i < census->slivers.count; i++) {
         const Crowd *crowd = (const Crowd *)census->crowds.items + slivers[i].crowd;
-        slivers[i].pieces =
-            fminf(slivers[i].pieces, PIECES_BY_OVERLAP * crowd->area / box_area(crowd->box));
+        float overlap = crowd->area / box_area(crowd->box);
+        bool pays = overlap >= LEAST_OVERLAP || crowd->area >= LEAST_SHARE * box_area(all);
+        slivers[i].pieces = pays ? fminf(slivers[i].pieces, overlap) : 0;
         wanted += (double)slivers[i].pieces;
     }
     for (size_t i = 0; wanted > spare && i < census->slivers.count; i++)
