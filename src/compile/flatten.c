@@ -41,11 +41,19 @@ static bool has_even_members(const RtShape *shape) {
     return shape->form == FORM_MESH || 8 * ((const Group *)shape)->largest < shape->primitives;
 }
 
+static bool is_model(const RtShape *shape) {
+    return shape->form == FORM_GROUP && ((const Group *)shape)->is_model;
+}
+
 /* Whether a large shape is likely to come again in the next frame, though the rest may change. A
- * group that stays in place must be a good share of the whole, because many such could overlap. */
+ * group that stays in place must be a good share of the whole, because many such could overlap. A
+ * model is kept as a whole, and its meshes, which overlap, share one BVH while there is room. */
 static bool is_worth_keeping(const Flattening *flattening, const RtShape *shape,
                              const Placement *placement) {
-    if (shape->form == FORM_MESH) return true;
+    if (shape->form == FORM_MESH)
+        return !is_model(flattening->whole) ||
+               flattening->builder.items.count + shape->primitives > FULL;
+    if (is_model(shape)) return true;
     if (placement->is_transformed) return flattening->role == AS_WORLD || has_even_members(shape);
     return has_even_members(shape) && 8 * shape->primitives >= flattening->whole->primitives;
 }
@@ -174,7 +182,7 @@ const Geometry *flatten_boundary(Cache *cache, const RtShape *shape, RtError *er
 const Geometry *flatten_world(Cache *cache, const RtShape *shape, Anchor anchor, RtError *error) {
     while (shape->form == FORM_GROUP && ((const Group *)shape)->count == 1)
         shape = ((const Group *)shape)->members[0];
-    bool is_one = shape->form == FORM_MESH ||
+    bool is_one = shape->form == FORM_MESH || is_model(shape) ||
                   (shape->form == FORM_GROUP && ((const Group *)shape)->count >= LARGE &&
                    has_even_members(shape));
     return geometry_for(cache, shape, is_one && !(shape->contents & HAS_LAMP) ? AS_PART : AS_WORLD,

@@ -79,6 +79,7 @@ static RtShape *unpack(Unpacking *unpacking, Bytes message) {
     size_t count = unpacking->shapes.count;
     RtShape *whole =
         count == 1 ? rt_shape_retain(shapes[0]) : rt_group(shapes, count, unpacking->error);
+    if (whole && count != 1) ((Group *)whole)->is_model = true;
     if (!whole || whole->primitives > 0) return whole;
     rt_shape_release(whole);
     error_set(unpacking->error, "it has no faces");

@@ -93,6 +93,7 @@ typedef struct {
     Compound compound;
     size_t count;
     uint64_t largest; /* the primitives of the member that has most */
+    bool is_model;    /* it is all of a file, so no member outlasts the others */
     RtShape *members[];
 } Group;
 

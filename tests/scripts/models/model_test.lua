@@ -174,6 +174,31 @@ t.test("each of an OBJ's many runs of faces has its own material", function()
   for x = 1, 2 * count do t.near(row:get(x, 1).r, material_at(x), 0.01) end
 end)
 
+t.test("large meshes of one model, which share a BVH, are where each would be alone", function()
+  local obj, sheets = {}, {}
+  for sheet = 0, 1 do
+    local vertices, faces, side = {}, {}, 67
+    obj[#obj + 1] = "o sheet" .. sheet .. "\nusemtl m" .. sheet
+    for i = 0, side * side - 1 do
+      local x, y = i % side / 32 - 1, i // side / 32 - 1
+      vertices[i + 1] = vec3(x, y, (sheet - 0.5) * x + y * y / 4)
+      obj[#obj + 1] = ("v %.9f %.9f %.9f"):format(x, y, vertices[i + 1].z)
+      if i % side > 0 and i > side then faces[#faces + 1] = { i - side, i - side + 1, i + 1, i } end
+    end
+    for _, face in ipairs(faces) do
+      local first = sheet * side * side
+      obj[#obj + 1] = ("f %d %d %d %d"):format(first + face[1], first + face[2], first + face[3], first + face[4])
+    end
+    sheets[sheet + 1] = mesh(vertices, faces)
+  end
+  t.write("a.mtl", "newmtl m0\nKd 1 0 0\nnewmtl m1\nKd 0 1 0\n")
+  local both = load("sheets.obj", "mtllib a.mtl\n" .. table.concat(obj, "\n")):translate { 0, 0, 1 }
+  for _ = 1, 50 do
+    local down = ray(vec3.random(vec3(-0.9, -0.9, 5), vec3(0.9, 0.9, 5)), vec3(0, 0, -1))
+    t.near(both:hit(down).t + 1, math.min(sheets[1]:hit(down).t, sheets[2]:hit(down).t), 1e-4)
+  end
+end)
+
 t.test("a model is read again only when one of its files has changed", function()
   t.write("a.mtl", "newmtl m\nKd 1 0 0\n")
   local first = load("a.obj", "mtllib a.mtl\nusemtl m\n" .. files.obj())

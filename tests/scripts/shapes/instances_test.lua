@@ -27,6 +27,15 @@ local function alike(a, b)
   assert(m.unlike(a, b) < 0.005, ("%.1f%% of the pixels differ"):format(100 * m.unlike(a, b)))
 end
 
+t.test("thousands of copies of a small mesh look like as many instances", function()
+  local blade, copies, instances = f.mesh(f.cube()):scale { 0.01, 0.1, 0.02 }:with(LOOKS.normal), {}, {}
+  for i = 1, 3000 do
+    local at = vec3.random(-1, 1)
+    copies[i], instances[i] = blade:rotate(AXIS, i):translate(at), f.instanced(blade):rotate(AXIS, i):translate(at)
+  end
+  alike(picture(copies), picture(instances))
+end)
+
 t.test("flattened and instanced shapes look the same", function()
   m.each(SHAPES, function(shape)
     m.each(LOOKS, function(look)
