@@ -1,6 +1,7 @@
 /* Follows each hit through its instances to the records that describe it. */
 #pragma once
 
+#include "kernel/flat/tape.h"
 #include "kernel/rays.h"
 #include "kernel/shapes/transform_stack.h"
 
@@ -39,9 +40,13 @@ INLINE Ref follow_instance_path(Lookup *lookup, const FlatWorld *world, const Ra
     return material;
 }
 
-/* Asks for the records of the hits from `first` up to `end`, so that their waits overlap. */
+/* Asks for the records of the hits from `first` up to `end`, then for the faces that those name,
+ * and then for their vertices. So the waits for each overlap. */
 INLINE void prefetch_records(const FlatWorld *world, const RayQueue *queue, uint32_t first,
                              uint32_t end) {
+    const FlatGeometry *geometries[TAPE_POINTS];
+    const ShapeHeader *headers[TAPE_POINTS];
+    uint32_t count = 0, smooth = 0;
     for (uint32_t at = first; at < end; at++) {
         if (ref_kind(queue->shape[at]) >= KIND_INSTANCE) continue;
         const FlatGeometry *geometry = world->top;
@@ -50,7 +55,17 @@ INLINE void prefetch_records(const FlatWorld *world, const RayQueue *queue, uint
         const char *record = shape_record(geometry, queue->shape[at]);
         __builtin_prefetch(record);
         __builtin_prefetch(record + sizeof(FlatPair) - 1);
+        geometries[count] = geometry;
+        headers[count++] = (const void *)record;
     }
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&geometries[i]->faces[headers[i]->face]);
+        smooth |= headers[i]->face;
+    }
+    for (uint32_t i = 0; smooth && i < count; i++)
+        for (size_t corner = 0; corner < 4; corner++)
+            __builtin_prefetch(
+                &geometries[i]->vertices[geometries[i]->faces[headers[i]->face].corners[corner]]);
 }
 
 INLINE void look_up_hits(Lookup *lookup, const FlatWorld *world, const RayQueue *queue, uint32_t at,

@@ -22,9 +22,9 @@ INLINE Mask is_odd_cell(const FlatTexture *texture, Vecs p) {
     return fraction(0.5F * (round_down(cell.x) + round_down(cell.y) + round_down(cell.z))) > 0;
 }
 
-/* For all kinds but a formula. Returns the points that lie in a checker's odd cells. */
+/* For a checker, or noise. Returns the points that lie in a checker's odd cells. */
 INLINE Points paint_pattern(const FlatTexture *texture, Points points, const Coordinates *where,
-                            TextureUse use, Vecs *colors) {
+                            Vecs *colors) {
     Points odd_points = 0;
     for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
         if (!lanes_of(points, v)) continue;
@@ -34,19 +34,43 @@ INLINE Points paint_pattern(const FlatTexture *texture, Points points, const Coo
             Mask odd = is_odd_cell(texture, where[v].point);
             found = choose3(odd, splat3(texture->colors[1]), splat3(texture->colors[0]));
             odd_points |= points_of(odd, v);
-        } else if (texture->kind == TEXTURE_NOISE) {
-            found = marble(texture, where[v].point);
         } else {
-            /* The other lanes all read one pixel, or each would wait for memory too. */
-            Square uv = {zero_unless(chosen, where[v].uv.u), zero_unless(chosen, where[v].uv.v)};
-            found = image_color(texture, uv, use);
+            found = marble(texture, where[v].point);
         }
         colors[v] = choose3(chosen, found, colors[v]);
     }
     return odd_points;
 }
 
-/* The points are packed for the tape, so that it spends nothing on those of other textures. */
+/* This and the next pack the points, so that they spend nothing on those of other textures. */
+INLINE void paint_image(const FlatTexture *texture, Points points, const Coordinates *where,
+                        TextureUse use, Vecs *colors) {
+    float rows[3][TAPE_POINTS + LANES];
+    uint32_t count = 0;
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
+        uint32_t bits = lanes_of(points, v);
+        store_packed(&rows[0][count], (Words)where[v].uv.u, bits);
+        store_packed(&rows[1][count], (Words)where[v].uv.v, bits);
+        count += count_bits(bits);
+    }
+    /* The spare lanes all read one pixel, or each would wait for memory too. */
+    store(&rows[0][count], splat(0));
+    store(&rows[1][count], splat(0));
+    for (uint32_t at = 0; at < count; at += LANES) {
+        Vecs found = image_color(texture, (Square){load(&rows[0][at]), load(&rows[1][at])}, use);
+        for (size_t i = 0; i < 3; i++) store(&rows[i][at], component(found, i));
+    }
+    for (uint32_t at = 0; points;) {
+        uint32_t v = (uint32_t)__builtin_ctzll(points) / LANES, bits = lanes_of(points, v);
+        Vecs found = {(Floats)unpack(load_words(&rows[0][at]), bits),
+                      (Floats)unpack(load_words(&rows[1][at]), bits),
+                      (Floats)unpack(load_words(&rows[2][at]), bits)};
+        colors[v] = choose3(mask_of_lanes(bits), found, colors[v]);
+        at += count_bits(bits);
+        points ^= (Points)bits << v * LANES;
+    }
+}
+
 INLINE void paint_formula(const FlatTape *tape, Points points, const Coordinates *where,
                           Registers *registers, Vecs *colors) {
     uint32_t count = 0;
@@ -85,7 +109,11 @@ APART void look_up_textures(Patches *textures, const Coordinates where[TAPE_VECT
             paint_formula(texture->tape, patch.points, where, registers, colors);
             continue;
         }
-        Points odd = paint_pattern(texture, patch.points, where, use, colors);
+        if (texture->kind == TEXTURE_IMAGE) {
+            paint_image(texture, patch.points, where, use, colors);
+            continue;
+        }
+        Points odd = paint_pattern(texture, patch.points, where, colors);
         add_patch(textures, texture->cells[0], patch.points & ~odd);
         add_patch(textures, texture->cells[1], patch.points & odd);
     }
