@@ -11,9 +11,10 @@
 #include "kernel/photons/view_survey.h"
 
 #define DEFINE_KERNEL(isa)                                                                         \
-    const Kernel KERNEL_##isa = {#isa,        LANES,         workspace_size, trace_batch,          \
-                                 trace_pass,  cast_ray,      probe_sky,      survey_lights,        \
-                                 survey_view, shoot_photons, trace_lesson,   survey_glints}
+    const Kernel KERNEL_##isa = {                                                                  \
+        #isa,         LANES,         workspace_size,      trace_batch, trace_pass,                 \
+        cast_ray,     probe_sky,     survey_lights,       survey_view, shoot_photons,              \
+        trace_lesson, survey_glints, tabulate_catcher_sky}
 #define EXPAND_AND_DEFINE_KERNEL(isa) DEFINE_KERNEL(isa)
 
 EXPAND_AND_DEFINE_KERNEL(ISA);

@@ -29,6 +29,7 @@ typedef struct {
                          void *workspace, const Lesson *lesson, LessonResult *result);
     void (*survey_glints)(const FlatWorld *world, const FlatView *view, const Batch *batch,
                           void *workspace, const GlintLights *lights, float *misses);
+    void (*tabulate_catcher_sky)(const FlatSky *sky, void *workspace, CatcherSky *table);
 } Kernel;
 
 extern const Kernel KERNEL_baseline, KERNEL_avx2, KERNEL_avx512;

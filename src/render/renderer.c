@@ -67,9 +67,13 @@ static bool prepare_lit_world(RtRenderer *renderer, const RtFrame *frame, RtErro
 
 static bool prepare_view(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     if (!view_compile(&renderer->view, frame, &renderer->world.top->space, error)) return false;
-    return !frame->world ||
-           sky_table_attach(&renderer->sky, &renderer->device, &renderer->world.flat,
-                            frame->background, &renderer->view, error);
+    if (!frame->world) return true;
+    if (!sky_table_attach(&renderer->sky, &renderer->device, &renderer->world.flat,
+                          frame->background, &renderer->view, error))
+        return false;
+    if (has_catchers(&renderer->world.flat))
+        catcher_sky_attach(&renderer->sky, &renderer->device, &renderer->view);
+    return true;
 }
 
 static bool prepare_caustics(RtRenderer *renderer, const RtFrame *frame, RtError *error) {

@@ -94,10 +94,29 @@ bool sky_table_attach(SkyCache *cache, const Device *device, const FlatWorld *wo
     return true;
 }
 
+typedef struct {
+    const Device *device;
+    const FlatSky *sky;
+    CatcherSky *table;
+} CatcherSkyJob;
+
+static bool tabulate_for_catchers(void *context, size_t index, void *workspace) {
+    const CatcherSkyJob *job = context;
+    (void)index;
+    job->device->kernel->tabulate_catcher_sky(job->sky, workspace, job->table);
+    return true;
+}
+
+void catcher_sky_attach(SkyCache *cache, const Device *device, FlatView *view) {
+    device_run(device, 1, tabulate_for_catchers,
+               &(CatcherSkyJob){device, &view->sky, &cache->catcher_sky});
+    view->catcher_sky = &cache->catcher_sky;
+}
+
 void sky_table_free(SkyCache *cache) {
     free(cache->table.rows);
     free(cache->table.columns);
     free(cache->table.patches);
     free(cache->table.patch_numbers);
-    *cache = (SkyCache){0};
+    cache->table = (SkyTable){0};
 }

@@ -1,7 +1,7 @@
 /* The rays by which a shadow catcher finds how much of its light is blocked. */
 #pragma once
 
-#include "kernel/lights/sky.h"
+#include "kernel/catcher/catcher_sky.h"
 
 enum { LAMP_PROBES = 4, MOST_PROBES = LAMP_PROBES + 2 };
 
@@ -17,46 +17,26 @@ typedef struct {
     Mask has_photons; /* its light shoots them */
 } Probe;
 
-/* Fills in the sky's radiance along each probe. */
-APART void look_at_sky(const FlatSky *sky, Registers *registers, Probe *probes, uint32_t count) {
-    for (uint32_t i = 0; sky->tape && i < count; i++)
-        set_inputs(registers, RT_INPUT_X, i, probes[i].direction);
-    if (sky->tape) run_tape_at_points(sky->tape, registers, count * LANES);
-    for (uint32_t i = 0; i < count; i++) {
-        Vecs direction = probes[i].direction;
-        probes[i].light =
-            sky->tape ? formula_radiance(sky->tape, registers, i)
-            : sky->pixels
-                ? sky_pixels(sky, cells_at(&sky->table, place_on_map(direction, sky->turn)))
-                : gradient_radiance(sky, direction);
-    }
-}
-
-INLINE Floats share_below_level(const FlatSky *sky, Vecs radiance) {
-    return minimum(sky->table.level * sky->strength / sum_of(radiance), splat(1));
-}
-
 /* One by the cosine takes the sky up to its table's level, and one from the table takes what is
  * above. So each brings about the same light every time, as a ratio needs. Returns how many. */
 INLINE uint32_t probes_of_sky(const FlatView *view, Vecs normal, Square dim, Square bright,
-                              Registers *registers, Probe probes[2]) {
-    const FlatSky *sky = &view->sky;
-    probes[0].has_photons = (Mask){0};
-    probes[0].direction = lambertian_sample(normal, dim);
-    probes[0].reach = probes[1].reach = splat(INFINITY);
-    probes[0].target = probes[1].target = splat_word(NO_LIGHT);
-    if (!sky->table.rows) {
-        look_at_sky(sky, registers, probes, 1);
-        return 1;
-    }
-    SkySample drawn = sample_sky(sky, bright);
-    probes[1].direction = drawn.direction;
-    probes[1].has_photons = is_sky_sun(view->caustics, drawn.direction, drawn.pdf);
-    look_at_sky(sky, registers, probes, 2);
-    Floats above = (1 - share_below_level(sky, probes[1].light)) *
-                   lambertian_pdf(normal, drawn.direction) / drawn.pdf;
-    probes[0].light = scale(probes[0].light, share_below_level(sky, probes[0].light));
-    probes[1].light = clamp_color(scale(probes[1].light, above), splat(1e36F));
+                              Probe probes[2]) {
+    const CatcherSky *table = view->catcher_sky;
+    Vecs direction = lambertian_sample(normal, dim);
+    Places places = places_in(table->dim, sizeof *table->dim, bin_of(direction, &(Floats){0}));
+    probes[0] = (Probe){
+        direction, first_three(gather4(&places, 0)), splat(INFINITY), splat_word(NO_LIGHT), {0}};
+    if (!view->sky.table.rows) return 1;
+    places =
+        places_in(table->bright, sizeof *table->bright,
+                  cell_among(bright.u * BRIGHT_DRAWS_SIDE, BRIGHT_DRAWS_SIDE) * BRIGHT_DRAWS_SIDE +
+                      cell_among(bright.v * BRIGHT_DRAWS_SIDE, BRIGHT_DRAWS_SIDE));
+    Floats4 drawn = gather4(&places, 0);
+    direction = first_three(drawn);
+    Vecs light = scale(first_three(gather4(&places, 4 * sizeof(float))),
+                       lambertian_pdf(normal, direction) / drawn.w);
+    probes[1] = (Probe){direction, clamp_color(light, splat(1e36F)), splat(INFINITY),
+                        splat_word(NO_LIGHT), is_sky_sun(view->caustics, direction, drawn.w)};
     return 2;
 }
 
@@ -102,11 +82,11 @@ INLINE uint32_t probes_of_lamps(const FlatLights *all, const FlatCaustics *caust
 
 /* Returns how many there are. */
 INLINE uint32_t draw_probes(const FlatWorld *world, const FlatView *view, const Receivers *at,
-                            Sampler sampler, Floats time, uint32_t depth, Registers *registers,
+                            Sampler sampler, Floats time, uint32_t depth,
                             Probe probes[MOST_PROBES]) {
     Square dim = sample_2d(sampler, depth, DIM_CATCHER_SKY),
            bright = view->sky.table.rows ? sample_2d(sampler, depth, DIM_CATCHER_BRIGHT_SKY) : dim;
-    uint32_t count = probes_of_sky(view, at->normal, dim, bright, registers, probes);
+    uint32_t count = probes_of_sky(view, at->normal, dim, bright, probes);
     if (world->lights.count == 0) return count;
     Floats of_sky = splat(0);
     for (uint32_t i = 0; i < count; i++) of_sky += sum_of(probes[i].light);
@@ -117,7 +97,7 @@ INLINE uint32_t draw_probes(const FlatWorld *world, const FlatView *view, const 
 /* All the light of many probes, which are not traced. A caustic is measured against this, since the
  * few that are may all have missed the light that it comes from. */
 APART Vecs full_light(const FlatWorld *world, const FlatView *view, const Receivers *at,
-                      Sampler sampler, Floats time, uint32_t depth, Registers *registers) {
+                      Sampler sampler, Floats time, uint32_t depth) {
     enum { MANY = 8 };
     const FlatLights *all = &world->lights;
     Vecs light = grey(splat(0));
@@ -126,8 +106,7 @@ APART Vecs full_light(const FlatWorld *world, const FlatView *view, const Receiv
         Square place = {((float)i + shift.u) / (float)draws,
                         fraction(shift.v + 0.618034F * (float)i)};
         Probe probes[2];
-        for (uint32_t j = probes_of_sky(view, at->normal, place, place, registers, probes);
-             j-- > 0;)
+        for (uint32_t j = probes_of_sky(view, at->normal, place, place, probes); j-- > 0;)
             light = add_scaled(light, splat(1 / (float)draws), probes[j].light);
     }
     for (uint32_t i = 0, draws = is_one_lamp(all) ? 1 : 2 * MANY; all->count && i < draws; i++)

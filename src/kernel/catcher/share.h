@@ -43,8 +43,7 @@ static void queue_probes(const FlatWorld *world, const FlatView *view, const Sur
     Receivers receivers = {point_before(surface), surface->normal};
     Floats time = load_time(world, &caught->rays, at);
     Probe probes[MOST_PROBES];
-    uint32_t count = draw_probes(world, view, &receivers, sampler, time, depth,
-                                 registers_of(&space->tracer), probes);
+    uint32_t count = draw_probes(world, view, &receivers, sampler, time, depth, probes);
     for (uint32_t i = 0; i < count; i++) {
         ShadowRays shadows = {{receivers.point, probes[i].direction},
                               time,
@@ -81,12 +80,10 @@ APART void gather_on_catchers(const FlatWorld *world, const FlatView *view, cons
     if (space->gathered.rays.count == before) return;
     Receivers receivers = {point_before(surface), surface->normal};
     store3(space->caught.full, at,
-           full_light(world, view, &receivers, gatherers.sampler, paths.time, depth,
-                      registers_of(&space->tracer)));
-    Probe onward = {.direction = paths.rays.direction};
-    look_at_sky(depth == 0 ? &view->backdrop : &view->sky, registers_of(&space->tracer), &onward,
-                1);
-    store(&space->caught.behind[at], sum_of(onward.light));
+           full_light(world, view, &receivers, gatherers.sampler, paths.time, depth));
+    store(&space->caught.behind[at],
+          sum_of(sky_radiance(depth == 0 ? &view->backdrop : &view->sky,
+                              registers_of(&space->tracer), paths.rays.direction)));
 }
 
 INLINE void add_up_probes(const ShadowQueue *probes, Float4 *sums) {

@@ -6,15 +6,12 @@
 #include <stdatomic.h>
 
 /* All space is drawn into a cube of cells, once for each axis that a normal can mostly point along,
- * and once for fog. A region is a box of those cells. Directions are binned on the octahedron's
- * square. */
+ * and once for fog. A region is a box of those cells. */
 enum {
     GUIDE_SIDE = 32,
     FACINGS = 7,
     GUIDE_CELLS = FACINGS * GUIDE_SIDE * GUIDE_SIDE * GUIDE_SIDE,
     MOST_REGIONS = 4096,
-    BIN_SIDE = 32,
-    BINS = BIN_SIDE * BIN_SIDE,
     QUANTILES = 255
 };
 

@@ -1,6 +1,7 @@
 /* A sky as the kernel reads it. */
 #pragma once
 
+#include "kernel/flat/work.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -38,3 +39,13 @@ typedef struct {
 typedef struct {
     float u, v, brightness;
 } SkyProbe;
+
+/* A sky as shadow catchers see it. They send many rays, and need no more than this of it. */
+enum { BRIGHT_DRAWS_SIDE = 64, BRIGHT_DRAWS = BRIGHT_DRAWS_SIDE * BRIGHT_DRAWS_SIDE };
+typedef struct {
+    float dim[BINS][4]; /* its radiance up to the table's level, in each bin of directions */
+    struct {
+        float direction[3], pdf;
+        float radiance[4];  /* what lies above that level */
+    } bright[BRIGHT_DRAWS]; /* as the table draws them, one in each cell of the square */
+} CatcherSky;

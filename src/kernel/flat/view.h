@@ -31,6 +31,7 @@ enum {
 typedef struct {
     FlatCamera camera;
     FlatSky sky, backdrop; /* the second is what the camera's own rays see, and has no table */
+    const CatcherSky *catcher_sky; /* only in a world that has catchers */
     uint32_t seed;
     uint32_t max_depth;           /* or 0 for no limit */
     const FlatCaustics *caustics; /* NULL if paths from the camera must find them all */

@@ -38,6 +38,9 @@ typedef enum {
     DIMENSIONS = 30
 } Dimension;
 
+/* Tables of directions have this many bins; see direction_bins.h. */
+enum { BIN_SIDE = 32, BINS = BIN_SIDE * BIN_SIDE };
+
 enum { TABLE_DEPTHS = 8 }; /* deeper rays take the same tables again, with other flips */
 
 /* The points for one round of samples: 16 bits of u, and then 16 of v. */
