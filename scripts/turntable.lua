@@ -9,6 +9,9 @@ local OWNER, VFOV, STUDIO_VFOV = "turntable", 30, 20
 -- In a studio, pixels that are clean at once, as most of the backdrop is, leave their time to the subject.
 local STUDIO_SAMPLES, STUDIO_NOISE = 256, 0.005
 
+-- The denoiser makes as good a picture of these.
+local DENOISED_SAMPLES = 16
+
 ---@param name string
 ---@param value any
 ---@return Shape
@@ -66,7 +69,10 @@ end
 local function light_studio(fields)
   if fields.background == nil then fields.background = rt.sky.studio() end
   if fields.tonemap == nil then fields.tonemap = "neutral" end
-  if fields.samples == nil and fields.noise == nil and fields.time == nil and not fields.denoise then
+  if fields.samples ~= nil or fields.noise ~= nil or fields.time ~= nil then return end
+  if fields.denoise then
+    fields.samples = DENOISED_SAMPLES
+  else
     fields.samples, fields.noise = STUDIO_SAMPLES, STUDIO_NOISE
   end
 end

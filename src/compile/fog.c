@@ -95,9 +95,7 @@ static bool is_one_convex_shape(const FlatGeometry *boundary) {
 
 FlatVolumes fog_volumes(const Geometry *fog) {
     enum { MOST_LOOSE = 12 };
-    FlatVolumes all = {.least_density = INFINITY};
-    memcpy(all.low, &fog->box.low, sizeof all.low);
-    memcpy(all.high, &fog->box.high, sizeof all.high);
+    FlatVolumes all = {flat_box_of(fog->box), .least_density = INFINITY};
     uint32_t count = (uint32_t)fog->records[KIND_FOG].count;
     bool are_loose = count <= MOST_LOOSE && !fog->needs.moves;
     for (uint32_t i = 0; i < count; i++) {

@@ -26,6 +26,7 @@ typedef struct {
     FlatGeometry flat; /* first, so that an instance's pointer to it is one to the Geometry */
     Space space;
     Box box;
+    Box blockers; /* around all but its loose catchers; only if it has any catcher */
     Needs needs;
     Overlap overlap;
     uint32_t light_count; /* its own emitters and then its instances', up to UNSAMPLED */
@@ -90,4 +91,8 @@ static inline FlatWorld flat_world_of(const Geometry *top, Needs needs) {
                        .levels = needs.levels,
                        .stack_size = needs.stack_size,
                        .moves = needs.moves};
+}
+
+static inline FlatBox flat_box_of(Box box) {
+    return (FlatBox){{box.low[0], box.low[1], box.low[2]}, {box.high[0], box.high[1], box.high[2]}};
 }

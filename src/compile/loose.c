@@ -123,6 +123,20 @@ static void move_to_end(BvhItem *items, uint32_t at, uint32_t *count) {
     items[*count] = item;
 }
 
+/* The loose items are those from `rest` on. */
+static Box box_of_blockers(const Geometry *geometry, const BvhItem *items, uint32_t rest,
+                           uint32_t count) {
+    Box box = box_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        const ShapeHeader *header = i < rest ? NULL : shape_record(&geometry->flat, items[i].shape);
+        if (header && material_at(&geometry->flat, header->material)->traits & TRAIT_CATCHER)
+            continue;
+        if (is_plane(geometry, items[i].shape)) return (Box){box_empty().high, box_empty().low};
+        box = box_union(box, item_box(&items[i]));
+    }
+    return box;
+}
+
 bool loose_choose(Geometry *geometry, BvhItem *items, uint32_t count, RtError *error) {
     uint32_t rest = count;
     for (uint32_t i = geometry->records[KIND_SOLID].count ? count : 0; i-- > 0;)
@@ -136,6 +150,8 @@ bool loose_choose(Geometry *geometry, BvhItem *items, uint32_t count, RtError *e
     Loose *loose = list_extend(&geometry->loose, count - rest, sizeof *loose, error);
     if (!loose) return false;
     for (uint32_t i = rest; i < count; i++) loose[i - rest] = describe(geometry, items[i].shape);
+    if (geometry->needs.traits & TRAIT_CATCHER)
+        geometry->blockers = box_of_blockers(geometry, items, rest, count);
     geometry->flat.loose = loose;
     geometry->flat.loose_count = count - rest;
     return true;

@@ -21,6 +21,8 @@ static bool compile_parts(World *world, Cache *cache, const RtShape *shape, Anch
     world->flat = flat_world_of(world->top, needs);
     world->flat.fog = world->fog ? &world->fog->flat : NULL;
     if (world->fog) world->flat.volumes = fog_volumes(world->fog);
+    world->flat.blockers =
+        flat_box_of(box_union(world->top->blockers, world->fog ? world->fog->box : box_empty()));
     if (!lights_compile(&world->flat.lights, shape, world->top, cache->threads, error))
         return false;
     world->flat.moves |= world->flat.lights.transforms != NULL;

@@ -73,6 +73,19 @@ INLINE Mask hit_surface_at(const RayQueue *queue, uint32_t at) {
            (load_words(&queue->shape[at]) >> REF_INDEX_BITS < KIND_INSTANCE);
 }
 
+/* The part of `span` in which a ray is in the box. */
+INLINE Span span_in_box(const FlatBox *box, Rays rays, Span span) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        Floats origin = component(rays.origin, axis),
+               inverse = safe_inverse(component(rays.direction, axis)),
+               low = (box->low[axis] - origin) * inverse,
+               high = (box->high[axis] - origin) * inverse;
+        span = (Span){maximum(minimum(low, high), span.enter),
+                      minimum(maximum(low, high), span.leave)};
+    }
+    return span;
+}
+
 /* The rest is for one ray, not a vector. */
 typedef struct {
     Ref shape;

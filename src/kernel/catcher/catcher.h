@@ -62,8 +62,6 @@ static void leave_catchers(const FlatWorld *world, const FlatView *view, Catchin
                            Workspace *space) {
     CaughtQueue *caught = &space->caught;
     uint32_t depth = catching->depth + catching->passed;
-    memset(caught->unshadowed, 0, caught->rays.count * sizeof(Float4));
-    memset(caught->arrived, 0, caught->rays.count * sizeof(Float4));
     space->onward.rays.count = 0;
     Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < caught->rays.count; at += LANES) {

@@ -43,7 +43,11 @@ static void queue_probes(const FlatWorld *world, const FlatView *view, const Sur
     Receivers receivers = {point_before(surface), surface->normal};
     Floats time = load_time(world, &caught->rays, at);
     Probe probes[MOST_PROBES];
-    uint32_t count = draw_probes(world, view, &receivers, sampler, time, depth, probes);
+    Vecs clear;
+    uint32_t count = draw_probes(world, view, &receivers, sampler, time, depth, probes, &clear);
+    for (uint32_t lane = 0; lane < LANES && live[lane]; lane++)
+        caught->unshadowed[at + lane] = caught->arrived[at + lane] =
+            (Float4){clear.x[lane], clear.y[lane], clear.z[lane], 0};
     for (uint32_t i = 0; i < count; i++) {
         ShadowRays shadows = {{receivers.point, probes[i].direction},
                               time,

@@ -35,7 +35,8 @@ typedef enum {
     DIM_SHAFT_PROBE,
     DIM_SHAFT,
     DIM_SHAFT_LIGHT_CHOICE,
-    DIMENSIONS = 30
+    DIM_CATCHER_CANDIDATES,
+    DIMENSIONS = 32
 } Dimension;
 
 /* Tables of directions have this many bins; see direction_bins.h. */

@@ -4,9 +4,14 @@
 #include "kernel/flat/geometry.h"
 #include "kernel/flat/lights.h"
 
+typedef struct {
+    float low[3], high[3];
+} FlatBox;
+
 /* Of all the fog together. */
 typedef struct {
-    float low[3], high[3], least_density;
+    FlatBox box;
+    float least_density;
     uint32_t loose_count; /* all of them, if they are as traversal/loose_fog.h needs; else 0 */
 } FlatVolumes;
 
@@ -14,6 +19,7 @@ typedef struct {
     const FlatGeometry *top;
     const FlatGeometry *fog; /* an instance for each volume's boundary, or NULL */
     FlatVolumes volumes;
+    FlatBox blockers; /* around all that may cast a shadow on a catcher, if there is one */
     FlatLights lights;
     float unit; /* one unit of this space, in the script's */
 

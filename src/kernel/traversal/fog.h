@@ -18,16 +18,7 @@ INLINE Floats sample_optical_depth(Floats u) { return -logarithm(1 - u); }
 
 /* The part of each ray, up to `reach`, that is in the box around all the fog. */
 INLINE Span span_in_volumes(const FlatWorld *world, Rays rays, Floats reach) {
-    Span span = {splat(0), reach};
-    for (size_t axis = 0; axis < 3; axis++) {
-        Floats origin = component(rays.origin, axis),
-               inverse = safe_inverse(component(rays.direction, axis)),
-               low = (world->volumes.low[axis] - origin) * inverse,
-               high = (world->volumes.high[axis] - origin) * inverse;
-        span = (Span){maximum(minimum(low, high), span.enter),
-                      minimum(maximum(low, high), span.leave)};
-    }
-    return span;
+    return span_in_box(&world->volumes.box, rays, (Span){splat(0), reach});
 }
 
 INLINE void note_crossing(const Traversal *traversal, size_t slot, float distance, Ref shape) {

@@ -36,7 +36,8 @@ t.test("a shadow takes each light's share", function()
   for i = 0, 2047 do map:set(i % 64 + 1, i // 64 + 1, i < 64 and 301 or 1) end
   local sun = 300 * math.sin(math.pi / 32) ^ 2
   -- The part of this sun that is below the sky's mean, 0.24% of it, is seldom among a path's few probes.
-  t.near(floor_at(0, BALL, { background = sky.image(map) }).mean * (1 + sun) / 0.75, 1, 0.0025 * math.sqrt(3))
+  local seen = floor_at(0, BALL, { background = sky.image(map), samples = 4096 })
+  t.near(seen.mean * (1 + sun) / 0.75, 1, 0.0025 * math.sqrt(3))
 end)
 
 t.test("a textured light counts by its brightness", function()

@@ -69,8 +69,8 @@ t.test("a transparent picture has all of a shaft's light", function()
   local sum = 0
   for y = 1, shot.height do
     for x = 1, shot.width do
-      local seen, alpha = shot:get(x, y)
-      sum = sum + seen.r * alpha
+      local light, alpha = shot:get(x, y)
+      sum = sum + light.r * alpha
     end
   end
   t.near(sum / (512 * 256) / scattered(of_spot), 1, 0.06)
