@@ -4,6 +4,7 @@
  * caustics would come out dark. */
 #include "device/adaptive.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "kernel/flat/ref.h"
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,10 @@ enum { SHORT_ROUND = 16 };
 
 /* A pixel's neighbours are those within this many rows and columns. */
 enum { REACH = 3 };
+
+enum { BAND_HEIGHT = 2 * STRIP_HEIGHT };
+
+static size_t bands_in(int height) { return ((size_t)height + BAND_HEIGHT - 1) / BAND_HEIGHT; }
 
 Adaptive *adaptive_new(const RtFrame *frame, RtError *error) {
     size_t area = (size_t)frame->width * (size_t)frame->height;
@@ -22,8 +27,11 @@ Adaptive *adaptive_new(const RtFrame *frame, RtError *error) {
                            .gamma = (float)frame->display.gamma,
                            .tallies = allocate(area, sizeof(PixelTally), error),
                            .active = allocate(area, sizeof(uint32_t), error),
-                           .columns = allocate((size_t)frame->width, sizeof(Moments), error)};
-    if (adaptive->tallies && adaptive->active && adaptive->columns) return adaptive;
+                           .bands = allocate(bands_in(frame->height), sizeof(Band), error),
+                           .columns = allocate(bands_in(frame->height) * (size_t)frame->width,
+                                               sizeof(Moments), error)};
+    if (adaptive->tallies && adaptive->active && adaptive->bands && adaptive->columns)
+        return adaptive;
     adaptive_free(adaptive);
     return NULL;
 }
@@ -32,6 +40,7 @@ void adaptive_free(Adaptive *adaptive) {
     if (!adaptive) return;
     free(adaptive->tallies);
     free(adaptive->active);
+    free(adaptive->bands);
     free(adaptive->columns);
     free(adaptive);
 }
@@ -127,46 +136,88 @@ static void review_pixel(const Adaptive *adaptive, PixelTally *tally, RtPixel pi
 }
 
 /* The columns hold the sums over the rows around y, and the window slides along them. */
-static void review_row(const Adaptive *adaptive, const RtImage *image, int y, double most) {
+static void review_row(const Adaptive *adaptive, const RtImage *image, Moments *columns, int y,
+                       double most) {
     Moments window = {0};
     for (int x = -REACH; x < image->width; x++) {
-        if (x + REACH < image->width) moments_add(&window, adaptive->columns[x + REACH], 1);
-        if (x > REACH) moments_add(&window, adaptive->columns[x - REACH - 1], -1);
+        if (x + REACH < image->width) moments_add(&window, columns[x + REACH], 1);
+        if (x > REACH) moments_add(&window, columns[x - REACH - 1], -1);
         if (x >= 0)
             review_pixel(adaptive, &adaptive->tallies[image_index(image, x, y)],
                          image->pixels[image_index(image, x, y)], window, most);
     }
 }
 
-static void add_row(const Adaptive *adaptive, const RtImage *image, int y, double sign) {
+static void add_row(const Adaptive *adaptive, const RtImage *image, Moments *columns, int y,
+                    double sign) {
     for (int x = 0; y >= 0 && y < image->height && x < image->width; x++)
-        moments_add(&adaptive->columns[x], moments_of(&adaptive->tallies[image_index(image, x, y)]),
-                    sign);
+        moments_add(&columns[x], moments_of(&adaptive->tallies[image_index(image, x, y)]), sign);
 }
 
-void adaptive_list(Adaptive *adaptive, const RtImage *image) {
+/* Its active pixels go where they would if all before them were active too. */
+static void list_band(const Adaptive *adaptive, const RtImage *image, size_t number) {
+    size_t area = BAND_HEIGHT * (size_t)image->width, first = number * area;
+    Band band = {0};
+    for (size_t i = first; i < first + area && i < image_area(image); i++) {
+        uint32_t pixel = pixel_in_order(image, (uint32_t)i);
+        const PixelTally *tally = &adaptive->tallies[index_of_pixel(image, pixel)];
+        band.paths_done += tally->samples;
+        band.is_reviewed |= tally->wanted > 0;
+        band.paths_in_all += tally->wanted > tally->samples ? tally->wanted : tally->samples;
+        if (!tally->rests) adaptive->active[first + band.active_count++] = pixel;
+    }
+    adaptive->bands[number] = band;
+}
+
+static void join_bands(Adaptive *adaptive, const RtImage *image) {
     adaptive->active_count = 0;
     adaptive->is_reviewed = false;
     adaptive->paths_done = adaptive->paths_in_all = 0;
-    for (uint32_t number = 0; number < image_area(image); number++) {
-        uint32_t pixel = pixel_in_order(image, number);
-        const PixelTally *tally = &adaptive->tallies[index_of_pixel(image, pixel)];
-        adaptive->paths_done += tally->samples;
-        adaptive->is_reviewed |= tally->wanted > 0;
-        adaptive->paths_in_all += tally->wanted > tally->samples ? tally->wanted : tally->samples;
-        if (!tally->rests) adaptive->active[adaptive->active_count++] = pixel;
+    for (size_t i = 0; i < bands_in(image->height); i++) {
+        const Band *band = &adaptive->bands[i];
+        memmove(&adaptive->active[adaptive->active_count],
+                &adaptive->active[i * BAND_HEIGHT * (size_t)image->width],
+                band->active_count * sizeof *adaptive->active);
+        adaptive->active_count += band->active_count;
+        adaptive->paths_done += band->paths_done;
+        adaptive->paths_in_all += band->paths_in_all;
+        adaptive->is_reviewed |= band->is_reviewed;
     }
 }
 
-void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done, int most) {
+void adaptive_list(Adaptive *adaptive, const RtImage *image) {
+    for (size_t i = 0; i < bands_in(image->height); i++) list_band(adaptive, image, i);
+    join_bands(adaptive, image);
+}
+
+typedef struct {
+    const Adaptive *adaptive;
+    const RtImage *image;
+    double most;
+} Review;
+
+/* It reads the samples and variances of its neighbours' rows, which no review changes. */
+static bool review_band(void *context, size_t number, int worker) {
+    const Review *review = context;
+    const RtImage *image = review->image;
+    Moments *columns = review->adaptive->columns + number * (size_t)image->width;
+    int top = (int)number * BAND_HEIGHT;
+    (void)worker;
+    memset(columns, 0, (size_t)image->width * sizeof *columns);
+    for (int y = top - 2 * REACH; y < top + BAND_HEIGHT && y < image->height; y++) {
+        add_row(review->adaptive, image, columns, y + REACH, 1);
+        if (y > top) add_row(review->adaptive, image, columns, y - REACH - 1, -1);
+        if (y >= top) review_row(review->adaptive, image, columns, y, review->most);
+    }
+    list_band(review->adaptive, image, number);
+    return true;
+}
+
+void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done, int most,
+                     int threads) {
     if (samples_done % adaptive_stretch(samples_done - 1) != 0 ||
         samples_done < fewest_samples(adaptive, false))
         return;
-    memset(adaptive->columns, 0, (size_t)image->width * sizeof(Moments));
-    for (int y = -REACH; y < image->height; y++) {
-        add_row(adaptive, image, y + REACH, 1);
-        add_row(adaptive, image, y - REACH - 1, -1);
-        if (y >= 0) review_row(adaptive, image, y, most);
-    }
-    adaptive_list(adaptive, image);
+    parallel_for(threads, bands_in(image->height), review_band, &(Review){adaptive, image, most});
+    join_bands(adaptive, image);
 }

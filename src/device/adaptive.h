@@ -18,13 +18,21 @@ typedef struct {
     double count, sum, squares;
 } Moments;
 
+/* Some rows of the picture, which one job reviews and lists. */
+typedef struct {
+    size_t active_count;
+    double paths_done, paths_in_all;
+    bool is_reviewed;
+} Band;
+
 typedef struct {
     double noise;
     float gain, gamma; /* of the display */
     PixelTally *tallies;
     uint32_t *active; /* the pixels of the current round, in their order */
     size_t active_count;
-    Moments *columns;                /* room for a review to work in */
+    Band *bands;
+    Moments *columns;                /* room for each band's review to work in */
     double paths_done, paths_in_all; /* so far; and as the last review foresaw */
     bool is_reviewed;
 } Adaptive;
@@ -40,7 +48,8 @@ void adaptive_note(const Adaptive *adaptive, size_t index, RtPixel before, RtPix
                    uint32_t samples);
 
 /* At the end of a stretch, chooses the pixels for the next one. */
-void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done, int most);
+void adaptive_review(Adaptive *adaptive, const RtImage *image, int samples_done, int most,
+                     int threads);
 
 /* Lists the pixels that the tallies say are active. */
 void adaptive_list(Adaptive *adaptive, const RtImage *image);

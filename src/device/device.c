@@ -116,7 +116,8 @@ void device_trace(const Device *device, const FlatWorld *world, const FlatView *
                    .tables = &tables,
                    .deadline = deadline};
     sobol_fill(&tables, view->seed, film->samples_done, film_round_samples(film));
-    film_advance(film, device_run(device, film_batches_left(film), trace_one, &slice));
+    film_advance(film, device_run(device, film_batches_left(film), trace_one, &slice),
+                 device->threads);
     counts->paths += slice.paths;
     counts->rays += slice.rays;
 }

@@ -110,7 +110,7 @@ static double paths_in_round(const Film *film) {
            film_round_samples(film);
 }
 
-void film_advance(Film *film, size_t batches) {
+void film_advance(Film *film, size_t batches, int threads) {
     double before = paths_in_round(film);
     film->batches_done += batches;
     if (film->adaptive) film->adaptive->paths_done += paths_in_round(film) - before;
@@ -118,7 +118,7 @@ void film_advance(Film *film, size_t batches) {
     film->samples_done += film_round_samples(film);
     film->batches_done = 0;
     if (film->adaptive)
-        adaptive_review(film->adaptive, film->image, film->samples_done, film->samples);
+        adaptive_review(film->adaptive, film->image, film->samples_done, film->samples, threads);
 }
 
 double film_samples(const Film *film) {

@@ -44,7 +44,7 @@ void film_batch(const Film *film, size_t number, Batch *batch);
 void film_add(const Film *film, const Batch *batch, const Float4 *sums);
 
 /* Notes that the next `batches` have been added. */
-void film_advance(Film *film, size_t batches);
+void film_advance(Film *film, size_t batches, int threads);
 
 /* The mean number that a pixel has had. */
 double film_samples(const Film *film);

@@ -47,6 +47,8 @@ t.test("what the call gives wins over the studio", function()
   local part = load_model()
   local job = jobs_of({ part, floor = false, tonemap = "agx", samples = 3 })[1]
   assert(job.background and job.tonemap == "agx" and job.samples == 3 and not job.noise and not has_floor(job))
+  job = jobs_of({ part, denoise = true })[1]
+  assert(job.samples == 16 and not job.noise and jobs_of({ part, denoise = true, samples = 5 })[1].samples == 5)
   assert(not has_floor(jobs_of({ part, elevation = -10 })[1]))
   assert(has_floor(jobs_of({ part, background = 1, floor = true })[1]))
   t.raises("turntable: 'studio' must be true or false", turntable, { part, studio = 1 })
