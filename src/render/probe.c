@@ -3,6 +3,7 @@
  * machine. */
 #include "rtlua/probe.h"
 #include "base/parallel.h"
+#include "base/stack.h"
 #include "compile/flatten.h"
 #include "device/device.h"
 #include "math/floats.h"
@@ -60,25 +61,9 @@ static double distance_to(RtVec3 point, RtVec3 normal, RtVec3 direction) {
     return fabs(slant) > 0.05 ? along + rt_dot(aside, normal) / slant : along;
 }
 
-typedef struct {
-    Cache *cache;
-    const RtShape *shape;
-    RtError *error;
-    const Geometry *geometry;
-} FlattenCall;
-
-static void call_flatten(void *context) {
-    FlattenCall *call = context;
-    call->geometry = flatten_world(call->cache, call->shape, (Anchor){0}, call->error);
-}
-
-bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 direction, RtHit *hit,
-                  RtError *error) {
-    if (!check_finite("origin", origin, error) || !check_direction("direction", direction, error))
-        return false;
-    FlattenCall call = {&probe->cache, shape, error, NULL};
-    shape_recurse(shape, call_flatten, &call);
-    const Geometry *geometry = call.geometry;
+static bool find_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 direction,
+                     RtHit *hit, RtError *error) {
+    const Geometry *geometry = flatten_world(&probe->cache, shape, (Anchor){0}, error);
     if (!geometry) return false;
     FlatWorld world = flat_world_of(geometry, geometry->needs);
     if (!device_prepare(&probe->device, &world, error)) return false;
@@ -99,4 +84,32 @@ bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 di
     }
     make_room(probe, geometry);
     return true;
+}
+
+typedef struct {
+    RtProbe *probe;
+    const RtShape *shape;
+    RtVec3 origin, direction;
+    RtHit *hit;
+    RtError *error;
+    bool ok;
+} HitCall;
+
+static void call_find_hit(void *context) {
+    HitCall *call = context;
+    call->ok =
+        find_hit(call->probe, call->shape, call->origin, call->direction, call->hit, call->error);
+}
+
+bool rt_probe_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3 direction, RtHit *hit,
+                  RtError *error) {
+    if (!check_finite("origin", origin, error) || !check_direction("direction", direction, error))
+        return false;
+    HitCall call = {probe, shape, origin, direction, hit, error, false};
+    /* An sdf needs room. To ask whether there is any would double the time for another shape. */
+    if (shape->contents & HAS_SDF)
+        with_ample_stack(call_find_hit, &call);
+    else
+        shape_recurse(shape, call_find_hit, &call);
+    return call.ok;
 }

@@ -21,4 +21,6 @@ enum {
     HAS_CUTOUT_LIGHT = 1 << 14,
     HAS_TINTED_EMIT = 1 << 15, /* a principled light that vertex colours would tint */
     HAS_CASTER = 1 << 16,      /* glass or a mirror; the caustics of mere gloss are faint */
+
+    HAS_SDF = 1 << 17,
 };

@@ -39,6 +39,7 @@ RtShape *rt_sdf(RtFormula *distance, RtVec3 low, RtVec3 high, RtMaterial *materi
         return NULL;
     Sdf *sdf = shape_new(sizeof *sdf, FORM_SDF, "sdf", material, error);
     if (!sdf) return NULL;
+    sdf->base.contents |= HAS_SDF;
     sdf->low = low;
     sdf->high = high;
     sdf->geometry = DIGEST_NUMBERS(distance->digest, low.x, low.y, low.z, high.x, high.y, high.z);

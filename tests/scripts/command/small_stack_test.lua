@@ -13,6 +13,9 @@ local SCENE = [[
   local world = rt.group { rt.group(list), rt.model("a.obj") }
   for _ = 1, 4000 do world = rt.group { world:translate { 0, 0, 0 }, rt.sphere({ 0, 0, 9 }, 1) } end
   assert(world:bounds() and world:hit(rt.ray({ 0, 0, 0 }, { 0, 0, -1 })))
+  local beads = {}
+  for i = 1, 30 do beads[i] = rt.sdf.sphere({ i, 0, 0 }, 0.4) end
+  assert(rt.sdf(rt.sdf.union(beads), { 0, -1, -1 }, { 31, 1, 1 }):hit(rt.ray({ 7, 0, 5 }, { 0, 0, -1 })))
   rt.render { world = world, width = 64, samples = 70, passes = "depth", output = { "a.png", "a.ppm", "a.gif" } }
   rt.image.load("a.png"):save("b.exr")
   assert(select(2, pcall(rt.render, { world = 1 })):find("render: 'world'"))
