@@ -5,8 +5,12 @@
 #include "kernel/materials/surface.h"
 #include "kernel/warp.h"
 
+/* Toward a point on the unit sphere that touches the surface, as in the book. The sphere's axis is
+ * upright, whatever the normal. So samples are well spread between sky and ground even over a pixel
+ * of many normals, which a frame around each normal would not give. */
 INLINE Vecs lambertian_sample(Vecs normal, Square at) {
-    return around(normal, cosine_weighted(at));
+    Vecs point = on_cap(at, splat(2)), direction = add(normal, (Vecs){point.y, point.z, point.x});
+    return unit(choose3(dot(direction, normal) > 1e-6F, direction, normal));
 }
 
 INLINE Floats lambertian_pdf(Vecs normal, Vecs outgoing) {
