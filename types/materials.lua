@@ -78,6 +78,7 @@ function material.dielectric(ior, tint) end
 ---@field bump? Texture|Pattern A height along the normal, in the shape's units.
 ---@field coat_roughness? Amount Default 0.03.
 ---@field thin? boolean Makes the glass a thin wall, which bends no light.
+---@field translucency? Amount The share of the diffuse light that leaves on the far side. Default 0.
 ---@field priority? integer Where clear solids overlap, the higher one fills the overlap. Default 0.
 ---@field absorb? Color What white light has become after `absorb_distance` inside. Default 1.
 ---@field absorb_distance? number In the world's units. Default 1.

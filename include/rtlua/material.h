@@ -37,6 +37,7 @@ typedef struct {
     RtPaint normal, bump; /* only textures count: without one there is no such map */
     bool thin;            /* glass is a wall with air on both sides, and bends no light */
     RtMedium medium;      /* of glass that is not thin */
+    RtPaint translucency; /* the share of the diffuse light that leaves on the far side */
 } RtPrincipled;
 
 /* A member of RtPrincipled, for bindings. A flag is a bool, and the other types are RtPaints. */

@@ -6,7 +6,7 @@
 /* The surface faces +z. */
 static const struct {
     MaterialKind kind;
-    float amount, roughness, metallic, transmission, coat;
+    float amount, roughness, metallic, transmission, coat, translucency;
     double tilt; /* of a mapped normal, as a slope */
 } CASES[] = {
     {MATERIAL_LAMBERTIAN, .tilt = 0},
@@ -19,6 +19,7 @@ static const struct {
     {MATERIAL_PRINCIPLED, 1.5F, .roughness = 0.5F, .metallic = 0.3F, .coat = 1},
     {MATERIAL_PRINCIPLED, 1.5F, .roughness = 0, .transmission = 1, .coat = 1},
     {MATERIAL_PRINCIPLED, 1.5F, .roughness = 0.6F, .transmission = 1},
+    {MATERIAL_PRINCIPLED, 1.5F, .roughness = 0.4F, .translucency = 0.6F},
 };
 
 /* How much each direction counts on the light's side, and on the camera's. */
@@ -36,7 +37,8 @@ static double carried(size_t number, TransportMode mode) {
                                 .metallic = splat(CASES[number].metallic),
                                 .transmission = splat(CASES[number].transmission),
                                 .coat = splat(CASES[number].coat),
-                                .coat_roughness = splat(0.3F)};
+                                .coat_roughness = splat(0.3F),
+                                .translucency = splat(CASES[number].translucency)};
     double sum = 0;
     for (uint32_t i = 0; i < DRAWS; i += LANES) {
         Words n = lane_numbers() + i;

@@ -22,7 +22,8 @@
     X(normal, NORMAL, MAP, 0, 0, 0)                                                                \
     X(bump, BUMP, MAP, 0, 0, 0)                                                                    \
     X(coat_roughness, COAT_ROUGHNESS, AMOUNT, 0.03, 0, 1)                                          \
-    X(thin, THIN, FLAG, 0, 0, 1)
+    X(thin, THIN, FLAG, 0, 0, 1)                                                                   \
+    X(translucency, TRANSLUCENCY, AMOUNT, 0, 0, 1)
 
 /* Every material has the first two. Its amount is a fuzz, an index of refraction or an anisotropy.
  */

@@ -31,7 +31,7 @@ INLINE Mask bsdf_is_rough(const Bsdf *bsdf) {
 /* Whether such light reaches it from behind too. */
 INLINE Mask bsdf_is_translucent(const Bsdf *bsdf) {
     if (!any_principled(bsdf->materials)) return (Mask){0};
-    return is_principled(bsdf->materials) & (bsdf->layers.glass > 0);
+    return is_principled(bsdf->materials) & (bsdf->layers.glass + bsdf->layers.translucency > 0);
 }
 
 /* Mirrors and clear glass, which show other things more than themselves. */

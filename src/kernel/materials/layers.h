@@ -22,6 +22,7 @@ typedef struct {
     /* What each part's light is multiplied by. */
     Vecs metal, diffuse;
     Floats glass, gloss, coat;
+    Floats translucency; /* the share of the diffuse light that leaves on the far side */
 
     Floats base_chance, top_chance, diffuse_chance;
 } Layers;
@@ -89,6 +90,7 @@ INLINE void lay_base(Layers *layers, const Fields *fields, Floats light) {
     layers->base.reach = choose((glass > 0) & ~layers->thin, splat(1), layers->base.reach);
     layers->gloss = light - metal - glass;
     layers->diffuse = scale(layers->color, layers->gloss * (1 - albedos.gloss));
+    layers->translucency = zero_unless(layers->gloss > 0, fields->translucency);
 
     /* The small terms keep a chance for whatever can reflect at all. */
     layers->base_chance = metal * (largest(metal_color(layers->color, cosine)) + 0.01F) + glass +

@@ -61,8 +61,9 @@ INLINE void pass_null_surfaces(const Bsdf *bsdf, BsdfSample *sample) {
 INLINE Floats eta_across(const Bsdf *bsdf) {
     Floats eta = choose(bsdf->surface->front, bsdf->ior, 1 / bsdf->ior);
     if (any_principled(bsdf->materials))
-        eta = choose(is_principled(bsdf->materials),
-                     choose(bsdf->layers.thin, splat(1), bsdf->layers.eta), eta);
+        eta = choose(
+            is_principled(bsdf->materials),
+            choose(bsdf->layers.thin | (bsdf->layers.glass == 0), splat(1), bsdf->layers.eta), eta);
     return choose(bsdf->is_null, splat(1), eta);
 }
 

@@ -23,13 +23,19 @@ INLINE void add_lobe(BsdfValue *sum, Mask chosen, Vecs weight, Floats pdf, Float
     sum->pdf += zero_unless(chosen, chance * pdf);
 }
 
+/* For the side that gets this `share` of it. */
+INLINE void add_diffuse(BsdfValue *sum, Mask chosen, const Layers *layers, Floats share,
+                        Floats cosine) {
+    add_lobe(sum, chosen, layers->diffuse, share * cosine * (1 / PI), layers->diffuse_chance);
+}
+
 INLINE void add_reflection(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                            Floats cosine) {
     const Microfacets *base = &layers->base, *top = &layers->top;
     Vecs microfacet = unit(add(base->view, outgoing));
     Floats facing = minimum(dot(microfacet, base->view), splat(1));
     FresnelSplit split = split_at_microfacet(layers, facing);
-    add_lobe(sum, chosen, layers->diffuse, cosine * (1 / PI), layers->diffuse_chance);
+    add_diffuse(sum, chosen, layers, 1 - layers->translucency, cosine);
     add_lobe(sum, chosen, scale(split.reflected, unshadowed(base, cosine)),
              0.25F * microfacet_pdf(base, microfacet), layers->base_chance * (1 - split.refracts));
     if (any(layers->coat > 0))
@@ -64,6 +70,15 @@ INLINE void add_thin_passage(BsdfValue *sum, Mask chosen, const Layers *layers, 
              0.25F * microfacet_pdf(base, microfacet), layers->base_chance * split.refracts);
 }
 
+INLINE void add_transmission(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
+                             Floats cosine) {
+    add_diffuse(sum, chosen, layers, layers->translucency, cosine);
+    Mask glass = chosen & (layers->glass > 0), solid = glass & ~layers->thin,
+         thin = glass & layers->thin;
+    if (any(solid)) add_refraction(sum, solid, layers, outgoing, cosine);
+    if (any(thin)) add_thin_passage(sum, thin, layers, outgoing, cosine);
+}
+
 /* Adds the lobes that reflect to the lanes `above`, and those that transmit to the lanes `below`.
  */
 APART void layers_eval(const Layers *layers, Vecs outgoing, Mask above, Mask below,
@@ -71,11 +86,9 @@ APART void layers_eval(const Layers *layers, Vecs outgoing, Mask above, Mask bel
     BsdfValue sum = *total;
     Floats cosine = dot(outgoing, layers->base.normal);
     above &= cosine > 0;
-    below &= (cosine < 0) & (layers->glass > 0);
+    below &= cosine < 0;
     if (any(above)) add_reflection(&sum, above, layers, outgoing, cosine);
-    Mask solid = below & ~layers->thin, thin = below & layers->thin;
-    if (any(solid)) add_refraction(&sum, solid, layers, outgoing, -cosine);
-    if (any(thin)) add_thin_passage(&sum, thin, layers, outgoing, -cosine);
+    if (any(below)) add_transmission(&sum, below, layers, outgoing, -cosine);
     *total = sum;
 }
 
@@ -84,9 +97,9 @@ INLINE Vecs refract(Vecs view, Vecs microfacet, Floats facing, Floats eta) {
     return add_scaled(scale(view, -1 / eta), (facing - far) / eta, microfacet);
 }
 
-/* For the `chosen` lanes. `choice`, in 0..1, decides between reflection and refraction. Any of the
- * rough lobes might have made a rough lobe's sample, so its weight is left as 1, for the caller to
- * multiply by value / pdf. */
+/* For the `chosen` lanes. `choice`, in 0..1, decides between reflection and transmission. Any of
+ * the rough lobes might have made a rough lobe's sample, so its weight is left as 1, for the caller
+ * to multiply by value / pdf. */
 APART void layers_sample(const Layers *layers, Square at, Floats choice, Mask chosen,
                          BsdfSample *sample) {
     Mask diffuse = choose_with(layers->diffuse_chance, &at.u), coat = {0};
@@ -98,15 +111,18 @@ APART void layers_sample(const Layers *layers, Square at, Floats choice, Mask ch
     Vecs microfacet = sample_visible_normal(&microfacets, at);
     Floats facing = clamp(dot(microfacet, microfacets.view), splat(0), splat(1));
     FresnelSplit split = split_at_microfacet(layers, facing);
-    Mask through = ~diffuse & ~coat & (choice < split.refracts);
+    Mask through =
+        choice < choose(diffuse, layers->translucency, zero_unless(~coat, split.refracts));
 
     Vecs direction = reflect(scale(microfacets.view, splat(-1)), microfacet);
+    Vecs matte = lambertian_sample(microfacets.normal, at);
     if (any(through)) {
+        matte = choose3(through, scale(matte, splat(-1)), matte);
         Vecs beyond = choose3(layers->thin, reflect(direction, microfacets.normal),
                               refract(microfacets.view, microfacet, facing, layers->eta));
         direction = choose3(through, beyond, direction);
     }
-    direction = unit(choose3(diffuse, lambertian_sample(microfacets.normal, at), direction));
+    direction = unit(choose3(diffuse, matte, direction));
     Mask escapes = through ^ (dot(direction, microfacets.normal) > 0);
     Mask is_delta = ~diffuse & (microfacets.width == 0);
     Vecs weight = grey(splat(1));

@@ -156,8 +156,9 @@ static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t 
     for (uint32_t v = 0; v < vectors; v++) {
         if (!hits[v].surface.is_smoothed) continue;
         tint_by_vertices(&hits[v].materials, hits[v].vertex_color);
+        const Fields *fields = &hits[v].materials.fields;
         if (any_principled(&hits[v].materials))
-            keep_to_faces(&hits[v].surface, hits[v].materials.fields.transmission > 0);
+            keep_to_faces(&hits[v].surface, fields->transmission + fields->translucency > 0);
     }
 }
 
