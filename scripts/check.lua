@@ -19,6 +19,7 @@ local rt = ...
 ---@field call_texture function
 ---@field library Library
 ---@field script_name string
+---@field overrides {denoise: boolean, effort: boolean} Whether the command has `--denoise`, and `--noise` or `--time`.
 ---@field render_fields string[]
 local support = select(2, ...)
 

@@ -70,10 +70,10 @@ local function light_studio(fields)
   if fields.background == nil then fields.background = rt.sky.studio() end
   if fields.tonemap == nil then fields.tonemap = "neutral" end
   if fields.samples ~= nil or fields.noise ~= nil or fields.time ~= nil then return end
-  if fields.denoise then
-    fields.samples = DENOISED_SAMPLES
-  else
+  if not (fields.denoise or support.overrides.denoise) then
     fields.samples, fields.noise = STUDIO_SAMPLES, STUDIO_NOISE
+  elseif not support.overrides.effort then
+    fields.samples = DENOISED_SAMPLES
   end
 end
 

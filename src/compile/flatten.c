@@ -9,7 +9,8 @@ enum { SMALL = 4, LARGE = 4096 };
 
 /* The smaller a part, the more of a ray's time in an instance of it goes to getting in and out. So
  * the copies of one with n primitives may add up to SMALL_COPIES / n, while the geometry has fewer
- * items than FULL, which take about half a gigabyte. */
+ * items than FULL, which take about half a gigabyte. Its instanced groups share that room, and
+ * those that come too late for it are `lean`: they make few copies. */
 enum { SMALL_COPIES = 1 << 26, FULL = 1 << 21 };
 
 /* Motions nested deeper than this become instances of the parts, to keep the levels few. */
@@ -29,11 +30,28 @@ typedef struct {
     const RtShape *whole;
     Role role;
     Anchor anchor;
+    bool is_lean;
     Table copied; /* for each group and mesh, the work that its copies have been so far */
+    Table shares; /* for each instanced group, the room that it was given */
+    uint64_t shared;
 } Flattening;
 
-static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, Anchor anchor,
-                                    RtError *error);
+static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, bool is_lean,
+                                    Anchor anchor, RtError *error);
+
+static bool has_room(const Flattening *flattening) {
+    return !flattening->is_lean && flattening->builder.items.count + flattening->shared < FULL;
+}
+
+static bool share_room(Flattening *flattening, const RtShape *shape, bool *is_lean) {
+    if (shape->form != FORM_GROUP) return true;
+    uint64_t *share = table_value(&flattening->shares, shape->digest, flattening->builder.error);
+    if (!share) return false;
+    if (*share == 0 && has_room(flattening))
+        flattening->shared += *share = shape->primitives < FULL ? shape->primitives : FULL;
+    *is_lean = *share == 0;
+    return true;
+}
 
 /* A mesh, or a group in which no member stands out. Others may be a different list in each frame,
  * around members that stay the same. */
@@ -81,8 +99,8 @@ static bool wants_instance(Flattening *flattening, const RtShape *shape, const P
         uint64_t *work = table_value(&flattening->copied, shape->digest, flattening->builder.error);
         if (!work) return false;
         uint64_t more = work_of_copy(shape);
-        bool has_room = !is_large && flattening->builder.items.count < FULL;
-        *wants = *work > 0 && *work + more > (has_room ? SMALL_COPIES / more : LARGE);
+        uint64_t most = !is_large && has_room(flattening) ? SMALL_COPIES / more : LARGE;
+        *wants = *work > 0 && *work + more > most;
         *work += more;
     }
     return true;
@@ -109,13 +127,14 @@ static Role role_of_part(const Flattening *flattening, const Placement *placemen
 static Step add_surfaces(void *context, const RtShape *shape, const Placement *placement) {
     Flattening *flattening = context;
     Builder *builder = &flattening->builder;
-    bool wants = false;
+    bool wants = false, is_lean = false;
     if (shape->primitives == 0) return WALK_ON;
     if (!wants_instance(flattening, shape, placement, &wants)) return WALK_STOP;
     if (wants) {
+        if (!share_room(flattening, shape, &is_lean)) return WALK_STOP;
         const Geometry *geometry =
-            geometry_for(builder->cache, shape, role_of_part(flattening, placement), (Anchor){0},
-                         builder->error);
+            geometry_for(builder->cache, shape, role_of_part(flattening, placement), is_lean,
+                         (Anchor){0}, builder->error);
         if (!geometry) return WALK_STOP;
         if (geometry->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS &&
             !is_coarse_at_anchor(flattening->anchor, geometry, placement))
@@ -145,9 +164,9 @@ static Step add_bulbs(void *context, const RtShape *shape, const Placement *plac
     return step;
 }
 
-static Geometry *build(Cache *cache, const RtShape *shape, Role role, Anchor anchor,
+static Geometry *build(Cache *cache, const RtShape *shape, Role role, bool is_lean, Anchor anchor,
                        RtError *error) {
-    Flattening flattening = {.whole = shape, .role = role, .anchor = anchor};
+    Flattening flattening = {.whole = shape, .role = role, .anchor = anchor, .is_lean = is_lean};
     Placement placement = placement_none();
     if (role == AS_EMISSIVE_PART) placement.material = &EMITTER;
     Space space = space_for(shape);
@@ -158,23 +177,24 @@ static Geometry *build(Cache *cache, const RtShape *shape, Role role, Anchor anc
     ok = ok && shape_walk(shape, &placement, add_surfaces, &flattening) &&
          (role != AS_WORLD || shape_walk(shape, &placement, add_bulbs, &flattening));
     free(flattening.copied.entries);
+    free(flattening.shares.entries);
     return builder_close(&flattening.builder, ok);
 }
 
-static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, Anchor anchor,
-                                    RtError *error) {
-    Digest key = digest_anchor(shape->digest + role, anchor);
+static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, bool is_lean,
+                                    Anchor anchor, RtError *error) {
+    Digest key = digest_anchor(shape->digest + 2 * (Digest)role + is_lean, anchor);
     Geometry *geometry = NULL;
     if (!cache_find(cache, key, &geometry, error) || geometry) return geometry;
-    geometry = build(cache, shape, role, anchor, error);
+    geometry = build(cache, shape, role, is_lean, anchor, error);
     return geometry && cache_add(cache, key, geometry, error) ? geometry : NULL;
 }
 
 /* A shape that is also drawn, as glass around fog is, can mostly share its geometry. */
 const Geometry *flatten_boundary(Cache *cache, const RtShape *shape, RtError *error) {
-    const Geometry *part = geometry_for(cache, shape, AS_PART, (Anchor){0}, error);
+    const Geometry *part = geometry_for(cache, shape, AS_PART, false, (Anchor){0}, error);
     if (!part || !part->needs.has_pieces) return part;
-    return geometry_for(cache, shape, AS_BOUNDARY, (Anchor){0}, error);
+    return geometry_for(cache, shape, AS_BOUNDARY, false, (Anchor){0}, error);
 }
 
 /* A world that is all one large shape shares its geometry with later frames that move that shape.
@@ -186,5 +206,5 @@ const Geometry *flatten_world(Cache *cache, const RtShape *shape, Anchor anchor,
                   (shape->form == FORM_GROUP && ((const Group *)shape)->count >= LARGE &&
                    has_even_members(shape));
     return geometry_for(cache, shape, is_one && !(shape->contents & HAS_LAMP) ? AS_PART : AS_WORLD,
-                        anchor, error);
+                        false, anchor, error);
 }

@@ -91,6 +91,15 @@ static int save_text(lua_State *L) {
     return 0;
 }
 
+static void push_overrides(lua_State *L) {
+    const RunOptions *options = scheduler_options(api_scheduler(L));
+    lua_newtable(L);
+    lua_pushboolean(L, options->denoise);
+    lua_setfield(L, -2, "denoise");
+    lua_pushboolean(L, options->noise > 0 || options->time > 0);
+    lua_setfield(L, -2, "effort");
+}
+
 static void push_support(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"fail", fail},
@@ -112,6 +121,8 @@ static void push_support(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     lua_pushstring(L, scheduler_options(api_scheduler(L))->name);
     lua_setfield(L, -2, "script_name");
+    push_overrides(L);
+    lua_setfield(L, -2, "overrides");
     lua_getfield(L, LUA_REGISTRYINDEX, COMPILER_LIBRARY);
     lua_setfield(L, -2, "library");
     lua_newtable(L);

@@ -10,8 +10,9 @@
  * radii from the surface moves it by under a five-thousandth of a radius. */
 enum { FILLET_REACH = 4 };
 
-/* Were every solid everywhere, BUDGET terms would be bounded. Most are in few cells. */
-enum { MOST_CELLS = 32768, BUDGET = 1 << 29, MOST_ALONG = 256 };
+/* Were every solid everywhere, BUDGET terms would be bounded. Most have a share of the cells that
+ * is a few times their share of the terms, and by that share USUAL_BUDGET are. */
+enum { MOST_CELLS = 32768, BUDGET = 1 << 29, USUAL_BUDGET = 1 << 22, MOST_ALONG = 256 };
 
 /* The cells from `low` up to `high` on each axis. */
 typedef struct {
@@ -155,12 +156,16 @@ static bool fill(Grid *grid, double cells, double *cost) {
 }
 
 bool chain_grid_build(FlatChain *chain, const ChainPlan *plan, double *cost, RtError *error) {
-    size_t terms = 0;
-    for (size_t i = 0; i < plan->count; i++) terms += plan->links[i].formula->term_count;
+    size_t terms = 0, squares = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        size_t own = plan->links[i].formula->term_count;
+        terms += own;
+        squares += own * own;
+    }
+    double cells = fmin(BUDGET / (double)terms, USUAL_BUDGET * (double)terms / (double)squares);
     Grid grid = {chain, plan, allocate(terms, sizeof(Interval), error), .error = error};
     *cost = HUGE_VAL;
-    bool ok = grid.intervals &&
-              (!set_limits(&grid) || fill(&grid, fmin(MOST_CELLS, BUDGET / (double)terms), cost));
+    bool ok = grid.intervals && (!set_limits(&grid) || fill(&grid, fmin(MOST_CELLS, cells), cost));
     free(grid.intervals);
     free(grid.claims.items);
     return ok;

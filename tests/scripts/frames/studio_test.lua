@@ -54,6 +54,17 @@ t.test("what the call gives wins over the studio", function()
   t.raises("turntable: 'studio' must be true or false", turntable, { part, studio = 1 })
 end)
 
+t.test("the command's options count as the call's would", function()
+  local function samples(fields, options)
+    t.write("a.lua", ("require('rtlua').render = function(job) print(job.samples) os.exit() end "
+      .. "turntable { sphere(vec3.zero, 1), studio = true, %s }"):format(fields))
+    return t.succeeds(options .. " a.lua").out
+  end
+  t.equal(samples("", "--denoise"), "16\n")
+  t.equal(samples("denoise = true", "--noise 0.002"), "nil\n")
+  t.equal(samples("denoise = true", "--time 1"), "nil\n")
+end)
+
 t.test("the model stands on its shadow, and both stay in the picture all the way round", function()
   local part = load_model(material.normal())
   t.near(group(jobs_of({ part })[1].world):hit(ray({ 100, 50, 0 }, vec3.down)).point.y, 5, 1e-3)

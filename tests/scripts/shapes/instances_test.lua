@@ -36,6 +36,21 @@ t.test("thousands of copies of a small mesh look like as many instances", functi
   alike(picture(copies), picture(instances))
 end)
 
+t.test("the room for copies is the world's, and not each group's", function()
+  t.write("a.lua", [[
+    local vertices, faces, world = {}, {}, {}
+    for i = 1, 1002 do vertices[i], faces[i] = { i / 1e3, i % 2, 0 }, i <= 1000 and { i, i + 1, i + 2 } or nil end
+    local leaf = mesh(vertices, faces)
+    for i = 1, 300 do
+      local leaves = {}
+      for j = 1, 60 do leaves[j] = leaf:translate { 0, 0, j + i / 1e3 } end
+      world[i] = group(leaves):translate { 2 * i, 0, 0 }
+    end
+    render { world = world, width = 2, samples = 1, output = false }
+    print(io.open("/proc/self/status"):read("a"))]])
+  assert(tonumber(t.succeeds("a.lua").out:match("VmHWM:%s*(%d+)")) < 800000) -- copies of all would take 1.5 GB
+end)
+
 t.test("flattened and instanced shapes look the same", function()
   m.each(SHAPES, function(shape)
     m.each(LOOKS, function(look)
