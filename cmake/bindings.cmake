@@ -12,7 +12,7 @@ target_include_directories(rtlua_lua SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
 target_link_libraries(rtlua_lua PRIVATE rtlua_flags Threads::Threads PUBLIC rtlua_core)
 
 # In the order in which they run.
-set(scripts check shims api_shims ease keyframes json sky_studio sky_daylight animate turntable
+set(scripts check shims api_shims kelvin ease keyframes json sky_studio sky_daylight animate turntable
   sdf_check sdf_solids sdf_csg sdf_space)
 list(TRANSFORM scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/scripts/\\0.lua")
 embed_files(rtlua_lua BUILTINS ${scripts})

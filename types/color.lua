@@ -30,3 +30,9 @@ color = {}
 ---@return Vec3
 ---@overload fun(fields: color.hsv.fields): Vec3
 function color.hsv(degrees, s, v) end
+
+---The colour of a black body, with a luminance of 1.
+---@param degrees number In kelvin: 1900 for a candle, 2700 for a bulb, 6500 for daylight.
+---@return Vec3
+---@overload fun(fields: {[1]: number?, degrees: number?}): Vec3
+function color.kelvin(degrees) end

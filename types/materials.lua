@@ -11,8 +11,33 @@
 ---A number. A texture or a function gives the mean of its three channels.
 ---@alias Amount number|Texture|Pattern
 
----How a surface scatters and gives off light.
+---How a surface scatters and gives off light. A field that this kind of material lacks is nil.
 ---@class Material
+---@field color Vec3|Texture
+---@field albedo Vec3|Texture
+---@field tint Vec3|Texture
+---@field emit Vec3|Texture
+---@field fuzz number|Texture
+---@field metallic number|Texture
+---@field roughness number|Texture
+---@field ior number|Texture
+---@field transmission number|Texture
+---@field coat number|Texture
+---@field coat_roughness number|Texture
+---@field alpha number|Texture
+---@field translucency number|Texture
+---@field normal Texture?
+---@field bump Texture?
+---@field thin boolean
+---@field priority integer
+---@field absorb Vec3
+---@field absorb_distance number
+local Material = {}
+
+---A copy in which these are replaced. `false` takes a map away.
+---@param changes table<string, any>
+---@return Material
+function Material:with(changes) end
 
 ---The kinds of surface.
 ---@class rtlua.material

@@ -40,8 +40,17 @@ typedef struct {
     RtPaint translucency; /* the share of the diffuse light that leaves on the far side */
 } RtPrincipled;
 
-/* A member of RtPrincipled, for bindings. A flag is a bool, and the other types are RtPaints. */
-typedef enum { RT_FIELD_AMOUNT, RT_FIELD_COLOR, RT_FIELD_MAP, RT_FIELD_FLAG } RtFieldType;
+/* A member of RtPrincipled, for bindings. The first three types are RtPaints. */
+typedef enum {
+    RT_FIELD_AMOUNT,
+    RT_FIELD_COLOR,
+    RT_FIELD_MAP,
+    RT_FIELD_FLAG,        /* bool */
+    RT_FIELD_INTEGER,     /* int */
+    RT_FIELD_LENGTH,      /* double */
+    RT_FIELD_PLAIN_COLOR, /* RtVec3 */
+    RT_FIELD_MATERIAL     /* RtMaterial * */
+} RtFieldType;
 typedef struct {
     const char *name;
     RtFieldType type;

@@ -13,6 +13,7 @@
 #include "rtlua/formula.h"
 #include "rtlua/image.h"
 #include "rtlua/material.h"
+#include "rtlua/material_fields.h"
 #include "rtlua/model.h"
 #include "rtlua/passes.h"
 #include "rtlua/probe.h"

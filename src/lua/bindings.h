@@ -74,6 +74,11 @@ RtPaint arg_amount_or(const Args *args, int field, double fallback);
 /* NULL if it is not given. */
 RtMaterial *arg_material(const Args *args, int field);
 
+/* Reads a field of a material, which is given, into a member of the C type that `type` names. */
+void arg_field(const Args *args, int field, RtFieldType type, void *member);
+void push_material_field(lua_State *L, void *self, int name); /* of RT_FIELD_NAMES */
+int material_with(lua_State *L);
+
 int shape_hit(lua_State *L);
 
 /* A shape, or a list of them, which a handle to its group then replaces in the field's slot. */

@@ -58,10 +58,10 @@ static int metal(lua_State *L) {
 
 /* Those fields, from the one at `first` on. */
 static RtMedium arg_medium(const Args *args, int first) {
-    enum { PRIORITY, ABSORB, ABSORB_DISTANCE, MOST_PRIORITY = 1000000000 };
+    enum { PRIORITY, ABSORB, ABSORB_DISTANCE };
     RtMedium medium = rt_medium_default();
     if (arg_given(args, first + PRIORITY))
-        medium.priority = (int)arg_integer(args, first + PRIORITY, -MOST_PRIORITY, MOST_PRIORITY);
+        arg_field(args, first + PRIORITY, RT_FIELD_INTEGER, &medium.priority);
     medium.absorb = arg_color_or(args, first + ABSORB, medium.absorb);
     if (arg_given(args, first + ABSORB_DISTANCE))
         medium.absorb_distance = arg_positive(args, first + ABSORB_DISTANCE);
@@ -79,18 +79,6 @@ static int dielectric(lua_State *L) {
     return handle_fill(&args, handle, rt_dielectric_with(ior, tint, &medium, &error), &error);
 }
 
-/* For a field that is given. */
-static void read_field(const Args *args, int field, RtFieldType type, void *member) {
-    if (type == RT_FIELD_FLAG) {
-        *(bool *)member = arg_boolean(args, field);
-        return;
-    }
-    RtPaint *paint = member;
-    *paint = type == RT_FIELD_AMOUNT ? arg_amount_or(args, field, 0) : arg_paint(args, field);
-    if (type == RT_FIELD_MAP && !paint->texture)
-        arg_mismatch(args, field, "a texture or a function");
-}
-
 static int principled(lua_State *L) {
     static const char *const OF_MEDIUM[] = {MEDIUM_FIELDS};
     const RtField *fields = RT_PRINCIPLED_FIELDS;
@@ -102,8 +90,7 @@ static int principled(lua_State *L) {
     Args args = args_with_options(L, &signature);
     RtPrincipled p = rt_principled_default();
     for (int i = 0; i < count; i++)
-        if (arg_given(&args, i))
-            read_field(&args, i, fields[i].type, (char *)&p + fields[i].offset);
+        if (arg_given(&args, i)) arg_field(&args, i, fields[i].type, (char *)&p + fields[i].offset);
     p.medium = arg_medium(&args, count);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
@@ -120,7 +107,13 @@ RtMaterial *arg_material(const Args *args, int field) {
 
 static void release(void *material) { rt_material_release(material); }
 
-const Type MATERIAL = {.name = "material", .release = release};
+static const luaL_Reg METHODS[] = {{"with", material_with}, {0}};
+
+const Type MATERIAL = {.name = "material",
+                       .methods = METHODS,
+                       .fields = RT_FIELD_NAMES,
+                       .push_field = push_material_field,
+                       .release = release};
 
 void open_material(lua_State *L) {
     static const luaL_Reg functions[] = {

@@ -52,6 +52,12 @@ static int collect(lua_State *L) {
     return 0;
 }
 
+/* One object may have several handles, as a texture does that is read from a material. */
+static int hold_the_same(lua_State *L) {
+    lua_pushboolean(L, handle_test(L, 1, own_type(L)) == handle_test(L, 2, own_type(L)));
+    return 1;
+}
+
 static void offer_keys(lua_State *L, Suggestion *suggestion, int table) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
         if (lua_type(L, -2) == LUA_TSTRING) suggestion_offer(suggestion, lua_tostring(L, -2));
@@ -129,6 +135,7 @@ void type_register(lua_State *L, const Type *type) {
                                {"__call", refuse_call},
                                {"__tostring", show_name},
                                {type->release ? "__gc" : NULL, collect},
+                               {"__eq", hold_the_same},
                                {0}};
     lua_newtable(L);
     lua_pushlightuserdata(L, (void *)type);

@@ -26,11 +26,19 @@ void material_set_map(RtMaterial *material, MaterialField field, RtPaint paint) 
     material->flat.inputs |= paint_inputs(paint);
 }
 
+RtPaint material_paint(const RtMaterial *material, MaterialField field, RtVec3 color) {
+    RtTexture *texture = material->fields ? material->fields->textures[field] : NULL;
+    if (!texture) return rt_color(color);
+    bool is_weighted = texture->flat.kind == TEXTURE_IMAGE && texture->flat.image.coverage;
+    return (RtPaint){.texture = is_weighted ? texture->viewed : texture};
+}
+
 RtMaterial *material_new(MaterialKind kind, const char *name, RtPaint color, RtPaint amount,
                          RtError *error) {
     RtMaterial *material = allocate(1, sizeof *material, error);
     if (!material) return NULL;
-    *material = (RtMaterial){.references = 1, .kind = kind};
+    *material = (RtMaterial){
+        .references = 1, .kind = kind, .color = color.color, .amount = paint_amount(amount)};
     material_set_digest(material, digest_paint(digest_paint(digest_text(0, name), color), amount));
     write_floats(material->flat.color, paint_mean(color));
     if (!amount.texture) material->flat.amount = (float)paint_amount(amount);

@@ -7,6 +7,8 @@
 typedef struct {
     FlatFields flat; /* first, so that a pointer to it is one to the whole */
     RtTexture *textures[FIELD_COUNT];
+    double values[sizeof(FieldValues) / sizeof(float)]; /* as they were given */
+    RtMedium medium;
 } MaterialFields;
 
 struct RtMaterial {
@@ -16,6 +18,8 @@ struct RtMaterial {
     MaterialFields *fields; /* those of `flat` */
     Digest digest;
     uint32_t contents; /* what it adds to a shape's */
+    RtVec3 color;      /* as it was given, and so is */
+    double amount;
 };
 
 /* What a shape without a material has. */
@@ -36,6 +40,12 @@ static inline void material_set_digest(RtMaterial *material, Digest digest) {
     material->digest = digest;
     material->flat.id = (uint32_t)digest;
 }
+
+/* What was given for a field: its texture, or else this colour. It holds no reference. */
+RtPaint material_paint(const RtMaterial *material, MaterialField field, RtVec3 color);
+
+/* Of any material, with 0 for what it does not have. It holds no references. */
+RtPrincipled principled_as_given(const RtMaterial *material);
 
 RtMaterial *fog_material(RtPaint albedo, double anisotropy, RtError *error);
 

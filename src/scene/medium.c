@@ -45,6 +45,8 @@ RtMaterial *material_with_medium(RtMaterial *material, RtPaint ior, const RtMedi
         return NULL;
     }
     material = material_with_fields(material, error);
-    if (material && material->flat.traits & TRAIT_MEDIUM) fill(material, ior, medium);
+    if (!material) return NULL;
+    material->fields->medium = *medium;
+    if (material->flat.traits & TRAIT_MEDIUM) fill(material, ior, medium);
     return material;
 }

@@ -24,15 +24,32 @@ static RtPaint paint_of(const RtPrincipled *p, MaterialField field) {
                                                    : *(const RtPaint *)member;
 }
 
+static void set_paint(RtPrincipled *p, MaterialField field, RtPaint paint) {
+    void *member = (char *)p + described(field)->offset;
+    if (described(field)->type == RT_FIELD_FLAG)
+        *(bool *)member = paint.color.x != 0;
+    else
+        *(RtPaint *)member = paint;
+}
+
+RtPrincipled principled_as_given(const RtMaterial *material) {
+    RtPrincipled p = {.color = material_paint(material, FIELD_COLOR, material->color)};
+    if (!material->fields) return p;
+    p.medium = material->fields->medium;
+    for (MaterialField field = FIRST_PRINCIPLED_FIELD; field < FIELD_COUNT; field++) {
+        FieldLayout layout = FIELD_LAYOUTS[field];
+        const double *given = &material->fields->values[layout.first];
+        RtVec3 color = layout.count == 3 ? rt_vec3(given[0], given[1], given[2])
+                                         : rt_splat(layout.count ? given[0] : 0);
+        set_paint(&p, field, material_paint(material, field, color));
+    }
+    return p;
+}
+
 RtPrincipled rt_principled_default(void) {
     RtPrincipled p = {.color = rt_amount(0.8), .medium = rt_medium_default()};
-    for (MaterialField field = FIRST_PRINCIPLED_FIELD; field < FIELD_COUNT; field++) {
-        void *member = (char *)&p + described(field)->offset;
-        if (described(field)->type == RT_FIELD_FLAG)
-            *(bool *)member = DEFAULTS[field] != 0;
-        else
-            *(RtPaint *)member = rt_amount(DEFAULTS[field]);
-    }
+    for (MaterialField field = FIRST_PRINCIPLED_FIELD; field < FIELD_COUNT; field++)
+        set_paint(&p, field, rt_amount(DEFAULTS[field]));
     return p;
 }
 
@@ -81,6 +98,9 @@ static void set_field(RtMaterial *material, MaterialField field, RtPaint paint) 
     if (layout.count == 1 && !paint.texture) value[0] = (float)paint_amount(paint);
     memcpy((char *)&material->fields->flat.values + layout.first * sizeof(float), value,
            layout.count * sizeof(float));
+    const double given[] = {layout.count == 1 ? paint_amount(paint) : paint.color.x, paint.color.y,
+                            paint.color.z};
+    memcpy(&material->fields->values[layout.first], given, layout.count * sizeof *given);
     material_set_map(material, field, paint);
 }
 
