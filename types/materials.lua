@@ -26,6 +26,8 @@
 ---@field coat_roughness number|Texture
 ---@field alpha number|Texture
 ---@field translucency number|Texture
+---@field dispersion number|Texture
+---@field subsurface Vec3
 ---@field normal Texture?
 ---@field bump Texture?
 ---@field thin boolean
@@ -68,6 +70,7 @@ function material.metal(albedo, fuzz) end
 ---@field [2] Paint?
 ---@field ior? Amount Relative to the surroundings. Default 1.5.
 ---@field tint? Paint Filters light at each crossing of the surface.
+---@field dispersion? Amount 20 over the Abbe number: 0.36 for diamond. Default 0.
 ---@field priority? integer Where clear solids overlap, the higher one fills the overlap. Default 0.
 ---@field absorb? Color What white light has become after `absorb_distance` inside. Default 1.
 ---@field absorb_distance? number In the world's units. Default 1.
@@ -104,6 +107,8 @@ function material.dielectric(ior, tint) end
 ---@field coat_roughness? Amount Default 0.03.
 ---@field thin? boolean Makes the glass a thin wall, which bends no light.
 ---@field translucency? Amount The share of the diffuse light that leaves on the far side. Default 0.
+---@field dispersion? Amount 20 over the Abbe number: 0.36 for diamond. Default 0.
+---@field subsurface? Color How far light travels under the surface, in the world's units. Default 0.
 ---@field priority? integer Where clear solids overlap, the higher one fills the overlap. Default 0.
 ---@field absorb? Color What white light has become after `absorb_distance` inside. Default 1.
 ---@field absorb_distance? number In the world's units. Default 1.

@@ -29,6 +29,10 @@ typedef struct {
 RtMedium rt_medium_default(void);
 RtMaterial *rt_dielectric_with(RtPaint ior, RtPaint tint, const RtMedium *medium, RtError *error);
 
+/* With a `dispersion` as in RtPrincipled. */
+RtMaterial *rt_dispersive_dielectric(RtPaint ior, RtPaint tint, const RtMedium *medium,
+                                     RtPaint dispersion, RtError *error);
+
 /* glTF's metallic-roughness model. The colour and the amounts lie in 0..1, but `ior` in 1..4. */
 typedef struct {
     RtPaint color, metallic, roughness, ior, transmission, coat, coat_roughness;
@@ -38,6 +42,8 @@ typedef struct {
     bool thin;            /* glass is a wall with air on both sides, and bends no light */
     RtMedium medium;      /* of glass that is not thin */
     RtPaint translucency; /* the share of the diffuse light that leaves on the far side */
+    RtPaint dispersion;   /* of glass that is not thin: 20 over the Abbe number, in 0..20 */
+    RtPaint subsurface;   /* the mean free path of diffuse light under the surface; no texture */
 } RtPrincipled;
 
 /* A member of RtPrincipled, for bindings. The first three types are RtPaints. */

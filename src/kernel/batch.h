@@ -23,6 +23,7 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
         paths.sample = sampler.sample;
         paths.rays = camera_rays(view, to_floats(pixel & 0xFFFF), to_floats(pixel >> 16), sampler);
         if (world->moves) paths.time = sample_1d(sampler, 0, DIM_TIME);
+        if (has_dispersion(world)) paths.spectrum = sample_1d(sampler, 0, DIM_SPECTRUM);
         store_paths(world, &space->paths, at, &paths, ALL_LANES);
     }
     space->paths.rays.count = count;

@@ -19,12 +19,17 @@
 #include "kernel/lights/shafts.h"
 #include "kernel/lights/sky.h"
 #include "kernel/photons/gather.h"
+#include "kernel/subsurface/dive.h"
+#include "kernel/subsurface/walk.h"
 
 INLINE void find_surfaces(const FlatWorld *world, uint32_t samples, OpacityRule rule,
                           uint32_t depth, Workspace *space) {
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; has_cutouts(world) && at < queue->rays.count; at += LANES)
         store(&space->cutout_draws[at], sample_1d(load_sampler(queue, at), depth, DIM_CUTOUT));
+    for (uint32_t at = 0; has_cutouts(world) && has_subsurface(world) && at < queue->rays.count;
+         at++)
+        if (queue->emerges[at]) space->cutout_draws[at] = 1;
     find_hits(world, &space->tracer, &queue->rays, depth == 0 ? samples : 0,
               &(Query){rule, space->cutout_draws, .slots = queue->slot, .beneath = space->beneath});
 }
@@ -165,13 +170,18 @@ INLINE void scatter_paths(const FlatWorld *world, const FlatView *view, Guidance
             shading_at(world, &queue->rays, at, registers_of(&space->tracer), hits);
         Paths paths = load_paths(world, queue, at);
         Floats distance = load(&queue->rays.distance[at]);
+        if (has_subsurface(world)) emerge(&paths, &hits[hit - hits].materials);
         take_emission(world, view, &paths, hit, distance, live, space);
         if (depth + 1 == view->max_depth) continue;
         Scatterer scatterer;
         open_scatterer(&scatterer, world, space, at, &paths, hit, live);
-        if (guidance) find_guidance(view->guide, &paths, &scatterer.bsdf, live, guidance);
+        Dives dives;
+        open_dives(&dives, world, hit, live, &scatterer.bsdf);
+        if (guidance)
+            find_guidance(view->guide, &paths, &scatterer.bsdf, live & ~dives.applies, guidance);
         estimate_next_event(world, view, at, &paths, &scatterer, guidance, live, depth, space);
         Mask receives = take_photons(world, view, at, &paths, &scatterer.bsdf, live, depth, space);
+        live &= ~dive(world, view, &paths, hit, &dives, depth, &space->subsurface);
         BsdfSample sample =
             guidance
                 ? guided_bounce(world, view->guide, &scatterer, distance, depth, guidance, &paths)
@@ -217,6 +227,20 @@ static uint64_t collect_light(const FlatWorld *world, const FlatView *view, Work
     return traced;
 }
 
+/* Takes the paths that have dived to where they emerge. Returns the number of rays. */
+APART uint64_t walk_under_surfaces(const FlatWorld *world, Workspace *space) {
+    Subsurface *under = &space->subsurface;
+    uint64_t traced = 0;
+    for (uint32_t step = 0; under->walkers.rays.count > 0; step++) {
+        traced += under->walkers.rays.count;
+        step_walkers(world, step, space);
+        traced += space->shadows.rays.count;
+        if (space->shadows.rays.count) trace_shadows(world, space);
+    }
+    resume_divers(world, &under->divers, &space->paths);
+    return traced;
+}
+
 /* Gives the sum of each pixel's samples, and returns the number of rays. */
 static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const Batch *batch,
                             void *workspace, Float4 *sums) {
@@ -232,6 +256,7 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
         else
             scatter_unguided(world, view, depth, space);
         traced += collect_light(world, view, space);
+        if (has_subsurface(world)) traced += walk_under_surfaces(world, space);
         if (view->clamp > 0) note_unclamped(space, depth == 0);
     }
     if (view->clamp > 0) clamp_light(space, batch->pixel_count * batch->samples, view->clamp);

@@ -31,7 +31,12 @@
     /* The clear solids that it is in, as media/stacks.h keeps them, and what those add up to. */  \
     X(Words, media, has_media(world), 0)                                                           \
     X(Floats, ior, has_immersed_gloss(world), 1)                                                   \
-    X(Vecs, absorption, has_absorption(world), 0)
+    X(Vecs, absorption, has_absorption(world), 0) \
+    /* Its place in the spectrum, and whether it has that colour yet; see dispersion.h. */ \
+    X(Floats, spectrum, has_dispersion(world), 0.3F) \
+    X(Words, is_dispersed, has_dispersion(world), 0) \
+    /* Its ray only finds the place where it comes from under a surface. */ \
+    X(Words, emerges, has_subsurface(world), 0)
 
 typedef struct {
     RayQueue rays;

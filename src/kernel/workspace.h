@@ -5,7 +5,7 @@
 #include "kernel/catcher/caught.h"
 #include "kernel/guiding/journal.h"
 #include "kernel/media/stacks.h"
-#include "kernel/paths.h"
+#include "kernel/subsurface/walkers.h"
 #include "kernel/visibility/lifts.h"
 
 /* It starts as zeros. */
@@ -20,6 +20,7 @@ typedef struct {
     OnwardQueue onward;
     ShadowQueue gathered; /* see photons/gather.h */
     LiftQueue lifts;
+    Subsurface subsurface;
     RayQueue camera_probes;
 
     /* By each path's slot. */

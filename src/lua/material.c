@@ -69,14 +69,17 @@ static RtMedium arg_medium(const Args *args, int first) {
 }
 
 static int dielectric(lua_State *L) {
-    static const Signature signature = {"material.dielectric", 2, {"ior", "tint", MEDIUM_FIELDS}};
+    static const Signature signature = {
+        "material.dielectric", 2, {"ior", "tint", "dispersion", MEDIUM_FIELDS}};
     Args args = args_with_options(L, &signature);
     RtPaint ior = arg_amount_or(&args, 0, 1.5);
     RtPaint tint = arg_paint_or(&args, 1, rt_amount(1));
-    RtMedium medium = arg_medium(&args, 2);
+    RtPaint dispersion = arg_amount_or(&args, 2, 0);
+    RtMedium medium = arg_medium(&args, 3);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
-    return handle_fill(&args, handle, rt_dielectric_with(ior, tint, &medium, &error), &error);
+    return handle_fill(&args, handle,
+                       rt_dispersive_dielectric(ior, tint, &medium, dispersion, &error), &error);
 }
 
 static int principled(lua_State *L) {

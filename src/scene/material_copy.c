@@ -21,7 +21,8 @@ typedef struct {
 static const RtField NONE[] = {{0}};
 static const RtField MATTE[] = {COLOR_ROWS("albedo"){0}};
 static const RtField METAL[] = {COLOR_ROWS("albedo") ROW("fuzz", AMOUNT, amount){0}};
-static const RtField DIELECTRIC[] = {ROW("ior", AMOUNT, amount) COLOR_ROWS("tint") MEDIUM_ROWS{0}};
+static const RtField DIELECTRIC[] = {ROW("ior", AMOUNT, amount) COLOR_ROWS("tint")
+                                         ROW("dispersion", AMOUNT, p.dispersion) MEDIUM_ROWS{0}};
 static const RtField LIGHT[] = {ROW("emit", COLOR, p.color){0}};
 static const RtField PRINCIPLED[] = {ROW("color", COLOR, p.color) PRINCIPLED_FIELDS(PRINCIPLED_ROW)
                                          MEDIUM_ROWS{0}};
@@ -54,7 +55,9 @@ static RtMaterial *construct(MaterialKind kind, const Arguments *a, RtError *err
     case MATERIAL_LAMBERTIAN: return rt_lambertian(a->p.color, error);
     case MATERIAL_HEMISPHERE: return rt_hemisphere(a->p.color, error);
     case MATERIAL_METAL: return rt_metal(a->p.color, a->amount, error);
-    case MATERIAL_DIELECTRIC: return rt_dielectric_with(a->amount, a->p.color, &a->p.medium, error);
+    case MATERIAL_DIELECTRIC:
+        return rt_dispersive_dielectric(a->amount, a->p.color, &a->p.medium, a->p.dispersion,
+                                        error);
     case MATERIAL_LIGHT: return rt_light(a->p.color, error);
     case MATERIAL_NORMAL: return rt_normal_material(error);
     case MATERIAL_CATCHER: return rt_shadow_catcher(error);

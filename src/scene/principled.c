@@ -56,6 +56,8 @@ RtPrincipled rt_principled_default(void) {
 static bool check_field(MaterialField field, RtPaint paint, RtError *error) {
     const char *name = described(field)->name;
     FieldLayout layout = FIELD_LAYOUTS[field];
+    if (paint.texture && field == FIELD_SUBSURFACE)
+        return FAIL(error, "'%s' must be a number or a plain colour, not a texture", name);
     if (paint.texture || layout.count == 0) return true;
     if (layout.count == 1)
         return check_range(name, paint_amount(paint), (double)layout.least, (double)layout.most,
@@ -126,10 +128,12 @@ static bool may_cast_caustics(const RtPrincipled *p) {
 static uint32_t traits_of(const RtPrincipled *p) {
     uint32_t traits = TRAIT_PRINCIPLED | (may_be_below(p->alpha, 1) ? TRAIT_CUTOUT : 0) |
                       (may_cast_caustics(p) ? TRAIT_CASTER : 0);
+    if (rt_largest(p->subsurface.color) > 0) traits |= TRAIT_SUBSURFACE;
     if (!may_be_above(p->transmission, 0)) return traits;
     if (p->thin && may_be_below(p->roughness, (double)LEAST_ROUGHNESS))
         traits |= TRAIT_THIN_DIELECTRIC;
-    if (!p->thin && !(traits & TRAIT_CUTOUT)) traits |= TRAIT_MEDIUM;
+    if (!p->thin && !(traits & TRAIT_CUTOUT))
+        traits |= TRAIT_MEDIUM | (may_be_above(p->dispersion, 0) ? TRAIT_DISPERSIVE : 0);
     return traits | TRAIT_TRANSMISSIVE;
 }
 
@@ -155,6 +159,17 @@ static RtMaterial *with_edges_weighted(RtMaterial *material, MaterialField field
     material->contents |= HAS_CUTOUT_IMAGE;
     rt_texture_release(weighted);
     rt_texture_release(plain);
+    return material;
+}
+
+RtMaterial *rt_dispersive_dielectric(RtPaint ior, RtPaint tint, const RtMedium *medium,
+                                     RtPaint dispersion, RtError *error) {
+    if (!check_field(FIELD_DISPERSION, dispersion, error)) return NULL;
+    RtMaterial *material = rt_dielectric_with(ior, tint, medium, error);
+    if (!material || !may_be_above(dispersion, 0)) return material;
+    set_field(material, FIELD_DISPERSION, dispersion);
+    material_set_digest(material, digest_paint(material->digest, dispersion));
+    material->flat.traits |= TRAIT_DISPERSIVE;
     return material;
 }
 

@@ -60,6 +60,8 @@ enum {
     TRAIT_UNTINTED_EMIT = 1 << 7, /* by vertex colours, as the formats of model files have it */
     TRAIT_CATCHER = 1 << 8,
     TRAIT_CASTER = 1 << 9, /* of caustics; see photons/partition.h */
+    TRAIT_SUBSURFACE = 1 << 20,
+    TRAIT_DISPERSIVE = 1 << 21,
 };
 
 /* What fills a clear solid. */

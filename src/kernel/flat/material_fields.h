@@ -23,7 +23,9 @@
     X(bump, BUMP, MAP, 0, 0, 0)                                                                    \
     X(coat_roughness, COAT_ROUGHNESS, AMOUNT, 0.03, 0, 1)                                          \
     X(thin, THIN, FLAG, 0, 0, 1)                                                                   \
-    X(translucency, TRANSLUCENCY, AMOUNT, 0, 0, 1)
+    X(translucency, TRANSLUCENCY, AMOUNT, 0, 0, 1)                                                 \
+    X(dispersion, DISPERSION, AMOUNT, 0, 0, 20)                                                    \
+    X(subsurface, SUBSURFACE, COLOR, 0, 0, MOST_RADIANCE)
 
 /* Every material has the first two. Its amount is a fuzz, an index of refraction or an anisotropy.
  */

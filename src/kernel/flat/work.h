@@ -36,7 +36,9 @@ typedef enum {
     DIM_SHAFT,
     DIM_SHAFT_LIGHT_CHOICE,
     DIM_CATCHER_CANDIDATES,
-    DIMENSIONS = 32
+    DIM_SUBSURFACE = 32,
+    DIM_SPECTRUM, /* only for a path's first ray */
+    DIMENSIONS = 34
 } Dimension;
 
 /* Tables of directions have this many bins; see direction_bins.h. */

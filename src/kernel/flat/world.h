@@ -39,6 +39,8 @@ static inline bool has_media(const FlatWorld *world) { return world->traits & TR
 static inline bool has_absorption(const FlatWorld *world) {
     return world->traits & TRAIT_ABSORBING;
 }
+static inline bool has_subsurface(const FlatWorld *world) { return world->traits & TRAIT_SUBSURFACE; }
+static inline bool has_dispersion(const FlatWorld *world) { return world->traits & TRAIT_DISPERSIVE; }
 static inline bool has_thin_dielectrics(const FlatWorld *world) {
     return world->traits & TRAIT_THIN_DIELECTRIC;
 }

@@ -79,7 +79,18 @@ INLINE Choice choose_lights(const FlatWorld *world, const Paths *paths, const Bs
     return choose_light(&world->lights, &receivers, sampler_of(paths), depth, DIM_LIGHT_CHOICE);
 }
 
-/* Toward the chosen lights. One that has a target takes its colour from there. */
+/* A ray that has a target takes its colour from there. */
+INLINE void color_by_lights(const FlatWorld *world, const Lights *lights, Choice choice, ShadowRays *shadows) {
+    Vecs color = lights->color;
+    if (has_targets(world)) {
+        Mask is_target = (lights->flags & (LIGHT_TEXTURED | LIGHT_COVERED)) != 0;
+        shadows->target = choose_words(is_target, choice.light, shadows->target);
+        color = choose3(is_target, grey(splat(1)), color);
+    }
+    shadows->contribution = mul(shadows->contribution, color);
+}
+
+/* Toward the chosen lights. */
 INLINE ShadowRays sample_lights(const FlatWorld *world, const FlatCaustics *caustics,
                                 const Paths *paths, const Scatterer *scatterer, Choice choice,
                                 uint32_t depth) {
@@ -97,11 +108,6 @@ INLINE ShadowRays sample_lights(const FlatWorld *world, const FlatCaustics *caus
     if (any(is_caustic))
         lights.color =
             choose3(is_caustic & shoots_photons(caustics, &lights), grey(splat(0)), lights.color);
-    if (has_targets(world)) {
-        Mask is_target = (lights.flags & (LIGHT_TEXTURED | LIGHT_COVERED)) != 0;
-        shadows.target = choose_words(is_target, choice.light, shadows.target);
-        lights.color = choose3(is_target, grey(splat(1)), lights.color);
-    }
-    shadows.contribution = mul(shadows.contribution, lights.color);
+    color_by_lights(world, &lights, choice, &shadows);
     return shadows;
 }

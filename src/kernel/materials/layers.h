@@ -22,6 +22,7 @@ typedef struct {
     /* What each part's light is multiplied by. */
     Vecs metal, diffuse;
     Floats glass, gloss, coat;
+    Floats matte; /* `diffuse` without its colour */
     Floats translucency; /* the share of the diffuse light that leaves on the far side */
 
     Floats base_chance, top_chance, diffuse_chance;
@@ -89,7 +90,8 @@ INLINE void lay_base(Layers *layers, const Fields *fields, Floats light) {
                                    choose(layers->eta > 1, albedos.entering, albedos.leaving));
     layers->base.reach = choose((glass > 0) & ~layers->thin, splat(1), layers->base.reach);
     layers->gloss = light - metal - glass;
-    layers->diffuse = scale(layers->color, layers->gloss * (1 - albedos.gloss));
+    layers->matte = layers->gloss * (1 - albedos.gloss);
+    layers->diffuse = scale(layers->color, layers->matte);
     layers->translucency = zero_unless(layers->gloss > 0, fields->translucency);
 
     /* The small terms keep a chance for whatever can reflect at all. */
@@ -121,4 +123,15 @@ APART void lay_layers(Layers *layers, const Materials *materials, const Surface 
     layers->base_chance /= total;
     layers->top_chance /= total;
     layers->diffuse_chance /= total;
+}
+
+/* Takes the diffuse light out of the chosen lanes, and returns the share of white that it was. */
+INLINE Floats take_diffuse(Layers *layers, Mask chosen) {
+    Floats rest = choose(chosen, layers->base_chance + layers->top_chance, splat(1));
+    layers->base_chance /= rest;
+    layers->top_chance /= rest;
+    layers->diffuse_chance = zero_unless(~chosen, layers->diffuse_chance);
+    layers->translucency = zero_unless(~chosen, layers->translucency);
+    layers->diffuse = choose3(chosen, grey(splat(0)), layers->diffuse);
+    return layers->matte;
 }

@@ -1,6 +1,7 @@
 /* What lies on the two sides of each path's hit, which its BSDF and its next rays must know. */
 #pragma once
 
+#include "kernel/materials/dispersion.h"
 #include "kernel/workspace.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     Words media;
     Floats ior_beyond;
     Vecs absorption;
+    Words is_dispersed;
 } Interface;
 
 INLINE Float4 absorption_in(const FlatWorld *world, const MediumStack *stack) {
@@ -162,6 +164,20 @@ INLINE void pass_equal_indices(const Materials *materials, Interface *interface)
         choose3(passes, mul(interface->tint, crossing_tint(materials->color)), interface->tint);
 }
 
+/* The books' glass has no `fields` in the lanes, but for those that a map has given. */
+APART Floats dispersion_of(const Shading *hit, Mask live) {
+    Floats dispersion = splat(0);
+    for (uint32_t bits = bits_of(live); bits; bits &= bits - 1) {
+        int lane = __builtin_ctz(bits);
+        const FlatMaterial *material = hit->records.at[lane];
+        if (!(material->traits & TRAIT_DISPERSIVE)) continue;
+        dispersion[lane] = material->fields->maps[FIELD_DISPERSION]
+                               ? hit->materials.fields.dispersion[lane]
+                               : material->fields->values.dispersion;
+    }
+    return dispersion;
+}
+
 /* For the vector of the workspace's paths at `at`. An opaque surface has less gloss under water. */
 INLINE void open_interface(Interface *interface, const FlatWorld *world, Workspace *space,
                            uint32_t at, const Paths *paths, const Shading *hit, Mask live) {
@@ -177,10 +193,21 @@ INLINE void open_interface(Interface *interface, const FlatWorld *world, Workspa
     interface->media = paths->media;
     interface->ior_beyond = paths->ior;
     interface->absorption = paths->absorption;
-    uint32_t bits = bits_of(live & bounds_medium(materials));
-    if (!bits) return;
-    cross_lanes(world, space, at, bits, hit, interface);
+    interface->is_dispersed = paths->is_dispersed;
+    Mask crosses = live & bounds_medium(materials);
+    if (!any(crosses)) return;
+    Mask disperses = {0};
+    if (has_dispersion(world)) {
+        Floats dispersion = dispersion_of(hit, crosses);
+        disperses = dispersion > 0;
+        interface->ior = choose(disperses, dispersed_ior(ior, dispersion, paths->spectrum), ior);
+    }
+    cross_lanes(world, space, at, bits_of(crosses), hit, interface);
     if (any_principled(materials)) pass_equal_indices(materials, interface);
+    if (!any(disperses)) return;
+    interface->tint = choose3(disperses & (paths->is_dispersed == 0),
+                              mul(interface->tint, spectral_color(paths->spectrum)), interface->tint);
+    interface->is_dispersed |= (Words)disperses;
 }
 
 /* Takes the chosen paths to the far side. */
@@ -189,6 +216,7 @@ INLINE void pass_interface(const FlatWorld *world, const Interface *interface, M
     if (!has_media(world)) return;
     paths->throughput = choose3(chosen, mul(paths->throughput, interface->tint), paths->throughput);
     paths->media = choose_words(chosen, interface->media, paths->media);
+    if (has_dispersion(world)) paths->is_dispersed |= (Words)chosen & interface->is_dispersed;
     if (has_immersed_gloss(world)) paths->ior = choose(chosen, interface->ior_beyond, paths->ior);
     if (has_absorption(world))
         paths->absorption = choose3(chosen, interface->absorption, paths->absorption);

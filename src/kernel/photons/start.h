@@ -30,6 +30,8 @@ INLINE Paths emit_photons(const FlatWorld *world, const PhotonBatch *batch, uint
     photons.pixel_key = mix(mix(number / MAX_ROUND_SAMPLES) + batch->seed);
     photons.sample = number % MAX_ROUND_SAMPLES;
     if (world->moves) photons.time = sample_1d(sampler_of(&photons), 0, DIM_TIME);
+    /* A Kronecker sequence, as in shoot.h, so that the photons of a cell add up to white. */
+    photons.spectrum = uniform_of(number * 0x8B43D457U + mix(splat_word(batch->seed)));
     Emission emission = emission_of(world, batch, at, &photons, &space->escaped);
     Floats most = largest(emission.flux);
     photons.rays = emission.rays;

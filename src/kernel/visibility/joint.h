@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     uint32_t count;
     float ray_offset; /* that clears them all from any one of them; 0 for a surface alone */
+    bool has_twins;   /* whose backs are left out */
     RtVec3 point;     /* on one of them */
     JointSurface surfaces[MAX_COINCIDENT + 1];
 } Joint;
@@ -142,6 +143,7 @@ INLINE void keep_those_that_touch(Joint *joint) {
 APART void settle_joint(const FlatWorld *world, Joint *joint, double headroom) {
     put_foremost_first(joint, headroom);
     keep_those_that_touch(joint);
+    joint->has_twins = false;
     if (joint->count == 1) return;
     JointSurface *all = joint->surfaces;
     for (uint32_t i = 0; i < joint->count; i++)
@@ -151,6 +153,7 @@ APART void settle_joint(const FlatWorld *world, Joint *joint, double headroom) {
         for (uint32_t j = 0; j < joint->count; j++)
             if (i != j && is_hidden_by(&all[i], &all[j])) hidden |= 1U << i;
     for (uint32_t i = 0; i < joint->count; i++) {
+        joint->has_twins |= hidden >> i & 1 && rank_in_joint(&all[i]) != RANK_MEDIUM;
         if (hidden >> i & 1) continue;
         JointSurface next = all[i];
         uint32_t at = kept++;
