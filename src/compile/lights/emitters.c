@@ -81,6 +81,7 @@ static bool add_emitter(LightList *list, const FlatGeometry *geometry, Ref shape
     source.color = mean_radiance(geometry, header, material);
     source.flags = flags_of(geometry, header, material);
     source.clearness = clearness_of(material);
+    source.is_inside_out = header->object_space & 1;
     if (ref_kind(shape) != KIND_MOVING_SPHERE) return light_list_add(list, source);
     Transform still = transform_identity();
     FlatTransform travel = {

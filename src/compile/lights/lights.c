@@ -1,5 +1,6 @@
 #include "compile/lights/lights.h"
 #include "compile/lights/emitters.h"
+#include "compile/lights/facings.h"
 #include "compile/lights/lamps.h"
 #include "compile/lights/tree.h"
 #include <stdlib.h>
@@ -16,7 +17,8 @@ bool lights_compile(FlatLights *lights, const RtShape *world, const Geometry *to
     lights->sun_count = (uint32_t)list.suns.count;
     lights->transforms = list.transforms.items;
     for (uint32_t i = 0; i < lights->count; i++) lights->flags |= lights->lights[i].flags;
-    ok = ok && (lights->count == 0 || light_tree_build(lights, &list, threads));
+    ok = ok && (lights->count == 0 || light_tree_build(lights, &list, threads)) &&
+         light_facings_add(lights, error);
     free(list.items.items);
     free(list.powers.items);
     free(list.stack.items);
@@ -24,7 +26,7 @@ bool lights_compile(FlatLights *lights, const RtShape *world, const Geometry *to
 }
 
 void lights_free(FlatLights *lights) {
-    void *blocks[] = {lights->lights, lights->suns, lights->nodes, lights->parents,
-                      lights->transforms};
+    void *blocks[] = {lights->lights,  lights->suns,    lights->nodes,
+                      lights->facings, lights->parents, lights->transforms};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
 }

@@ -56,9 +56,24 @@ static void settle(LightSource *source, const Transform *placed) {
                             0.99));
 }
 
+/* Makes the front of a one-sided light what the kernel takes it for. A mirror image's corners run
+ * the other way round. A closed light that shines inward is left to the paths' own rays. */
+static void turn_to_front(LightSource *source, const Transform *outward) {
+    Transform *axes = &source->axes;
+    if (source->kind > LIGHT_PAIR && source->is_inside_out) source->color = rt_splat(0);
+    if (source->kind <= LIGHT_PAIR && source->is_inside_out != (transform_stretch(outward) < 0))
+        *axes = (Transform){axes->y, axes->x, axes->z, axes->offset};
+}
+
+/* The tree allows for the cosine of a flat light with one side, and so needs all of its area. */
+static double area_in_tree(const LightSource *source, const Transform *placed) {
+    bool is_flat = source->kind <= LIGHT_PAIR || source->kind == LIGHT_DISK;
+    return (is_flat && source->flags & LIGHT_ONE_SIDED ? 2 : 1) * shown_area(source->kind, placed);
+}
+
 static bool add_to_tree(LightList *list, const LightSource *source, const Transform *placed) {
     double power = (source->color.x + source->color.y + source->color.z) *
-                   shown_area(source->kind, placed) * (1 - source->clearness);
+                   area_in_tree(source, placed) * (1 - source->clearness);
     Extent extent =
         stack_sweep(list->stack.items, list->stack.count, extent_of(source->kind, &source->axes));
     if (source->kind == LIGHT_SUN) {
@@ -82,8 +97,9 @@ static bool keep_stack(LightList *list, FlatLight *light) {
 }
 
 bool light_list_add(LightList *list, LightSource source) {
-    Transform outward = stack_at_start(list->stack.items, list->stack.count),
-              placed = transform_compose(&outward, &source.axes);
+    Transform outward = stack_at_start(list->stack.items, list->stack.count);
+    if (source.flags & LIGHT_ONE_SIDED) turn_to_front(&source, &outward);
+    Transform placed = transform_compose(&outward, &source.axes);
     settle(&source, &placed);
     bool moves = stack_moves(list->stack.items, list->stack.count);
     const Transform *axes = moves ? &source.axes : &placed;

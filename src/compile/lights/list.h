@@ -20,6 +20,7 @@ typedef struct {
     double spread, core;
     double clearness; /* 1 less its alpha, roughly */
     uint32_t flags;
+    bool is_inside_out; /* its front is the other side */
 } LightSource;
 
 bool light_list_add(LightList *list, LightSource source);

@@ -20,6 +20,7 @@ enum {
     LIGHT_TEXTURED = 1, /* only its surface knows its colour */
     LIGHT_COVERED = 2,  /* in part: by its own alpha, or by a surface that coincides with it */
     LIGHT_PRINCIPLED = 4,
+    LIGHT_ONE_SIDED = 8, /* only its front is sampled: where x cross y points, or a disk's y */
 };
 
 /* In place of a light's number. */
@@ -47,12 +48,19 @@ typedef struct {
 
 enum { LIGHT_LEAF = 1 << 30 };
 
+/* The normals of a node's lights are within `spread` of `axis`, and their points at most `depth`
+ * behind its centre along that. */
+typedef struct {
+    float axis[3], spread, depth;
+} LightFacing;
+
 typedef struct {
     FlatLight
         *lights; /* the emitting shapes, as their geometries number them, and then the lamps */
     uint32_t count, shape_count;
     uint32_t *suns, sun_count; /* those that have a size, and so can be seen */
     LightNode *nodes;
+    LightFacing *facings; /* one for each node, or NULL if no light is one-sided */
     uint32_t *parents;
     FlatTransform *transforms;
     uint32_t flags; /* of them all */

@@ -27,6 +27,16 @@ INLINE Receivers receivers_along(const Paths *paths, Span span, uint32_t depth) 
                        grey(splat(0))};
 }
 
+/* Behind a one-sided parallelogram there is no light. */
+APART Span span_in_front(const Lights *lights, Rays rays, Span span) {
+    Vecs normal = unit_of_any(cross(lights->x, lights->y));
+    Floats rise = dot(normal, rays.direction),
+           crossing = dot(normal, sub(lights->origin, rays.origin)) * safe_inverse(rise);
+    Mask applies = is_one_sided(lights) & (lights->kind == LIGHT_QUAD);
+    return (Span){choose(applies & (rise >= 0), maximum(span.enter, crossing), span.enter),
+                  choose(applies & (rise < 0), minimum(span.leave, crossing), span.leave)};
+}
+
 /* `outward` is the unit direction from the lamp to the nearest point. */
 INLINE void keep_to_cone(Shaft *shaft, const Lights *lights, Vecs outward, Vecs direction) {
     Mask has_cone = (lights->kind == LIGHT_SPOT) & (lights->spread < 1);
@@ -53,6 +63,7 @@ INLINE Shaft shaft_of(const FlatWorld *world, const Paths *paths, Span span, con
     Mask is_sun = lights->kind == LIGHT_SUN;
     if (!any(~is_sun)) return shaft;
     Rays rays = paths->rays;
+    if (world->lights.facings) span = span_in_front(lights, rays, span);
     Vecs sides = add(lights->x, lights->y),
          toward = sub(add_scaled(lights->origin, zero_unless(is_flat(lights), splat(0.5F)), sides),
                       rays.origin);

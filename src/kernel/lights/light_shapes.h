@@ -11,7 +11,8 @@ typedef struct {
     Floats spread, core;
 } Lights;
 
-/* The normal is unit. Where a light is closed it points out, and else toward the receiver. */
+/* The normal is unit. Where a light is closed it points out, where it is one-sided to the front,
+ * and else toward the receiver. */
 typedef struct {
     Vecs offset, normal; /* from the light's origin */
 } LightPoints;
@@ -22,13 +23,15 @@ INLINE Mask is_solid(const Lights *lights) {
     return ((Ints)lights->kind >= LIGHT_ELLIPSOID) & ((Ints)lights->kind <= LIGHT_BOX);
 }
 
+INLINE Mask is_one_sided(const Lights *lights) { return (lights->flags & LIGHT_ONE_SIDED) != 0; }
+
 INLINE Vecs facing(Vecs normal, Vecs toward) {
     return scale(normal, times_sign(splat(1), dot(normal, toward)));
 }
 
 INLINE Floats area_of(Vecs across) { return dot(across, unit_of_any(across)); }
 INLINE Vecs across_second(const Lights *lights) {
-    return cross(sub(lights->x, lights->z), sub(lights->y, lights->z));
+    return cross(sub(lights->y, lights->z), sub(lights->x, lights->z));
 }
 
 INLINE Floats flat_area(const Lights *lights) {
@@ -50,7 +53,8 @@ INLINE LightPoints on_flat(const Lights *lights, Vecs to_receiver, Square at) {
         offset = choose3(pair, blend(corners, lights->x, lights->y, lights->z), offset);
         across = choose3(pair & second, across_second(lights), across);
     }
-    return (LightPoints){offset, facing(unit_of_any(across), sub(to_receiver, offset))};
+    Vecs toward = choose3(is_one_sided(lights), across, sub(to_receiver, offset));
+    return (LightPoints){offset, facing(unit_of_any(across), toward)};
 }
 
 /* Each is across one pair of a solid's axes, and leans toward the third. */
@@ -101,6 +105,7 @@ APART LightPoints on_solid(const Lights *lights, Vecs to_receiver, Square at) {
     Vecs sides = {times_sign(one, dot(duals.x, to_receiver)),
                   times_sign(one, dot(duals.y, to_receiver)),
                   times_sign(one, dot(duals.z, to_receiver))};
+    sides.y = choose(is_one_sided(lights) & (lights->kind == LIGHT_DISK), one, sides.y);
     LightPoints box = on_unit_box(face_areas(&duals), sides, at),
                 lathe = on_unit_lathe(lights, sides, at);
     Mask is_box = lights->kind == LIGHT_BOX;

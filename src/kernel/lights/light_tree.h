@@ -31,6 +31,20 @@ INLINE Floats importance_of(const Places *nodes, size_t offset, const Receivers 
                    splat(1e-36F));
 }
 
+/* The greatest cosine at which the lights below these nodes shine toward the point. */
+APART Floats emitting_cosine(const FlatLights *lights, Words node, Vecs point) {
+    Places nodes = places_in(lights->nodes, sizeof(LightNode), node),
+           facings = places_in(lights->facings, sizeof(LightFacing), node);
+    Vecs outward = sub(point, first_three(gather4(&nodes, offsetof(LightNode, center)))),
+         half = first_three(gather4(&nodes, offsetof(LightNode, half_size)));
+    Floats4 facing = gather4(&facings, offsetof(LightFacing, axis));
+    Floats depth = gather4(&facings, offsetof(LightFacing, depth) - 3 * sizeof(float)).w,
+           distance = length(outward);
+    Floats height =
+        dot(first_three(facing), outward) + depth + facing.w * (distance + length(half));
+    return clamp(height / maximum(distance, splat(1e-12F)), splat(1e-4F), splat(1));
+}
+
 /* The chance of taking the first of two siblings. Neither gets so little that a float rounds it
  * away. */
 INLINE Floats chance_of_first(const FlatLights *lights, Words first, const Receivers *at,
@@ -38,6 +52,10 @@ INLINE Floats chance_of_first(const FlatLights *lights, Words first, const Recei
     Places nodes = places_in(lights->nodes, sizeof(LightNode), first);
     Floats a = importance_of(&nodes, 0, at, &below[0]),
            b = importance_of(&nodes, sizeof(LightNode), at, &below[1]);
+    if (lights->facings) {
+        a = maximum(a * emitting_cosine(lights, first, at->point), splat(1e-36F));
+        b = maximum(b * emitting_cosine(lights, first + 1, at->point), splat(1e-36F));
+    }
     return clamp(a / (a + b), splat(0x1p-14F), splat(1 - 0x1p-14F));
 }
 
