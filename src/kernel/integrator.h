@@ -233,7 +233,10 @@ APART uint64_t walk_under_surfaces(const FlatWorld *world, Workspace *space) {
     uint64_t traced = 0;
     for (uint32_t step = 0; under->walkers.rays.count > 0; step++) {
         traced += under->walkers.rays.count;
-        step_walkers(world, step, space);
+        fly_walkers(world, step, space);
+        traced += space->shadows.rays.count;
+        if (space->shadows.rays.count) trace_shadows(world, space);
+        release_stopped_walkers(world, space);
         traced += space->shadows.rays.count;
         if (space->shadows.rays.count) trace_shadows(world, space);
     }

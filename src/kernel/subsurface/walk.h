@@ -36,26 +36,9 @@ static void draw_flights(const FlatWorld *world, float stride, WalkerQueue *queu
     }
 }
 
-/* Each colour's pdf of the flight, over the mean of the three by which it was drawn. That keeps the
- * sum of the throughput, so no walker grows bright. */
-INLINE void weigh_flights(Walkers *walkers, Floats distance, Mask collides) {
-    Vecs pdf = transmittance_through(walkers->extinction, distance);
-    Vecs light = mul(walkers->throughput, choose3(collides, mul(pdf, walkers->extinction), pdf));
-    walkers->throughput =
-        scale(light, sum_of(walkers->throughput) / maximum(sum_of(light), splat(1e-37F)));
-}
-
 /* Sends the chosen walkers off a matte surface, or where `normal` is zero, any way. Returns those
  * that survive the roulette. */
-INLINE Mask turn_walkers(const FlatWorld *world, Walkers *walkers, Vecs normal, float stride,
-                         Mask chosen, Workspace *space) {
-    Mask is_lit = chosen & is_near_light(&world->lights, walkers->rays.origin, walkers->extinction);
-    if (any(is_lit)) {
-        Walkers striding = *walkers;
-        striding.extinction = scale(walkers->extinction, splat(1 / stride));
-        striding.throughput = scale(walkers->throughput, splat(stride));
-        sample_buried_lights(world, striding, normal, is_lit, space);
-    }
+INLINE Mask turn_walkers(Walkers *walkers, Vecs normal, Mask chosen) {
     Vecs turned = unit(add(normal, on_cap(draw_square(walkers), splat(2))));
     walkers->rays.direction = choose3(chosen, turned, walkers->rays.direction);
     Floats chance = choose(
@@ -94,6 +77,8 @@ static void collide(const FlatWorld *world, float stride, bool is_last, Workspac
              is_lost = is_last ? collides | meets : collides & is_outside;
         end_walks(under, &walkers, is_lost, false);
         Floats distance = load(&queue->rays.distance[at]);
+        Mask is_lit = (meets | collides) & ~is_outside & is_near_light(&world->lights, &walkers);
+        if (any(is_lit)) light_flights(world, walkers, distance, stride, is_lit, space);
         weigh_flights(&walkers, zero_unless(~is_outside, distance / stride), collides);
         uint32_t bits = bits_of(meets & ~is_lost), to = stopped->rays.count;
         if (bits) {
@@ -103,10 +88,8 @@ static void collide(const FlatWorld *world, float stride, bool is_last, Workspac
             stopped->rays.count = store_walkers(world, stopped, to, &walkers, bits);
         }
         walkers.rays.origin = add_scaled(walkers.rays.origin, distance, walkers.rays.direction);
-        walkers.throughput = mul(
-            walkers.throughput, transmittance_through(walkers.log_albedo, splat(-stride * stride)));
-        Mask goes_on =
-            turn_walkers(world, &walkers, grey(splat(0)), stride, collides & ~is_lost, space);
+        absorb_in_collision(&walkers, stride);
+        Mask goes_on = turn_walkers(&walkers, grey(splat(0)), collides & ~is_lost);
         kept = store_walkers(world, queue, kept, &walkers, bits_of(goes_on));
     }
     queue->rays.count = kept;
@@ -155,7 +138,7 @@ INLINE void cross_obstacle(Walkers *walkers, uint32_t lane, Obstacle obstacle) {
 
 /* For the vector of stopped walkers at `at`. Each of the `tied` takes the next joint. */
 INLINE void meet_surfaces(const FlatWorld *world, uint32_t at, Shading *hit, uint32_t tied,
-                          const Joint **joint, float stride, Workspace *space) {
+                          const Joint **joint, Workspace *space) {
     Subsurface *under = &space->subsurface;
     Walkers walkers = load_walkers(world, &under->stopped, at);
     Surface *surface = &hit->surface;
@@ -183,12 +166,14 @@ INLINE void meet_surfaces(const FlatWorld *world, uint32_t at, Shading *hit, uin
     end_walks(under, &leaving, leaves, true);
     walkers.rays.origin = point_beside(surface, ~reflects);
     walkers.throughput = mul(walkers.throughput, color);
-    Mask goes_on = turn_walkers(world, &walkers, onward, stride, turns, space) | (live & ~turns);
+    Mask is_lit = turns & is_near_light(&world->lights, &walkers);
+    if (any(is_lit)) light_walls(world, walkers, onward, is_lit, space);
+    Mask goes_on = turn_walkers(&walkers, onward, turns) | (live & ~turns);
     under->walkers.rays.count = store_walkers(world, &under->walkers, under->walkers.rays.count,
                                               &walkers, bits_of(goes_on & ~leaves));
 }
 
-static void meet_block(const FlatWorld *world, uint32_t first, float stride, Workspace *space) {
+static void meet_block(const FlatWorld *world, uint32_t first, Workspace *space) {
     const RayQueue *rays = &space->subsurface.stopped.rays;
     Shading hits[TAPE_VECTORS];
     shade_block(world, rays, first, 0, registers_of(&space->tracer), hits);
@@ -199,16 +184,19 @@ static void meet_block(const FlatWorld *world, uint32_t first, float stride, Wor
     if (tied) find_joints(world, &space->tracer, rays, first, tied, hits, STOP_BY_HALF);
     const Joint *joint = space->tracer.joints;
     for (uint32_t v = 0; v < vectors; v++)
-        meet_surfaces(world, first + v * LANES, &hits[v], lanes_of(tied, v), &joint, stride, space);
+        meet_surfaces(world, first + v * LANES, &hits[v], lanes_of(tied, v), &joint, space);
 }
 
-/* `step` counts those before it. It may queue a shadow ray for each walker. */
-APART void step_walkers(const FlatWorld *world, uint32_t step, Workspace *space) {
-    Subsurface *under = &space->subsurface;
-    float stride = stride_at(step);
-    draw_flights(world, stride, &under->walkers);
-    search_world(world, stream_of(&space->tracer), &under->walkers.rays, (Search){.bounded = true});
-    collide(world, stride, step == MOST_STEPS, space);
-    for (uint32_t first = 0; first < under->stopped.rays.count; first += TAPE_POINTS)
-        meet_block(world, first, stride, space);
+/* The two halves of a step, of which each may queue a shadow ray for every walker. `step` counts
+ * those before it. */
+APART void fly_walkers(const FlatWorld *world, uint32_t step, Workspace *space) {
+    WalkerQueue *walkers = &space->subsurface.walkers;
+    draw_flights(world, stride_at(step), walkers);
+    search_world(world, stream_of(&space->tracer), &walkers->rays, (Search){.bounded = true});
+    collide(world, stride_at(step), step == MOST_STEPS, space);
+}
+
+APART void release_stopped_walkers(const FlatWorld *world, Workspace *space) {
+    for (uint32_t first = 0; first < space->subsurface.stopped.rays.count; first += TAPE_POINTS)
+        meet_block(world, first, space);
 }

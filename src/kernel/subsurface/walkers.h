@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/paths.h"
+#include "kernel/visibility/visibility.h"
 
 enum {
     WALKS_INSIDE_OUT = 1, /* it went in by a back face, so those lead inward */
@@ -61,6 +62,20 @@ INLINE Floats draw_number(Walkers *walkers) {
 INLINE Square draw_square(Walkers *walkers) {
     Floats u = draw_number(walkers);
     return (Square){u, draw_number(walkers)};
+}
+
+/* Each colour's pdf of the flight, over the mean of the three by which it was drawn. That keeps the
+ * sum of the throughput, so no walker grows bright. */
+INLINE void weigh_flights(Walkers *walkers, Floats distance, Mask collides) {
+    Vecs pdf = transmittance_through(walkers->extinction, distance);
+    Vecs light = mul(walkers->throughput, choose3(collides, mul(pdf, walkers->extinction), pdf));
+    walkers->throughput =
+        scale(light, sum_of(walkers->throughput) / maximum(sum_of(light), splat(1e-37F)));
+}
+
+INLINE void absorb_in_collision(Walkers *walkers, float stride) {
+    walkers->throughput = mul(walkers->throughput,
+                              transmittance_through(walkers->log_albedo, splat(-stride * stride)));
 }
 
 /* A ray that meets the surface again at once, from the side that `normal` points to. */
