@@ -81,11 +81,23 @@ void inventory_take(Inventory *inventory, const RtShape *world) {
     inventory->is_whole = shape_walk(world, (Placement[]){placement_none()}, add_part, inventory);
 }
 
-static double size_of(const Part *part) {
+static Step add_catcher(void *context, const RtShape *shape, const Placement *placement) {
+    uint32_t contents = placement->material ? placement->material->contents : shape->contents;
+    if (!(contents & HAS_CATCHER)) return WALK_ON;
+    return shape->form == FORM_GROUP ? WALK_INTO : add_part(context, shape, placement);
+}
+
+void inventory_take_catchers(Inventory *inventory, const RtShape *world) {
+    inventory->count = 0;
+    inventory->is_whole =
+        shape_walk(world, (Placement[]){placement_none()}, add_catcher, inventory);
+}
+
+double part_size(const Part *part) {
     return rt_largest(rt_sub(part->extent.high, part->extent.low));
 }
 static double slack_of(const Part *a, const Part *b) {
-    return NEARLY * fmin(fmin(size_of(a), size_of(b)), 1e3);
+    return NEARLY * fmin(fmin(part_size(a), part_size(b)), 1e3);
 }
 
 /* Of the box that they have in common. One is negative if there is none. */
@@ -133,7 +145,7 @@ bool parts_may_coincide(const Part *a, const Part *b) {
     if (rt_length(rt_sub(a->extent.low, b->extent.low)) +
                 rt_length(rt_sub(a->extent.high, b->extent.high)) <=
             slack &&
-        size_of(a) < 1e99)
+        part_size(a) < 1e99)
         return true;
     uint32_t clear = part_has(a, TRAIT_CATCHER) || part_has(b, TRAIT_CATCHER)
                          ? TRAIT_TRANSMISSIVE

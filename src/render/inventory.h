@@ -28,6 +28,10 @@ typedef struct {
 } Inventory;
 
 void inventory_take(Inventory *inventory, const RtShape *world);
+void inventory_take_catchers(Inventory *inventory, const RtShape *world); /* and nothing else */
+
+/* The longest side of its box. */
+double part_size(const Part *part);
 
 static inline bool part_has(const Part *part, uint32_t traits) {
     return part->material->flat.traits & traits;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/stack.h"
 #include "compile/view.h"
+#include "render/catcher_axes.h"
 #include "render/checkpoint.h"
 #include "render/darkness.h"
 #include "scene/shape.h"
@@ -51,8 +52,11 @@ static bool prepare_world(RtRenderer *renderer, const RtShape *shape, const RtFr
     renderer->world_digest = digest;
     renderer->has_world = world_compile(&renderer->world, &renderer->cache, shape, anchor, error) &&
                           device_prepare(device, &renderer->world.flat, error);
-    if (renderer->has_world) device_survey_lights(device, &renderer->world.flat);
-    return renderer->has_world;
+    if (!renderer->has_world) return false;
+    device_survey_lights(device, &renderer->world.flat);
+    if (has_catchers(&renderer->world.flat))
+        find_catcher_axes(shape, renderer->sky.catcher_sky.axes);
+    return true;
 }
 
 /* The world, with the lamps that come with the sky. */

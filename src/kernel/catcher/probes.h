@@ -17,33 +17,58 @@ typedef struct {
     Mask has_photons; /* its light shoots them */
 } Probe;
 
-/* This and the next share the sky. One by the cosine takes it up to its table's level, and one from
- * the table takes what is above. So each brings about the same light every time, as a ratio needs.
- */
-INLINE Probe probe_of_dim_sky(const FlatView *view, Vecs normal, Square at) {
-    const CatcherSky *table = view->catcher_sky;
-    Vecs direction = lambertian_sample(normal, at);
-    Places places = places_in(table->dim, sizeof *table->dim, bin_of(direction, &(Floats){0}));
-    return (Probe){
-        direction, first_three(gather4(&places, 0)), splat(INFINITY), splat_word(NO_LIGHT), {0}};
+/* A normal as a sum along the axes of the sky's tables. No cosine to it is above the sum of those
+ * to its parts, so the tables of those three sides hold all the light that it gets. */
+typedef struct {
+    Vecs normal, parts[3];
+    Floats shares[3]; /* the parts' lengths */
+    Words sides[3];
+    bool is_on_first_axis; /* in all lanes, as a floor is */
+} Facing;
+
+INLINE void find_facing(const CatcherSky *table, Vecs normal, Facing *facing) {
+    facing->normal = normal;
+    for (uint32_t i = 0; i < 3; i++) {
+        Floats along = dot(normal, splat3(table->axes[i]));
+        along = zero_unless(absolute(along) > 1e-4F, along);
+        facing->parts[i] = scale(splat3(table->axes[i]), along);
+        facing->shares[i] = absolute(along);
+        facing->sides[i] = 2 * i + ((Words)(along < 0) & 1);
+    }
+    facing->is_on_first_axis = !any(facing->shares[1] + facing->shares[2] > 0);
 }
 
-INLINE Probe probe_of_bright_sky(const FlatView *view, Vecs normal, Square at) {
-    enum { SIDE = BRIGHT_DRAWS_SIDE };
-    const CatcherSky *table = view->catcher_sky;
-    Places places = places_in(table->bright, sizeof *table->bright,
-                              cell_among(at.u * SIDE, SIDE) * SIDE + cell_among(at.v * SIDE, SIDE));
+/* A draw of one of those sides, by the `light` of each. Its own light is the share of their sum
+ * that it stands for. That is the same every time for a normal along an axis, as a ratio needs. */
+INLINE Probe probe_of_sky(const FlatCaustics *caustics, const SkyPart *part, const Facing *facing,
+                          Vecs light, Square at) {
+    enum { SIDE = CATCHER_DRAWS_SIDE };
+    Words side = facing->sides[0];
+    if (!facing->is_on_first_axis) {
+        Mask is_first = choose_with(light.x / sum_of(light), &at.u);
+        Mask is_second =
+            choose_with(choose(is_first, splat(1), light.y / (light.y + light.z)), &at.u);
+        side = choose_words(is_first, side,
+                            choose_words(is_second, facing->sides[1], facing->sides[2]));
+    }
+    Words cell = cell_among(at.u * SIDE, SIDE) * SIDE + cell_among(at.v * SIDE, SIDE);
+    Places places = places_in(part->draws, sizeof(CatcherDraw), side * CATCHER_DRAWS + cell);
     Floats4 drawn = gather4(&places, 0);
-    Vecs direction = first_three(drawn),
-         light = scale(first_three(gather4(&places, 4 * sizeof(float))),
-                       lambertian_pdf(normal, direction) / drawn.w);
-    return (Probe){direction, clamp_color(light, splat(1e36F)), splat(INFINITY),
-                   splat_word(NO_LIGHT), is_sky_sun(view->caustics, direction, drawn.w)};
+    Probe probe = {first_three(drawn), first_three(gather4(&places, offsetof(CatcherDraw, light))),
+                   splat(INFINITY), splat_word(NO_LIGHT),
+                   is_sky_sun(caustics, first_three(drawn), drawn.w)};
+    if (facing->is_on_first_axis) return probe;
+    Floats bound = splat(1e-20F);
+    for (size_t i = 0; i < 3; i++)
+        bound += maximum(dot(facing->parts[i], probe.direction), splat(0));
+    probe.light =
+        scale(probe.light, clamp(dot(facing->normal, probe.direction) / bound, splat(0), splat(1)));
+    return probe;
 }
 
 /* The members of a lattice, which is shifted as a whole. */
 INLINE Square candidate_at(Square shift, uint32_t number) {
-    return (Square){fraction(shift.u + (float)number / CANDIDATES),
+    return (Square){(fraction(shift.u * CANDIDATES) + (float)number) / CANDIDATES,
                     fraction(shift.v + (float)(3 * number) / CANDIDATES)};
 }
 
@@ -57,7 +82,8 @@ typedef struct {
 } Reservoir;
 
 INLINE void offer_candidate(Reservoir *reservoir, const FlatWorld *world, Vecs from,
-                            const Probe *candidate, Vecs light) {
+                            const Probe *candidate) {
+    Vecs light = candidate->light;
     Probe *chosen = &reservoir->probe;
     Span span = span_in_box(&world->blockers, (Rays){from, candidate->direction},
                             (Span){splat(0), splat(INFINITY)});
@@ -72,39 +98,42 @@ INLINE void offer_candidate(Reservoir *reservoir, const FlatWorld *world, Vecs f
     chosen->has_photons = (takes & candidate->has_photons) | (~takes & chosen->has_photons);
 }
 
-/* Each colour's share of the two. */
-INLINE Vecs share_of_pair(Vecs light, Vecs other) {
-    Vecs both = add(add(light, other), grey(splat(1e-30F)));
-    return (Vecs){light.x / both.x, light.y / both.y, light.z / both.z};
+INLINE Reservoir probe_part_of_sky(const FlatWorld *world, const FlatCaustics *caustics,
+                                   const SkyPart *part, const Facing *facing, Vecs from,
+                                   Square shift, Floats choice) {
+    Vecs black = grey(splat(0)),
+         light = {facing->shares[0] * gather_floats(part->light, facing->sides[0]),
+                  facing->shares[1] * gather_floats(part->light, facing->sides[1]),
+                  facing->shares[2] * gather_floats(part->light, facing->sides[2])};
+    /* The candidates leave the first digits of the shift unused. With those in the choice, the
+     * probes of a pixel are as well spread as its shifts. */
+    choice = (round_down(shift.u * CANDIDATES) + choice) / CANDIDATES;
+    Reservoir reservoir = {
+        {facing->normal, black, splat(INFINITY), splat_word(NO_LIGHT), {0}}, black, choice};
+    for (uint32_t i = 0; i < CANDIDATES; i++) {
+        Probe candidate = probe_of_sky(caustics, part, facing, light, candidate_at(shift, i));
+        offer_candidate(&reservoir, world, from, &candidate);
+    }
+    reservoir.probe.light = scale(reservoir.probe.light, sum_of(light) / CANDIDATES);
+    reservoir.clear = scale(reservoir.clear, sum_of(light) / CANDIDATES);
+    return reservoir;
 }
 
-/* Returns how many there are. Each pair of candidates counts the same, however much light it has,
- * so that a shadow does not depend on their number. */
+/* One for its dim part, and one for its bright part if it has any. Returns how many there are. */
 INLINE uint32_t probes_of_sky(const FlatWorld *world, const FlatView *view, const Receivers *at,
                               Sampler sampler, uint32_t depth, Probe probes[2], Vecs *clear) {
     uint32_t count = view->sky.table.rows ? 2 : 1;
-    Square choices = sample_2d(sampler, depth, DIM_CATCHER_CANDIDATES),
-           of_dim = sample_2d(sampler, depth, DIM_CATCHER_SKY),
-           of_bright = sample_2d(sampler, depth, DIM_CATCHER_BRIGHT_SKY);
-    Probe none = {at->normal, grey(splat(0)), splat(INFINITY), splat_word(NO_LIGHT), {0}};
-    Reservoir all[2] = {{none, none.light, choices.u}, {none, none.light, choices.v}};
-    Vecs total = none.light;
-    for (uint32_t i = 0; i < CANDIDATES; i++) {
-        Probe dim = probe_of_dim_sky(view, at->normal, candidate_at(of_dim, i)),
-              bright = count == 2
-                           ? probe_of_bright_sky(view, at->normal, candidate_at(of_bright, i))
-                           : none;
-        total = add_scaled(total, splat(1.0F / (CANDIDATES * CANDIDATES)),
-                           add(dim.light, bright.light));
-        offer_candidate(&all[0], world, at->point, &dim, share_of_pair(dim.light, bright.light));
-        if (count == 2)
-            offer_candidate(&all[1], world, at->point, &bright,
-                            share_of_pair(bright.light, dim.light));
-    }
-    *clear = mul(total, add(all[0].clear, all[1].clear));
-    for (size_t i = 0; i < 2; i++) {
-        probes[i] = all[i].probe;
-        probes[i].light = mul(total, probes[i].light);
+    Square choices = sample_2d(sampler, depth, DIM_CATCHER_CANDIDATES);
+    Facing facing;
+    find_facing(view->catcher_sky, at->normal, &facing);
+    *clear = grey(splat(0));
+    for (uint32_t i = 0; i < count; i++) {
+        Reservoir reservoir = probe_part_of_sky(
+            world, i ? view->caustics : NULL, &view->catcher_sky->parts[i], &facing, at->point,
+            sample_2d(sampler, depth, i ? DIM_CATCHER_BRIGHT_SKY : DIM_CATCHER_SKY),
+            i ? choices.v : choices.u);
+        probes[i] = reservoir.probe;
+        *clear = add(*clear, reservoir.clear);
     }
     return count;
 }

@@ -40,12 +40,23 @@ typedef struct {
     float u, v, brightness;
 } SkyProbe;
 
-/* A sky as shadow catchers see it. They send many rays, and need no more than this of it. */
-enum { BRIGHT_DRAWS_SIDE = 64, BRIGHT_DRAWS = BRIGHT_DRAWS_SIDE * BRIGHT_DRAWS_SIDE };
+/* Directions toward a part of the sky, in a grid whose neighbours point the same way. */
+enum { CATCHER_DRAWS_SIDE = 64, CATCHER_DRAWS = CATCHER_DRAWS_SIDE * CATCHER_DRAWS_SIDE };
 typedef struct {
-    float dim[BINS][4]; /* its radiance up to the table's level, in each bin of directions */
-    struct {
-        float direction[3], pdf;
-        float radiance[4];  /* what lies above that level */
-    } bright[BRIGHT_DRAWS]; /* as the table draws them, one in each cell of the square */
+    float direction[3], pdf; /* that of the sky's table, or 0 in the dim part */
+    float light[4];
+} CatcherDraw;
+
+/* The radiance up to the level of the sky's table, or that above it. For each way along each axis,
+ * it has the light of a white matte surface that faces there, and draws that go by that light, of
+ * which each has a colour that adds up to 1. */
+typedef struct {
+    float light[6]; /* of red, green and blue together */
+    CatcherDraw draws[6][CATCHER_DRAWS];
+} SkyPart;
+
+/* A sky as shadow catchers see it. They send many rays, and need no more than this of it. */
+typedef struct {
+    float axes[3][3]; /* unit, and at right angles */
+    SkyPart parts[2]; /* dim and bright */
 } CatcherSky;
