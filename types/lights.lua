@@ -61,7 +61,7 @@ function light.point(position, color, radius) end
 ---@overload fun(fields: light.spot.fields): Shape
 function light.spot(position, lookat, color, angle, blend) end
 
----@alias Density fun(p: Vec3): number
+---@alias Filling Color|Texture|fun(p: Vec3): Color
 
 ---@class volume.fields
 ---@field [1] Shapes?
@@ -69,17 +69,18 @@ function light.spot(position, lookat, color, angle, blend) end
 ---@field [3] Paint?
 ---@field [4] number?
 ---@field boundary? Shapes It is not drawn.
----@field density? number|Texture|Density A share of exp(-density × distance) gets through.
+---@field density? Filling A share of exp(-density × distance) gets through.
 ---@field albedo? Paint The share of the light that is scattered and not absorbed. Default 1.
 ---@field anisotropy? number From -0.999 to 0.999. Above 0, fog glows toward a lamp.
 ---@field max_density? number The most that a function or texture gives, and needed with them.
+---@field emit? Filling The radiance that each unit of distance adds, whatever the density. Default 0.
 
 ---Fills a closed shape with fog.
 ---@param boundary Shapes It is not drawn.
----@param density number|Texture|Density A share of exp(-density × distance) gets through.
+---@param density Filling A share of exp(-density × distance) gets through.
 ---@param albedo? Paint The share of the light that is scattered and not absorbed. Default 1.
 ---@param anisotropy? number From -0.999 to 0.999. Above 0, fog glows toward a lamp.
 ---@return Shape
----@overload fun(boundary: Shapes, density: number|Texture|Density, options: volume.fields): Shape
+---@overload fun(boundary: Shapes, density: Filling, options: volume.fields): Shape
 ---@overload fun(fields: volume.fields): Shape
 function volume(boundary, density, albedo, anisotropy) end

@@ -67,6 +67,19 @@ RtShape *rt_volume(RtShape *boundary, double density, RtPaint albedo, double ani
 RtShape *rt_varying_volume(RtShape *boundary, RtFormula *density, double max_density,
                            RtPaint albedo, double anisotropy, RtError *error);
 
+/* All that fog can be. A formula may give a colour, and is in the boundary's coordinates. */
+typedef struct {
+    RtVec3 density;
+    RtFormula *varying_density; /* in its place, or NULL; each channel is clamped to max_density */
+    double max_density;
+    RtPaint albedo;
+    double anisotropy;
+    RtVec3 emit; /* the radiance that each unit of distance adds, whatever the density */
+    RtFormula *varying_emit; /* in its place, or NULL */
+} RtFog;
+
+RtShape *rt_fog(RtShape *boundary, const RtFog *fog, RtError *error);
+
 /* Lamps go in the world like shapes. `color` is the irradiance on a surface that faces the lamp,
  * for the last two from one unit away. Angles are across the whole sun or beam, and `blend` is the
  * share of the beam over which it fades. */

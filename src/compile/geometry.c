@@ -44,6 +44,7 @@ void geometry_free(Geometry *geometry) {
     for (uint32_t i = 0; i < geometry->field.chain_count; i++)
         chain_free(&geometry->field.chains[i]);
     free(geometry->majorants.shares);
+    free((void *)geometry->light_grid.flat.sums);
     free(geometry);
 }
 

@@ -22,6 +22,20 @@ typedef struct {
     Extent spot;
 } Overlap;
 
+/* See lights/grid.h. */
+typedef struct {
+    FlatLightGrid flat; /* first, as below */
+    Extent box;
+    RtVec3 mean;
+} LightGrid;
+
+/* From the cube between -1 and 1. */
+static inline Transform axes_of_grid(const LightGrid *grid) {
+    Transform axes = transform_scaling(extent_reach(grid->box));
+    axes.offset = extent_center(grid->box);
+    return axes;
+}
+
 typedef struct {
     FlatGeometry flat; /* first, so that an instance's pointer to it is one to the Geometry */
     Space space;
@@ -38,11 +52,12 @@ typedef struct {
     List emitters;        /* the Ref of each shape that is sampled as a light */
     List kept;            /* the RtMaterials that `materials` points into, retained */
     List formulas;        /* retained */
-    List fields;          /* the Geometry of each field and grid of majorants that it uses */
+    List fields;          /* the Geometry of each field and grid that it uses */
 
     /* For a geometry that holds one of these and no shapes; see sdf/field.h and majorants.h. */
     FlatField field;
     FlatMajorants majorants;
+    LightGrid light_grid;
 
     Digest key;
     bool in_use;

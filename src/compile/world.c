@@ -23,7 +23,7 @@ static bool compile_parts(World *world, Cache *cache, const RtShape *shape, Anch
     if (world->fog) world->flat.volumes = fog_volumes(world->fog);
     world->flat.blockers =
         flat_box_of(box_union(world->top->blockers, world->fog ? world->fog->box : box_empty()));
-    if (!lights_compile(&world->flat.lights, shape, world->top, cache->threads, error))
+    if (!lights_compile(&world->flat.lights, shape, world->top, world->fog, cache->threads, error))
         return false;
     world->flat.moves |= world->flat.lights.transforms != NULL;
     world->flat.outgrows_cache = cache_spare(world->top) + cache_spare(world->fog) > CACHE_BYTES;

@@ -31,10 +31,13 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
     if (has_media(world)) start_in_media(world, &view->camera, batch->samples, space);
 }
 
+INLINE float greatest_channel(Float4 light) { return fmaxf(light[0], fmaxf(light[1], light[2])); }
+
 /* For camera rays. One that meets something covers its share of the pixel, which is the fourth
  * number of its slot. One that does not covers what a catcher's shadow took from it, and is left
- * with no throughput, so the sky adds nothing. */
-APART void note_coverage(Workspace *space) {
+ * with no throughput, so the sky adds nothing. Glow hides nothing, but a picture has no colour
+ * without alpha, so it covers the least that can hold its light. */
+APART void note_coverage(const FlatWorld *world, Workspace *space) {
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; at < queue->rays.count; at++) {
         float clear = 0;
@@ -42,7 +45,9 @@ APART void note_coverage(Workspace *space) {
             clear += queue->throughput[i][at];
             queue->throughput[i][at] = 0;
         }
-        space->light[queue->slot[at]][3] = 1 - clear / 3;
+        Float4 *light = &space->light[queue->slot[at]];
+        if (has_glow(world)) clear *= 1 - fminf(greatest_channel(*light), 1);
+        (*light)[3] = 1 - clear / 3;
     }
 }
 
@@ -64,7 +69,7 @@ APART void clamp_light(Workspace *space, uint32_t count, float most) {
     for (uint32_t slot = 0; slot < count; slot++) {
         if (!space->is_clamped[slot]) continue;
         Float4 later = space->light[slot] - space->unclamped[slot];
-        float greatest = fmaxf(later[0], fmaxf(later[1], later[2]));
+        float greatest = greatest_channel(later);
         if (greatest > most)
             space->light[slot] = space->unclamped[slot] + later * (most / greatest);
     }

@@ -16,6 +16,7 @@
 #include "kernel/batch.h"
 #include "kernel/bounce.h"
 #include "kernel/catcher/catcher.h"
+#include "kernel/lights/glow.h"
 #include "kernel/lights/shafts.h"
 #include "kernel/lights/sky.h"
 #include "kernel/photons/gather.h"
@@ -37,19 +38,25 @@ INLINE void find_surfaces(const FlatWorld *world, uint32_t samples, OpacityRule 
 /* Each ray draws the optical depth that it gets through. If the fog has more, that is its hit. */
 static void stop_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space) {
     PathQueue *queue = &space->paths;
+    RayStream *stream = stream_of(&space->tracer);
     for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
         Sampler sampler = load_sampler(queue, at);
-        store(&queue->rays.optical_depth[at],
-              sample_optical_depth(sample_1d(sampler, depth, DIM_FREE_PATH)));
+        draw_free_paths(world, stream, &queue->rays, at, load3(queue->throughput, at),
+                        sample_1d(sampler, depth, DIM_FREE_PATH));
         if (has_varying_fog(world))
             store_words(&queue->rays.seed[at], sample_seed(sampler, depth, DIM_FREE_PATH));
     }
-    find_fog_hits(world, stream_of(&space->tracer), &queue->rays);
+    find_fog_hits(world, stream, &queue->rays);
+    for (uint32_t at = 0; has_colored_fog(world) && at < queue->rays.count; at += LANES)
+        store3(queue->throughput, at,
+               mul(load3(queue->throughput, at),
+                   weights_of_free_paths(world, stream, &queue->rays, at)));
 }
 
 /* Adds the light of the queued shadow rays that get through, and empties the queue. */
-static void trace_shadows(const FlatWorld *world, Workspace *space) {
+static void trace_shadows(const FlatWorld *world, uint32_t depth, Workspace *space) {
     ShadowQueue *queue = &space->shadows;
+    if (world->lights.flags & LIGHT_GLOWING) reach_glow(world, queue, depth, space);
     transmit(world, &space->tracer, queue, TRANSMIT);
     if (has_targets(world)) finish_at_targets(world, space, queue, true);
     for (uint32_t at = 0; at < queue->rays.count; at += LANES)
@@ -66,21 +73,24 @@ static uint64_t light_shafts(const FlatWorld *world, const FlatView *view, uint3
         sample_shafts(world, view, SHAFTS_OF_LIGHTS, depth, space);
     if (has_shafts && view->caustics) sample_shafts(world, view, SHAFTS_OF_PHOTONS, depth, space);
     uint64_t traced = space->shadows.rays.count + space->gathered.rays.count;
-    if (space->shadows.rays.count) trace_shadows(world, space);
+    if (space->shadows.rays.count) trace_shadows(world, depth, space);
     if (space->gathered.rays.count) trace_to_witnesses(world, space);
     return traced;
 }
 
 /* Takes each path to where it next scatters, with the light that it loses on the way. Shafts of
- * light, and the shadows on catchers, are only for a `view`. `samples` is as for find_hits. Returns
- * the number of rays. */
+ * light, glow and the shadows on catchers, are only for a `view`. `samples` is as for find_hits.
+ * Returns the number of rays. */
 static uint64_t advance_paths(const FlatWorld *world, const FlatView *view, uint32_t samples,
                               uint32_t depth, Workspace *space) {
     uint64_t traced = space->paths.rays.count;
     find_surfaces(world, samples, STOP_BY_CHANCE, depth, space);
     if (world->fog && view) traced += light_shafts(world, view, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
+    if (has_glow(world) && view) take_glow(world, view->caustics, depth, false, space);
     if (has_catchers(world)) traced += pass_catchers(world, view, STOP_BY_CHANCE, depth, space);
+    if (has_catchers(world) && has_glow(world) && view)
+        take_glow(world, view->caustics, depth, true, space);
     if (has_absorption(world)) absorb_along_rays(&space->paths);
     return traced;
 }
@@ -214,12 +224,13 @@ APART void scatter_guided(const FlatWorld *world, const FlatView *view, uint32_t
 }
 
 /* Traces all the shadow rays that a bounce has queued, and returns their number. */
-static uint64_t collect_light(const FlatWorld *world, const FlatView *view, Workspace *space) {
+static uint64_t collect_light(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                              Workspace *space) {
     uint64_t traced =
         space->shadows.rays.count + space->sky_shadows.rays.count + space->gathered.rays.count;
     Journal *journal = &space->journal;
     if (journal->is_open) note_arrivals(journal, space->light, false);
-    if (space->shadows.rays.count) trace_shadows(world, space);
+    if (space->shadows.rays.count) trace_shadows(world, depth, space);
     if (journal->is_open) note_arrivals(journal, space->light, true);
     if (space->sky_shadows.rays.count) trace_sky_shadows(world, &view->sky, space);
     if (space->gathered.rays.count) trace_to_witnesses(world, space);
@@ -235,10 +246,10 @@ APART uint64_t walk_under_surfaces(const FlatWorld *world, Workspace *space) {
         traced += under->walkers.rays.count;
         fly_walkers(world, step, space);
         traced += space->shadows.rays.count;
-        if (space->shadows.rays.count) trace_shadows(world, space);
+        if (space->shadows.rays.count) trace_shadows(world, 1 + step, space);
         release_stopped_walkers(world, space);
         traced += space->shadows.rays.count;
-        if (space->shadows.rays.count) trace_shadows(world, space);
+        if (space->shadows.rays.count) trace_shadows(world, 1 + step, space);
     }
     resume_divers(world, &under->divers, &space->paths);
     return traced;
@@ -252,13 +263,13 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     start_paths(world, view, batch, view->caustics || view->guide || view->clamp > 0, space);
     for (uint32_t depth = 0; space->paths.rays.count > 0; depth++) {
         traced += advance_paths(world, view, batch->samples, depth, space);
-        if (depth == 0 && view->transparent) note_coverage(space);
+        if (depth == 0 && view->transparent) note_coverage(world, space);
         end_missed_paths(world, view, depth, space);
         if (view->guide)
             scatter_guided(world, view, depth, space);
         else
             scatter_unguided(world, view, depth, space);
-        traced += collect_light(world, view, space);
+        traced += collect_light(world, view, depth, space);
         if (has_subsurface(world)) traced += walk_under_surfaces(world, space);
         if (view->clamp > 0) note_unclamped(space, depth == 0);
     }

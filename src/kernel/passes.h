@@ -75,7 +75,8 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
         for (uint32_t bits = bits_of(seen) & ~go_on; bits; bits &= bits - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(bits);
             Float4 *slot = &space->light[paths.slot[lane]];
-            *slot = (Float4){value.x[lane], value.y[lane], value.z[lane], (*slot)[3]};
+            Float4 glow = view->pass == PASS_GUIDE_ALBEDO ? *slot : (Float4){0, 0, 0, (*slot)[3]};
+            *slot = glow + (Float4){value.x[lane], value.y[lane], value.z[lane], 0};
         }
         if (!go_on) continue;
         bounce(world, &scatterer, distance, depth, false, &paths);
@@ -84,13 +85,16 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
     queue->rays.count = kept;
 }
 
-/* A guide meets fog and the sky as the light does, so that its detail is the picture's. */
+/* A guide meets fog, its glow and the sky as the light does, so that its detail is the picture's.
+ */
 static void trace_guides(const FlatWorld *world, const FlatView *view, const Batch *batch,
                          Workspace *space) {
     RayQueue *rays = &space->paths.rays;
     for (uint32_t depth = 0; rays->count > 0; depth++) {
         advance_paths(world, NULL, batch->samples, depth, space);
-        if (depth == 0 && view->transparent) note_coverage(space);
+        if (has_glow(world) && view->pass == PASS_GUIDE_ALBEDO)
+            take_glow(world, NULL, depth, false, space);
+        if (depth == 0 && view->transparent) note_coverage(world, space);
         if (view->pass == PASS_GUIDE_ALBEDO) end_missed_paths(world, view, depth, space);
         note_surfaces(world, view, depth,
                       depth < MOST_GUIDE_BOUNCES && depth + 1 != view->max_depth, space);

@@ -31,11 +31,11 @@
     /* The clear solids that it is in, as media/stacks.h keeps them, and what those add up to. */  \
     X(Words, media, has_media(world), 0)                                                           \
     X(Floats, ior, has_immersed_gloss(world), 1)                                                   \
-    X(Vecs, absorption, has_absorption(world), 0) \
-    /* Its place in the spectrum, and whether it has that colour yet; see dispersion.h. */ \
-    X(Floats, spectrum, has_dispersion(world), 0.3F) \
-    X(Words, is_dispersed, has_dispersion(world), 0) \
-    /* Its ray only finds the place where it comes from under a surface. */ \
+    X(Vecs, absorption, has_absorption(world), 0)                                                  \
+    /* Its place in the spectrum, and whether it has that colour yet; see dispersion.h. */         \
+    X(Floats, spectrum, has_dispersion(world), 0.3F)                                               \
+    X(Words, is_dispersed, has_dispersion(world), 0)                                               \
+    /* Its ray only finds the place where it comes from under a surface. */                        \
     X(Words, emerges, has_subsurface(world), 0)
 
 typedef struct {
@@ -80,6 +80,14 @@ INLINE Paths load_paths(const FlatWorld *world, const PathQueue *queue, uint32_t
                    .time = load_time(world, &queue->rays, at),
                    .tables = queue->tables,
                    PATH_FIELDS(LOAD_FIELD)};
+}
+
+INLINE Paths gather_paths(const FlatWorld *world, const PathQueue *queue, Words at) {
+    const RayQueue *rays = &queue->rays;
+    return (Paths){.rays = {gather3(rays->origin, at), gather3(rays->direction, at)},
+                   .time = world->moves ? gather_floats(rays->time, at) : splat(0),
+                   .tables = queue->tables,
+                   PATH_FIELDS(GATHER_FIELD)};
 }
 
 /* Both write the chosen paths side by side from `at` on, and return where they end. */

@@ -50,6 +50,9 @@ INLINE void pack_vecs(VecsRow rows, uint32_t at, Vecs v, uint32_t bits) {
 #define LOAD_Words(row, at) load_words(&(row)[at])
 #define LOAD_Floats(row, at) load(&(row)[at])
 #define LOAD_Vecs load3
+#define GATHER_Words gather_words
+#define GATHER_Floats gather_floats
+#define GATHER_Vecs gather3
 #define PACK_Words pack_words
 #define PACK_Floats pack_floats
 #define PACK_Vecs pack_vecs
@@ -65,6 +68,8 @@ INLINE void pack_vecs(VecsRow rows, uint32_t at, Vecs v, uint32_t bits) {
 #define DEFAULT_FIELD(Type, name, is_needed, otherwise) .name = ALL_##Type(otherwise),
 #define LOAD_FIELD(Type, name, is_needed, otherwise)                                               \
     .name = (is_needed) ? LOAD_##Type(queue->name, at) : ALL_##Type(otherwise),
+#define GATHER_FIELD(Type, name, is_needed, otherwise)                                             \
+    .name = (is_needed) ? GATHER_##Type(queue->name, at) : ALL_##Type(otherwise),
 #define PACK_FIELD(Type, name, is_needed, otherwise)                                               \
     if (is_needed) PACK_##Type(queue->name, at, lanes->name, bits);
 #define MOVE_FIELD(Type, name, is_needed, otherwise)                                               \

@@ -9,10 +9,14 @@
     /* Where that is added up. */                                                                  \
     X(Words, slot, true, 0)                                                                        \
     /* The light at its end, if that light's surface has yet to be asked; or else NO_LIGHT. */     \
-    X(Words, target, has_targets(world), NO_LIGHT)
+    X(Words, target, has_targets(world), NO_LIGHT)                                                 \
+    /* Of the medium that it is in, for a target whose distance is not yet known. */               \
+    X(Vecs, absorption, has_gridded_lights(world), 0)
+
+static inline bool has_gridded_lights(const FlatWorld *world) { return world->lights.grids; }
 
 static inline bool has_targets(const FlatWorld *world) {
-    return world->lights.flags & (LIGHT_TEXTURED | LIGHT_COVERED);
+    return world->lights.flags & LIGHT_IS_TARGET;
 }
 
 typedef struct {

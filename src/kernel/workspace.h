@@ -8,6 +8,14 @@
 #include "kernel/subsurface/walkers.h"
 #include "kernel/visibility/lifts.h"
 
+/* For each ray of a queue; see lights/glow.h. */
+typedef struct {
+    FloatsRow taken;    /* how far along a path's ray its glow has been added up */
+    FloatsRow total;    /* of the weights of the points that a shadow ray has been offered */
+    FloatsRow distance; /* of the one that it has drawn */
+    VecsRow hue;        /* that one's light, over its weight */
+} GlowPicks;
+
 /* It starts as zeros. */
 typedef struct {
     PathQueue paths;
@@ -32,6 +40,7 @@ typedef struct {
     Beneath beneath[MAX_BATCH_PATHS];
     MediumStacks media;
 
+    GlowPicks glow;
     Journal journal;
     float region_sums[MOST_REGIONS][REGION_SUMS];
 

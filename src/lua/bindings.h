@@ -53,10 +53,12 @@ typedef struct {
 } Ray;
 
 /* Each compiles the Lua function in a field, and a handle to the formula replaces it there: a
- * colour of (p, n, u, v), a colour of a direction, and a number of a point within a box. */
+ * colour of (p, n, u, v), a colour of a direction, and a number or a colour of a point within
+ * a box. */
 RtFormula *arg_texture_formula(const Args *args, int field);
 RtFormula *arg_sky_formula(const Args *args, int field);
 RtFormula *arg_number_formula(const Args *args, int field, RtVec3 low, RtVec3 high);
+RtFormula *arg_color_formula(const Args *args, int field, RtVec3 low, RtVec3 high);
 
 /* texture(p, n, u, v) or texture(u, v). */
 int call_texture(lua_State *L);

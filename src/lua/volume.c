@@ -1,8 +1,9 @@
 #include "lua/bindings.h"
 
-enum { BOUNDARY, DENSITY, ALBEDO, ANISOTROPY, MAX_DENSITY };
+enum { BOUNDARY, DENSITY, ALBEDO, ANISOTROPY, MAX_DENSITY, EMIT };
 
-/* The mean of its channels. A point in fog has no normal, u or v, so those inputs are 0. */
+/* A point in fog has no normal, u or v, so those inputs are 0. A grey goes by the mean of its
+ * channels, as in the digests of stored checkpoints. */
 static RtFormula *formula_of_texture(RtTexture *texture, RtError *error) {
     RtGraph *graph = rt_graph_new(error);
     if (!graph) return NULL;
@@ -13,49 +14,66 @@ static RtFormula *formula_of_texture(RtTexture *texture, RtError *error) {
     RtTerm sum =
         rt_apply(graph, RT_OP_ADD, rt_apply(graph, RT_OP_ADD, color[0], color[1], 0), color[2], 0);
     RtTerm mean = rt_apply(graph, RT_OP_DIVIDE, sum, rt_constant(graph, 3), 0);
-    RtFormula *formula = rt_formula(graph, &mean, 1, error);
+    bool is_grey = color[0] == color[1] && color[0] == color[2];
+    RtFormula *formula = rt_formula(graph, is_grey ? &mean : color, is_grey ? 1 : 3, error);
     rt_graph_free(graph);
     return formula;
 }
 
-static RtFormula *formula_of_function(const Args *args, RtShape *boundary) {
-    RtBounds bounds = rt_shape_bounds(boundary);
-    if (bounds.radius == 0) bounds.low = bounds.high = rt_splat(0);
-    return arg_number_formula(args, DENSITY, bounds.low, bounds.high);
+static void release_formula(void *formula) { rt_formula_release(formula); }
+
+static const Type TEXTURE_FORMULA = {.name = "formula of a texture", .release = release_formula};
+
+static bool varies(const Args *args, int field) {
+    return lua_isfunction(args->L, arg_slot(args, field)) ||
+           handle_test(args->L, arg_slot(args, field), &TEXTURE);
 }
 
-static int varying_volume(const Args *args, RtShape *boundary, RtPaint albedo, double anisotropy) {
+/* For a field that varies. A handle on the stack keeps the formula. */
+static RtFormula *formula_in(const Args *args, int field, RtShape *boundary) {
+    RtTexture *texture = handle_test(args->L, arg_slot(args, field), &TEXTURE);
+    if (texture) {
+        RtError error;
+        void **handle = handle_new(args->L, &TEXTURE_FORMULA);
+        handle_fill(args, handle, formula_of_texture(texture, &error), &error);
+        return *handle;
+    }
+    RtBounds bounds = rt_shape_bounds(boundary);
+    if (bounds.radius == 0) bounds.low = bounds.high = rt_splat(0);
+    return arg_color_formula(args, field, bounds.low, bounds.high);
+}
+
+static void read_density(const Args *args, RtShape *boundary, RtFog *fog) {
+    fog->max_density = arg_number_or(args, MAX_DENSITY, HUGE_VAL);
+    if (!varies(args, DENSITY)) {
+        fog->density = rt_min(arg_paint(args, DENSITY).color, rt_splat(fog->max_density));
+        return;
+    }
     if (!arg_given(args, MAX_DENSITY))
         raise_error(args->L, "volume",
                     "a 'density' that varies needs 'max_density', the most that it can be, as in "
                     "volume{boundary, density, albedo, max_density = 2}");
-    double most = arg_number(args, MAX_DENSITY);
-    RtTexture *texture = handle_test(args->L, arg_slot(args, DENSITY), &TEXTURE);
-    RtFormula *density = texture ? NULL : formula_of_function(args, boundary);
-    RtError error;
-    void **handle = handle_new(args->L, &SHAPE);
-    if (texture) density = formula_of_texture(texture, &error);
-    RtShape *shape =
-        density ? rt_varying_volume(boundary, density, most, albedo, anisotropy, &error) : NULL;
-    if (texture) rt_formula_release(density);
-    return handle_fill(args, handle, shape, &error);
+    fog->varying_density = formula_in(args, DENSITY, boundary);
 }
 
 static int volume(lua_State *L) {
     static const Signature signature = {
-        "volume", 4, {"boundary", "density", "albedo", "anisotropy", "max_density"}};
+        "volume", 4, {"boundary", "density", "albedo", "anisotropy", "max_density", "emit"}};
     Args args = args_with_options(L, &signature);
     RtShape *boundary = arg_shape(&args, BOUNDARY);
-    double anisotropy = arg_number_or(&args, ANISOTROPY, 0);
-    RtPaint albedo = arg_paint_or(&args, ALBEDO, rt_amount(1));
-    int slot = arg_slot(&args, DENSITY);
-    if (lua_isfunction(L, slot) || handle_test(L, slot, &TEXTURE))
-        return varying_volume(&args, boundary, albedo, anisotropy);
-    double density = fmin(arg_number(&args, DENSITY), arg_number_or(&args, MAX_DENSITY, HUGE_VAL));
+    RtFog fog = {.anisotropy = arg_number_or(&args, ANISOTROPY, 0)};
+    fog.albedo = arg_paint_or(&args, ALBEDO, rt_amount(1));
+    read_density(&args, boundary, &fog);
+    if (varies(&args, EMIT))
+        fog.varying_emit = formula_in(&args, EMIT, boundary);
+    else
+        fog.emit = arg_paint_or(&args, EMIT, rt_amount(0)).color;
     RtError error;
     void **handle = handle_new(L, &SHAPE);
-    return handle_fill(&args, handle, rt_volume(boundary, density, albedo, anisotropy, &error),
-                       &error);
+    return handle_fill(&args, handle, rt_fog(boundary, &fog, &error), &error);
 }
 
-void open_volume(lua_State *L) { luaL_setfuncs(L, (const luaL_Reg[]){{"volume", volume}, {0}}, 0); }
+void open_volume(lua_State *L) {
+    type_register(L, &TEXTURE_FORMULA);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"volume", volume}, {0}}, 0);
+}

@@ -80,7 +80,10 @@ static void release(void *object) {
     if (shape->form == FORM_GROUP)
         for (size_t i = 0; i < ((Group *)shape)->count; i++) release(((Group *)shape)->members[i]);
     if (shape->form == FORM_SDF) rt_formula_release(((Sdf *)shape)->distance);
-    if (shape->form == FORM_VOLUME) rt_formula_release(((Volume *)shape)->formula);
+    if (shape->form == FORM_VOLUME) {
+        rt_formula_release(((Volume *)shape)->formula);
+        rt_formula_release(((Volume *)shape)->emit_formula);
+    }
     if (shape->form == FORM_MESH) {
         free(((Mesh *)shape)->vertices);
         free(((Mesh *)shape)->details);

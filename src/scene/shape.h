@@ -112,8 +112,11 @@ typedef struct {
 
 typedef struct {
     Wrapper wrapper;
-    double density;     /* or with a formula, the greatest */
+    double density;     /* of the channel that has most; or with a formula, the greatest */
+    RtVec3 hue;         /* each channel's share of that */
     RtFormula *formula; /* may be NULL */
+    RtVec3 emit;
+    RtFormula *emit_formula; /* a factor for that, or NULL */
 } Volume;
 
 typedef struct {
@@ -136,6 +139,10 @@ typedef struct {
 /* A zeroed struct of `size` bytes with one reference, and one to `material`. Its digest is of
  * `name` and the material, for the caller to go on from. */
 void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, RtError *error);
+
+/* The same for a Wrapper, which takes a reference to `inner`. */
+void *shape_wrap(size_t size, Form form, const char *name, RtShape *inner, RtMaterial *material,
+                 RtError *error);
 
 /* By any matrix that has an inverse. */
 RtShape *shape_transformed(RtShape *shape, Transform transform, RtError *error);

@@ -28,9 +28,17 @@ static LightSource source_of_solid(const FlatSolid *solid) {
     return (LightSource){.kind = forms[solid->form].kind, .axes = axes};
 }
 
+static LightSource source_of_sdf(const FlatSdf *sdf) {
+    const LightGrid *grid = (const LightGrid *)sdf->grid;
+    Transform outward = transform_of(&sdf->affine), axes = axes_of_grid(grid);
+    return (LightSource){
+        .kind = LIGHT_GRID, .axes = transform_compose(&outward, &axes), .grid = sdf->grid};
+}
+
 static LightSource source_of(const void *record, Kind kind) {
     if (kind == KIND_PAIR) return source_of_pair(record);
     if (kind == KIND_SOLID) return source_of_solid(record);
+    if (kind == KIND_SDF) return source_of_sdf(record);
     const FlatSphere *sphere = record;
     return (LightSource){.kind = LIGHT_ELLIPSOID,
                          .axes = blob_around(read_floats(sphere->center), (double)sphere->radius)};
@@ -80,6 +88,7 @@ static bool add_emitter(LightList *list, const FlatGeometry *geometry, Ref shape
     LightSource source = source_of(header, (Kind)ref_kind(shape));
     source.color = mean_radiance(geometry, header, material);
     source.flags = flags_of(geometry, header, material);
+    if (source.grid) source.color = rt_mul(source.color, ((const LightGrid *)source.grid)->mean);
     source.clearness = clearness_of(material);
     source.is_inside_out = header->object_space & 1;
     if (ref_kind(shape) != KIND_MOVING_SPHERE) return light_list_add(list, source);

@@ -1,16 +1,20 @@
 #include "compile/lights/lights.h"
 #include "compile/lights/emitters.h"
 #include "compile/lights/facings.h"
+#include "compile/lights/glows.h"
 #include "compile/lights/lamps.h"
 #include "compile/lights/tree.h"
 #include <stdlib.h>
 
-bool lights_compile(FlatLights *lights, const RtShape *world, const Geometry *top, int threads,
-                    RtError *error) {
+bool lights_compile(FlatLights *lights, const RtShape *world, const Geometry *top,
+                    const Geometry *fog, int threads, RtError *error) {
     LightList list = {.error = error};
     bool ok = emitters_add(&list, top);
     *lights = (FlatLights){.shape_count = (uint32_t)list.lights.count};
     ok = ok && lamps_add(&list, world, &top->space);
+    lights->first_glow = (uint32_t)list.lights.count;
+    ok = ok && (!fog || glows_add(&list, fog));
+    lights->grids = list.grids.items;
     lights->lights = list.lights.items;
     lights->count = (uint32_t)list.lights.count;
     lights->suns = list.suns.items;
@@ -26,7 +30,7 @@ bool lights_compile(FlatLights *lights, const RtShape *world, const Geometry *to
 }
 
 void lights_free(FlatLights *lights) {
-    void *blocks[] = {lights->lights,  lights->suns,    lights->nodes,
-                      lights->facings, lights->parents, lights->transforms};
+    void *blocks[] = {lights->lights,  lights->suns,       lights->nodes, lights->facings,
+                      lights->parents, lights->transforms, lights->grids};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) free(blocks[i]);
 }

@@ -14,8 +14,7 @@ static double side_area(LightKind kind, const Transform *t) {
     return kind == LIGHT_CONE ? hypot(upright / 2, cap_area(t)) : upright;
 }
 
-/* The area that it shows, on the mean over directions. */
-static double shown_area(LightKind kind, const Transform *t) {
+double light_shown_area(LightKind kind, const Transform *t) {
     double sides = across(t->x, t->y) + across(t->y, t->z);
     switch (kind) {
     case LIGHT_QUAD: return across(t->x, t->y) / 2;
@@ -27,6 +26,7 @@ static double shown_area(LightKind kind, const Transform *t) {
     case LIGHT_CONE: return (side_area(kind, t) + cap_area(t)) / 4;
     case LIGHT_DISK: return cap_area(t) / 2;
     case LIGHT_BOX: return sides + 2 * across(t->z, t->x);
+    case LIGHT_GRID: return 2 * (sides + across(t->z, t->x));
     case LIGHT_SPOT:
     case LIGHT_SUN: break;
     }
@@ -42,6 +42,7 @@ static Extent extent_of(LightKind kind, const Transform *t) {
     }
     if (kind <= LIGHT_PAIR || kind >= LIGHT_SPOT) return extent;
     if (kind <= LIGHT_ELLIPSOID) return extent_of_blob(t);
+    if (kind == LIGHT_GRID) return extent_transformed(t, extent_around(rt_splat(0), rt_splat(1)));
     return extent_transformed(
         t, extent_around(rt_splat(0), rt_vec3(1, kind == LIGHT_DISK ? 0 : 0.5, 1)));
 }
@@ -68,7 +69,8 @@ static void turn_to_front(LightSource *source, const Transform *outward) {
 /* The tree allows for the cosine of a flat light with one side, and so needs all of its area. */
 static double area_in_tree(const LightSource *source, const Transform *placed) {
     bool is_flat = source->kind <= LIGHT_PAIR || source->kind == LIGHT_DISK;
-    return (is_flat && source->flags & LIGHT_ONE_SIDED ? 2 : 1) * shown_area(source->kind, placed);
+    return (is_flat && source->flags & LIGHT_ONE_SIDED ? 2 : 1) *
+           light_shown_area(source->kind, placed);
 }
 
 static bool add_to_tree(LightList *list, const LightSource *source, const Transform *placed) {
@@ -107,6 +109,11 @@ bool light_list_add(LightList *list, LightSource source) {
                        .spread = (float)source.spread,
                        .core = (float)source.core,
                        .flags = source.flags};
+    if (source.grid) {
+        light.flags |= LIGHT_GRIDDED;
+        light.core = (float)list->grids.count;
+        if (!list_add(&list->grids, source.grid, sizeof *source.grid, list->error)) return false;
+    }
     write_floats(light.origin, axes->offset);
     write_floats(light.x, axes->x);
     write_floats(light.y, axes->y);

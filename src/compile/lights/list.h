@@ -6,7 +6,7 @@
 #include "kernel/flat/lights.h"
 
 typedef struct {
-    List lights, transforms, suns;
+    List lights, transforms, suns, grids;
     List items, powers; /* a BvhItem and a double for each light */
     List stack;         /* the transforms that lead to the space of the light in hand */
     RtError *error;
@@ -20,7 +20,11 @@ typedef struct {
     double spread, core;
     double clearness; /* 1 less its alpha, roughly */
     uint32_t flags;
-    bool is_inside_out; /* its front is the other side */
+    const FlatLightGrid *grid; /* or NULL */
+    bool is_inside_out;        /* its front is the other side */
 } LightSource;
+
+/* The area that it shows, on the mean over directions. */
+double light_shown_area(LightKind kind, const Transform *axes);
 
 bool light_list_add(LightList *list, LightSource source);

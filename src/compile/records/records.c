@@ -1,10 +1,18 @@
 #include "compile/records/records.h"
+#include "compile/lights/sdf_grid.h"
 #include "compile/records/entering.h"
 #include "compile/sdf/field.h"
 #include "compile/transform_stack.h"
 #include "math/floats.h"
 
-/* It is not sampled as a light, since there is no way to draw a point of its surface. */
+static bool add_grid(Builder *builder, const Geometry *surveyed, FlatSdf *record) {
+    if (!is_lamp_kind(material_kind(record->header.material))) return true;
+    const Geometry *grid = sdf_grid_for(builder->cache, surveyed, builder->error);
+    if (!grid) return false;
+    record->grid = &grid->light_grid.flat;
+    return list_add(&builder->geometry->fields, &grid, sizeof(Geometry *), builder->error);
+}
+
 static bool add_sdf(Entering *entering, const Sdf *sdf) {
     Builder *builder = entering->builder;
     const Geometry *surveyed = field_for(builder->cache, sdf, builder->error);
@@ -18,13 +26,12 @@ static bool add_sdf(Entering *entering, const Sdf *sdf) {
     Transform placed = place_transform(entering, &own);
     Extent extent =
         extent_transformed(&placed, (Extent){read_floats(field->low), read_floats(field->high)});
-    entering->header.light = UNSAMPLED;
     if (!check_extent(entering, extent)) return false;
     builder_note_coarseness(builder,
                             (float)(16 * (double)field->precision * longest_axis(&placed)));
     FlatSdf *record = builder_add(builder, KIND_SDF, entering->header, box_of_extent(extent));
-    if (record) *record = (FlatSdf){record->header, affine_of(&placed, rt_splat(0)), field};
-    return record != NULL;
+    if (record) *record = (FlatSdf){record->header, affine_of(&placed, rt_splat(0)), field, NULL};
+    return record && add_grid(builder, surveyed, record);
 }
 
 bool records_can_add(const RtShape *shape, const Placement *placement) {

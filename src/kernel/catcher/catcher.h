@@ -83,18 +83,26 @@ static void trace_onward(const FlatWorld *world, OpacityRule rule, uint32_t dept
                          Workspace *space) {
     OnwardQueue *onward = &space->onward;
     RayQueue *rays = &onward->rays;
+    RayStream *stream = stream_of(&space->tracer);
     for (uint32_t at = 0; (has_cutouts(world) || world->fog) && at < rays->count; at += LANES) {
-        Sampler sampler = gather_sampler(&space->paths, lanes_in_use(at, rays->count),
-                                         load_words(&onward->path[at]));
+        Mask live = lanes_in_use(at, rays->count);
+        Words path = (Words)live & load_words(&onward->path[at]);
+        Sampler sampler = gather_sampler(&space->paths, live, path);
         store(&onward->cutout_draws[at], sample_1d(sampler, depth, DIM_CATCHER_CUTOUT));
-        store(&rays->optical_depth[at],
-              sample_optical_depth(sample_1d(sampler, depth, DIM_CATCHER_FREE_PATH)));
+        draw_free_paths(world, stream, rays, at, gather3(space->paths.throughput, path),
+                        sample_1d(sampler, depth, DIM_CATCHER_FREE_PATH));
         store_words(&rays->seed[at], sample_seed(sampler, depth, DIM_CATCHER_FREE_PATH));
     }
     find_hits(
         world, &space->tracer, rays, 0,
         &(Query){rule, onward->cutout_draws, .slots = onward->slot, .beneath = space->beneath});
-    if (world->fog) find_fog_hits(world, stream_of(&space->tracer), rays);
+    if (world->fog) find_fog_hits(world, stream, rays);
+    for (uint32_t at = 0; has_colored_fog(world) && at < rays->count; at += LANES) {
+        Vecs weights = weights_of_free_paths(world, stream, rays, at);
+        for (uint32_t lane = 0; lane < LANES && at + lane < rays->count; lane++)
+            scale_one(space->paths.throughput, onward->path[at + lane],
+                      (Float4){weights.x[lane], weights.y[lane], weights.z[lane], 0});
+    }
 }
 
 /* Gives the caught paths their new hits, or none if these were the `last`. Returns whether any has

@@ -148,14 +148,15 @@ APART Probe probe_of_lamp(const FlatLights *all, const FlatCaustics *caustics, c
     gather_lights(&lights, all, choice.light, time);
     LightSample sample =
         sample_light(&lights, at->point, sample_2d(sampler, depth, DIM_CATCHER_LIGHT));
+    if (any_gridded(&lights)) make_like_ball(&lights, at->point, &sample);
     Floats pdf = choice.chance * sample.pdf;
     Floats share = zero_unless(pdf > 0, lambertian_pdf(at->normal, sample.direction) / pdf);
     Vecs color = choose3((lights.flags & LIGHT_PRINCIPLED) != 0, grey(sum_of(lights.color) / 3),
                          lights.color);
-    return (Probe){
-        sample.direction, clamp_color(scale(color, share), splat(1e36F)), sample.reach,
-        choose_words((lights.flags & LIGHT_COVERED) != 0, choice.light, splat_word(NO_LIGHT)),
-        caustics ? shoots_photons(caustics, &lights) : (Mask){0}};
+    return (Probe){sample.direction, clamp_color(scale(color, share), splat(1e36F)), sample.reach,
+                   choose_words((lights.flags & (LIGHT_COVERED | LIGHT_GRIDDED)) == LIGHT_COVERED,
+                                choice.light, splat_word(NO_LIGHT)),
+                   caustics ? shoots_photons(caustics, &lights) : (Mask){0}};
 }
 
 INLINE bool is_one_lamp(const FlatLights *all) { return all->count == 1 && all->shape_count == 0; }

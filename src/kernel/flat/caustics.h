@@ -87,7 +87,8 @@ typedef struct {
 #define HAS_NO_SIZE(light)                                                                         \
     (((light)->kind == LIGHT_SPOT) | (((light)->kind == LIGHT_SUN) & ((light)->spread == 0)))
 #define SHOOTS_PHOTONS(light, radiance, least)                                                     \
-    ((((light)->flags & LIGHT_COVERED) == 0) & (HAS_NO_SIZE(light) | ((radiance) >= (least))))
+    ((((light)->flags & (LIGHT_COVERED | LIGHT_GRIDDED)) == 0) &                                   \
+     (HAS_NO_SIZE(light) | ((radiance) >= (least))))
 
 /* How often the camera's paths have looked at a place, each by its throughput in FULL_LOOKs. */
 enum { IMPORTANCE_CELLS = 1 << 16, FULL_LOOK = 256 };

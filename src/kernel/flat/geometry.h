@@ -91,10 +91,17 @@ typedef struct {
     uint32_t form; /* a Solid */
 } FlatSolid;
 
+/* Where in a box a light is to be looked for; see lights/light_grid.h. */
+typedef struct {
+    float counts[3], total;
+    const float *sums; /* of the shares before each cell, with x running fastest; then the total */
+} FlatLightGrid;
+
 typedef struct {
     ShapeHeader header;
     Affine affine; /* from the field's space */
     const FlatField *field;
+    const FlatLightGrid *grid; /* if it is a light */
 } FlatSdf;
 
 /* One step of the way out of an instance: the map, and then a turn about the outer origin. */
@@ -137,12 +144,21 @@ enum { MAX_MAJORANTS_ALONG = 16 };
 /* What fills the instance that has the same index. */
 typedef struct {
     ShapeHeader header;
-    float density;
+    float density;   /* in the channel that has most */
     uint32_t inside; /* the bits of a winding number that tell whether a point is inside */
     const struct FlatTape *tape;    /* or NULL. With one, `density` is the greatest */
     const FlatMajorants *majorants; /* or NULL */
     float gain;                     /* from the tape's value to a share of that */
+    float hue[3];                   /* each channel's share of the density, unless it has a tape */
+    float emit[3];                  /* for each unit of distance, times the next one's value */
+    bool is_colored;                /* its density is no grey */
+    const struct FlatTape *emit_tape; /* or NULL */
+    const FlatLightGrid *grid;        /* if it is a light */
 } FlatFog;
+
+static inline bool glows(const FlatFog *fog) {
+    return fog->emit[0] + fog->emit[1] + fog->emit[2] > 0;
+}
 
 /* The optical depth across fog that has a tape, were it at its greatest density throughout. A ray
  * may need the tape's value about so many times. */

@@ -12,6 +12,7 @@ typedef enum {
     LIGHT_CONE,
     LIGHT_DISK,
     LIGHT_BOX,
+    LIGHT_GRID, /* an sdf or fog that glows, in the box with the half sides x, y and z */
     LIGHT_SPOT, /* shines along y; a point light is a spot with no edge */
     LIGHT_SUN,  /* lies along y */
 } LightKind;
@@ -20,6 +21,9 @@ enum {
     LIGHT_TEXTURED = 1, /* only its surface knows its colour */
     LIGHT_COVERED = 2,  /* in part: by its own alpha, or by a surface that coincides with it */
     LIGHT_PRINCIPLED = 4,
+    LIGHT_GRIDDED = 1 << 8, /* it is of the kind LIGHT_GRID */
+    LIGHT_GLOWING = 1 << 9, /* and fog */
+    LIGHT_IS_TARGET = LIGHT_TEXTURED | LIGHT_COVERED | LIGHT_GRIDDED,
     LIGHT_ONE_SIDED = 8, /* only its front is sampled: where x cross y points, or a disk's y */
 };
 
@@ -27,7 +31,8 @@ enum {
 #define NO_LIGHT UINT32_MAX
 
 /* `spread` is the share of a solid's samples that go to its cap, or 1 less the cosine at the edge
- * of a spot or a sun. `core` is the same for the angle within which a spot is at its full. */
+ * of a spot or a sun. `core` is the same for the angle within which a spot is at its full, or
+ * the number of a grid. */
 typedef struct {
     float origin[3];
     uint32_t kind;
@@ -55,9 +60,10 @@ typedef struct {
 } LightFacing;
 
 typedef struct {
-    FlatLight
-        *lights; /* the emitting shapes, as their geometries number them, and then the lamps */
-    uint32_t count, shape_count;
+    /* The emitting shapes, as their geometries number them, then the lamps, and then the fog. */
+    FlatLight *lights;
+    uint32_t count, shape_count, first_glow;
+    FlatLightGrid *grids;
     uint32_t *suns, sun_count; /* those that have a size, and so can be seen */
     LightNode *nodes;
     LightFacing *facings; /* one for each node, or NULL if no light is one-sided */
@@ -65,3 +71,7 @@ typedef struct {
     FlatTransform *transforms;
     uint32_t flags; /* of them all */
 } FlatLights;
+
+static inline uint32_t light_of_fog(const FlatLights *all, const FlatFog *fog) {
+    return fog->grid ? all->first_glow + fog->header.light : NO_LIGHT - 1;
+}

@@ -38,7 +38,8 @@ typedef enum {
     DIM_CATCHER_CANDIDATES,
     DIM_SUBSURFACE = 32,
     DIM_SPECTRUM, /* only for a path's first ray */
-    DIMENSIONS = 34
+    DIM_GLOW,
+    DIMENSIONS = 36
 } Dimension;
 
 /* Tables of directions have this many bins; see direction_bins.h. */

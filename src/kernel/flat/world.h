@@ -8,11 +8,15 @@ typedef struct {
     float low[3], high[3];
 } FlatBox;
 
+/* What some volume does. */
+enum { FOG_OPAQUE = 1, FOG_COLORED = 2, FOG_GLOWING = 4, FOG_VARYING_GLOW = 8 };
+
 /* Of all the fog together. */
 typedef struct {
     FlatBox box;
     float least_density;
     uint32_t loose_count; /* all of them, if they are as traversal/loose_fog.h needs; else 0 */
+    uint32_t traits;
 } FlatVolumes;
 
 typedef struct {
@@ -33,14 +37,27 @@ typedef struct {
 } FlatWorld;
 
 static inline bool has_varying_fog(const FlatWorld *world) { return world->kinds & 1U << KIND_FOG; }
+static inline bool has_opaque_fog(const FlatWorld *world) {
+    return world->fog && world->volumes.traits & FOG_OPAQUE;
+}
+static inline bool has_colored_fog(const FlatWorld *world) {
+    return world->fog && world->volumes.traits & FOG_COLORED;
+}
+static inline bool has_glow(const FlatWorld *world) {
+    return world->fog && world->volumes.traits & FOG_GLOWING;
+}
 static inline bool has_cutouts(const FlatWorld *world) { return world->traits & TRAIT_CUTOUT; }
 static inline bool has_catchers(const FlatWorld *world) { return world->traits & TRAIT_CATCHER; }
 static inline bool has_media(const FlatWorld *world) { return world->traits & TRAIT_MEDIUM; }
 static inline bool has_absorption(const FlatWorld *world) {
     return world->traits & TRAIT_ABSORBING;
 }
-static inline bool has_subsurface(const FlatWorld *world) { return world->traits & TRAIT_SUBSURFACE; }
-static inline bool has_dispersion(const FlatWorld *world) { return world->traits & TRAIT_DISPERSIVE; }
+static inline bool has_subsurface(const FlatWorld *world) {
+    return world->traits & TRAIT_SUBSURFACE;
+}
+static inline bool has_dispersion(const FlatWorld *world) {
+    return world->traits & TRAIT_DISPERSIVE;
+}
 static inline bool has_thin_dielectrics(const FlatWorld *world) {
     return world->traits & TRAIT_THIN_DIELECTRIC;
 }

@@ -3,13 +3,13 @@
  * A closed light is not sampled from inside: there every ray meets it anyway. */
 #pragma once
 
-#include "kernel/lights/light_shapes.h"
+#include "kernel/lights/light_grid.h"
 #include "kernel/shapes/transform_stack.h"
 #include <math.h>
 
 typedef struct {
     Vecs direction;
-    Floats reach;  /* for the shadow ray, which stops just short of the light */
+    Floats reach;  /* for the shadow ray, which stops just short of the light; 0 if gridded */
     Floats pdf;    /* 0 for no sample */
     Mask is_delta; /* no ray can meet it by chance, and `pdf` only says how much it is dimmed */
 } LightSample;
@@ -54,7 +54,8 @@ INLINE void gather_lights(Lights *lights, const FlatLights *all, Words number, F
                        first_three(z),
                        first_three(color),
                        x.w,
-                       y.w};
+                       y.w,
+                       all->grids};
     if (all->transforms) move_lights(all, &records, time, lights);
 }
 
@@ -78,6 +79,9 @@ INLINE Floats light_pdf(const Lights *lights, Vecs from, Vecs direction, Floats 
     Mask sphere = lights->kind == LIGHT_SPHERE;
     if (any(sphere))
         pdf = choose(sphere, 1 / (2 * PI * cap_height(lights, sub(lights->origin, from))), pdf);
+    if (any_gridded(lights))
+        pdf = choose(is_gridded(lights),
+                     cross_grid(lights, is_gridded(lights), (Rays){from, direction}).pdf, pdf);
     return zero_unless(pdf > 0, minimum(pdf, splat(1e30F)));
 }
 
@@ -109,6 +113,7 @@ INLINE LightSample sample_shape(const Lights *lights, Vecs from, Square at) {
     Vecs to_receiver = sub(from, lights->origin);
     LightPoints point = {0};
     Mask sphere = lights->kind == LIGHT_SPHERE;
+    if (any_gridded(lights)) point.offset = point_in_grid(lights, is_gridded(lights), at);
     if (any(is_flat(lights)))
         point = choose_points(is_flat(lights), on_flat(lights, to_receiver, at), point);
     if (any(sphere)) point = choose_points(sphere, on_sphere(lights, to_receiver, at), point);
@@ -121,7 +126,7 @@ INLINE LightSample sample_shape(const Lights *lights, Vecs from, Square at) {
     Vecs size = extent_of_lights(lights);
     Floats error = 32 * ROUNDING *
                    (dot(size, magnitudes(point.normal)) + 2 * distance + largest_magnitude(from));
-    Floats slant = choose((Ints)lights->kind < LIGHT_SPOT,
+    Floats slant = choose((Ints)lights->kind < LIGHT_GRID,
                           maximum(-dot(direction, point.normal), splat(1e-3F)), splat(1));
     return (LightSample){direction,
                          distance - error / slant,
@@ -167,6 +172,19 @@ INLINE LightSample sample_light(const Lights *lights, Vecs from, Square at) {
         sample.reach = choose(sun, splat(INFINITY), sample.reach);
         sample.pdf = choose(sun, sun_pdf(lights), sample.pdf);
     }
+    if (lights->grids) sample.reach = zero_unless(~is_gridded(lights), sample.reach);
     sample.is_delta = spot | (sun & (lights->spread == 0));
     return sample;
+}
+
+/* Where a guess at a gridded light will do. Its sample gets the pdf that makes of its `color` the
+ * light of a ball of the same power, and stops short of its first cell. */
+APART void make_like_ball(const Lights *lights, Vecs from, LightSample *sample) {
+    Duals duals = duals_of(lights);
+    Floats shown_area = 2 * (area_of(duals.x) + area_of(duals.y) + area_of(duals.z));
+    Vecs toward = sub(lights->origin, from);
+    Mask chosen = is_gridded(lights);
+    sample->pdf = choose(chosen, dot(toward, toward) / shown_area + 0.25F / PI, sample->pdf);
+    sample->reach = choose(
+        chosen, cross_grid(lights, chosen, (Rays){from, sample->direction}).nearest, sample->reach);
 }

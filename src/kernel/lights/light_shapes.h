@@ -9,6 +9,7 @@ typedef struct {
     Words kind, node, flags;
     Vecs origin, x, y, z, color;
     Floats spread, core;
+    const FlatLightGrid *grids; /* of the world, or NULL */
 } Lights;
 
 /* The normal is unit. Where a light is closed it points out, where it is one-sided to the front,

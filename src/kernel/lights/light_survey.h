@@ -19,7 +19,7 @@ INLINE ShadowRays survey_rays(const FlatLights *all, Words light, Words number, 
     Square at = {(to_floats(number) + 0.5F) / (float)points,
                  uniform_of(number * 0x9E3779B9U + 0x40000000U)};
     LightSample sample = sample_light(&lights, from, at);
-    *is_valid = sample.pdf > 0;
+    *is_valid = (sample.pdf > 0) & ~is_gridded(&lights); /* those always have targets */
     return (ShadowRays){
         .rays = {from, sample.direction}, .time = time, .reach = sample.reach, .target = light};
 }

@@ -28,11 +28,12 @@ INLINE Vecs receiving_normal(const Bsdf *bsdf) {
 
 /* No shadow ray crosses the surface of a clear solid, so it stays in the medium where it starts. */
 INLINE Vecs dimmed_by_media(const FlatWorld *world, const Paths *paths, const Interface *interface,
-                            Mask behind, const ShadowRays *shadows) {
+                            Mask behind, ShadowRays *shadows) {
     Vecs light =
         choose3(behind, mul(shadows->contribution, interface->tint), shadows->contribution);
     if (!has_absorption(world)) return light;
     Vecs absorption = choose3(behind, interface->absorption, paths->absorption);
+    shadows->absorption = absorption;
     return mul(light, transmittance_through(absorption, maximum(shadows->reach, splat(0))));
 }
 
@@ -80,10 +81,11 @@ INLINE Choice choose_lights(const FlatWorld *world, const Paths *paths, const Bs
 }
 
 /* A ray that has a target takes its colour from there. */
-INLINE void color_by_lights(const FlatWorld *world, const Lights *lights, Choice choice, ShadowRays *shadows) {
+INLINE void color_by_lights(const FlatWorld *world, const Lights *lights, Choice choice,
+                            ShadowRays *shadows) {
     Vecs color = lights->color;
     if (has_targets(world)) {
-        Mask is_target = (lights->flags & (LIGHT_TEXTURED | LIGHT_COVERED)) != 0;
+        Mask is_target = (lights->flags & LIGHT_IS_TARGET) != 0;
         shadows->target = choose_words(is_target, choice.light, shadows->target);
         color = choose3(is_target, grey(splat(1)), color);
     }

@@ -15,7 +15,7 @@ typedef enum { SHAFTS_OF_LIGHTS, SHAFTS_OF_PHOTONS } ShaftKind;
  * background is transparent, light could not show without a collision's alpha. */
 static bool note_clear_distances(const FlatWorld *world, const FlatView *view, uint32_t depth,
                                  PathQueue *queue) {
-    bool has_shafts = depth < SHAFT_DEPTH && depth + 1 != view->max_depth;
+    bool has_shafts = has_opaque_fog(world) && depth < SHAFT_DEPTH && depth + 1 != view->max_depth;
     for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
         uint32_t bits = has_shafts ? ALL_LANES : 0;
         if (view->transparent && depth == 0) {
@@ -74,14 +74,21 @@ static void start_shafts(const FlatWorld *world, ShaftKind kind, uint32_t depth,
 static void find_fog_of_shafts(const FlatWorld *world, Workspace *space) {
     PathQueue *shafts = &space->shafts;
     RayQueue *rays = &shafts->rays;
-    find_fog_at_ends(world, stream_of(&space->tracer), rays);
+    RayStream *stream = stream_of(&space->tracer);
+    find_fog_at_ends(world, stream, rays);
     if (has_absorption(world)) absorb_along_rays(shafts);
     uint32_t kept = 0;
     for (uint32_t at = 0; at < rays->count; at += LANES) {
-        Floats share = load(&rays->fullness[at]) * exponential(load(&rays->optical_depth[at]));
-        store3(shafts->throughput, at, scale(load3(shafts->throughput, at), share));
+        Floats fullness = load(&rays->fullness[at]);
+        Vecs share = scale(transmittance_of_fog(world, stream, rays, at), fullness);
+        if (has_colored_fog(world)) {
+            store_words(&rays->shape[at], choose_words(fullness > 0, load_words(&rays->shape[at]),
+                                                       splat_word(NO_SHAPE)));
+            share = mul(share, hue_of_hits(world, rays, at, &stream->registers));
+        }
+        store3(shafts->throughput, at, mul(load3(shafts->throughput, at), share));
         kept = move_paths(world, shafts, kept, at,
-                          bits_of(lanes_in_use(at, rays->count) & (share > 0)));
+                          bits_of(lanes_in_use(at, rays->count) & (sum_of(share) > 0)));
     }
     rays->count = kept;
 }

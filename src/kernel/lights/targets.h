@@ -1,6 +1,7 @@
 /* Lights that only their surface can tell about: its texture, its alpha, or what else lies in the
  * same place. A shadow ray stops just short of such a target, and a second ray goes on from there.
- * So lights need no code of their own for any of those. */
+ * So lights need no code of their own for any of those. Where an sdf is, only that second ray can
+ * tell, so it goes the whole way. */
 #pragma once
 
 #include "kernel/workspace.h"
@@ -38,6 +39,22 @@ INLINE void queue_endings(const FlatWorld *world, ShadowQueue *endings, const Sh
     endings->rays.count += count_bits(bits);
 }
 
+/* For endings that may have been long. Their slots are the places of their rays in `queue`. */
+APART void dim_endings(const FlatWorld *world, Tracer *tracer, const ShadowQueue *queue,
+                       ShadowQueue *endings) {
+    RayQueue *rays = &endings->rays;
+    for (uint32_t at = 0; at < rays->count; at += LANES) {
+        Words ray = (Words)lanes_in_use(at, rays->count) & load_words(&endings->slot[at]);
+        Floats distance =
+            zero_unless(sum_of(load3(endings->contribution, at)) > 0, load(&rays->distance[at]));
+        store(&rays->distance[at], distance);
+        store_words(&rays->seed[at], ~gather_words(queue->rays.seed, ray));
+        scale_contributions(endings, at,
+                            transmittance_through(gather3(queue->absorption, ray), distance));
+    }
+    if (has_opaque_fog(world)) dim_by_fog(world, tracer, endings);
+}
+
 /* The same for those rays of a queue that have a target and no hit. */
 APART void finish_at_targets(const FlatWorld *world, Workspace *space, ShadowQueue *queue,
                              bool with_color) {
@@ -55,6 +72,7 @@ APART void finish_at_targets(const FlatWorld *world, Workspace *space, ShadowQue
     }
     if (endings->rays.count == 0) return;
     look_at_targets(world, &space->tracer, endings, with_color);
+    if (has_gridded_lights(world) && with_color) dim_endings(world, &space->tracer, queue, endings);
     for (uint32_t i = 0; i < endings->rays.count; i++)
         scale_one(queue->contribution, endings->slot[i], contribution_at(endings, i));
 }

@@ -64,36 +64,3 @@ INLINE GridCells fog_cells_around(const FlatWorld *world, const FlatView *view, 
         grid, place_in(grid, point), minimum(level, most),
         choose_words(level > most, collision_tag(moment, volumes), track_tag(moment, is_fine)));
 }
-
-APART Floats density_of_volume(const FlatGeometry *all, Ref volume, Vecs point, Floats time,
-                               Registers *registers) {
-    const FlatFog *fog = shape_record(all, volume);
-    if (!fog->tape) return splat(fog->density);
-    const FlatInstance *boundary = instance_at(all, shape_index(volume));
-    TransformStacks stacks = {.count = splat_word(boundary->transform_count)};
-    for (size_t lane = 0; lane < LANES; lane++)
-        stacks.first[lane] = all->transforms + boundary->first_transform;
-    Rays inner = {point, point};
-    rays_through_stacks(&stacks, time, &inner);
-    Places spaces = places_in(boundary->geometry->object_spaces, 0, splat_word(0));
-    Vecs offset;
-    Matrices way_back = gather_rows(&spaces, 0, &offset);
-    for (uint32_t vector = 0; vector < TAPE_VECTORS; vector++)
-        set_inputs(registers, RT_INPUT_X, vector, add(times(&way_back, inner.origin), offset));
-    run_tape_at_points(fog->tape, registers, LANES);
-    return fog->density *
-           clamp(tape_result(fog->tape, registers, 0).x * fog->gain, splat(1e-4F), splat(1));
-}
-
-/* Of each chosen lane's own volume, whatever others overlap it. */
-INLINE Floats density_at(const FlatWorld *world, Words volumes, Vecs point, Floats time,
-                         Mask chosen, Registers *registers) {
-    Floats density = splat(1);
-    while (any(chosen)) {
-        Ref volume = volumes[__builtin_ctz(bits_of(chosen))];
-        density = choose(volumes == volume,
-                         density_of_volume(world->fog, volume, point, time, registers), density);
-        chosen &= volumes != volume;
-    }
-    return density;
-}

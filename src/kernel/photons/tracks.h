@@ -119,8 +119,9 @@ APART void leave_collisions(const FlatWorld *world, const FlatCaustics *caustics
     Words moment = moments_at(caustics, photons->time, (Mask){0}).tag;
     GridCells cells =
         cells_at_level(grid, place_in(grid, point), level, collision_tag(moment, volumes));
-    Floats density = density_at(world, volumes, point, photons->time, chosen, registers);
+    Vecs density = density_at(world, volumes, point, photons->time, 1e-4F, chosen, registers);
     Vecs flux = mul(landings->flux, transmittance_through(photons->absorption, distance));
+    density = add_scaled(grey(splat(1e-30F)), splat(caustics->fog.collisions_kept), density);
     add_fluence(caustics, &cells, *landings,
-                scale(flux, 1 / (density * caustics->fog.collisions_kept)), chosen);
+                mul(flux, (Vecs){1 / density.x, 1 / density.y, 1 / density.z}), chosen);
 }

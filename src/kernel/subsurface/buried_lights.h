@@ -83,7 +83,8 @@ APART void send_to_buried_lights(const FlatWorld *world, const Walkers *walkers,
         .contribution = scale(mul(walkers->throughput, through),
                               spread / (sample.pdf * buried->choice.chance * chance)),
         .slot = gather_words(space->subsurface.divers.slot, walkers->diver & (Words)chosen),
-        .target = splat_word(NO_LIGHT)};
+        .target = splat_word(NO_LIGHT),
+        .absorption = walkers->extinction};
     color_by_lights(world, &buried->lights, buried->choice, &shadows);
     chosen &= (sample.pdf > 0) & (sample_1d(buried->sampler, 0, DIM_ROULETTE) < chance);
     queue_shadow_rays(world, &space->shadows, &shadows, chosen);

@@ -8,9 +8,7 @@
  * ones. So the first of `distances` is no crossing, but how far it has come already. */
 #pragma once
 
-#include "kernel/lanes/elementary.h"
-#include "kernel/sampler.h"
-#include "kernel/traversal/stream.h"
+#include "kernel/traversal/fog_colors.h"
 #include <math.h>
 
 /* The optical depth that light gets through before it scatters, for a uniform `u`. */
@@ -66,6 +64,10 @@ INLINE bool next_stretch(const Traversal *traversal, size_t slot, const FlatFog 
     return false;
 }
 
+INLINE void skip_rest_of_volume(const Traversal *traversal, size_t slot) {
+    traversal->stream->crossings[slot % STREAM_RAYS].distances[0] = INFINITY;
+}
+
 INLINE void leave_volume(const Traversal *traversal, size_t slot) {
     size_t ray = slot % STREAM_RAYS;
     Crossings *crossings = &traversal->stream->crossings[ray];
@@ -102,24 +104,39 @@ INLINE void note_fog_at_end(const Traversal *traversal, size_t slot, float share
         queue->shape[ray] = shape_ref(KIND_FOG, volume);
 }
 
-/* For a ray that has found all the crossings of one volume. Varying fog is a step of its own. */
+INLINE bool is_sought(Goal goal, const FlatFog *fog) {
+    if (goal == FIND_GLOW) return glows(fog);
+    return goal == FIND_FOG_ODDS ? fog->is_colored : fog->density > 0;
+}
+
+/* For a ray that has found all the crossings of one volume. Varying fog is a step of its own, and
+ * so is glow. */
 INLINE void pass_through_fog(const Traversal *traversal, size_t slot) {
     const FlatFog *fog = fog_around(traversal, slot);
     RayQueue *queue = traversal->queue;
     size_t ray = traversal->first + slot % STREAM_RAYS;
-    if (fog->tape) {
+    FogColors *colors = &traversal->stream->colors;
+    if (!is_sought(traversal->goal, fog)) {
+        skip_rest_of_volume(traversal, slot);
+    } else if (fog->tape || traversal->goal == FIND_GLOW) {
         push_step(traversal, slot % STREAM_RAYS, ref_make(KIND_FOG, 0));
         return;
     }
+    float density = fog->density;
+    if (fog->is_colored)
+        density = leading(traversal->goal, even_density(fog), splat_word(colors->channel[ray]))[0];
     for (Stretch stretch; next_stretch(traversal, slot, fog, &stretch);) {
-        float depth = fog->density * (stretch.to - stretch.from);
+        float length = stretch.to - stretch.from, depth = density * length;
         if (traversal->goal == FIND_FOG_HIT && depth > queue->optical_depth[ray]) {
             end_in_fog(queue, ray, traversal->stream->instance[slot],
-                       stretch.from + queue->optical_depth[ray] / fog->density);
-            traversal->stream->crossings[slot % STREAM_RAYS].distances[0] = INFINITY;
+                       stretch.from + queue->optical_depth[ray] / density);
+            skip_rest_of_volume(traversal, slot);
             break;
         }
         queue->optical_depth[ray] -= depth;
+        if (fog->is_colored)
+            add_excess(colors, ray,
+                       scale(sub(even_density(fog), grey(splat(density))), splat(length)), 0);
         if (ends_ray(traversal, slot, stretch)) note_fog_at_end(traversal, slot, 1);
     }
     leave_volume(traversal, slot);

@@ -19,14 +19,21 @@ INLINE Span span_in_volume(const FlatGeometry *fog, uint32_t volume, Rays rays) 
 }
 
 /* As pass_through_fog, for the vector of rays at `at`. */
-INLINE void pass_loose_volume(Goal goal, const FlatGeometry *fog, uint32_t volume, RayQueue *queue,
-                              uint32_t at) {
+INLINE void pass_loose_volume(Goal goal, const FlatGeometry *all, uint32_t volume, RayQueue *queue,
+                              FogColors *colors, uint32_t at) {
     Ref shape = shape_ref(KIND_FOG, volume);
-    float density = ((const FlatFog *)shape_record(fog, shape))->density;
-    Span span = span_in_volume(fog, volume, load_rays(queue, at));
+    const FlatFog *fog = shape_record(all, shape);
+    Floats density = splat(fog->density);
+    if (fog->is_colored)
+        density = leading(goal, even_density(fog), load_words(&colors->channel[at]));
+    Span span = span_in_volume(all, volume, load_rays(queue, at));
     Floats reach = load(&queue->distance[at]), left = load(&queue->optical_depth[at]),
            from = maximum(splat(0), span.enter), to = minimum(reach, span.leave),
            depth = zero_unless(from < to, density * (to - from));
+    if (fog->is_colored)
+        store3(colors->excess, at,
+               add_scaled(load3(colors->excess, at), zero_unless(from < to, to - from),
+                          sub(even_density(fog), grey(density))));
     Mask hits = {0};
     store(&queue->optical_depth[at], left - depth);
     if (goal == FIND_FOG_HIT) {
@@ -44,8 +51,11 @@ INLINE void pass_loose_volume(Goal goal, const FlatGeometry *fog, uint32_t volum
                 choose_words(hits, splat_word(shape), load_words(&queue->shape[at])));
 }
 
-INLINE void pass_loose_volumes(Goal goal, const FlatWorld *world, RayQueue *queue) {
-    for (uint32_t volume = 0; volume < world->volumes.loose_count; volume++)
+INLINE void pass_loose_volumes(Goal goal, const FlatWorld *world, FogColors *colors,
+                               RayQueue *queue) {
+    for (uint32_t volume = 0; volume < world->volumes.loose_count; volume++) {
+        if (!is_sought(goal, shape_record(world->fog, shape_ref(KIND_FOG, volume)))) continue;
         for (uint32_t at = 0; at < queue->count; at += LANES)
-            pass_loose_volume(goal, world->fog, volume, queue, at);
+            pass_loose_volume(goal, world->fog, volume, queue, colors, at);
+    }
 }

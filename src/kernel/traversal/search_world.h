@@ -2,6 +2,7 @@
  * of materials: every surface stops a ray. */
 #pragma once
 
+#include "kernel/traversal/fog_values.h"
 #include "kernel/traversal/loose_fog.h"
 #include "kernel/traversal/packet.h"
 #include "kernel/traversal/stream_traversal.h"
@@ -160,15 +161,48 @@ APART void search_for_all(const FlatWorld *world, RayStream *stream, RayQueue *q
 }
 
 INLINE void search_fog(Goal goal, const FlatWorld *world, RayStream *stream, RayQueue *queue) {
+    if (!has_opaque_fog(world)) return;
+    if (has_colored_fog(world)) clear_excess(&stream->colors, queue->count);
     if (world->volumes.loose_count)
-        pass_loose_volumes(goal, world, queue);
+        pass_loose_volumes(goal, world, &stream->colors, queue);
     else
         traverse_bvh(goal, true, world, stream, queue, 0, queue->count);
+}
+
+/* Each path at `at` draws the optical depth that it gets through, from a uniform `u`. `throughput`
+ * matters only in colored fog. */
+INLINE void draw_free_paths(const FlatWorld *world, RayStream *stream, RayQueue *queue, uint32_t at,
+                            Vecs throughput, Floats u) {
+    if (has_colored_fog(world)) draw_channels(&stream->colors, at, throughput, &u);
+    store(&queue->optical_depth[at], sample_optical_depth(u));
+}
+
+/* It takes a search of its own, since a later volume may cut a ray shorter. */
+APART void find_fog_odds(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
+    for (uint32_t at = 0; at < queue->count; at += LANES)
+        store_words(&queue->seed[at], mix(~load_words(&queue->seed[at])));
+    search_fog(FIND_FOG_ODDS, world, stream, queue);
 }
 
 /* Cuts short the rays whose optical depth runs out before their hit. */
 APART void find_fog_hits(const FlatWorld *world, RayStream *stream, RayQueue *queue) {
     search_fog(FIND_FOG_HIT, world, stream, queue);
+    if (has_colored_fog(world)) find_fog_odds(world, stream, queue);
+}
+
+/* After that in colored fog: the factor for the throughput of the paths at `at`. */
+APART Vecs weights_of_free_paths(const FlatWorld *world, RayStream *stream, const RayQueue *queue,
+                                 uint32_t at) {
+    return weights_of_channels(&stream->colors, at,
+                               hue_of_hits(world, queue, at, &stream->registers));
+}
+
+/* After either of the next two, for rays whose optical depth started at 0. */
+INLINE Vecs transmittance_of_fog(const FlatWorld *world, const RayStream *stream,
+                                 const RayQueue *queue, uint32_t at) {
+    Floats depth = load(&queue->optical_depth[at]);
+    if (!has_colored_fog(world)) return grey(exponential(depth));
+    return shares_for(sub(load3(stream->colors.excess, at), grey(depth)));
 }
 
 /* Takes from each ray's optical depth what lies within its distance. */

@@ -68,6 +68,18 @@ typedef struct {
     float distances[MAX_CROSSINGS]; /* see fog.h; in order, and negative where it goes in */
 } Crossings;
 
+/* For each ray of the queue; see fog_colors.h. */
+typedef struct {
+    WordsRow channel;
+    VecsRow chances, excess;
+} FogColors;
+
+/* See glow_search.h. */
+typedef struct {
+    PoolRow ray, volume;
+    float from[STREAM_ROOM], to[STREAM_ROOM];
+} StretchList;
+
 /* The surfaces in one place that are told apart. */
 enum { MAX_COINCIDENT = 16 };
 
@@ -93,6 +105,8 @@ typedef struct {
     RayQueue inner;                              /* see search_world.h */
     FloatsRow inner_scale;                       /* from the distances of its rays outside */
     HitList lists[TAPE_POINTS];
+    FogColors colors;
+    StretchList stretches;
     _Alignas(64) uint32_t stacks[]; /* see Stacks */
 } RayStream;
 
@@ -127,6 +141,8 @@ typedef enum {
     FIND_FOG_HIT, /* where the ray's optical depth runs out */
     FIND_FOG_DEPTH,  /* only takes from that */
     FIND_FOG_AT_END, /* and also finds the fog in which the ray ends */
+    FIND_FOG_ODDS,   /* of each channel's getting as far as the leading one; see fog_colors.h */
+    FIND_GLOW,       /* see glow_search.h */
 } Goal;
 
 /* `goal` and `nested` are constants wherever it counts, so each case gets code of its own. */

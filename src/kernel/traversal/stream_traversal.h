@@ -197,19 +197,28 @@ INLINE void take_quick_steps(const Traversal *traversal) {
     }
 }
 
+INLINE Traversal traversal_of(Goal goal, bool nested, const FlatWorld *world, RayStream *stream,
+                              RayQueue *queue, uint32_t first) {
+    return (Traversal){goal,   nested,
+                       world,  goal >= FIND_FOG_HIT ? world->fog : world->top,
+                       stream, stream_stacks(stream, world),
+                       queue,  first};
+}
+
+/* At the bottom of each stack lies the end of the traversal, too near ever to be dropped. */
+INLINE void start_stacks(const Traversal *traversal, uint32_t count) {
+    for (size_t ray = 0; ray < STREAM_RAYS && ray < count; ray++) {
+        traversal->stacks.ref[ray * traversal->stacks.stride] = NO_SHAPE;
+        traversal->stacks.distance[ray * traversal->stacks.stride] = 0;
+        if (traversal->nested) traversal->stream->geometry[ray] = traversal->top;
+    }
+}
+
 /* For the rays from `first` up to `end`. */
 INLINE void traverse_bvh(Goal goal, bool nested, const FlatWorld *world, RayStream *stream,
                          RayQueue *queue, uint32_t first, uint32_t end) {
-    Traversal traversal = {goal,   nested,
-                           world,  goal >= FIND_FOG_HIT ? world->fog : world->top,
-                           stream, stream_stacks(stream, world),
-                           queue,  first};
-    /* At the bottom of each stack lies the end of the traversal, too near ever to be dropped. */
-    for (size_t ray = 0; ray < STREAM_RAYS && ray < end - first; ray++) {
-        traversal.stacks.ref[ray * traversal.stacks.stride] = NO_SHAPE;
-        traversal.stacks.distance[ray * traversal.stacks.stride] = 0;
-        if (nested) stream->geometry[ray] = traversal.top;
-    }
+    Traversal traversal = traversal_of(goal, nested, world, stream, queue, first);
+    start_stacks(&traversal, end - first);
     for (; traversal.first < end; traversal.first += STREAM_RAYS) {
         start_stream(&traversal,
                      end - traversal.first < STREAM_RAYS ? end - traversal.first : STREAM_RAYS);

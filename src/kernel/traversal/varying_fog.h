@@ -94,9 +94,9 @@ INLINE Trackers new_trackers(const Traversal *traversal, const uint32_t *slots,
     return fresh;
 }
 
-INLINE Floats share_of_greatest(const FlatTape *tape, Registers *registers, uint32_t vector,
-                                const Trackers *trackers) {
-    return clamp(tape_result(tape, registers, vector).x * trackers->gain, splat(0), splat(1));
+INLINE Vecs share_of_greatest(const FlatTape *tape, Registers *registers, uint32_t vector,
+                              const Trackers *trackers) {
+    return clamp_color(scale(tape_result(tape, registers, vector), trackers->gain), splat(1));
 }
 
 /* For those of `count` new trackers whose stretches end their rays. */
@@ -107,7 +107,7 @@ INLINE void note_varying_fog_at_ends(const Traversal *traversal, const FlatTape 
     set_inputs(registers, RT_INPUT_X, 0,
                add_scaled(trackers->origin, trackers->length, trackers->direction));
     run_tape_at_points(tape, registers, LANES);
-    Floats share = share_of_greatest(tape, registers, 0, trackers);
+    Floats share = largest(share_of_greatest(tape, registers, 0, trackers));
     for (uint32_t lane = 0; lane < LANES && lane < count; lane++)
         if (ends_ray(traversal, trackers->slot[lane], stretches[lane]))
             note_fog_at_end(traversal, trackers->slot[lane], share[lane]);
@@ -122,12 +122,30 @@ INLINE Mask meet_particles(const Traversal *traversal, Trackers *trackers, Float
     return draw * TRACKING_ROULETTE >= weight;
 }
 
+/* The same, with a chance for each channel. The odds of a path's way go by the particles that were
+ * not real to its leading channel. Those are as good as any others that are drawn so, and need not
+ * be the ones that it met. */
+APART Mask meet_colored_particles(const Traversal *traversal, Trackers *trackers, Mask live,
+                                  Vecs real) {
+    FogColors *colors = &traversal->stream->colors;
+    Words rays = traversal->first + ((Words)live & trackers->slot % STREAM_RAYS);
+    Floats leader = leading(traversal->goal, real, gather_words(colors->channel, rays));
+    if (traversal->goal == FIND_FOG_HIT) return meet_particles(traversal, trackers, leader);
+    bool is_for_odds = traversal->goal == FIND_FOG_ODDS;
+    if (is_for_odds) live &= next_uniform(trackers) >= leader;
+    live &= (largest(real) > least_of(real)) & (leader < 1);
+    Vecs excess = depths_for(scale(sub(grey(splat(1)), real), 1 / (1 - leader)));
+    for (uint32_t bits = bits_of(live); bits; bits &= bits - 1)
+        add_excess(colors, rays[__builtin_ctz(bits)], excess, __builtin_ctz(bits));
+    return is_for_odds ? (Mask){0} : meet_particles(traversal, trackers, leader);
+}
+
 INLINE void stop_trackers(const Traversal *traversal, const Trackers *trackers, Mask chosen) {
     for (uint32_t bits = bits_of(chosen); bits; bits &= bits - 1) {
         int lane = __builtin_ctz(bits);
         uint32_t slot = trackers->slot[lane];
         size_t ray = traversal->first + slot % STREAM_RAYS;
-        traversal->stream->crossings[slot % STREAM_RAYS].distances[0] = INFINITY;
+        skip_rest_of_volume(traversal, slot);
         if (traversal->goal == FIND_FOG_HIT) {
             traversal->queue->distance[ray] = trackers->from[lane] + trackers->passed[lane];
             traversal->queue->shape[ray] = shape_ref(KIND_FOG, traversal->stream->instance[slot]);
@@ -155,9 +173,14 @@ INLINE uint32_t track_round(const Traversal *traversal, const FlatFog *fog, uint
         for (uint32_t i = 0; i < vectors; i++) {
             Trackers trackers = load_trackers(traversal->stream, first + i * LANES);
             Mask live = lanes_in_use(first + i * LANES, count);
-            Floats real = minimum(
-                share_of_greatest(tape, registers, i, &trackers) / trackers.majorant, splat(1));
-            Mask stopped = live & meet_particles(traversal, &trackers, real);
+            Vecs share = share_of_greatest(tape, registers, i, &trackers);
+            Floats real = minimum(share.x / trackers.majorant, splat(1));
+            Mask stopped =
+                live &
+                (fog->is_colored ? meet_colored_particles(
+                                       traversal, &trackers, live,
+                                       clamp_color(scale(share, 1 / trackers.majorant), splat(1)))
+                                 : meet_particles(traversal, &trackers, real));
             stop_trackers(traversal, &trackers, stopped);
             kept = to_next_particle(traversal, fog->majorants, &trackers, live & ~stopped, kept);
         }

@@ -27,7 +27,7 @@ APART void dim_by_fog(const FlatWorld *world, Tracer *tracer, ShadowQueue *queue
     memset(rays->optical_depth, 0, rays->count * sizeof(float));
     measure_fog(world, stream_of(tracer), rays);
     for (uint32_t at = 0; at < rays->count; at += LANES)
-        scale_contributions(queue, at, grey(exponential(load(&rays->optical_depth[at]))));
+        scale_contributions(queue, at, transmittance_of_fog(world, stream_of(tracer), rays, at));
 }
 
 /* Multiplies each shadow ray's contribution by the RGB transmittance along it, of cutouts, glass
@@ -37,7 +37,7 @@ INLINE void transmit(const FlatWorld *world, Tracer *tracer, ShadowQueue *queue,
     if (world->traits & clear_traits(rule))
         continue_rays(world, tracer, &queue->rays, &(Query){rule, .light = queue->contribution},
                       true);
-    if (!world->fog) return;
+    if (!has_opaque_fog(world)) return;
     drop_blocked(world, queue);
     dim_by_fog(world, tracer, queue);
 }

@@ -145,6 +145,11 @@ RtFormula *arg_number_formula(const Args *args, int field, RtVec3 low, RtVec3 hi
     return compile(args, field, &(Purpose){1, .has_box = true, .low = low, .high = high});
 }
 
+RtFormula *arg_color_formula(const Args *args, int field, RtVec3 low, RtVec3 high) {
+    return compile(args, field,
+                   &(Purpose){1, .is_color = true, .has_box = true, .low = low, .high = high});
+}
+
 void open_compiler(lua_State *L) {
     type_register(L, &GRAPH);
     type_register(L, &FORMULA);

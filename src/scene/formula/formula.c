@@ -106,7 +106,5 @@ void rt_formula_release(RtFormula *formula) {
 
 bool check_number_formula(const char *field, const RtFormula *formula, RtError *error) {
     if (!formula) return FAIL(error, "'%s' is missing", field);
-    return (formula->results[0] == formula->results[1] &&
-            formula->results[0] == formula->results[2]) ||
-           FAIL(error, "'%s' must give a number, not a colour", field);
+    return formula_is_grey(formula) || FAIL(error, "'%s' must give a number, not a colour", field);
 }

@@ -45,5 +45,9 @@ RtFormula *formula_retain(RtFormula *formula);
 /* Roughly, and without its images. */
 size_t formula_bytes(const RtFormula *formula);
 
+static inline bool formula_is_grey(const RtFormula *formula) {
+    return formula->results[0] == formula->results[1] && formula->results[0] == formula->results[2];
+}
+
 /* It is there, and gives a number and no colour. */
 bool check_number_formula(const char *field, const RtFormula *formula, RtError *error);

@@ -1,10 +1,9 @@
 /* Shapes that are made from one other shape. */
 #include "scene/check.h"
-#include "scene/formula/formula.h"
 #include "scene/shape.h"
 
-static void *wrap(size_t size, Form form, const char *name, RtShape *inner, RtMaterial *material,
-                  RtError *error) {
+void *shape_wrap(size_t size, Form form, const char *name, RtShape *inner, RtMaterial *material,
+                 RtError *error) {
     Wrapper *wrapper = shape_new(size, form, name, material, error);
     if (!wrapper) return NULL;
     wrapper->inner = rt_shape_retain(inner);
@@ -23,7 +22,8 @@ RtShape *shape_transformed(RtShape *shape, Transform transform, RtError *error) 
         error_set(error, "the shape would be too large or too small to work with");
         return NULL;
     }
-    Transformed *result = wrap(sizeof *result, FORM_TRANSFORMED, "transformed", shape, NULL, error);
+    Transformed *result =
+        shape_wrap(sizeof *result, FORM_TRANSFORMED, "transformed", shape, NULL, error);
     if (!result) return NULL;
     result->transform = transform;
     shape = &result->wrapper.base;
@@ -60,7 +60,7 @@ static RtShape *moving(RtShape *shape, RtVec3 offset, RtVec3 axis, double degree
         error_set(error, "motions are nested too deeply: the limit is %d", RT_MAX_MOTIONS);
         return NULL;
     }
-    Moving *result = wrap(sizeof *result, FORM_MOVING, "moving", shape, NULL, error);
+    Moving *result = shape_wrap(sizeof *result, FORM_MOVING, "moving", shape, NULL, error);
     if (!result) return NULL;
     result->offset = offset;
     result->axis = axis;
@@ -89,54 +89,16 @@ RtShape *rt_shape_with(RtShape *shape, RtMaterial *material, RtError *error) {
         return NULL;
     }
     if (shape->form == FORM_WITH_MATERIAL) shape = ((const Wrapper *)shape)->inner;
-    return wrap(sizeof(Wrapper), FORM_WITH_MATERIAL, "dressed", shape, material, error);
+    return shape_wrap(sizeof(Wrapper), FORM_WITH_MATERIAL, "dressed", shape, material, error);
 }
 
 RtShape *rt_shape_tag(RtShape *shape, int id, RtError *error) {
     if (!check_range("id", id, 0, RT_MAX_TAG, error)) return NULL;
     if (shape->form == FORM_TAGGED) shape = ((const Wrapper *)shape)->inner;
-    Tagged *result = wrap(sizeof *result, FORM_TAGGED, "tagged", shape, NULL, error);
+    Tagged *result = shape_wrap(sizeof *result, FORM_TAGGED, "tagged", shape, NULL, error);
     if (!result) return NULL;
     result->tag = (Tag)id + 1;
     shape = &result->wrapper.base;
     shape->digest = DIGEST_NUMBERS(shape->digest, id);
-    return shape;
-}
-
-static bool check_boundary(const RtShape *boundary, RtError *error) {
-    if (boundary->lamps_and_volumes)
-        return FAIL(error, "'boundary' must not hold a lamp or another volume");
-    if (boundary->contents & HAS_PLANE ||
-        (boundary->contents & HAS_STRAY_FACES && boundary->primitives == 1))
-        return FAIL(error,
-                    "'boundary' must be a closed shape, such as a box: a flat one has no inside");
-    return true;
-}
-
-RtShape *rt_volume(RtShape *boundary, double density, RtPaint albedo, double anisotropy,
-                   RtError *error) {
-    if (!check_boundary(boundary, error) || !check_size("density", density, error)) return NULL;
-    RtMaterial *fog = fog_material(albedo, anisotropy, error);
-    Volume *volume = fog ? wrap(sizeof *volume, FORM_VOLUME, "volume", boundary, fog, error) : NULL;
-    rt_material_release(fog);
-    if (!volume) return NULL;
-    volume->density = density;
-    RtShape *shape = &volume->wrapper.base;
-    shape->primitives = 0; /* the boundary is not drawn */
-    shape->lamps_and_volumes = boundary->primitives > 0;
-    shape->contents = HAS_VOLUME;
-    shape->digest = DIGEST_NUMBERS(shape->digest, density);
-    return shape;
-}
-
-RtShape *rt_varying_volume(RtShape *boundary, RtFormula *density, double max_density,
-                           RtPaint albedo, double anisotropy, RtError *error) {
-    if (!check_number_formula("density", density, error) ||
-        !check_size("max_density", max_density, error))
-        return NULL;
-    RtShape *shape = rt_volume(boundary, max_density, albedo, anisotropy, error);
-    if (!shape) return NULL;
-    ((Volume *)shape)->formula = formula_retain(density);
-    shape->digest = digest_pair(shape->digest, density->digest);
     return shape;
 }
