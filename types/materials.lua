@@ -28,6 +28,16 @@
 ---@field translucency number|Texture
 ---@field dispersion number|Texture
 ---@field subsurface Vec3
+---@field specular number|Texture
+---@field specular_color Vec3|Texture
+---@field sheen Vec3|Texture
+---@field sheen_roughness number|Texture
+---@field anisotropy number|Texture
+---@field anisotropy_angle number|Texture
+---@field iridescence number|Texture
+---@field iridescence_thickness number|Texture
+---@field iridescence_ior number|Texture
+---@field coat_normal Texture?
 ---@field normal Texture?
 ---@field bump Texture?
 ---@field thin boolean
@@ -109,6 +119,16 @@ function material.dielectric(ior, tint) end
 ---@field translucency? Amount The share of the diffuse light that leaves on the far side. Default 0.
 ---@field dispersion? Amount 20 over the Abbe number: 0.36 for diamond. Default 0.
 ---@field subsurface? Color How far light travels under the surface, in the world's units. Default 0.
+---@field specular? Amount A factor on all that non-metals reflect. Default 1.
+---@field specular_color? Paint A factor on what they reflect head on. Default 1.
+---@field sheen? Paint The colour of fibres that catch the light at grazing angles. Default 0.
+---@field sheen_roughness? Amount Default 0.3.
+---@field anisotropy? Amount Stretches highlights, as on brushed metal. Default 0.
+---@field anisotropy_angle? Amount The direction of that, in degrees from +u toward +v. Default 0.
+---@field iridescence? Amount 1 for a thin film, as of soap or oil. Default 0.
+---@field iridescence_thickness? Amount In nanometres. Default 400.
+---@field iridescence_ior? Amount From 1 to 4. Default 1.3.
+---@field coat_normal? Texture|Pattern A normal map for the coat, which follows no other.
 ---@field priority? integer Where clear solids overlap, the higher one fills the overlap. Default 0.
 ---@field absorb? Color What white light has become after `absorb_distance` inside. Default 1.
 ---@field absorb_distance? number In the world's units. Default 1.

@@ -44,6 +44,14 @@ typedef struct {
     RtPaint translucency; /* the share of the diffuse light that leaves on the far side */
     RtPaint dispersion;   /* of glass that is not thin: 20 over the Abbe number, in 0..20 */
     RtPaint subsurface;   /* the mean free path of diffuse light under the surface; no texture */
+
+    /* As in glTF's extensions of these names. If all from `specular` on are zero, as in a struct
+     * that was filled in before they came, they have their defaults. */
+    RtPaint specular, specular_color; /* that colour may be above 1 */
+    RtPaint sheen, sheen_roughness;
+    RtPaint anisotropy, anisotropy_angle;                        /* in degrees */
+    RtPaint iridescence, iridescence_thickness, iridescence_ior; /* in nanometres; in 1..4 */
+    RtPaint coat_normal; /* as `normal`, which the coat does not follow */
 } RtPrincipled;
 
 /* A member of RtPrincipled, for bindings. The first three types are RtPaints. */
@@ -68,7 +76,7 @@ extern const RtField RT_PRINCIPLED_FIELDS[];
 
 /* Light grey plastic. */
 RtPrincipled rt_principled_default(void);
-RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error);
+RtMaterial *rt_principled(const RtPrincipled *given, RtError *error);
 
 /* Invisible, except for the shadows that fall on it. */
 RtMaterial *rt_shadow_catcher(RtError *error);

@@ -71,6 +71,11 @@ static bool catches_clear_light(const Evidence *evidence) {
     return has_all(evidence, HAS_CATCHER | HAS_CUTOUT_LIGHT);
 }
 
+static bool has_rough_glass(const Evidence *evidence) { return has_all(evidence, HAS_ROUGH_GLASS); }
+static bool has_coated_bumps(const Evidence *evidence) {
+    return has_all(evidence, HAS_COATED_BUMPS);
+}
+
 static bool has_anchor(const Evidence *evidence) {
     const RtFrame *frame = evidence->frame;
     return anchor_for(frame->world, &frame->camera, (double)frame->width / frame->height).reach > 0;
@@ -169,6 +174,8 @@ static const struct {
     {has_dense_fog, DRAWS("dense fog") OR_DEPTH},
     {traps_light, DRAWS("light that bounces over 50 times") OR_DEPTH},
     {has_caustics, DRAWS("caustics") ", or 'caustics' has changed"},
+    {has_rough_glass, DRAWS("rough glass")},
+    {has_coated_bumps, DRAWS("a coat over a normal or bump map")},
 };
 
 _Static_assert(COUNT_OF(REVISIONS) <= 32, "a bit for each");

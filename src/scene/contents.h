@@ -23,4 +23,7 @@ enum {
     HAS_CASTER = 1 << 16,      /* glass or a mirror; the caustics of mere gloss are faint */
 
     HAS_SDF = 1 << 17,
+
+    HAS_ROUGH_GLASS = 1 << 28,  /* that is solid, and has a haze */
+    HAS_COATED_BUMPS = 1 << 29, /* a coat over a normal or bump map */
 };

@@ -72,6 +72,26 @@ static bool check_fields(const RtPrincipled *p, RtError *error) {
     return ok;
 }
 
+static bool is_plain(RtPaint paint, double value) {
+    return !paint.texture && rt_equal(paint.color, rt_splat(value));
+}
+
+static bool is_extended(const RtPrincipled *p) {
+    for (MaterialField field = FIRST_EXTENDED_FIELD; field < FIELD_COUNT; field++)
+        if (!is_plain(paint_of(p, field), DEFAULTS[field])) return true;
+    return false;
+}
+
+/* A program that fills in the struct by itself leaves as zero the members that it does not know. No
+ * other can, since `iridescence_ior` is at least 1. */
+static RtPrincipled brought_up_to_date(RtPrincipled p) {
+    for (MaterialField field = FIELD_SPECULAR; field < FIELD_COUNT; field++)
+        if (!is_plain(paint_of(&p, field), 0)) return p;
+    for (MaterialField field = FIELD_SPECULAR; field < FIELD_COUNT; field++)
+        set_paint(&p, field, rt_amount(DEFAULTS[field]));
+    return p;
+}
+
 /* Stored fingerprints have the fields of the first release in this order. Any other counts only
  * where it is not at its default. */
 static Digest digest_fields(Digest digest, const RtPrincipled *p) {
@@ -85,8 +105,7 @@ static Digest digest_fields(Digest digest, const RtPrincipled *p) {
     }
     for (MaterialField field = FIRST_PRINCIPLED_FIELD; field < FIELD_COUNT; field++) {
         RtPaint paint = paint_of(p, field);
-        if (is_done[field] || (!paint.texture && rt_equal(paint.color, rt_splat(DEFAULTS[field]))))
-            continue;
+        if (is_done[field] || is_plain(paint, DEFAULTS[field])) continue;
         digest = digest_text(digest, described(field)->name);
         if (described(field)->type != RT_FIELD_FLAG) digest = digest_paint(digest, paint);
     }
@@ -128,6 +147,7 @@ static bool may_cast_caustics(const RtPrincipled *p) {
 static uint32_t traits_of(const RtPrincipled *p) {
     uint32_t traits = TRAIT_PRINCIPLED | (may_be_below(p->alpha, 1) ? TRAIT_CUTOUT : 0) |
                       (may_cast_caustics(p) ? TRAIT_CASTER : 0);
+    if (is_extended(p)) traits |= TRAIT_EXTENDED;
     if (rt_largest(p->subsurface.color) > 0) traits |= TRAIT_SUBSURFACE;
     if (!may_be_above(p->transmission, 0)) return traits;
     if (p->thin && may_be_below(p->roughness, (double)LEAST_ROUGHNESS))
@@ -138,8 +158,12 @@ static uint32_t traits_of(const RtPrincipled *p) {
 }
 
 static uint32_t contents_of(const RtPrincipled *p) {
-    bool is_mirror = may_be_above(p->metallic, 0) && may_be_below(p->roughness, 0.1);
-    return (may_be_below(p->alpha, 1) ? HAS_CUTOUT : 0) | (is_mirror ? HAS_BLURRED_MIRROR : 0) |
+    bool is_mirror = may_be_above(p->metallic, 0) && may_be_below(p->roughness, 0.1),
+         is_frosted =
+             may_be_above(p->transmission, 0) && !p->thin && may_be_above(p->roughness, 0.13),
+         has_coated_bumps = may_be_above(p->coat, 0) && (p->normal.texture || p->bump.texture);
+    return (is_frosted ? HAS_ROUGH_GLASS : 0) | (has_coated_bumps ? HAS_COATED_BUMPS : 0) |
+           (may_be_below(p->alpha, 1) ? HAS_CUTOUT : 0) | (is_mirror ? HAS_BLURRED_MIRROR : 0) |
            (may_be_caster(p) ? HAS_CASTER : 0) |
            (may_be_above(p->transmission, 0) ? (p->thin ? HAS_THIN_GLASS : HAS_GLASS) : 0);
 }
@@ -169,11 +193,12 @@ RtMaterial *rt_dispersive_dielectric(RtPaint ior, RtPaint tint, const RtMedium *
     if (!material || !may_be_above(dispersion, 0)) return material;
     set_field(material, FIELD_DISPERSION, dispersion);
     material_set_digest(material, digest_paint(material->digest, dispersion));
-    material->flat.traits |= TRAIT_DISPERSIVE;
+    material->flat.traits |= TRAIT_DISPERSIVE | TRAIT_EXTENDED;
     return material;
 }
 
-RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error) {
+RtMaterial *rt_principled(const RtPrincipled *given, RtError *error) {
+    const RtPrincipled whole = brought_up_to_date(*given), *fields = &whole;
     if (!check_fields(fields, error)) return NULL;
     MaterialKind kind =
         rt_largest(paint_mean(fields->emit)) > 0 ? MATERIAL_EMISSIVE : MATERIAL_PRINCIPLED;
@@ -185,6 +210,8 @@ RtMaterial *rt_principled(const RtPrincipled *fields, RtError *error) {
     material_set_digest(material, digest_fields(material->digest, fields));
     material->flat.traits |= traits_of(fields);
     material->contents |= contents_of(fields);
+    if (may_be_above(fields->anisotropy, 0))
+        material->fields->flat.mapped |= 1U << FIELD_ANISOTROPY;
     if (kind == MATERIAL_EMISSIVE)
         material->contents |=
             HAS_TINTED_EMIT | (material->contents & HAS_CUTOUT ? HAS_CUTOUT_LIGHT : 0);

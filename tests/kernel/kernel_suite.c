@@ -8,6 +8,7 @@ void add_tests(TCase *tests) {
         add_adjoint_tests(tests);
         add_material_tests(tests);
         add_principled_tests(tests);
+        add_extensions_tests(tests);
     }
     add_traversal_tests(tests);
     add_interval_tests(tests);

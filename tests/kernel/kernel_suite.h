@@ -9,6 +9,7 @@ void add_sampler_tests(TCase *tests);
 void add_adjoint_tests(TCase *tests);
 void add_material_tests(TCase *tests);
 void add_principled_tests(TCase *tests);
+void add_extensions_tests(TCase *tests);
 void add_traversal_tests(TCase *tests);
 void add_interval_tests(TCase *tests);
 void add_tape_tests(TCase *tests);

@@ -1,23 +1,11 @@
 /* The principled material: what it draws, against its density and the light that it must keep. */
-#include "kernel/materials/bsdf.h"
-#include "kernel_suite.h"
+#include "principled_checks.h"
 
-/* The real surface faces +z. */
 typedef struct {
     float metallic, roughness, ior, transmission, coat, coat_roughness;
     double incidence, tilt; /* of the view and of a mapped normal from +z, in degrees */
     enum { OUTSIDE, INSIDE, THIN } side;
 } Case;
-
-typedef struct {
-    Materials materials;
-    Surface surface;
-    Bsdf bsdf;
-} Setup;
-
-static RtVec3 leaning(double degrees) {
-    return rt_vec3(sin(degrees * M_PI / 180), 0, cos(degrees * M_PI / 180));
-}
 
 static void set_up(Setup *setup, Case c, RtVec3 color, RtVec3 view) {
     setup->materials = (Materials){
@@ -37,29 +25,6 @@ static void set_up(Setup *setup, Case c, RtVec3 color, RtVec3 view) {
               splat(c.ior), (Mask){0});
 }
 
-static BsdfSample draw_at(const Setup *setup, Square at, Floats choice) {
-    return bsdf_sample(&setup->bsdf, at, choice, true, FROM_CAMERA);
-}
-
-static BsdfSample draw_any(const Setup *setup, uint64_t *random) {
-    Floats numbers[3];
-    for (int i = 0; i < 3 * LANES; i++)
-        numbers[i % 3][i / 3] = (float)(uniform(random) * (1 - 0x1p-23));
-    return draw_at(setup, (Square){numbers[0], numbers[1]}, numbers[2]);
-}
-
-static BsdfValue response_to(const Setup *setup, Vecs outgoing) {
-    return bsdf_eval(&setup->bsdf, outgoing, FROM_CAMERA);
-}
-
-static double total_of(Floats a) {
-    double sum = 0;
-    for (int lane = 0; lane < LANES; lane++) sum += a[lane];
-    return sum;
-}
-
-static const RtVec3 ORANGE = {0.9, 0.5, 0.2};
-
 static const Case ROUGH[] = {
     {0, 0.5F, 1.5F, 0, 0, 0, 30, 0, OUTSIDE},
     {1, 0.4F, 1.5F, 0, 0, 0, 70, 0, OUTSIDE},
@@ -73,51 +38,10 @@ static const Case ROUGH[] = {
     {0.2F, 0.7F, 1.5F, 0.8F, 1, 0.5F, 60, 30, THIN},
 };
 
-/* Cells of equal area on the sphere, in bands from -z to +z. */
-enum { BANDS = 16, SECTORS = 16, STEPS = 48, DRAWS = 1 << 17 };
-
-static int cell_of(RtVec3 direction) {
-    int sector = (int)((atan2(direction.y, direction.x) / (2 * M_PI) + 0.5) * SECTORS) % SECTORS;
-    return (int)fmin((direction.z + 1) / 2 * BANDS, BANDS - 1) * SECTORS + sector;
-}
-
-/* The integrals of the pdf and of the green value. */
-static void integrate_cell(const Setup *setup, int band, int sector, double *chance,
-                           double *green) {
-    for (int i = 0; i < STEPS; i++)
-        for (uint32_t j = 0; j < STEPS; j += LANES) {
-            Floats z = splat(2 * ((float)band + ((float)i + 0.5F) / STEPS) / BANDS - 1);
-            Floats turn =
-                (splat((float)sector) + (to_floats(lane_numbers() + j) + 0.5F) / (float)STEPS) /
-                (float)SECTORS;
-            BsdfValue response = response_to(setup, on_circle(square_root(1 - z * z), turn, z));
-            double area = 4 * M_PI / (BANDS * SECTORS * STEPS * STEPS);
-            *chance += total_of(response.pdf) * area;
-            *green += total_of(response.value.y) * area;
-        }
-}
-
 START_TEST(principled_draws_agree_with_the_density_and_the_value) {
     Setup setup;
     set_up(&setup, ROUGH[_i], ORANGE, leaning(ROUGH[_i].incidence));
-    int counts[BANDS * SECTORS] = {0}, cells = 0;
-    double drawn = 0, integrated = 0, chi_square = 0;
-    uint64_t random = 1;
-    for (int i = 0; i < DRAWS; i += LANES) {
-        BsdfSample draw = draw_any(&setup, &random);
-        drawn += total_of(draw.weight.y) / DRAWS;
-        for (int lane = 0; lane < LANES; lane++)
-            if (draw.weight.y[lane] > 0) counts[cell_of(in_lane(draw.direction, lane))]++;
-    }
-    for (int cell = 0; cell < BANDS * SECTORS; cell++) {
-        double chance = 0;
-        integrate_cell(&setup, cell / SECTORS, cell % SECTORS, &chance, &integrated);
-        if (chance * DRAWS < 5) continue; /* too few for the statistic */
-        chi_square += pow(counts[cell] - chance * DRAWS, 2) / (chance * DRAWS);
-        cells++;
-    }
-    ck_assert_double_lt(chi_square, cells + 4 * sqrt(2 * cells));
-    ck_assert_double_eq_tol(drawn, integrated, 0.01 * integrated);
+    check_draws(&setup);
 }
 END_TEST
 
@@ -135,19 +59,10 @@ START_TEST(principled_weight_is_value_over_pdf) {
 }
 END_TEST
 
-/* The mean weight over a lattice of draws. */
 static double albedo_of(Case c) {
-    enum { COUNT = 4096 };
     Setup setup;
     set_up(&setup, c, rt_splat(1), leaning(c.incidence));
-    double sum = 0;
-    for (uint32_t i = 0; i < COUNT; i += LANES) {
-        Words n = lane_numbers() + i;
-        Square at = {(to_floats(n) + 0.5F) / (float)COUNT,
-                     to_floats(n * 0x9E3779B9U >> 8) * 0x1p-24F};
-        sum += total_of(draw_at(&setup, at, to_floats(n * 0x6A09E667U >> 8) * 0x1p-24F).weight.x);
-    }
-    return sum / COUNT;
+    return mean_weight(&setup, BOTH_SIDES).x;
 }
 
 START_TEST(a_white_principled_material_keeps_all_the_light) {
@@ -184,12 +99,13 @@ START_TEST(a_white_principled_material_keeps_all_the_light) {
 }
 END_TEST
 
-/* The BSDF without the factors for later bounces, which depend on the view alone. */
+/* The BSDF without what it adds for later bounces, which depends on the view alone. */
 static double first_bounce(Case c, RtVec3 view, RtVec3 light) {
     Setup setup;
     set_up(&setup, c, rt_splat(1), view);
     double factor = setup.bsdf.layers.metal.x[0] + setup.bsdf.layers.glass[0];
-    return response_to(&setup, in_all_lanes(light)).value.x[0] / (fabs(light.z) * factor);
+    double haze = light.z > 0 ? setup.bsdf.layers.diffuse.x[0] / M_PI : 0;
+    return (response_to(&setup, in_all_lanes(light)).value.x[0] / fabs(light.z) - haze) / factor;
 }
 
 START_TEST(one_bounce_among_facets_is_reciprocal) {
@@ -202,6 +118,31 @@ START_TEST(one_bounce_among_facets_is_reciprocal) {
     ck_assert_double_eq_tol(first_bounce(glass, a, rt_mul(b, flip)) /
                                 first_bounce(within, b, rt_mul(a, flip)),
                             1.5 * 1.5, 1e-3);
+}
+END_TEST
+
+/* Of even light from one side, by the cosine. */
+static double mean_transmittance(Case c) {
+    enum { VIEWS = 32 };
+    double sum = 0;
+    for (int i = 0; i < VIEWS; i++) {
+        Setup setup;
+        set_up(&setup, c, rt_splat(1), leaning(asin(sqrt((i + 0.5) / VIEWS)) * 180 / M_PI));
+        sum += mean_weight(&setup, FAR_SIDE).x / VIEWS;
+    }
+    return sum;
+}
+
+/* In equilibrium, radiance inside is the square of the index times that outside, and as much light
+ * goes out as in. To share out the later bounces as the first lets far too much out. */
+START_TEST(rough_glass_keeps_light_in_as_equilibrium_requires) {
+    Case glass = {.roughness = 1 - 0.25F * (float)(_i / 2),
+                  .ior = _i % 2 ? 2 : 1.5F,
+                  .transmission = 1},
+         within = glass;
+    within.side = INSIDE;
+    double out = mean_transmittance(within) * glass.ior * glass.ior;
+    ck_assert_double_eq_tol(out / mean_transmittance(glass), 1, 0.05);
 }
 END_TEST
 
@@ -250,6 +191,7 @@ void add_principled_tests(TCase *tests) {
     tcase_add_loop_test(tests, principled_weight_is_value_over_pdf, 0, rough);
     tcase_add_loop_test(tests, a_white_principled_material_keeps_all_the_light, 0, 7);
     tcase_add_loop_test(tests, one_bounce_among_facets_is_reciprocal, 0, 3);
+    tcase_add_loop_test(tests, rough_glass_keeps_light_in_as_equilibrium_requires, 0, 6);
     tcase_add_test(tests, smooth_principled_glass_follows_fresnel_and_snell);
     tcase_add_test(tests, thin_glass_bends_no_light_and_tints_it_once);
     tcase_add_loop_test(tests, an_opaque_principled_surface_leaks_nothing, 0, 3);

@@ -41,6 +41,11 @@ static const FlatMaterial *material_of(const Entering *entering) {
     return &materials[material_index(entering->header.material)];
 }
 
+static bool needs_tangents(const FlatMaterial *material) {
+    enum { FIELDS = 1 << FIELD_NORMAL | 1 << FIELD_COAT_NORMAL | 1 << FIELD_ANISOTROPY };
+    return material->fields && material->fields->mapped & FIELDS;
+}
+
 static bool add_details(const Entering *entering, const Mesh *mesh) {
     Geometry *geometry = entering->builder->geometry;
     uint32_t first = (uint32_t)geometry->vertices.count;
@@ -60,7 +65,7 @@ static bool add_details(const Entering *entering, const Mesh *mesh) {
     }
     for (size_t i = 0; i < 4 * pairs; i++)
         faces[i / 4].corners[i % 4] = first + mesh->pairs[i / 4].corners[i % 4];
-    return !map_of(material_of(entering), FIELD_NORMAL) ||
+    return !needs_tangents(material_of(entering)) ||
            add_tangents(geometry, mesh, entering->builder->error);
 }
 

@@ -62,6 +62,7 @@ enum {
     TRAIT_CASTER = 1 << 9, /* of caustics; see photons/partition.h */
     TRAIT_SUBSURFACE = 1 << 20,
     TRAIT_DISPERSIVE = 1 << 21,
+    TRAIT_EXTENDED = 1 << 22, /* see FIRST_EXTENDED_FIELD */
 };
 
 /* What fills a clear solid. */
@@ -77,7 +78,7 @@ typedef struct {
 typedef struct {
     FieldValues values;                   /* where there is a map, roughly its mean */
     const FlatTexture *maps[FIELD_COUNT]; /* in place of those, or NULL */
-    uint32_t mapped;                      /* a bit for each of those */
+    uint32_t mapped; /* a bit for each of those, and for any anisotropy, which needs tangents */
     FlatMedium medium;
 } FlatFields;
 

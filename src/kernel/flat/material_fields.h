@@ -25,7 +25,17 @@
     X(thin, THIN, FLAG, 0, 0, 1)                                                                   \
     X(translucency, TRANSLUCENCY, AMOUNT, 0, 0, 1)                                                 \
     X(dispersion, DISPERSION, AMOUNT, 0, 0, 20)                                                    \
-    X(subsurface, SUBSURFACE, COLOR, 0, 0, MOST_RADIANCE)
+    X(subsurface, SUBSURFACE, COLOR, 0, 0, MOST_RADIANCE)                                          \
+    X(specular, SPECULAR, AMOUNT, 1, 0, 1)                                                         \
+    X(specular_color, SPECULAR_COLOR, COLOR, 1, 0, MOST_RADIANCE)                                  \
+    X(sheen, SHEEN, COLOR, 0, 0, 1)                                                                \
+    X(sheen_roughness, SHEEN_ROUGHNESS, AMOUNT, 0.3, 0, 1)                                         \
+    X(anisotropy, ANISOTROPY, AMOUNT, 0, 0, 1)                                                     \
+    X(anisotropy_angle, ANISOTROPY_ANGLE, AMOUNT, 0, -1e6F, 1e6F)                                  \
+    X(iridescence, IRIDESCENCE, AMOUNT, 0, 0, 1)                                                   \
+    X(iridescence_thickness, IRIDESCENCE_THICKNESS, AMOUNT, 400, 0, 1e6F)                          \
+    X(iridescence_ior, IRIDESCENCE_IOR, AMOUNT, 1.3, 1, MOST_IOR)                                  \
+    X(coat_normal, COAT_NORMAL, MAP, 0, 0, 0)
 
 /* Every material has the first two. Its amount is a fuzz, an index of refraction or an anisotropy.
  */
@@ -36,6 +46,12 @@ typedef enum {
     PRINCIPLED_FIELDS(ENUMERATE_FIELD) FIELD_COUNT
 } MaterialField;
 #define FIRST_PRINCIPLED_FIELD ((MaterialField)(FIELD_AMOUNT + 1))
+
+/* Few materials change the fields from this one on, so the kernel gathers those only for a hit that
+ * has TRAIT_EXTENDED. */
+#define FIRST_EXTENDED_FIELD FIELD_DISPERSION
+
+_Static_assert(FIELD_COUNT < 32, "a set of fields has a bit for each");
 
 /* The member that holds a value of each type, in a struct of `Number`s and `Color`s. A flag is 1 or
  * 0, and a map has no value. */

@@ -39,8 +39,8 @@ INLINE Mask bsdf_is_specular(const Bsdf *bsdf) {
     Mask specular = basic_is_delta(bsdf->materials) | bsdf->is_null;
     if (!any_principled(bsdf->materials)) return specular;
     const Layers *layers = &bsdf->layers;
-    return specular |
-           (is_principled(bsdf->materials) & (layers->base.width < 0.01F) & (layers->gloss < 0.1F));
+    return specular | (is_principled(bsdf->materials) & (greatest_width(&layers->base) < 0.01F) &
+                       (layers->gloss < 0.1F));
 }
 
 /* The share of the light that goes through by a delta lobe. */
@@ -66,6 +66,7 @@ APART void reverse_bsdf(ReversedBsdf *reversed, const Bsdf *bsdf, Vecs outgoing,
     surface->normal = scale(surface->normal, side);
     surface->smooth = scale(surface->smooth, side);
     surface->shading = scale(surface->shading, side);
+    if (surface->has_directions) surface->coat = scale(surface->coat, side);
     surface->front ^= transmits;
     bsdf_open(&reversed->bsdf, surface, bsdf->materials, scale(outgoing, splat(-1)), bsdf->ior,
               bsdf->is_null);
@@ -91,8 +92,10 @@ APART Vecs adjoint_delta_weight(const Bsdf *bsdf, const BsdfSample *sample) {
     reverse_bsdf(&reversed, bsdf, sample->direction, sample->transmits);
     Floats passed = sum_of(bsdf_delta_transmittance(&reversed.bsdf)) /
                     maximum(sum_of(bsdf_delta_transmittance(bsdf)), splat(1e-30F));
-    Floats tilt = cosine_ratio(bsdf->surface->normal, bsdf->incoming, sample->direction) *
-                  cosine_ratio(bsdf->surface->shading, sample->direction, bsdf->incoming);
+    Floats tilt =
+        cosine_ratio(bsdf->surface->normal, bsdf->incoming, sample->direction) *
+        choose(sample->transmits,
+               cosine_ratio(bsdf->surface->shading, sample->direction, bsdf->incoming), splat(1));
     return scale(sample->weight, tilt * choose(sample->transmits & ~bsdf->is_null,
                                                passed / (sample->eta * sample->eta), splat(1)));
 }

@@ -1,11 +1,10 @@
-/* The principled material's layers, as one view sees them. From the top: a clear coat, and then a
- * mix of metal, glass, and gloss over a diffuse base. Each layer gets the light that those above it
- * do not reflect, so a white material loses none and makes none. */
+/* The principled material's layers, as one view sees them. From the top: a clear coat, sheen, and
+ * then a mix of metal, glass, and gloss over a diffuse base. Each layer gets the light that those
+ * above it do not reflect, so a white material loses none and makes none. */
 #pragma once
 
-#include "kernel/materials/albedos.h"
-#include "kernel/materials/ggx.h"
-#include "kernel/materials/material.h"
+#include "kernel/materials/finish.h"
+#include "kernel/materials/sheen.h"
 
 #define COAT_IOR 1.5F
 
@@ -20,13 +19,23 @@ typedef struct {
     Mask thin;       /* what goes through is the mirror image of a reflection, as in glTF */
 
     /* What each part's light is multiplied by. */
-    Vecs metal, diffuse;
+    Vecs metal;
     Floats glass, gloss, coat;
-    Floats matte; /* `diffuse` without its colour */
+    Vecs diffuse;        /* the base, and the haze of rough glass */
+    Vecs matte;          /* the same without the base's colour */
     Floats translucency; /* the share of the diffuse light that leaves on the far side */
 
-    Floats base_chance, top_chance, diffuse_chance;
+    Floats base_chance, top_chance, diffuse_chance, sheen_chance;
+
+    /* Each of these means something only if some lane has it. */
+    bool has_finish, has_sheen;
+    Finish finish;
+    Sheen sheen;
+    Anisotropy stretch;
 } Layers;
+
+INLINE bool has_finish(const Layers *layers) { return __builtin_expect(layers->has_finish, false); }
+INLINE bool has_sheen(const Layers *layers) { return __builtin_expect(layers->has_sheen, false); }
 
 /* How a microfacet divides the light. */
 typedef struct {
@@ -34,23 +43,42 @@ typedef struct {
     Floats refracts; /* the chance that a path goes through */
 } FresnelSplit;
 
-/* Schlick's approximation, which is glTF's definition of a metal. */
-INLINE Vecs metal_color(Vecs head_on, Floats cosine) {
-    Floats m = 1 - cosine, rim = (m * m) * (m * m) * m;
-    return add_scaled(grey(rim), 1 - rim, head_on);
+INLINE FresnelSplit split_into(Vecs reflected, Vecs refracted) {
+    Floats through = sum_of(refracted);
+    return (FresnelSplit){reflected, refracted,
+                          through / maximum(through + sum_of(reflected), splat(1e-30F))};
+}
+
+/* Of the light that it has not `kept` back. */
+INLINE Vecs refracted_by_glass(const Layers *layers, Vecs kept) {
+    return mul(layers->tint, scale(sub(grey(splat(1)), kept), layers->glass));
+}
+
+APART FresnelSplit split_at_finish(const Layers *layers, Floats cosine) {
+    const Finish *finish = &layers->finish;
+    Vecs reflected = grey(splat(0));
+    if (any(layers->gloss + sum_of(layers->metal) > 0)) {
+        ThinFilm film;
+        if (finish->has_film) open_finish_film(&film, finish, cosine);
+        Reflectance gloss = finished_dielectric(finish, &film, fresnel(cosine, layers->ior));
+        reflected = add(mul(layers->metal, finished_metal(finish, &film, layers->color, cosine)),
+                        scale(gloss.reflected, layers->gloss));
+    }
+    if (!any(layers->glass > 0)) return (FresnelSplit){reflected, grey(splat(0)), splat(0)};
+    Reflectance glass = finished_glass(finish, cosine, layers->eta);
+    return split_into(add(reflected, scale(glass.reflected, layers->glass)),
+                      refracted_by_glass(layers, glass.kept));
 }
 
 INLINE FresnelSplit split_at_microfacet(const Layers *layers, Floats cosine) {
+    if (has_finish(layers)) return split_at_finish(layers, cosine);
     Floats kept = fresnel(cosine, layers->ior);
     Vecs reflected =
         add(mul(layers->metal, metal_color(layers->color, cosine)), grey(layers->gloss * kept));
     if (!any(layers->glass > 0)) return (FresnelSplit){reflected, grey(splat(0)), splat(0)};
     kept = fresnel(cosine, layers->eta);
-    reflected = add(reflected, grey(layers->glass * kept));
-    Vecs refracted = scale(layers->tint, layers->glass * (1 - kept));
-    Floats through = sum_of(refracted);
-    return (FresnelSplit){reflected, refracted,
-                          through / maximum(through + sum_of(reflected), splat(1e-30F))};
+    return split_into(add(reflected, grey(layers->glass * kept)),
+                      refracted_by_glass(layers, grey(kept)));
 }
 
 /* Light that meets another microfacet gets away in the end, dimmed by `mean` at each. It is taken
@@ -60,44 +88,132 @@ INLINE Floats later_bounces(Floats mean, const Albedos *albedos) {
     return 1 / (1 - mean * (1 - albedos->mirror));
 }
 
-INLINE Microfacets microfacets_of(const Surface *surface, Vecs incoming, Floats roughness) {
+INLINE void open_microfacets(Microfacets *microfacets, Vecs normal, Vecs incoming,
+                             Floats roughness) {
     Vecs view = scale(incoming, splat(-1));
-    Floats cosine = clamp(dot(view, surface->shading), splat(1e-4F), splat(1)),
+    Floats cosine = clamp(dot(view, normal), splat(1e-4F), splat(1)),
            width = zero_unless(roughness >= LEAST_ROUGHNESS, roughness * roughness);
-    return (Microfacets){surface->shading, view, cosine, width, reflecting_reach(width, cosine)};
+    microfacets->normal = normal;
+    microfacets->view = view;
+    microfacets->cosine = cosine;
+    microfacets->width = width;
+    microfacets->reach = reflecting_reach(width, cosine);
+    microfacets->stretch = NULL;
 }
 
-/* Returns the share of the light that goes on to the layers below. */
-INLINE Floats lay_coat(Layers *layers, Floats coat, Floats roughness) {
-    layers->coat = coat;
-    layers->top_chance = splat(0);
-    if (!any(coat > 0)) return splat(1);
-    Floats reflected = coat * albedos_at(splat(COAT_IOR), roughness, layers->top.cosine).gloss;
+/* This and the next return the share of the light that goes on to the layers below. */
+INLINE Floats lay_coat(Layers *layers, const Fields *fields, const Surface *surface,
+                       Vecs incoming) {
+    layers->coat = fields->coat;
+    layers->top_chance = layers->top.width = splat(0);
+    if (!any(fields->coat > 0)) return splat(1);
+    open_microfacets(&layers->top, surface->has_directions ? surface->coat : surface->shading,
+                     incoming, fields->coat_roughness);
+    Floats reflected =
+        fields->coat *
+        albedos_at(splat(COAT_IOR), fields->coat_roughness, layers->top.cosine, (Mask){0}).gloss;
     layers->top_chance = GLOSS_FAVOR * reflected;
     return 1 - reflected;
 }
 
-INLINE void lay_base(Layers *layers, const Fields *fields, Floats light) {
+APART Floats lay_sheen(Layers *layers, const Fields *fields, Floats light) {
+    Floats most = largest(fields->sheen);
+    layers->has_sheen = any(most > 0);
+    if (!layers->has_sheen) return light;
+    Floats roughness = maximum(fields->sheen_roughness, splat(LEAST_SHEEN_ROUGHNESS));
+    Floats albedo = sheen_albedo(roughness, layers->base.cosine);
+    layers->sheen = sheen_of(scale(fields->sheen, light), roughness);
+    layers->sheen_chance = light * most * (albedo + 0.01F);
+    return light * (1 - most * albedo);
+}
+
+/* As glTF defines it. A lobe that is rough one way is no delta lobe the other way. Returns the
+ * anisotropy that it has given each lane. */
+INLINE Floats stretch_base(Layers *layers, const Materials *materials, const Surface *surface) {
+    Microfacets *base = &layers->base;
+    if (!surface->has_directions) return splat(0);
+    Floats anisotropy = material_anisotropy(materials);
+    Vecs tangent = add_scaled(surface->tangent, -dot(surface->tangent, base->normal), base->normal);
+    Mask chosen = (anisotropy >= LEAST_ROUGHNESS) & (dot(tangent, tangent) > 1e-6F);
+    if (!any(chosen)) return splat(0);
+    Floats across = maximum(base->width, splat(LEAST_ROUGHNESS * LEAST_ROUGHNESS)),
+           along = mul_add(1 - across, anisotropy * anisotropy, across);
+    layers->stretch = (Anisotropy){choose3(chosen, unit(tangent), grey(splat(0))),
+                                   choose(chosen, along / across, splat(1))};
+    base->stretch = &layers->stretch;
+    base->width = choose(chosen, across, base->width);
+    return zero_unless(chosen, anisotropy);
+}
+
+/* Gives the base its stretch and its finish, and `albedos` the change that the first makes. Returns
+ * what the gloss then reflects in all. */
+APART Reflectance extend_base(Layers *layers, const Materials *materials, const Surface *surface,
+                              Albedos *albedos) {
+    const Microfacets *base = &layers->base;
+    const Finish *finish = &layers->finish;
+    Floats anisotropy = stretch_base(layers, materials, surface), aside = splat(0);
+    layers->finish = finish_of(&materials->fields, is_principled(materials), layers->ior);
+    layers->has_finish = finish->has_film || any(finish->is_tinted);
+    if (base->stretch) aside = dot(base->view, cross(base->normal, base->stretch->tangent));
+    Facings facings = {0};
+    if (base->stretch || finish->has_film)
+        facings = facings_at(materials->fields.roughness, anisotropy, base->cosine, aside);
+    if (base->stretch) {
+        albedos->mirror = choose(anisotropy > 0, facings.mirror, albedos->mirror);
+        albedos->gloss = choose(anisotropy > 0, gloss_albedo(&facings, base->cosine, layers->ior),
+                                albedos->gloss);
+    }
+    return finished_albedo(finish, albedos, &facings, base->cosine, layers->ior);
+}
+
+/* Returns its haze. Thin glass sends its later bounces as metal does. */
+INLINE Floats lay_glass(Layers *layers, Floats glass, const Albedos *albedos) {
+    Floats haze = zero_unless(~layers->thin, glass * albedos->haze);
+    layers->glass = (glass - haze) / choose(layers->thin, albedos->mirror, albedos->glass);
+    layers->base.reach = choose((glass > 0) & ~layers->thin, splat(1), layers->base.reach);
+    return haze;
+}
+
+INLINE void lay_diffuse(Layers *layers, Vecs kept, Floats haze, Floats translucency) {
+    Vecs base = scale(sub(grey(splat(1)), kept), layers->gloss);
+    layers->matte = add(base, grey(haze));
+    layers->diffuse = add(mul(layers->color, base), grey(haze));
+    layers->diffuse_chance = largest(layers->diffuse);
+    layers->translucency = translucency;
+    if (any(translucency > 0))
+        layers->translucency *= 1 - haze / maximum(layers->diffuse_chance, splat(1e-30F));
+}
+
+INLINE void lay_base(Layers *layers, const Materials *materials, const Surface *surface,
+                     Floats light) {
+    const Fields *fields = &materials->fields;
     Floats cosine = layers->base.cosine;
-    Albedos albedos = albedos_at(layers->ior, fields->roughness, cosine);
     Floats metal = light * fields->metallic, glass = (light - metal) * fields->transmission;
+    Albedos albedos = albedos_at(layers->ior, fields->roughness, cosine, layers->eta < 1);
+    Reflectance gloss = {grey(albedos.gloss), grey(albedos.gloss)};
+    if (any_extended(materials)) gloss = extend_base(layers, materials, surface, &albedos);
     Vecs mean =
         add_scaled(grey(splat(1.0F / 21)), splat(20.0F / 21), layers->color); /* of Schlick's */
     layers->metal = scale((Vecs){later_bounces(mean.x, &albedos), later_bounces(mean.y, &albedos),
                                  later_bounces(mean.z, &albedos)},
                           metal);
-    layers->glass = glass / choose(layers->thin, albedos.mirror,
-                                   choose(layers->eta > 1, albedos.entering, albedos.leaving));
-    layers->base.reach = choose((glass > 0) & ~layers->thin, splat(1), layers->base.reach);
     layers->gloss = light - metal - glass;
-    layers->matte = layers->gloss * (1 - albedos.gloss);
-    layers->diffuse = scale(layers->color, layers->matte);
-    layers->translucency = zero_unless(layers->gloss > 0, fields->translucency);
+    Floats haze = lay_glass(layers, glass, &albedos);
+    lay_diffuse(layers, gloss.kept, haze, zero_unless(layers->gloss > 0, fields->translucency));
 
     /* The small terms keep a chance for whatever can reflect at all. */
-    layers->base_chance = metal * (largest(metal_color(layers->color, cosine)) + 0.01F) + glass +
-                          layers->gloss * GLOSS_FAVOR * (albedos.gloss + 1e-3F);
-    layers->diffuse_chance = largest(layers->diffuse);
+    layers->base_chance = metal * (largest(metal_color(layers->color, cosine)) + 0.01F) + glass -
+                          haze + layers->gloss * GLOSS_FAVOR * (largest(gloss.reflected) + 1e-3F);
+}
+
+/* Makes the chances add up to 1. */
+INLINE void share_out_draws(Layers *layers) {
+    Floats each = 1 / (layers->base_chance + layers->top_chance + layers->diffuse_chance +
+                       layers->sheen_chance);
+    layers->base_chance *= each;
+    layers->top_chance *= each;
+    layers->diffuse_chance *= each;
+    layers->sheen_chance *= each;
 }
 
 /* Light crosses two surfaces on its way through a shape, and then has the shape's colour. */
@@ -111,25 +227,27 @@ APART void lay_layers(Layers *layers, const Materials *materials, const Surface 
                       Vecs incoming, Floats ior) {
     const Fields *fields = &materials->fields;
     const Vecs *color = &materials->color;
-    layers->base = microfacets_of(surface, incoming, fields->roughness);
-    layers->top = microfacets_of(surface, incoming, fields->coat_roughness);
+    open_microfacets(&layers->base, surface->shading, incoming, fields->roughness);
     layers->color = *color;
     layers->thin = fields->thin > 0;
     layers->tint = choose3(layers->thin, *color, crossing_tint(*color));
     layers->ior = clamp(maximum(ior, 1 / ior), splat(LEAST_IOR), splat(MOST_IOR));
     layers->eta = choose((surface->front | layers->thin) ^ (ior < 1), layers->ior, 1 / layers->ior);
-    lay_base(layers, fields, lay_coat(layers, fields->coat, fields->coat_roughness));
-    Floats total = layers->base_chance + layers->top_chance + layers->diffuse_chance;
-    layers->base_chance /= total;
-    layers->top_chance /= total;
-    layers->diffuse_chance /= total;
+    layers->has_finish = layers->has_sheen = false;
+    layers->sheen_chance = splat(0);
+    Floats light = lay_coat(layers, fields, surface, incoming);
+    if (any_extended(materials)) light = lay_sheen(layers, fields, light);
+    lay_base(layers, materials, surface, light);
+    share_out_draws(layers);
 }
 
 /* Takes the diffuse light out of the chosen lanes, and returns the share of white that it was. */
-INLINE Floats take_diffuse(Layers *layers, Mask chosen) {
-    Floats rest = choose(chosen, layers->base_chance + layers->top_chance, splat(1));
+INLINE Vecs take_diffuse(Layers *layers, Mask chosen) {
+    Floats rest =
+        choose(chosen, layers->base_chance + layers->top_chance + layers->sheen_chance, splat(1));
     layers->base_chance /= rest;
     layers->top_chance /= rest;
+    layers->sheen_chance /= rest;
     layers->diffuse_chance = zero_unless(~chosen, layers->diffuse_chance);
     layers->translucency = zero_unless(~chosen, layers->translucency);
     layers->diffuse = choose3(chosen, grey(splat(0)), layers->diffuse);

@@ -18,7 +18,8 @@ typedef struct {
     Words kind; /* a MaterialKind */
     Vecs color;
     Floats amount;
-    bool has_fields; /* some lane is principled; otherwise the rest means nothing */
+    bool has_fields;     /* some lane is principled; otherwise the rest means nothing */
+    bool has_extensions; /* likewise for the fields from FIRST_EXTENDED_FIELD on */
     Words traits;
     Fields fields;
 } Materials;
@@ -43,6 +44,11 @@ INLINE bool any_principled(const Materials *materials) {
     return __builtin_expect(materials->has_fields, false);
 }
 
+/* Where some lane is principled. */
+INLINE bool any_extended(const Materials *materials) {
+    return __builtin_expect(materials->has_extensions, false);
+}
+
 INLINE Mask is_principled(const Materials *materials) {
     return ((Ints)materials->kind >= MATERIAL_PRINCIPLED) &
            ((Ints)materials->kind < MATERIAL_NORMAL);
@@ -58,6 +64,14 @@ INLINE Mask bounds_medium(const Materials *materials) {
 INLINE Floats material_ior(const Materials *materials) {
     if (!any_principled(materials)) return materials->amount;
     return choose(is_principled(materials), materials->fields.ior, materials->amount);
+}
+
+/* Of the principled material. Solid glass has none: no table says what that would lose. */
+INLINE Floats material_anisotropy(const Materials *materials) {
+    const Fields *fields = &materials->fields;
+    if (!any_extended(materials)) return splat(0);
+    return zero_unless((1 - fields->metallic) * fields->transmission * (1 - fields->thin) == 0,
+                       fields->anisotropy);
 }
 
 INLINE Floats material_alpha(const Materials *materials) {

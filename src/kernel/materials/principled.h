@@ -13,7 +13,7 @@ INLINE Vecs layers_delta_transmittance(const Layers *layers) {
 }
 
 INLINE Mask layers_are_delta(const Layers *layers) {
-    return (layers->base.width == 0) & (layers->diffuse_chance == 0) &
+    return (layers->base.width == 0) & (layers->diffuse_chance + layers->sheen_chance == 0) &
            ((layers->top.width == 0) | (layers->coat == 0));
 }
 
@@ -29,19 +29,44 @@ INLINE void add_diffuse(BsdfValue *sum, Mask chosen, const Layers *layers, Float
     add_lobe(sum, chosen, layers->diffuse, share * cosine * (1 / PI), layers->diffuse_chance);
 }
 
+INLINE void add_sheen(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
+                      Floats cosine) {
+    const Sheen *sheen = &layers->sheen;
+    Floats pdf = sheen_pdf(sheen, cosine);
+    add_lobe(sum, chosen,
+             scale(sheen->color, sheen_value(sheen, &layers->base, outgoing, cosine) / pdf), pdf,
+             layers->sheen_chance);
+}
+
 INLINE void add_reflection(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                            Floats cosine) {
     const Microfacets *base = &layers->base, *top = &layers->top;
     Vecs microfacet = unit(add(base->view, outgoing));
     Floats facing = minimum(dot(microfacet, base->view), splat(1));
+    if (any(layers->coat > 0)) {
+        Floats of_coat = dot(outgoing, top->normal);
+        add_lobe(sum, chosen & (of_coat > 0),
+                 grey(layers->coat * fresnel(facing, splat(COAT_IOR)) *
+                      unshadowed(top, outgoing, of_coat)),
+                 0.25F * microfacet_pdf(top, microfacet), layers->top_chance);
+    }
+    chosen &= cosine > 0;
     FresnelSplit split = split_at_microfacet(layers, facing);
     add_diffuse(sum, chosen, layers, 1 - layers->translucency, cosine);
-    add_lobe(sum, chosen, scale(split.reflected, unshadowed(base, cosine)),
+    add_lobe(sum, chosen, scale(split.reflected, unshadowed(base, outgoing, cosine)),
              0.25F * microfacet_pdf(base, microfacet), layers->base_chance * (1 - split.refracts));
-    if (any(layers->coat > 0))
-        add_lobe(sum, chosen,
-                 grey(layers->coat * fresnel(facing, splat(COAT_IOR)) * unshadowed(top, cosine)),
-                 0.25F * microfacet_pdf(top, microfacet), layers->top_chance);
+    if (has_sheen(layers)) add_sheen(sum, chosen, layers, outgoing, cosine);
+}
+
+/* The albedo of glass is that without a finish. For it to hold, the light that a finish moves between refraction and reflection must be shadowed as a reflection on both sides of the account. That is out by up to 3% inside, where some refractions are wholly shadowed. */
+APART Vecs finished_refraction(const Layers *layers, Vecs refracted, Vecs microfacet, Floats facing,
+                               Floats passed) {
+    const Microfacets *base = &layers->base;
+    Vecs mirrored = reflect(scale(base->view, splat(-1)), microfacet);
+    Floats reflected = unshadowed(base, mirrored, maximum(dot(mirrored, base->normal), splat(0)));
+    Vecs moved = sub(refracted_by_glass(layers, grey(fresnel(facing, layers->eta))), refracted);
+    return clamp_color(add_scaled(scale(refracted, passed), passed - reflected, moved),
+                       splat(INFINITY));
 }
 
 /* After Walter et al., "Microfacet Models for Refraction through Rough Surfaces". */
@@ -54,8 +79,11 @@ INLINE void add_refraction(BsdfValue *sum, Mask chosen, const Layers *layers, Ve
            leaving = -dot(microfacet, outgoing);
     FresnelSplit split = split_at_microfacet(layers, facing);
     Floats stretch = layers->eta * layers->eta * leaving / dot(half, half);
+    Floats passed = unshadowed(base, outgoing, cosine);
     add_lobe(sum, chosen & (facing > 0) & (leaving > 0),
-             scale(split.refracted, unshadowed(base, cosine)),
+             has_finish(layers)
+                 ? finished_refraction(layers, split.refracted, microfacet, facing, passed)
+                 : scale(split.refracted, passed),
              microfacet_pdf(base, microfacet) * facing * stretch,
              layers->base_chance * split.refracts);
 }
@@ -66,7 +94,7 @@ INLINE void add_thin_passage(BsdfValue *sum, Mask chosen, const Layers *layers, 
     Vecs microfacet = unit(add(base->view, reflect(outgoing, base->normal)));
     FresnelSplit split =
         split_at_microfacet(layers, minimum(dot(microfacet, base->view), splat(1)));
-    add_lobe(sum, chosen, scale(split.refracted, unshadowed(base, cosine)),
+    add_lobe(sum, chosen, scale(split.refracted, unshadowed(base, outgoing, cosine)),
              0.25F * microfacet_pdf(base, microfacet), layers->base_chance * split.refracts);
 }
 
@@ -85,7 +113,6 @@ APART void layers_eval(const Layers *layers, Vecs outgoing, Mask above, Mask bel
                        BsdfValue *total) {
     BsdfValue sum = *total;
     Floats cosine = dot(outgoing, layers->base.normal);
-    above &= cosine > 0;
     below &= cosine < 0;
     if (any(above)) add_reflection(&sum, above, layers, outgoing, cosine);
     if (any(below)) add_transmission(&sum, below, layers, outgoing, -cosine);
@@ -97,22 +124,40 @@ INLINE Vecs refract(Vecs view, Vecs microfacet, Floats facing, Floats eta) {
     return add_scaled(scale(view, -1 / eta), (facing - far) / eta, microfacet);
 }
 
+/* Turns them into the coat's in the chosen lanes. `stretch` is room for what is left of theirs. */
+INLINE void take_coat(Microfacets *microfacets, const Microfacets *top, Mask chosen,
+                      Anisotropy *stretch) {
+    microfacets->normal = choose3(chosen, top->normal, microfacets->normal);
+    microfacets->width = choose(chosen, top->width, microfacets->width);
+    microfacets->reach = choose(chosen, top->reach, microfacets->reach);
+    if (!is_stretched(microfacets)) return;
+    *stretch = *microfacets->stretch;
+    stretch->tangent = choose3(chosen, grey(splat(0)), stretch->tangent);
+    microfacets->stretch = stretch;
+}
+
 /* For the `chosen` lanes. `choice`, in 0..1, decides between reflection and transmission. Any of
  * the rough lobes might have made a rough lobe's sample, so its weight is left as 1, for the caller
  * to multiply by value / pdf. */
 APART void layers_sample(const Layers *layers, Square at, Floats choice, Mask chosen,
                          BsdfSample *sample) {
-    Mask diffuse = choose_with(layers->diffuse_chance, &at.u), coat = {0};
-    if (any(layers->coat > 0))
-        coat = choose_with(layers->top_chance / (layers->top_chance + layers->base_chance), &at.u);
+    Mask diffuse = choose_with(layers->diffuse_chance, &at.u), sheen = {0}, coat = {0};
+    Floats glossy = layers->top_chance + layers->base_chance;
+    if (has_sheen(layers))
+        sheen = choose_with(
+            zero_unless(~diffuse, layers->sheen_chance / (layers->sheen_chance + glossy)), &at.u);
+    Mask soft = diffuse | sheen;
     Microfacets microfacets = layers->base;
-    microfacets.width = choose(coat, layers->top.width, microfacets.width);
-    microfacets.reach = choose(coat, layers->top.reach, microfacets.reach);
+    Anisotropy stretch;
+    if (any(layers->coat > 0)) {
+        coat = choose_with(zero_unless(~soft, layers->top_chance / glossy), &at.u);
+        take_coat(&microfacets, &layers->top, coat, &stretch);
+    }
     Vecs microfacet = sample_visible_normal(&microfacets, at);
     Floats facing = clamp(dot(microfacet, microfacets.view), splat(0), splat(1));
     FresnelSplit split = split_at_microfacet(layers, facing);
-    Mask through =
-        choice < choose(diffuse, layers->translucency, zero_unless(~coat, split.refracts));
+    Mask through = choice < choose(diffuse, layers->translucency,
+                                   zero_unless(~(coat | sheen), split.refracts));
 
     Vecs direction = reflect(scale(microfacets.view, splat(-1)), microfacet);
     Vecs matte = lambertian_sample(microfacets.normal, at);
@@ -122,9 +167,11 @@ APART void layers_sample(const Layers *layers, Square at, Floats choice, Mask ch
                               refract(microfacets.view, microfacet, facing, layers->eta));
         direction = choose3(through, beyond, direction);
     }
-    direction = unit(choose3(diffuse, matte, direction));
+    if (has_sheen(layers))
+        matte = choose3(sheen, sheen_sample(&layers->sheen, microfacets.normal, at), matte);
+    direction = unit(choose3(soft, matte, direction));
     Mask escapes = through ^ (dot(direction, microfacets.normal) > 0);
-    Mask is_delta = ~diffuse & (microfacets.width == 0);
+    Mask is_delta = ~soft & (microfacets.width == 0);
     Vecs weight = grey(splat(1));
     if (any(is_delta)) {
         Vecs of_base = choose3(through, split.refracted, split.reflected);

@@ -6,15 +6,18 @@
 
 typedef struct {
     Vecs point;
-    Vecs normal;       /* of the face */
-    Vecs smooth;       /* of the curved surface that a smooth mesh stands for */
-    Vecs shading;      /* that one, after normal and bump maps */
-    Mask front;        /* the ray came from outside */
-    Floats ray_offset; /* see Intersection */
-    Floats lift;       /* how far above the face that curved surface is, if `is_smoothed` */
-    Words light;       /* its number among the world's lights, if it is one */
-    bool is_smoothed;  /* `smooth` may differ from `normal` in some lane */
-    bool is_mapped;    /* and `shading` from `smooth` */
+    Vecs normal;         /* of the face */
+    Vecs smooth;         /* of the curved surface that a smooth mesh stands for */
+    Vecs shading;        /* that one, after normal and bump maps */
+    Mask front;          /* the ray came from outside */
+    Floats ray_offset;   /* see Intersection */
+    Floats lift;         /* how far above the face that curved surface is, if `is_smoothed` */
+    Words light;         /* its number among the world's lights, if it is one */
+    bool is_smoothed;    /* `smooth` may differ from `normal` in some lane */
+    bool is_mapped;      /* and `shading` from `smooth` */
+    bool has_directions; /* some lane has one of the next two; otherwise they mean nothing */
+    Vecs coat;           /* the coat's normal, which follows only a map of its own */
+    Vecs tangent;        /* of anisotropy, or zero */
 } Surface;
 
 INLINE void face_ray(Surface *surface, Vecs direction, const Intersection *intersection,
@@ -28,7 +31,7 @@ INLINE void face_ray(Surface *surface, Vecs direction, const Intersection *inter
     surface->front = against ^ inside_out;
     surface->ray_offset = intersection->ray_offset;
     surface->light = light;
-    surface->is_smoothed = surface->is_mapped = false;
+    surface->is_smoothed = surface->is_mapped = surface->has_directions = false;
 }
 
 /* Turns a normal to the ray's side. Near a silhouette it can still face away from the ray, and no
@@ -45,6 +48,14 @@ INLINE void smooth_surface(Surface *surface, Vecs direction, Vecs normal, Floats
     surface->smooth = surface->shading = usable_normal(surface, direction, normal);
     surface->lift = lift;
     surface->is_smoothed = true;
+}
+
+/* Before the maps of a lane that has a coat or anisotropy. */
+INLINE void open_directions(Surface *surface) {
+    if (surface->has_directions) return;
+    surface->has_directions = true;
+    surface->coat = surface->shading;
+    surface->tangent = grey(splat(0));
 }
 
 /* For glass. On one of its sides the curved surface lies behind the face, and no ray can start

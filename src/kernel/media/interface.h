@@ -159,6 +159,7 @@ INLINE void pass_equal_indices(const Materials *materials, Interface *interface)
     Mask passes = is_principled(materials) & bounds_medium(materials) & ~interface->is_null &
                   (absolute(interface->ior - 1) < 1e-4F) & (fields->transmission == 1) &
                   (fields->metallic + fields->coat == 0);
+    if (any_extended(materials)) passes &= fields->iridescence + sum_of(fields->sheen) == 0;
     interface->is_null |= passes;
     interface->tint =
         choose3(passes, mul(interface->tint, crossing_tint(materials->color)), interface->tint);
@@ -205,8 +206,9 @@ INLINE void open_interface(Interface *interface, const FlatWorld *world, Workspa
     cross_lanes(world, space, at, bits_of(crosses), hit, interface);
     if (any_principled(materials)) pass_equal_indices(materials, interface);
     if (!any(disperses)) return;
-    interface->tint = choose3(disperses & (paths->is_dispersed == 0),
-                              mul(interface->tint, spectral_color(paths->spectrum)), interface->tint);
+    interface->tint =
+        choose3(disperses & (paths->is_dispersed == 0),
+                mul(interface->tint, spectral_color(paths->spectrum)), interface->tint);
     interface->is_dispersed |= (Words)disperses;
 }
 

@@ -30,8 +30,10 @@ INLINE Mask is_caster(const Materials *materials) {
                  ((materials->kind == MATERIAL_METAL) & (materials->amount < CASTER_FUZZ));
     if (!any_principled(materials)) return basic;
     const Fields *fields = &materials->fields;
-    return basic | (is_principled(materials) & (fields->roughness < CASTER_ROUGHNESS) &
-                    ((1 - fields->metallic) * (1 - fields->transmission) < 0.1F));
+    return basic |
+           (is_principled(materials) &
+            (maximum(fields->roughness, material_anisotropy(materials)) < CASTER_ROUGHNESS) &
+            ((1 - fields->metallic) * (1 - fields->transmission) < 0.1F));
 }
 
 /* Whether the light that next-event estimation finds at this surface is left to photons. */

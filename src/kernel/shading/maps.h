@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernel/materials/material.h"
-#include "kernel/shading/normal_mapping.h"
+#include "kernel/shading/anisotropy.h"
 
 /* A hit, as all later stages see it. */
 typedef struct {
@@ -16,7 +16,9 @@ typedef struct {
 /* Sets of fields, a bit for each. */
 enum {
     ALPHA_MAP = 1 << FIELD_ALPHA,
-    NORMAL_MAPS = 1 << FIELD_NORMAL | 1 << FIELD_BUMP,
+    NORMAL_MAPS = 1 << FIELD_NORMAL | 1 << FIELD_BUMP | 1 << FIELD_COAT_NORMAL,
+    ANISOTROPY_MAP = 1 << FIELD_ANISOTROPY,
+    TANGENT_MAPS = NORMAL_MAPS | ANISOTROPY_MAP,
     ALL_MAPS = (1 << FIELD_COUNT) - 1,
     BSDF_MAPS = ALL_MAPS & ~ALPHA_MAP,
 };
@@ -24,7 +26,7 @@ enum {
 /* The hits that have maps. The arrays mean nothing for other points. */
 typedef struct {
     Coordinates where[TAPE_VECTORS];
-    TangentFrame frames[TAPE_VECTORS]; /* for the points that have a normal or bump map */
+    TangentFrame frames[TAPE_VECTORS]; /* for the points that have one of TANGENT_MAPS */
     Patches materials;
     uint32_t wanted, present; /* the maps to look up, and those of them that any hit has */
 } MappedHits;
@@ -44,9 +46,11 @@ APART void note_maps(MappedHits *mapped, uint32_t vector, const Lookup *lookup, 
     mapped->present |= present;
     find_coordinates(lookup, bits_of(textured), intersection, vertices, inputs,
                      &mapped->where[vector]);
-    if (present & NORMAL_MAPS)
+    if (present & TANGENT_MAPS)
         find_tangent_frame(lookup, bits_of(textured), intersection, vertices->normal, time,
                            &mapped->frames[vector]);
+    if (present & ANISOTROPY_MAP)
+        note_bare_meshes(lookup, textured, vertices->uv, &mapped->frames[vector]);
 }
 
 INLINE TextureUse use_of(MaterialField field) {
@@ -103,21 +107,59 @@ APART void apply_maps(const MappedHits *mapped, Registers *registers, Shading hi
     }
 }
 
-/* For the block of the queue's hits from `first` on. */
-APART void apply_normal_maps(const MappedHits *mapped, const RayQueue *queue, uint32_t first,
-                             Registers *registers, Shading hits[TAPE_VECTORS]) {
+/* The points of one material, in the block of the queue's hits from `first` on. */
+typedef struct {
+    const MappedHits *mapped;
+    const RayQueue *queue;
+    uint32_t first;
+    Points points;
+    const FlatFields *fields;
+} MappedPatch;
+
+/* By the maps of the base or of the coat. */
+APART void tilt_normals(const MappedPatch *patch, bool of_coat, Registers *registers,
+                        Shading hits[TAPE_VECTORS]) {
+    const FlatTexture *const *maps = patch->fields->maps;
+    const TangentFrame *frames = patch->mapped->frames;
+    Vecs normals[TAPE_VECTORS];
+    find_normals(maps[of_coat ? FIELD_COAT_NORMAL : FIELD_NORMAL],
+                 of_coat ? NULL : maps[FIELD_BUMP], patch->points, patch->mapped->where, frames,
+                 registers, normals);
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
+        Surface *surface = &hits[v].surface;
+        if (lanes_of(patch->points, v))
+            tilt_normal(surface, of_coat ? &surface->coat : &surface->shading, &frames[v],
+                        load3(patch->queue->direction, patch->first + v * LANES),
+                        mask_of_lanes(lanes_of(patch->points, v)), normals[v]);
+    }
+}
+
+APART void find_own_directions(const MappedPatch *patch, Registers *registers,
+                               Shading hits[TAPE_VECTORS]) {
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
+        if (!lanes_of(patch->points, v)) continue;
+        Surface *surface = &hits[v].surface;
+        open_directions(surface);
+        if (patch->fields->mapped & ANISOTROPY_MAP)
+            surface->tangent = choose3(mask_of_lanes(lanes_of(patch->points, v)),
+                                       stretch_direction(&patch->mapped->frames[v],
+                                                         hits[v].materials.fields.anisotropy_angle),
+                                       surface->tangent);
+    }
+    if (patch->fields->maps[FIELD_COAT_NORMAL]) tilt_normals(patch, true, registers, hits);
+}
+
+/* Those that give a direction, for the block of the queue's hits from `first` on. */
+APART void apply_tangent_maps(const MappedHits *mapped, const RayQueue *queue, uint32_t first,
+                              Registers *registers, Shading hits[TAPE_VECTORS]) {
     for (uint32_t i = 0; i < mapped->materials.count; i++) {
-        const FlatFields *fields =
-            ((const FlatMaterial *)mapped->materials.items[i].shared)->fields;
-        if (!(fields->mapped & NORMAL_MAPS)) continue;
-        Points points = mapped->materials.items[i].points;
-        Vecs normals[TAPE_VECTORS];
-        find_normals(fields->maps[FIELD_NORMAL], fields->maps[FIELD_BUMP], points, mapped->where,
-                     mapped->frames, registers, normals);
-        for (uint32_t v = 0; v < TAPE_VECTORS; v++)
-            if (lanes_of(points, v))
-                tilt_surface(&hits[v].surface, &mapped->frames[v],
-                             load3(queue->direction, first + v * LANES),
-                             mask_of_lanes(lanes_of(points, v)), normals[v]);
+        Patch each = mapped->materials.items[i];
+        const FlatFields *fields = ((const FlatMaterial *)each.shared)->fields;
+        if (!(fields->mapped & TANGENT_MAPS)) continue;
+        MappedPatch patch = {mapped, queue, first, each.points, fields};
+        if (fields->mapped & (ANISOTROPY_MAP | 1 << FIELD_COAT) || fields->values.coat > 0)
+            find_own_directions(&patch, registers, hits);
+        if (fields->maps[FIELD_NORMAL] || fields->maps[FIELD_BUMP])
+            tilt_normals(&patch, false, registers, hits);
     }
 }

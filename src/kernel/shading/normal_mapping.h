@@ -18,6 +18,7 @@ typedef struct {
     Vecs tangent;      /* along u, and without a step between a smooth mesh's faces */
     Vecs flat, smooth; /* unit and outward */
     Matrices to_world; /* for normals */
+    Mask is_bare;      /* it has no uv to follow; only for anisotropy */
 } TangentFrame;
 
 INLINE Vecs unit_along(int axis) {
@@ -141,13 +142,13 @@ INLINE Vecs bumped_normal(const TangentFrame *frame, Vecs normal, Floats slope_u
 }
 
 /* However steep the maps, the normal stays on the real surface's side. NaN changes nothing. */
-INLINE void tilt_surface(Surface *surface, const TangentFrame *frame, Vecs direction, Mask chosen,
-                         Vecs normal) {
+INLINE void tilt_normal(Surface *surface, Vecs *tilted, const TangentFrame *frame, Vecs direction,
+                        Mask chosen, Vecs normal) {
     normal = unit_of_any(normal);
     normal = add_scaled(normal, maximum(0.01F - dot(normal, frame->flat), splat(0)), frame->flat);
     normal = unit_of_any(times(&frame->to_world, normal));
-    surface->shading = choose3(chosen & (dot(normal, normal) > 0),
-                               usable_normal(surface, direction, normal), surface->shading);
+    *tilted = choose3(chosen & (dot(normal, normal) > 0), usable_normal(surface, direction, normal),
+                      *tilted);
     surface->is_mapped = true;
 }
 

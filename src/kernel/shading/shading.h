@@ -62,6 +62,14 @@ APART Floats lift_at(const Lookup *lookup, const Intersection *intersection,
     return zero_unless(lookup->face != 0, lift);
 }
 
+/* The floats of FieldValues from `first`, which is a multiple of four, up to `end`. */
+INLINE void gather_values(const Places *places, size_t first, size_t end, Fields *fields) {
+    for (size_t i = first; i < end; i += 4) {
+        Floats4 four = gather4(places, i * sizeof(float));
+        memcpy(&fields->all[i], &four, sizeof four);
+    }
+}
+
 /* Lanes of materials that have none get harmless ones. */
 APART void gather_fields(const Places *records, Materials *materials) {
     static const FlatFields none = {.values = {.ior = 1, .alpha = 1}};
@@ -70,12 +78,13 @@ APART void gather_fields(const Places *records, Materials *materials) {
         const FlatFields *own = ((const FlatMaterial *)records->at[lane])->fields;
         places.at[lane] = own ? own : &none;
     }
-    for (size_t i = 0; i < sizeof(Fields) / sizeof(Floats); i += 4) {
-        Floats4 four = gather4(&places, i * sizeof(float));
-        memcpy(&materials->fields.all[i], &four, sizeof four);
-    }
+    size_t common = (FIELD_LAYOUTS[FIRST_EXTENDED_FIELD].first + 3) / 4 * 4;
+    gather_values(&places, 0, common, &materials->fields);
     materials->traits =
         (Words)gather4(records, offsetof(FlatMaterial, traits) - 3 * sizeof(float)).w;
+    materials->has_extensions = any((materials->traits & TRAIT_EXTENDED) != 0);
+    if (any_extended(materials))
+        gather_values(&places, common, sizeof(Fields) / sizeof(Floats), &materials->fields);
 }
 
 /* Without their maps. */
@@ -152,7 +161,7 @@ static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t 
     for (uint32_t v = 0; v < vectors; v++)
         shade_hits(world, queue, first + v * LANES, registers, &mapped, &hits[v]);
     if (mapped.present) apply_maps(&mapped, registers, hits);
-    if (mapped.present & NORMAL_MAPS) apply_normal_maps(&mapped, queue, first, registers, hits);
+    if (mapped.present & TANGENT_MAPS) apply_tangent_maps(&mapped, queue, first, registers, hits);
     for (uint32_t v = 0; v < vectors; v++) {
         if (!hits[v].surface.is_smoothed) continue;
         tint_by_vertices(&hits[v].materials, hits[v].vertex_color);

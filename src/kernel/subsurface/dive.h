@@ -11,7 +11,7 @@
 typedef struct {
     Mask applies;
     Vecs free_path;
-    Floats weight; /* the share of the light that gets through the layers above */
+    Vecs weight; /* the share of the light that gets through the layers above */
 } Dives;
 
 /* The albedo of one collision that gives a thick slab this colour. It solves van de Hulst's
@@ -51,15 +51,15 @@ INLINE void open_dives(Dives *dives, const FlatWorld *world, const Shading *hit,
 
 /* Gloss is followed more often than its share, as in layers.h. */
 INLINE Floats chance_to_dive(const Dives *dives) {
-    return zero_unless(dives->applies,
-                       dives->weight / (dives->weight + 2 * (1 - dives->weight) + 1e-3F));
+    Floats weight = largest(dives->weight);
+    return zero_unless(dives->applies, weight / (weight + 2 * (1 - weight) + 1e-3F));
 }
 
 /* One that the camera still sees sharply stays so. */
 APART void start_walks(const FlatWorld *world, Paths paths, const Shading *hit, const Dives *dives,
                        Mask chosen, bool is_endless, uint32_t depth, Subsurface *under) {
     paths.rays = ray_onto(hit->surface.point, hit->surface.normal, hit->surface.ray_offset);
-    paths.throughput = scale(paths.throughput, dives->weight / chance_to_dive(dives));
+    paths.throughput = mul(paths.throughput, scale(dives->weight, 1 / chance_to_dive(dives)));
     paths.history =
         choose_words(paths.history == HISTORY_SHARP, paths.history, splat_word(HISTORY_SCATTERED));
     paths.emerges = splat_word(1);
