@@ -23,7 +23,7 @@ t.test("the others are traced again, and it says what has changed", function()
     tinted = "vertex colours", clear_lamp = "the shadows of a light", far = "a subject that is far",
     nested = "things in glass", glass_block = "surfaces in one place", rug = "surfaces in one place",
     dense_fog = "dense fog", white_room = "light that bounces", caustic = "caustics",
-    sunny_function = "caustics", caught_caustic = "caustics",
+    sunny_function = "caustics", caught_caustic = "caustics", frosted = "rough glass", varnished = "a coat over",
   } do
     t.contains(resume("0.1.0", name).err, "another version of rtlua made it, which draws " .. what)
   end
