@@ -65,7 +65,7 @@ function light.spot(position, lookat, color, angle, blend) end
 
 ---@class volume.fields
 ---@field [1] Shapes?
----@field [2] (number|Texture|Density)?
+---@field [2] Filling?
 ---@field [3] Paint?
 ---@field [4] number?
 ---@field boundary? Shapes It is not drawn.

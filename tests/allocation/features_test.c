@@ -111,6 +111,13 @@ static void fog(void) {
                          shape(rt_varying_volume(ball(NULL), lumpy(), 9, white, 0, E)))));
 }
 
+static void glow(void) {
+    RtFog fog = {.density = {1, 2, 3}, .albedo = rt_amount(1), .varying_emit = lumpy()};
+    RtMaterial *lamp = material(rt_light(rt_amount(1), E));
+    trace(frame_of(GROUP(shape(rt_fog(ball(NULL), &fog, E)),
+                         shape(rt_sdf(lumpy(), rt_splat(-1), ONE, lamp, E)))));
+}
+
 /* Often enough for a tree of its points. */
 static void mesh_bounds(void) {
     RtVec3 points[900];
@@ -237,23 +244,12 @@ static void denoising(void) {
 static const struct {
     void (*work)(void);
     const char *file;
-} FEATURES[] = {{primitives, NULL},
-                {textures, NULL},
-                {lights, NULL},
-                {caustics, NULL},
-                {learning, NULL},
-                {fog, NULL},
-                {distance_field, NULL},
-                {chain_of_solids, NULL},
-                {instances, NULL},
-                {crowd, NULL},
-                {slivers, NULL},
-                {mesh_bounds, NULL},
-                {single_ray, NULL},
-                {image_sky, NULL},
-                {formula_sky, NULL},
-                {passes, "a.exr"},
-                {adaptive_checkpoint, "checkpoint"}};
+} FEATURES[] = {{primitives, NULL},  {textures, NULL},       {lights, NULL},
+                {caustics, NULL},    {learning, NULL},       {fog, NULL},
+                {glow, NULL},        {distance_field, NULL}, {chain_of_solids, NULL},
+                {instances, NULL},   {crowd, NULL},          {slivers, NULL},
+                {mesh_bounds, NULL}, {single_ray, NULL},     {image_sky, NULL},
+                {formula_sky, NULL}, {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {
     fail_each_allocation(FEATURES[_i].work, FEATURES[_i].file);

@@ -83,12 +83,14 @@ typedef struct {
     SkySuns sky_suns;
 } FlatCaustics;
 
-/* Both are for a FlatLight, and for lanes of them. */
+/* These are for a FlatLight, and for lanes of them. An sdf has no points to start from. */
+#define HAS_KNOWN_POINTS(light)                                                                    \
+    ((((light)->flags & (LIGHT_COVERED | LIGHT_GRIDDED)) == 0) |                                   \
+     (((light)->flags & LIGHT_GLOWING) != 0))
 #define HAS_NO_SIZE(light)                                                                         \
     (((light)->kind == LIGHT_SPOT) | (((light)->kind == LIGHT_SUN) & ((light)->spread == 0)))
 #define SHOOTS_PHOTONS(light, radiance, least)                                                     \
-    ((((light)->flags & (LIGHT_COVERED | LIGHT_GRIDDED)) == 0) &                                   \
-     (HAS_NO_SIZE(light) | ((radiance) >= (least))))
+    (HAS_KNOWN_POINTS(light) & (HAS_NO_SIZE(light) | ((radiance) >= (least))))
 
 /* How often the camera's paths have looked at a place, each by its throughput in FULL_LOOKs. */
 enum { IMPORTANCE_CELLS = 1 << 16, FULL_LOOK = 256 };

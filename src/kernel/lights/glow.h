@@ -121,19 +121,18 @@ INLINE void offer_glow(GlowPicks *picks, const Stretches *some, const GlowSample
     }
 }
 
-/* For each endless ray, draws a point of the volume that is its one of `lights`. `absorption` is a
- * VecsRow, or NULL. */
-APART void pick_glow(const FlatWorld *world, RayQueue *rays, const uint32_t *lights,
-                     const void *absorption, uint32_t count, Workspace *space) {
+/* For each ray, draws a point of the volume that is its target. */
+APART void pick_glow(const FlatWorld *world, ShadowQueue *queue, uint32_t count, Workspace *space) {
+    RayQueue *rays = &queue->rays;
     memset(space->glow.total, 0, rays->count * sizeof(float));
-    GlowSearch search = {world, stream_of(&space->tracer), rays, .lights = lights};
+    GlowSearch search = {world, stream_of(&space->tracer), rays, .lights = queue->target};
     for (Stretches some; next_stretches(&search, &some);) {
         Words seed = mix(~gather_words(rays->seed, some.ray) + (Words)some.from);
-        Vecs absorbed = absorption ? gather3(absorption, some.ray) : grey(splat(0));
+        Vecs absorption = gather3(queue->absorption, some.ray);
         Floats density = least_density_of(world, some.volume);
         GlowSamples samples;
-        sample_glow(&search, &some, count, uniform_of(seed), density + least_of(absorbed), absorbed,
-                    &samples);
+        sample_glow(&search, &some, count, uniform_of(seed), density + least_of(absorption),
+                    absorption, &samples);
         offer_glow(&space->glow, &some, &samples, count, density, uniform_of(mix(seed)));
     }
 }
@@ -151,7 +150,7 @@ APART void reach_glow(const FlatWorld *world, ShadowQueue *queue, uint32_t depth
     for (uint32_t at = 0; at < rays->count; at += LANES)
         store(&rays->distance[at], choose(is_glow(&world->lights, load_words(&queue->target[at])),
                                           splat(INFINITY), load(&rays->distance[at])));
-    pick_glow(world, rays, queue->target, queue->absorption, glow_samples(world, depth), space);
+    pick_glow(world, queue, glow_samples(world, depth), space);
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         Words target = load_words(&queue->target[at]);
         Mask chosen = is_glow(&world->lights, target);

@@ -108,8 +108,8 @@ INLINE ShadowRays sample_lights(const FlatWorld *world, const FlatCaustics *caus
     ShadowRays shadows = shadow_rays_along(world, paths, scatterer, &sample, depth, &pdf);
     Mask is_caustic = casts_on_receiver(caustics, paths->history, bsdf->materials);
     if (any(is_caustic))
-        lights.color =
-            choose3(is_caustic & shoots_photons(caustics, &lights), grey(splat(0)), lights.color);
+        shadows.contribution = choose3(is_caustic & shoots_photons(caustics, &lights),
+                                       grey(splat(0)), shadows.contribution);
     color_by_lights(world, &lights, choice, &shadows);
     return shadows;
 }

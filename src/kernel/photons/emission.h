@@ -30,6 +30,18 @@ INLINE LightPoints point_facing(const Lights *lights, Vecs direction, Square at,
     return point;
 }
 
+/* For fog: a point that is well past the grid, on a line through it. */
+APART void leave_grid(const Lights *lights, Vecs direction, Square at, Vecs *offset, Floats *area) {
+    Mask chosen = is_gridded(lights);
+    Floats far = 3 * (length(lights->x) + length(lights->y) + length(lights->z));
+    Vecs outside = add_scaled(point_in_grid(lights, chosen, at), far, direction);
+    Floats pdf = cross_grid(lights, chosen,
+                            (Rays){add(lights->origin, outside), scale(direction, splat(-1))})
+                     .across;
+    *offset = choose3(chosen, outside, *offset);
+    *area = choose(chosen, zero_unless(pdf > 0, 1 / pdf), *area);
+}
+
 /* The square has an area of 4, so a unit of it is a solid angle of pi. */
 INLINE Emission emit_from_lights(const Lights *lights, Square place, Square at) {
     Vecs direction =
@@ -41,6 +53,7 @@ INLINE Emission emit_from_lights(const Lights *lights, Square place, Square at) 
     Mask is_spot = lights->kind == LIGHT_SPOT;
     Vecs offset =
         choose3(is_spot, scale(direction, error), add_scaled(point.offset, error, point.normal));
+    if (any_gridded(lights)) leave_grid(lights, direction, at, &offset, &area);
     Floats share = choose(is_spot, falloff_of_spot(lights, direction), maximum(area, splat(0)));
     return (Emission){{add(lights->origin, offset), direction}, scale(lights->color, PI * share)};
 }

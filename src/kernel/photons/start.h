@@ -1,6 +1,7 @@
 /* From a batch of photons to the paths that they start on. */
 #pragma once
 
+#include "kernel/lights/glow.h"
 #include "kernel/lights/targets.h"
 #include "kernel/media/camera_media.h"
 #include "kernel/photons/emission.h"
@@ -15,7 +16,7 @@ INLINE Emission emission_of(const FlatWorld *world, const PhotonBatch *batch, ui
     gather_lights(&lights, &world->lights,
                   (Words)lanes_in_use(at, batch->count) & load_words(&batch->light[at]),
                   photons->time);
-    lights.color = choose3((lights.flags & LIGHT_TEXTURED) != 0, grey(splat(1)), lights.color);
+    lights.color = choose3((lights.flags & LIGHT_IS_TARGET) != 0, grey(splat(1)), lights.color);
     return source->is_sun ? emit_from_sun(source, &lights, place, point)
                           : emit_from_lights(&lights, place, point);
 }
@@ -64,9 +65,9 @@ static void dim_from_above(const FlatWorld *world, Workspace *space) {
     queue->rays.count = 0;
 }
 
-/* A photon from a textured light looks back at the place that it has just left. */
-static void take_colors_of_lights(const FlatWorld *world, const PhotonBatch *batch,
-                                  Workspace *space) {
+/* Starts an ending for each photon whose light has the flag, back along its ray. */
+static void look_back(const FlatWorld *world, const PhotonBatch *batch, uint32_t flag,
+                      Workspace *space) {
     PathQueue *photons = &space->paths;
     ShadowQueue *endings = &space->endings;
     endings->rays.count = 0;
@@ -80,16 +81,46 @@ static void take_colors_of_lights(const FlatWorld *world, const PhotonBatch *bat
                            lanes.time,
                            .slot = lane_numbers() + at,
                            .target = number};
-        queue_endings(world, endings, &back,
-                      bits_of(live & ((lights.flags & LIGHT_TEXTURED) != 0)));
+        uint32_t bits = bits_of(live & ((lights.flags & flag) != 0));
+        pack_words(endings->rays.seed, endings->rays.count,
+                   sample_seed(sampler_of(&lanes), 0, DIM_GLOW), bits);
+        queue_endings(world, endings, &back, bits);
     }
-    look_at_targets(world, &space->tracer, endings, true);
+}
+
+/* Those that their endings have found. */
+static void take_colors(Workspace *space) {
+    PathQueue *photons = &space->paths;
+    const ShadowQueue *endings = &space->endings;
     for (uint32_t i = 0; i < endings->rays.count; i++) {
         Float4 color = contribution_at(endings, i);
         float most = fmaxf(fmaxf(color[0], color[1]), fmaxf(color[2], 1e-30F));
         scale_one(photons->throughput, endings->slot[i], color / most);
         space->photon_flux[photons->slot[endings->slot[i]]] *= most;
     }
+}
+
+/* A photon from a textured light looks back at the place that it has just left. */
+static void take_colors_of_lights(const FlatWorld *world, const PhotonBatch *batch,
+                                  Workspace *space) {
+    look_back(world, batch, LIGHT_TEXTURED, space);
+    look_at_targets(world, &space->tracer, &space->endings, true);
+    take_colors(space);
+}
+
+/* One from fog looks back as a shadow ray would, and starts where that ends. */
+APART void start_in_glow(const FlatWorld *world, const PhotonBatch *batch, Workspace *space) {
+    ShadowQueue *endings = &space->endings;
+    look_back(world, batch, LIGHT_GLOWING, space);
+    for (size_t i = 0; i < 3; i++)
+        memset(endings->absorption[i], 0, endings->rays.count * sizeof(float));
+    reach_glow(world, endings, 1, space);
+    const RayQueue *back = &endings->rays;
+    for (uint32_t i = 0; i < back->count; i++)
+        for (size_t axis = 0; axis < 3; axis++)
+            space->paths.rays.origin[axis][endings->slot[i]] +=
+                back->distance[i] * back->direction[axis][i];
+    take_colors(space);
 }
 
 static void start_photons(const FlatWorld *world, const FlatView *view, const PhotonBatch *batch,
@@ -111,5 +142,6 @@ static void start_photons(const FlatWorld *world, const FlatView *view, const Ph
         return;
     }
     if (world->lights.flags & LIGHT_TEXTURED) take_colors_of_lights(world, batch, space);
+    if (world->lights.flags & LIGHT_GLOWING) start_in_glow(world, batch, space);
     if (has_media(world)) start_in_media_at(world, batch->source->center, space);
 }

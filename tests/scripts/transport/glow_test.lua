@@ -102,6 +102,16 @@ t.test("a flame in a glass ball lights what is outside", function()
   end
 end)
 
+t.test("photons bring a small flame's light by way of a mirror", function()
+  local mirror = quad({ -9, 3, -9 }, { 18, 0, 0 }, { 0, 0, 18 }, material.metal(1, 0))
+  local shade = disk(vec3(1.8, 0.9, 0), vec3.up, 0.2, m.black)
+  local world = { flame(cube, function(p) return 1e4 * dome(p) end):scale(0.02):translate { 2, 1, 0 }, mirror, shade,
+    quad({ -1, 0, -1 }, { 0, 0, 2 }, { 2, 0, 0 }, m.white) }
+  local picture = m.render { world = world, width = 24, height = 24, samples = 64, max_depth = 3,
+    camera = m.beam({ 0, 0.5, 0 }, vec3.down, 0.2) }
+  t.near(m.reading(picture, pi).mean / (1e4 * 8 * pi / 15 * 0.02 ^ 3 * 5 / 29 ^ 1.5), 1, 0.03)
+end)
+
 t.test("an sdf shines as the shape that it is", function()
   local up, lamp = vec3(0, 5, 0), material.light(1)
   local orb = sdf(round, -1.5, 1.5, lamp)
