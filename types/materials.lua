@@ -44,6 +44,10 @@
 ---@field priority integer
 ---@field absorb Vec3
 ---@field absorb_distance number
+---@field reflect number|Texture
+---@field a Material
+---@field b Material
+---@field amount number|Texture
 local Material = {}
 
 ---A copy in which these are replaced. `false` takes a map away.
@@ -166,7 +170,37 @@ function material.hemisphere(albedo) end
 ---@overload fun(fields: {}): Material
 function material.normal() end
 
----Shows only the shadows that fall on it.
+---The camera and mirrors see this colour under any light. It is no lamp.
+---@param color LonePaint
 ---@return Material
----@overload fun(fields: {}): Material
-function material.shadow_catcher() end
+---@overload fun(fields: {[1]: Paint?, color: Paint?}): Material
+function material.unlit(color) end
+
+---@class material.mix.fields
+---@field [1] Material?
+---@field [2] Material?
+---@field [3] Amount?
+---@field a? Material
+---@field b? Material
+---@field amount? Amount The share of `b`, from 0 to 1.
+
+---A blend of any two materials but shadow catchers.
+---@param a Material
+---@param b Material
+---@param amount Amount The share of `b`, from 0 to 1.
+---@return Material
+---@overload fun(fields: material.mix.fields): Material
+function material.mix(a, b, amount) end
+
+---@class material.shadow_catcher.fields
+---@field [1] Amount?
+---@field [2] Amount?
+---@field reflect? Amount The share by which it mirrors things, but not the background. Default 0.
+---@field roughness? Amount Blurs that. Default 0.1.
+
+---Shows only the shadows that fall on it, and what it mirrors.
+---@param reflect? Amount The share by which it mirrors things, but not the background. Default 0.
+---@param roughness? Amount Blurs that. Default 0.1.
+---@return Material
+---@overload fun(fields: material.shadow_catcher.fields): Material
+function material.shadow_catcher(reflect, roughness) end

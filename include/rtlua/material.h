@@ -81,6 +81,16 @@ RtMaterial *rt_principled(const RtPrincipled *given, RtError *error);
 /* Invisible, except for the shadows that fall on it. */
 RtMaterial *rt_shadow_catcher(RtError *error);
 
+/* It also mirrors things by the share `reflect`, but not the background. Both lie in 0..1. */
+RtMaterial *rt_reflecting_catcher(RtPaint reflect, RtPaint roughness, RtError *error);
+
+/* The camera, mirrors and gloss see this colour under any light. It is no lamp: to matte neighbours
+ * it is a matte surface. */
+RtMaterial *rt_unlit(RtPaint color, RtError *error);
+
+/* `b` where the amount is 1. It may hold 64 materials in all, and no shadow catcher. */
+RtMaterial *rt_mix(RtMaterial *a, RtMaterial *b, RtPaint amount, RtError *error);
+
 /* Gives off this radiance from both sides, and reflects nothing. */
 RtMaterial *rt_light(RtPaint emit, RtError *error);
 void rt_material_release(RtMaterial *material);

@@ -23,6 +23,20 @@ INLINE void note_bounce(const FlatWorld *world, const Bsdf *bsdf, const BsdfSamp
         paths->fog_bounces += zero_unless(bsdf->materials->kind == MATERIAL_FOG, splat(1));
 }
 
+/* The share of a sample's light that is not diffuse. A guide has divided its weight by `boost`. */
+INLINE Floats glossy_share(const Bsdf *bsdf, const BsdfSample *sample, Floats boost) {
+    const Materials *materials = bsdf->materials;
+    Floats share = zero_unless(sample->is_delta | (materials->kind == MATERIAL_METAL), splat(1));
+    if (!any_principled(materials)) return share;
+    Floats translucency = bsdf->layers.translucency,
+           diffuse = sum_of(bsdf->layers.diffuse) * (1 / PI) *
+                     choose(sample->transmits, translucency, 1 - translucency) *
+                     absolute(dot(sample->direction, bsdf->surface->shading)),
+           all = sum_of(sample->weight) * boost * sample->pdf;
+    return choose(is_principled(materials) & ~sample->is_delta,
+                  zero_unless(all > diffuse, 1 - diffuse / all), share);
+}
+
 INLINE void follow_sample(const FlatWorld *world, const Scatterer *scatterer,
                           const BsdfSample *sample, Paths *paths) {
     paths->rays =
@@ -42,6 +56,7 @@ INLINE BsdfSample bounce(const FlatWorld *world, const Scatterer *scatterer, Flo
     Sampler sampler = sampler_of(paths);
     BsdfSample sample = bsdf_sample(bsdf, sample_2d(sampler, depth, DIM_BSDF),
                                     lobe_choice(bsdf, sampler, depth), for_mis, FROM_CAMERA);
+    if (tells_views_apart(world)) paths->view_share *= glossy_share(bsdf, &sample, splat(1));
     follow_sample(world, scatterer, &sample, paths);
     note_bounce(world, bsdf, &sample, distance, paths);
     return sample;
@@ -57,6 +72,7 @@ INLINE BsdfSample guided_bounce(const FlatWorld *world, const FlatGuide *guide,
     Sampler sampler = sampler_of(paths);
     BsdfSample sample = sample_guided(guide, bsdf, sample_2d(sampler, depth, DIM_BSDF),
                                       lobe_choice(bsdf, sampler, depth), guidance);
+    if (tells_views_apart(world)) paths->view_share *= glossy_share(bsdf, &sample, guidance->boost);
     Mask is_seen = paths->history == HISTORY_SHARP;
     paths->dimness = choose(is_seen & guidance->applies, guidance->dimness, paths->dimness);
     Floats worth = maximum(guidance->worth * paths->dimness, zero_unless(is_seen, paths->worth));

@@ -15,11 +15,12 @@
 
 #include "kernel/batch.h"
 #include "kernel/bounce.h"
-#include "kernel/catcher/catcher.h"
+#include "kernel/catcher/reflection.h"
 #include "kernel/lights/glow.h"
 #include "kernel/lights/shafts.h"
 #include "kernel/lights/sky.h"
 #include "kernel/photons/gather.h"
+#include "kernel/shading/unlit.h"
 #include "kernel/subsurface/dive.h"
 #include "kernel/subsurface/walk.h"
 
@@ -31,6 +32,8 @@ INLINE void find_surfaces(const FlatWorld *world, uint32_t samples, OpacityRule 
     for (uint32_t at = 0; has_cutouts(world) && has_subsurface(world) && at < queue->rays.count;
          at++)
         if (queue->emerges[at]) space->cutout_draws[at] = 1;
+    for (uint32_t at = 0; has_mixes(world) && at < queue->rays.count; at += LANES)
+        store(&queue->rays.mix_draw[at], sample_1d(load_sampler(queue, at), depth, DIM_MIX));
     find_hits(world, &space->tracer, &queue->rays, depth == 0 ? samples : 0,
               &(Query){rule, space->cutout_draws, .slots = queue->slot, .beneath = space->beneath});
 }
@@ -88,6 +91,8 @@ static uint64_t advance_paths(const FlatWorld *world, const FlatView *view, uint
     if (world->fog && view) traced += light_shafts(world, view, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
     if (has_glow(world) && view) take_glow(world, view->caustics, depth, false, space);
+    if (world->traits & TRAIT_REFLECTING_CATCHER)
+        traced += reflect_off_catchers(world, depth, space);
     if (has_catchers(world)) traced += pass_catchers(world, view, STOP_BY_CHANCE, depth, space);
     if (has_catchers(world) && has_glow(world) && view)
         take_glow(world, view->caustics, depth, true, space);
@@ -178,6 +183,7 @@ INLINE void scatter_paths(const FlatWorld *world, const FlatView *view, Guidance
         Mask live = lanes_in_use(at, count);
         const Shading *hit =
             shading_at(world, &queue->rays, at, registers_of(&space->tracer), hits);
+        if (world->traits & TRAIT_UNLIT) meet_unlit(space, at, &hits[hit - hits].materials);
         Paths paths = load_paths(world, queue, at);
         Floats distance = load(&queue->rays.distance[at]);
         if (has_subsurface(world)) emerge(&paths, &hits[hit - hits].materials);

@@ -103,6 +103,22 @@ static void trace_guides(const FlatWorld *world, const FlatView *view, const Bat
         space->light[i] = float4_min(space->light[i], (Float4){1, 1, 1, 1});
 }
 
+/* For camera rays, which are in the order of their slots. Each has the albedo of one part of its
+ * mix, and gets the mean of all. */
+APART void blend_albedos(const FlatWorld *world, Workspace *space) {
+    const RayQueue *rays = &space->paths.rays;
+    for (uint32_t first = 0; first < rays->count; first += TAPE_POINTS) {
+        Vecs colors[TAPE_VECTORS] = {0};
+        Points mixed =
+            blend_colors(world, rays, first, BLEND_ALBEDO, registers_of(&space->tracer), colors);
+        for (; mixed; mixed &= mixed - 1) {
+            uint32_t point = (uint32_t)__builtin_ctzll(mixed);
+            for (size_t i = 0; i < 3; i++)
+                space->light[first + point][i] = component(colors[point / LANES], i)[point % LANES];
+        }
+    }
+}
+
 /* Of the first surface that the picture shows. A pass that is taken at the centre is of the moment
  * when the shutter opens. */
 static void trace_surfaces(const FlatWorld *world, const FlatView *view, const Batch *batch,
@@ -115,7 +131,10 @@ static void trace_surfaces(const FlatWorld *world, const FlatView *view, const B
     OpacityRule rule = view->is_taken_at_center ? STOP_BY_HALF : STOP_BY_CHANCE;
     find_surfaces(&clear, batch->samples, rule, 0, space);
     if (has_catchers(world)) pass_catchers(&clear, NULL, rule, 0, space);
+    uint32_t count = rays->count;
     note_surfaces(&clear, view, 0, false, space);
+    rays->count = count;
+    if (has_mixes(world) && pass_of(view) == RT_PASS_ALBEDO) blend_albedos(&clear, space);
 }
 
 /* As trace_batch, for any pass but the light. */

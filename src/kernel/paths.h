@@ -28,6 +28,8 @@
     X(Floats, fog_bounces, world->fog, 0)                                                          \
     /* How far its ray goes if no fog stops it, where a shaft was sampled along that; else 0. */   \
     X(Floats, clear_distance, world->fog, 0)                                                       \
+    /* The share of its throughput that has had no matte bounce, and so is a view of things. */    \
+    X(Floats, view_share, tells_views_apart(world), 1)                                             \
     /* The clear solids that it is in, as media/stacks.h keeps them, and what those add up to. */  \
     X(Words, media, has_media(world), 0)                                                           \
     X(Floats, ior, has_immersed_gloss(world), 1)                                                   \
@@ -104,6 +106,8 @@ INLINE uint32_t move_paths(const FlatWorld *world, PathQueue *queue, uint32_t at
     if (at == from && bits == ALL_LANES) return at + LANES;
     move_rays(world, &queue->rays, at, &queue->rays, from, bits);
     move_hits(world, &queue->rays, at, &queue->rays, from, bits);
+    if (has_mixes(world))
+        pack_floats(queue->rays.mix_draw, at, load(&queue->rays.mix_draw[from]), bits);
     PATH_FIELDS(MOVE_FIELD)
     return at + count_bits(bits);
 }

@@ -16,6 +16,7 @@ typedef struct {
         instance_path[MAX_LEVELS]; /* 1 more than the index of each instance around it; then 0 */
     FloatsRow runner_up;           /* the distance of the next hit, if that is close behind */
     FloatsRow joint_offset; /* the ray offset that clears all surfaces that coincide there, or 0 */
+    FloatsRow mix_draw;     /* chooses the part of a mix; only for a path's ray */
 
     FloatsRow optical_depth; /* of the fog that it has yet to get through */
     FloatsRow fullness;      /* see find_fog_at_ends */

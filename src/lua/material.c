@@ -2,7 +2,6 @@
 #include <string.h>
 
 typedef RtMaterial *OfPaint(RtPaint, RtError *);
-typedef RtMaterial *OfNothing(RtError *);
 
 static int of_paint(lua_State *L, const Signature *signature, OfPaint *make) {
     Args args = args_read(L, signature);
@@ -10,13 +9,6 @@ static int of_paint(lua_State *L, const Signature *signature, OfPaint *make) {
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
     return handle_fill(&args, handle, make(paint, &error), &error);
-}
-
-static int of_nothing(lua_State *L, const Signature *signature, OfNothing *make) {
-    Args args = args_read(L, signature);
-    RtError error;
-    void **handle = handle_new(L, &MATERIAL);
-    return handle_fill(&args, handle, make(&error), &error);
 }
 
 static int lambertian(lua_State *L) {
@@ -36,12 +28,35 @@ static int light(lua_State *L) {
 
 static int normal(lua_State *L) {
     static const Signature signature = {.name = "material.normal"};
-    return of_nothing(L, &signature, rt_normal_material);
+    Args args = args_read(L, &signature);
+    RtError error;
+    void **handle = handle_new(L, &MATERIAL);
+    return handle_fill(&args, handle, rt_normal_material(&error), &error);
+}
+
+static int unlit(lua_State *L) {
+    static const Signature signature = {"material.unlit", 1, {"color"}};
+    return of_paint(L, &signature, rt_unlit);
 }
 
 static int shadow_catcher(lua_State *L) {
-    static const Signature signature = {.name = "material.shadow_catcher"};
-    return of_nothing(L, &signature, rt_shadow_catcher);
+    static const Signature signature = {"material.shadow_catcher", 2, {"reflect", "roughness"}};
+    Args args = args_read(L, &signature);
+    RtPaint reflect = arg_amount_or(&args, 0, 0), roughness = arg_amount_or(&args, 1, 0.1);
+    RtError error;
+    void **handle = handle_new(L, &MATERIAL);
+    return handle_fill(&args, handle, rt_reflecting_catcher(reflect, roughness, &error), &error);
+}
+
+static int mix(lua_State *L) {
+    static const Signature signature = {"material.mix", 3, {"a", "b", "amount"}};
+    Args args = args_read(L, &signature);
+    RtMaterial *a = arg_value(&args, 0, &MATERIAL), *b = arg_value(&args, 1, &MATERIAL);
+    if (!arg_given(&args, 2)) arg_mismatch(&args, 2, "a number, a texture or a function");
+    RtPaint amount = arg_amount_or(&args, 2, 0);
+    RtError error;
+    void **handle = handle_new(L, &MATERIAL);
+    return handle_fill(&args, handle, rt_mix(a, b, amount, &error), &error);
 }
 
 static int metal(lua_State *L) {
@@ -127,6 +142,8 @@ void open_material(lua_State *L) {
         {"hemisphere", hemisphere},
         {"normal", normal},
         {"light", light},
+        {"unlit", unlit},
+        {"mix", mix},
         {"shadow_catcher", shadow_catcher},
         {0},
     };

@@ -6,7 +6,10 @@
 enum { MOST_SAMPLES = 32 };
 
 bool guides_are_noisy(const RtFrame *frame) {
-    enum { BY_CHANCE = HAS_VOLUME | HAS_CUTOUT | HAS_GLASS | HAS_THIN_GLASS | HAS_BLURRED_MIRROR };
+    enum {
+        BY_CHANCE = HAS_VOLUME | HAS_CUTOUT | HAS_GLASS | HAS_THIN_GLASS | HAS_BLURRED_MIRROR |
+                    HAS_MIX | HAS_REFLECTING_CATCHER
+    };
     const RtShape *world = frame->world;
     return world &&
            (world->contents & BY_CHANCE || world->motions || frame->camera.defocus_angle > 0);

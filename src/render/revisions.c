@@ -2,9 +2,11 @@
 #include "base/memory.h"
 #include "base/stack.h"
 #include "compile/space.h"
+#include "math/angle.h"
 #include "math/floats.h"
 #include "render/aovs.h"
 #include "render/inventory.h"
+#include "rtlua/formula.h"
 #include "scene/camera.h"
 #include "scene/shapes/walk.h"
 #include "scene/sky.h"
@@ -154,6 +156,27 @@ static bool has_caustics(const Evidence *evidence) {
             has_emitter_above(&evidence->inventory, has_all(evidence, HAS_CATCHER) ? 0 : BRIGHT));
 }
 
+/* A formula that cannot be tried counts as uneven. */
+static bool is_uneven(const RtFormula *sky) {
+    enum { TRIES = 256 };
+    double sum = 0, greatest = 0;
+    for (int i = 0; i < TRIES; i++) {
+        RtVec3 way = spiral_direction(i, TRIES), color;
+        if (!rt_formula_evaluate(sky, (double[RT_INPUTS]){way.x, way.y, way.z}, &color,
+                                 &(RtError){0}))
+            return true;
+        sum += color.x + color.y + color.z;
+        greatest = fmax(greatest, color.x + color.y + color.z);
+    }
+    return greatest > 2 * sum / TRIES;
+}
+
+static bool catches_uneven_sky(const Evidence *evidence) {
+    const RtSky *sky = evidence->frame->background;
+    return has_all(evidence, HAS_CATCHER) && sky &&
+           (sky->image || (sky->formula && is_uneven(sky->formula)));
+}
+
 #define DRAWS(what) "another version of rtlua made it, which draws " what " differently"
 #define OR_DEPTH ", or 'max_depth' has changed"
 
@@ -176,6 +199,7 @@ static const struct {
     {has_caustics, DRAWS("caustics") ", or 'caustics' has changed"},
     {has_rough_glass, DRAWS("rough glass")},
     {has_coated_bumps, DRAWS("a coat over a normal or bump map")},
+    {catches_uneven_sky, DRAWS("the sky's shadows on a catcher")},
 };
 
 _Static_assert(COUNT_OF(REVISIONS) <= 32, "a bit for each");

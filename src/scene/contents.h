@@ -24,6 +24,8 @@ enum {
 
     HAS_SDF = 1 << 17,
 
+    HAS_MIX = 1 << 26,
+    HAS_REFLECTING_CATCHER = 1 << 27,
     HAS_ROUGH_GLASS = 1 << 28,  /* that is solid, and has a haze */
     HAS_COATED_BUMPS = 1 << 29, /* a coat over a normal or bump map */
 };

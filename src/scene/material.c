@@ -99,18 +99,37 @@ RtMaterial *rt_normal_material(RtError *error) {
     return material_new(MATERIAL_NORMAL, "normal", rt_amount(0), rt_amount(0), error);
 }
 
-RtMaterial *rt_shadow_catcher(RtError *error) {
-    RtMaterial *material =
-        material_new(MATERIAL_CATCHER, "shadow_catcher", rt_amount(1), rt_amount(0), error);
+RtMaterial *rt_reflecting_catcher(RtPaint reflect, RtPaint roughness, RtError *error) {
+    if (!check_amount("reflect", reflect, 0, 1, error) ||
+        !check_amount("roughness", roughness, 0, 1, error))
+        return NULL;
+    RtMaterial *material = material_with_fields(
+        material_new(MATERIAL_CATCHER, "shadow_catcher", rt_amount(1), reflect, error), error);
     if (!material) return NULL;
+    material_set_field(material, FIELD_ROUGHNESS, roughness);
     material->flat.traits = TRAIT_CATCHER;
     material->contents = HAS_CATCHER;
+    if (!reflect.texture && paint_amount(reflect) == 0) return material;
+    material_set_digest(material, digest_paint(material->digest, roughness));
+    material->flat.traits |= TRAIT_REFLECTING_CATCHER;
+    material->contents |= HAS_REFLECTING_CATCHER;
     return material;
+}
+
+RtMaterial *rt_shadow_catcher(RtError *error) {
+    return rt_reflecting_catcher(rt_amount(0), rt_amount(0.1), error);
 }
 
 RtMaterial *rt_light(RtPaint emit, RtError *error) {
     if (!emit.texture && !check_radiance("emit", emit.color, error)) return NULL;
     return material_new(MATERIAL_LIGHT, "light", emit, rt_amount(0), error);
+}
+
+RtMaterial *rt_unlit(RtPaint color, RtError *error) {
+    if (!color.texture && !check_radiance("color", color.color, error)) return NULL;
+    RtMaterial *material = material_new(MATERIAL_UNLIT, "unlit", color, rt_amount(0), error);
+    if (material) material->flat.traits |= TRAIT_UNLIT;
+    return material;
 }
 
 RtMaterial *fog_material(RtPaint albedo, double anisotropy, RtError *error) {
@@ -125,10 +144,16 @@ RtMaterial *material_retain(RtMaterial *material) {
     return material;
 }
 
+static void release_fields(MaterialFields *fields) {
+    for (int field = 0; field < FIELD_COUNT; field++) rt_texture_release(fields->textures[field]);
+    rt_material_release(fields->mixed[0]);
+    rt_material_release(fields->mixed[1]);
+    free((void *)fields->flat.mix);
+    free(fields);
+}
+
 void rt_material_release(RtMaterial *material) {
     if (!material || !references_drop(&material->references)) return;
-    for (int field = 0; material->fields && field < FIELD_COUNT; field++)
-        rt_texture_release(material->fields->textures[field]);
-    free(material->fields);
+    if (material->fields) release_fields(material->fields);
     free(material);
 }

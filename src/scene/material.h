@@ -9,6 +9,7 @@ typedef struct {
     RtTexture *textures[FIELD_COUNT];
     double values[sizeof(FieldValues) / sizeof(float)]; /* as they were given */
     RtMedium medium;
+    RtMaterial *mixed[2]; /* by a mix, which owns `flat.mix` */
 } MaterialFields;
 
 struct RtMaterial {
@@ -35,6 +36,9 @@ RtMaterial *material_with_medium(RtMaterial *material, RtPaint ior, const RtMedi
 
 /* For a material that has `fields`. The paint need not be a texture. */
 void material_set_map(RtMaterial *material, MaterialField field, RtPaint paint);
+
+/* Likewise, and the field gets its value too. */
+void material_set_field(RtMaterial *material, MaterialField field, RtPaint paint);
 
 static inline void material_set_digest(RtMaterial *material, Digest digest) {
     material->digest = digest;

@@ -8,6 +8,7 @@
 typedef struct {
     RtPrincipled p; /* first, for the rows of the principled material */
     RtPaint amount;
+    RtMaterial *a, *b;
 } Arguments;
 
 #define ROW(name, TYPE, member) {name, RT_FIELD_##TYPE, offsetof(Arguments, member)},
@@ -24,20 +25,21 @@ static const RtField METAL[] = {COLOR_ROWS("albedo") ROW("fuzz", AMOUNT, amount)
 static const RtField DIELECTRIC[] = {ROW("ior", AMOUNT, amount) COLOR_ROWS("tint")
                                          ROW("dispersion", AMOUNT, p.dispersion) MEDIUM_ROWS{0}};
 static const RtField LIGHT[] = {ROW("emit", COLOR, p.color){0}};
+static const RtField UNLIT[] = {ROW("color", COLOR, p.color){0}};
+static const RtField CATCHER[] = {ROW("reflect", AMOUNT, amount)
+                                      ROW("roughness", AMOUNT, p.roughness){0}};
+static const RtField MIX[] = {ROW("a", MATERIAL, a) ROW("b", MATERIAL, b)
+                                  ROW("amount", AMOUNT, amount){0}};
 static const RtField PRINCIPLED[] = {ROW("color", COLOR, p.color) PRINCIPLED_FIELDS(PRINCIPLED_ROW)
                                          MEDIUM_ROWS{0}};
 
 #define NAME_OF(name, ...) #name,
-const char *const RT_FIELD_NAMES[] = {"color",
-                                      "albedo",
-                                      "fuzz",
-                                      "tint",
-                                      "priority",
-                                      "absorb",
-                                      "absorb_distance",
-                                      PRINCIPLED_FIELDS(NAME_OF) NULL};
+const char *const RT_FIELD_NAMES[] = {
+    "color",           "albedo",  "fuzz", "tint", "priority", "absorb",
+    "absorb_distance", "reflect", "a",    "b",    "amount",   PRINCIPLED_FIELDS(NAME_OF) NULL};
 
 const RtField *rt_material_fields(const RtMaterial *material) {
+    if (material->flat.traits & TRAIT_MIX) return MIX;
     switch (material->kind) {
     case MATERIAL_LAMBERTIAN:
     case MATERIAL_HEMISPHERE: return MATTE;
@@ -46,11 +48,14 @@ const RtField *rt_material_fields(const RtMaterial *material) {
     case MATERIAL_PRINCIPLED:
     case MATERIAL_EMISSIVE: return PRINCIPLED;
     case MATERIAL_LIGHT: return LIGHT;
+    case MATERIAL_UNLIT: return UNLIT;
+    case MATERIAL_CATCHER: return CATCHER;
     default: return NONE;
     }
 }
 
 static RtMaterial *construct(MaterialKind kind, const Arguments *a, RtError *error) {
+    if (a->a || a->b) return rt_mix(a->a, a->b, a->amount, error);
     switch (kind) {
     case MATERIAL_LAMBERTIAN: return rt_lambertian(a->p.color, error);
     case MATERIAL_HEMISPHERE: return rt_hemisphere(a->p.color, error);
@@ -60,15 +65,19 @@ static RtMaterial *construct(MaterialKind kind, const Arguments *a, RtError *err
                                         error);
     case MATERIAL_LIGHT: return rt_light(a->p.color, error);
     case MATERIAL_NORMAL: return rt_normal_material(error);
-    case MATERIAL_CATCHER: return rt_shadow_catcher(error);
+    case MATERIAL_CATCHER: return rt_reflecting_catcher(a->amount, a->p.roughness, error);
+    case MATERIAL_UNLIT: return rt_unlit(a->p.color, error);
     default: return rt_principled(&a->p, error);
     }
 }
 
 /* They hold no references. */
 static Arguments arguments_of(const RtMaterial *material) {
-    return (Arguments){principled_as_given(material),
-                       material_paint(material, FIELD_AMOUNT, rt_splat(material->amount))};
+    const MaterialFields *fields = material->fields;
+    return (Arguments){.p = principled_as_given(material),
+                       .amount = material_paint(material, FIELD_AMOUNT, rt_splat(material->amount)),
+                       .a = fields ? fields->mixed[0] : NULL,
+                       .b = fields ? fields->mixed[1] : NULL};
 }
 
 static size_t size_of(RtFieldType type) {

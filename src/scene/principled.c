@@ -112,7 +112,7 @@ static Digest digest_fields(Digest digest, const RtPrincipled *p) {
     return digest;
 }
 
-static void set_field(RtMaterial *material, MaterialField field, RtPaint paint) {
+void material_set_field(RtMaterial *material, MaterialField field, RtPaint paint) {
     FieldLayout layout = FIELD_LAYOUTS[field];
     float value[3];
     write_floats(value, paint_mean(paint));
@@ -191,7 +191,7 @@ RtMaterial *rt_dispersive_dielectric(RtPaint ior, RtPaint tint, const RtMedium *
     if (!check_field(FIELD_DISPERSION, dispersion, error)) return NULL;
     RtMaterial *material = rt_dielectric_with(ior, tint, medium, error);
     if (!material || !may_be_above(dispersion, 0)) return material;
-    set_field(material, FIELD_DISPERSION, dispersion);
+    material_set_field(material, FIELD_DISPERSION, dispersion);
     material_set_digest(material, digest_paint(material->digest, dispersion));
     material->flat.traits |= TRAIT_DISPERSIVE | TRAIT_EXTENDED;
     return material;
@@ -206,7 +206,7 @@ RtMaterial *rt_principled(const RtPrincipled *given, RtError *error) {
         material_new(kind, "principled", fields->color, rt_amount(0), error), error);
     if (!material) return NULL;
     for (MaterialField field = FIRST_PRINCIPLED_FIELD; field < FIELD_COUNT; field++)
-        set_field(material, field, paint_of(fields, field));
+        material_set_field(material, field, paint_of(fields, field));
     material_set_digest(material, digest_fields(material->digest, fields));
     material->flat.traits |= traits_of(fields);
     material->contents |= contents_of(fields);

@@ -68,6 +68,7 @@ static uint32_t flags_of(const FlatGeometry *geometry, const ShapeHeader *header
                          const FlatMaterial *material) {
     bool is_principled = material->traits & TRAIT_PRINCIPLED;
     bool is_textured =
+        material->traits & TRAIT_MIX ||
         map_of(material, is_principled ? FIELD_EMIT : FIELD_COLOR) ||
         (!(material->traits & TRAIT_UNTINTED_EMIT) && has_colored_corner(geometry, header));
     return (is_principled ? LIGHT_PRINCIPLED : 0) | (is_textured ? LIGHT_TEXTURED : 0) |

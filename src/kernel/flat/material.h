@@ -16,6 +16,7 @@ typedef enum {
     MATERIAL_EMISSIVE, /* principled, with emission */
     MATERIAL_NORMAL,
     MATERIAL_LIGHT,
+    MATERIAL_UNLIT,
     MATERIAL_TEXTURED = 16
 } MaterialKind;
 
@@ -63,6 +64,9 @@ enum {
     TRAIT_SUBSURFACE = 1 << 20,
     TRAIT_DISPERSIVE = 1 << 21,
     TRAIT_EXTENDED = 1 << 22, /* see FIRST_EXTENDED_FIELD */
+    TRAIT_MIX = 1 << 26,      /* see shading/mixes.h */
+    TRAIT_UNLIT = 1 << 27,
+    TRAIT_REFLECTING_CATCHER = 1 << 28,
 };
 
 /* What fills a clear solid. */
@@ -80,6 +84,7 @@ typedef struct {
     const FlatTexture *maps[FIELD_COUNT]; /* in place of those, or NULL */
     uint32_t mapped; /* a bit for each of those, and for any anisotropy, which needs tangents */
     FlatMedium medium;
+    const struct FlatMix *mix; /* NULL unless it is one */
 } FlatFields;
 
 typedef struct {

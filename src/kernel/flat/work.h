@@ -39,7 +39,10 @@ typedef enum {
     DIM_SUBSURFACE = 32,
     DIM_SPECTRUM, /* only for a path's first ray */
     DIM_GLOW,
-    DIMENSIONS = 36
+    DIM_MIX = 36,
+    DIM_CATCHER_REFLECTS,
+    DIM_CATCHER_REFLECTION,
+    DIMENSIONS = 40
 } Dimension;
 
 /* Tables of directions have this many bins; see direction_bins.h. */

@@ -48,6 +48,7 @@ static inline bool has_glow(const FlatWorld *world) {
 }
 static inline bool has_cutouts(const FlatWorld *world) { return world->traits & TRAIT_CUTOUT; }
 static inline bool has_catchers(const FlatWorld *world) { return world->traits & TRAIT_CATCHER; }
+static inline bool has_mixes(const FlatWorld *world) { return world->traits & TRAIT_MIX; }
 static inline bool has_media(const FlatWorld *world) { return world->traits & TRAIT_MEDIUM; }
 static inline bool has_absorption(const FlatWorld *world) {
     return world->traits & TRAIT_ABSORBING;
@@ -60,6 +61,11 @@ static inline bool has_dispersion(const FlatWorld *world) {
 }
 static inline bool has_thin_dielectrics(const FlatWorld *world) {
     return world->traits & TRAIT_THIN_DIELECTRIC;
+}
+
+/* Whether anything looks different to a path that has had a matte bounce. */
+static inline bool tells_views_apart(const FlatWorld *world) {
+    return world->traits & (TRAIT_UNLIT | TRAIT_REFLECTING_CATCHER);
 }
 
 /* Whether the index of the medium around a surface may matter to it. */

@@ -14,15 +14,20 @@ APART void look_at_targets(const FlatWorld *world, Tracer *tracer, ShadowQueue *
     find_hits(world, tracer, rays, 0,
               &(Query){TRANSMIT, .light = endings->contribution, .targets = endings->target});
     Shading hits[TAPE_VECTORS];
-    for (uint32_t at = 0; at < rays->count; at += LANES) {
-        if (at % TAPE_POINTS == 0)
-            shade_block(world, rays, at, with_color ? 1 << FIELD_COLOR | 1 << FIELD_EMIT : 0,
-                        registers_of(tracer), hits);
-        const Shading *hit = &hits[at / LANES % TAPE_VECTORS];
-        Mask arrived = light_of(&hit->materials, &hit->surface) == load_words(&endings->target[at]);
-        Vecs color =
-            with_color ? material_emission(&hit->materials, &hit->surface) : grey(splat(1));
-        scale_contributions(endings, at, choose3(arrived, color, grey(splat(0))));
+    Vecs colors[TAPE_VECTORS];
+    for (uint32_t first = 0; first < rays->count; first += TAPE_POINTS) {
+        uint32_t vectors = (block_points(first, rays->count) + LANES - 1) / LANES;
+        shade_block(world, rays, first, with_color ? COLOR_MAPS : 0, registers_of(tracer), hits);
+        for (uint32_t v = 0; v < vectors; v++)
+            colors[v] = with_color ? material_emission(&hits[v].materials, &hits[v].surface)
+                                   : grey(splat(1));
+        if (with_color && has_mixes(world))
+            blend_colors(world, rays, first, BLEND_LAMPLIGHT, registers_of(tracer), colors);
+        for (uint32_t v = 0, at = first; v < vectors; v++, at += LANES) {
+            Mask arrived =
+                light_of(&hits[v].materials, &hits[v].surface) == load_words(&endings->target[at]);
+            scale_contributions(endings, at, choose3(arrived, colors[v], grey(splat(0))));
+        }
     }
 }
 

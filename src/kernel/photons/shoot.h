@@ -101,7 +101,11 @@ static void scatter_photons(const FlatWorld *world, PhotonBatch *batch, uint32_t
         Paths photons = load_paths(world, queue, at);
         Scatterer scatterer;
         open_scatterer(&scatterer, world, space, at, &photons, hit, live);
-        Mask lands = live & is_receiver(&scatterer.bsdf) & (photons.history == HISTORY_CAUSTIC);
+        /* On these a path may find a receiver where the photon finds none. */
+        Mask varies = mask_of_lanes(
+            lanes_with_traits(world, &queue->rays, at, bits_of(live), TRAIT_MIX | TRAIT_UNLIT));
+        Mask lands =
+            live & (is_receiver(&scatterer.bsdf) | varies) & (photons.history == HISTORY_CAUSTIC);
         if (any(lands)) {
             Landings landings = landings_of(&photons, lands, depth, space);
             land_on_surfaces(world, batch, &queue->rays, at, &hit->surface, &landings, photons.slot,

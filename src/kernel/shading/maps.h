@@ -2,6 +2,7 @@
  * because a formula takes little longer for a block than for one vector. */
 #pragma once
 
+#include "kernel/flat/mix.h"
 #include "kernel/materials/material.h"
 #include "kernel/shading/anisotropy.h"
 
@@ -19,8 +20,9 @@ enum {
     NORMAL_MAPS = 1 << FIELD_NORMAL | 1 << FIELD_BUMP | 1 << FIELD_COAT_NORMAL,
     ANISOTROPY_MAP = 1 << FIELD_ANISOTROPY,
     TANGENT_MAPS = NORMAL_MAPS | ANISOTROPY_MAP,
+    COLOR_MAPS = 1 << FIELD_COLOR | 1 << FIELD_EMIT,
     ALL_MAPS = (1 << FIELD_COUNT) - 1,
-    BSDF_MAPS = ALL_MAPS & ~ALPHA_MAP,
+    BSDF_MAPS = (ALL_MAPS & ~ALPHA_MAP) | MIX_MAP, /* without that, a mix stays one */
 };
 
 /* The hits that have maps. The arrays mean nothing for other points. */
@@ -78,7 +80,7 @@ INLINE Points look_up_map(const MappedHits *mapped, MaterialField field, Registe
 /* A texture can hold any value, so each is cut to the range that the material allows. */
 INLINE void take_map_value(Materials *materials, MaterialField field, Mask chosen, Vecs value) {
     if (field == FIELD_COLOR) {
-        Floats most = choose(materials->kind == MATERIAL_LIGHT, splat(MOST_RADIANCE), splat(1));
+        Floats most = choose(material_only_emits(materials), splat(MOST_RADIANCE), splat(1));
         materials->color = choose3(chosen, clamp_color(value, most), materials->color);
     } else if (field == FIELD_AMOUNT) {
         Mask glass = materials->kind == MATERIAL_DIELECTRIC;

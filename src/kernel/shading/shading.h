@@ -1,7 +1,7 @@
 /* From a hit to its surface and material, whatever kind of shape each lane has. */
 #pragma once
 
-#include "kernel/shading/maps.h"
+#include "kernel/shading/mixes.h"
 #include "kernel/shapes/field.h"
 #include "kernel/shapes/pair.h"
 #include "kernel/shapes/sphere.h"
@@ -87,16 +87,13 @@ APART void gather_fields(const Places *records, Materials *materials) {
         gather_values(&places, common, sizeof(Fields) / sizeof(Floats), &materials->fields);
 }
 
-/* Without their maps. */
-INLINE void gather_materials(const Lookup *lookup, Shading *hit) {
-    Materials *materials = &hit->materials;
-    Floats4 head = gather4(&lookup->materials, 0);
-    hit->records = lookup->materials;
-    materials->kind = lookup->material >> MATERIAL_INDEX_BITS & (MATERIAL_TEXTURED - 1);
+/* Without their maps, for materials that have their kinds. */
+INLINE void gather_materials(const Places *records, bool needs_traits, Materials *materials) {
+    Floats4 head = gather4(records, 0);
     materials->color = first_three(head);
     materials->amount = head.w;
-    materials->has_fields = any(is_principled(materials));
-    if (any_principled(materials)) gather_fields(&lookup->materials, materials);
+    materials->has_fields = needs_traits || any(is_principled(materials));
+    if (any_principled(materials)) gather_fields(records, materials);
 }
 
 /* All but the maps, which it notes. It writes in place: compilers copy and clear structs of this
@@ -113,7 +110,9 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     Vecs travel = world->moves ? travel_of(&lookup, time) : grey(splat(0));
     Intersection intersection =
         intersection_at(&lookup, rays, load(&queue->distance[at]), travel, registers);
-    gather_materials(&lookup, hit);
+    hit->records = lookup.materials;
+    hit->materials.kind = lookup.material >> MATERIAL_INDEX_BITS & (MATERIAL_TEXTURED - 1);
+    gather_materials(&lookup.materials, false, &hit->materials);
     Vertices vertices;
     vertices.normal = grey(splat(0));
     vertices.uv = (Square){splat(0), splat(0)};
@@ -148,10 +147,27 @@ INLINE void tint_by_vertices(Materials *materials, Vecs color) {
     *emit = choose3((materials->traits & TRAIT_UNTINTED_EMIT) != 0, *emit, mul(*emit, color));
 }
 
-/* For the block of rays from `first` on, which is a multiple of TAPE_POINTS. `maps` is the set of
- * fields whose maps are looked up. */
-static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
-                        uint32_t maps, Registers *registers, Shading hits[TAPE_VECTORS]) {
+/* Gives each hit on a mix the part whose `turn` it is, or without that, one by its draw. Only the
+ * traits tell that the books' glass fills nothing in a hollow mix. */
+APART void resolve_mixes(MappedHits *mapped, const float *draws, PartsInTurn *turn,
+                         Registers *registers, Shading hits[TAPE_VECTORS]) {
+    Shares own, *shares = turn ? &turn->shares : &own;
+    Points takers[MAX_MIX_PARTS];
+    if (!turn || turn->part == 0) share_out(mapped, registers, shares);
+    if (turn)
+        take_turn(turn, takers);
+    else
+        draw_parts(shares, draws, takers);
+    Points hollow = take_parts(takers, mapped, hits);
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++)
+        if (lanes_of(shares->points, v))
+            gather_materials(&hits[v].records, lanes_of(hollow, v) != 0, &hits[v].materials);
+}
+
+/* As shade_block. `turn` is for blend.h, and may be NULL. */
+static void shade_with_parts(const FlatWorld *world, const RayQueue *queue, uint32_t first,
+                             uint32_t maps, Registers *registers, PartsInTurn *turn,
+                             Shading hits[TAPE_VECTORS]) {
     if (world->outgrows_cache)
         prefetch_records(world, queue, first, first + block_points(first, queue->count));
     MappedHits mapped;
@@ -160,6 +176,8 @@ static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t 
     uint32_t vectors = (block_points(first, queue->count) + LANES - 1) / LANES;
     for (uint32_t v = 0; v < vectors; v++)
         shade_hits(world, queue, first + v * LANES, registers, &mapped, &hits[v]);
+    if (mapped.present & MIX_MAP)
+        resolve_mixes(&mapped, &queue->mix_draw[first], turn, registers, hits);
     if (mapped.present) apply_maps(&mapped, registers, hits);
     if (mapped.present & TANGENT_MAPS) apply_tangent_maps(&mapped, queue, first, registers, hits);
     for (uint32_t v = 0; v < vectors; v++) {
@@ -169,6 +187,13 @@ static void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t 
         if (any_principled(&hits[v].materials))
             keep_to_faces(&hits[v].surface, fields->transmission + fields->translucency > 0);
     }
+}
+
+/* For the block of rays from `first` on, which is a multiple of TAPE_POINTS. `maps` is the set of
+ * fields whose maps are looked up. */
+INLINE void shade_block(const FlatWorld *world, const RayQueue *queue, uint32_t first,
+                        uint32_t maps, Registers *registers, Shading hits[TAPE_VECTORS]) {
+    shade_with_parts(world, queue, first, maps, registers, NULL, hits);
 }
 
 /* For a loop through the queue's vectors, in order. `hits` holds the block that it is in. */

@@ -67,16 +67,16 @@ INLINE double headroom_of(const RayQueue *rays, uint32_t at, const JointSurface 
 INLINE void describe_candidates(const FlatWorld *world, Tracer *tracer, OpacityRule rule) {
     const RayQueue *candidates = &tracer->candidates;
     Shading hits[TAPE_VECTORS];
+    Opacities opacities[TAPE_VECTORS];
     Joint *joint = tracer->joints;
     for (uint32_t at = 0, filled = 0; at < candidates->count; at += LANES) {
         if (at % TAPE_POINTS == 0)
-            shade_block(world, candidates, at, opacity_maps(world, rule), registers_of(tracer),
-                        hits);
-        const Shading *hit = &hits[at / LANES % TAPE_VECTORS];
-        Opacities opacities = opacities_of(world, hit, load3(candidates->direction, at), rule);
+            find_opacities(world, candidates, at, rule, registers_of(tracer), hits, opacities);
+        uint32_t vector = at / LANES % TAPE_VECTORS;
+        const Shading *hit = &hits[vector];
         for (uint32_t lane = 0; lane < LANES && at + lane < candidates->count; lane++) {
             JointSurface *surface = &joint->surfaces[filled++];
-            surface->opacity = opacity_in_lane(&opacities, lane);
+            surface->opacity = opacity_in_lane(&opacities[vector], lane);
             surface->hit = hit_at(world, candidates, at + lane);
             surface->material = hit->records.at[lane];
             surface->point = lane_of(hit->surface.point, lane);

@@ -141,24 +141,23 @@ static uint32_t judge_block(const FlatWorld *world, Tracer *tracer, uint32_t fir
                             RayQueue *queue, const Query *query) {
     ContinuationQueue *all = &tracer->continuations;
     Shading hits[TAPE_VECTORS];
-    shade_block(world, &all->rays, first, opacity_maps(world, query->rule), registers_of(tracer),
-                hits);
+    Opacities opacities[TAPE_VECTORS];
+    find_opacities(world, &all->rays, first, query->rule, registers_of(tracer), hits, opacities);
     Points tied = tied_in_block(all, first, hits);
     if (tied) find_joints(world, tracer, &all->rays, first, tied, hits, query->rule);
     const Joint *joint = tracer->joints;
     for (uint32_t v = 0, at = first; v < TAPE_VECTORS && at < all->rays.count; v++, at += LANES) {
         Surface *surface = &hits[v].surface;
-        Opacities opacities =
-            opacities_of(world, &hits[v], load3(all->rays.direction, at), query->rule);
         if (is_to_catcher(query->rule) && has_absorption(world))
             absorb_toward_catcher(world, all, at, &hits[v], query);
         uint32_t bits = 0;
         for (uint32_t lane = 0; lane < LANES && at + lane < all->rays.count; lane++) {
             bool is_tied = lanes_of(tied, v) >> lane & 1;
             if (is_tied) move_to_joint(surface, lane, joint);
-            bool goes_on = is_tied ? judge_joint(world, all, at + lane, joint++, queue, query)
-                                   : judge_alone(world, all, at + lane,
-                                                 opacity_in_lane(&opacities, lane), queue, query);
+            bool goes_on = is_tied
+                               ? judge_joint(world, all, at + lane, joint++, queue, query)
+                               : judge_alone(world, all, at + lane,
+                                             opacity_in_lane(&opacities[v], lane), queue, query);
             bits |= (uint32_t)goes_on << lane;
         }
         step_past(world, all, at, kept, surface, bits);

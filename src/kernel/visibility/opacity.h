@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/photons/partition.h"
-#include "kernel/shading/shading.h"
+#include "kernel/shading/blend.h"
 
 typedef enum {
     STOP_BY_CHANCE, /* a ray stops where the share that gets through cutouts falls to its draw */
@@ -84,6 +84,38 @@ INLINE Opacities opacities_of(const FlatWorld *world, const Shading *hit, Vecs d
         (rule == TRANSMIT && has_thin_dielectrics(world) && any_principled(&hit->materials)))
         opacities.transmittance = transmittance_of(hit, direction, rule);
     return opacities;
+}
+
+APART void blend_opacities(const FlatWorld *world, const RayQueue *rays, uint32_t first,
+                           OpacityRule rule, Registers *registers,
+                           Opacities opacities[TAPE_VECTORS]) {
+    if (!has_mix_with(world, rays, first, clear_traits(rule))) return;
+    bool needs_only_alpha = !(world->traits & clear_traits(rule) & ~(uint32_t)TRAIT_CUTOUT);
+    PartsInTurn turn;
+    start_turns(&turn);
+    while (shade_next_part(world, rays, first, opacity_maps(world, rule), registers, &turn)) {
+        for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
+            if (!lanes_of(turn.shares.points, v)) continue;
+            Opacities *mean = &opacities[v];
+            Vecs direction = load3(rays->direction, first + v * LANES);
+            mean->alpha =
+                choose(mixed_lanes(&turn, v), alpha_of_mixes(&turn.shares, v), mean->alpha);
+            blend_in(&turn, v, opacities_of(world, &turn.hits[v], direction, rule).transmittance,
+                     &mean->transmittance);
+        }
+        if (needs_only_alpha) break;
+    }
+}
+
+/* For the block of hits from `first` on. A mix stays one, and has the mean of its parts' opacity.
+ */
+INLINE void find_opacities(const FlatWorld *world, const RayQueue *rays, uint32_t first,
+                           OpacityRule rule, Registers *registers, Shading hits[TAPE_VECTORS],
+                           Opacities opacities[TAPE_VECTORS]) {
+    shade_block(world, rays, first, opacity_maps(world, rule), registers, hits);
+    for (uint32_t v = 0, at = first; v < TAPE_VECTORS && at < rays->count; v++, at += LANES)
+        opacities[v] = opacities_of(world, &hits[v], load3(rays->direction, at), rule);
+    if (has_mixes(world)) blend_opacities(world, rays, first, rule, registers, opacities);
 }
 
 INLINE Opacity opacity_in_lane(const Opacities *all, uint32_t lane) {

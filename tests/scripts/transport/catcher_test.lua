@@ -199,4 +199,47 @@ t.test("a faint caustic does not blow out a backdrop that is far brighter than t
   assert(seen > 0.5 and seen < 0.5 + 1.1 * on_white_floor, seen)
 end)
 
+-- Toward the origin at 45 degrees, so that the mirror's way leads to the middle of GLOBE.
+local GLOBE = sphere({ 2, 2, 0 }, 1, material.unlit(3))
+local function mirrored(fields, world, more)
+  more.world = { FLOOR:with(material.shadow_catcher(fields)), world }
+  more.camera = m.beam({ -1, 1, 0 }, { 1, -1, 0 })
+  return m.render(more)
+end
+
+t.test("a catcher mirrors things by its share, and never the background", function()
+  local lit = 1 - 2 / 8 ^ 1.5
+  for _, reflect in ipairs { 0.25, function(p) return 0.25 + p.x end } do
+    m.agrees(m.reading(mirrored({ reflect = reflect }, GLOBE, { background = 1 })), 0.25 * 3 + 0.75 * lit)
+  end
+  local sky = sky.gradient(0.2, 5)
+  t.equal(t.difference(mirrored({ reflect = 1 }, {}, { background = sky }), mirrored({}, {}, { background = sky })), 0)
+  local shade, alpha = mirrored({ reflect = 0.25 }, GLOBE, { background = 1, transparent = true }):get(4, 4)
+  t.near(alpha, 1 - 0.75 * lit, 0.02)
+  t.near(shade.r * alpha, 0.75, 0.02)
+end)
+
+t.test("roughness blurs the reflection, as GGX does", function()
+  -- From straight above, a microfacet within 15 degrees sends the ray to BALL.
+  local tangent = math.tan(math.pi / 12)
+  for _, roughness in ipairs { 0.4, texture.checker(1, 0.4, 0.4) } do
+    local floor = FLOOR:with(material.shadow_catcher { reflect = 1, roughness = roughness })
+    local seen = m.radiance({ floor, BALL:with(material.light(1)) }, { 0, 0.1, 0 }, vec3.down)
+    -- One beyond 75 degrees sends it there too, when it is turned back out of the floor.
+    local function within(slope) return slope ^ 2 / (slope ^ 2 + 0.16 ^ 2) end
+    m.agrees(seen, within(tangent) + 1 - within(1 / tangent))
+  end
+end)
+
+t.test("a reflection lights nothing, and is in no pass", function()
+  local mirror = material.shadow_catcher { reflect = 1, roughness = 0 }
+  local card = quad({ -1e-3, 0.5, -1e-3 }, { 2e-3, 0, 0 }, { 0, 0, 2e-3 }, m.white)
+  t.equal(m.radiance({ FLOOR:with(mirror), card, BALL:with(material.light(1)) }, { 0, 0.2, 0 }, vec3.up).mean, 0)
+  local picture = mirrored({ reflect = 1 }, GLOBE, { passes = "albedo" })
+  t.equal(picture:pass("albedo"):get(4, 4), color(0))
+  t.equal(mirror:with { reflect = 0.5 }.roughness, 0)
+  t.raises("'reflect' must be", material.shadow_catcher, 2)
+  t.raises("'roughness' must be", material.shadow_catcher, { roughness = -1 })
+end)
+
 t.finish()
