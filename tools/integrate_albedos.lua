@@ -2,6 +2,7 @@
 --
 --     rtlua -q tools/integrate_albedos.lua > src/device/albedos.c
 local LEAST_IOR, MOST_IOR, LEAST_ROUGHNESS, LEAST_SHEEN_ROUGHNESS = 1.001, 4, 0.02, 0.07
+local CLEAREST_HAZE, HAZE_ONSET = 0.15, 0.4
 local RINGS, SECTORS, WALKS = 48, 32, 4000
 local sqrt, pi, random = math.sqrt, math.pi, math.random
 
@@ -92,12 +93,13 @@ local function transmittance(width, cosine, eta)
   return through / WALKS
 end
 
--- What is left over once the first bounce has been scaled to refract all that really gets through.
--- Polished glass loses too little to show, and so does a view that is nearly all reflected.
-local function haze(width, cosine, eta, reflected, refracted)
+-- The share of the haze that must go through, beside the first bounce, for the whole to be right.
+local function passing_haze(roughness, cosine, eta, reflected, refracted)
   local first = reflected + refracted
-  if width < 0.02 or first > 0.998 or refracted < 0.02 then return 0 end
-  return math.max(1 - first * transmittance(width, cosine, eta) / refracted, 0)
+  local haze = (1 - first) * math.min((roughness - CLEAREST_HAZE) / HAZE_ONSET, 1)
+  if haze < 1e-3 then return refracted / first end
+  local missing = transmittance(roughness ^ 2, cosine, eta) - refracted * (1 - haze) / first
+  return math.min(math.max(missing / haze, 0), 1)
 end
 
 -- The places from 0 to 1 of a table's entries along one axis.
@@ -133,7 +135,7 @@ local function albedos()
           local reflected, refracted = first_bounce(microfacets, width, cosine, eta)
           gloss = gloss or reflected
           entries[(side - 1) * side_size + page * page_size + at] =
-            { mirror, gloss, reflected + refracted, haze(width, cosine, eta, reflected, refracted) }
+            { mirror, gloss, reflected + refracted, passing_haze(roughness, cosine, eta, reflected, refracted) }
         end
       end
     end

@@ -104,7 +104,8 @@ static double first_bounce(Case c, RtVec3 view, RtVec3 light) {
     Setup setup;
     set_up(&setup, c, rt_splat(1), view);
     double factor = setup.bsdf.layers.metal.x[0] + setup.bsdf.layers.glass[0];
-    double haze = light.z > 0 ? setup.bsdf.layers.diffuse.x[0] / M_PI : 0;
+    double haze =
+        (light.z > 0 ? setup.bsdf.layers.diffuse : setup.bsdf.layers.translucent).x[0] / M_PI;
     return (response_to(&setup, in_all_lanes(light)).value.x[0] / fabs(light.z) - haze) / factor;
 }
 

@@ -12,6 +12,11 @@
 /* Smoother sheen is only a line along the outline. */
 #define LEAST_SHEEN_ROUGHNESS 0.07F
 
+/* The later bounces in rough glass are a haze, which leaves diffusely on both sides. In smoother
+ * glass they keep near the first, so the haze sets in over this span of roughness. */
+#define CLEAREST_HAZE 0.15F
+#define HAZE_ONSET 0.4F
+
 /* With 13 indices, one falls next to 1.5. */
 enum { ALBEDO_IORS = 13, ALBEDO_ROUGHNESSES = 16, ALBEDO_COSINES = 16 };
 enum { ALBEDOS_PER_SIDE = ALBEDO_IORS * ALBEDO_ROUGHNESSES * ALBEDO_COSINES };
@@ -25,12 +30,10 @@ extern const float MICROFACET_FACINGS[FACING_STEPS * FACING_STEPS * FACING_STEPS
 extern const float SHEEN_ALBEDOS[SHEEN_ROUGHNESSES * SHEEN_COSINES][4];
 
 typedef struct {
-    Floats mirror; /* if the microfacets reflect everything */
-    Floats gloss;  /* what a dielectric reflects, from outside */
-    Floats glass;  /* what it reflects and refracts, from the view's side */
-
-    /* Later bounces in glass turn more light back than the first does. This is the excess. */
-    Floats haze;
+    Floats mirror;  /* if the microfacets reflect everything */
+    Floats gloss;   /* what a dielectric reflects, from outside */
+    Floats glass;   /* what it reflects and refracts, from the view's side */
+    Floats passing; /* the share of its haze that leaves on the far side */
 } Albedos;
 
 /* Two microfacets that stand for all those that reflect a view, so that any Fresnel term's albedo

@@ -21,10 +21,11 @@ typedef struct {
     /* What each part's light is multiplied by. */
     Vecs metal;
     Floats glass, gloss, coat;
-    Vecs diffuse;        /* the base, and the haze of rough glass */
-    Vecs matte;          /* the same without the base's colour */
-    Floats translucency; /* the share of the diffuse light that leaves on the far side */
+    Vecs diffuse;     /* the base, and the haze of rough glass */
+    Vecs translucent; /* the same on the far side, where `translucency` is above 0 */
+    Vecs matte;       /* both, without their colours */
 
+    Floats translucency; /* the chance that a diffuse draw goes through */
     Floats base_chance, top_chance, diffuse_chance, sheen_chance;
 
     /* Each of these means something only if some lane has it. */
@@ -166,22 +167,31 @@ APART Reflectance extend_base(Layers *layers, const Materials *materials, const 
     return finished_albedo(finish, albedos, &facings, base->cosine, layers->ior);
 }
 
-/* Returns its haze. Thin glass sends its later bounces as metal does. */
-INLINE Floats lay_glass(Layers *layers, Floats glass, const Albedos *albedos) {
-    Floats haze = zero_unless(~layers->thin, glass * albedos->haze);
+/* Returns its haze, after Kulla and Conty, "Revisiting Physically Based Shading at Imageworks". */
+INLINE Floats lay_glass(Layers *layers, Floats glass, Floats roughness, const Albedos *albedos) {
+    Floats onset = clamp((roughness - CLEAREST_HAZE) * (1 / HAZE_ONSET), splat(0), splat(1));
+    Floats haze = zero_unless(~layers->thin, glass * onset * maximum(1 - albedos->glass, splat(0)));
     layers->glass = (glass - haze) / choose(layers->thin, albedos->mirror, albedos->glass);
     layers->base.reach = choose((glass > 0) & ~layers->thin, splat(1), layers->base.reach);
     return haze;
 }
 
-INLINE void lay_diffuse(Layers *layers, Vecs kept, Floats haze, Floats translucency) {
-    Vecs base = scale(sub(grey(splat(1)), kept), layers->gloss);
-    layers->matte = add(base, grey(haze));
-    layers->diffuse = add(mul(layers->color, base), grey(haze));
+/* Moves a share of the base's diffuse light to the far side, and adds the haze to both. */
+INLINE void divide_diffuse(Layers *layers, Floats translucency, Floats haze, Floats passing) {
+    Vecs base = layers->diffuse;
+    layers->diffuse = add_scaled(grey(haze * (1 - passing)), 1 - translucency, base);
+    layers->translucent = add_scaled(scale(layers->tint, haze * passing), translucency, base);
+    layers->matte = add(layers->matte, grey(haze));
+    Floats far = largest(layers->translucent);
+    layers->diffuse_chance = largest(layers->diffuse) + far;
+    layers->translucency = far / maximum(layers->diffuse_chance, splat(1e-30F));
+}
+
+INLINE void lay_diffuse(Layers *layers, Vecs kept) {
+    layers->matte = scale(sub(grey(splat(1)), kept), layers->gloss);
+    layers->diffuse = mul(layers->color, layers->matte);
     layers->diffuse_chance = largest(layers->diffuse);
-    layers->translucency = translucency;
-    if (any(translucency > 0))
-        layers->translucency *= 1 - haze / maximum(layers->diffuse_chance, splat(1e-30F));
+    layers->translucency = splat(0);
 }
 
 INLINE void lay_base(Layers *layers, const Materials *materials, const Surface *surface,
@@ -198,8 +208,10 @@ INLINE void lay_base(Layers *layers, const Materials *materials, const Surface *
                                  later_bounces(mean.z, &albedos)},
                           metal);
     layers->gloss = light - metal - glass;
-    Floats haze = lay_glass(layers, glass, &albedos);
-    lay_diffuse(layers, gloss.kept, haze, zero_unless(layers->gloss > 0, fields->translucency));
+    Floats haze = lay_glass(layers, glass, fields->roughness, &albedos);
+    lay_diffuse(layers, gloss.kept);
+    if (any(fields->translucency + haze > 0))
+        divide_diffuse(layers, fields->translucency, haze, albedos.passing);
 
     /* The small terms keep a chance for whatever can reflect at all. */
     layers->base_chance = metal * (largest(metal_color(layers->color, cosine)) + 0.01F) + glass -

@@ -23,12 +23,6 @@ INLINE void add_lobe(BsdfValue *sum, Mask chosen, Vecs weight, Floats pdf, Float
     sum->pdf += zero_unless(chosen, chance * pdf);
 }
 
-/* For the side that gets this `share` of it. */
-INLINE void add_diffuse(BsdfValue *sum, Mask chosen, const Layers *layers, Floats share,
-                        Floats cosine) {
-    add_lobe(sum, chosen, layers->diffuse, share * cosine * (1 / PI), layers->diffuse_chance);
-}
-
 INLINE void add_sheen(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                       Floats cosine) {
     const Sheen *sheen = &layers->sheen;
@@ -52,13 +46,16 @@ INLINE void add_reflection(BsdfValue *sum, Mask chosen, const Layers *layers, Ve
     }
     chosen &= cosine > 0;
     FresnelSplit split = split_at_microfacet(layers, facing);
-    add_diffuse(sum, chosen, layers, 1 - layers->translucency, cosine);
+    add_lobe(sum, chosen, layers->diffuse, cosine * (1 / PI),
+             layers->diffuse_chance * (1 - layers->translucency));
     add_lobe(sum, chosen, scale(split.reflected, unshadowed(base, outgoing, cosine)),
              0.25F * microfacet_pdf(base, microfacet), layers->base_chance * (1 - split.refracts));
     if (has_sheen(layers)) add_sheen(sum, chosen, layers, outgoing, cosine);
 }
 
-/* The albedo of glass is that without a finish. For it to hold, the light that a finish moves between refraction and reflection must be shadowed as a reflection on both sides of the account. That is out by up to 3% inside, where some refractions are wholly shadowed. */
+/* The albedo of glass is that without a finish. For it to hold, the light that a finish moves
+ * between refraction and reflection must be shadowed as a reflection on both sides of the account.
+ * That is out by up to 3% inside, where some refractions are wholly shadowed. */
 APART Vecs finished_refraction(const Layers *layers, Vecs refracted, Vecs microfacet, Floats facing,
                                Floats passed) {
     const Microfacets *base = &layers->base;
@@ -100,7 +97,9 @@ INLINE void add_thin_passage(BsdfValue *sum, Mask chosen, const Layers *layers, 
 
 INLINE void add_transmission(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                              Floats cosine) {
-    add_diffuse(sum, chosen, layers, layers->translucency, cosine);
+    if (any(layers->translucency > 0))
+        add_lobe(sum, chosen & (layers->translucency > 0), layers->translucent, cosine * (1 / PI),
+                 layers->diffuse_chance * layers->translucency);
     Mask glass = chosen & (layers->glass > 0), solid = glass & ~layers->thin,
          thin = glass & layers->thin;
     if (any(solid)) add_refraction(sum, solid, layers, outgoing, cosine);
