@@ -19,6 +19,8 @@ python_peer() {
     "$PEERS/python/bin/python" -m pip install --quiet --root-user-action=ignore numpy "$1" >&2
 }
 
+cycles_peer() { python_peer 'bpy==5.*' libxi6 libxkbcommon0 libsm6 libxrender1 libxfixes3 libxxf86vm1 libgl1; }
+
 # race_with USUAL_PEERS SCRIPT ARGUMENTS...: runs the script once the peers are there. peers=A,B names others.
 race_with() {
     local peers=$1 word peer
@@ -28,9 +30,7 @@ race_with() {
         case $peer in
         embree | photon) c_peer "$peer" -fopenmp -lembree4 ;;
         ospray) c_peer ospray -lospray ;;
-        cycles | cycles-guided)
-            python_peer 'bpy==5.*' libxi6 libxkbcommon0 libsm6 libxrender1 libxfixes3 libxxf86vm1 libgl1
-            ;;
+        cycles | cycles-guided) cycles_peer ;;
         mitsuba)
             python_peer 'mitsuba>=3.9,<4' libllvm19
             DRJIT_LIBLLVM_PATH=${DRJIT_LIBLLVM_PATH:-$(echo /usr/lib/*/libLLVM-19.so)}
