@@ -83,6 +83,16 @@ static void textures(void) {
     trace(frame_of(GROUP(ball(look), sheet(look))));
 }
 
+static void mixes(void) {
+    RtPaint half = rt_amount(0.5), marble = paint(rt_marble(4, E));
+    RtMaterial *unlit = material(rt_unlit(marble, E)),
+               *floor = material(rt_reflecting_catcher(marble, half, E));
+    RtMaterial *inner = material(rt_mix(unlit, material(rt_light(half, E)), half, E));
+    RtMaterial *look = material(rt_mix(inner, unlit, marble, E));
+    look = material(rt_material_with(look, &(RtFieldChange){"b", {.material = inner}}, 1, E));
+    trace(frame_of(GROUP(ball(look), shape(rt_plane(ZERO, Y, floor, E)))));
+}
+
 static void lights(void) {
     RtShape *glowing = shape(rt_shape_with(sheet(NULL), material(rt_light(rt_amount(4), E)), E));
     trace(frame_of(GROUP(ball(NULL), glowing, shape(rt_shape_move(glowing, Y, E)),
@@ -244,12 +254,25 @@ static void denoising(void) {
 static const struct {
     void (*work)(void);
     const char *file;
-} FEATURES[] = {{primitives, NULL},  {textures, NULL},       {lights, NULL},
-                {caustics, NULL},    {learning, NULL},       {fog, NULL},
-                {glow, NULL},        {distance_field, NULL}, {chain_of_solids, NULL},
-                {instances, NULL},   {crowd, NULL},          {slivers, NULL},
-                {mesh_bounds, NULL}, {single_ray, NULL},     {image_sky, NULL},
-                {formula_sky, NULL}, {passes, "a.exr"},      {adaptive_checkpoint, "checkpoint"}};
+} FEATURES[] = {{primitives, NULL},
+                {textures, NULL},
+                {mixes, NULL},
+                {lights, NULL},
+                {caustics, NULL},
+                {learning, NULL},
+                {fog, NULL},
+                {glow, NULL},
+                {distance_field, NULL},
+                {chain_of_solids, NULL},
+                {instances, NULL},
+                {crowd, NULL},
+                {slivers, NULL},
+                {mesh_bounds, NULL},
+                {single_ray, NULL},
+                {image_sky, NULL},
+                {formula_sky, NULL},
+                {passes, "a.exr"},
+                {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {
     fail_each_allocation(FEATURES[_i].work, FEATURES[_i].file);

@@ -3,6 +3,7 @@
 #include "base/confined.h"
 #include "base/process.h"
 #include "renderer_suite.h"
+#include "scene/shapes/walk.h"
 #include <link.h>
 #include <pthread.h>
 #include <signal.h>
@@ -93,6 +94,39 @@ static void expect_a_triangle(void) {
     rt_shape_release(shape);
 }
 
+static Step find_material(void *found, const RtShape *shape, const Placement *placement) {
+    *(const RtMaterial **)found = placement->material ? placement->material : shape->material;
+    return shape->form == FORM_GROUP ? WALK_INTO : WALK_STOP;
+}
+
+START_TEST(a_models_material_can_be_read_and_copied) {
+    char folder[] = "/tmp/rtlua-XXXXXX";
+    ck_assert(mkdtemp(folder) && chdir(folder) == 0);
+    write_file("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_file("a.mtl", "newmtl a\nKe 2 2 2\nPr 0.25\n");
+    RtError error;
+    RtShape *shape = rt_model("a.obj", &(RtModelOptions){0}, NULL, &error);
+    ck_assert(!(remove("a.obj") | remove("a.mtl") | remove(folder)));
+    ck_assert_msg(shape, "%s", error.message);
+    const RtMaterial *own = NULL;
+    shape_walk(shape, (Placement[]){placement_none()}, find_material, &own);
+    const RtField *roughness = rt_material_field(own, "roughness");
+    ck_assert(rt_material_get(own, roughness).paint.color.x == 0.25);
+
+    RtFieldChange change = {"roughness", {.paint = rt_amount(0.75)}};
+    RtMaterial *rougher = rt_material_with(own, &change, 1, &error);
+    ck_assert(rt_material_get(rougher, roughness).paint.color.x == 0.75);
+    change.value.paint = rt_amount(0.25);
+    RtMaterial *same = rt_material_with(rougher, &change, 1, &error);
+    ck_assert(material_key(same) == material_key(own));
+    change.name = "fuzz";
+    ck_assert_ptr_null(rt_material_with(own, &change, 1, &error));
+    rt_material_release(same);
+    rt_material_release(rougher);
+    rt_shape_release(shape);
+}
+END_TEST
+
 /* The loader holds a lock while it calls this. */
 static int wait_twice(struct dl_phdr_info *unused, size_t size, void *barrier) {
     (void)unused;
@@ -150,6 +184,7 @@ void add_model_tests(TCase *tests) {
     tcase_add_test(tests, confined_work_is_stopped_and_takes_nothing_down);
     tcase_add_test(tests, confined_work_ends_with_its_parent);
     tcase_add_test(tests, a_model_tells_of_its_files_even_if_it_fails);
+    tcase_add_test(tests, a_models_material_can_be_read_and_copied);
     tcase_add_test(tests, a_model_is_read_while_another_thread_holds_a_lock);
     tcase_add_test(tests, a_host_that_ignores_its_children_gets_models_and_no_false_success);
 }
