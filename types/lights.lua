@@ -61,6 +61,26 @@ function light.point(position, color, radius) end
 ---@overload fun(fields: light.spot.fields): Shape
 function light.spot(position, lookat, color, angle, blend) end
 
+---@class light.area.fields
+---@field [1] Vector?
+---@field [2] Vector?
+---@field [3] (number|number[])?
+---@field [4] Color?
+---@field position? Vector Its centre.
+---@field lookat? Vector Default the origin.
+---@field size? number|number[] A square's side, or a width and a height. Default 1.
+---@field color? Color As for a point light: from afar, on its axis, the two give the same light. Default 1.
+
+---A softbox. The camera does not see it, reflections do, and it casts no shadow.
+---@param position AnyVec3 Its centre.
+---@param lookat? Vector Default the origin.
+---@param size? number|number[] A square's side, or a width and a height. Default 1.
+---@param color? Color As for a point light: from afar, on its axis, the two give the same light. Default 1.
+---@return Shape
+---@overload fun(position: Vector, lookat: Vector, size?: number|number[], color?: Color): Shape
+---@overload fun(fields: light.area.fields): Shape
+function light.area(position, lookat, size, color) end
+
 ---@alias Filling Color|Texture|fun(p: Vec3): Color
 
 ---@class volume.fields

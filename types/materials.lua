@@ -17,6 +17,7 @@
 ---@field albedo Vec3|Texture
 ---@field tint Vec3|Texture
 ---@field emit Vec3|Texture
+---@field sides integer
 ---@field fuzz number|Texture
 ---@field metallic number|Texture
 ---@field roughness number|Texture
@@ -153,11 +154,13 @@ function material.dielectric(ior, tint) end
 ---@overload fun(fields: material.principled.fields): Material
 function material.principled(color, metallic, roughness, ior, transmission, coat, emit, alpha, normal, bump) end
 
----Gives off this radiance from both sides, and reflects nothing.
+---Gives off this radiance, and reflects nothing.
 ---@param emit LonePaint
+---@param sides? 1|2 With 1, only the front shines. Default 2.
 ---@return Material
----@overload fun(fields: {[1]: Paint?, emit: Paint?}): Material
-function material.light(emit) end
+---@overload fun(emit: Paint, sides: 1|2): Material
+---@overload fun(fields: {[1]: Paint?, [2]: number?, emit: Paint?, sides: number?}): Material
+function material.light(emit, sides) end
 
 ---The book's first diffuse model: all directions are equally likely.
 ---@param albedo LonePaint

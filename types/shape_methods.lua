@@ -57,6 +57,14 @@ function Shape:with(material) end
 ---@overload fun(self: Shape, fields: {[1]: number?, id: number?}): Shape
 function Shape:tag(id) end
 
+---@alias Hiding "camera"|"reflections"|"shadows"
+
+---Unseen by the camera, or in gloss, mirrors and glass; or blocking no light. Works on lamps and volumes too.
+---@param ... Hiding
+---@return Shape
+---@overload fun(self: Shape, list: Hiding[]): Shape
+function Shape:hide(...) end
+
 ---The smallest box around it. Planes and lamps do not count, and with nothing else the result is `nil`.
 ---@return Vec3 low
 ---@return Vec3 high

@@ -93,6 +93,9 @@ RtMaterial *rt_mix(RtMaterial *a, RtMaterial *b, RtPaint amount, RtError *error)
 
 /* Gives off this radiance from both sides, and reflects nothing. */
 RtMaterial *rt_light(RtPaint emit, RtError *error);
+
+/* With 1 side, only the front shines: the outside of a closed shape. The back is black. */
+RtMaterial *rt_light_with_sides(RtPaint emit, int sides, RtError *error);
 void rt_material_release(RtMaterial *material);
 
 RT_END_API

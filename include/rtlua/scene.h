@@ -88,6 +88,11 @@ RtShape *rt_point_light(RtVec3 position, RtVec3 color, double radius, RtError *e
 RtShape *rt_spot_light(RtVec3 position, RtVec3 lookat, RtVec3 color, double angle, double blend,
                        RtError *error);
 
+/* A rectangle that shines toward `lookat`, and from afar gives the light of a point there. Its
+ * width is level. The camera does not see it, reflections do, and it blocks no ray. */
+RtShape *rt_area_light(RtVec3 position, RtVec3 lookat, double width, double height, RtVec3 color,
+                       RtError *error);
+
 /* Each returns a new shape that shares the geometry of `shape`, transformed about the origin.
  * Aligning turns +y to `direction`. */
 RtShape *rt_shape_translate(RtShape *shape, RtVec3 offset, RtError *error);
@@ -106,6 +111,16 @@ RtShape *rt_shape_with(RtShape *shape, RtMaterial *material, RtError *error);
 
 /* All its surfaces with this number in the id pass. */
 RtShape *rt_shape_tag(RtShape *shape, int id, RtError *error);
+
+enum {
+    RT_HIDE_CAMERA = 1,
+    RT_HIDE_REFLECTIONS = 2, /* what the camera sees by way of gloss, mirrors and glass */
+    RT_HIDE_SHADOWS = 4,     /* it blocks no light, and so bounces none */
+};
+
+/* All its surfaces, fog and lamps unseen by one or more of those, joined by |. It keeps its bounds,
+ * and a probe still hits it. */
+RtShape *rt_shape_hide(RtShape *shape, int from, RtError *error);
 
 /* The smallest box around a shape and its motion, and the radius of the smallest sphere around it
  * that has the box's centre. Past ten million primitives they may be larger than need be. Planes

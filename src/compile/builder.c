@@ -28,17 +28,27 @@ static bool keep_material(Builder *builder, RtMaterial *material) {
            material_retain(material);
 }
 
-static bool add_material(Builder *builder, const RtMaterial *material, Ref *ref) {
+/* The inside of a closed light that rays go through must not be sampled; see visibility/hidden.h.
+ */
+static FlatMaterial flat_material(const RtMaterial *material, uint32_t hidden) {
+    FlatMaterial flat = material->flat;
+    flat.traits |= hidden | (hidden & TRAIT_CLOSED ? TRAIT_ONE_SIDED : 0);
+    return flat;
+}
+
+static bool add_material(Builder *builder, const RtMaterial *material, uint32_t hidden, Ref *ref) {
     *ref = 0;
     if (!material) return true;
-    uint64_t *known = table_value(&builder->materials, material_key(material), builder->error);
+    uint64_t *known =
+        table_value(&builder->materials, material_key(material) + hidden, builder->error);
     if (!known) return false;
     if (!*known) {
         List *materials = &builder->geometry->materials;
-        builder->geometry->needs.traits |= material->flat.traits;
+        FlatMaterial flat = flat_material(material, hidden);
+        builder->geometry->needs.traits |= flat.traits;
         *known =
             material_ref(material->kind, material_has_maps(material), (uint32_t)materials->count);
-        if (!list_add(materials, &material->flat, sizeof material->flat, builder->error) ||
+        if (!list_add(materials, &flat, sizeof flat, builder->error) ||
             !keep_material(builder, (RtMaterial *)material))
             return false;
     }
@@ -72,7 +82,8 @@ bool builder_header(Builder *builder, const RtMaterial *own, const Placement *pl
         if (!add_object_space(builder, placement)) return false;
         header->object_space = 2 * (uint32_t)(builder->geometry->object_spaces.count - 1);
     }
-    return add_material(builder, placement->material ? placement->material : own,
+    if (!own && placement->hidden) own = &DEFAULT_MATERIAL;
+    return add_material(builder, placement->material ? placement->material : own, placement->hidden,
                         &header->material);
 }
 
@@ -124,7 +135,7 @@ bool builder_add_instance(Builder *builder, const Geometry *geometry, const Plac
                              .first_transform = (uint32_t)outer->transforms.count};
     if (!stack_add(&outer->transforms, &geometry->space, placement, &outer->space,
                    builder->error) ||
-        !add_material(builder, material, &instance.material))
+        !add_material(builder, material, placement->hidden, &instance.material))
         return false;
     instance.transform_count = (uint32_t)outer->transforms.count - instance.first_transform;
     Extent swept = stack_sweep((FlatTransform *)outer->transforms.items + instance.first_transform,

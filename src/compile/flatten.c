@@ -25,6 +25,16 @@ typedef enum {
 
 static const RtMaterial EMITTER = {.kind = MATERIAL_LIGHT, .digest = 1};
 
+/* What a geometry is built for. All that is in it gets the material, if any, and the hidden traits.
+ */
+typedef struct {
+    Role role;
+    bool is_lean;
+    Anchor anchor;
+    const RtMaterial *material;
+    uint32_t hidden;
+} Purpose;
+
 typedef struct {
     Builder builder;
     const RtShape *whole;
@@ -36,8 +46,8 @@ typedef struct {
     uint64_t shared;
 } Flattening;
 
-static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, bool is_lean,
-                                    Anchor anchor, RtError *error);
+static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Purpose purpose,
+                                    RtError *error);
 
 static bool has_room(const Flattening *flattening) {
     return !flattening->is_lean && flattening->builder.items.count + flattening->shared < FULL;
@@ -118,57 +128,75 @@ static bool is_coarse_at_anchor(Anchor anchor, const Geometry *geometry,
            rt_length(rt_sub(placed.offset, anchor.origin)) > 4 * anchor.reach;
 }
 
-static Role role_of_part(const Flattening *flattening, const Placement *placement) {
-    if (flattening->role == AS_BOUNDARY) return AS_BOUNDARY;
-    bool glows = placement->material && is_lamp_kind(placement->material->kind);
-    return glows ? AS_EMISSIVE_PART : AS_PART;
+/* An instance's material has the same traits on all its shapes. Where theirs may differ, the
+ * material goes into the geometry instead. */
+static Purpose purpose_of_part(const Flattening *flattening, const RtShape *shape,
+                               const Placement *placement) {
+    if (flattening->role == AS_BOUNDARY) return (Purpose){.role = AS_BOUNDARY};
+    const RtMaterial *material = placement->material;
+    bool glows = material && is_lamp_kind(material->kind);
+    if (!material || shape->contents & HAS_HIDDEN ||
+        (glows && placement->hidden & TRAIT_HIDDEN_FROM_SHADOWS))
+        return (Purpose){AS_PART, .material = material, .hidden = placement->hidden};
+    return (Purpose){.role = glows ? AS_EMISSIVE_PART : AS_PART};
 }
 
 static Step add_surfaces(void *context, const RtShape *shape, const Placement *placement) {
     Flattening *flattening = context;
     Builder *builder = &flattening->builder;
-    bool wants = false, is_lean = false;
+    bool wants = false;
     if (shape->primitives == 0) return WALK_ON;
     if (!wants_instance(flattening, shape, placement, &wants)) return WALK_STOP;
     if (wants) {
-        if (!share_room(flattening, shape, &is_lean)) return WALK_STOP;
-        const Geometry *geometry =
-            geometry_for(builder->cache, shape, role_of_part(flattening, placement), is_lean,
-                         (Anchor){0}, builder->error);
+        Purpose purpose = purpose_of_part(flattening, shape, placement);
+        if (!share_room(flattening, shape, &purpose.is_lean)) return WALK_STOP;
+        const Geometry *geometry = geometry_for(builder->cache, shape, purpose, builder->error);
         if (!geometry) return WALK_STOP;
         if (geometry->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS &&
             !is_coarse_at_anchor(flattening->anchor, geometry, placement))
-            return step_unless_failed(
-                builder_add_instance(builder, geometry, placement, placement->material));
+            return step_unless_failed(builder_add_instance(
+                builder, geometry, placement, purpose.material ? NULL : placement->material));
     }
     if (shape->form != FORM_GROUP)
         return step_unless_failed(records_add(builder, shape, placement));
     if (((const Group *)shape)->count < LARGE || placement->is_transformed || placement->material ||
-        placement->tag)
+        placement->tag || placement->hidden)
         return WALK_INTO;
     return step_unless_failed(
         sphere_batch_add(builder, (const Group *)shape, add_surfaces, flattening));
 }
 
-/* A point light with a radius is a glowing sphere, which no outer material covers. */
+static RtShape *surface_of_lamp(const Lamp *lamp, RtError *error) {
+    if (lamp->kind == LAMP_BULB)
+        return rt_sphere(lamp->position, lamp->radius, lamp->base.material, error);
+    RtVec3 corner = rt_sub(lamp->position, rt_scale(rt_add(lamp->sides[0], lamp->sides[1]), 0.5));
+    return rt_quad(corner, lamp->sides[0], lamp->sides[1], lamp->base.material, error);
+}
+
+/* A point light with a radius is a glowing sphere, and an area light a quad. No outer material
+ * covers them. */
 static Step add_bulbs(void *context, const RtShape *shape, const Placement *placement) {
     const Lamp *lamp = (const Lamp *)shape;
     if (shape->form != FORM_LAMP) return shape->contents & HAS_LAMP ? WALK_INTO : WALK_ON;
-    if (lamp->kind != LAMP_BULB) return WALK_ON;
-    RtShape *bulb = rt_sphere(lamp->position, lamp->radius, shape->material,
-                              ((Flattening *)context)->builder.error);
+    if (!shape->material) return WALK_ON;
+    RtShape *bulb = surface_of_lamp(lamp, ((Flattening *)context)->builder.error);
     Placement bare = *placement;
     bare.material = NULL;
+    if (lamp->kind == LAMP_AREA)
+        bare.hidden = (bare.hidden & HIDDEN_FROM_VIEW) | TRAIT_HIDDEN_FROM_CAMERA | TRAIT_SHEER;
     Step step = bulb ? add_surfaces(context, bulb, &bare) : WALK_STOP;
     rt_shape_release(bulb);
     return step;
 }
 
-static Geometry *build(Cache *cache, const RtShape *shape, Role role, bool is_lean, Anchor anchor,
-                       RtError *error) {
-    Flattening flattening = {.whole = shape, .role = role, .anchor = anchor, .is_lean = is_lean};
+static Geometry *build(Cache *cache, const RtShape *shape, Purpose purpose, RtError *error) {
+    Role role = purpose.role;
+    Anchor anchor = purpose.anchor;
+    Flattening flattening = {
+        .whole = shape, .role = role, .anchor = anchor, .is_lean = purpose.is_lean};
     Placement placement = placement_none();
-    if (role == AS_EMISSIVE_PART) placement.material = &EMITTER;
+    placement.material = role == AS_EMISSIVE_PART ? &EMITTER : purpose.material;
+    placement.hidden = purpose.hidden;
     Space space = space_for(shape);
     if (anchor.reach > 0) space.origin = anchor.origin;
     bool ok = builder_open(&flattening.builder, space, cache, error);
@@ -181,20 +209,23 @@ static Geometry *build(Cache *cache, const RtShape *shape, Role role, bool is_le
     return builder_close(&flattening.builder, ok);
 }
 
-static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Role role, bool is_lean,
-                                    Anchor anchor, RtError *error) {
-    Digest key = digest_anchor(shape->digest + 2 * (Digest)role + is_lean, anchor);
+static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Purpose purpose,
+                                    RtError *error) {
+    Digest key =
+        digest_anchor(shape->digest + 2 * (Digest)purpose.role + purpose.is_lean + purpose.hidden,
+                      purpose.anchor);
+    if (purpose.material) key = digest_pair(key, material_key(purpose.material));
     Geometry *geometry = NULL;
     if (!cache_find(cache, key, &geometry, error) || geometry) return geometry;
-    geometry = build(cache, shape, role, is_lean, anchor, error);
+    geometry = build(cache, shape, purpose, error);
     return geometry && cache_add(cache, key, geometry, error) ? geometry : NULL;
 }
 
 /* A shape that is also drawn, as glass around fog is, can mostly share its geometry. */
 const Geometry *flatten_boundary(Cache *cache, const RtShape *shape, RtError *error) {
-    const Geometry *part = geometry_for(cache, shape, AS_PART, false, (Anchor){0}, error);
+    const Geometry *part = geometry_for(cache, shape, (Purpose){.role = AS_PART}, error);
     if (!part || !part->needs.has_pieces) return part;
-    return geometry_for(cache, shape, AS_BOUNDARY, false, (Anchor){0}, error);
+    return geometry_for(cache, shape, (Purpose){.role = AS_BOUNDARY}, error);
 }
 
 /* A world that is all one large shape shares its geometry with later frames that move that shape.
@@ -205,6 +236,6 @@ const Geometry *flatten_world(Cache *cache, const RtShape *shape, Anchor anchor,
     bool is_one = shape->form == FORM_MESH || is_model(shape) ||
                   (shape->form == FORM_GROUP && ((const Group *)shape)->count >= LARGE &&
                    has_even_members(shape));
-    return geometry_for(cache, shape, is_one && !(shape->contents & HAS_LAMP) ? AS_PART : AS_WORLD,
-                        false, anchor, error);
+    Role role = is_one && !(shape->contents & HAS_LAMP) ? AS_PART : AS_WORLD;
+    return geometry_for(cache, shape, (Purpose){role, .anchor = anchor}, error);
 }

@@ -174,7 +174,8 @@ FlatVolumes fog_volumes(const Geometry *fog) {
     enum { MOST_LOOSE = 12 };
     FlatVolumes all = {flat_box_of(fog->box), .least_density = INFINITY};
     uint32_t count = (uint32_t)fog->records[KIND_FOG].count;
-    bool are_loose = count <= MOST_LOOSE && !fog->needs.moves;
+    bool are_loose =
+        count <= MOST_LOOSE && !fog->needs.moves && !(fog->needs.traits & TRAITS_OF_HIDING);
     for (uint32_t i = 0; i < count; i++) {
         const FlatFog *volume = shape_record(&fog->flat, shape_ref(KIND_FOG, i));
         if (volume->density > 0) all.least_density = fminf(all.least_density, volume->density);

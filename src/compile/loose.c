@@ -129,7 +129,8 @@ static Box box_of_blockers(const Geometry *geometry, const BvhItem *items, uint3
     Box box = box_empty();
     for (uint32_t i = 0; i < count; i++) {
         const ShapeHeader *header = i < rest ? NULL : shape_record(&geometry->flat, items[i].shape);
-        if (header && material_at(&geometry->flat, header->material)->traits & TRAIT_CATCHER)
+        if (header && material_at(&geometry->flat, header->material)->traits &
+                          (TRAIT_CATCHER | UNSEEN_TRAITS[SIGHT_MATTE]))
             continue;
         if (is_plane(geometry, items[i].shape)) return (Box){box_empty().high, box_empty().low};
         box = box_union(box, item_box(&items[i]));

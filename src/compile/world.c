@@ -25,6 +25,7 @@ static bool compile_parts(World *world, Cache *cache, const RtShape *shape, Anch
         flat_box_of(box_union(world->top->blockers, world->fog ? world->fog->box : box_empty()));
     if (!lights_compile(&world->flat.lights, shape, world->top, world->fog, cache->threads, error))
         return false;
+    world->flat.traits |= world->flat.lights.flags & HIDDEN_FROM_VIEW;
     world->flat.moves |= world->flat.lights.transforms != NULL;
     world->flat.outgrows_cache = cache_spare(world->top) + cache_spare(world->fog) > CACHE_BYTES;
     return true;

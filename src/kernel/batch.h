@@ -11,10 +11,12 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
                         bool has_history, Workspace *space) {
     uint32_t count = batch->pixel_count * batch->samples;
     bool samples_lights = world->lights.count || view->sky.table.rows || view->sky.pixels;
-    open_paths(&space->paths, batch->tables, samples_lights, has_history);
+    open_paths(&space->paths, batch->tables, samples_lights,
+               has_history || tells_reflections_apart(world));
     for (uint32_t at = 0; at < count; at += LANES) {
         Paths paths = new_paths(batch->tables);
         paths.slot = lane_numbers() + at;
+        paths.sight = splat_word(SIGHT_CAMERA);
         Words number = quotient(paths.slot, batch->samples),
               pixel = gather_words(batch->pixels, number);
         Sampler sampler = sampler_start(batch->tables, pixel, paths.slot - number * batch->samples);

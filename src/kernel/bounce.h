@@ -13,7 +13,8 @@ enum { FREE_BOUNCES = 50 };
 /* Thin glass bends no light, and shadow rays go through it. For the MIS weights to add up to 1, a
  * path that has gone through must meet a light as if from the bounce before. */
 INLINE void note_bounce(const FlatWorld *world, const Bsdf *bsdf, const BsdfSample *sample,
-                        Floats distance, Paths *paths) {
+                        Floats distance, uint32_t depth, Paths *paths) {
+    if (has_hidden(world)) *paths = paths_with_sight(world, bsdf, *sample, depth, *paths);
     Mask is_straight = has_thin_dielectrics(world) ? sample->is_straight : (Mask){0};
     paths->pdf = choose(is_straight, paths->pdf, sample->pdf);
     if (world->lights.count > 1)
@@ -58,7 +59,7 @@ INLINE BsdfSample bounce(const FlatWorld *world, const Scatterer *scatterer, Flo
                                     lobe_choice(bsdf, sampler, depth), for_mis, FROM_CAMERA);
     if (tells_views_apart(world)) paths->view_share *= glossy_share(bsdf, &sample, splat(1));
     follow_sample(world, scatterer, &sample, paths);
-    note_bounce(world, bsdf, &sample, distance, paths);
+    note_bounce(world, bsdf, &sample, distance, depth, paths);
     return sample;
 }
 
@@ -78,7 +79,7 @@ INLINE BsdfSample guided_bounce(const FlatWorld *world, const FlatGuide *guide,
     Floats worth = maximum(guidance->worth * paths->dimness, zero_unless(is_seen, paths->worth));
     paths->worth = choose(guidance->applies, worth * guidance->boost, paths->worth);
     follow_sample(world, scatterer, &sample, paths);
-    note_bounce(world, bsdf, &sample, distance, paths);
+    note_bounce(world, bsdf, &sample, distance, depth, paths);
     return sample;
 }
 

@@ -13,6 +13,7 @@ static void cast_ray(const FlatWorld *world, void *workspace, Cast *cast) {
     Workspace *space = workspace;
     RayQueue *queue = &space->paths.rays;
     store_rays(world, queue, 0, (Rays){splat3(cast->origin), splat3(cast->direction)}, splat(0), 1);
+    queue->sight[0] = cast->is_from_camera ? SIGHT_CAMERA : SIGHT_FULL;
     queue->count = 1;
     find_hits(world, &space->tracer, queue, 0, &(Query){.rule = STOP_BY_HALF});
     cast->distance = queue->distance[0];

@@ -16,6 +16,7 @@
 #include "kernel/batch.h"
 #include "kernel/bounce.h"
 #include "kernel/catcher/reflection.h"
+#include "kernel/lights/glimpses.h"
 #include "kernel/lights/glow.h"
 #include "kernel/lights/shafts.h"
 #include "kernel/lights/sky.h"
@@ -24,10 +25,12 @@
 #include "kernel/subsurface/dive.h"
 #include "kernel/subsurface/walk.h"
 
-INLINE void find_surfaces(const FlatWorld *world, uint32_t samples, OpacityRule rule,
-                          uint32_t depth, Workspace *space) {
+/* Returns whether the rays have noted their glimpses of surfaces with the `glimpsed` traits. */
+INLINE bool find_surfaces(const FlatWorld *world, uint32_t samples, OpacityRule rule,
+                          uint32_t glimpsed, uint32_t depth, Workspace *space) {
     PathQueue *queue = &space->paths;
-    for (uint32_t at = 0; has_cutouts(world) && at < queue->rays.count; at += LANES)
+    Glimpses *glimpses = open_glimpses(world, &space->glimpses, glimpsed, queue->rays.count);
+    for (uint32_t at = 0; (has_cutouts(world) || glimpses) && at < queue->rays.count; at += LANES)
         store(&space->cutout_draws[at], sample_1d(load_sampler(queue, at), depth, DIM_CUTOUT));
     for (uint32_t at = 0; has_cutouts(world) && has_subsurface(world) && at < queue->rays.count;
          at++)
@@ -35,7 +38,9 @@ INLINE void find_surfaces(const FlatWorld *world, uint32_t samples, OpacityRule 
     for (uint32_t at = 0; has_mixes(world) && at < queue->rays.count; at += LANES)
         store(&queue->rays.mix_draw[at], sample_1d(load_sampler(queue, at), depth, DIM_MIX));
     find_hits(world, &space->tracer, &queue->rays, depth == 0 ? samples : 0,
-              &(Query){rule, space->cutout_draws, .slots = queue->slot, .beneath = space->beneath});
+              &(Query){rule, space->cutout_draws, .slots = queue->slot, .beneath = space->beneath,
+                       .glimpses = glimpses});
+    return glimpses != NULL;
 }
 
 /* Each ray draws the optical depth that it gets through. If the fog has more, that is its hit. */
@@ -81,13 +86,37 @@ static uint64_t light_shafts(const FlatWorld *world, const FlatView *view, uint3
     return traced;
 }
 
+INLINE void take_emission(const FlatWorld *world, const FlatView *view, const Paths *paths,
+                          const Shading *hit, Floats distance, Mask live, Workspace *space) {
+    Mask emits = live & material_emits(&hit->materials);
+    if (!any(emits)) return;
+    Vecs radiance = emitted_light(&world->lights, view->caustics, paths, &hit->surface,
+                                  &hit->materials, distance, emits);
+    add_light(space, paths->slot, emits, mul(paths->throughput, radiance));
+}
+
+APART void take_glimpsed_light(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                               Workspace *space) {
+    copy_to_glimpses(world, depth, space);
+    const RayQueue *rays = &space->glimpsed.rays;
+    Shading hits[TAPE_VECTORS];
+    for (uint32_t at = 0; at < rays->count; at += LANES) {
+        Paths paths = load_paths(world, &space->glimpsed, at);
+        const Shading *hit = shading_at(world, rays, at, registers_of(&space->tracer), hits);
+        Mask is_lamp = light_of(&hit->materials, &hit->surface) != NO_LIGHT;
+        take_emission(world, view, &paths, hit, load(&rays->distance[at]),
+                      lanes_in_use(at, rays->count) & is_lamp, space);
+    }
+}
+
 /* Takes each path to where it next scatters, with the light that it loses on the way. Shafts of
  * light, glow and the shadows on catchers, are only for a `view`. `samples` is as for find_hits.
  * Returns the number of rays. */
 static uint64_t advance_paths(const FlatWorld *world, const FlatView *view, uint32_t samples,
                               uint32_t depth, Workspace *space) {
     uint64_t traced = space->paths.rays.count;
-    find_surfaces(world, samples, STOP_BY_CHANCE, depth, space);
+    if (find_surfaces(world, samples, STOP_BY_CHANCE, view ? TRAIT_EMITTING : 0, depth, space))
+        take_glimpsed_light(world, view, depth, space);
     if (world->fog && view) traced += light_shafts(world, view, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
     if (has_glow(world) && view) take_glow(world, view->caustics, depth, false, space);
@@ -120,15 +149,6 @@ static void end_missed_paths(const FlatWorld *world, const FlatView *view, uint3
         kept = move_paths(world, queue, kept, at, bits_of(lanes_in_use(at, count) & ~missed));
     }
     queue->rays.count = kept;
-}
-
-INLINE void take_emission(const FlatWorld *world, const FlatView *view, const Paths *paths,
-                          const Shading *hit, Floats distance, Mask live, Workspace *space) {
-    Mask emits = live & material_emits(&hit->materials);
-    if (!any(emits)) return;
-    Vecs radiance = emitted_light(&world->lights, view->caustics, paths, &hit->surface,
-                                  &hit->materials, distance, emits);
-    add_light(space, paths->slot, emits, mul(paths->throughput, radiance));
 }
 
 /* Mirrors and clear glass sample no light: they pass on that of one direction only. */

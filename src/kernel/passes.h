@@ -129,7 +129,7 @@ static void trace_surfaces(const FlatWorld *world, const FlatView *view, const B
     if (view->is_taken_at_center) memset(rays->time, 0, sizeof rays->time);
     for (uint32_t i = 0; i < rays->count; i++) space->light[i] += view->pass_background;
     OpacityRule rule = view->is_taken_at_center ? STOP_BY_HALF : STOP_BY_CHANCE;
-    find_surfaces(&clear, batch->samples, rule, 0, space);
+    find_surfaces(&clear, batch->samples, rule, 0, 0, space);
     if (has_catchers(world)) pass_catchers(&clear, NULL, rule, 0, space);
     uint32_t count = rays->count;
     note_surfaces(&clear, view, 0, false, space);

@@ -60,6 +60,7 @@ INLINE void open_paths(PathQueue *queue, const SampleTables *tables, bool sample
 typedef struct {
     Rays rays;
     Floats time;
+    Words sight;
     PATH_FIELDS(DECLARE_LANES)
     const SampleTables *tables;
 } Paths;
@@ -80,6 +81,7 @@ INLINE Sampler load_sampler(const PathQueue *queue, uint32_t at) {
 INLINE Paths load_paths(const FlatWorld *world, const PathQueue *queue, uint32_t at) {
     return (Paths){.rays = load_rays(&queue->rays, at),
                    .time = load_time(world, &queue->rays, at),
+                   .sight = load_sight(world, &queue->rays, at),
                    .tables = queue->tables,
                    PATH_FIELDS(LOAD_FIELD)};
 }
@@ -88,6 +90,8 @@ INLINE Paths gather_paths(const FlatWorld *world, const PathQueue *queue, Words 
     const RayQueue *rays = &queue->rays;
     return (Paths){.rays = {gather3(rays->origin, at), gather3(rays->direction, at)},
                    .time = world->moves ? gather_floats(rays->time, at) : splat(0),
+                   .sight =
+                       has_hidden(world) ? gather_words(rays->sight, at) : splat_word(SIGHT_MATTE),
                    .tables = queue->tables,
                    PATH_FIELDS(GATHER_FIELD)};
 }
@@ -96,6 +100,7 @@ INLINE Paths gather_paths(const FlatWorld *world, const PathQueue *queue, Words 
 INLINE uint32_t store_paths(const FlatWorld *world, PathQueue *queue, uint32_t at,
                             const Paths *lanes, uint32_t bits) {
     store_rays(world, &queue->rays, at, lanes->rays, lanes->time, bits);
+    if (has_hidden(world)) pack_words(queue->rays.sight, at, lanes->sight, bits);
     PATH_FIELDS(PACK_FIELD)
     return at + count_bits(bits);
 }

@@ -10,6 +10,7 @@ typedef struct {
     VecsRow direction;
     FloatsRow time;     /* from 0 to 1 while the shutter is open; only in a world that moves */
     FloatsRow distance; /* to its end, which a hit brings nearer */
+    WordsRow sight;     /* only in a world that hides something; see flat/sight.h */
 
     WordsRow shape; /* what was hit */
     WordsRow
@@ -34,6 +35,10 @@ INLINE Floats load_time(const FlatWorld *world, const RayQueue *queue, uint32_t 
     return world->moves ? load(&queue->time[at]) : splat(0);
 }
 
+INLINE Words load_sight(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
+    return has_hidden(world) ? load_words(&queue->sight[at]) : splat_word(SIGHT_MATTE);
+}
+
 /* This and the next two write the chosen lanes side by side from `at` on. */
 INLINE void store_rays(const FlatWorld *world, RayQueue *queue, uint32_t at, Rays rays, Floats time,
                        uint32_t bits) {
@@ -47,6 +52,7 @@ INLINE void move_rays(const FlatWorld *world, RayQueue *queue, uint32_t at, cons
                       uint32_t from, uint32_t bits) {
     store_rays(world, queue, at, load_rays(source, from), load_time(world, source, from), bits);
     pack_floats(queue->distance, at, load(&source->distance[from]), bits);
+    if (has_hidden(world)) pack_words(queue->sight, at, load_words(&source->sight[from]), bits);
 }
 
 INLINE void move_hits(const FlatWorld *world, RayQueue *queue, uint32_t at, const RayQueue *source,

@@ -28,6 +28,7 @@ typedef struct {
     Rays rays;
     Floats time, reach;
     Words seed; /* only in a world with fog that varies */
+    Words sight;
     SHADOW_FIELDS(DECLARE_LANES)
 } ShadowRays;
 
@@ -38,6 +39,7 @@ INLINE uint32_t queue_shadow_rays(const FlatWorld *world, ShadowQueue *queue,
     store_rays(world, &queue->rays, at, lanes->rays, lanes->time, bits);
     pack_floats(queue->rays.distance, at, maximum(lanes->reach, splat(0)), bits);
     if (has_varying_fog(world)) pack_words(queue->rays.seed, at, lanes->seed, bits);
+    if (has_hidden(world)) pack_words(queue->rays.sight, at, lanes->sight, bits);
     SHADOW_FIELDS(PACK_FIELD)
     queue->rays.count = at + count_bits(bits);
     return bits;

@@ -19,7 +19,9 @@ typedef struct {
 /* It starts as zeros. */
 typedef struct {
     PathQueue paths;
-    PathQueue shafts; /* see lights/shafts.h */
+    PathQueue shafts;   /* see lights/shafts.h */
+    PathQueue glimpsed; /* see lights/glimpses.h */
+    Glimpses glimpses;
     FloatsRow cutout_draws;
     ShadowQueue shadows, sky_shadows; /* toward the lights, and toward the sky */
     ShadowQueue escaped;              /* the paths that have hit nothing; see lights/sky.h */

@@ -38,8 +38,40 @@ static int spot(lua_State *L) {
                        &error);
 }
 
+/* A number, or a list of two. */
+static void arg_sides(const Args *args, int field, double sides[2]) {
+    lua_State *L = args->L;
+    int slot = arg_slot(args, field);
+    if (!lua_istable(L, slot) && (!arg_given(args, field) || lua_type(L, slot) == LUA_TNUMBER)) {
+        sides[0] = sides[1] = arg_number_or(args, field, 1);
+        return;
+    }
+    for (int i = 0; i < 2; i++) {
+        if (!lua_istable(L, slot) || lua_rawlen(L, slot) != 2 ||
+            lua_rawgeti(L, slot, i + 1) != LUA_TNUMBER)
+            arg_mismatch(args, field, "a number or {width, height}");
+        sides[i] = lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
+}
+
+static int area(lua_State *L) {
+    enum { POSITION, LOOKAT, SIZE, COLOR };
+    static const Signature signature = {"light.area", 4, {"position", "lookat", "size", "color"}};
+    Args args = args_read(L, &signature);
+    RtVec3 position = arg_vec3(&args, POSITION), lookat = arg_vec3_or(&args, LOOKAT, rt_splat(0));
+    double size[2];
+    arg_sides(&args, SIZE, size);
+    RtVec3 color = arg_color_or(&args, COLOR, rt_splat(1));
+    RtError error;
+    void **handle = handle_new(L, &SHAPE);
+    return handle_fill(&args, handle,
+                       rt_area_light(position, lookat, size[0], size[1], color, &error), &error);
+}
+
 void open_light(lua_State *L) {
-    static const luaL_Reg functions[] = {{"sun", sun}, {"point", point}, {"spot", spot}, {0}};
+    static const luaL_Reg functions[] = {
+        {"sun", sun}, {"point", point}, {"spot", spot}, {"area", area}, {0}};
     namespace_new(L, "light", functions, NULL);
     lua_setfield(L, -2, "light");
 }

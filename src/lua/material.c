@@ -22,8 +22,13 @@ static int hemisphere(lua_State *L) {
 }
 
 static int light(lua_State *L) {
-    static const Signature signature = {"material.light", 1, {"emit"}};
-    return of_paint(L, &signature, rt_light);
+    static const Signature signature = {"material.light", 2, {"emit", "sides"}};
+    Args args = args_read(L, &signature);
+    RtPaint emit = arg_paint(&args, 0);
+    int sides = arg_given(&args, 1) ? (int)arg_integer(&args, 1, 1, 2) : 2;
+    RtError error;
+    void **handle = handle_new(L, &MATERIAL);
+    return handle_fill(&args, handle, rt_light_with_sides(emit, sides, &error), &error);
 }
 
 static int normal(lua_State *L) {

@@ -1,4 +1,5 @@
 #include "lua/bindings.h"
+#include <string.h>
 
 RtShape *arg_shape(const Args *args, int field) {
     lua_State *L = args->L;
@@ -101,6 +102,40 @@ static int tag(lua_State *L) {
     return handle_fill(&args, handle, rt_shape_tag(shape, id, &error), &error);
 }
 
+/* The RT_HIDE_ bit of the name on top of the stack. */
+static int hiding_of(lua_State *L) {
+    static const char *const NAMES[] = {"camera", "reflections", "shadows", NULL};
+    const char *name = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : NULL;
+    for (int i = 0; name && NAMES[i]; i++)
+        if (strcmp(name, NAMES[i]) == 0) return 1 << i;
+    const char *given = name ? lua_pushfstring(L, "\"%s\"", name) : luaL_typename(L, -1);
+    raise_error(L, "hide", "a shape can be hidden from %s, not %s", push_choices(L, NAMES), given);
+}
+
+/* The names come one after another, or in a list. */
+static int hide(lua_State *L) {
+    RtShape *shape = check_self(L, &SHAPE);
+    bool is_list = lua_gettop(L) == 2 && lua_istable(L, 2);
+    lua_Integer count = is_list ? (lua_Integer)lua_rawlen(L, 2) : lua_gettop(L) - 1;
+    if (count == 0)
+        raise_error(L, "hide",
+                    "say from what, as in :hide(\"camera\", \"reflections\", \"shadows\")");
+    int from = 0;
+    for (lua_Integer i = 1; i <= count; i++) {
+        if (is_list)
+            lua_rawgeti(L, 2, i);
+        else
+            lua_pushvalue(L, (int)i + 1);
+        from |= hiding_of(L);
+        lua_pop(L, 1);
+    }
+    static const Signature signature = {.name = "hide"};
+    RtError error;
+    void **handle = handle_new(L, &SHAPE);
+    return handle_fill(&(Args){L, &signature, 0}, handle, rt_shape_hide(shape, from, &error),
+                       &error);
+}
+
 static int push_nil(lua_State *L) {
     lua_pushnil(L);
     return 1;
@@ -133,6 +168,7 @@ static const luaL_Reg METHODS[] = {{"translate", translate},
                                    {"spin", spin},
                                    {"with", with},
                                    {"tag", tag},
+                                   {"hide", hide},
                                    {"hit", shape_hit},
                                    {"bounds", bounds},
                                    {"bounding_sphere", bounding_sphere},

@@ -18,7 +18,7 @@ typedef struct {
 } Viewer;
 
 static Cast cast_from(const Viewer *viewer, RtVec3 aside, RtVec3 direction) {
-    Cast cast = {0};
+    Cast cast = {.is_from_camera = true};
     write_floats(cast.origin, rt_add(read_floats(viewer->camera->position), aside));
     write_floats(cast.direction, rt_unit(direction));
     device_cast(viewer->device, viewer->world, &cast);

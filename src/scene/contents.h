@@ -23,6 +23,7 @@ enum {
     HAS_CASTER = 1 << 16,      /* glass or a mirror; the caustics of mere gloss are faint */
 
     HAS_SDF = 1 << 17,
+    HAS_HIDDEN = 1 << 18,
 
     HAS_MIX = 1 << 26,
     HAS_REFLECTING_CATCHER = 1 << 27,

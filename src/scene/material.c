@@ -120,10 +120,17 @@ RtMaterial *rt_shadow_catcher(RtError *error) {
     return rt_reflecting_catcher(rt_amount(0), rt_amount(0.1), error);
 }
 
-RtMaterial *rt_light(RtPaint emit, RtError *error) {
-    if (!emit.texture && !check_radiance("emit", emit.color, error)) return NULL;
-    return material_new(MATERIAL_LIGHT, "light", emit, rt_amount(0), error);
+/* Its amount is the number of its sides that are dark. */
+RtMaterial *rt_light_with_sides(RtPaint emit, int sides, RtError *error) {
+    if ((!emit.texture && !check_radiance("emit", emit.color, error)) ||
+        !check_range("sides", sides, 1, 2, error))
+        return NULL;
+    RtMaterial *material = material_new(MATERIAL_LIGHT, "light", emit, rt_amount(2 - sides), error);
+    if (material && sides == 1) material->flat.traits |= TRAIT_ONE_SIDED;
+    return material;
 }
+
+RtMaterial *rt_light(RtPaint emit, RtError *error) { return rt_light_with_sides(emit, 2, error); }
 
 RtMaterial *rt_unlit(RtPaint color, RtError *error) {
     if (!color.texture && !check_radiance("color", color.color, error)) return NULL;

@@ -9,6 +9,7 @@ typedef struct {
     RtPrincipled p; /* first, for the rows of the principled material */
     RtPaint amount;
     RtMaterial *a, *b;
+    int sides;
 } Arguments;
 
 #define ROW(name, TYPE, member) {name, RT_FIELD_##TYPE, offsetof(Arguments, member)},
@@ -24,7 +25,7 @@ static const RtField MATTE[] = {COLOR_ROWS("albedo"){0}};
 static const RtField METAL[] = {COLOR_ROWS("albedo") ROW("fuzz", AMOUNT, amount){0}};
 static const RtField DIELECTRIC[] = {ROW("ior", AMOUNT, amount) COLOR_ROWS("tint")
                                          ROW("dispersion", AMOUNT, p.dispersion) MEDIUM_ROWS{0}};
-static const RtField LIGHT[] = {ROW("emit", COLOR, p.color){0}};
+static const RtField LIGHT[] = {ROW("emit", COLOR, p.color) ROW("sides", INTEGER, sides){0}};
 static const RtField UNLIT[] = {ROW("color", COLOR, p.color){0}};
 static const RtField CATCHER[] = {ROW("reflect", AMOUNT, amount)
                                       ROW("roughness", AMOUNT, p.roughness){0}};
@@ -34,9 +35,19 @@ static const RtField PRINCIPLED[] = {ROW("color", COLOR, p.color) PRINCIPLED_FIE
                                          MEDIUM_ROWS{0}};
 
 #define NAME_OF(name, ...) #name,
-const char *const RT_FIELD_NAMES[] = {
-    "color",           "albedo",  "fuzz", "tint", "priority", "absorb",
-    "absorb_distance", "reflect", "a",    "b",    "amount",   PRINCIPLED_FIELDS(NAME_OF) NULL};
+const char *const RT_FIELD_NAMES[] = {"color",
+                                      "albedo",
+                                      "fuzz",
+                                      "tint",
+                                      "sides",
+                                      "priority",
+                                      "absorb",
+                                      "absorb_distance",
+                                      "reflect",
+                                      "a",
+                                      "b",
+                                      "amount",
+                                      PRINCIPLED_FIELDS(NAME_OF) NULL};
 
 const RtField *rt_material_fields(const RtMaterial *material) {
     if (material->flat.traits & TRAIT_MIX) return MIX;
@@ -63,7 +74,7 @@ static RtMaterial *construct(MaterialKind kind, const Arguments *a, RtError *err
     case MATERIAL_DIELECTRIC:
         return rt_dispersive_dielectric(a->amount, a->p.color, &a->p.medium, a->p.dispersion,
                                         error);
-    case MATERIAL_LIGHT: return rt_light(a->p.color, error);
+    case MATERIAL_LIGHT: return rt_light_with_sides(a->p.color, a->sides, error);
     case MATERIAL_NORMAL: return rt_normal_material(error);
     case MATERIAL_CATCHER: return rt_reflecting_catcher(a->amount, a->p.roughness, error);
     case MATERIAL_UNLIT: return rt_unlit(a->p.color, error);
@@ -76,6 +87,7 @@ static Arguments arguments_of(const RtMaterial *material) {
     const MaterialFields *fields = material->fields;
     return (Arguments){.p = principled_as_given(material),
                        .amount = material_paint(material, FIELD_AMOUNT, rt_splat(material->amount)),
+                       .sides = material->flat.traits & TRAIT_ONE_SIDED ? 1 : 2,
                        .a = fields ? fields->mixed[0] : NULL,
                        .b = fields ? fields->mixed[1] : NULL};
 }

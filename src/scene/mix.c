@@ -122,12 +122,13 @@ static void adopt_parts(RtMaterial *material, FlatMix *mix) {
     if (medium) fields->medium = *medium;
     fields->mix = mix;
     fields->mapped = MIX_MAP;
-    uint32_t traits = TRAIT_MIX | TRAIT_PRINCIPLED;
+    uint32_t traits = TRAIT_MIX | TRAIT_PRINCIPLED, dropped = TRAIT_UNTINTED_EMIT;
     for (const MixPart *part = mix->parts; part < mix->parts + mix->count; part++) {
         traits |= part->material.traits;
+        if (is_lamp_kind(part->kind)) dropped |= ~part->material.traits & TRAIT_ONE_SIDED;
         fields->mapped |= part->fields.mapped;
     }
-    material->flat.traits = traits & ~(uint32_t)TRAIT_UNTINTED_EMIT;
+    material->flat.traits = traits & ~dropped;
 }
 
 RtMaterial *rt_mix(RtMaterial *a, RtMaterial *b, RtPaint amount, RtError *error) {

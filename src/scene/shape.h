@@ -17,6 +17,7 @@ typedef enum {
     FORM_VOLUME, /* this and the rest are Wrappers */
     FORM_WITH_MATERIAL,
     FORM_TAGGED,
+    FORM_HIDDEN,
     FORM_TRANSFORMED,
     FORM_MOVING,
 } Form;
@@ -61,12 +62,13 @@ typedef struct {
     Digest geometry; /* of all but the material */
 } Sdf;
 
-typedef enum { LAMP_SUN, LAMP_SPOT, LAMP_BULB } LampKind;
+typedef enum { LAMP_SUN, LAMP_SPOT, LAMP_BULB, LAMP_AREA } LampKind;
 
 typedef struct {
-    RtShape base; /* a bulb has a material */
+    RtShape base; /* a bulb or an area has a material */
     LampKind kind;
     RtVec3 position, direction, color;
+    RtVec3 sides[2];    /* of an area, whose centre is its position */
     double radius;      /* of a bulb */
     double angle, core; /* radians from the axis to the edge, and to where a spot starts to fade */
 } Lamp;
@@ -123,6 +125,11 @@ typedef struct {
     Wrapper wrapper;
     Tag tag;
 } Tagged;
+
+typedef struct {
+    Wrapper wrapper;
+    int from; /* see rt_shape_hide */
+} Hidden;
 
 typedef struct {
     Wrapper wrapper;

@@ -72,7 +72,9 @@ static uint32_t flags_of(const FlatGeometry *geometry, const ShapeHeader *header
         map_of(material, is_principled ? FIELD_EMIT : FIELD_COLOR) ||
         (!(material->traits & TRAIT_UNTINTED_EMIT) && has_colored_corner(geometry, header));
     return (is_principled ? LIGHT_PRINCIPLED : 0) | (is_textured ? LIGHT_TEXTURED : 0) |
-           (material->traits & TRAIT_CUTOUT ? LIGHT_COVERED : 0);
+           (material->traits & TRAIT_CUTOUT ? LIGHT_COVERED : 0) |
+           (material->traits & TRAIT_ONE_SIDED ? LIGHT_ONE_SIDED : 0) |
+           (material->traits & HIDDEN_FROM_VIEW);
 }
 
 /* A map's mean is not known for its alpha channel. */

@@ -24,11 +24,13 @@ static bool add_glow(LightList *list, const FlatGeometry *all, Ref volume) {
                    light_shown_area(LIGHT_GRID, &placed);
     RtVec3 emit = rt_mul(grid->mean, read_floats(fog->emit));
     return light_list_add(
-        list, (LightSource){.kind = LIGHT_GRID,
-                            .axes = axes,
-                            .color = rt_scale(emit, chord * escaping_share(fog, &placed)),
-                            .flags = LIGHT_GLOWING,
-                            .grid = fog->grid});
+        list,
+        (LightSource){.kind = LIGHT_GRID,
+                      .axes = axes,
+                      .color = rt_scale(emit, chord * escaping_share(fog, &placed)),
+                      .flags = LIGHT_GLOWING |
+                               (material_at(all, fog->header.material)->traits & HIDDEN_FROM_VIEW),
+                      .grid = fog->grid});
 }
 
 bool glows_add(LightList *list, const Geometry *fog) {

@@ -1,4 +1,5 @@
 #include "compile/lights/lamps.h"
+#include "kernel/flat/sight.h"
 
 /* A sun narrower than this, in radians, is a single direction. */
 #define NARROWEST_SUN 1e-4
@@ -31,14 +32,16 @@ static Step add_lamp(void *context, const RtShape *shape, const Placement *place
     const LampSearch *search = context;
     const Lamp *lamp = (const Lamp *)shape;
     if (shape->form != FORM_LAMP) return shape->contents & HAS_LAMP ? WALK_INTO : WALK_ON;
-    if (lamp->kind == LAMP_BULB) return WALK_ON; /* it is among the shapes */
+    if (shape->material) return WALK_ON; /* it is among the shapes */
     Transform whole = placement_at(placement, 0);
     double unit = fabs(transform_stretch(&whole)) * search->space->scale;
     LightList *list = search->list;
+    LightSource source = source_of_lamp(lamp, unit);
+    source.flags = placement->hidden & HIDDEN_FROM_VIEW;
     list->stack.count = 0;
     return step_unless_failed(stack_add(&list->stack, &(Space){lamp->position, unit}, placement,
                                         search->space, list->error) &&
-                              light_list_add(list, source_of_lamp(lamp, unit)));
+                              light_list_add(list, source));
 }
 
 bool lamps_add(LightList *list, const RtShape *world, const Space *space) {

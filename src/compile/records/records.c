@@ -40,6 +40,13 @@ bool records_can_add(const RtShape *shape, const Placement *placement) {
 }
 
 bool records_add(Builder *builder, const RtShape *shape, const Placement *placement) {
+    Placement closed;
+    if (placement->hidden & TRAIT_HIDDEN_FROM_SHADOWS &&
+        !(shape->contents & (HAS_STRAY_FACES | HAS_PLANE))) {
+        closed = *placement;
+        closed.hidden |= TRAIT_CLOSED;
+        placement = &closed;
+    }
     Entering entering = {.builder = builder, .placement = placement};
     if (!builder_header(builder, shape->material, placement, &entering.header)) return false;
     if (shape->form == FORM_SPHERE) return add_sphere(&entering, (const Sphere *)shape);

@@ -52,6 +52,7 @@ static void go_onward(const FlatWorld *world, const Surface *surface, uint32_t a
     store_rays(world, &onward->rays, to, after, load_time(world, &caught->rays, at), bits);
     pack_floats(onward->travelled, to, dot(sub(after.origin, before.origin), before.direction),
                 bits);
+    pack_words(onward->rays.sight, to, load_sight(world, &caught->rays, at), bits);
     pack_words(onward->path, to, path, bits);
     pack_words(onward->slot, to, gather_words(space->paths.slot, path), bits);
     onward->rays.count += count_bits(bits);

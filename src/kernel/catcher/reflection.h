@@ -48,6 +48,7 @@ static void queue_reflections(const FlatWorld *world, const Shading *hit, uint32
     uint32_t bits = bits_of(reflects), to = onward->rays.count;
     store_rays(world, &onward->rays, to, (Rays){point_before(&hit->surface), way},
                load_time(world, rays, at), bits);
+    store_words(&onward->rays.sight[to], splat_word(SIGHT_SHARP));
     pack_words(onward->path, to, path, bits);
     pack_words(onward->slot, to, gather_words(space->paths.slot, path), bits);
     onward->rays.count += count_bits(bits);
@@ -68,6 +69,7 @@ INLINE void follow_reflection(const FlatWorld *world, const OnwardQueue *onward,
     set_hit(world, rays, path, (Hit[]){hit_at(world, &onward->rays, at)});
     set_joint_offset(rays, path, joint_offset_at(&onward->rays, at));
     paths->pdf[path] = paths->straight_run[path] = 0;
+    if ((rays->sight[path] & SIGHT_MASK) == SIGHT_CAMERA) rays->sight[path] = SIGHT_SHARP;
 }
 
 /* For paths that have their hits. Returns the number of rays that it took. */

@@ -27,6 +27,8 @@ enum {
     LIGHT_ONE_SIDED = 8, /* only its front is sampled: where x cross y points, or a disk's y */
 };
 
+/* A light's flags also have the traits that hide it from view. */
+
 /* In place of a light's number. */
 #define NO_LIGHT UINT32_MAX
 

@@ -60,7 +60,18 @@ enum {
     TRAIT_EMITTING = 1 << 6,
     TRAIT_UNTINTED_EMIT = 1 << 7, /* by vertex colours, as the formats of model files have it */
     TRAIT_CATCHER = 1 << 8,
-    TRAIT_CASTER = 1 << 9, /* of caustics; see photons/partition.h */
+    TRAIT_CASTER = 1 << 9,     /* of caustics; see photons/partition.h */
+    TRAIT_ONE_SIDED = 1 << 10, /* as a light, it is sampled only from the front */
+
+    /* A shape adds these to its own copy of its material; see sight.h. */
+    TRAIT_HIDDEN_FROM_CAMERA = 1 << 11,
+    TRAIT_HIDDEN_FROM_REFLECTIONS = 1 << 12,
+    TRAIT_HIDDEN_FROM_SHADOWS = 1 << 13,
+    TRAIT_SHEER = 1 << 14,  /* it stops no ray at all, and only adds its light */
+    TRAIT_CLOSED = 1 << 15, /* only with TRAIT_HIDDEN_FROM_SHADOWS */
+    TRAITS_OF_HIDING = TRAIT_HIDDEN_FROM_CAMERA | TRAIT_HIDDEN_FROM_REFLECTIONS |
+                       TRAIT_HIDDEN_FROM_SHADOWS | TRAIT_SHEER,
+
     TRAIT_SUBSURFACE = 1 << 20,
     TRAIT_DISPERSIVE = 1 << 21,
     TRAIT_EXTENDED = 1 << 22, /* see FIRST_EXTENDED_FIELD */

@@ -15,6 +15,7 @@ enum { MAX_ROUND_SAMPLES = 64, MAX_BATCH_PATHS = 4096 };
 typedef enum {
     DIM_PIXEL = 0, /* this, the lens and the time are only for a path's first ray */
     DIM_LENS = 2,
+    DIM_SIGHT = DIM_LENS, /* of the rays after the first */
     DIM_BSDF = 4,
     DIM_LIGHT = 6,
     DIM_LIGHT_CHOICE = 8,
@@ -75,7 +76,8 @@ typedef struct {
 /* One ray on its own, at the moment when the shutter opens, and the surface that it meets. */
 typedef struct {
     float origin[3], direction[3];
-    float distance; /* infinite for a miss */
+    bool is_from_camera; /* or else it meets hidden shapes too */
+    float distance;      /* infinite for a miss */
     float point[3], normal[3];
     bool front;
 } Cast;

@@ -3,6 +3,7 @@
 
 #include "kernel/flat/geometry.h"
 #include "kernel/flat/lights.h"
+#include "kernel/flat/sight.h"
 
 typedef struct {
     float low[3], high[3];
@@ -66,6 +67,13 @@ static inline bool has_thin_dielectrics(const FlatWorld *world) {
 /* Whether anything looks different to a path that has had a matte bounce. */
 static inline bool tells_views_apart(const FlatWorld *world) {
     return world->traits & (TRAIT_UNLIT | TRAIT_REFLECTING_CATCHER);
+}
+
+static inline bool has_hidden(const FlatWorld *world) { return world->traits & TRAITS_OF_HIDING; }
+
+/* Whether it matters to a ray by which lobe it has left a surface. */
+static inline bool tells_reflections_apart(const FlatWorld *world) {
+    return world->traits & (TRAIT_HIDDEN_FROM_REFLECTIONS | TRAIT_HIDDEN_FROM_SHADOWS);
 }
 
 /* Whether the index of the medium around a surface may matter to it. */

@@ -20,6 +20,7 @@ typedef struct {
     Receivers at;
     Vecs direction;
     Floats pdf, time;
+    Words sight;
     Mask is_caustic;
     const FlatCaustics *caustics;
 } LastBounce;
@@ -30,6 +31,7 @@ INLINE LastBounce last_bounce_of(const Paths *paths, const FlatCaustics *caustic
                         paths->rays.direction,
                         paths->pdf,
                         paths->time,
+                        paths->sight,
                         is_left_to_photons(caustics, paths->history),
                         caustics};
 }
@@ -45,11 +47,12 @@ INLINE Floats mis_weight_of_hit(const FlatLights *all, const Lights *lights, con
 }
 
 APART Floats mis_weight_of_emitter(const FlatLights *all, LastBounce last, Words number,
-                                   Floats distance, Vecs normal) {
+                                   Floats distance, Vecs normal, Mask front) {
     Mask sampled = number < all->shape_count;
-    last.is_caustic &= sampled;
     Lights lights;
     gather_lights(&lights, all, (Words)sampled & number, last.time);
+    sampled &= front | ~is_one_sided(&lights) | (lights.kind == LIGHT_GRID);
+    last.is_caustic &= sampled;
     Floats pdf = light_pdf(&lights, last.at.point, last.direction, distance, normal);
     /* The far side of a sphere, which shows through an alpha, is not sampled. */
     Vecs spoke = add_scaled(sub(last.at.point, lights.origin), distance, last.direction);
@@ -67,7 +70,8 @@ INLINE Vecs emitted_light(const FlatLights *all, const FlatCaustics *caustics, c
              ((paths->pdf > 0) | is_left_to_photons(caustics, paths->history))))
         return radiance;
     return scale(radiance, mis_weight_of_emitter(all, last_bounce_of(paths, caustics), number,
-                                                 distance + paths->straight_run, surface->normal));
+                                                 distance + paths->straight_run, surface->normal,
+                                                 surface->front));
 }
 
 /* What the suns add to the sky. */
@@ -77,6 +81,9 @@ APART Vecs sunlight(const FlatLights *all, LastBounce last) {
         Lights sun;
         gather_lights(&sun, all, splat_word(all->suns[i]), last.time);
         Mask seen = sun_covers(&sun, last.direction);
+        if (all->flags & HIDDEN_FROM_VIEW)
+            seen &= (sun.flags & gather_words(UNSEEN_TRAITS, last.sight & SIGHT_MASK) &
+                     ~last.sight) == 0;
         if (!any(seen)) continue;
         radiance = add_scaled(radiance,
                               zero_unless(seen, mis_weight_of_hit(all, &sun, &last, sun_pdf(&sun))),

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernel/lights/mis.h"
-#include "kernel/media/interface.h"
+#include "kernel/lights/reflections.h"
 
 /* Where paths scatter. */
 typedef struct {
@@ -33,14 +33,19 @@ INLINE Vecs dimmed_by_media(const FlatWorld *world, const Paths *paths, const In
         choose3(behind, mul(shadows->contribution, interface->tint), shadows->contribution);
     if (!has_absorption(world)) return light;
     Vecs absorption = choose3(behind, interface->absorption, paths->absorption);
+    if (tells_reflections_apart(world))
+        absorption = choose3(
+            escapes_media(shadows->sight, choose_words(behind, interface->media, paths->media)),
+            grey(splat(0)), absorption);
     shadows->absorption = absorption;
     return mul(light, transmittance_through(absorption, maximum(shadows->reach, splat(0))));
 }
 
-/* For a light of 1 along the sample. `bsdf_pdf` gets that of the path's own ray going that way. */
+/* For a light of 1 along the sample, which has these `flags`. `bsdf_pdf` gets that of the path's
+ * own ray going that way. */
 INLINE ShadowRays shadow_rays_along(const FlatWorld *world, const Paths *paths,
                                     const Scatterer *scatterer, const LightSample *sample,
-                                    uint32_t depth, Floats *bsdf_pdf) {
+                                    Words flags, uint32_t depth, Floats *bsdf_pdf) {
     const Surface *surface = scatterer->bsdf.surface;
     BsdfValue scattered = bsdf_eval(&scatterer->bsdf, sample->direction, FROM_CAMERA);
     *bsdf_pdf = scattered.pdf;
@@ -56,6 +61,12 @@ INLINE ShadowRays shadow_rays_along(const FlatWorld *world, const Paths *paths,
         .slot = paths->slot,
         .target = splat_word(NO_LIGHT)};
     if (has_varying_fog(world)) shadows.seed = sample_seed(sampler_of(paths), depth, DIM_LIGHT);
+    if (tells_reflections_apart(world)) {
+        Words media = has_media(world)
+                          ? choose_words(behind, scatterer->interface.media, paths->media)
+                          : splat_word(0);
+        shadows = shadows_with_sight(world, *paths, &scatterer->bsdf, media, flags, depth, shadows);
+    }
     if (has_immersed_gloss(world) || has_absorption(world))
         shadows.contribution =
             dimmed_by_media(world, paths, &scatterer->interface, behind, &shadows);
@@ -105,7 +116,8 @@ INLINE ShadowRays sample_lights(const FlatWorld *world, const FlatCaustics *caus
         sample = sample_through(bsdf, &lights, at, sample);
     sample.pdf *= choice.chance;
     Floats pdf;
-    ShadowRays shadows = shadow_rays_along(world, paths, scatterer, &sample, depth, &pdf);
+    ShadowRays shadows =
+        shadow_rays_along(world, paths, scatterer, &sample, lights.flags, depth, &pdf);
     Mask is_caustic = casts_on_receiver(caustics, paths->history, bsdf->materials);
     if (any(is_caustic))
         shadows.contribution = choose3(is_caustic & shoots_photons(caustics, &lights),

@@ -33,7 +33,8 @@ APART void queue_sky_shadows(const FlatWorld *world, const FlatView *view, Paths
     SkySample drawn = sample_sky(sky, sample_2d(sampler_of(&paths), depth, DIM_SKY));
     LightSample sample = {drawn.direction, splat(INFINITY), drawn.pdf, {0}};
     Floats pdf;
-    ShadowRays shadows = shadow_rays_along(world, &paths, scatterer, &sample, depth, &pdf);
+    ShadowRays shadows =
+        shadow_rays_along(world, &paths, scatterer, &sample, splat_word(0), depth, &pdf);
     if (sky->pixels) shadows.contribution = mul(shadows.contribution, sky_pixels(sky, drawn.cells));
     Mask is_caustic = casts_on_receiver(view->caustics, paths.history, scatterer->bsdf.materials);
     if (any(is_caustic))

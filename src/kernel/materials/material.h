@@ -93,10 +93,13 @@ INLINE Words light_of(const Materials *materials, const Surface *surface) {
     return choose_words(is_lamp, surface->light, splat_word(NO_LIGHT));
 }
 
-/* For the lanes that emit. */
+/* For the lanes that emit. A light's amount is 1 if its back is dark. */
 INLINE Vecs material_emission(const Materials *materials, const Surface *surface) {
     Vecs shown = add_scaled(grey(splat(0.5F)), splat(0.5F), surface->shading);
     Vecs radiance = choose3(materials->kind == MATERIAL_NORMAL, shown, materials->color);
+    radiance =
+        choose3((materials->kind == MATERIAL_LIGHT) & (materials->amount > 0) & ~surface->front,
+                grey(splat(0)), radiance);
     if (!any_principled(materials)) return radiance;
     return choose3(is_principled(materials), materials->fields.emit, radiance);
 }

@@ -77,13 +77,15 @@ static void ascend(const FlatWorld *world, Workspace *space, uint32_t *numbers, 
     probes->count = kept;
 }
 
-/* For up to a block of probes, whose origins are set. They lean a little, to miss edges. */
+/* For up to a block of probes, whose origins are set. They lean a little, to miss edges, and have
+ * the sight of the paths that wait for them. */
 static void trace_ascents(const FlatWorld *world, Workspace *space, Ascent *ascents) {
     RayQueue *probes = &space->camera_probes;
     uint32_t count = probes->count, numbers[TAPE_POINTS + LANES] = {0};
     for (uint32_t at = 0; at < count; at += LANES) {
         store3(probes->direction, at, unit((Vecs){splat(0.0123F), splat(1), splat(0.0071F)}));
         store(&probes->time[at], splat(0));
+        store_words(&probes->sight[at], splat_word(space->paths.rays.sight[0]));
         store_words(&numbers[at], lane_numbers() + at);
     }
     for (uint32_t i = 0; i < count; i++) {

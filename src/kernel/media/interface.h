@@ -78,6 +78,9 @@ INLINE Crossing own_crossing(const FlatWorld *world, const RayQueue *rays, uint3
     Crossing crossing = crossing_of(shading->records.at[lane], measure,
                                     shading->surface.normal.y[lane], shading->surface.front[lane]);
     crossing.solid.ior = ior;
+    if (has_hidden(world) && has_mixes(world)) /* a part of a mix does not know */
+        crossing.solid.hidden =
+            hiding_of(material_of_hit(world, (Hit[]){hit_at(world, rays, at + lane)}));
     return crossing;
 }
 

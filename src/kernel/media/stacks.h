@@ -7,7 +7,7 @@
 
 #include "kernel/shapes/measure.h"
 
-enum { MAX_MEDIA = 8 };
+enum { MAX_MEDIA = 8, HIDDEN_UNIT = TRAIT_HIDDEN_FROM_CAMERA };
 
 typedef struct {
     const FlatMedium *medium;
@@ -18,6 +18,7 @@ typedef struct {
     bool is_sheet;   /* it is open but not endless, and has neither absorption nor priority */
     bool is_upright; /* where the path went in, as no water is */
     bool is_inside_out;
+    uint8_t hidden;  /* its TRAITS_OF_HIDING, in HIDDEN_UNITs */
     uint16_t copies; /* further solids of its medium, for which the stack had no room */
 } Enclosure;
 
@@ -37,6 +38,10 @@ INLINE bool absorbs(const FlatMedium *medium) {
     return medium->absorption[0] + medium->absorption[1] + medium->absorption[2] > 0;
 }
 
+INLINE uint8_t hiding_of(const FlatMaterial *material) {
+    return (uint8_t)((material->traits & TRAITS_OF_HIDING) / HIDDEN_UNIT);
+}
+
 INLINE Crossing crossing_of(const FlatMaterial *material, Measure measure, float normal_y,
                             bool enters) {
     const FlatMedium *medium = &material->fields->medium;
@@ -45,7 +50,7 @@ INLINE Crossing crossing_of(const FlatMaterial *material, Measure measure, float
     bool is_open = measure.volume == 0, is_plain = medium->priority == 0 && !absorbs(medium);
     return (Crossing){{medium, medium->ior, is_open ? INFINITY : held,
                        .is_sheet = is_open && is_plain && bulk < 1e38,
-                       .is_upright = fabsf(normal_y) < 0.5F},
+                       .is_upright = fabsf(normal_y) < 0.5F, .hidden = hiding_of(material)},
                       held,
                       enters};
 }
@@ -194,12 +199,13 @@ INLINE Transition cross_surfaces(MediumStack *stack, const Crossing *crossings, 
 
 /* The stacks of a batch's paths, by slot. Each has two places. The stack beyond a surface is
  * written to the one that is not in use, before it is known whether the path goes through. A path's
- * `media` is twice the count of its stack, plus the place. */
+ * `media` is twice the count of its stack, plus the place, plus the traits that hide any of its
+ * solids. */
 typedef struct {
     Enclosure entries[MAX_MEDIA][2][MAX_BATCH_PATHS];
 } MediumStacks;
 
-#define COUNT_OF_MEDIA(media) ((media) / 2)
+#define COUNT_OF_MEDIA(media) ((media) % HIDDEN_UNIT / 2)
 
 INLINE const Enclosure *stacked_entry(const MediumStacks *all, uint32_t slot, uint32_t media,
                                       uint32_t level) {
@@ -215,7 +221,10 @@ INLINE void load_stack(const MediumStacks *all, uint32_t slot, uint32_t media, M
 /* Beside the stack that `media` stands for. Returns what stands for the new one. */
 INLINE uint32_t store_stack(MediumStacks *all, uint32_t slot, uint32_t media,
                             const MediumStack *stack) {
-    uint32_t place = 1 - media % 2;
-    for (uint32_t i = 0; i < stack->count; i++) all->entries[i][place][slot] = stack->entries[i];
-    return 2 * stack->count + place;
+    uint32_t place = 1 - media % 2, hidden = 0;
+    for (uint32_t i = 0; i < stack->count; i++) {
+        all->entries[i][place][slot] = stack->entries[i];
+        hidden |= stack->entries[i].hidden;
+    }
+    return 2 * stack->count + place + hidden * HIDDEN_UNIT;
 }

@@ -141,6 +141,9 @@ INLINE void gather_photons(const FlatWorld *world, const FlatView *view, const R
         gather_on_surfaces(world, view->caustics, rays, at, &gatherers, chosen & ~in_fog, queue);
 }
 
+/* What may lie between a path and its witness. */
+enum { CLEAR_TO_WITNESS = TRAIT_TRANSMISSIVE | TRAIT_HIDDEN_FROM_SHADOWS | TRAIT_SHEER };
+
 /* For the rays that the tracer's probes stand for, each of which has hit glass. A wall may be there
  * too. */
 static void look_past_glass(const FlatWorld *world, Tracer *tracer, const uint32_t *sources,
@@ -150,7 +153,7 @@ static void look_past_glass(const FlatWorld *world, Tracer *tracer, const uint32
         const HitList *list = &stream_of(tracer)->lists[i];
         bool is_clear = true;
         for (uint32_t j = 0; j < list->count; j++)
-            is_clear &= (material_of_hit(world, &list->hits[j])->traits & TRAIT_TRANSMISSIVE) != 0;
+            is_clear &= (material_of_hit(world, &list->hits[j])->traits & CLEAR_TO_WITNESS) != 0;
         if (is_clear) rays->shape[sources[i]] = NO_SHAPE;
     }
     tracer->probes.count = 0;
@@ -164,7 +167,7 @@ APART void look_for_witnesses(const FlatWorld *world, Tracer *tracer, RayQueue *
     probes->count = 0;
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         uint32_t bits = lanes_with_traits(world, rays, at, bits_of(hit_something_at(rays, at)),
-                                          TRAIT_TRANSMISSIVE);
+                                          CLEAR_TO_WITNESS);
         if (!bits) continue;
         move_rays(world, probes, probes->count, rays, at, bits);
         store_packed(&sources[probes->count], lane_numbers() + at, bits);

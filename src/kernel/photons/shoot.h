@@ -63,11 +63,43 @@ static void light_fog(const FlatWorld *world, const FlatView *view, PhotonBatch 
     }
 }
 
+/* For the vector of photons whose rays are at `at`. */
+INLINE void land_on_receivers(const FlatWorld *world, PhotonBatch *batch, const RayQueue *rays,
+                              uint32_t at, const Paths *photons, const Bsdf *bsdf, uint32_t depth,
+                              Workspace *space) {
+    Mask live = lanes_in_use(at, rays->count);
+    /* On these a path may find a receiver where the photon finds none. */
+    Mask varies =
+        mask_of_lanes(lanes_with_traits(world, rays, at, bits_of(live), TRAIT_MIX | TRAIT_UNLIT));
+    Mask lands = live & (is_receiver(bsdf) | varies) & (photons->history == HISTORY_CAUSTIC);
+    if (!any(lands)) return;
+    Landings landings = landings_of(photons, lands, depth, space);
+    land_on_surfaces(world, batch, rays, at, bsdf->surface, &landings, photons->slot, lands);
+}
+
+/* What casts no shadow is lit by the photons that go through it. */
+APART void land_at_glimpses(const FlatWorld *world, PhotonBatch *batch, uint32_t depth,
+                            Workspace *space) {
+    copy_to_glimpses(world, depth, space);
+    const RayQueue *rays = &space->glimpsed.rays;
+    Shading hits[TAPE_VECTORS];
+    for (uint32_t at = 0; at < rays->count; at += LANES) {
+        const Shading *hit = shading_at(world, rays, at, registers_of(&space->tracer), hits);
+        Paths photons = load_paths(world, &space->glimpsed, at);
+        Bsdf bsdf;
+        bsdf_open(&bsdf, &hit->surface, &hit->materials, photons.rays.direction,
+                  material_ior(&hit->materials), (Mask){0});
+        land_on_receivers(world, batch, rays, at, &photons, &bsdf, depth, space);
+    }
+}
+
 /* As advance_paths, but photons leave light on the way. */
 static uint64_t advance_photons(const FlatWorld *world, const FlatView *view, PhotonBatch *batch,
                                 uint32_t depth, Workspace *space) {
     uint64_t traced = space->paths.rays.count;
-    find_surfaces(world, 0, STOP_BY_CHANCE, depth, space);
+    if (find_surfaces(world, 0, STOP_BY_CHANCE, depth > 0 ? TRAIT_HIDDEN_FROM_SHADOWS : 0, depth,
+                      space))
+        land_at_glimpses(world, batch, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
     if (has_catchers(world)) traced += land_on_catchers(world, batch, depth, space);
     if (world->fog && depth > 0) light_fog(world, view, batch, depth, space);
@@ -101,16 +133,7 @@ static void scatter_photons(const FlatWorld *world, PhotonBatch *batch, uint32_t
         Paths photons = load_paths(world, queue, at);
         Scatterer scatterer;
         open_scatterer(&scatterer, world, space, at, &photons, hit, live);
-        /* On these a path may find a receiver where the photon finds none. */
-        Mask varies = mask_of_lanes(
-            lanes_with_traits(world, &queue->rays, at, bits_of(live), TRAIT_MIX | TRAIT_UNLIT));
-        Mask lands =
-            live & (is_receiver(&scatterer.bsdf) | varies) & (photons.history == HISTORY_CAUSTIC);
-        if (any(lands)) {
-            Landings landings = landings_of(&photons, lands, depth, space);
-            land_on_surfaces(world, batch, &queue->rays, at, &hit->surface, &landings, photons.slot,
-                             lands);
-        }
+        land_on_receivers(world, batch, &queue->rays, at, &photons, &scatterer.bsdf, depth, space);
         live &= may_cast(&hit->materials) | scatterer.bsdf.is_null;
         if (!any(live)) continue;
         live &= bounce_photons(world, batch, &scatterer, depth, &photons);

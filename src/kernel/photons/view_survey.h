@@ -67,7 +67,7 @@ static void survey_caught(const FlatWorld *world, uint32_t depth, Workspace *spa
 /* As advance_paths. */
 static void advance_survey(const FlatWorld *world, uint32_t depth, Workspace *space,
                            ViewSurvey *survey, ImportanceMap *importance) {
-    find_surfaces(world, 0, STOP_BY_CHANCE, depth, space);
+    find_surfaces(world, 0, STOP_BY_CHANCE, 0, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
     Catching catching = {.rule = STOP_BY_CHANCE, .depth = depth};
     while (has_catchers(world) && find_caught(world, &catching, space)) {

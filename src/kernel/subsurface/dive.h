@@ -63,6 +63,7 @@ APART void start_walks(const FlatWorld *world, Paths paths, const Shading *hit, 
     paths.history =
         choose_words(paths.history == HISTORY_SHARP, paths.history, splat_word(HISTORY_SCATTERED));
     paths.emerges = splat_word(1);
+    paths.sight = splat_word(SIGHT_FULL);
     uint32_t bits = bits_of(play_roulette(&paths, &hit->materials, chosen, depth, is_endless)),
              first = under->divers.rays.count;
     Vecs color = hit->materials.color, free_path = dives->free_path;

@@ -105,7 +105,7 @@ typedef struct {
 INLINE void add_to_obstacle(Obstacle *obstacle, const FlatMaterial *material, bool front) {
     if (material->traits & TRAIT_SUBSURFACE)
         ++*(front ? &obstacle->fronts : &obstacle->backs);
-    else if (!(material->traits & (TRAIT_CUTOUT | TRAIT_TRANSMISSIVE)))
+    else if (!(material->traits & (TRAIT_CUTOUT | TRAIT_TRANSMISSIVE | UNSEEN_TRAITS[SIGHT_MATTE])))
         obstacle->wall = material;
 }
 

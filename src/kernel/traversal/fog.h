@@ -109,6 +109,14 @@ INLINE bool is_sought(Goal goal, const FlatFog *fog) {
     return goal == FIND_FOG_ODDS ? fog->is_colored : fog->density > 0;
 }
 
+/* Fog that casts no shadow still glows. */
+INLINE bool is_fog_unseen(const Traversal *traversal, const FlatFog *fog, size_t ray) {
+    if (!has_hidden(traversal->world)) return false;
+    uint32_t unseen = material_at(traversal->top, fog->header.material)->traits &
+                      unseen_traits(traversal->queue->sight[ray]);
+    return traversal->goal == FIND_GLOW ? unseen & HIDDEN_FROM_VIEW : unseen;
+}
+
 /* For a ray that has found all the crossings of one volume. Varying fog is a step of its own, and
  * so is glow. */
 INLINE void pass_through_fog(const Traversal *traversal, size_t slot) {
@@ -116,7 +124,7 @@ INLINE void pass_through_fog(const Traversal *traversal, size_t slot) {
     RayQueue *queue = traversal->queue;
     size_t ray = traversal->first + slot % STREAM_RAYS;
     FogColors *colors = &traversal->stream->colors;
-    if (!is_sought(traversal->goal, fog)) {
+    if (!is_sought(traversal->goal, fog) || is_fog_unseen(traversal, fog, ray)) {
         skip_rest_of_volume(traversal, slot);
     } else if (fog->tape || traversal->goal == FIND_GLOW) {
         push_step(traversal, slot % STREAM_RAYS, ref_make(KIND_FOG, 0));

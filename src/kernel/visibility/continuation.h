@@ -7,6 +7,7 @@
 
 #include "kernel/shadow_rays.h"
 #include "kernel/visibility/coincident.h"
+#include "kernel/visibility/hidden.h"
 
 /* What is asked about a queue of rays. The arrays have an item for each ray. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
         *targets;          /* or NULL: the light at which it stops, dimmed by that light's alpha */
     const uint32_t *slots; /* or NULL: where in `beneath` its joint is noted */
     Beneath *beneath;
+    Glimpses *glimpses; /* or NULL; they need `draws` */
 } Query;
 
 #define FAINTEST_SHADOW_RAY 0x1p-24F
@@ -29,6 +31,7 @@ enum { MAX_CLEAR_SURFACES = 4096 }; /* along one ray; the next is solid */
 INLINE uint32_t stop_among(const Query *query, uint32_t source, const JointSurface *surfaces,
                            uint32_t count, float *transmittance) {
     for (uint32_t i = 0; i < count; i++) {
+        if (surfaces[i].opacity.unseen) continue;
         float alpha = surfaces[i].opacity.alpha;
         *transmittance *= 1 - alpha;
         if (query->rule == STOP_BY_HALF ? alpha >= 0.5F : *transmittance <= query->draws[source])
@@ -48,6 +51,7 @@ INLINE uint32_t transmit_among(const Query *query, uint32_t source, const JointS
             scale_one(query->light, source, (Float4){0} + missed * opacity.alpha);
             return i;
         }
+        if (opacity.unseen) continue;
         through += missed * opacity.alpha * opacity.transmittance;
         missed *= 1 - opacity.alpha;
     }
@@ -57,10 +61,20 @@ INLINE uint32_t transmit_among(const Query *query, uint32_t source, const JointS
     return *transmittance > FAINTEST_SHADOW_RAY ? count : 0;
 }
 
-INLINE uint32_t judge_surfaces(const Query *query, uint32_t source, const JointSurface *surfaces,
-                               uint32_t count, float *transmittance) {
-    return query->rule >= TRANSMIT ? transmit_among(query, source, surfaces, count, transmittance)
-                                   : stop_among(query, source, surfaces, count, transmittance);
+/* For the continuation at `at`, whose source is in `queue`. */
+INLINE uint32_t judge_surfaces(const FlatWorld *world, ContinuationQueue *all, uint32_t at,
+                               JointSurface *surfaces, uint32_t count, const RayQueue *queue,
+                               const Query *query) {
+    uint32_t source = all->source[at];
+    float *transmittance = &all->transmittance[at];
+    if (has_hidden(world)) mark_unseen(world, queue->sight[source], surfaces, count);
+    if (query->rule >= TRANSMIT)
+        return transmit_among(query, source, surfaces, count, transmittance);
+    uint32_t stop = stop_among(query, source, surfaces, count, transmittance);
+    if (query->glimpses)
+        note_glimpses(world, query->glimpses, source, surfaces, stop,
+                      all->travelled[at] + all->rays.distance[at], query->draws[source]);
+    return stop;
 }
 
 /* Gives a continuation's source the hit at which it ends, which may be none. */
@@ -72,19 +86,20 @@ INLINE void hand_back(const FlatWorld *world, const ContinuationQueue *all, uint
 
 /* This and the next return whether the ray goes on. */
 INLINE bool judge_alone(const FlatWorld *world, ContinuationQueue *all, uint32_t at,
-                        Opacity opacity, RayQueue *queue, const Query *query) {
+                        Opacity opacity, bool front, RayQueue *queue, const Query *query) {
     JointSurface alone;
     alone.opacity = opacity;
-    if (judge_surfaces(query, all->source[at], &alone, 1, &all->transmittance[at])) return true;
+    alone.front = front;
+    if (has_hidden(world)) alone.hit = hit_at(world, &all->rays, at);
+    if (judge_surfaces(world, all, at, &alone, 1, queue, query)) return true;
     hand_back(world, all, at, hit_at(world, &all->rays, at), queue);
     return false;
 }
 
-APART bool judge_joint(const FlatWorld *world, ContinuationQueue *all, uint32_t at,
-                       const Joint *joint, RayQueue *queue, const Query *query) {
+APART bool judge_joint(const FlatWorld *world, ContinuationQueue *all, uint32_t at, Joint *joint,
+                       RayQueue *queue, const Query *query) {
     uint32_t source = all->source[at];
-    uint32_t stop =
-        judge_surfaces(query, source, joint->surfaces, joint->count, &all->transmittance[at]);
+    uint32_t stop = judge_surfaces(world, all, at, joint->surfaces, joint->count, queue, query);
     if (stop == joint->count) return true;
     hand_back(world, all, at, joint->surfaces[stop].hit, queue);
     set_joint_offset(queue, source, joint->ray_offset);
@@ -127,7 +142,9 @@ APART void absorb_toward_catcher(const FlatWorld *world, const ContinuationQueue
                                  const Shading *hit, const Query *query) {
     for (uint32_t lane = 0; lane < LANES && at + lane < all->rays.count; lane++) {
         const FlatMaterial *material = hit->records.at[lane];
-        if (hit->surface.front[lane] || !(material->traits & TRAIT_ABSORBING)) continue;
+        if (hit->surface.front[lane] ||
+            (material->traits & (TRAIT_ABSORBING | TRAIT_HIDDEN_FROM_SHADOWS)) != TRAIT_ABSORBING)
+            continue;
         Float4 depth =
             absorption_of(world, &material->fields->medium) * all->rays.distance[at + lane];
         scale_one(query->light, all->source[at + lane],
@@ -145,7 +162,7 @@ static uint32_t judge_block(const FlatWorld *world, Tracer *tracer, uint32_t fir
     find_opacities(world, &all->rays, first, query->rule, registers_of(tracer), hits, opacities);
     Points tied = tied_in_block(all, first, hits);
     if (tied) find_joints(world, tracer, &all->rays, first, tied, hits, query->rule);
-    const Joint *joint = tracer->joints;
+    Joint *joint = tracer->joints;
     for (uint32_t v = 0, at = first; v < TAPE_VECTORS && at < all->rays.count; v++, at += LANES) {
         Surface *surface = &hits[v].surface;
         if (is_to_catcher(query->rule) && has_absorption(world))
@@ -154,10 +171,10 @@ static uint32_t judge_block(const FlatWorld *world, Tracer *tracer, uint32_t fir
         for (uint32_t lane = 0; lane < LANES && at + lane < all->rays.count; lane++) {
             bool is_tied = lanes_of(tied, v) >> lane & 1;
             if (is_tied) move_to_joint(surface, lane, joint);
-            bool goes_on = is_tied
-                               ? judge_joint(world, all, at + lane, joint++, queue, query)
-                               : judge_alone(world, all, at + lane,
-                                             opacity_in_lane(&opacities[v], lane), queue, query);
+            bool goes_on =
+                is_tied ? judge_joint(world, all, at + lane, joint++, queue, query)
+                        : judge_alone(world, all, at + lane, opacity_in_lane(&opacities[v], lane),
+                                      surface->front[lane], queue, query);
             bits |= (uint32_t)goes_on << lane;
         }
         step_past(world, all, at, kept, surface, bits);

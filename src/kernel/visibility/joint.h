@@ -91,6 +91,7 @@ INLINE bool is_same_record(const Hit *a, const Hit *b) {
 
 /* Clear solids are crossed from both sides, so there only a second copy of one is too many. */
 APART bool is_hidden_by(const JointSurface *surface, const JointSurface *other) {
+    if ((surface->material->traits ^ other->material->traits) & TRAITS_OF_HIDING) return false;
     if (rank_in_joint(surface) != RANK_MEDIUM)
         return !surface->front && other->front && are_twins(surface, other);
     return surface->material->id == other->material->id && surface->front == other->front &&
@@ -174,7 +175,8 @@ typedef struct {
 INLINE void note_beneath(Beneath *beneath, const Joint *joint, uint32_t top) {
     beneath->count = 0;
     for (uint32_t i = top + 1; i < joint->count && beneath->count < MAX_BENEATH; i++) {
-        if (rank_in_joint(&joint->surfaces[i]) < RANK_MEDIUM) continue;
+        if (rank_in_joint(&joint->surfaces[i]) < RANK_MEDIUM || joint->surfaces[i].opacity.unseen)
+            continue;
         beneath->hits[beneath->count] = joint->surfaces[i].hit;
         beneath->fronts[beneath->count++] = joint->surfaces[i].front;
     }

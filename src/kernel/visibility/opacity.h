@@ -17,8 +17,10 @@ INLINE bool is_to_catcher(OpacityRule rule) { return rule >= TRANSMIT_TO_CATCHER
 /* The traits of the materials that may let a ray through under a rule. */
 INLINE uint32_t clear_traits(OpacityRule rule) {
     if (is_to_catcher(rule))
-        return TRAIT_CUTOUT | TRAIT_TRANSMISSIVE | TRAIT_CATCHER | TRAIT_EMITTING;
-    return TRAIT_CUTOUT | (rule == TRANSMIT ? TRAIT_THIN_DIELECTRIC : 0);
+        return TRAIT_CUTOUT | TRAIT_TRANSMISSIVE | TRAIT_CATCHER | TRAIT_EMITTING |
+               UNSEEN_TRAITS[SIGHT_MATTE];
+    return TRAIT_CUTOUT | (rule == TRANSMIT ? TRAIT_THIN_DIELECTRIC | UNSEEN_TRAITS[SIGHT_BLURRED]
+                                            : TRAITS_OF_HIDING);
 }
 
 /* The maps that those need. */
@@ -39,6 +41,7 @@ typedef struct {
     Float4 transmittance;
     float alpha;
     uint32_t light;
+    uint32_t unseen; /* the traits, if any, that hide it from the ray */
 } Opacity;
 
 /* For each unit of the world's space. */
@@ -121,5 +124,5 @@ INLINE void find_opacities(const FlatWorld *world, const RayQueue *rays, uint32_
 INLINE Opacity opacity_in_lane(const Opacities *all, uint32_t lane) {
     const Vecs *share = &all->transmittance;
     return (Opacity){
-        {share->x[lane], share->y[lane], share->z[lane], 0}, all->alpha[lane], all->light[lane]};
+        {share->x[lane], share->y[lane], share->z[lane], 0}, all->alpha[lane], all->light[lane], 0};
 }

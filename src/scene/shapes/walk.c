@@ -18,6 +18,12 @@ Transform placement_at(const Placement *placement, double time) {
     return transform_compose(&outer, &here);
 }
 
+static uint32_t traits_of(const Hidden *shape) {
+    return (shape->from & RT_HIDE_CAMERA ? TRAIT_HIDDEN_FROM_CAMERA : 0) |
+           (shape->from & RT_HIDE_REFLECTIONS ? TRAIT_HIDDEN_FROM_REFLECTIONS : 0) |
+           (shape->from & RT_HIDE_SHADOWS ? TRAIT_HIDDEN_FROM_SHADOWS : 0);
+}
+
 static bool walk(const RtShape *shape, const Placement *placement, const Walker *walker);
 
 /* These two are never inlined, so that each level of plain groups takes little stack. */
@@ -25,7 +31,8 @@ static bool walk(const RtShape *shape, const Placement *placement, const Walker 
 __attribute__((noinline)) static bool walk_spinning(const Moving *shape, const Placement *outer,
                                                     const Walker *walker) {
     Spin spin = {shape->axis, shape->degrees, *outer};
-    Placement inner = {transform_identity(), rt_splat(0), &spin, outer->material, outer->tag, true};
+    Placement inner = {transform_identity(), rt_splat(0),   &spin, outer->material,
+                       outer->tag,           outer->hidden, true};
     return walk(shape->wrapper.inner, &inner, walker);
 }
 
@@ -34,6 +41,7 @@ __attribute__((noinline)) static bool walk_wrapper(const RtShape *shape, const P
     Placement inner = *outer;
     if (shape->form == FORM_WITH_MATERIAL && !inner.material) inner.material = shape->material;
     if (shape->form == FORM_TAGGED && !inner.tag) inner.tag = ((const Tagged *)shape)->tag;
+    if (shape->form == FORM_HIDDEN) inner.hidden |= traits_of((const Hidden *)shape);
     if (shape->form == FORM_TRANSFORMED)
         inner.transform =
             transform_compose(&outer->transform, &((const Transformed *)shape)->transform);

@@ -12,6 +12,7 @@ typedef struct {
     const Spin *spin;
     const RtMaterial *material; /* in place of the shape's own, or NULL */
     Tag tag;                    /* likewise, or 0 */
+    uint32_t hidden;            /* the traits that are added to the material */
     bool is_transformed;        /* by a transform or motion, if only by one that does nothing */
 } Placement;
 

@@ -102,3 +102,20 @@ RtShape *rt_shape_tag(RtShape *shape, int id, RtError *error) {
     shape->digest = DIGEST_NUMBERS(shape->digest, id);
     return shape;
 }
+
+RtShape *rt_shape_hide(RtShape *shape, int from, RtError *error) {
+    if (!check_range("from", from, 1, RT_HIDE_CAMERA | RT_HIDE_REFLECTIONS | RT_HIDE_SHADOWS,
+                     error))
+        return NULL;
+    if (shape->form == FORM_HIDDEN) {
+        from |= ((const Hidden *)shape)->from;
+        shape = ((const Wrapper *)shape)->inner;
+    }
+    Hidden *result = shape_wrap(sizeof *result, FORM_HIDDEN, "hidden", shape, NULL, error);
+    if (!result) return NULL;
+    result->from = from;
+    shape = &result->wrapper.base;
+    shape->contents |= HAS_HIDDEN;
+    shape->digest = DIGEST_NUMBERS(shape->digest, from);
+    return shape;
+}
