@@ -121,7 +121,7 @@ static uint64_t advance_paths(const FlatWorld *world, const FlatView *view, uint
     if (world->fog) stop_in_fog(world, depth, space);
     if (has_glow(world) && view) take_glow(world, view->caustics, depth, false, space);
     if (world->traits & TRAIT_REFLECTING_CATCHER)
-        traced += reflect_off_catchers(world, depth, space);
+        traced += reflect_off_catchers(world, view, depth, space);
     if (has_catchers(world)) traced += pass_catchers(world, view, STOP_BY_CHANCE, depth, space);
     if (has_catchers(world) && has_glow(world) && view)
         take_glow(world, view->caustics, depth, true, space);

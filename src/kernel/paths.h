@@ -29,6 +29,7 @@
     /* How far its ray goes if no fog stops it, where a shaft was sampled along that; else 0. */   \
     X(Floats, clear_distance, world->fog, 0)                                                       \
     /* The share of its throughput that has had no matte bounce, and so is a view of things. */    \
+    /* Unlike its sight this is not drawn, and adds no noise to the rest of its light. */          \
     X(Floats, view_share, tells_views_apart(world), 1)                                             \
     /* The clear solids that it is in, as media/stacks.h keeps them, and what those add up to. */  \
     X(Words, media, has_media(world), 0)                                                           \

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernel/catcher/catcher.h"
+#include "kernel/lights/glow.h"
 
 /* Where a map gives it, it is among the lanes' fields. */
 INLINE Floats roughness_of_catchers(const Shading *hit, Mask chosen) {
@@ -55,8 +56,9 @@ static void queue_reflections(const FlatWorld *world, const Shading *hit, uint32
 }
 
 /* The onward ray at `at` becomes its path's own. No light was sampled along it. */
-INLINE void follow_reflection(const FlatWorld *world, const OnwardQueue *onward, uint32_t at,
-                              PathQueue *paths) {
+INLINE void follow_reflection(const FlatWorld *world, uint32_t at, Workspace *space) {
+    const OnwardQueue *onward = &space->onward;
+    PathQueue *paths = &space->paths;
     uint32_t path = onward->path[at];
     RayQueue *rays = &paths->rays;
     for (size_t i = 0; i < 3; i++) {
@@ -65,15 +67,28 @@ INLINE void follow_reflection(const FlatWorld *world, const OnwardQueue *onward,
         rays->origin[i][path] = onward->rays.origin[i][at];
         rays->direction[i][path] = onward->rays.direction[i][at];
     }
-    rays->distance[path] = onward->rays.distance[at];
+    rays->distance[path] = space->glow.taken[path] = onward->rays.distance[at];
     set_hit(world, rays, path, (Hit[]){hit_at(world, &onward->rays, at)});
     set_joint_offset(rays, path, joint_offset_at(&onward->rays, at));
     paths->pdf[path] = paths->straight_run[path] = 0;
     if ((rays->sight[path] & SIGHT_MASK) == SIGHT_CAMERA) rays->sight[path] = SIGHT_SHARP;
 }
 
-/* For paths that have their hits. Returns the number of rays that it took. */
-APART uint32_t reflect_off_catchers(const FlatWorld *world, uint32_t depth, Workspace *space) {
+/* Glow stops no ray, so it is mirrored whether or not the path then goes that way. */
+APART void take_reflected_glow(const FlatWorld *world, uint32_t depth, Workspace *space) {
+    GlowSearch search = {world, stream_of(&space->tracer), .rays = &space->onward.rays};
+    for (Stretches some; next_stretches(&search, &some);) {
+        Paths paths =
+            gather_paths(world, &space->paths, gather_words(space->onward.path, some.ray));
+        add_light(space, paths.slot, some.live,
+                  mul(paths.throughput, integrate_glow(&search, &some, &paths, depth)));
+    }
+}
+
+/* For paths that have their hits. Glow is only for a `view`. Returns the number of rays that it
+ * took. */
+APART uint32_t reflect_off_catchers(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                                    Workspace *space) {
     if (!find_caught(world, &(Catching){0}, space)) return 0;
     const RayQueue *caught = &space->caught.rays;
     RayQueue *rays = &space->onward.rays;
@@ -90,8 +105,8 @@ APART uint32_t reflect_off_catchers(const FlatWorld *world, uint32_t depth, Work
             bits_of(hit_something_at(rays, at)) &
             ~lanes_with_traits(world, rays, at, bits_of(hit_surface_at(rays, at)), TRAIT_CATCHER);
         for (; bits; bits &= bits - 1)
-            follow_reflection(world, &space->onward, at + (uint32_t)__builtin_ctz(bits),
-                              &space->paths);
+            follow_reflection(world, at + (uint32_t)__builtin_ctz(bits), space);
     }
+    if (view && has_glow(world)) take_reflected_glow(world, depth, space);
     return rays->count;
 }

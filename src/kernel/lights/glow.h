@@ -45,6 +45,18 @@ INLINE void sample_glow(const GlowSearch *search, const Stretches *some, uint32_
     }
 }
 
+/* Over stretches of these paths' rays. */
+INLINE Vecs integrate_glow(const GlowSearch *search, const Stretches *some, const Paths *paths,
+                           uint32_t depth) {
+    uint32_t count = glow_samples(search->world, depth);
+    GlowSamples samples;
+    sample_glow(search, some, count, sample_1d(sampler_of(paths), depth, DIM_GLOW),
+                least_of(paths->absorption), paths->absorption, &samples);
+    Vecs light = grey(splat(0));
+    for (uint32_t i = 0; i < count; i++) light = add(light, samples.light[i]);
+    return light;
+}
+
 INLINE Floats mis_weight_of_glow(const FlatWorld *world, const FlatCaustics *caustics,
                                  const Paths *paths, Words volumes, Mask chosen) {
     Words number;
@@ -65,18 +77,13 @@ INLINE Floats mis_weight_of_glow(const FlatWorld *world, const FlatCaustics *cau
 APART void take_glow(const FlatWorld *world, const FlatCaustics *caustics, uint32_t depth,
                      bool beyond, Workspace *space) {
     PathQueue *queue = &space->paths;
-    uint32_t count = glow_samples(world, depth);
     GlowSearch search = {world, stream_of(&space->tracer), .rays = &queue->rays};
     for (Stretches some; next_stretches(&search, &some);) {
         if (beyond) some.from = maximum(some.from, gather_floats(space->glow.taken, some.ray));
         some.live &= some.from < some.to;
         if (!any(some.live)) continue;
         Paths paths = gather_paths(world, queue, some.ray);
-        GlowSamples samples;
-        sample_glow(&search, &some, count, sample_1d(sampler_of(&paths), depth, DIM_GLOW),
-                    least_of(paths.absorption), paths.absorption, &samples);
-        Vecs light = grey(splat(0));
-        for (uint32_t i = 0; i < count; i++) light = add(light, samples.light[i]);
+        Vecs light = integrate_glow(&search, &some, &paths, depth);
         Floats weight = mis_weight_of_glow(world, caustics, &paths, some.volume,
                                            some.live & (sum_of(light) > 0));
         add_light(space, paths.slot, some.live, mul(paths.throughput, scale(light, weight)));

@@ -78,6 +78,10 @@ INLINE Crossing own_crossing(const FlatWorld *world, const RayQueue *rays, uint3
     Crossing crossing = crossing_of(shading->records.at[lane], measure,
                                     shading->surface.normal.y[lane], shading->surface.front[lane]);
     crossing.solid.ior = ior;
+    /* A mix is hidden as a whole, and its parts do not say so. */
+    if (has_mixes(world))
+        crossing.solid.hidden =
+            hiding_of(material_of_hit(world, (Hit[]){hit_at(world, rays, at + lane)}));
     if (has_hidden(world) && has_mixes(world)) /* a part of a mix does not know */
         crossing.solid.hidden =
             hiding_of(material_of_hit(world, (Hit[]){hit_at(world, rays, at + lane)}));

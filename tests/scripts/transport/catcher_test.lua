@@ -219,6 +219,14 @@ t.test("a catcher mirrors things by its share, and never the background", functi
   t.near(shade.r * alpha, 0.75, 0.02)
 end)
 
+t.test("a catcher mirrors glow, once, and nothing that is hidden from reflections", function()
+  local flame = volume { sphere({ 1, 1, 0 }, 0.25), density = 0, emit = 2 }
+  local sharp = { reflect = 0.5, roughness = 0 }
+  m.agrees(m.reading(mirrored(sharp, flame, {})), 0.5)
+  m.agrees(m.reading(mirrored(sharp, { flame, GLOBE }, {})), 0.5 * (1 + 3))
+  t.equal(m.reading(mirrored(sharp, GLOBE:hide "reflections", {})).mean, 0)
+end)
+
 t.test("roughness blurs the reflection, as GGX does", function()
   -- From straight above, a microfacet within 15 degrees sends the ray to BALL.
   local tangent = math.tan(math.pi / 12)

@@ -74,6 +74,22 @@ t.test("a path that goes in by one glass and out by another has left the solid",
   m.agrees(through(mix(material.dielectric { 1, absorb = 0.5 }, CLEAR, 0.5)), 1)
 end)
 
+t.test("a path finds its way out of a mix of glass that is hidden from reflections", function()
+  local slab = box({ -9, -1, -9 }, { 9, 0, 9 }, mix(glass { absorb = 0.5, ior = 1.5 }, m.black, 0.2))
+  local lamp = sheet(material.light(1), -9)
+  m.agrees(from_above { slab:hide "reflections", lamp }, from_above { slab, lamp }.mean)
+end)
+
+t.test("a mix keeps its parts' sides, and its subsurface", function()
+  local down, both = material.light { 2, sides = 1 }, material.light(4)
+  local function lit(paint, normal) return m.irradiance(disk({ 0, 1, 0 }, normal, 1, paint)) end
+  m.agrees(lit(mix(down, both, 0.5), vec3.down), 3 * math.pi / 2)
+  m.agrees(lit(mix(down, both, 0.5), vec3.up), 2 * math.pi / 2)
+  t.equal(lit(mix(down, m.black, 0.5), vec3.up).mean, 0)
+  local wax = material.principled { color = 1, ior = 1, subsurface = 0.2 }
+  t.near(from_above(sphere({ 0, -1, 0 }, 1, mix(wax, m.black, 0.25)), { background = 1 }).mean, 0.75, 0.015)
+end)
+
 t.test("a mix casts and receives its share of a caustic", function()
   local mirror = material.metal(1)
   local function lit(floor, wall)
@@ -97,6 +113,19 @@ t.test("the albedo pass has the mean of the parts, and :hit goes by their mean a
   t.near(picture:pass("albedo"):get(3, 3), color(0.7, 0, 0.3), 1e-5)
   assert(sheet(mix(paint, CLEAR, 0.4)):hit(ray(vec3.up, vec3.down)))
   assert(not sheet(mix(paint, CLEAR, 0.6)):hit(ray(vec3.up, vec3.down)))
+end)
+
+t.test("a mix gives the same bytes on any number of threads, and --resume sees its amount", function()
+  t.write("s.lua", [[
+    local paint = material.mix(material.mix(material.dielectric(), material.light(1), texture.noise(3)),
+      material.principled { alpha = 0.5 }, tonumber(arg[1]))
+    render { { sphere({ 0, 0, -2 }, 1, paint), plane(vec3.down, vec3.up, material.shadow_catcher(0.5)) },
+      width = 48, height = 48, samples = 8, output = arg[2] }]])
+  t.succeeds("s.lua 0.3 a.png --threads 1")
+  t.succeeds("s.lua 0.3 b.png --threads 3")
+  t.equal(t.read("a.png"), t.read("b.png"))
+  t.equal(#t.traced(t.succeeds("s.lua 0.3 a.png --resume --stats -")), 0)
+  t.equal(#t.traced(t.succeeds("s.lua 0.4 a.png --resume --stats -")), 1)
 end)
 
 t.test("a mix has its fields, and refuses what has no meaning", function()
