@@ -50,7 +50,7 @@ static void add_lights(GlintLights *all, const Source *source, const FlatLights 
                        : source->flat.is_sun       ? sqrtf(2 * light->spread)
                        : light->kind == LIGHT_SPOT ? 0
                                                    : (float)rt_length(read_floats(light->x));
-        if (!(radius > 0)) continue;
+        if (!(radius > 0) || (light && light->flags & TRAIT_HIDDEN_FROM_REFLECTIONS)) continue;
         write_floats(all->lights[all->count].place, source->flat.is_sun
                                                         ? read_floats(source->flat.axes[2])
                                                         : center_of_light(light));

@@ -14,7 +14,7 @@ enum { FREE_BOUNCES = 50 };
  * path that has gone through must meet a light as if from the bounce before. */
 INLINE void note_bounce(const FlatWorld *world, const Bsdf *bsdf, const BsdfSample *sample,
                         Floats distance, uint32_t depth, Paths *paths) {
-    if (has_hidden(world)) *paths = paths_with_sight(world, bsdf, *sample, depth, *paths);
+    if (has_hidden(world)) narrow_sight(world, bsdf, sample, depth, paths);
     Mask is_straight = has_thin_dielectrics(world) ? sample->is_straight : (Mask){0};
     paths->pdf = choose(is_straight, paths->pdf, sample->pdf);
     if (world->lights.count > 1)

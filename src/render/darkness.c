@@ -91,7 +91,7 @@ const char *darkness_cause(const Device *device, const World *world, const FlatV
         view->sky.tape || view->sky.pixels || rt_largest(read_floats(view->sky.middle)) > 0;
     if (!has_sky && world->flat.lights.count == 0 && !(world->flat.traits & TRAIT_EMITTING))
         return "there is no light: the background is black, and the world has no light.sun, "
-               "light.point, light.spot or material.light";
+               "light.point, light.spot, light.area or material.light";
     Viewer viewer = {device, &world->flat, &view->camera};
     Tally around = look_around(&viewer, RAYS_AROUND);
     bool is_shut_in = around.hits == RAYS_AROUND && !is_with_a_light(&viewer);

@@ -95,9 +95,12 @@ static void mixes(void) {
 
 static void lights(void) {
     RtShape *glowing = shape(rt_shape_with(sheet(NULL), material(rt_light(rt_amount(4), E)), E));
-    trace(frame_of(GROUP(ball(NULL), glowing, shape(rt_shape_move(glowing, Y, E)),
-                         shape(rt_sun(Y, ONE, 1, E)), shape(rt_point_light(ONE, ONE, 0.1, E)),
-                         shape(rt_spot_light(rt_splat(2), ZERO, ONE, 45, 0.1, E)))));
+    trace(frame_of(
+        GROUP(ball(NULL), glowing, shape(rt_shape_move(glowing, Y, E)), shape(rt_sun(Y, ONE, 1, E)),
+              shape(rt_point_light(ONE, ONE, 0.1, E)),
+              shape(rt_spot_light(rt_splat(2), ZERO, ONE, 45, 0.1, E)),
+              shape(rt_area_light(rt_splat(3), ZERO, 1, 2, ONE, E)),
+              shape(rt_shape_hide(shape(rt_shape_move(glowing, X, E)), RT_HIDE_SHADOWS, E)))));
 }
 
 static void caustics(void) {

@@ -49,5 +49,5 @@ APART void copy_to_glimpses(const FlatWorld *world, uint32_t depth, Workspace *s
     }
     copies->rays.count = to;
     if (has_absorption(world)) absorb_along_rays(copies);
-    if (world->fog && to > 0) dim_glimpses_by_fog(world, depth, space);
+    if (has_opaque_fog(world) && to > 0) dim_glimpses_by_fog(world, depth, space);
 }

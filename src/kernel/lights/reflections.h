@@ -104,13 +104,12 @@ APART ShadowRays shadows_with_sight(const FlatWorld *world, Paths paths, const B
     return shadows;
 }
 
-/* For paths that have just followed their samples. */
 APART Paths paths_with_sight(const FlatWorld *world, const Bsdf *bsdf, BsdfSample sample,
                              uint32_t depth, Paths paths) {
     Words sight = sight_left(&paths, is_cast(bsdf, &sample) & ~sample.is_straight),
           drawn = choose_words(bsdf->is_null, sight, splat_word(SIGHT_SHARP));
     Mask draws = ~sample.is_delta & (sight != SIGHT_MATTE);
-    if (tells_reflections_apart(world) && any(draws))
+    if (any(draws))
         drawn =
             choose_words(draws,
                          draw_sight(world, bsdf, sample.direction, draws_of_sight(&paths, depth).v,
@@ -122,4 +121,13 @@ APART Paths paths_with_sight(const FlatWorld *world, const Bsdf *bsdf, BsdfSampl
     paths.ior = choose(escapes, splat(1), paths.ior);
     paths.absorption = choose3(escapes, grey(splat(0)), paths.absorption);
     return paths;
+}
+
+/* For paths that have just followed their samples. In most worlds all bounces are alike. */
+INLINE void narrow_sight(const FlatWorld *world, const Bsdf *bsdf, const BsdfSample *sample,
+                         uint32_t depth, Paths *paths) {
+    if (tells_reflections_apart(world))
+        *paths = paths_with_sight(world, bsdf, *sample, depth, *paths);
+    else
+        paths->sight = choose_words(bsdf->is_null, paths->sight, splat_word(SIGHT_SHARP));
 }

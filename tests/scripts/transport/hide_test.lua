@@ -201,6 +201,20 @@ t.test("passes are of what the camera sees, and :hit and :bounds of all", functi
   assert(hidden:bounds() == ball:bounds())
 end)
 
+t.test("--resume notices what is hidden, and a light's sides and size", function()
+  local worlds = {
+    "ball", 'ball:hide "camera"', 'ball:hide "shadows"', 'ball:hide("camera", "shadows")',
+    "ball:with(material.light(1))", "ball:with(material.light(1, 1))",
+    "light.area { vec3.up, size = { 1, 2 } }", "light.area { vec3.up, size = { 2, 1 } }",
+  }
+  local function traces(world)
+    t.write("s.lua", ("local ball = sphere(vec3.up, 1) render { world = %s, width = 4, samples = 1 }"):format(world))
+    return #t.traced(t.succeeds "s.lua --resume --stats -")
+  end
+  for _, world in ipairs(worlds) do t.equal(traces(world), 1) end
+  t.equal(traces(worlds[#worlds]), 0)
+end)
+
 t.test("a wrong name is an error that lists the right ones", function()
   for _, arguments in ipairs { { "shadow" }, { "camera", 1 }, {}, { {} } } do
     local _, problem = pcall(ball.hide, ball, table.unpack(arguments))
