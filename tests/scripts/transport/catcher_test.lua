@@ -44,9 +44,12 @@ t.test("a shadow is no paler for a brighter light behind the catcher, whichever 
   m.each({ floor = vec3.up, wall = vec3.backward, slope = vec3(1, 0.5, 1):unit() }, function(normal)
     local across = normal:cross(vec3(1, 2, 3)):unit()
     local low, behind = (normal + across):unit(), (across - 0.4 * normal):unit()
-    local function lit(d) return (d:dot(normal) > 0.97 or d:dot(low) > 0.97) and 1 or d:dot(behind) > 0.97 and 50 or 0 end
+    local function lit(d)
+      return (d:dot(normal) > 0.97 or d:dot(low) > 0.97) and 1 or d:dot(behind) > 0.97 and 50 or 0
+    end
     local world = { plane(vec3.zero, normal, CATCHER), sphere(2 * normal, 0.7, m.black) }
-    local seen = m.render { world = world, camera = m.beam(0.1 * normal, -normal), background = lit, transparent = true }
+    local view = m.beam(0.1 * normal, -normal)
+    local seen = m.render { world = world, camera = view, background = lit, transparent = true }
     -- The ball hides one of two equal lights, and the other is at 45 degrees.
     t.near(select(2, seen:get(4, 4)), 1 / (1 + math.sqrt(0.5)), 0.03)
   end)
@@ -58,7 +61,7 @@ t.test("a round catcher weighs the sky by its brightness", function()
   local world = { sphere(-normal, 1, CATCHER):scale(1e3), sphere(2 * normal, 1, m.black) }
   local seen = m.render { world = world, camera = m.beam(0.1 * normal, -normal), background = lit, transparent = true,
     max_depth = 1, samples = 4096, width = 1, height = 1 }
-  -- Within 30 degrees of the normal lies 1 - cos^6 of the light. Behind the catcher is its far side, which has none.
+  -- Within 30 degrees of the normal lies 1 - cos^6 of the light.
   t.near(select(2, seen:get(1, 1)), 1 - 0.75 ^ 3, 0.02)
 end)
 

@@ -68,7 +68,8 @@ t.test("a path that goes in by one glass and out by another has left the solid",
     return from_above(world)
   end
   m.agrees(through(mix(glass { absorb = 0.2 }, glass { absorb = 0.6 }, 0.5)), 0.4)
-  m.agrees(through(mix(glass { absorb = 0.2 }, glass { absorb = 0.6 }, function(p) return p.y < -0.5 and 1 or 0 end)), 0.2)
+  local function below(p) return p.y < -0.5 and 1 or 0 end
+  m.agrees(through(mix(glass { absorb = 0.2 }, glass { absorb = 0.6 }, below)), 0.2)
   m.agrees(through(mix(glass { absorb = 0.5 }, m.black, 0.2)), 0.8 * 0.5 * 0.8)
   -- With a way out that is no glass, it holds nothing.
   m.agrees(through(mix(material.dielectric { 1, absorb = 0.5 }, CLEAR, 0.5)), 1)
@@ -91,10 +92,11 @@ t.test("a mix keeps its parts' sides, and its subsurface", function()
 end)
 
 t.test("a mix casts and receives its share of a caustic", function()
-  local mirror = material.metal(1)
+  local mirror, lamp = material.metal(1), light.point({ 0, 2, 0 }, 4 * math.pi)
+  local view = m.beam({ 0, 0.1, 0 }, vec3.down, 0.2)
   local function lit(floor, wall)
-    local world = { sheet(floor), quad({ 1, 0, -2 }, { 0, 4, 0 }, { 0, 0, 4 }, wall), light.point({ 0, 2, 0 }, 4 * math.pi) }
-    return m.mean(m.render { world = world, camera = m.beam({ 0, 0.1, 0 }, vec3.down, 0.2), samples = 64, max_depth = 3 }).r
+    local world = { sheet(floor), quad({ 1, 0, -2 }, { 0, 4, 0 }, { 0, 0, 4 }, wall), lamp }
+    return m.mean(m.render { world = world, camera = view, samples = 64, max_depth = 3 }).r
   end
   -- The lamp gives 1, and its image 8 / 8^1.5.
   t.near(lit(mix(m.white, m.black, 0.5), mix(mirror, m.black, 0.5)), 0.5 * (1 + 0.5 / math.sqrt(8)), 0.02)
