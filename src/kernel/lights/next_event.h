@@ -11,6 +11,17 @@ typedef struct {
     Interface interface;
 } Scatterer;
 
+/* A ray that goes through a joint starts beyond all its surfaces. So a leaf that lies on a floor
+ * would lose light through it, and let in that from below. */
+APART void back_translucency(const Workspace *space, uint32_t at, Mask chosen, Layers *layers) {
+    chosen &= load(&space->paths.rays.joint_offset[at]) > 0;
+    for (uint32_t bits = bits_of(chosen); bits; bits &= bits - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(bits);
+        chosen[lane] = -space->beneath[space->paths.slot[at + lane]].is_opaque;
+    }
+    turn_back_translucency(layers, chosen);
+}
+
 /* For the vector of paths at `at`. */
 INLINE void open_scatterer(Scatterer *scatterer, const FlatWorld *world, Workspace *space,
                            uint32_t at, const Paths *paths, const Shading *hit, Mask live) {
@@ -18,6 +29,9 @@ INLINE void open_scatterer(Scatterer *scatterer, const FlatWorld *world, Workspa
     open_interface(interface, world, space, at, paths, hit, live);
     bsdf_open(&scatterer->bsdf, &hit->surface, &hit->materials, paths->rays.direction,
               interface->ior, interface->is_null);
+    if (!any_principled(&hit->materials) || !space->paths.rays.has_joints) return;
+    Mask passes = live & (hit->materials.fields.translucency > 0);
+    if (any(passes)) back_translucency(space, at, passes, &scatterer->bsdf.layers);
 }
 
 /* What the light tree is told. As in fog, a zero normal takes light from all sides. */

@@ -38,6 +38,10 @@ typedef struct {
 INLINE bool has_finish(const Layers *layers) { return __builtin_expect(layers->has_finish, false); }
 INLINE bool has_sheen(const Layers *layers) { return __builtin_expect(layers->has_sheen, false); }
 
+INLINE bool are_extended(const Layers *layers) {
+    return has_finish(layers) || has_sheen(layers) || is_stretched(&layers->base);
+}
+
 /* How a microfacet divides the light. */
 typedef struct {
     Vecs reflected, refracted;
@@ -167,8 +171,17 @@ APART Reflectance extend_base(Layers *layers, const Materials *materials, const 
     return finished_albedo(finish, albedos, &facings, base->cosine, layers->ior);
 }
 
+/* Light crosses two surfaces on its way through a shape, and then has the shape's colour. */
+INLINE Vecs crossing_tint(Vecs color) {
+    return (Vecs){square_root(color.x), square_root(color.y), square_root(color.z)};
+}
+
 /* Returns its haze, after Kulla and Conty, "Revisiting Physically Based Shading at Imageworks". */
 INLINE Floats lay_glass(Layers *layers, Floats glass, Floats roughness, const Albedos *albedos) {
+    layers->glass = glass;
+    layers->tint = layers->color;
+    if (!any(glass > 0)) return splat(0);
+    layers->tint = choose3(layers->thin, layers->color, crossing_tint(layers->color));
     Floats onset = clamp((roughness - CLEAREST_HAZE) * (1 / HAZE_ONSET), splat(0), splat(1));
     Floats haze = zero_unless(~layers->thin, glass * onset * maximum(1 - albedos->glass, splat(0)));
     layers->glass = (glass - haze) / choose(layers->thin, albedos->mirror, albedos->glass);
@@ -195,13 +208,13 @@ INLINE void lay_diffuse(Layers *layers, Vecs kept) {
 }
 
 INLINE void lay_base(Layers *layers, const Materials *materials, const Surface *surface,
-                     Floats light) {
+                     Floats light, bool is_extended) {
     const Fields *fields = &materials->fields;
     Floats cosine = layers->base.cosine;
     Floats metal = light * fields->metallic, glass = (light - metal) * fields->transmission;
     Albedos albedos = albedos_at(layers->ior, fields->roughness, cosine, layers->eta < 1);
     Reflectance gloss = {grey(albedos.gloss), grey(albedos.gloss)};
-    if (any_extended(materials)) gloss = extend_base(layers, materials, surface, &albedos);
+    if (is_extended) gloss = extend_base(layers, materials, surface, &albedos);
     Vecs mean =
         add_scaled(grey(splat(1.0F / 21)), splat(20.0F / 21), layers->color); /* of Schlick's */
     layers->metal = scale((Vecs){later_bounces(mean.x, &albedos), later_bounces(mean.y, &albedos),
@@ -228,29 +241,37 @@ INLINE void share_out_draws(Layers *layers) {
     layers->sheen_chance *= each;
 }
 
-/* Light crosses two surfaces on its way through a shape, and then has the shape's colour. */
-INLINE Vecs crossing_tint(Vecs color) {
-    return (Vecs){square_root(color.x), square_root(color.y), square_root(color.z)};
+INLINE void lay_each_layer(Layers *layers, const Materials *materials, const Surface *surface,
+                           Vecs incoming, Floats ior, bool is_extended) {
+    const Fields *fields = &materials->fields;
+    open_microfacets(&layers->base, surface->shading, incoming, fields->roughness);
+    layers->color = materials->color;
+    layers->thin = fields->thin > 0;
+    layers->ior = clamp(maximum(ior, 1 / ior), splat(LEAST_IOR), splat(MOST_IOR));
+    layers->eta = choose((surface->front | layers->thin) ^ (ior < 1), layers->ior, 1 / layers->ior);
+    layers->has_finish = layers->has_sheen = false;
+    layers->sheen_chance = splat(0);
+    Floats light = lay_coat(layers, fields, surface, incoming);
+    if (is_extended) light = lay_sheen(layers, fields, light);
+    lay_base(layers, materials, surface, light, is_extended);
+    share_out_draws(layers);
 }
 
 /* `ior` is that of the inside over that of the outside. Lanes of other materials must hold fields
  * in range too, and their results mean nothing. */
 APART void lay_layers(Layers *layers, const Materials *materials, const Surface *surface,
                       Vecs incoming, Floats ior) {
-    const Fields *fields = &materials->fields;
-    const Vecs *color = &materials->color;
-    open_microfacets(&layers->base, surface->shading, incoming, fields->roughness);
-    layers->color = *color;
-    layers->thin = fields->thin > 0;
-    layers->tint = choose3(layers->thin, *color, crossing_tint(*color));
-    layers->ior = clamp(maximum(ior, 1 / ior), splat(LEAST_IOR), splat(MOST_IOR));
-    layers->eta = choose((surface->front | layers->thin) ^ (ior < 1), layers->ior, 1 / layers->ior);
-    layers->has_finish = layers->has_sheen = false;
-    layers->sheen_chance = splat(0);
-    Floats light = lay_coat(layers, fields, surface, incoming);
-    if (any_extended(materials)) light = lay_sheen(layers, fields, light);
-    lay_base(layers, materials, surface, light);
-    share_out_draws(layers);
+    if (any_extended(materials))
+        lay_each_layer(layers, materials, surface, incoming, ior, true);
+    else
+        lay_each_layer(layers, materials, surface, incoming, ior, false);
+}
+
+/* For lanes that lie on something opaque: what would go through comes back. */
+INLINE void turn_back_translucency(Layers *layers, Mask chosen) {
+    chosen &= layers->translucency > 0;
+    layers->diffuse = choose3(chosen, add(layers->diffuse, layers->translucent), layers->diffuse);
+    layers->translucency = zero_unless(~chosen, layers->translucency);
 }
 
 /* Takes the diffuse light out of the chosen lanes, and returns the share of white that it was. */

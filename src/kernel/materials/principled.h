@@ -106,9 +106,7 @@ INLINE void add_transmission(BsdfValue *sum, Mask chosen, const Layers *layers, 
     if (any(thin)) add_thin_passage(sum, thin, layers, outgoing, cosine);
 }
 
-/* Adds the lobes that reflect to the lanes `above`, and those that transmit to the lanes `below`.
- */
-APART void layers_eval(const Layers *layers, Vecs outgoing, Mask above, Mask below,
+INLINE void add_layers(const Layers *layers, Vecs outgoing, Mask above, Mask below,
                        BsdfValue *total) {
     BsdfValue sum = *total;
     Floats cosine = dot(outgoing, layers->base.normal);
@@ -116,6 +114,22 @@ APART void layers_eval(const Layers *layers, Vecs outgoing, Mask above, Mask bel
     if (any(above)) add_reflection(&sum, above, layers, outgoing, cosine);
     if (any(below)) add_transmission(&sum, below, layers, outgoing, -cosine);
     *total = sum;
+}
+
+/* This is a copy of its own, so that the compiler drops the extensions from the other. */
+APART void add_extended_layers(const Layers *layers, Vecs outgoing, Mask above, Mask below,
+                               BsdfValue *total) {
+    add_layers(layers, outgoing, above, below, total);
+}
+
+/* Adds the lobes that reflect to the lanes `above`, and those that transmit to the lanes `below`.
+ */
+APART void layers_eval(const Layers *layers, Vecs outgoing, Mask above, Mask below,
+                       BsdfValue *total) {
+    if (are_extended(layers))
+        add_extended_layers(layers, outgoing, above, below, total);
+    else
+        add_layers(layers, outgoing, above, below, total);
 }
 
 INLINE Vecs refract(Vecs view, Vecs microfacet, Floats facing, Floats eta) {
@@ -135,11 +149,16 @@ INLINE void take_coat(Microfacets *microfacets, const Microfacets *top, Mask cho
     microfacets->stretch = stretch;
 }
 
-/* For the `chosen` lanes. `choice`, in 0..1, decides between reflection and transmission. Any of
- * the rough lobes might have made a rough lobe's sample, so its weight is left as 1, for the caller
- * to multiply by value / pdf. */
-APART void layers_sample(const Layers *layers, Square at, Floats choice, Mask chosen,
-                         BsdfSample *sample) {
+/* Of the diffuse lobes, or of sheen. */
+INLINE Vecs soft_direction(const Layers *layers, Square at, Mask sheen, Mask through) {
+    Vecs direction = lambertian_sample(layers->base.normal, at);
+    if (any(through)) direction = choose3(through, scale(direction, splat(-1)), direction);
+    if (!has_sheen(layers)) return direction;
+    return choose3(sheen, sheen_sample(&layers->sheen, layers->base.normal, at), direction);
+}
+
+INLINE void draw_layers(const Layers *layers, Square at, Floats choice, Mask chosen,
+                        BsdfSample *sample) {
     Mask diffuse = choose_with(layers->diffuse_chance, &at.u), sheen = {0}, coat = {0};
     Floats glossy = layers->top_chance + layers->base_chance;
     if (has_sheen(layers))
@@ -159,16 +178,13 @@ APART void layers_sample(const Layers *layers, Square at, Floats choice, Mask ch
                                    zero_unless(~(coat | sheen), split.refracts));
 
     Vecs direction = reflect(scale(microfacets.view, splat(-1)), microfacet);
-    Vecs matte = lambertian_sample(microfacets.normal, at);
     if (any(through)) {
-        matte = choose3(through, scale(matte, splat(-1)), matte);
         Vecs beyond = choose3(layers->thin, reflect(direction, microfacets.normal),
                               refract(microfacets.view, microfacet, facing, layers->eta));
         direction = choose3(through, beyond, direction);
     }
-    if (has_sheen(layers))
-        matte = choose3(sheen, sheen_sample(&layers->sheen, microfacets.normal, at), matte);
-    direction = unit(choose3(soft, matte, direction));
+    if (any(soft)) direction = choose3(soft, soft_direction(layers, at, sheen, through), direction);
+    direction = unit(direction);
     Mask escapes = through ^ (dot(direction, microfacets.normal) > 0);
     Mask is_delta = ~soft & (microfacets.width == 0);
     Vecs weight = grey(splat(1));
@@ -186,4 +202,20 @@ APART void layers_sample(const Layers *layers, Square at, Floats choice, Mask ch
     sample->is_delta |= chosen & is_delta;
     sample->transmits |= chosen & through;
     sample->is_straight = chosen & is_delta & through & layers->thin;
+}
+
+APART void draw_extended_layers(const Layers *layers, Square at, Floats choice, Mask chosen,
+                                BsdfSample *sample) {
+    draw_layers(layers, at, choice, chosen, sample);
+}
+
+/* For the `chosen` lanes. `choice`, in 0..1, decides between reflection and transmission. Any of
+ * the rough lobes might have made a rough lobe's sample, so its weight is left as 1, for the caller
+ * to multiply by value / pdf. */
+APART void layers_sample(const Layers *layers, Square at, Floats choice, Mask chosen,
+                         BsdfSample *sample) {
+    if (are_extended(layers))
+        draw_extended_layers(layers, at, choice, chosen, sample);
+    else
+        draw_layers(layers, at, choice, chosen, sample);
 }

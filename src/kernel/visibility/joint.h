@@ -170,11 +170,20 @@ typedef struct {
     uint32_t count;
     Hit hits[MAX_BENEATH];
     bool fronts[MAX_BENEATH];
+    bool is_opaque; /* something else there lets no light through */
 } Beneath;
+
+INLINE bool blocks_light(const JointSurface *surface) {
+    const FlatFields *fields = surface->material->fields;
+    return rank_in_joint(surface) == RANK_OPAQUE && !surface->opacity.unseen &&
+           !(fields && fields->values.translucency > 0);
+}
 
 INLINE void note_beneath(Beneath *beneath, const Joint *joint, uint32_t top) {
     beneath->count = 0;
+    beneath->is_opaque = false;
     for (uint32_t i = top + 1; i < joint->count && beneath->count < MAX_BENEATH; i++) {
+        beneath->is_opaque |= blocks_light(&joint->surfaces[i]);
         if (rank_in_joint(&joint->surfaces[i]) < RANK_MEDIUM || joint->surfaces[i].opacity.unseen)
             continue;
         beneath->hits[beneath->count] = joint->surfaces[i].hit;

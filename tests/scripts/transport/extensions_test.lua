@@ -13,6 +13,15 @@ t.test("translucency divides the diffuse light between the two sides", function(
   m.agrees(from_above { leaf, disk({ 0, -1, 0 }, vec3.up, 1, material.light(1)) }, 0.5 * 0.25 / 2)
 end)
 
+t.test("a leaf that lies on a floor neither loses light through it nor lets any in", function()
+  for _, alpha in ipairs { 1, 0.9 } do
+    local leaf = principled { color = 1, translucency = 0.5, alpha = alpha }
+    local world = { plane(vec3.zero, vec3.up, m.white), quad({ -1, 0, 1 }, { 2, 0, 0 }, { 0, 0, -2 }, leaf) }
+    m.agrees(from_above(world, { background = function(d) return d.y > 0 and 1 or 0 end }), 1)
+    t.equal(from_above { world, sun(vec3.down) }.mean, 0)
+  end
+end)
+
 t.test("each field takes a function or a texture, and leaves a plain material beside it as it is", function()
   local all = { specular = 0.5, specular_color = color(3, 1, 0), sheen = color(0.75, 0.5, 0), sheen_roughness = 0.5,
     anisotropy = 0.5, anisotropy_angle = 400, iridescence = 0.5, iridescence_thickness = 250, iridescence_ior = 2,
