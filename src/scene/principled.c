@@ -159,8 +159,8 @@ static uint32_t traits_of(const RtPrincipled *p) {
 
 static uint32_t contents_of(const RtPrincipled *p) {
     bool is_mirror = may_be_above(p->metallic, 0) && may_be_below(p->roughness, 0.1),
-         is_frosted =
-             may_be_above(p->transmission, 0) && !p->thin && may_be_above(p->roughness, 0.13),
+         is_frosted = may_be_above(p->transmission, 0) && !p->thin &&
+                      may_be_above(p->roughness, (double)CLEAREST_HAZE),
          has_coated_bumps = may_be_above(p->coat, 0) && (p->normal.texture || p->bump.texture);
     return (is_frosted ? HAS_ROUGH_GLASS : 0) | (has_coated_bumps ? HAS_COATED_BUMPS : 0) |
            (may_be_below(p->alpha, 1) ? HAS_CUTOUT : 0) | (is_mirror ? HAS_BLURRED_MIRROR : 0) |

@@ -90,9 +90,30 @@ START_TEST(a_negative_radius_is_a_bubble) {
 }
 END_TEST
 
+static RtImage *principled_ball(const RtPrincipled *fields) {
+    Stage stage = little_cover(1, 0);
+    stage.frame.samples = 4;
+    stage_sphere(&stage, rt_vec3(2, 1, 1), 0.8, rt_principled(fields, &unexpected));
+    return stage_render(&stage);
+}
+
+START_TEST(a_principled_struct_needs_only_the_members_of_the_first_release) {
+    RtPrincipled usual = rt_principled_default();
+    RtPrincipled old = {.color = usual.color,
+                        .roughness = usual.roughness,
+                        .ior = usual.ior,
+                        .coat_roughness = usual.coat_roughness,
+                        .alpha = usual.alpha};
+    ck_assert_double_eq(mean_difference(principled_ball(&old), principled_ball(&usual)), 0);
+    usual.specular = rt_amount(0);
+    ck_assert_double_gt(mean_difference(principled_ball(&old), principled_ball(&usual)), 0);
+}
+END_TEST
+
 void add_sameness_tests(TCase *tests) {
     tcase_add_loop_test(tests, threads_and_slices_do_not_change_a_byte, 0, 4);
     tcase_add_loop_test(tests, size_and_place_do_not_change_the_picture, 0, 6);
     tcase_add_loop_test(tests, the_seed_changes_the_noise, 0, 2);
     tcase_add_test(tests, a_negative_radius_is_a_bubble);
+    tcase_add_test(tests, a_principled_struct_needs_only_the_members_of_the_first_release);
 }

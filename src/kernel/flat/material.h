@@ -48,6 +48,11 @@ static inline uint32_t material_index(Ref material) {
 #define CASTER_ROUGHNESS 0.15F
 #define CASTER_FUZZ 0.1F
 
+/* The later bounces in rough glass are a haze, which leaves diffusely on both sides. In smoother
+ * glass they keep near the first, so the haze sets in over this span of roughness. */
+#define CLEAREST_HAZE 0.15F
+#define HAZE_ONSET 0.4F
+
 /* What a material may do, a bit for each. A world has those of all its materials, and the kernel
  * skips the work for the rest. */
 enum {

@@ -12,11 +12,6 @@
 /* Smoother sheen is only a line along the outline. */
 #define LEAST_SHEEN_ROUGHNESS 0.07F
 
-/* The later bounces in rough glass are a haze, which leaves diffusely on both sides. In smoother
- * glass they keep near the first, so the haze sets in over this span of roughness. */
-#define CLEAREST_HAZE 0.15F
-#define HAZE_ONSET 0.4F
-
 /* With 13 indices, one falls next to 1.5. */
 enum { ALBEDO_IORS = 13, ALBEDO_ROUGHNESSES = 16, ALBEDO_COSINES = 16 };
 enum { ALBEDOS_PER_SIDE = ALBEDO_IORS * ALBEDO_ROUGHNESSES * ALBEDO_COSINES };

@@ -22,6 +22,7 @@ t.test("a white ball vanishes in a furnace, with its own normals or a coarse mes
       fields.color, fields.roughness = 1, roughness
       for _, ball in ipairs { sphere({ 0, 0, 0 }, 1), coarse } do
         local samples = fields.transmission and 512 + 2560 * roughness or 64 -- the long paths in rough glass are noisy
+        if fields.coat then samples = 3 * samples end -- and more so where each bounce chooses among layers
         local picture = m.render { world = ball:with(principled(fields)), camera = view, background = 1,
           max_depth = 200, samples = samples }
         t.near(m.reading(picture).mean, 1, 0.02)
