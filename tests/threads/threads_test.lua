@@ -28,7 +28,8 @@ t.test("batches are traced adaptively, with lamps, fog, passes and a shadow catc
     render {
       world = { ball:tag(1):spin(vec3.up, 1), volume(ball, 1, 0.8), light.point({ 0, 2, 0 }, 3),
         plane({ 0, -1, 0 }, vec3.up, material.shadow_catcher()) },
-      width = 32, height = 36, samples = 64, noise = 0.02, max_depth = 3, transparent = true, passes = { "depth", "albedo", "id" },
+      width = 32, height = 36, samples = 64, noise = 0.02, max_depth = 3, transparent = true,
+      passes = { "depth", "albedo", "id" },
     }]]
 end)
 

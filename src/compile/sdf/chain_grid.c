@@ -130,7 +130,7 @@ static double enter_claims(const Grid *grid) {
                 for (size_t x = claim->block.low[0]; x < claim->block.high[0]; x++) {
                     uint32_t *start = &chain->starts[(z * height + y) * width + x];
                     if (chain->lists)
-                        chain->lists[--*start] = (uint16_t)claim->link;
+                        chain->lists[--*start] = claim->link;
                     else
                         ++*start;
                     cost += grid->plan->links[claim->link].cost;
@@ -150,7 +150,7 @@ static bool fill(Grid *grid, double cells, double *cost) {
     if (!chain->starts) return false;
     *cost = enter_claims(grid) / (double)total;
     for (size_t cell = 1; cell <= total; cell++) chain->starts[cell] += chain->starts[cell - 1];
-    chain->lists = allocate(chain->starts[total], sizeof *chain->lists, grid->error);
+    chain->lists = allocate(chain->starts[total] + 16, sizeof *chain->lists, grid->error);
     if (chain->lists) enter_claims(grid);
     return chain->lists != NULL;
 }
@@ -184,6 +184,7 @@ double side_of_cells(Extent box, double count) {
 
 void chain_free(FlatChain *chain) {
     free(chain->links);
+    free(chain->families);
     free(chain->starts);
     free(chain->lists);
     *chain = (FlatChain){0};

@@ -1,5 +1,5 @@
 #include "compile/sdf/chains.h"
-#include "compile/sdf/chain_grid.h"
+#include "compile/sdf/chain_links.h"
 #include "scene/formula/joins.h"
 #include "scene/formula/parts.h"
 #include "scene/tape/builder.h"
@@ -102,18 +102,6 @@ static bool make_links(Finder *finder, ChainPlan *plan) {
     return true;
 }
 
-static bool keep_chain(Finder *finder, const ChainPlan *plan, FlatChain *chain) {
-    chain->links = allocate(plan->count, sizeof *chain->links, finder->error);
-    for (uint32_t *i = &chain->count; chain->links && *i < plan->count; ++*i) {
-        const PlannedLink *link = &plan->links[*i];
-        chain->links[*i] =
-            (FlatLink){geometry_keep_tape(finder->geometry, link->formula, finder->error),
-                       (float)link->radius, link->radius > 0 ? (float)(0.25 / link->radius) : 0};
-        if (!chain->links[*i].tape) return false;
-    }
-    return chain->links != NULL;
-}
-
 /* Makes a chain of the listed solids, if that is quicker than the term that joins them. */
 static bool add_chain(Finder *finder, RtTerm top, double sign, bool *is_added) {
     FlatField *field = &finder->geometry->field;
@@ -132,7 +120,7 @@ static bool add_chain(Finder *finder, RtTerm top, double sign, bool *is_added) {
     *is_added = ok && SHORT_RUN_COST * cost < share * cost_of(finder->formula);
     if (*is_added) {
         field->chain_count++;
-        ok = keep_chain(finder, &plan, chain);
+        ok = chain_links_build(chain, &plan, finder->geometry, finder->error);
     } else {
         chain_free(chain);
     }

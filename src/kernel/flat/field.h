@@ -5,21 +5,32 @@
 #include "rtlua/formula.h"
 #include <stdint.h>
 
-/* One solid of a chain, and the fillet with which it joins those before it. */
+/* Solids whose tapes differ only in their constants are a family, and run as one. */
 typedef struct {
     const struct FlatTape *tape;
-    float radius, curvature; /* 0 for none; the second is a quarter of the first's inverse */
+    uint32_t own_constants; /* those that each link has, which are all but the tape's last; or 0 */
+} FlatFamily;
+
+enum { MOST_OWN_CONSTANTS = 32 };
+
+/* One solid of a chain, and the fillet with which it joins those before it. */
+typedef struct {
+    float radius; /* 0 for none */
+    uint32_t family;
+    float constants[MOST_OWN_CONSTANTS];
 } FlatLink;
 
 /* The least of many solids' values times `sign`, and `cap`; times `sign` again. Each cell of a grid
  * in the formula's coordinates has a list of the links that can count there. */
 typedef struct {
     FlatLink *links;
-    uint32_t count;
+    FlatFamily *families;
+    uint32_t count, family_count;
+    float radius; /* of all the joins, or negative if they differ */
     float sign, cap;
     float low[3], scales[3], counts[3]; /* a point's cell is (point - low) * scales */
     uint32_t *starts;                   /* in `lists`, with x running fastest, and then their end */
-    uint16_t *lists;
+    uint32_t *lists;                    /* with room to read a vector past the end */
 } FlatChain;
 
 /* A field's tape gets its chains' values in the inputs that only a surface has a use for. */

@@ -34,12 +34,18 @@ static size_t list_members(Parts *parts, RtTerm result) {
     return count;
 }
 
+/* Constants are copied where they are first used. Parts of one form then have them in one order,
+ * whichever of them the whole had met before. */
 static RtTerm copy_of(const Parts *parts, RtTerm at, RtGraph *graph) {
     const Term *term = &parts->whole->terms[at];
     if (parts->inputs[at]) return rt_input(graph, (RtInput)parts->inputs[at]);
     if (term->kind == TERM_INPUT && term->which > RT_INPUT_Z) return 0;
     RtTerm operands[3];
-    for (int k = 0; k < 3; k++) operands[k] = parts->copies[term->operands[k]] - 1;
+    for (int k = 0; k < 3; k++) {
+        const Term *operand = &parts->whole->terms[term->operands[k]];
+        operands[k] = operand->kind == TERM_CONSTANT ? rt_constant(graph, operand->value)
+                                                     : parts->copies[term->operands[k]] - 1;
+    }
     return graph_copy(graph, parts->whole, term, operands);
 }
 
@@ -48,7 +54,8 @@ RtFormula *parts_make(Parts *parts, RtTerm term, RtError *error) {
     if (!graph) return NULL;
     size_t count = list_members(parts, term);
     for (size_t i = 0; i < count; i++)
-        parts->copies[parts->members[i]] = 1 + copy_of(parts, parts->members[i], graph);
+        if (parts->whole->terms[parts->members[i]].kind != TERM_CONSTANT || i + 1 == count)
+            parts->copies[parts->members[i]] = 1 + copy_of(parts, parts->members[i], graph);
     RtFormula *part = rt_formula(graph, &(RtTerm){parts->copies[term] - 1}, 1, error);
     for (size_t i = 0; i < count; i++) parts->copies[parts->members[i]] = 0;
     rt_graph_free(graph);
