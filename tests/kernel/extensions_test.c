@@ -103,6 +103,7 @@ static const Case WHITE[] = {
     {FILM(300, 1.8F), .transmission = 1},
     {FILM(300, 1.8F), .transmission = 1, .is_inside = true},
     {FILM(300, 1.8F), .transmission = 1, .thin = true},
+    {FILM(60, 4), .transmission = 1, .is_inside = true},
     {.coat = 1, .coat_tilt = 20},
     {FILM(500, 1.6F), .metallic = 0.3F, .coat = 0.5F, .translucency = 0.3F, .dullness = 0.3F,
      .sheen = 0.5F, .sheen_roughness = 0.5F, .anisotropy = 0.5F},
@@ -111,15 +112,13 @@ static const Case WHITE[] = {
 START_TEST(a_white_material_keeps_all_the_light_with_each_extension) {
     static const float roughnesses[] = {0, 0.1F, 0.25F, 0.5F, 0.77F, 1};
     Case c = WHITE[_i];
-    double limit = c.is_inside ? 0.03 : 0.02; /* see finished_refraction */
     for (size_t i = 0; i < COUNT_OF(roughnesses); i++)
         for (int step = 0; step < 7; step++) {
             Setup setup;
             c.roughness = roughnesses[i];
             set_up(&setup, c, rt_splat(1), toward(14 * step, 40 * (step + (int)i)));
             RtVec3 albedo = mean_weight(&setup, BOTH_SIDES);
-            ck_assert_msg(rt_largest(albedo) < 1 + limit &&
-                              -rt_largest(rt_scale(albedo, -1)) > 1 - limit,
+            ck_assert_msg(rt_largest(albedo) < 1.02 && -rt_largest(rt_scale(albedo, -1)) > 0.98,
                           "at roughness %g and %d degrees: %g %g %g", c.roughness, 14 * step,
                           albedo.x, albedo.y, albedo.z);
         }

@@ -46,17 +46,38 @@ INLINE bool are_extended(const Layers *layers) {
 typedef struct {
     Vecs reflected, refracted;
     Floats refracts; /* the chance that a path goes through */
+    Vecs excess;     /* what glass reflects because of its finish, which may be below 0 */
 } FresnelSplit;
 
 INLINE FresnelSplit split_into(Vecs reflected, Vecs refracted) {
     Floats through = sum_of(refracted);
-    return (FresnelSplit){reflected, refracted,
-                          through / maximum(through + sum_of(reflected), splat(1e-30F))};
+    return (FresnelSplit){.reflected = reflected,
+                          .refracted = refracted,
+                          .refracts =
+                              through / maximum(through + sum_of(reflected), splat(1e-30F))};
 }
 
 /* Of the light that it has not `kept` back. */
 INLINE Vecs refracted_by_glass(const Layers *layers, Vecs kept) {
     return mul(layers->tint, scale(sub(grey(splat(1)), kept), layers->glass));
+}
+
+/* Adds glass without a finish to what the other parts have `reflected`. */
+INLINE FresnelSplit split_at_glass(const Layers *layers, Vecs reflected, Floats kept) {
+    return split_into(add(reflected, grey(layers->glass * kept)),
+                      refracted_by_glass(layers, grey(kept)));
+}
+
+/* Rough glass keeps a chance for both ways; see shadowing_of_excess. */
+INLINE FresnelSplit split_at_finished_glass(const Layers *layers, Vecs reflected, Floats cosine) {
+    Floats plain = fresnel(cosine, layers->eta);
+    Reflectance glass = finished_glass(&layers->finish, cosine, layers->eta);
+    FresnelSplit split = split_into(add(reflected, scale(glass.reflected, layers->glass)),
+                                    refracted_by_glass(layers, glass.kept));
+    split.excess = scale(sub(glass.reflected, grey(plain)), layers->glass);
+    Floats change = split_at_glass(layers, reflected, plain).refracts - split.refracts;
+    split.refracts += zero_unless(layers->base.width > 0, 0.25F * change);
+    return split;
 }
 
 APART FresnelSplit split_at_finish(const Layers *layers, Floats cosine) {
@@ -69,10 +90,8 @@ APART FresnelSplit split_at_finish(const Layers *layers, Floats cosine) {
         reflected = add(mul(layers->metal, finished_metal(finish, &film, layers->color, cosine)),
                         scale(gloss.reflected, layers->gloss));
     }
-    if (!any(layers->glass > 0)) return (FresnelSplit){reflected, grey(splat(0)), splat(0)};
-    Reflectance glass = finished_glass(finish, cosine, layers->eta);
-    return split_into(add(reflected, scale(glass.reflected, layers->glass)),
-                      refracted_by_glass(layers, glass.kept));
+    if (!any(layers->glass > 0)) return (FresnelSplit){.reflected = reflected};
+    return split_at_finished_glass(layers, reflected, cosine);
 }
 
 INLINE FresnelSplit split_at_microfacet(const Layers *layers, Floats cosine) {
@@ -80,10 +99,8 @@ INLINE FresnelSplit split_at_microfacet(const Layers *layers, Floats cosine) {
     Floats kept = fresnel(cosine, layers->ior);
     Vecs reflected =
         add(mul(layers->metal, metal_color(layers->color, cosine)), grey(layers->gloss * kept));
-    if (!any(layers->glass > 0)) return (FresnelSplit){reflected, grey(splat(0)), splat(0)};
-    kept = fresnel(cosine, layers->eta);
-    return split_into(add(reflected, grey(layers->glass * kept)),
-                      refracted_by_glass(layers, grey(kept)));
+    if (!any(layers->glass > 0)) return (FresnelSplit){.reflected = reflected};
+    return split_at_glass(layers, reflected, fresnel(cosine, layers->eta));
 }
 
 /* Light that meets another microfacet gets away in the end, dimmed by `mean` at each. It is taken

@@ -32,6 +32,22 @@ INLINE void add_sheen(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs ou
              layers->sheen_chance);
 }
 
+INLINE Vecs refract(Vecs view, Vecs microfacet, Floats facing, Floats eta) {
+    Floats far = square_root(maximum(mul_add(facing, facing, eta * eta - 1), splat(0)));
+    return add_scaled(scale(view, -1 / eta), (facing - far) / eta, microfacet);
+}
+
+/* The albedo of solid glass is that without a finish. It still holds if the light that a finish
+ * moves between refraction and reflection is shadowed alike on both: as the more shadowed of the
+ * two. */
+APART Floats shadowing_of_excess(const Layers *layers, Vecs microfacet, Floats facing) {
+    const Microfacets *base = &layers->base;
+    Vecs back = reflect(scale(base->view, splat(-1)), microfacet),
+         on = refract(base->view, microfacet, facing, layers->eta);
+    Floats lower = minimum(dot(back, base->normal), -dot(on, base->normal));
+    return unshadowed(base, back, maximum(lower, splat(0)));
+}
+
 INLINE void add_reflection(BsdfValue *sum, Mask chosen, const Layers *layers, Vecs outgoing,
                            Floats cosine) {
     const Microfacets *base = &layers->base, *top = &layers->top;
@@ -48,22 +64,16 @@ INLINE void add_reflection(BsdfValue *sum, Mask chosen, const Layers *layers, Ve
     FresnelSplit split = split_at_microfacet(layers, facing);
     add_lobe(sum, chosen, layers->diffuse, cosine * (1 / PI),
              layers->diffuse_chance * (1 - layers->translucency));
-    add_lobe(sum, chosen, scale(split.reflected, unshadowed(base, outgoing, cosine)),
-             0.25F * microfacet_pdf(base, microfacet), layers->base_chance * (1 - split.refracts));
+    Floats passed = unshadowed(base, outgoing, cosine);
+    Vecs weight = scale(split.reflected, passed);
+    if (has_finish(layers) && any((layers->glass > 0) & ~layers->thin))
+        weight = add_scaled(
+            weight,
+            zero_unless(~layers->thin, shadowing_of_excess(layers, microfacet, facing) - passed),
+            split.excess);
+    add_lobe(sum, chosen, weight, 0.25F * microfacet_pdf(base, microfacet),
+             layers->base_chance * (1 - split.refracts));
     if (has_sheen(layers)) add_sheen(sum, chosen, layers, outgoing, cosine);
-}
-
-/* The albedo of glass is that without a finish. For it to hold, the light that a finish moves
- * between refraction and reflection must be shadowed as a reflection on both sides of the account.
- * That is out by up to 3% inside, where some refractions are wholly shadowed. */
-APART Vecs finished_refraction(const Layers *layers, Vecs refracted, Vecs microfacet, Floats facing,
-                               Floats passed) {
-    const Microfacets *base = &layers->base;
-    Vecs mirrored = reflect(scale(base->view, splat(-1)), microfacet);
-    Floats reflected = unshadowed(base, mirrored, maximum(dot(mirrored, base->normal), splat(0)));
-    Vecs moved = sub(refracted_by_glass(layers, grey(fresnel(facing, layers->eta))), refracted);
-    return clamp_color(add_scaled(scale(refracted, passed), passed - reflected, moved),
-                       splat(INFINITY));
 }
 
 /* After Walter et al., "Microfacet Models for Refraction through Rough Surfaces". */
@@ -77,10 +87,13 @@ INLINE void add_refraction(BsdfValue *sum, Mask chosen, const Layers *layers, Ve
     FresnelSplit split = split_at_microfacet(layers, facing);
     Floats stretch = layers->eta * layers->eta * leaving / dot(half, half);
     Floats passed = unshadowed(base, outgoing, cosine);
-    add_lobe(sum, chosen & (facing > 0) & (leaving > 0),
-             has_finish(layers)
-                 ? finished_refraction(layers, split.refracted, microfacet, facing, passed)
-                 : scale(split.refracted, passed),
+    Vecs weight = scale(split.refracted, passed);
+    if (has_finish(layers))
+        weight =
+            clamp_color(add_scaled(weight, passed - shadowing_of_excess(layers, microfacet, facing),
+                                   mul(layers->tint, split.excess)),
+                        splat(INFINITY));
+    add_lobe(sum, chosen & (facing > 0) & (leaving > 0), weight,
              microfacet_pdf(base, microfacet) * facing * stretch,
              layers->base_chance * split.refracts);
 }
@@ -130,11 +143,6 @@ APART void layers_eval(const Layers *layers, Vecs outgoing, Mask above, Mask bel
         add_extended_layers(layers, outgoing, above, below, total);
     else
         add_layers(layers, outgoing, above, below, total);
-}
-
-INLINE Vecs refract(Vecs view, Vecs microfacet, Floats facing, Floats eta) {
-    Floats far = square_root(maximum(mul_add(facing, facing, eta * eta - 1), splat(0)));
-    return add_scaled(scale(view, -1 / eta), (facing - far) / eta, microfacet);
 }
 
 /* Turns them into the coat's in the chosen lanes. `stretch` is room for what is left of theirs. */
