@@ -13,7 +13,7 @@
 #include "kernel/traversal/slots.h"
 #include "kernel/traversal/varying_fog.h"
 
-enum { PREFETCH_AHEAD = 8 };
+enum { PREFETCH_AHEAD = 8, EARLY_LEAVES = 64 };
 
 /* Steps that run a tape. They wait until no ray has another to take, so many share a run. */
 enum { SLOW_KINDS = 1 << KIND_SDF | 1 << KIND_FOG };
@@ -103,10 +103,24 @@ INLINE void prefetch_table(const Cell *table, size_t rows) {
         __builtin_prefetch(table + cell);
 }
 
+/* Leaves of triangles are the largest tables, and the least likely to be in a cache. The first of
+ * them can come while the nodes take their turn. */
+INLINE void prefetch_early_leaves(const Traversal *traversal) {
+    const Steps *steps = &traversal->stream->waiting[KIND_PAIR];
+    for (uint32_t i = 0; i < steps->count && i < EARLY_LEAVES; i++) {
+        const Cell *table = table_for(traversal, KIND_PAIR, steps, i);
+        for (size_t cell = 0; cell < TABLE_ROWS[KIND_PAIR] * LANES; cell += 64 / sizeof(Cell))
+            __builtin_prefetch(table + cell, 0, 2);
+    }
+}
+
 INLINE void visit_tables(const Traversal *traversal, Kind kind) {
     const Steps *steps = &traversal->stream->waiting[kind];
     uint32_t count = steps->count, found = 0,
              prefetched = traversal->world->outgrows_cache ? count : 0;
+    for (uint32_t i = 1; i < PREFETCH_AHEAD && i < prefetched; i++)
+        prefetch_table(table_for(traversal, kind, steps, i), TABLE_ROWS[kind]);
+    if (kind == KIND_NODE && prefetched) prefetch_early_leaves(traversal);
     for (uint32_t i = 0; i < count; i++) {
         if (i + PREFETCH_AHEAD < prefetched)
             prefetch_table(table_for(traversal, kind, steps, i + PREFETCH_AHEAD), TABLE_ROWS[kind]);
