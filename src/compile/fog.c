@@ -1,8 +1,7 @@
 #include "compile/fog.h"
 #include "compile/builder.h"
 #include "compile/flatten.h"
-#include "compile/lights/glow_grid.h"
-#include "compile/lights/grid.h"
+#include "compile/glow.h"
 #include "compile/majorants.h"
 #include "math/floats.h"
 #include "scene/formula/formula.h"
@@ -17,7 +16,7 @@ static uint32_t inside_bits(const RtShape *boundary) {
 typedef struct {
     Builder builder;
     double volumes; /* at most */
-    Table glows;    /* for each distinct one, the cells of its grid */
+    Table glows;    /* see glow.h */
 } FogBuilder;
 
 static float in_space(const Builder *builder, double density) {
@@ -66,73 +65,6 @@ static bool add_tape(FogBuilder *all, const Volume *volume, const Geometry *boun
     return add_tracking(builder, &plan, fog);
 }
 
-/* In a world of its own, which has only that volume. */
-static const Geometry *survey_glow(Cache *cache, Digest key, const Geometry *boundary, FlatFog fog,
-                                   uint32_t cells, RtError *error) {
-    Builder builder;
-    Placement placement = placement_none();
-    write_floats(fog.emit, rt_splat(1));
-    bool ok = builder_open(&builder, boundary->space, cache, error) &&
-              builder_add_instance(&builder, boundary, &placement, NULL) &&
-              list_add(&builder.geometry->records[KIND_FOG], &fog, sizeof fog, error);
-    Geometry *alone = builder_close(&builder, ok);
-    if (!alone) return NULL;
-    FlatWorld world = flat_world_of(alone, alone->needs);
-    world.kinds |= 1U << KIND_FOG;
-    world.fog = &alone->flat;
-    world.volumes = fog_volumes(alone);
-    const Geometry *grid = glow_grid_survey(cache, key, &world, cells, error);
-    geometry_free(alone);
-    return grid;
-}
-
-/* The first few get full grids, and the rest share about as much time again. */
-static uint32_t cells_for_glow(size_t number, const RtFormula *formula) {
-    enum { FEW = 8, SHORT_FORMULA = 500, FEWEST_CELLS = 64 };
-    size_t cells = MOST_GRID_CELLS, terms = formula ? formula->term_count : 0;
-    for (size_t work = (number / FEW + 1) * (terms / SHORT_FORMULA + 1); work > 1; work /= 2)
-        cells /= 4;
-    return cells > FEWEST_CELLS ? (uint32_t)cells : FEWEST_CELLS;
-}
-
-static const Geometry *grid_for(FogBuilder *all, const Volume *volume, const Geometry *boundary,
-                                const FlatFog *fog) {
-    Builder *builder = &all->builder;
-    Digest key = digest_pair(digest_text(volume->wrapper.inner->digest, "glow"),
-                             volume->emit_formula ? volume->emit_formula->digest : 0);
-    size_t number = all->glows.count;
-    uint64_t *cells = table_value(&all->glows, key, builder->error);
-    if (!cells) return NULL;
-    if (!*cells) *cells = cells_for_glow(number, volume->emit_formula);
-    key = digest_pair(key, *cells);
-    Geometry *known = NULL;
-    if (!cache_find(builder->cache, key, &known, builder->error) || known) return known;
-    return survey_glow(builder->cache, key, boundary, *fog, (uint32_t)*cells, builder->error);
-}
-
-/* Fog in which the survey finds no light is not sampled, but still shines on the rays that meet it.
- */
-static bool add_glow(FogBuilder *all, const Volume *volume, const Geometry *boundary,
-                     FlatFog *fog) {
-    Geometry *geometry = all->builder.geometry;
-    RtError *error = all->builder.error;
-    if (rt_largest(volume->emit) == 0 || boundary->box.low[0] > boundary->box.high[0]) return true;
-    write_floats(fog->emit,
-                 rt_min(rt_scale(volume->emit, 1 / geometry->space.scale), rt_splat(1e36)));
-    geometry->needs.kinds |= 1U << KIND_FOG;
-    if (volume->emit_formula) {
-        fog->emit_tape = geometry_keep_tape(geometry, volume->emit_formula, error);
-        if (!fog->emit_tape) return false;
-    }
-    const Geometry *grid = grid_for(all, volume, boundary, fog);
-    if (!grid || !list_add(&geometry->fields, &grid, sizeof(Geometry *), error)) return false;
-    if (!(rt_largest(grid->light_grid.mean) > 0)) return true;
-    fog->grid = &grid->light_grid.flat;
-    fog->header.light = (uint32_t)geometry->emitters.count;
-    Ref ref = shape_ref(KIND_FOG, (uint32_t)geometry->records[KIND_FOG].count);
-    return list_add(&geometry->emitters, &ref, sizeof ref, error);
-}
-
 static Step add_volume(void *context, const RtShape *shape, const Placement *placement) {
     if (shape->form != FORM_VOLUME) return shape->contents & HAS_VOLUME ? WALK_INTO : WALK_ON;
     Builder *builder = &((FogBuilder *)context)->builder;
@@ -148,7 +80,7 @@ static Step add_volume(void *context, const RtShape *shape, const Placement *pla
     return step_unless_failed(
         boundary && add_tape(context, volume, boundary, placement, &fog) &&
         builder_header(builder, shape->material, &bare, &fog.header) &&
-        add_glow(context, volume, boundary, &fog) &&
+        glow_add(builder, &((FogBuilder *)context)->glows, volume, boundary, &fog) &&
         builder_add_instance(builder, boundary, placement, NULL) &&
         list_add(&builder->geometry->records[KIND_FOG], &fog, sizeof fog, builder->error));
 }
@@ -162,7 +94,7 @@ Geometry *fog_compile(Cache *cache, const RtShape *world, Space space, RtError *
     return builder_close(&all.builder, ok);
 }
 
-static bool is_one_convex_shape(const FlatGeometry *boundary) {
+bool fog_is_one_convex_shape(const FlatGeometry *boundary) {
     if (boundary->root != NO_SHAPE || boundary->loose_count != 1) return false;
     Ref shape = boundary->loose->shape;
     const ShapeHeader *header = shape_record(boundary, shape);
@@ -184,7 +116,7 @@ FlatVolumes fog_volumes(const Geometry *fog) {
                       (glows(volume) ? FOG_GLOWING : 0) |
                       (volume->emit_tape ? FOG_VARYING_GLOW : 0);
         are_loose = are_loose && !volume->tape && volume->inside == UINT32_MAX &&
-                    is_one_convex_shape(instance_at(&fog->flat, i)->geometry);
+                    fog_is_one_convex_shape(instance_at(&fog->flat, i)->geometry);
     }
     all.loose_count = are_loose ? count : 0;
     return all;

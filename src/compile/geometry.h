@@ -25,16 +25,10 @@ typedef struct {
 /* See lights/grid.h. */
 typedef struct {
     FlatLightGrid flat; /* first, as below */
-    Extent box;
+    Transform axes;     /* from the cube between -1 and 1 */
     RtVec3 mean;
+    Extent lit; /* see FlatFog */
 } LightGrid;
-
-/* From the cube between -1 and 1. */
-static inline Transform axes_of_grid(const LightGrid *grid) {
-    Transform axes = transform_scaling(extent_reach(grid->box));
-    axes.offset = extent_center(grid->box);
-    return axes;
-}
 
 typedef struct {
     FlatGeometry flat; /* first, so that an instance's pointer to it is one to the Geometry */

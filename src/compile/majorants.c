@@ -23,10 +23,7 @@ static double bound_in(const MajorantPlan *plan, Extent box, Interval *intervals
     double slack = 4 * (double)MAJORANT_OVERSTEP * rt_largest(extent_reach(box)) +
                    0x1p-20 * rt_largest(rt_max(rt_abs(box.low), rt_abs(box.high)));
     box = extent_around(extent_center(box), rt_add(extent_reach(box), rt_splat(slack)));
-    const RtTerm *channels = plan->formula->results;
-    double most = formula_intervals(plan->formula, box, intervals).high;
-    most = fmax(most, fmax(intervals[channels[1]].high, intervals[channels[2]].high));
-    return fmax(fmin(most, plan->max_density), 0);
+    return fmax(fmin(formula_most(plan->formula, box, intervals), plan->max_density), 0);
 }
 
 static bool bound_row(void *context, size_t row, int worker) {

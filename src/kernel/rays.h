@@ -80,17 +80,21 @@ INLINE Mask hit_surface_at(const RayQueue *queue, uint32_t at) {
            (load_words(&queue->shape[at]) >> REF_INDEX_BITS < KIND_INSTANCE);
 }
 
-/* The part of `span` in which a ray is in the box. */
-INLINE Span span_in_box(const FlatBox *box, Rays rays, Span span) {
+/* The part of `span` in which a ray is in the box with these corners. */
+INLINE Span span_between(Vecs least, Vecs most, Rays rays, Span span) {
     for (size_t axis = 0; axis < 3; axis++) {
         Floats origin = component(rays.origin, axis),
                inverse = safe_inverse(component(rays.direction, axis)),
-               low = (box->low[axis] - origin) * inverse,
-               high = (box->high[axis] - origin) * inverse;
+               low = (component(least, axis) - origin) * inverse,
+               high = (component(most, axis) - origin) * inverse;
         span = (Span){maximum(minimum(low, high), span.enter),
                       minimum(maximum(low, high), span.leave)};
     }
     return span;
+}
+
+INLINE Span span_in_box(const FlatBox *box, Rays rays, Span span) {
+    return span_between(splat3(box->low), splat3(box->high), rays, span);
 }
 
 /* The rest is for one ray, not a vector. */

@@ -177,6 +177,14 @@ static bool catches_uneven_sky(const Evidence *evidence) {
            (sky->image || (sky->formula && is_uneven(sky->formula)));
 }
 
+static bool catches_sdf_light(const Evidence *evidence) {
+    const Inventory *all = &evidence->inventory;
+    if (!has_all(evidence, HAS_CATCHER | HAS_SDF)) return false;
+    for (const Part *part = all->parts; part < all->parts + all->count; part++)
+        if (part->shape->form == FORM_SDF && part_has(part, TRAIT_EMITTING)) return true;
+    return !all->is_whole;
+}
+
 #define DRAWS(what) "another version of rtlua made it, which draws " what " differently"
 #define OR_DEPTH ", or 'max_depth' has changed"
 
@@ -200,6 +208,7 @@ static const struct {
     {has_rough_glass, DRAWS("rough glass")},
     {has_coated_bumps, DRAWS("a coat over a normal or bump map")},
     {catches_uneven_sky, DRAWS("the sky's shadows on a catcher")},
+    {catches_sdf_light, DRAWS("the shadows of an sdf's light on a catcher")},
 };
 
 _Static_assert(COUNT_OF(REVISIONS) <= 32, "a bit for each");

@@ -30,9 +30,9 @@ static LightSource source_of_solid(const FlatSolid *solid) {
 
 static LightSource source_of_sdf(const FlatSdf *sdf) {
     const LightGrid *grid = (const LightGrid *)sdf->grid;
-    Transform outward = transform_of(&sdf->affine), axes = axes_of_grid(grid);
+    Transform outward = transform_of(&sdf->affine);
     return (LightSource){
-        .kind = LIGHT_GRID, .axes = transform_compose(&outward, &axes), .grid = sdf->grid};
+        .kind = LIGHT_GRID, .axes = transform_compose(&outward, &grid->axes), .grid = sdf->grid};
 }
 
 static LightSource source_of(const void *record, Kind kind) {
@@ -92,6 +92,7 @@ static bool add_emitter(LightList *list, const FlatGeometry *geometry, Ref shape
     source.color = mean_radiance(geometry, header, material);
     source.flags = flags_of(geometry, header, material);
     if (source.grid) source.color = rt_mul(source.color, ((const LightGrid *)source.grid)->mean);
+    if (source.grid && material->traits & TRAIT_THIN_DIELECTRIC) source.flags |= LIGHT_COVERED;
     source.clearness = clearness_of(material);
     source.is_inside_out = header->object_space & 1;
     if (ref_kind(shape) != KIND_MOVING_SPHERE) return light_list_add(list, source);

@@ -84,9 +84,7 @@ static double volume_of(Extent box) {
     return sizes.x * sizes.y * sizes.z;
 }
 
-static bool weigh_core(GlowSurvey *survey, uint32_t cells, RtError *error) {
-    const FlatBox *all = &survey->world->volumes.box;
-    Extent box = {read_floats(all->low), read_floats(all->high)};
+static bool weigh_core(GlowSurvey *survey, Extent box, uint32_t cells, RtError *error) {
     for (int zoom = 0; weigh_box(survey, box, cells, error); zoom++) {
         box = grid_core(&survey->draft);
         if (zoom == MOST_ZOOMS || volume_of(box) > 0.5 * volume_of(survey->draft.box)) return true;
@@ -94,16 +92,14 @@ static bool weigh_core(GlowSurvey *survey, uint32_t cells, RtError *error) {
     return false;
 }
 
-const Geometry *glow_grid_survey(Cache *cache, Digest key, const FlatWorld *world, uint32_t cells,
-                                 RtError *error) {
+Geometry *glow_grid_survey(const FlatWorld *world, Extent box, uint32_t cells, RtError *error) {
     size_t size = sizeof(RayQueue) + stream_size(world);
     RayQueue *rays = allocate_pages(size, error);
     if (!rays) return NULL;
     GlowSurvey survey = {world, rays, .stream = (RayStream *)(rays + 1)};
-    const Geometry *grid = NULL;
-    if (weigh_core(&survey, cells, error))
-        grid = grid_finish(cache, key, &survey.draft,
-                           rt_scale(survey.sum, 1.0 / survey.draft.total), error);
+    Geometry *grid = NULL;
+    if (weigh_core(&survey, box, cells, error))
+        grid = grid_finish(&survey.draft, rt_scale(survey.sum, 1.0 / survey.draft.total), error);
     free(survey.draft.weights);
     free_pages(rays, size);
     return grid;

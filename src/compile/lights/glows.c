@@ -17,8 +17,7 @@ static bool add_glow(LightList *list, const FlatGeometry *all, Ref volume) {
         if (!list_add(&list->stack, &all->transforms[boundary->first_transform + i],
                       sizeof(FlatTransform), list->error))
             return false;
-    Transform axes = axes_of_grid(grid),
-              outward = stack_at_start(list->stack.items, list->stack.count),
+    Transform axes = grid->axes, outward = stack_at_start(list->stack.items, list->stack.count),
               placed = transform_compose(&outward, &axes);
     double chord = 8 * fabs(rt_dot(placed.x, rt_cross(placed.y, placed.z))) /
                    light_shown_area(LIGHT_GRID, &placed);

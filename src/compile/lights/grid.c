@@ -85,10 +85,10 @@ static void add_up(const GridDraft *draft, float *sums) {
             sums[i] + (total > 0 ? (float)ceil((double)weights[i] / total * TOTAL_SHARES) : 1);
 }
 
-const Geometry *grid_finish(Cache *cache, Digest key, const GridDraft *draft, RtVec3 mean,
-                            RtError *error) {
+Geometry *grid_finish(const GridDraft *draft, RtVec3 mean, RtError *error) {
     Geometry *geometry = geometry_new((Space){.scale = 1}, error);
-    float *sums = geometry ? allocate(draft->total + 1, sizeof *sums, error) : NULL;
+    /* The kernel reads four at a time. */
+    float *sums = geometry ? allocate(draft->total + 4, sizeof *sums, error) : NULL;
     if (!sums) {
         geometry_free(geometry);
         return NULL;
@@ -97,8 +97,9 @@ const Geometry *grid_finish(Cache *cache, Digest key, const GridDraft *draft, Rt
     const uint32_t *counts = draft->counts;
     geometry->light_grid = (LightGrid){
         {{(float)counts[0], (float)counts[1], (float)counts[2]}, sums[draft->total], sums},
-        draft->box,
-        mean};
+        transform_scaling(extent_reach(draft->box)),
+        .mean = mean};
+    geometry->light_grid.axes.offset = extent_center(draft->box);
     geometry->bvh_bytes = draft->total * sizeof *sums;
-    return cache_add(cache, key, geometry, error) ? geometry : NULL;
+    return geometry;
 }

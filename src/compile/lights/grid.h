@@ -1,9 +1,7 @@
 /* The grid of a light that is sampled by one; see kernel/lights/light_grid.h. */
 #pragma once
 
-#include "compile/cache.h"
-
-enum { MOST_GRID_CELLS = 1 << 15 };
+#include "compile/geometry.h"
 
 /* A grid while its cells are being weighed. */
 typedef struct {
@@ -20,6 +18,5 @@ RtVec3 grid_cell_size(const GridDraft *draft);
 /* Around all but a trace of the weight. */
 Extent grid_core(const GridDraft *draft);
 
-/* Adds to the cache a geometry that has a `light_grid` and no shapes. */
-const Geometry *grid_finish(Cache *cache, Digest key, const GridDraft *draft, RtVec3 mean,
-                            RtError *error);
+/* A geometry that has a `light_grid` and no shapes. The caller frees it. */
+Geometry *grid_finish(const GridDraft *draft, RtVec3 mean, RtError *error);

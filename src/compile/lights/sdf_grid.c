@@ -4,6 +4,9 @@
 #include "math/floats.h"
 #include <stdlib.h>
 
+/* Enough for a thin tube to fill a good share of its cells. */
+enum { MOST_CELLS = 1 << 15 };
+
 /* A cell counts if the surface may come within this share of its diagonal from its centre. That
  * leaves out only corners, which the grid's fringe covers. */
 #define NEARNESS 0.35
@@ -42,19 +45,25 @@ static double weigh_cells(const FlatField *field, Registers *registers, GridDraf
     return fmin(fmax(count, 1) / (2 * (n[0] * n[1] + n[1] * n[2] + n[2] * n[0])), 1);
 }
 
-const Geometry *sdf_grid_for(Cache *cache, const Geometry *surveyed, RtError *error) {
-    Digest key = digest_text(surveyed->key, "light");
-    Geometry *known = NULL;
-    if (!cache_find(cache, key, &known, error) || known) return known;
-    const FlatField *field = &surveyed->field;
-    const Geometry *grid = NULL;
+/* A long formula has had a coarse survey, and gets a coarse grid. */
+static Geometry *build(const FlatField *field, RtError *error) {
+    uint32_t cells =
+        (uint32_t)fminf(8 * field->counts[0] * field->counts[1] * field->counts[2], MOST_CELLS);
+    Geometry *grid = NULL;
     GridDraft draft = {0};
     Registers *registers = allocate_aligned(1, sizeof *registers, error);
     if (registers && grid_draft(&draft, (Extent){read_floats(field->low), read_floats(field->high)},
-                                MOST_GRID_CELLS, error))
-        grid =
-            grid_finish(cache, key, &draft, rt_splat(weigh_cells(field, registers, &draft)), error);
+                                cells, error))
+        grid = grid_finish(&draft, rt_splat(weigh_cells(field, registers, &draft)), error);
     free(draft.weights);
     free(registers);
     return grid;
+}
+
+const Geometry *sdf_grid_for(Cache *cache, const Geometry *surveyed, RtError *error) {
+    Digest key = digest_text(surveyed->key, "light");
+    Geometry *grid = NULL;
+    if (!cache_find(cache, key, &grid, error) || grid) return grid;
+    grid = build(&surveyed->field, error);
+    return grid && cache_add(cache, key, grid, error) ? grid : NULL;
 }

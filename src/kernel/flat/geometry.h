@@ -141,6 +141,10 @@ enum { MAX_MAJORANTS_ALONG = 16 };
  */
 #define MAJORANT_OVERSTEP 0x1p-7F
 
+typedef struct {
+    float low[3], high[3];
+} FlatBox;
+
 /* What fills the instance that has the same index. */
 typedef struct {
     ShapeHeader header;
@@ -153,7 +157,8 @@ typedef struct {
     float emit[3];                  /* for each unit of distance, times the next one's value */
     bool is_colored;                /* its density is no grey */
     const struct FlatTape *emit_tape; /* or NULL */
-    const FlatLightGrid *grid;        /* if it is a light */
+    FlatBox lit;               /* in that tape's coordinates: it is sure to give no light outside */
+    const FlatLightGrid *grid; /* if it is a light */
 } FlatFog;
 
 static inline bool glows(const FlatFog *fog) {

@@ -5,10 +5,6 @@
 #include "kernel/flat/lights.h"
 #include "kernel/flat/sight.h"
 
-typedef struct {
-    float low[3], high[3];
-} FlatBox;
-
 /* What some volume does. */
 enum { FOG_OPAQUE = 1, FOG_COLORED = 2, FOG_GLOWING = 4, FOG_VARYING_GLOW = 8 };
 

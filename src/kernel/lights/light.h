@@ -82,6 +82,8 @@ INLINE Floats light_pdf(const Lights *lights, Vecs from, Vecs direction, Floats 
     if (any_gridded(lights))
         pdf = choose(is_gridded(lights),
                      cross_grid(lights, is_gridded(lights), (Rays){from, direction}).pdf, pdf);
+    if (lights->grids) /* a sample finds only an sdf's first surface, and others may show through */
+        pdf = zero_unless(~is_gridded(lights) | ((lights->flags & LIGHT_COVERED) == 0), pdf);
     return zero_unless(pdf > 0, minimum(pdf, splat(1e30F)));
 }
 

@@ -15,40 +15,62 @@ INLINE Mask is_glow(const FlatLights *all, Words number) {
     return (number >= all->first_glow) & (number < all->count);
 }
 
+/* A FlatLightGrid in each lane. */
+typedef struct {
+    Vecs counts;
+    Floats total;
+    const float *sums[LANES];
+} Grids;
+
 /* The other lanes get that of the first of these. */
-INLINE Places grids_of(const Lights *lights, Mask chosen) {
+INLINE void gather_grids(Grids *grids, const Lights *lights, Mask chosen) {
     Words number = to_words(lights->core);
     number = choose_words(chosen, number, splat_word(number[__builtin_ctz(bits_of(chosen))]));
-    return places_in(lights->grids, sizeof(FlatLightGrid), number);
+    Places records = places_in(lights->grids, sizeof(FlatLightGrid), number);
+    Floats4 head = gather4(&records, offsetof(FlatLightGrid, counts));
+    grids->counts = first_three(head);
+    grids->total = head.w;
+    for (size_t lane = 0; lane < LANES; lane++)
+        grids->sums[lane] = lights->grids[number[lane]].sums;
 }
 
-/* Of `count` runs of `stride` cells from `first` on, by their shares. It stretches `u` again. */
-INLINE uint32_t choose_run(const float *sums, uint32_t first, uint32_t count, uint32_t stride,
-                           float *u) {
-    float low = sums[first], total = sums[first + count * stride] - low,
-          target = fminf(*u * total, total - 0.5F);
-    for (; count > 1; count -= count / 2)
-        first += sums[first + count / 2 * stride] - low <= target ? count / 2 * stride : 0;
-    *u = (target - (sums[first] - low)) / (sums[first + stride] - sums[first]);
-    return first;
+/* In x the sum before each lane's cell, and in y that after it. */
+INLINE Floats4 sums_at(const Grids *grids, Floats cell) {
+    Words number = to_words(cell);
+    Places places;
+    for (size_t lane = 0; lane < LANES; lane++) places.at[lane] = grids->sums[lane] + number[lane];
+    return gather4(&places, 0);
+}
+
+/* The number of one of `count` runs of `stride` cells from `first` on, by a binary search among
+ * their shares. It stretches `u` for its next use. */
+INLINE Floats choose_run(const Grids *grids, Floats first, Floats count, Floats stride, Floats *u) {
+    Floats low = sums_at(grids, first).x, high = sums_at(grids, mul_add(count, stride, first)).x,
+           base = low, target = minimum(*u * (high - low), high - low - 0.5F), run = splat(0);
+    while (any(count > 1)) {
+        Floats half = round_down(0.5F * count),
+               middle = sums_at(grids, mul_add(run + half, stride, first)).x;
+        Mask is_later = middle - base <= target;
+        run += zero_unless(is_later, half);
+        count = choose(is_later, count - half, half);
+        low = choose(is_later, middle, low);
+        high = choose(is_later, high, middle);
+    }
+    *u = (target - (low - base)) / (high - low);
+    return run;
 }
 
 /* From the light's origin; 0 in the other lanes. It takes a slab by u, and a cell of that by v. */
 APART Vecs point_in_grid(const Lights *lights, Mask chosen, Square at) {
-    Places grids = grids_of(lights, chosen);
-    Vecs place = {at.v, uniform_of(mix(mix((Words)at.u) + (Words)at.v)), at.u};
-    for (uint32_t bits = bits_of(chosen); bits; bits &= bits - 1) {
-        int lane = __builtin_ctz(bits);
-        const FlatLightGrid *grid = grids.at[lane];
-        uint32_t row = (uint32_t)grid->counts[0], slab = row * (uint32_t)grid->counts[1];
-        float u = at.u[lane], v = at.v[lane];
-        uint32_t first = choose_run(grid->sums, 0, (uint32_t)grid->counts[2], slab, &u),
-                 cell = choose_run(grid->sums, first, slab, 1, &v) - first, y = cell / row,
-                 z = first / slab;
-        place.x[lane] = ((float)(cell % row) + v) / grid->counts[0];
-        place.y[lane] = ((float)y + place.y[lane]) / grid->counts[1];
-        place.z[lane] = ((float)z + u) / grid->counts[2];
-    }
+    Grids grids;
+    gather_grids(&grids, lights, chosen);
+    Vecs counts = grids.counts;
+    Floats slab = counts.x * counts.y, w = uniform_of(mix(mix((Words)at.u) + (Words)at.v));
+    Floats z = choose_run(&grids, splat(0), counts.z, slab, &at.u),
+           cell = choose_run(&grids, z * slab, slab, splat(1), &at.v),
+           y = round_down((cell + 0.5F) / counts.x);
+    Vecs place = {(cell - y * counts.x + at.v) / counts.x, (y + w) / counts.y,
+                  (z + at.u) / counts.z};
     place = choose3(chosen, add_scaled(grey(splat(-1)), splat(2), place), grey(splat(0)));
     return blend(place, lights->x, lights->y, lights->z);
 }
@@ -104,9 +126,9 @@ typedef struct {
 } GridCrossing;
 
 APART GridCrossing cross_grid(const Lights *lights, Mask chosen, Rays rays) {
-    Places grids = grids_of(lights, chosen);
-    Floats4 head = gather4(&grids, offsetof(FlatLightGrid, counts));
-    Vecs counts = first_three(head), offset = sub(rays.origin, lights->origin);
+    Grids grids;
+    gather_grids(&grids, lights, chosen);
+    Vecs counts = grids.counts, offset = sub(rays.origin, lights->origin);
     Floats cells = counts.x * counts.y * counts.z;
     Duals duals = duals_of(lights);
     Floats eighth = dot(duals.x, lights->x); /* of the grid's volume */
@@ -119,22 +141,19 @@ APART GridCrossing cross_grid(const Lights *lights, Mask chosen, Rays rays) {
     GridCrossing sum = {splat(0), splat(0), splat(INFINITY)};
     Floats passed = splat(0), steps = sum_of(counts);
     for (Mask going = chosen & (walk.length > 0); any(going); steps -= 1) {
-        Words cell = to_words(clamp(walk.cell, splat(0), cells - 1));
-        Floats share, wall = minimum(walk.next.x, minimum(walk.next.y, walk.next.z));
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const float *sums = ((const FlatLightGrid *)grids.at[lane])->sums + cell[lane];
-            share[lane] = sums[1] - sums[0];
-        }
+        Floats4 sums = sums_at(&grids, clamp(walk.cell, splat(0), cells - 1));
+        Floats wall = minimum(walk.next.x, minimum(walk.next.y, walk.next.z));
         Floats length = minimum(wall, walk.length) - passed, from = walk.start + passed;
-        share = zero_unless(going, share * length);
+        Floats share = zero_unless(going, (sums.y - sums.x) * length);
         sum.across += share;
-        sum.pdf += zero_unless(going, share * (from * (from + length) + length * length / 3));
+        sum.pdf +=
+            zero_unless(going, share * (from * (from + length) + length * length * (1.0F / 3)));
         sum.nearest = choose(share > 0, minimum(from, sum.nearest), sum.nearest);
         step_on(&walk, wall);
         passed = wall;
         going &= (passed < walk.length) & (steps > 0);
     }
-    Floats gain = cells / (8 * eighth * head.w);
+    Floats gain = cells / (8 * eighth * grids.total);
     return (GridCrossing){clamp(sum.pdf * gain, splat(0), splat(1e30F)), sum.across * gain,
                           sum.nearest};
 }

@@ -11,7 +11,7 @@
 #include "kernel/traversal/loose_fog.h"
 #include "kernel/traversal/stream_traversal.h"
 
-/* Spare lanes repeat the first. */
+/* The lanes that are not live have a ray and a volume all the same. */
 typedef struct {
     Words ray, volume;
     Floats from, to;
@@ -97,6 +97,29 @@ APART void list_stretches(GlowSearch *search) {
     }
 }
 
+INLINE Rays rays_of_stretches(const GlowSearch *search, const Stretches *some) {
+    return (Rays){gather3(search->rays->origin, some->ray),
+                  gather3(search->rays->direction, some->ray)};
+}
+
+INLINE Floats times_of_stretches(const GlowSearch *search, const Stretches *some) {
+    return search->world->moves ? gather_floats(search->rays->time, some->ray) : splat(0);
+}
+
+/* So that no sample goes to the dark parts of a loose boundary. */
+APART void keep_to_lit_boxes(const GlowSearch *search, Stretches *some) {
+    const FlatGeometry *all = search->world->fog;
+    Rays rays = rays_in_volumes(all, some->volume, times_of_stretches(search, some),
+                                rays_of_stretches(search, some));
+    Places records = places_in(all->records[KIND_FOG], sizeof(FlatFog), some->volume);
+    Span span = span_between(first_three(gather4(&records, offsetof(FlatFog, lit.low))),
+                             first_three(gather4(&records, offsetof(FlatFog, lit.high))), rays,
+                             (Span){some->from, some->to});
+    some->live &= span.enter < span.leave;
+    some->from = choose(some->live, span.enter, some->from);
+    some->to = choose(some->live, span.leave, some->from);
+}
+
 INLINE bool next_stretches(GlowSearch *search, Stretches *some) {
     if (search->taken >= search->count) {
         search->count = search->taken = 0;
@@ -112,19 +135,13 @@ INLINE bool next_stretches(GlowSearch *search, Stretches *some) {
     *some = (Stretches){gather_words(list->ray, at), gather_words(list->volume, at),
                         gather_floats(list->from, at), gather_floats(list->to, at), live};
     search->taken += LANES;
+    if (search->world->volumes.traits & FOG_VARYING_GLOW) keep_to_lit_boxes(search, some);
     return true;
-}
-
-INLINE Rays rays_of_stretches(const GlowSearch *search, const Stretches *some) {
-    return (Rays){gather3(search->rays->origin, some->ray),
-                  gather3(search->rays->direction, some->ray)};
 }
 
 /* What they emit at `count` distances along their rays. */
 INLINE void glow_on_stretches(const GlowSearch *search, const Stretches *some,
                               const Floats *distances, uint32_t count, Vecs *values) {
-    const FlatWorld *world = search->world;
-    glow_at(world->fog, some->volume, rays_of_stretches(search, some),
-            world->moves ? gather_floats(search->rays->time, some->ray) : splat(0), distances,
-            count, &search->stream->registers, values);
+    glow_at(search->world->fog, some->volume, rays_of_stretches(search, some),
+            times_of_stretches(search, some), distances, count, &search->stream->registers, values);
 }

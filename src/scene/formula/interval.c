@@ -196,3 +196,9 @@ Interval formula_intervals(const RtFormula *formula, Extent box, Interval *inter
         intervals[i] = term_interval(formula, &formula->terms[i], box, intervals);
     return intervals[formula->results[0]];
 }
+
+double formula_most(const RtFormula *formula, Extent box, Interval *intervals) {
+    double most = formula_intervals(formula, box, intervals).high;
+    return fmax(most,
+                fmax(intervals[formula->results[1]].high, intervals[formula->results[2]].high));
+}

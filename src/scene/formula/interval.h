@@ -12,3 +12,6 @@ typedef struct {
 /* Fills in one for each term, and returns that of the first result. The inputs other than the
  * point are 0. */
 Interval formula_intervals(const RtFormula *formula, Extent box, Interval *intervals);
+
+/* The same, but returns the upper bound of all its channels. */
+double formula_most(const RtFormula *formula, Extent box, Interval *intervals);

@@ -63,7 +63,8 @@ t.test("a flame lights a surface by all that it emits", function()
   m.each({
     even = { flame(ball):translate(up), all },
     dome = { flame(cube, dome):translate(up), 8 * pi / 15 },
-    loose_boundary = { flame(cube:scale(4), dome):translate(up), 8 * pi / 15 },
+    loose_boundary = { flame(cube:scale(40), dome):translate(up), 8 * pi / 15 },
+    beam = { flame(cylinder({ -1, 49.9, -1 }, { 1, 50.1, 1 }, 0.002), 1e6):translate(9 * up), 4 * pi * 8.04 ^ 0.5 / 19 ^ 2 },
     scaled = { flame(ball, dome):rotate(vec3(1, 2, 3), 40):scale { -0.1, 0.1, 0.1 }:translate(up), 8e-3 * pi / 15 },
     hollow = { flame { ball, sphere(vec3.zero, -0.5) }:translate(up), 7 / 8 * all },
     instance = { f.instanced(flame(f.instanced(ball))):translate(up), all },
@@ -125,6 +126,7 @@ t.test("an sdf shines as the shape that it is", function()
     hidden = { { orb:translate(up), orb:translate(2 * up), light.point(-up) }, 1 },
     in_fog = { { orb:translate(up), volume(ball, 0.5, 0) }, exp(-0.5) },
     around = { orb, 25 },
+    half_clear = { orb:with(material.principled { color = 0, emit = 1, alpha = 0.5 }):scale(4):translate(up), 12 },
   }, function(case) m.agrees(m.irradiance(case[1]), case[2] * pi / 25) end)
   m.agrees(m.irradiance(sdf(function() return -1 end, -1, 1, lamp):translate(up)),
     m.irradiance(cube:with(lamp):translate(up)).mean)
