@@ -141,6 +141,21 @@ t.test("a transparent picture keeps a flame's light, and the passes look through
   t.equal(picture:pass("depth"):get(1, 1).r, math.huge)
 end)
 
+t.test("the picture has the same bytes on any number of threads, and each field is in its fingerprint", function()
+  t.write("fire.lua", [[
+    local heat = tonumber(arg[2])
+    local fire = volume { sphere(vec3.up, 1), color(1, 2, 0 + arg[1]), emit = function(p) return heat * p.y end }
+    local ring = sdf(sdf.torus(2, 0.1), -3, 3, material.light(5))
+    render { world = { fire, ring, plane(vec3.zero, vec3.up) }, width = 48, height = 48, samples = 16,
+      camera = camera { lookfrom = vec3(0, 3, 9) } }]])
+  t.succeeds("fire.lua 3 1 --threads 1 -o one.pfm")
+  t.succeeds("fire.lua 3 1 --threads 3 -o three.pfm")
+  assert(t.read("one.pfm") == t.read("three.pfm"))
+  for _, step in ipairs { { "3 1", 1 }, { "3 1", 0 }, { "4 1", 1 }, { "4 2", 1 } } do
+    t.equal(#t.traced(t.succeeds("fire.lua " .. step[1] .. " --resume --stats -")), step[2])
+  end
+end)
+
 t.test("emit is checked, and what a function gives below 0 is no light", function()
   t.raises("'emit'", flame, ball, -1)
   t.raises("'emit'", flame, ball, color(0, 1 / 0, 0))
