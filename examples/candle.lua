@@ -19,8 +19,10 @@ local function candle(place, radius, height, paint)
   local pool = top - vec3(0, 0.25 * radius, 0)
   return group {
     sdf(body, vec3(-radius, 0, -radius) - 0.01, top + vec3(radius, 0, radius) + 0.01, wax),
-    tube({ pool - vec3(0, 0.02, 0), pool + vec3(0, 0.17, 0), pool + vec3(0.025, 0.27, 0) }, 0.014, material.lambertian(0.01)),
-    volume { box(vec3(-0.2, 0, -0.2), vec3(0.2, 1, 0.2)), density = 0, emit = fire }:scale(0.8):translate(pool + vec3(0, 0.1, 0)),
+    tube({ pool - vec3(0, 0.02, 0), pool + vec3(0, 0.17, 0), pool + vec3(0.025, 0.27, 0) }, 0.014,
+      material.lambertian(0.01)),
+    volume { box(vec3(-0.2, 0, -0.2), vec3(0.2, 1, 0.2)), density = 0, emit = fire }
+      :scale(0.8):translate(pool + vec3(0, 0.1, 0)),
   }:translate(place)
 end
 

@@ -13,7 +13,9 @@ local function gas(p)
 end
 
 -- It stops blue more than red.
-local function dust(p) return color(6, 8, 10) * ramp(0, 0.25, noise.fbm(p * vec3(3.5, 2, 1), 5) + 0.3 - 0.7 * p:dot(p)) end
+local function dust(p)
+  return color(6, 8, 10) * ramp(0, 0.25, noise.fbm(p * vec3(3.5, 2, 1), 5) + 0.3 - 0.7 * p:dot(p))
+end
 
 -- A star is a Voronoi site that lies close to the sphere of directions.
 local function stars(direction)

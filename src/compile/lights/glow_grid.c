@@ -33,7 +33,7 @@ static void place_rays(GlowSurvey *survey, uint32_t first, uint32_t count) {
         write_floats(origin, rt_add(draft->box.low, rt_mul(place, size)));
         for (size_t axis = 0; axis < 3; axis++) {
             rays->origin[axis][i] = origin[axis];
-            rays->direction[axis][i] = axis == 0;
+            rays->direction[axis][i] = axis == 0 ? 1 : 0;
         }
         rays->distance[i] = (float)(draft->box.high.x - draft->box.low.x);
     }

@@ -25,6 +25,6 @@ typedef struct {
 } LightSource;
 
 /* The area that it shows, on the mean over directions. */
-double light_shown_area(LightKind kind, const Transform *axes);
+double light_shown_area(LightKind kind, const Transform *t);
 
 bool light_list_add(LightList *list, LightSource source);

@@ -35,7 +35,7 @@ static Mask holds_surface(const FlatField *field, Registers *registers, const Gr
 
 /* Returns the share of the box that the surface fills. */
 static double weigh_cells(const FlatField *field, Registers *registers, GridDraft *draft) {
-    double count = 0;
+    uint32_t count = 0;
     for (uint32_t at = 0; at < draft->total; at += LANES) {
         Mask holds = lanes_in_use(at, draft->total) & holds_surface(field, registers, draft, at);
         for (uint32_t bits = bits_of(holds); bits; bits &= bits - 1, count++)

@@ -69,8 +69,8 @@ t.test("photons light each channel by its own density", function()
   local mirror = quad({ -3, 3, -3 }, { 6, 0, 0 }, { 0, 0, 6 }, material.metal(1, 0))
   local lamp = light.spot { position = vec3(0, 2, 0), lookat = vec3(0, 3, 0), color = 50, angle = 60 }
   local function seen(density)
-    return m.mean(m.render { world = { mirror, lamp, volume(cube, density, 0.5) }, width = 24, height = 24, samples = 64,
-      camera = camera { lookfrom = START, lookat = vec3.zero, ortho = 2 } })
+    return m.mean(m.render { world = { mirror, lamp, volume(cube, density, 0.5) }, width = 24, height = 24,
+      samples = 64, camera = camera { lookfrom = START, lookat = vec3.zero, ortho = 2 } })
   end
   local colored = seen(color(0.2, 1, 4))
   for channel, density in pairs { r = 0.2, g = 1, b = 4 } do t.near(colored[channel] / seen(density).r, 1, 0.06) end

@@ -64,7 +64,8 @@ t.test("a flame lights a surface by all that it emits", function()
     even = { flame(ball):translate(up), all },
     dome = { flame(cube, dome):translate(up), 8 * pi / 15 },
     loose_boundary = { flame(cube:scale(40), dome):translate(up), 8 * pi / 15 },
-    beam = { flame(cylinder({ -1, 49.9, -1 }, { 1, 50.1, 1 }, 0.002), 1e6):translate(9 * up), 4 * pi * 8.04 ^ 0.5 / 19 ^ 2 },
+    beam = { flame(cylinder({ -1, 49.9, -1 }, { 1, 50.1, 1 }, 0.002), 1e6):translate(9 * up),
+      4 * pi * 8.04 ^ 0.5 / 19 ^ 2 },
     scaled = { flame(ball, dome):rotate(vec3(1, 2, 3), 40):scale { -0.1, 0.1, 0.1 }:translate(up), 8e-3 * pi / 15 },
     hollow = { flame { ball, sphere(vec3.zero, -0.5) }:translate(up), 7 / 8 * all },
     instance = { f.instanced(flame(f.instanced(ball))):translate(up), all },
@@ -99,7 +100,8 @@ t.test("a flame in a glass ball lights what is outside", function()
     sphere(vec3.zero, -0.9, material.dielectric(1.5)) }:translate(vec3(0, 2, 0))
   -- No light is lost in there, and it leaves evenly.
   for _, caustics in ipairs { false, true } do
-    m.agrees(m.irradiance(lantern, { max_depth = 40, samples = 2048, caustics = caustics }), 100 * 4 / 3 * pi * 0.027 / 4)
+    m.agrees(m.irradiance(lantern, { max_depth = 40, samples = 2048, caustics = caustics }),
+      100 * 4 / 3 * pi * 0.027 / 4)
   end
 end)
 
