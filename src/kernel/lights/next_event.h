@@ -79,7 +79,7 @@ INLINE ShadowRays shadow_rays_along(const FlatWorld *world, const Paths *paths,
         Words media = has_media(world)
                           ? choose_words(behind, scatterer->interface.media, paths->media)
                           : splat_word(0);
-        shadows = shadows_with_sight(world, *paths, &scatterer->bsdf, media, flags, depth, shadows);
+        give_sight(world, paths, &scatterer->bsdf, media, flags, depth, &shadows);
     }
     if (has_immersed_gloss(world) || has_absorption(world))
         shadows.contribution =

@@ -41,10 +41,20 @@ INLINE Floats ratio_of(Floats part, Floats whole) {
     return zero_unless(whole > 0, clamp(part / whole, splat(0), splat(1)));
 }
 
-/* For the `chosen` lanes, whose `light` becomes that of the part that is drawn. Those that are
+INLINE Words lesser_sight(Words a, Words b) { return choose_words(a < b, a, b); }
+
+/* A ray's sight, and the factor on its light that goes with having drawn that. */
+typedef struct {
+    Words sight;
+    Vecs weight;
+} Sighting;
+
+/* All lanes have at `most` that sight, and the `chosen` ones draw theirs. Those that are
  * `matte_only` can find no other light. Parts that this world cannot tell apart count as one. */
-APART Words draw_sight(const FlatWorld *world, const Bsdf *bsdf, Vecs direction, Floats draw,
-                       Mask chosen, Mask matte_only, Vecs *light) {
+APART Sighting draw_sight(const FlatWorld *world, const Bsdf *bsdf, Vecs direction, Floats draw,
+                          Words most, Mask chosen, Mask matte_only) {
+    chosen &= most != SIGHT_MATTE;
+    if (!any(chosen)) return (Sighting){most, grey(splat(1))};
     BsdfParts parts = parts_of_bsdf(bsdf, direction);
     if (!(world->traits & TRAIT_HIDDEN_FROM_SHADOWS)) parts.sharp = parts.glossy;
     if (!(world->traits & TRAIT_HIDDEN_FROM_REFLECTIONS)) parts.glossy = parts.sharp;
@@ -56,12 +66,11 @@ APART Words draw_sight(const FlatWorld *world, const Bsdf *bsdf, Vecs direction,
     Floats chance = choose(matte_only, splat(1), ratio_of(sum_of(part), whole));
     Vecs share = {ratio_of(part.x, parts.whole.x), ratio_of(part.y, parts.whole.y),
                   ratio_of(part.z, parts.whole.z)};
-    *light =
-        choose3(chosen, mul(*light, scale(share, zero_unless(chance > 0, 1 / chance))), *light);
-    return choose_words(is_sharp, splat_word(SIGHT_SHARP), (Words)is_glossy & SIGHT_BLURRED);
+    Words drawn = choose_words(is_sharp, splat_word(SIGHT_SHARP), (Words)is_glossy & SIGHT_BLURRED);
+    return (Sighting){
+        choose_words(chosen, lesser_sight(most, drawn), most),
+        choose3(chosen, scale(share, zero_unless(chance > 0, 1 / chance)), grey(splat(1)))};
 }
-
-INLINE Words lesser_sight(Words a, Words b) { return choose_words(a < b, a, b); }
 
 /* The most that the next ray can have. One that a caster sends on from a receiver finds a caustic.
  */
@@ -88,46 +97,31 @@ INLINE Square draws_of_sight(const Paths *paths, uint32_t depth) {
     return sample_2d(sampler_of(paths), depth + 1, DIM_SIGHT);
 }
 
-/* For shadow rays that start in these `media`, toward lights with these `flags`. This and the next
- * take copies, so that their callers can keep their own in registers. */
-APART ShadowRays shadows_with_sight(const FlatWorld *world, Paths paths, const Bsdf *bsdf,
-                                    Words media, Words flags, uint32_t depth, ShadowRays shadows) {
-    Words sight = sight_left(&paths, is_caster(bsdf->materials)),
-          in_sight = traits_in_sight(bsdf, media);
-    if (any(sight != SIGHT_MATTE))
-        sight =
-            lesser_sight(sight, draw_sight(world, bsdf, shadows.rays.direction,
-                                           draws_of_sight(&paths, depth).u, sight != SIGHT_MATTE,
-                                           (flags & ~in_sight & TRAIT_HIDDEN_FROM_REFLECTIONS) != 0,
-                                           &shadows.contribution));
-    shadows.sight = sight | in_sight;
-    return shadows;
-}
-
-APART Paths paths_with_sight(const FlatWorld *world, const Bsdf *bsdf, BsdfSample sample,
-                             uint32_t depth, Paths paths) {
-    Words sight = sight_left(&paths, is_cast(bsdf, &sample) & ~sample.is_straight),
-          drawn = choose_words(bsdf->is_null, sight, splat_word(SIGHT_SHARP));
-    Mask draws = ~sample.is_delta & (sight != SIGHT_MATTE);
-    if (any(draws))
-        drawn =
-            choose_words(draws,
-                         draw_sight(world, bsdf, sample.direction, draws_of_sight(&paths, depth).v,
-                                    draws, (Mask){0}, &paths.throughput),
-                         drawn);
-    paths.sight = lesser_sight(sight, drawn) | traits_in_sight(bsdf, paths.media);
-    Mask escapes = escapes_media(paths.sight, paths.media);
-    paths.media &= (Words)~escapes;
-    paths.ior = choose(escapes, splat(1), paths.ior);
-    paths.absorption = choose3(escapes, grey(splat(0)), paths.absorption);
-    return paths;
+/* For shadow rays that start in these `media`, toward lights with these `flags`. */
+INLINE void give_sight(const FlatWorld *world, const Paths *paths, const Bsdf *bsdf, Words media,
+                       Words flags, uint32_t depth, ShadowRays *shadows) {
+    Words in_sight = traits_in_sight(bsdf, media);
+    Sighting drawn =
+        draw_sight(world, bsdf, shadows->rays.direction, draws_of_sight(paths, depth).u,
+                   sight_left(paths, is_caster(bsdf->materials)), ~(Mask){0},
+                   (flags & ~in_sight & TRAIT_HIDDEN_FROM_REFLECTIONS) != 0);
+    shadows->sight = drawn.sight | in_sight;
+    shadows->contribution = mul(shadows->contribution, drawn.weight);
 }
 
 /* For paths that have just followed their samples. In most worlds all bounces are alike. */
 INLINE void narrow_sight(const FlatWorld *world, const Bsdf *bsdf, const BsdfSample *sample,
                          uint32_t depth, Paths *paths) {
-    if (tells_reflections_apart(world))
-        *paths = paths_with_sight(world, bsdf, *sample, depth, *paths);
-    else
-        paths->sight = choose_words(bsdf->is_null, paths->sight, splat_word(SIGHT_SHARP));
+    paths->sight = choose_words(bsdf->is_null, paths->sight,
+                                lesser_sight(paths->sight & SIGHT_MASK, splat_word(SIGHT_SHARP)));
+    if (!tells_reflections_apart(world)) return;
+    Words most = sight_left(paths, is_cast(bsdf, sample) & ~sample->is_straight);
+    Sighting drawn = draw_sight(world, bsdf, sample->direction, draws_of_sight(paths, depth).v,
+                                most, ~sample->is_delta, (Mask){0});
+    paths->sight = drawn.sight | traits_in_sight(bsdf, paths->media);
+    paths->throughput = mul(paths->throughput, drawn.weight);
+    Mask escapes = escapes_media(paths->sight, paths->media);
+    paths->media &= (Words)~escapes;
+    paths->ior = choose(escapes, splat(1), paths->ior);
+    paths->absorption = choose3(escapes, grey(splat(0)), paths->absorption);
 }

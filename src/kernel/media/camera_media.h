@@ -105,7 +105,7 @@ INLINE void put_paths_in(const FlatWorld *world, Workspace *space, const MediumS
     PathQueue *paths = &space->paths;
     Float4 absorption = absorption_in(world, stack);
     for (uint32_t at = first; stack->count > 0 && at < first + count; at++) {
-        paths->media[at] = store_stack(&space->media, paths->slot[at], 0, stack);
+        paths->media[at] = store_stack(world, &space->media, paths->slot[at], 0, stack);
         paths->ior[at] = ior_around_gloss(stack);
         for (size_t i = 0; i < 3; i++) paths->absorption[i][at] = absorption[i];
     }

@@ -24,7 +24,7 @@ INLINE Float4 absorption_in(const FlatWorld *world, const MediumStack *stack) {
 
 INLINE void note_far_side(const FlatWorld *world, Workspace *space, uint32_t slot,
                           const MediumStack *stack, uint32_t lane, Interface *interface) {
-    interface->media[lane] = store_stack(&space->media, slot, interface->media[lane], stack);
+    interface->media[lane] = store_stack(world, &space->media, slot, interface->media[lane], stack);
     if (has_immersed_gloss(world)) interface->ior_beyond[lane] = ior_around_gloss(stack);
     if (has_absorption(world)) set_lane(&interface->absorption, lane, absorption_in(world, stack));
 }
@@ -64,10 +64,10 @@ INLINE uint32_t add_crossings_beneath(const FlatWorld *world, const Beneath *ben
     uint32_t count = 1;
     for (uint32_t i = 0; beneath && i < beneath->count; i++) {
         const FlatMaterial *material = material_of_hit(world, &beneath->hits[i]);
-        if (material->traits & TRAIT_MEDIUM)
-            crossings[count++] =
-                crossing_of(material, measure_hit(world, &beneath->hits[i], normal),
-                            (float)normal.y, beneath->fronts[i]);
+        if (!(material->traits & TRAIT_MEDIUM)) continue;
+        crossings[count] = crossing_of(material, measure_hit(world, &beneath->hits[i], normal),
+                                       (float)normal.y, beneath->fronts[i]);
+        crossings[count++].solid.hidden = hiding_of(material);
     }
     return count;
 }
@@ -82,7 +82,7 @@ INLINE Crossing own_crossing(const FlatWorld *world, const RayQueue *rays, uint3
     if (has_mixes(world))
         crossing.solid.hidden =
             hiding_of(material_of_hit(world, (Hit[]){hit_at(world, rays, at + lane)}));
-    if (has_hidden(world) && has_mixes(world)) /* a part of a mix does not know */
+    if (has_hidden(world)) /* `records` may have a part of a mix, which does not know */
         crossing.solid.hidden =
             hiding_of(material_of_hit(world, (Hit[]){hit_at(world, rays, at + lane)}));
     return crossing;

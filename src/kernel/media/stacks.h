@@ -50,7 +50,7 @@ INLINE Crossing crossing_of(const FlatMaterial *material, Measure measure, float
     bool is_open = measure.volume == 0, is_plain = medium->priority == 0 && !absorbs(medium);
     return (Crossing){{medium, medium->ior, is_open ? INFINITY : held,
                        .is_sheet = is_open && is_plain && bulk < 1e38,
-                       .is_upright = fabsf(normal_y) < 0.5F, .hidden = hiding_of(material)},
+                       .is_upright = fabsf(normal_y) < 0.5F},
                       held,
                       enters};
 }
@@ -219,12 +219,11 @@ INLINE void load_stack(const MediumStacks *all, uint32_t slot, uint32_t media, M
 }
 
 /* Beside the stack that `media` stands for. Returns what stands for the new one. */
-INLINE uint32_t store_stack(MediumStacks *all, uint32_t slot, uint32_t media,
-                            const MediumStack *stack) {
+INLINE uint32_t store_stack(const FlatWorld *world, MediumStacks *all, uint32_t slot,
+                            uint32_t media, const MediumStack *stack) {
     uint32_t place = 1 - media % 2, hidden = 0;
-    for (uint32_t i = 0; i < stack->count; i++) {
-        all->entries[i][place][slot] = stack->entries[i];
+    for (uint32_t i = 0; i < stack->count; i++) all->entries[i][place][slot] = stack->entries[i];
+    for (uint32_t i = 0; has_hidden(world) && i < stack->count; i++)
         hidden |= stack->entries[i].hidden;
-    }
     return 2 * stack->count + place + hidden * HIDDEN_UNIT;
 }
