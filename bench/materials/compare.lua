@@ -1,6 +1,6 @@
 -- Renders each ball in Cycles, above, and in rtlua, below: rtlua compare.lua PYTHON BALLS_PY SAMPLES OUTPUT
 local python, script, samples, output = table.unpack(arg)
-local SIDE, COLUMNS = 128, 8
+local SIDE, COLUMNS = 128, 10
 
 -- `studs` names the field that gets a normal map.
 local BALLS = {
@@ -22,6 +22,10 @@ local BALLS = {
   { name = "glass 0.4", color = { 1, 1, 1 }, roughness = 0.4, transmission = 1 },
   { name = "glass 0.7", color = { 1, 1, 1 }, roughness = 0.7, transmission = 1 },
   { name = "glass 1", color = { 1, 1, 1 }, roughness = 1, transmission = 1 },
+  { name = "wax", color = { 0.9, 0.75, 0.4 }, roughness = 0.3, subsurface = { 0.1, 0.1, 0.1 } },
+  { name = "skin", color = { 0.8, 0.5, 0.4 }, roughness = 0.4, subsurface = { 0.12, 0.04, 0.02 } },
+  { name = "jade", color = { 0.1, 0.45, 0.2 }, roughness = 0.15, subsurface = { 0.2, 0.5, 0.3 } },
+  { name = "dispersion", color = { 1, 1, 1 }, roughness = 0, ior = 2.42, transmission = 1, dispersion = 0.36 },
 }
 local LIGHT = { sky = 0.15, suns = { { -1, 1, 1.5 }, { 2, 0.5, -2 } }, color = 2.5, angle = 20 }
 

@@ -55,6 +55,13 @@ INLINE Floats chance_to_dive(const Dives *dives) {
     return zero_unless(dives->applies, weight / (weight + 2 * (1 - weight) + 1e-3F));
 }
 
+/* The colours that will come out again in most light are drawn by most. */
+INLINE void choose_color(Walkers *walkers, Vecs color, Floats u) {
+    Vecs odds = mul(walkers->throughput, add(color, grey(splat(0.25F)))), all = walkers->extinction;
+    walkers->odds = odds = scale(odds, 1 / sum_of(odds));
+    walkers->drawn_extinction = choose(u < odds.x, all.x, choose(u < 1 - odds.z, all.y, all.z));
+}
+
 /* One that the camera still sees sharply stays so. */
 APART void start_walks(const FlatWorld *world, Paths paths, const Shading *hit, const Dives *dives,
                        Mask chosen, bool is_endless, uint32_t depth, Subsurface *under) {
@@ -75,6 +82,8 @@ APART void start_walks(const FlatWorld *world, Paths paths, const Shading *hit, 
         .extinction = {1 / free_path.x, 1 / free_path.y, 1 / free_path.z},
         .log_albedo = {log_albedo_for(color.x), log_albedo_for(color.y), log_albedo_for(color.z)},
         .seed = sample_seed(sampler_of(&paths), depth, DIM_SUBSURFACE)};
+    choose_color(&walkers, color,
+                 sample_1d(sampler_of(&paths), depth, DIM_SUBSURFACE) / chance_to_dive(dives));
     paths.throughput = grey(splat(0));
     open_paths(&under->divers, paths.tables, true, true);
     store_paths(world, &under->divers, first, &paths, bits);

@@ -20,18 +20,12 @@ INLINE float stride_at(uint32_t step) {
     return step <= EXACT_STEPS ? 1 : exp2f((float)(step - EXACT_STEPS) / DOUBLING_STEPS);
 }
 
-/* By the extinction of one colour, which is chosen in proportion to the throughput. */
 static void draw_flights(const FlatWorld *world, float stride, WalkerQueue *queue) {
     for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
         Walkers walkers = load_walkers(world, queue, at);
-        Vecs light = walkers.throughput, all = walkers.extinction;
-        Square draw = draw_square(&walkers);
-        Floats place = draw.u * sum_of(light);
-        Floats extinction =
-            choose(place < light.x, all.x, choose(place < light.x + light.y, all.y, all.z));
-        store(&queue->rays.distance[at],
-              choose(walkers.winding == 0, splat(INFINITY),
-                     stride * sample_optical_depth(draw.v) / extinction));
+        Floats flight =
+            stride * sample_optical_depth(draw_number(&walkers)) / walkers.drawn_extinction;
+        store(&queue->rays.distance[at], choose(walkers.winding == 0, splat(INFINITY), flight));
         store_words(&queue->seed[at], walkers.seed);
     }
 }

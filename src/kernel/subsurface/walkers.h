@@ -17,6 +17,9 @@ enum {
     X(Vecs, throughput, true, 1)                                                                   \
     /* For each unit of the world's space. */                                                      \
     X(Vecs, extinction, true, 0)                                                                   \
+    /* That of the one colour by which its flights are drawn, and how likely each is to be it. */  \
+    X(Floats, drawn_extinction, true, 0)                                                           \
+    X(Vecs, odds, true, 0)                                                                         \
     /* Of the share of the light that one collision leaves. */                                     \
     X(Vecs, log_albedo, true, 0)                                                                   \
     /* How many solids it is in. It starts just outside. */                                        \
@@ -64,13 +67,13 @@ INLINE Square draw_square(Walkers *walkers) {
     return (Square){u, draw_number(walkers)};
 }
 
-/* Each colour's pdf of the flight, over the mean of the three by which it was drawn. That keeps the
- * sum of the throughput, so no walker grows bright. */
+/* Each colour's pdf of the whole walk, over the mean of the three: MIS by the balance heuristic. */
 INLINE void weigh_flights(Walkers *walkers, Floats distance, Mask collides) {
     Vecs pdf = transmittance_through(walkers->extinction, distance);
-    Vecs light = mul(walkers->throughput, choose3(collides, mul(pdf, walkers->extinction), pdf));
-    walkers->throughput =
-        scale(light, sum_of(walkers->throughput) / maximum(sum_of(light), splat(1e-37F)));
+    pdf = choose3(collides, mul(pdf, walkers->extinction), pdf);
+    Vecs ratio = scale(pdf, 1 / maximum(dot(walkers->odds, pdf), splat(1e-30F)));
+    walkers->throughput = mul(walkers->throughput, ratio);
+    walkers->odds = mul(walkers->odds, ratio);
 }
 
 INLINE void absorb_in_collision(Walkers *walkers, float stride) {

@@ -2,7 +2,9 @@
 local t, m = require "harness", require "measure"
 
 local GLASSES = {
-  principled = function(dispersion) return material.principled { color = 1, transmission = 1, roughness = 0, dispersion = dispersion } end,
+  principled = function(dispersion)
+    return material.principled { color = 1, transmission = 1, roughness = 0, dispersion = dispersion }
+  end,
   dielectric = function(dispersion) return material.dielectric { 1.5, dispersion = dispersion } end,
 }
 
@@ -12,7 +14,9 @@ local function ior_at(wavelength, dispersion)
 end
 
 -- How far a ray at 45 degrees has gone sideways at a depth of 1.
-local function shift_at(wavelength, dispersion) return math.tan(math.asin(math.sqrt(0.5) / ior_at(wavelength, dispersion))) end
+local function shift_at(wavelength, dispersion)
+  return math.tan(math.asin(math.sqrt(0.5) / ior_at(wavelength, dispersion)))
+end
 
 local function block(glass) return box(vec3(-9, -2, -9), vec3(9, 0, 9), glass) end
 
@@ -20,7 +24,8 @@ local function block(glass) return box(vec3(-9, -2, -9), vec3(9, 0, 9), glass) e
 local function seen_between(glass, short, long)
   local from, to = shift_at(short, 2), shift_at(long, 2)
   local strip = quad({ from, -1, -1 }, { to - from, 0, 0 }, { 0, 0, 2 }, material.light(1))
-  return m.mean(m.render { world = { block(glass), strip }, camera = m.beam({ -1, 1, 0 }, { 1, -1, 0 }), max_depth = 2 })
+  return m.mean(m.render { world = { block(glass), strip },
+    camera = m.beam({ -1, 1, 0 }, { 1, -1, 0 }), max_depth = 2 })
 end
 
 t.test("each colour is bent by the index at its wavelength", function()
@@ -41,8 +46,10 @@ t.test("white stays white through many surfaces, rough or in water too", functio
   local gem = GLASSES.principled(1)
   m.each({ gem = { sphere(vec3.zero, 1, gem), sphere({ 0, -3, 0 }, 1, GLASSES.dielectric(1)) },
     rough = sphere(vec3.zero, 1, gem:with { roughness = 0.3 }),
-    immersed = { sphere(vec3.zero, 0.5, gem), sphere(vec3.zero, 1, gem:with { ior = 1.33, dispersion = 0 }) } }, function(world)
-    t.near(m.mean(m.render { world = world, camera = m.beam({ 0, 5, 0 }, vec3.down, 1), background = 1 }), color(1), 0.03)
+    immersed = { sphere(vec3.zero, 0.5, gem), sphere(vec3.zero, 1, gem:with { ior = 1.33, dispersion = 0 }) },
+  }, function(world)
+    local picture = m.render { world = world, camera = m.beam({ 0, 5, 0 }, vec3.down, 1), background = 1 }
+    t.near(m.mean(picture), color(1), 0.03)
   end)
 end)
 

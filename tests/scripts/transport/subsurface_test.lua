@@ -25,12 +25,14 @@ end
 local function solids(paint)
   local function block(figure) return f.mesh(figure):translate(vec3.down):with(paint) end
   return {
-    box = cube(0, paint), plane = plane(vec3.zero, vec3.up, paint), quad = quad({ -9, 0, -9 }, { 18, 0, 0 }, { 0, 0, 18 }, paint),
+    box = cube(0, paint), plane = plane(vec3.zero, vec3.up, paint),
+    quad = quad({ -9, 0, -9 }, { 18, 0, 0 }, { 0, 0, 18 }, paint),
     sphere = sphere({ 0, -5, 0 }, 5, paint), scaled = box(vec3(-1), vec3(1, 0, 1)):scale { 9, 3, 5 }:with(paint),
     mesh = block(f.cube()), inside_out = block(f.rewound(f.cube(), 1)), doubled = block(doubled(f.cube())),
     moving = f.instanced(cube(0, paint)), flush = { cube(-1, paint), cube(1, paint) },
     overlapping = { cube(-0.9, paint), cube(0.9, paint) },
-    sdf = sdf { function(p) return (p - vec3(0, -3, 0)):length() - 3 end, low = { -4, -7, -4 }, high = { 4, 1, 4 }, material = paint },
+    sdf = sdf { function(p) return (p - vec3(0, -3, 0)):length() - 3 end,
+      low = { -4, -7, -4 }, high = { 4, 1, 4 }, material = paint },
   }
 end
 
@@ -51,7 +53,7 @@ end)
 t.test("a white slab passes on what diffusion theory says", function()
   -- 4/3 over the optical thickness plus twice Hopf's constant.
   local slab = box(vec3(-50, -1, -50), vec3(50, 0, 50), wax { subsurface = color(0.1, 0.25, 0.5) })
-  local got = mean_of(slab, { background = function(d) return d.y < 0 and 1 or 0 end, samples = 512 })
+  local got = mean_of(slab, { background = function(d) return d.y < 0 and 1 or 0 end, samples = 2048 })
   local function passed(thickness) return 4 / 3 / (thickness + 2 * 0.7104) end
   t.near(got, { passed(10), passed(4), passed(2) }, 0.01)
 end)
