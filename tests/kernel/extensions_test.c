@@ -9,7 +9,7 @@ typedef struct {
     float tint;     /* added to the green of `specular_color` */
     float sheen, sheen_roughness, anisotropy;
     float iridescence, thickness, film_ior;
-    double coat_tilt; /* in degrees */
+    float coat_tilt; /* in degrees */
     bool thin, is_inside;
 } Case;
 

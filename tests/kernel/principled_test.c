@@ -137,8 +137,8 @@ static double mean_transmittance(Case c) {
 /* In equilibrium, radiance inside is the square of the index times that outside, and as much light
  * goes out as in. To share out the later bounces as the first lets far too much out. */
 START_TEST(rough_glass_keeps_light_in_as_equilibrium_requires) {
-    Case glass = {.roughness = 1 - 0.25F * (float)(_i / 2),
-                  .ior = _i % 2 ? 2 : 1.5F,
+    Case glass = {.roughness = 1 - 0.25F * (float)(_i % 3),
+                  .ior = _i < 3 ? 2 : 1.5F,
                   .transmission = 1},
          within = glass;
     within.side = INSIDE;

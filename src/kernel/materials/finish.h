@@ -8,11 +8,11 @@
 #include "kernel/materials/thin_film.h"
 
 typedef struct {
-    const Fields *fields;
     Mask is_tinted;
-    bool has_film;        /* in some lane */
     Floats plain_head_on; /* Fresnel's reflectance */
     Vecs head_on;         /* that, times `specular_color` */
+    const Fields *fields;
+    bool has_film; /* in some lane */
 } Finish;
 
 /* A film passes on each colour that it does not reflect. A tint, as glTF has it, keeps the same
@@ -24,9 +24,11 @@ typedef struct {
 INLINE Finish finish_of(const Fields *fields, Mask chosen, Floats ior) {
     Floats plain = fresnel(splat(1), ior);
     Floats change = largest_magnitude(sub(fields->specular_color, grey(splat(1))));
-    return (Finish){fields, chosen & ((fields->specular < 1) | (change > 0)),
-                    any(chosen & (fields->iridescence > 0)), plain,
-                    clamp_color(scale(fields->specular_color, plain), splat(1))};
+    return (Finish){.is_tinted = chosen & ((fields->specular < 1) | (change > 0)),
+                    .plain_head_on = plain,
+                    .head_on = clamp_color(scale(fields->specular_color, plain), splat(1)),
+                    .fields = fields,
+                    .has_film = any(chosen & (fields->iridescence > 0))};
 }
 
 /* Moves the foot of Fresnel's curve, and keeps its shape. That is linear, so `plain` may be an

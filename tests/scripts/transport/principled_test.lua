@@ -49,6 +49,17 @@ t.test("a sun shines through rough glass, tinted by the root of its colour", fun
   t.near(reading.mean / (0.5 * 0.96 * (1.5 / 0.5) ^ 2 / (pi * 0.2 ^ 4)), 1, 0.005)
 end)
 
+-- The means over the ball's disc are those of 400,000 photons that took the random walk of Heitz et al., 2016.
+t.test("a ball of the roughest glass sends a sun's light each way as a walk among the microfacets does", function()
+  local ball = sphere(vec3.zero, 1, principled { color = 1, transmission = 1, roughness = 1 })
+  for degrees, expected in pairs { [20] = 0.059, [100] = 0.060, [140] = 0.112 } do
+    local world = { ball, sun(vec3(math.sin(math.rad(degrees)), math.cos(math.rad(degrees)), 0)) }
+    local picture = m.render { world = world, camera = m.beam({ 0, 2, 0 }, vec3.down, 2), samples = 2048 }
+    local ratio = m.reading(picture, 4 / pi).mean / expected
+    assert(math.abs(ratio - 1) < 0.1, ("%g of it at %d degrees"):format(ratio, degrees))
+  end
+end)
+
 t.test("a sharp surface reflects Fresnel's share, and no point light", function()
   m.agrees(from_above(floor { color = 0, roughness = 0, ior = 2 }, { background = 1 }), 1 / 9)
   t.near(from_above(floor { color = 0.6, roughness = 0, metallic = 1 }, { background = 1 }).mean, 0.6, 1e-4)
