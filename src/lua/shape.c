@@ -109,7 +109,7 @@ static int hiding_of(lua_State *L) {
     for (int i = 0; name && NAMES[i]; i++)
         if (strcmp(name, NAMES[i]) == 0) return 1 << i;
     const char *given = name ? lua_pushfstring(L, "\"%s\"", name) : luaL_typename(L, -1);
-    raise_error(L, "hide", "a shape can be hidden from %s, not %s", push_choices(L, NAMES), given);
+    raise_error(L, "hide", "'from' must be %s, not %s", push_choices(L, NAMES), given);
 }
 
 /* The names come one after another, or in a list. */
@@ -119,7 +119,7 @@ static int hide(lua_State *L) {
     lua_Integer count = is_list ? (lua_Integer)lua_rawlen(L, 2) : lua_gettop(L) - 1;
     if (count == 0)
         raise_error(L, "hide",
-                    "say from what, as in :hide(\"camera\", \"reflections\", \"shadows\")");
+                    "'from' is missing: give any of \"camera\", \"reflections\" and \"shadows\"");
     int from = 0;
     for (lua_Integer i = 1; i <= count; i++) {
         if (is_list)

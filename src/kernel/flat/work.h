@@ -15,7 +15,6 @@ enum { MAX_ROUND_SAMPLES = 64, MAX_BATCH_PATHS = 4096 };
 typedef enum {
     DIM_PIXEL = 0, /* this, the lens and the time are only for a path's first ray */
     DIM_LENS = 2,
-    DIM_SIGHT = DIM_LENS, /* of the rays after the first */
     DIM_BSDF = 4,
     DIM_LIGHT = 6,
     DIM_LIGHT_CHOICE = 8,
@@ -43,7 +42,8 @@ typedef enum {
     DIM_MIX = 36,
     DIM_CATCHER_REFLECTS,
     DIM_CATCHER_REFLECTION,
-    DIMENSIONS = 40
+    DIM_SIGHT = 40,
+    DIMENSIONS = 42
 } Dimension;
 
 /* Tables of directions have this many bins; see direction_bins.h. */

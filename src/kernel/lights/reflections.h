@@ -13,7 +13,7 @@ INLINE Floats sharpness_of(Floats roughness, float of_caster) {
     return clamp(2 - roughness / of_caster, splat(0), splat(1));
 }
 
-/* Of the BSDF's value in one direction. The second includes the first. */
+/* Of the BSDF's value in one direction. The second includes the first. Sheen counts as matte. */
 typedef struct {
     Vecs sharp, glossy, whole;
 } BsdfParts;
@@ -25,7 +25,7 @@ APART BsdfParts parts_of_bsdf(const Bsdf *bsdf, Vecs direction) {
          sharp = scale(glossy, sharpness_of(materials->amount, CASTER_FUZZ));
     if (!any_principled(materials)) return (BsdfParts){sharp, glossy, whole};
     Bsdf bare = *bsdf;
-    bare.layers.diffuse = grey(splat(0));
+    bare.layers.diffuse = bare.layers.sheen.color = grey(splat(0));
     Vecs coated = eval_lobes(&bare, direction).value;
     bare.layers.coat = splat(0);
     Vecs base = any(bsdf->layers.coat > 0) ? eval_lobes(&bare, direction).value : coated;
@@ -93,8 +93,9 @@ INLINE Mask escapes_media(Words sight, Words media) {
            ((media & ~sight & TRAIT_HIDDEN_FROM_SHADOWS) != 0);
 }
 
+/* For the shadow rays, and for the path's own. */
 INLINE Square draws_of_sight(const Paths *paths, uint32_t depth) {
-    return sample_2d(sampler_of(paths), depth + 1, DIM_SIGHT);
+    return sample_2d(sampler_of(paths), depth, DIM_SIGHT);
 }
 
 /* For shadow rays that start in these `media`, toward lights with these `flags`. */

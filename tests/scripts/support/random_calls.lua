@@ -45,7 +45,7 @@ end
 
 local HINTS = {
   path = { "a.png", "a.obj" }, name = { "depth" }, vertices = { corners }, faces = { { { 1, 2, 3 } } },
-  list = values.table,
+  list = values.table, from = { "camera" },
 }
 
 -- If the last error says what it wants, mostly that.

@@ -6,7 +6,9 @@ local mirror = material.metal(1)
 local function floor(look) return plane(vec3.zero, up, look) end
 
 -- Two noisy readings of the same thing.
-local function same(a, b, label) m.agrees({ mean = a.mean, error = (a.error ^ 2 + b.error ^ 2) ^ 0.5 }, b.mean, label) end
+local function same(a, b, label)
+  m.agrees({ mean = a.mean, error = (a.error ^ 2 + b.error ^ 2) ^ 0.5 }, b.mean, label)
+end
 
 local function grid(look)
   local vertices, faces = {}, {}
@@ -104,7 +106,8 @@ t.test("a lamp that is hidden from reflections makes no highlight", function()
   m.each(lamps, function(lamp)
     local function under(look, shown) return m.radiance({ floor(look), shown }, 0.5 * up, down) end
     local hidden = lamp:hide "reflections"
-    for _, look in ipairs { mirror, material.metal(1, 0.3), principled { metallic = 1 }, principled { 0, roughness = 0.2 } } do
+    local looks = { mirror, material.metal(1, 0.3), principled { metallic = 1 }, principled { 0, roughness = 0.2 } }
+    for _, look in ipairs(looks) do
       t.near(under(look, hidden).mean, 0, 1e-6)
     end
     same(under(m.white, hidden), under(m.white, lamp))
@@ -131,9 +134,9 @@ t.test("a light that casts no shadow shines as before, and lets the sky by", fun
     fog = volume { ball, 0, emit = 1 },
   }
   m.each(lights, function(shape)
-    local alone = m.irradiance(shape)
-    same(m.irradiance(shape:hide "shadows", { background = 0.1 }), { mean = alone.mean + 0.1 * pi, error = alone.error })
-    same(m.radiance(shape:hide "shadows", 5 * up, down, { samples = 1024 }), m.radiance(shape, 5 * up, down, { samples = 1024 }))
+    local alone, hidden, many = m.irradiance(shape), shape:hide "shadows", { samples = 1024 }
+    same(m.irradiance(hidden, { background = 0.1 }), { mean = alone.mean + 0.1 * pi, error = alone.error })
+    same(m.radiance(hidden, 5 * up, down, many), m.radiance(shape, 5 * up, down, many))
   end)
 end)
 
@@ -146,7 +149,8 @@ t.test("hidden glass looks as it did to the camera, and water without a shadow l
     end
   end
   local water = box({ -99, -1, -99 }, { 99, 1, 99 }, principled { 1, 0, 0, 1, 1, absorb = 0.5 }):hide "shadows"
-  m.agrees(m.radiance({ floor(m.white), water, light.sun(vec3(1, 1, 0), pi * 2 ^ 0.5) }, 2 * up, down, { background = 1 }), 1)
+  local sun = light.sun(vec3(1, 1, 0), pi * 2 ^ 0.5)
+  m.agrees(m.radiance({ floor(m.white), water, sun }, 2 * up, down, { background = 1 }), 1)
 end)
 
 t.test("wax that casts no shadow looks as it did", function()
@@ -176,14 +180,16 @@ t.test("photons go by the same rules as paths", function()
   t.near(caustic(lamp, wall, floor(dark):hide "shadows"), lit, 0.03)
   t.near(caustic(lamp, { wall, before:hide "reflections" }), 0, 1e-3)
   t.near(caustic(lamp, wall:hide "shadows"), 0, 1e-3)
-  local world = { wall:hide "reflections", disk(up, up, 0.5, m.black), after:hide "shadows", light.point(2 * up, 8, 0.5):hide "reflections" }
+  local bulb = light.point(2 * up, 8, 0.5)
+  local world = { group(wall, bulb):hide "reflections", disk(up, up, 0.5, m.black), after:hide "shadows" }
   m.agrees(m.irradiance(world, { caustics = false, max_depth = 3, samples = 4096 }), lit)
 end)
 
 t.test("a catcher takes the shadow of what the camera does not see", function()
   local function alpha(shape)
     local world = { floor(material.shadow_catcher()), light.sun(up, 1, 0), shape }
-    return select(2, m.render({ world = world, camera = m.beam(5 * up, down), transparent = true, samples = 4 }):get(1, 1))
+    local picture = m.render { world = world, camera = m.beam(5 * up, down), transparent = true, samples = 4 }
+    return select(2, picture:get(1, 1))
   end
   t.near(alpha(ball:hide "camera"), 1, 1e-3)
   t.near(alpha(ball:hide("camera", "shadows")), 0, 1e-3)
@@ -199,6 +205,19 @@ t.test("passes are of what the camera sees, and :hit and :bounds of all", functi
   local hidden = ball:hide("camera", "reflections", "shadows")
   t.near(hidden:hit(ray(5 * up, down)).t, 2, 1e-5)
   assert(hidden:bounds() == ball:bounds())
+end)
+
+t.test("the draws among lobes are well spread, and the same at any thread count", function()
+  local half = principled { 0.5, metallic = 0.5, roughness = 1 }
+  local reading = m.radiance({ floor(half), light.sun(up, 1, 0), ball:hide "reflections" }, 0.5 * up, down)
+  assert(reading.error < 0.005 * reading.mean, reading.error)
+  t.write("s.lua", [[
+    local ball = sphere({ 0, 0, -2 }, 0.5, material.principled { roughness = 0.2 })
+    local world = { ball:hide "shadows", ball:translate({ 1, 0, 0 }):hide "reflections", light.area(vec3.up) }
+    render { world = world, width = 48, samples = 8 }]])
+  t.succeeds "s.lua -j 1 -o a.pfm"
+  t.succeeds "s.lua -j 3 -o b.pfm"
+  assert(t.read "a.pfm" == t.read "b.pfm")
 end)
 
 t.test("--resume notices what is hidden, and a light's sides and size", function()

@@ -47,7 +47,8 @@ end)
 
 t.test("a bent pair of triangles, and closed shapes, shine outward", function()
   local function roof(look)
-    return mesh { { corners[1], { 1, 1.5, -1 }, corners[3], corners[4] }, { { 1, 2, 3 }, { 1, 3, 4 } }, material = look }
+    local bent = { corners[1], { 1, 1.5, -1 }, corners[3], corners[4] }
+    return mesh { bent, { { 1, 2, 3 }, { 1, 3, 4 } }, material = look }
   end
   m.agrees(m.irradiance(roof(front)), m.irradiance(roof(material.light(1)), { samples = 4096 }).mean)
   m.agrees(m.irradiance(sphere(2 * up, 1, front)), pi / 4)
