@@ -21,7 +21,6 @@ typedef struct {
     PathQueue paths;
     PathQueue shafts;   /* see lights/shafts.h */
     PathQueue glimpsed; /* see lights/glimpses.h */
-    Glimpses glimpses;
     FloatsRow cutout_draws;
     ShadowQueue shadows, sky_shadows; /* toward the lights, and toward the sky */
     ShadowQueue escaped;              /* the paths that have hit nothing; see lights/sky.h */
@@ -43,6 +42,7 @@ typedef struct {
     MediumStacks media;
 
     GlowPicks glow;
+    Glimpses glimpses;
     Journal journal;
     float region_sums[MOST_REGIONS][REGION_SUMS];
 
