@@ -46,11 +46,22 @@ INLINE Choice choose_near_light(const FlatLights *all, const Walkers *walkers, F
     return (Choice){chosen, own / total};
 }
 
+/* A light that is wider than a free path is left to the walkers that run into it. */
+INLINE Mask is_met_by_walkers(const FlatLights *all, Words number, const Walkers *walkers) {
+    Lights lights;
+    gather_lights(&lights, all, number, walkers->time);
+    Places leaves = places_in(all->nodes, sizeof(LightNode), lights.node);
+    Floats width = 2 * largest(first_three(gather4(&leaves, offsetof(LightNode, half_size))));
+    return (number < all->shape_count) & (width * largest(walkers->extinction) > 1) &
+           ((lights.flags & (LIGHT_GLOWING | UNSEEN_TRAITS[SIGHT_MATTE])) == 0);
+}
+
 /* One light for each walker, and the numbers for its sample. */
 typedef struct {
     Sampler sampler;
     Choice choice;
     Lights lights;
+    Mask is_sampled;
 } BuriedLights;
 
 INLINE void choose_buried_lights(BuriedLights *buried, const FlatWorld *world,
@@ -62,6 +73,7 @@ INLINE void choose_buried_lights(BuriedLights *buried, const FlatWorld *world,
                          : choose_light(&world->lights, &(Receivers){walkers->rays.origin, normal},
                                         buried->sampler, 0, DIM_LIGHT_CHOICE);
     gather_lights(&buried->lights, &world->lights, buried->choice.light, walkers->time);
+    buried->is_sampled = ~is_met_by_walkers(&world->lights, buried->choice.light, walkers);
 }
 
 /* From the walkers' origins. `normal` is that of a matte surface, or zero where they scatter
@@ -86,7 +98,8 @@ APART void send_to_buried_lights(const FlatWorld *world, const Walkers *walkers,
         .target = splat_word(NO_LIGHT),
         .absorption = walkers->extinction};
     color_by_lights(world, &buried->lights, buried->choice, &shadows);
-    chosen &= (sample.pdf > 0) & (sample_1d(buried->sampler, 0, DIM_ROULETTE) < chance);
+    chosen &= buried->is_sampled & (sample.pdf > 0) &
+              (sample_1d(buried->sampler, 0, DIM_ROULETTE) < chance);
     queue_shadow_rays(world, &space->shadows, &shadows, chosen);
 }
 

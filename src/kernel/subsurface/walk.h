@@ -1,12 +1,9 @@
 /* The random walk under a surface, after Chiang et al., "Practical and Controllable Subsurface
- * Scattering for Production Path Tracing". All walkers take each step together.
- *
- * Solids with subsurface scattering that overlap or touch are one, so a walker counts the surfaces
- * that it crosses. Opaque things in them are matte, and all else is not there. */
+ * Scattering for Production Path Tracing". All walkers take each step together. */
 #pragma once
 
 #include "kernel/subsurface/buried_lights.h"
-#include <stdlib.h>
+#include "kernel/subsurface/obstacles.h"
 
 /* A white solid can keep a walker for ever. So after EXACT_STEPS its stride doubles every
  * DOUBLING_STEPS, and each collision absorbs as much as the many that it stands for. One that is
@@ -89,69 +86,37 @@ static void collide(const FlatWorld *world, float stride, bool is_last, Workspac
     queue->rays.count = kept;
 }
 
-/* What the surfaces in one place do to a walker. */
-typedef struct {
-    const FlatMaterial *wall; /* an opaque one, or NULL */
-    int fronts, backs;        /* of those with subsurface scattering */
-    bool has_twins;           /* a back is hidden behind each front */
-} Obstacle;
-
-INLINE void add_to_obstacle(Obstacle *obstacle, const FlatMaterial *material, bool front) {
-    if (material->traits & TRAIT_SUBSURFACE)
-        ++*(front ? &obstacle->fronts : &obstacle->backs);
-    else if (!(material->traits & (TRAIT_CUTOUT | TRAIT_TRANSMISSIVE | UNSEEN_TRAITS[SIGHT_MATTE])))
-        obstacle->wall = material;
-}
-
-INLINE Obstacle obstacle_in(const Joint *joint) {
-    Obstacle obstacle = {.has_twins = joint->has_twins};
-    for (uint32_t i = 0; i < joint->count; i++)
-        add_to_obstacle(&obstacle, joint->surfaces[i].material, joint->surfaces[i].front);
-    return obstacle;
-}
-
-INLINE Float4 albedo_of_wall(const FlatMaterial *wall) {
-    bool is_lamp = (wall->traits & (TRAIT_EMITTING | TRAIT_PRINCIPLED)) == TRAIT_EMITTING;
-    return is_lamp ? (Float4){0} : (Float4){wall->color[0], wall->color[1], wall->color[2], 0};
-}
-
-/* Twins are where two solids touch, and change nothing, unless all the faces of this one are. */
-INLINE void cross_obstacle(Walkers *walkers, uint32_t lane, Obstacle obstacle) {
-    int winding = (int)walkers->winding[lane], net = obstacle.fronts - obstacle.backs;
-    if (winding == 0) {
-        walkers->flags[lane] =
-            (net < 0 ? WALKS_INSIDE_OUT : 0U) | (obstacle.has_twins ? WALKS_DOUBLED : 0U);
-        winding = net ? abs(net) : 1;
-    } else if (obstacle.has_twins && obstacle.fronts) {
-        winding -= (walkers->flags[lane] & WALKS_DOUBLED) != 0;
-    } else {
-        winding += walkers->flags[lane] & WALKS_INSIDE_OUT ? -net : net;
+/* Walls are matte, in their own colour. They shine on walkers that no shadow ray would serve. */
+APART void meet_walls(const FlatWorld *world, const Shading *hit, Mask chosen, Walkers *walkers,
+                      Workspace *space) {
+    const Materials *materials = &hit->materials;
+    Mask emits = chosen & material_emits(materials);
+    if (any(emits)) {
+        Words number = light_of(materials, &hit->surface);
+        Mask is_sampled = emits & (number < world->lights.shape_count);
+        if (any(is_sampled))
+            emits &= ~is_sampled |
+                     is_met_by_walkers(&world->lights, number & (Words)is_sampled, walkers);
+        add_light(space, gather_words(space->subsurface.divers.slot, walkers->diver & (Words)emits),
+                  emits, mul(walkers->throughput, material_emission(materials, &hit->surface)));
     }
-    walkers->winding[lane] = winding > 0 ? (uint32_t)winding : 0;
+    Vecs color = choose3(material_only_emits(materials), grey(splat(0)), materials->color);
+    walkers->throughput = choose3(chosen, mul(walkers->throughput, color), walkers->throughput);
 }
 
-/* For the vector of stopped walkers at `at`. Each of the `tied` takes the next joint. */
-INLINE void meet_surfaces(const FlatWorld *world, uint32_t at, Shading *hit, uint32_t tied,
-                          const Joint **joint, Workspace *space) {
+/* For the vector of stopped walkers at `at`. */
+INLINE void meet_surfaces(const FlatWorld *world, uint32_t at, const Shading *hit,
+                          const Obstacle obstacles[LANES], Workspace *space) {
     Subsurface *under = &space->subsurface;
     Walkers walkers = load_walkers(world, &under->stopped, at);
-    Surface *surface = &hit->surface;
+    const Surface *surface = &hit->surface;
     Mask live = lanes_in_use(at, under->stopped.rays.count), enters = live & (walkers.winding == 0),
          reflects = {0};
-    Vecs color = grey(splat(1));
     for (uint32_t lane = 0; lane < LANES && live[lane]; lane++) {
-        Obstacle obstacle = {0};
-        if (tied >> lane & 1) {
-            move_to_joint(surface, lane, *joint);
-            obstacle = obstacle_in((*joint)++);
-        } else {
-            add_to_obstacle(&obstacle, hit->records.at[lane], surface->front[lane]);
-        }
-        reflects[lane] = -(obstacle.wall && !enters[lane]);
-        if (reflects[lane])
-            set_lane(&color, lane, albedo_of_wall(obstacle.wall));
-        else
-            cross_obstacle(&walkers, lane, obstacle);
+        reflects[lane] = -(obstacles[lane].wall && !enters[lane]);
+        if (reflects[lane]) continue;
+        cross_obstacle(&walkers, lane, &obstacles[lane]);
+        if (has_media(world)) carry_media(world, &obstacles[lane], walkers.diver[lane], space);
     }
     Mask leaves = live & (walkers.winding == 0), turns = enters | reflects;
     Vecs onward = scale(surface->normal, choose(reflects, splat(1), splat(-1)));
@@ -159,7 +124,7 @@ INLINE void meet_surfaces(const FlatWorld *world, uint32_t at, Shading *hit, uin
     leaving.rays = ray_onto(surface->point, onward, surface->ray_offset);
     end_walks(under, &leaving, leaves, true);
     walkers.rays.origin = point_beside(surface, ~reflects);
-    walkers.throughput = mul(walkers.throughput, color);
+    if (any(reflects)) meet_walls(world, hit, reflects, &walkers, space);
     Mask is_lit = turns & is_near_light(&world->lights, &walkers);
     if (any(is_lit)) light_walls(world, walkers, onward, is_lit, space);
     Mask goes_on = turn_walkers(&walkers, onward, turns) | (live & ~turns);
@@ -167,18 +132,55 @@ INLINE void meet_surfaces(const FlatWorld *world, uint32_t at, Shading *hit, uin
                                               &walkers, bits_of(goes_on & ~leaves));
 }
 
-static void meet_block(const FlatWorld *world, uint32_t first, Workspace *space) {
-    const RayQueue *rays = &space->subsurface.stopped.rays;
-    Shading hits[TAPE_VECTORS];
-    shade_block(world, rays, first, 0, registers_of(&space->tracer), hits);
-    uint32_t vectors = (block_points(first, rays->count) + LANES - 1) / LANES;
+/* For the block of stopped walkers from `first` on. A walker at a joint gets the wall there, if
+ * there is one, as its hit. Returns those that are at joints. */
+static Points find_obstacles(const FlatWorld *world, uint32_t first,
+                             const Shading hits[TAPE_VECTORS], JointSurface alone[TAPE_POINTS],
+                             Obstacle obstacles[TAPE_POINTS], Workspace *space) {
+    RayQueue *rays = &space->subsurface.stopped.rays;
+    uint32_t count = block_points(first, rays->count);
     Points tied = 0;
-    for (uint32_t v = 0; v < vectors; v++)
+    for (uint32_t v = 0; v * LANES < count; v++)
         tied |= points_of(tied_at(world, rays, first + v * LANES), v);
     if (tied) find_joints(world, &space->tracer, rays, first, tied, hits, STOP_BY_HALF);
     const Joint *joint = space->tracer.joints;
-    for (uint32_t v = 0; v < vectors; v++)
-        meet_surfaces(world, first + v * LANES, &hits[v], lanes_of(tied, v), &joint, space);
+    for (uint32_t i = 0; i < count; i++) {
+        if (tied >> i & 1) {
+            obstacles[i] = obstacle_of(joint->surfaces, joint->count, joint->has_twins);
+            if (obstacles[i].wall) set_hit(world, rays, first + i, &obstacles[i].wall->hit);
+            joint++;
+            continue;
+        }
+        const Surface *surface = &hits[i / LANES].surface;
+        alone[i].hit = hit_at(world, rays, first + i);
+        alone[i].material = material_of_hit(world, &alone[i].hit);
+        alone[i].normal = lane_of(surface->normal, i % LANES);
+        alone[i].front = surface->front[i % LANES];
+        obstacles[i] = obstacle_of(&alone[i], 1, false);
+    }
+    return tied;
+}
+
+static void meet_block(const FlatWorld *world, uint32_t first, Workspace *space) {
+    WalkerQueue *stopped = &space->subsurface.stopped;
+    uint32_t count = block_points(first, stopped->rays.count);
+    Shading hits[TAPE_VECTORS];
+    JointSurface alone[TAPE_POINTS];
+    Obstacle obstacles[TAPE_POINTS];
+    shade_block(world, &stopped->rays, first, 0, registers_of(&space->tracer), hits);
+    Points tied = find_obstacles(world, first, hits, alone, obstacles, space);
+    bool has_walls = false;
+    for (uint32_t i = 0; i < count; i++) has_walls |= obstacles[i].wall != NULL;
+    for (uint32_t at = first; has_walls && at < first + count; at += LANES)
+        store(&stopped->rays.mix_draw[at], uniform_of(mix(load_words(&stopped->seed[at]) + 1)));
+    if (has_walls)
+        shade_block(world, &stopped->rays, first, COLOR_MAPS, registers_of(&space->tracer), hits);
+    for (const Joint *joint = space->tracer.joints; tied; tied &= tied - 1) {
+        uint32_t i = (uint32_t)__builtin_ctzll(tied);
+        move_to_joint(&hits[i / LANES].surface, i % LANES, joint++);
+    }
+    for (uint32_t i = 0; i < count; i += LANES)
+        meet_surfaces(world, first + i, &hits[i / LANES], &obstacles[i], space);
 }
 
 /* The two halves of a step, of which each may queue a shadow ray for every walker. `step` counts

@@ -81,6 +81,23 @@ t.test("all the light of a lamp in a white ball comes out", function()
   end
 end)
 
+t.test("a path that dives under water and emerges in air has left the water", function()
+  local water = material.principled { color = 1, ior = 1, transmission = 1, absorb = color(1, 0.99, 0.99) }
+  local world = { box(vec3(-0.7, -1, -0.7), vec3(0.7, 0.05, 0.7), wax { subsurface = 0.5 }),
+    box(vec3(-3, -2, -3), vec3(3, 0, 0.72), water) }
+  local seen = mean_of(world, { camera = m.beam({ 0, -0.2, 9 }, vec3.forward, 0.3) })
+  assert(seen.g > 0.96 and seen.g < seen.r, tostring(seen)) -- no way through the water is longer than 4
+end)
+
+t.test("what lies flush under a thin piece shows through it, with its texture or its light", function()
+  local slab = box(vec3(-9, 0, -9), vec3(9, 0.001, 9), wax { subsurface = 1 })
+  local red = material.lambertian(function(p) return p.x < 50 and color(0.8, 0.1, 0.1) or color(0.1) end)
+  t.near(mean_of { slab, plane(vec3.zero, vec3.up, red) }, { 0.8, 0.1, 0.1 }, 0.02)
+  for _, lamp in ipairs { plane(vec3.zero, vec3.up), quad({ -20, 0, -20 }, { 0, 0, 40 }, { 40, 0, 0 }) } do
+    t.near(mean_of({ slab, lamp:with(material.light(1)) }, { background = 0 }), color(1), 0.02)
+  end
+end)
+
 t.test("a way too short for floats leaves a matte surface, and a colour's may be 0", function()
   t.near(mean_of(cube(0, wax { color = 0.5, subsurface = 1e-12 })), color(0.5), 0.005)
   t.near(mean_of(cube(0, wax { color = 0.5, subsurface = color(0.05, 0, 0) })), color(0.5), 0.03)
