@@ -76,7 +76,7 @@ static void leave_catchers(const FlatWorld *world, const FlatView *view, Catchin
     if (!view) return;
     catching->traced += trace_all_probes(world, space);
     if (view->caustics) catching->traced += add_up_caustics(world, space);
-    shade_caught(caught, view, catching->depth, &space->paths);
+    shade_caught(caught, view->caustics, &space->paths);
 }
 
 /* Fog has no memory, so behind a catcher a ray may draw its way through it anew. */
@@ -130,6 +130,9 @@ APART void pass_caught(const FlatWorld *world, const FlatView *view, Catching *c
     trace_onward(world, catching->rule, catching->depth + catching->passed, space);
     catching->is_over = !return_onward(world, &space->onward, ++catching->passed == MOST_CATCHERS,
                                        &space->paths.rays);
+    /* Where the background is transparent, there is nothing to brighten. */
+    if (view && view->caustics && !(view->transparent && catching->depth == 0))
+        brighten_caught(world, &space->caught, &space->paths);
 }
 
 /* Afterwards no path's hit is a catcher. Passing one is no bounce, so a camera ray stays one.

@@ -71,6 +71,7 @@ INLINE void follow_reflection(const FlatWorld *world, uint32_t at, Workspace *sp
     set_hit(world, rays, path, (Hit[]){hit_at(world, &onward->rays, at)});
     set_joint_offset(rays, path, joint_offset_at(&onward->rays, at));
     paths->pdf[path] = paths->straight_run[path] = 0;
+    if (world->fog) paths->clear_distance[path] = 0;
     if ((rays->sight[path] & SIGHT_MASK) == SIGHT_CAMERA) rays->sight[path] = SIGHT_SHARP;
 }
 

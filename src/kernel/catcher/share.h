@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernel/catcher/probes.h"
+#include "kernel/lights/mis.h"
 #include "kernel/lights/targets.h"
 #include "kernel/photons/gather.h"
 
@@ -85,9 +86,12 @@ APART void gather_on_catchers(const FlatWorld *world, const FlatView *view, cons
     Receivers receivers = {point_before(surface), surface->normal};
     store3(space->caught.full, at,
            full_light(world, view, &receivers, gatherers.sampler, paths.time, depth));
-    store(&space->caught.behind[at],
-          sum_of(sky_radiance(depth == 0 ? &view->backdrop : &view->sky,
-                              registers_of(&space->tracer), paths.rays.direction)));
+    Vecs behind = sky_radiance(depth == 0 ? &view->backdrop : &view->sky,
+                               registers_of(&space->tracer), paths.rays.direction);
+    paths.sight = load_sight(world, rays, at);
+    if (world->lights.sun_count)
+        behind = add(behind, sunlight(&world->lights, last_bounce_of(&paths, NULL)));
+    store(&space->caught.behind[at], sum_of(behind));
 }
 
 INLINE void add_up_probes(const ShadowQueue *probes, Float4 *sums) {
@@ -140,27 +144,39 @@ INLINE Float4 with_trace_of_grey(Float4 light) {
     return light + (1e-4F * (light[0] + light[1] + light[2]) + 1e-30F);
 }
 
-/* A backdrop may be far brighter than the light on the catcher. Then what a focus has beyond that
- * light adds to the backdrop no more than it would to a white floor. */
-INLINE Float4 with_caustic(const CaughtQueue *caught, uint32_t at, Float4 share) {
-    Float4 light = caught->caustic[at], one = {1, 1, 1, 1};
-    if (!(light[0] + light[1] + light[2] > 0)) return float4_min(share, one);
-    Float4 full = with_trace_of_grey(
+INLINE Float4 full_light_at(const CaughtQueue *caught, uint32_t at) {
+    return with_trace_of_grey(
         (Float4){caught->full[0][at], caught->full[1][at], caught->full[2][at], 0});
-    share += with_trace_of_grey(light) / full;
-    float all = full[0] + full[1] + full[2];
-    return float4_min(share, one + (share - one) * (all / fmaxf(all, caught->behind[at])));
 }
 
-/* Where the background is transparent, there is nothing to brighten. */
-INLINE void shade_caught(const CaughtQueue *caught, const FlatView *view, uint32_t depth,
-                         PathQueue *paths) {
-    bool has_caustics = view->caustics, is_clear = view->transparent && depth == 0;
+/* Takes each path's share up to 1, and leaves the light beyond that in `caustic`. */
+INLINE void shade_caught(CaughtQueue *caught, bool has_caustics, PathQueue *paths) {
     for (uint32_t i = 0; i < caught->rays.count; i++) {
         Float4 share =
             with_trace_of_grey(caught->arrived[i]) / with_trace_of_grey(caught->unshadowed[i]);
-        if (has_caustics) share = with_caustic(caught, i, share);
-        if (!has_caustics || is_clear) share = float4_min(share, (Float4){1, 1, 1, 1});
-        scale_one(paths->throughput, caught->path[i], share);
+        if (has_caustics && greatest_channel(caught->caustic[i]) > 0) {
+            Float4 full = full_light_at(caught, i),
+                   light = share * full + with_trace_of_grey(caught->caustic[i]),
+                   kept = float4_min(light, full);
+            share = kept / full;
+            caught->caustic[i] = light - kept;
+        }
+        scale_one(paths->throughput, caught->path[i], float4_min(share, (Float4){1, 1, 1, 1}));
+    }
+}
+
+/* For paths that have their hits behind the catchers. What is there may be far brighter than the
+ * light on the catcher, so a focus adds no more to it than it would to a white floor. Only the
+ * sky's radiance is known by now, and anything else counts as at least white. */
+APART void brighten_caught(const FlatWorld *world, const CaughtQueue *caught, PathQueue *paths) {
+    for (uint32_t i = 0; i < caught->rays.count; i++) {
+        if (!(greatest_channel(caught->caustic[i]) > 0)) continue;
+        uint32_t path = caught->path[i];
+        bool sees_only_sky = paths->rays.shape[path] == NO_SHAPE && !has_glow(world);
+        Float4 full = full_light_at(caught, i);
+        float all = full[0] + full[1] + full[2],
+              behind = fmaxf(caught->behind[i], sees_only_sky ? 1e-20F : 3);
+        scale_one(paths->throughput, path,
+                  1 + caught->caustic[i] * (all / full) / fmaxf(all, behind));
     }
 }

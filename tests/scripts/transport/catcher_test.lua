@@ -253,4 +253,29 @@ t.test("a reflection lights nothing, and is in no pass", function()
   t.raises("'roughness' must be", material.shadow_catcher, { roughness = -1 })
 end)
 
+t.test("a catcher mirrors lit fog as a mirror does", function()
+  local beam = { light.spot({ 0, 3, 0 }, vec3.zero, 100, 30), volume(box({ -1, 0.01, -1 }, { 1, 3, 1 }), 0.1) }
+  local function seen_in(floor)
+    local view = camera { lookfrom = { 0, 3, 7 }, lookat = { 0, -1.5, 0 }, vfov = 18 }
+    return m.mean(m.render { world = { floor, beam }, camera = view, width = 24, height = 24, samples = 512 }).r
+  end
+  local mirror = FLOOR:with(material.metal(1)):hide "shadows"
+  t.near(seen_in(FLOOR:with(material.shadow_catcher { reflect = 1, roughness = 0 })) / seen_in(mirror), 1, 0.1)
+end)
+
+t.test("a caustic on an unlit catcher does not blow out what is behind it", function()
+  local mirror = quad({ 1, 0, -9 }, { 0, 9, 0 }, { 0, 0, 18 }, material.metal(1, 0))
+  local spot = light.spot { position = { 0, 2, 0 }, lookat = { 1, 1, 0 }, color = 1, angle = 30 }
+  local on_white_floor = math.sqrt(0.5) / 8 / math.pi
+  m.each({
+    surface = plane(vec3.down, vec3.up, material.unlit(0.2)),
+    glow = volume { box({ -1, -2, -1 }, { 1, -1, 1 }), density = 0, emit = 0.2 },
+    sun = light.sun(vec3.down, 0.2 * math.pi * math.sin(math.rad(5)) ^ 2, 10),
+  }, function(behind)
+    local seen = m.mean(m.render { world = { FLOOR, mirror, spot, behind }, samples = 256,
+      camera = m.beam({ 0, 0.5, 0 }, vec3.down, 0.1) }).r
+    assert(seen > 0.19 and seen < 0.2 + 1.1 * on_white_floor, seen)
+  end)
+end)
+
 t.finish()
