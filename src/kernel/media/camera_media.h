@@ -1,5 +1,6 @@
-/* The clear solids that the camera is in. A probe goes up from it through everything, and those are
- * the solids that it leaves more often than it enters. Going up also finds an open sheet of water.
+/* The clear solids that the camera or a light is in. A probe goes up from it through everything,
+ * and those are the solids that it leaves more often than it enters. Going up also finds an open
+ * sheet of water.
  */
 #pragma once
 
@@ -69,22 +70,22 @@ static void ascend(const FlatWorld *world, Workspace *space, uint32_t *numbers, 
             note_ascent(&ascents[number], crossings + first, count - first);
         }
         store_rays(world, probes, kept,
-                   (Rays){point_behind(&hit->surface), load3(probes->direction, at)}, splat(0),
-                   bits);
+                   (Rays){point_behind(&hit->surface), load3(probes->direction, at)},
+                   load_time(world, probes, at), bits);
         store_packed(&numbers[kept], load_words(&numbers[at]), bits);
         kept += count_bits(bits);
     }
     probes->count = kept;
 }
 
-/* For up to a block of probes, whose origins are set. They lean a little, to miss edges, and have
- * the sight of the paths that wait for them. */
+/* For up to a block of probes, whose origins and times are set. They lean a little, to miss edges,
+ * and have the sight of the paths that wait for them. */
 static void trace_ascents(const FlatWorld *world, Workspace *space, Ascent *ascents) {
     RayQueue *probes = &space->camera_probes;
     uint32_t count = probes->count, numbers[TAPE_POINTS + LANES] = {0};
     for (uint32_t at = 0; at < count; at += LANES) {
         store3(probes->direction, at, unit((Vecs){splat(0.0123F), splat(1), splat(0.0071F)}));
-        store(&probes->time[at], splat(0));
+        store(&probes->time[at], zero_unless(lanes_in_use(at, count), load(&probes->time[at])));
         store_words(&probes->sight[at], splat_word(space->paths.rays.sight[0]));
         store_words(&numbers[at], lane_numbers() + at);
     }
@@ -111,35 +112,68 @@ INLINE void put_paths_in(const FlatWorld *world, Workspace *space, const MediumS
     }
 }
 
-/* For paths that all start at or near one point. */
-APART void start_in_media_at(const FlatWorld *world, const float point[3], Workspace *space) {
+/* Of the paths at `first`, `first + step` and so on, up to a block of them. */
+static void ascend_from_paths(const FlatWorld *world, uint32_t first, uint32_t step, uint32_t count,
+                              bool at_own_times, Workspace *space, Ascent *ascents) {
+    const RayQueue *rays = &space->paths.rays;
     RayQueue *probes = &space->camera_probes;
-    Ascent ascent;
-    probes->count = 1;
-    for (int axis = 0; axis < 3; axis++) probes->origin[axis][0] = point[axis];
-    trace_ascents(world, space, &ascent);
-    put_paths_in(world, space, &ascent.left, 0, space->paths.rays.count);
+    probes->count = count;
+    for (uint32_t i = 0, at = first; i < count; i++, at += step) {
+        for (int axis = 0; axis < 3; axis++) probes->origin[axis][i] = rays->origin[axis][at];
+        probes->time[i] = at_own_times && world->moves ? rays->time[at] : 0;
+    }
+    trace_ascents(world, space, ascents);
+}
+
+/* With one probe for each `run` of paths. */
+static void start_runs_in_media(const FlatWorld *world, uint32_t run, bool at_own_times,
+                                Workspace *space) {
+    uint32_t total = space->paths.rays.count / run;
+    Ascent ascents[TAPE_POINTS];
+    for (uint32_t first = 0; first < total; first += TAPE_POINTS) {
+        uint32_t count = block_points(first, total);
+        ascend_from_paths(world, first * run, run, count, at_own_times, space, ascents);
+        for (uint32_t i = 0; i < count; i++)
+            put_paths_in(world, space, &ascents[i].left, (first + i) * run, run);
+    }
+}
+
+INLINE bool are_same_solids(const MediumStack *a, const MediumStack *b) {
+    bool are_same = a->count == b->count;
+    for (uint32_t i = 0; are_same && i < a->count; i++)
+        are_same = a->entries[i].medium == b->entries[i].medium &&
+                   a->entries[i].volume == b->entries[i].volume;
+    return are_same;
+}
+
+/* A light may be partly in glass. Few are, so each photon has a probe of its own only if those of
+ * a sample disagree. */
+APART void start_photons_in_media(const FlatWorld *world, Workspace *space) {
+    uint32_t total = space->paths.rays.count;
+    if (total == 0) return;
+    uint32_t count = block_points(0, total), same = 1;
+    Ascent ascents[TAPE_POINTS];
+    ascend_from_paths(world, 0, total / count, count, true, space, ascents);
+    while (same < count && are_same_solids(&ascents[0].left, &ascents[same].left)) same++;
+    if (same == count)
+        put_paths_in(world, space, &ascents[0].left, 0, total);
+    else
+        start_runs_in_media(world, 1, true, space);
 }
 
 /* For paths that have just been started, `samples` for each pixel. Only parallel rays start far
  * enough apart that each pixel needs a probe. */
 APART void start_in_media(const FlatWorld *world, const FlatCamera *camera, uint32_t samples,
                           Workspace *space) {
-    const RayQueue *rays = &space->paths.rays;
-    RayQueue *probes = &space->camera_probes;
-    if (camera->projection != PROJECT_PARALLEL) {
-        start_in_media_at(world, camera->position, space);
+    if (camera->projection == PROJECT_PARALLEL) {
+        start_runs_in_media(world, samples, false, space);
         return;
     }
-    uint32_t total = rays->count / samples;
-    Ascent ascents[TAPE_POINTS];
-    for (uint32_t first = 0; first < total; first += TAPE_POINTS) {
-        uint32_t count = probes->count = block_points(first, total);
-        for (uint32_t i = 0; i < count; i++)
-            for (int axis = 0; axis < 3; axis++)
-                probes->origin[axis][i] = rays->origin[axis][(size_t)(first + i) * samples];
-        trace_ascents(world, space, ascents);
-        for (uint32_t i = 0; i < count; i++)
-            put_paths_in(world, space, &ascents[i].left, (first + i) * samples, samples);
-    }
+    RayQueue *probes = &space->camera_probes;
+    Ascent ascent;
+    probes->count = 1;
+    for (int axis = 0; axis < 3; axis++) probes->origin[axis][0] = camera->position[axis];
+    probes->time[0] = 0;
+    trace_ascents(world, space, &ascent);
+    put_paths_in(world, space, &ascent.left, 0, space->paths.rays.count);
 }

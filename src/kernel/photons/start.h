@@ -143,5 +143,5 @@ static void start_photons(const FlatWorld *world, const FlatView *view, const Ph
     }
     if (world->lights.flags & LIGHT_TEXTURED) take_colors_of_lights(world, batch, space);
     if (world->lights.flags & LIGHT_GLOWING) start_in_glow(world, batch, space);
-    if (has_media(world)) start_in_media_at(world, batch->source->center, space);
+    if (has_media(world)) start_photons_in_media(world, space);
 }
