@@ -21,8 +21,9 @@ local function gem(corners, rings, paint)
 end
 
 local prism = gem(3, { { 0, 0, 0 }, { 0.6, 0, 0 }, { 0.6, 1.3, 0 }, { 0, 1.3, 0 } }, glass(1.62, 1.5))
-local diamond = gem(8, { { 0, 0, 0 }, { 0.46, 0.4, 0 }, { 0.5, 0.43, 0.5 }, { 0.42, 0.52, 1 }, { 0.28, 0.6, 1.5 }, { 0, 0.6, 1.5 } },
-  glass(2.42, 0.36))
+local diamond = gem(8, {
+  { 0, 0, 0 }, { 0.46, 0.4, 0 }, { 0.5, 0.43, 0.5 }, { 0.42, 0.52, 1 }, { 0.28, 0.6, 1.5 }, { 0, 0.6, 1.5 },
+}, glass(2.42, 0.36))
 local dark = material.lambertian(0.02)
 
 render {
@@ -30,7 +31,8 @@ render {
     plane(vec3.zero, vec3.up, material.lambertian(0.3)),
     prism:rotate(vec3.up, 24),
     diamond:rotate(vec3(1, 0, -0.4), 41):scale(1.4):translate(vec3(1.9, 0, 1.3)),
-    box(vec3(-5.1, 0, -9), vec3(-5, 6, -0.05), dark), box(vec3(-5.1, 0, 0.05), vec3(-5, 6, 9), dark), -- a wall with a slit
+    box(vec3(-5.1, 0, -9), vec3(-5, 6, -0.05), dark), -- a wall with a slit
+    box(vec3(-5.1, 0, 0.05), vec3(-5, 6, 9), dark),
     light.sun { direction = vec3(-1, 0.25, 0), color = 60 },
   },
   background = sky.studio { strength = 0.2, backdrop = 0.02 },
