@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/photons/fog_cells.h"
+#include "kernel/photons/partition.h"
 #include "kernel/photons/photon_map.h"
 #include "kernel/workspace.h"
 
@@ -47,19 +48,22 @@ INLINE Mask look_into(const FlatCaustics *caustics, const PhotonMap *map, const 
 }
 
 /* A cell may reach through a wall. So its `light`, which comes along `direction`, counts only if
- * nothing is in the `way` to its witness. */
+ * nothing is in the `way` to its witness. It holds the light of both sides of a surface, and its
+ * witness is from each as often as that side's share of the flux. */
 INLINE void queue_witnesses(const FlatWorld *world, const Gatherers *paths, Vecs light,
                             Vecs direction, Vecs way, Mask chosen, ShadowQueue *queue) {
     const Surface *surface = paths->bsdf->surface;
     Floats reach = length(way);
-    ShadowRays shadows = {.rays = {point_before(surface), scale(way, 1 / reach)},
+    Mask behind = is_behind(surface, direction);
+    ShadowRays shadows = {.rays = {point_beside(surface, behind), scale(way, 1 / reach)},
                           .time = paths->time,
                           .reach = reach,
                           .contribution = mul(mul(paths->throughput, light),
                                               bsdf_eval(paths->bsdf, direction, FROM_CAMERA).value),
                           .slot = paths->slot,
                           .target = splat_word(NO_LIGHT)};
-    queue_shadow_rays(world, queue, &shadows, chosen & ~is_behind(surface, direction));
+    queue_shadow_rays(world, queue, &shadows,
+                      chosen & (~behind | receives_from_behind(paths->bsdf->materials)));
 }
 
 /* The cosine that is in a cell's flux already. In a corner or on a curve, the witness has landed at

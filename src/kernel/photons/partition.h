@@ -52,16 +52,24 @@ INLINE Mask is_receiver(const Bsdf *bsdf) {
     return bsdf_is_rough(bsdf) & ~is_caster(bsdf->materials);
 }
 
+/* Whether a receiver takes the photons on its far side too. Rough glass does not: a cell may hold
+ * both faces of a pane, and the rays to witnesses go through glass. */
+INLINE Mask receives_from_behind(const Materials *materials) {
+    if (!any_principled(materials)) return (Mask){0};
+    return is_principled(materials) & (materials->fields.translucency > 0) &
+           ~bounds_medium(materials);
+}
+
 INLINE Mask is_cast(const Bsdf *bsdf, const BsdfSample *sample) {
     return sample->is_delta | is_caster(bsdf->materials);
 }
 
-/* Shadow rays go straight through thin glass, so that is no caster. Only the side of a receiver
- * that a path comes from takes photons. */
+/* Shadow rays go straight through thin glass, so that is no caster. */
 INLINE Words history_after(Words history, const Bsdf *bsdf, const BsdfSample *sample,
                            Mask receives) {
-    Words rough = choose_words(receives & ~sample->transmits, splat_word(HISTORY_RECEIVED),
-                               splat_word(HISTORY_SCATTERED));
+    receives &= ~sample->transmits | receives_from_behind(bsdf->materials);
+    Words rough =
+        choose_words(receives, splat_word(HISTORY_RECEIVED), splat_word(HISTORY_SCATTERED));
     Words sharp = choose_words((history == HISTORY_RECEIVED) & ~sample->is_straight,
                                splat_word(HISTORY_CAUSTIC), history);
     return choose_words(is_cast(bsdf, sample), sharp, rough);

@@ -133,4 +133,19 @@ t.test("a white ball with every layer vanishes in a furnace, with or without lig
   end
 end)
 
+t.test("a translucent surface takes caustics from behind, and once", function()
+  local glass = principled { color = 1, transmission = 1, roughness = 0 }
+  local shade = sphere(vec3.zero, 1, principled { color = 1, ior = 1, translucency = 1 })
+  local bulb = { sphere(vec3.zero, 0.2, glass), sphere(vec3.zero, 0.18, glass:with { ior = 1 }) }
+  local lamp = { shade, bulb, light.point(vec3.zero, 1) }
+  t.near(m.mean(m.render { world = lamp, camera = m.beam({ 0, 9, 0 }, vec3.down, 1.4) }).r * pi, 1, 0.03)
+  -- Paths can find a wide sun too. A slab passes 0.96 / 1.04 of it, and a dark leaf gets none back.
+  local leaf, pane = floor { color = 0.02, ior = 1, translucency = 0.75 }, box({ -2, 1, -2 }, { 2, 1.1, 2 }, glass)
+  for side, share in pairs { [1] = 0.25, [-1] = 0.75 } do
+    local world = { leaf, pane:translate { 0, 1.05 * (side - 1), 0 }, light.sun({ 0, side, 0 }, 1, 10) }
+    local shot = m.render { world = world, camera = m.beam({ 0, 0.5, 0 }, vec3.down, 0.2) }
+    t.near(m.mean(shot).r * pi / (0.02 * share), 0.96 / 1.04, 0.02)
+  end
+end)
+
 t.finish()
