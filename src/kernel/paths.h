@@ -35,9 +35,9 @@
     X(Words, media, has_media(world), 0)                                                           \
     X(Floats, ior, has_immersed_gloss(world), 1)                                                   \
     X(Vecs, absorption, has_absorption(world), 0)                                                  \
-    /* Its place in the spectrum, and whether it has that colour yet; see dispersion.h. */         \
+    /* Its place in the spectrum, and how much it has of that colour; see dispersion.h. */         \
     X(Floats, spectrum, has_dispersion(world), 0.3F)                                               \
-    X(Words, is_dispersed, has_dispersion(world), 0)                                               \
+    X(Floats, saturation, has_dispersion(world), 0)                                                \
     /* Its ray only finds the place where it comes from under a surface. */                        \
     X(Words, emerges, has_subsurface(world), 0)
 

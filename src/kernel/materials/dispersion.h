@@ -1,6 +1,6 @@
 /* Dispersion. Each path has a place in the spectrum, from 0 at red to 1 at violet, which gives the
  * index of the glass that it meets. It stays white until it first goes through such glass, and then
- * takes the colour of that place. */
+ * takes the colour of that place. A reflection gives it only a share of that, its saturation. */
 #pragma once
 
 #include "kernel/lanes/vectors.h"
@@ -15,6 +15,14 @@ INLINE Vecs spectral_color(Floats place) {
     Floats green = 3 * ramp(place, 4, 7), blue = 3 * ramp(place, 10, 13),
            violet = ramp(place, 15, 18);
     return (Vecs){3 - green + violet, green - blue, blue - violet};
+}
+
+/* The factor on a path's light when its saturation grows. */
+INLINE Vecs saturating_tint(Floats place, Floats from, Floats to) {
+    Vecs color = spectral_color(place), before = add_scaled(grey(1 - from), from, color),
+         after = add_scaled(grey(1 - to), to, color);
+    return choose3(to > from, (Vecs){after.x / before.x, after.y / before.y, after.z / before.z},
+                   grey(splat(1)));
 }
 
 /* In nanometres, where sRGB has those hues. */

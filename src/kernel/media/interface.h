@@ -14,7 +14,10 @@ typedef struct {
     Words media;
     Floats ior_beyond;
     Vecs absorption;
-    Words is_dispersed;
+
+    /* Where it `disperses`, the saturation of a ray that is reflected. */
+    Mask disperses;
+    Floats saturation;
 } Interface;
 
 INLINE Float4 absorption_in(const FlatWorld *world, const MediumStack *stack) {
@@ -79,10 +82,7 @@ INLINE Crossing own_crossing(const FlatWorld *world, const RayQueue *rays, uint3
                                     shading->surface.normal.y[lane], shading->surface.front[lane]);
     crossing.solid.ior = ior;
     /* A mix is hidden as a whole, and its parts do not say so. */
-    if (has_mixes(world))
-        crossing.solid.hidden =
-            hiding_of(material_of_hit(world, (Hit[]){hit_at(world, rays, at + lane)}));
-    if (has_hidden(world)) /* `records` may have a part of a mix, which does not know */
+    if (has_hidden(world))
         crossing.solid.hidden =
             hiding_of(material_of_hit(world, (Hit[]){hit_at(world, rays, at + lane)}));
     return crossing;
@@ -186,6 +186,34 @@ APART Floats dispersion_of(const Shading *hit, Mask live) {
     return dispersion;
 }
 
+/* From the thinner side. What is not glass is taken to reflect all of its light. */
+INLINE Floats reflected_share(const Materials *materials, Floats cosine, Floats eta) {
+    Floats basic = reflectance(cosine, eta);
+    if (!any_principled(materials)) return basic;
+    const Fields *fields = &materials->fields;
+    Floats glass = (1 - fields->metallic) * fields->transmission *
+                   (1 - fields->coat * reflectance(cosine, splat(COAT_IOR)));
+    return choose(is_principled(materials), 1 - glass * (1 - fresnel(cosine, eta)), basic);
+}
+
+/* The share of a path's reflection that all of the spectrum has. That may stay white, and spares
+ * highlights the noise of colours. On the denser side it is left at 0, since one colour may be
+ * wholly reflected where the next is not. `ior` is the material's, and `relative` the BSDF's. */
+APART Floats white_share(const Paths *paths, const Shading *hit, Floats ior, Floats dispersion,
+                         Floats relative) {
+    const Materials *materials = &hit->materials;
+    Mask front = hit->surface.front;
+    Floats cosine = clamp(-dot(paths->rays.direction, hit->surface.shading), splat(0), splat(1)),
+           outside = dispersed_ior(ior, dispersion, paths->spectrum) / relative, least = splat(1);
+    for (int end = 0; end <= 1; end++) {
+        Floats inside = dispersed_ior(ior, dispersion, splat((float)end)),
+               eta = choose(front, inside / outside, outside / inside);
+        least = minimum(least, zero_unless(eta > 1, reflected_share(materials, cosine, eta)));
+    }
+    Floats own = reflected_share(materials, cosine, choose(front, relative, 1 / relative));
+    return choose(own > least, least / own, zero_unless(least > 0, splat(1)));
+}
+
 /* For the vector of the workspace's paths at `at`. An opaque surface has less gloss under water. */
 INLINE void open_interface(Interface *interface, const FlatWorld *world, Workspace *space,
                            uint32_t at, const Paths *paths, const Shading *hit, Mask live) {
@@ -201,31 +229,39 @@ INLINE void open_interface(Interface *interface, const FlatWorld *world, Workspa
     interface->media = paths->media;
     interface->ior_beyond = paths->ior;
     interface->absorption = paths->absorption;
-    interface->is_dispersed = paths->is_dispersed;
+    interface->disperses = (Mask){0};
     Mask crosses = live & bounds_medium(materials);
     if (!any(crosses)) return;
-    Mask disperses = {0};
-    if (has_dispersion(world)) {
-        Floats dispersion = dispersion_of(hit, crosses);
-        disperses = dispersion > 0;
+    Floats dispersion = has_dispersion(world) ? dispersion_of(hit, crosses) : splat(0);
+    Mask disperses = dispersion > 0;
+    if (any(disperses))
         interface->ior = choose(disperses, dispersed_ior(ior, dispersion, paths->spectrum), ior);
-    }
     cross_lanes(world, space, at, bits_of(crosses), hit, interface);
     if (any_principled(materials)) pass_equal_indices(materials, interface);
     if (!any(disperses)) return;
-    interface->tint =
-        choose3(disperses & (paths->is_dispersed == 0),
-                mul(interface->tint, spectral_color(paths->spectrum)), interface->tint);
-    interface->is_dispersed |= (Words)disperses;
+    interface->tint = mul(interface->tint, saturating_tint(paths->spectrum, paths->saturation,
+                                                           zero_unless(disperses, splat(1))));
+    interface->disperses = disperses;
+    Floats white = white_share(paths, hit, ior, dispersion, interface->ior);
+    interface->saturation = 1 - (1 - paths->saturation) * white;
 }
 
-/* Takes the chosen paths to the far side. */
+INLINE void saturate_paths(const Interface *interface, Mask passes, Paths *paths) {
+    Floats reflected =
+        choose(interface->disperses & ~passes, interface->saturation, paths->saturation);
+    paths->throughput =
+        mul(paths->throughput, saturating_tint(paths->spectrum, paths->saturation, reflected));
+    paths->saturation = choose(interface->disperses & passes, splat(1), reflected);
+}
+
+/* Takes the chosen paths to the far side. The others are reflected. */
 INLINE void pass_interface(const FlatWorld *world, const Interface *interface, Mask chosen,
                            Paths *paths) {
     if (!has_media(world)) return;
     paths->throughput = choose3(chosen, mul(paths->throughput, interface->tint), paths->throughput);
     paths->media = choose_words(chosen, interface->media, paths->media);
-    if (has_dispersion(world)) paths->is_dispersed |= (Words)chosen & interface->is_dispersed;
+    if (has_dispersion(world) && any(interface->disperses))
+        saturate_paths(interface, chosen, paths);
     if (has_immersed_gloss(world)) paths->ior = choose(chosen, interface->ior_beyond, paths->ior);
     if (has_absorption(world))
         paths->absorption = choose3(chosen, interface->absorption, paths->absorption);

@@ -77,4 +77,26 @@ t.test("a dispersion out of range is an error", function()
   m.each(GLASSES, function(glass) t.raises("'dispersion'", glass, -1) end)
 end)
 
+t.test("white stays white where one colour is reflected more than another", function()
+  local function furnace(glass, degrees)
+    local way = vec3(math.sin(math.rad(degrees)), math.cos(math.rad(degrees)), 0)
+    return m.mean(m.render { world = plane(vec3.zero, vec3.up, glass), camera = m.beam(-way, way), background = 1,
+      samples = 2048 })
+  end
+  t.near(furnace(GLASSES.principled(0.36):with { ior = 1.333 }, 48.3), color(1), 0.01)
+  m.each(GLASSES, function(glass)
+    for _, degrees in ipairs { 41, 120, 175 } do t.near(furnace(glass(10), degrees), color(1), 0.01) end
+  end)
+end)
+
+t.test("the outside of crown glass reflects white with next to no noise of colour", function()
+  local world = plane(vec3.zero, vec3.up, GLASSES.principled(0.33):with { color = 0 })
+  local picture = m.render { world = world, camera = m.beam({ -1, 1, 0 }, { 1, -1, 0 }), background = 1, samples = 64 }
+  assert(m.mean(picture).r > 0.03)
+  for i = 0, 63 do
+    local value = picture:get(i % 8 + 1, i // 8 + 1)
+    assert(math.abs(value.b - value.r) <= 0.15 * value.r, tostring(value))
+  end
+end)
+
 t.finish()
