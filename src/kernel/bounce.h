@@ -29,9 +29,7 @@ INLINE Floats glossy_share(const Bsdf *bsdf, const BsdfSample *sample, Floats bo
     const Materials *materials = bsdf->materials;
     Floats share = zero_unless(sample->is_delta | (materials->kind == MATERIAL_METAL), splat(1));
     if (!any_principled(materials)) return share;
-    Floats translucency = bsdf->layers.translucency,
-           diffuse = sum_of(bsdf->layers.diffuse) * (1 / PI) *
-                     choose(sample->transmits, translucency, 1 - translucency) *
+    Floats diffuse = diffuse_of_base(&bsdf->layers, sample->transmits) * (1 / PI) *
                      absolute(dot(sample->direction, bsdf->surface->shading)),
            all = sum_of(sample->weight) * boost * sample->pdf;
     return choose(is_principled(materials) & ~sample->is_delta,

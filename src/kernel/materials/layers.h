@@ -21,9 +21,10 @@ typedef struct {
     /* What each part's light is multiplied by. */
     Vecs metal;
     Floats glass, gloss, coat;
-    Vecs diffuse;     /* the base, and the haze of rough glass */
-    Vecs translucent; /* the same on the far side, where `translucency` is above 0 */
-    Vecs matte;       /* both, without their colours */
+    Vecs diffuse;               /* the base, and the haze of rough glass */
+    Vecs translucent;           /* the same on the far side, where `translucency` is above 0 */
+    Vecs matte;                 /* the base on both sides, without its colour */
+    Floats near_haze, far_haze; /* the second without its tint */
 
     Floats translucency; /* the chance that a diffuse draw goes through */
     Floats base_chance, top_chance, diffuse_chance, sheen_chance;
@@ -209,9 +210,10 @@ INLINE Floats lay_glass(Layers *layers, Floats glass, Floats roughness, const Al
 /* Moves a share of the base's diffuse light to the far side, and adds the haze to both. */
 INLINE void divide_diffuse(Layers *layers, Floats translucency, Floats haze, Floats passing) {
     Vecs base = layers->diffuse;
-    layers->diffuse = add_scaled(grey(haze * (1 - passing)), 1 - translucency, base);
-    layers->translucent = add_scaled(scale(layers->tint, haze * passing), translucency, base);
-    layers->matte = add(layers->matte, grey(haze));
+    layers->near_haze = haze * (1 - passing);
+    layers->far_haze = haze * passing;
+    layers->diffuse = add_scaled(grey(layers->near_haze), 1 - translucency, base);
+    layers->translucent = add_scaled(scale(layers->tint, layers->far_haze), translucency, base);
     Floats far = largest(layers->translucent);
     layers->diffuse_chance = largest(layers->diffuse) + far;
     layers->translucency = far / maximum(layers->diffuse_chance, splat(1e-30F));
@@ -221,7 +223,7 @@ INLINE void lay_diffuse(Layers *layers, Vecs kept) {
     layers->matte = scale(sub(grey(splat(1)), kept), layers->gloss);
     layers->diffuse = mul(layers->color, layers->matte);
     layers->diffuse_chance = largest(layers->diffuse);
-    layers->translucency = splat(0);
+    layers->translucency = layers->near_haze = layers->far_haze = splat(0);
 }
 
 INLINE void lay_base(Layers *layers, const Materials *materials, const Surface *surface,
@@ -289,17 +291,34 @@ INLINE void turn_back_translucency(Layers *layers, Mask chosen) {
     chosen &= layers->translucency > 0;
     layers->diffuse = choose3(chosen, add(layers->diffuse, layers->translucent), layers->diffuse);
     layers->translucency = zero_unless(~chosen, layers->translucency);
+    layers->far_haze = zero_unless(~chosen, layers->far_haze);
 }
 
-/* Takes the diffuse light out of the chosen lanes, and returns the share of white that it was. */
+/* The sum of the channels of the base's diffuse light, on the near side or the `far` one. */
+INLINE Floats diffuse_of_base(const Layers *layers, Mask far) {
+    Floats near = zero_unless(~far, sum_of(layers->diffuse) - 3 * layers->near_haze);
+    far &= layers->translucency > 0;
+    if (!any(far)) return near;
+    return choose(far, sum_of(layers->translucent) - layers->far_haze * sum_of(layers->tint), near);
+}
+
+/* Takes the base's diffuse light out of the chosen lanes, and returns the share of white that it
+ * was. The haze of rough glass stays. */
 INLINE Vecs take_diffuse(Layers *layers, Mask chosen) {
-    Floats rest =
-        choose(chosen, layers->base_chance + layers->top_chance + layers->sheen_chance, splat(1));
+    Vecs through = scale(layers->tint, layers->far_haze);
+    Floats haze = layers->near_haze + largest(through),
+           all = largest(layers->diffuse) / maximum(1 - layers->translucency, splat(1e-30F)),
+           chance = layers->diffuse_chance * haze / maximum(maximum(all, haze), splat(1e-30F));
+    Floats rest = choose(
+        chosen, layers->base_chance + layers->top_chance + layers->sheen_chance + chance, splat(1));
     layers->base_chance /= rest;
     layers->top_chance /= rest;
     layers->sheen_chance /= rest;
-    layers->diffuse_chance = zero_unless(~chosen, layers->diffuse_chance);
-    layers->translucency = zero_unless(~chosen, layers->translucency);
-    layers->diffuse = choose3(chosen, grey(splat(0)), layers->diffuse);
+    layers->diffuse_chance = choose(chosen, chance / rest, layers->diffuse_chance);
+    layers->diffuse = choose3(chosen, grey(layers->near_haze), layers->diffuse);
+    if (any(layers->translucency > 0))
+        layers->translucent = choose3(chosen, through, layers->translucent);
+    layers->translucency =
+        choose(chosen, largest(through) / maximum(haze, splat(1e-30F)), layers->translucency);
     return layers->matte;
 }

@@ -160,4 +160,15 @@ t.test("to a matte neighbour an unlit surface is matte, and no lamp", function()
   m.agrees(card_under(material.unlit(3), sun), 1)
 end)
 
+t.test("an unlit colour shows through rough glass, but not through paper", function()
+  local function behind(paint)
+    return from_above({ sheet(paint), plane({ 0, -1, 0 }, vec3.up, material.unlit(1)) }, { samples = 1024 })
+  end
+  -- A white sky in its place gives the same, since no path that gets there is matte.
+  local frosted = glass { ior = 1.5, roughness = 1 }
+  local sky = from_above(sheet(frosted), { background = function(d) return d.y < 0 and 1 or 0 end, samples = 1024 })
+  t.near(behind(frosted).mean, sky.mean, 0.015)
+  t.near(behind(material.principled { color = 1, ior = 1, translucency = 1 }).mean, 0, 1e-3)
+end)
+
 t.finish()
