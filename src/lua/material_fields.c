@@ -1,5 +1,6 @@
 /* m.roughness and the like, and m:with{...}. */
 #include "lua/bindings.h"
+#include <string.h>
 
 enum { MOST_INTEGER = 1000000000 };
 
@@ -11,10 +12,16 @@ static RtPaint arg_map(const Args *args, int field) {
     return paint;
 }
 
+/* `subsurface` holds all through a solid, so it is the one colour that takes no texture. */
+static RtPaint arg_color_field(const Args *args, int field) {
+    bool is_plain = strcmp(args->signature->fields[field], "subsurface") == 0;
+    return is_plain ? rt_color(arg_color(args, field)) : arg_paint(args, field);
+}
+
 void arg_field(const Args *args, int field, RtFieldType type, void *member) {
     switch (type) {
     case RT_FIELD_AMOUNT: *(RtPaint *)member = arg_amount_or(args, field, 0); break;
-    case RT_FIELD_COLOR: *(RtPaint *)member = arg_paint(args, field); break;
+    case RT_FIELD_COLOR: *(RtPaint *)member = arg_color_field(args, field); break;
     case RT_FIELD_MAP: *(RtPaint *)member = arg_map(args, field); break;
     case RT_FIELD_FLAG: *(bool *)member = arg_boolean(args, field); break;
     case RT_FIELD_INTEGER:

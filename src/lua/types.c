@@ -99,9 +99,10 @@ static int get_member(lua_State *L) {
 }
 
 static int refuse_change(lua_State *L) {
-    const char *name = own_type(L)->name;
-    raise_error(L, name, "'%s' cannot be set: make a new %s instead", luaL_tolstring(L, 2, NULL),
-                name);
+    const char *name = own_type(L)->name, *key = luaL_tolstring(L, 2, NULL);
+    if (own_type(L) == &MATERIAL)
+        raise_error(L, name, "'%s' cannot be set: make a copy, with :with{%s = ...}", key, key);
+    raise_error(L, name, "'%s' cannot be set: make a new %s instead", key, name);
 }
 
 static int refuse_call(lua_State *L) {

@@ -26,7 +26,7 @@ t.test("a field reads as it was given, or as its default", function()
   t.equal(material.dielectric(1.33).ior, 1.33)
   t.equal(material.light(4).emit, color(4))
   t.raises("did you mean 'roughness'", function() return m.roughnes end)
-  t.raises("cannot be set", function() m.roughness = 1 end)
+  t.raises("cannot be set: make a copy, with :with{roughness = ...}", function() m.roughness = 1 end)
 end)
 
 t.test("a textured field gives its texture, which outlives the material", function()

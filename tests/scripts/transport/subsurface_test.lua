@@ -105,8 +105,15 @@ end)
 
 t.test("bad distances are errors", function()
   t.raises("'subsurface'", material.principled, { subsurface = -1 })
+  t.raises("or a number, not false", material.principled, { subsurface = false })
   t.raises("'subsurface'", material.principled, { subsurface = 0 / 0 })
   t.raises("'subsurface'", material.principled, { subsurface = texture.noise(1) })
+end)
+
+t.test("rough glass has no diffuse base to go under", function()
+  local glass = material.principled { color = color(1, 0.2, 0.2), transmission = 1, roughness = 1 }
+  local more = { samples = 1024, background = sky.gradient(0, 1) }
+  t.near(mean_of(cube(0, glass:with { subsurface = 0.1 }), more), mean_of(cube(0, glass), more), 0.005)
 end)
 
 t.finish()
