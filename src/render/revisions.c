@@ -156,25 +156,36 @@ static bool has_caustics(const Evidence *evidence) {
             has_emitter_above(&evidence->inventory, has_all(evidence, HAS_CATCHER) ? 0 : BRIGHT));
 }
 
+/* In any channel. */
+static bool spans_over(RtVec3 a, RtVec3 b, double ratio) {
+    return rt_largest(rt_sub(rt_max(a, b), rt_scale(rt_min(a, b), ratio))) > 0;
+}
+
 /* A formula that cannot be tried counts as uneven. */
 static bool is_uneven(const RtFormula *sky) {
     enum { TRIES = 256 };
-    double sum = 0, greatest = 0;
+    RtVec3 least = {INFINITY, INFINITY, INFINITY}, greatest = {0, 0, 0};
+    double sum = 0, brightest = 0;
     for (int i = 0; i < TRIES; i++) {
         RtVec3 way = spiral_direction(i, TRIES), color;
         if (!rt_formula_evaluate(sky, (double[RT_INPUTS]){way.x, way.y, way.z}, &color,
                                  &(RtError){0}))
             return true;
+        least = rt_min(least, color);
+        greatest = rt_max(greatest, color);
         sum += color.x + color.y + color.z;
-        greatest = fmax(greatest, color.x + color.y + color.z);
+        brightest = fmax(brightest, color.x + color.y + color.z);
     }
-    return greatest > 2 * sum / TRIES;
+    return brightest > 2 * sum / TRIES || spans_over(least, greatest, 3);
 }
 
+/* The default gradient spans a ratio of 2, and its shadows are within a hundredth of an even sky's.
+ */
 static bool catches_uneven_sky(const Evidence *evidence) {
     const RtSky *sky = evidence->frame->background;
     return has_all(evidence, HAS_CATCHER) && sky &&
-           (sky->image || (sky->formula && is_uneven(sky->formula)));
+           (sky->image || spans_over(sky->bottom, sky->top, 2) ||
+            (sky->formula && is_uneven(sky->formula)));
 }
 
 static bool catches_sdf_light(const Evidence *evidence) {

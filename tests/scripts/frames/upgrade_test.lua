@@ -11,7 +11,7 @@ end
 
 t.test("frames that this version draws as 0.1.0 did are kept", function()
   for _, name in ipairs { "plain", "gauze", "denoised", "block", "glass_ball", "sunlit", "thin_fog",
-    "limited_fog" } do
+    "limited_fog", "caught" } do
     local run = resume("0.1.0", name)
     assert(run.status == 0 and #t.traced(run) == 0, name .. ": " .. run.err)
   end
@@ -25,6 +25,7 @@ t.test("the others are traced again, and it says what has changed", function()
     dense_fog = "dense fog", white_room = "light that bounces", caustic = "caustics",
     sunny_function = "caustics", caught_caustic = "caustics", frosted = "rough glass", varnished = "a coat over",
     caught_sky = "the sky's shadows", caught_sdf = "the shadows of an sdf",
+    caught_gradient = "the sky's shadows", caught_slope = "the sky's shadows",
   } do
     t.contains(resume("0.1.0", name).err, "another version of rtlua made it, which draws " .. what)
   end
