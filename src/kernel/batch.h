@@ -48,7 +48,8 @@ APART void note_coverage(const FlatWorld *world, Workspace *space) {
             queue->throughput[i][at] = 0;
         }
         Float4 *light = &space->light[queue->slot[at]];
-        if (has_glow(world)) clear *= 1 - fminf(greatest_channel(*light), 1);
+        if (has_glow(world) || world->traits & TRAIT_REFLECTING_CATCHER)
+            clear *= 1 - fminf(greatest_channel(*light), 1);
         (*light)[3] = 1 - clear / 3;
     }
 }

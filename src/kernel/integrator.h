@@ -16,6 +16,7 @@
 #include "kernel/batch.h"
 #include "kernel/bounce.h"
 #include "kernel/catcher/reflection.h"
+#include "kernel/lights/emitters.h"
 #include "kernel/lights/glimpses.h"
 #include "kernel/lights/glow.h"
 #include "kernel/lights/shafts.h"
@@ -86,37 +87,16 @@ static uint64_t light_shafts(const FlatWorld *world, const FlatView *view, uint3
     return traced;
 }
 
-INLINE void take_emission(const FlatWorld *world, const FlatView *view, const Paths *paths,
-                          const Shading *hit, Floats distance, Mask live, Workspace *space) {
-    Mask emits = live & material_emits(&hit->materials);
-    if (!any(emits)) return;
-    Vecs radiance = emitted_light(&world->lights, view->caustics, paths, &hit->surface,
-                                  &hit->materials, distance, emits);
-    add_light(space, paths->slot, emits, mul(paths->throughput, radiance));
-}
-
-APART void take_glimpsed_light(const FlatWorld *world, const FlatView *view, uint32_t depth,
-                               Workspace *space) {
-    copy_to_glimpses(world, depth, space);
-    const RayQueue *rays = &space->glimpsed.rays;
-    Shading hits[TAPE_VECTORS];
-    for (uint32_t at = 0; at < rays->count; at += LANES) {
-        Paths paths = load_paths(world, &space->glimpsed, at);
-        const Shading *hit = shading_at(world, rays, at, registers_of(&space->tracer), hits);
-        Mask is_lamp = light_of(&hit->materials, &hit->surface) != NO_LIGHT;
-        take_emission(world, view, &paths, hit, load(&rays->distance[at]),
-                      lanes_in_use(at, rays->count) & is_lamp, space);
-    }
-}
-
 /* Takes each path to where it next scatters, with the light that it loses on the way. Shafts of
  * light, glow and the shadows on catchers, are only for a `view`. `samples` is as for find_hits.
  * Returns the number of rays. */
 static uint64_t advance_paths(const FlatWorld *world, const FlatView *view, uint32_t samples,
                               uint32_t depth, Workspace *space) {
     uint64_t traced = space->paths.rays.count;
-    if (find_surfaces(world, samples, STOP_BY_CHANCE, view ? TRAIT_EMITTING : 0, depth, space))
-        take_glimpsed_light(world, view, depth, space);
+    if (find_surfaces(world, samples, STOP_BY_CHANCE, view ? TRAIT_EMITTING : 0, depth, space)) {
+        copy_to_glimpses(world, depth, space);
+        take_glimpsed_light(world, view, space);
+    }
     if (world->fog && view) traced += light_shafts(world, view, depth, space);
     if (world->fog) stop_in_fog(world, depth, space);
     if (has_glow(world) && view) take_glow(world, view->caustics, depth, false, space);

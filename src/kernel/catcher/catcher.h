@@ -3,6 +3,8 @@
 #pragma once
 
 #include "kernel/catcher/share.h"
+#include "kernel/lights/emitters.h"
+#include "kernel/lights/glimpses.h"
 
 /* That a ray goes through in one bounce. Behind the last it finds the sky. */
 enum { MOST_CATCHERS = 16 };
@@ -64,6 +66,7 @@ static void leave_catchers(const FlatWorld *world, const FlatView *view, Catchin
     CaughtQueue *caught = &space->caught;
     uint32_t depth = catching->depth + catching->passed;
     space->onward.rays.count = 0;
+    space->onward.is_mirrored = false;
     Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < caught->rays.count; at += LANES) {
         const Surface *surface =
@@ -79,31 +82,91 @@ static void leave_catchers(const FlatWorld *world, const FlatView *view, Catchin
     shade_caught(caught, view->caustics, &space->paths);
 }
 
+/* The paths of the onward rays at `at`, as they set out on those. */
+INLINE Paths onward_paths(const FlatWorld *world, const Workspace *space, uint32_t at,
+                          Words places) {
+    const OnwardQueue *onward = &space->onward;
+    Paths paths = gather_paths(world, &space->paths, places);
+    paths.rays = load_rays(&onward->rays, at);
+    paths.sight = load_sight(world, &onward->rays, at);
+    if (onward->is_mirrored) paths.pdf = paths.straight_run = splat(0);
+    if (has_absorption(world))
+        paths.throughput =
+            mul(paths.throughput,
+                transmittance_through(paths.absorption,
+                                      gather_floats(space->paths.rays.distance, places)));
+    return paths;
+}
+
+/* Light is lost from the catcher on, but MIS goes by the place where the path last bounced. */
+APART void take_onward_glimpses(const FlatWorld *world, const FlatView *view, uint32_t depth,
+                                Workspace *space) {
+    const OnwardQueue *onward = &space->onward;
+    RayQueue *copies = &space->glimpsed.rays;
+    float *travelled = space->onward.glimpsed_travelled;
+    open_glimpsed(space);
+    for (uint32_t at = 0; at < onward->rays.count; at += LANES) {
+        uint32_t bits = lanes_with_glimpses(&space->glimpses, at, onward->rays.count);
+        if (!bits) continue;
+        Words places = (Words)mask_of_lanes(bits) & load_words(&onward->path[at]);
+        Paths paths = onward_paths(world, space, at, places);
+        pack_floats(travelled, copies->count, load(&onward->travelled[at]), bits);
+        add_glimpsed(world, &paths, gather_floats(space->paths.rays.mix_draw, places), at, bits,
+                     space);
+    }
+    dim_glimpsed(world, depth, space);
+    for (uint32_t i = 0; !onward->is_mirrored && i < copies->count; i++) {
+        copies->distance[i] += travelled[i];
+        for (size_t axis = 0; axis < 3; axis++)
+            copies->origin[axis][i] -= travelled[i] * copies->direction[axis][i];
+    }
+    take_glimpsed_light(world, view, space);
+}
+
+/* Takes the light that the rays have a glimpse of, if there is a `view`. */
+static void find_onward_surfaces(const FlatWorld *world, const FlatView *view, OpacityRule rule,
+                                 uint32_t depth, Workspace *space) {
+    OnwardQueue *onward = &space->onward;
+    RayQueue *rays = &onward->rays;
+    Glimpses *glimpses =
+        open_glimpses(world, &space->glimpses, view ? TRAIT_EMITTING : 0, rays->count);
+    for (uint32_t at = 0; (has_cutouts(world) || glimpses) && at < rays->count; at += LANES) {
+        Sampler sampler = gather_sampler(&space->paths, lanes_in_use(at, rays->count),
+                                         load_words(&onward->path[at]));
+        store(&onward->cutout_draws[at], sample_1d(sampler, depth, DIM_CATCHER_CUTOUT));
+    }
+    find_hits(world, &space->tracer, rays, 0,
+              &(Query){rule, onward->cutout_draws, .slots = onward->slot, .beneath = space->beneath,
+                       .glimpses = glimpses});
+    if (glimpses) take_onward_glimpses(world, view, depth, space);
+}
+
 /* Fog has no memory, so behind a catcher a ray may draw its way through it anew. */
-static void trace_onward(const FlatWorld *world, OpacityRule rule, uint32_t depth,
-                         Workspace *space) {
+static void stop_onward_in_fog(const FlatWorld *world, uint32_t depth, Workspace *space) {
     OnwardQueue *onward = &space->onward;
     RayQueue *rays = &onward->rays;
     RayStream *stream = stream_of(&space->tracer);
-    for (uint32_t at = 0; (has_cutouts(world) || world->fog) && at < rays->count; at += LANES) {
+    for (uint32_t at = 0; at < rays->count; at += LANES) {
         Mask live = lanes_in_use(at, rays->count);
         Words path = (Words)live & load_words(&onward->path[at]);
         Sampler sampler = gather_sampler(&space->paths, live, path);
-        store(&onward->cutout_draws[at], sample_1d(sampler, depth, DIM_CATCHER_CUTOUT));
         draw_free_paths(world, stream, rays, at, gather3(space->paths.throughput, path),
                         sample_1d(sampler, depth, DIM_CATCHER_FREE_PATH));
         store_words(&rays->seed[at], sample_seed(sampler, depth, DIM_CATCHER_FREE_PATH));
     }
-    find_hits(
-        world, &space->tracer, rays, 0,
-        &(Query){rule, onward->cutout_draws, .slots = onward->slot, .beneath = space->beneath});
-    if (world->fog) find_fog_hits(world, stream, rays);
+    find_fog_hits(world, stream, rays);
     for (uint32_t at = 0; has_colored_fog(world) && at < rays->count; at += LANES) {
         Vecs weights = weights_of_free_paths(world, stream, rays, at);
         for (uint32_t lane = 0; lane < LANES && at + lane < rays->count; lane++)
             scale_one(space->paths.throughput, onward->path[at + lane],
                       (Float4){weights.x[lane], weights.y[lane], weights.z[lane], 0});
     }
+}
+
+INLINE void trace_onward(const FlatWorld *world, const FlatView *view, OpacityRule rule,
+                         uint32_t depth, Workspace *space) {
+    find_onward_surfaces(world, view, rule, depth, space);
+    if (world->fog) stop_onward_in_fog(world, depth, space);
 }
 
 /* Gives the caught paths their new hits, or none if these were the `last`. Returns whether any has
@@ -127,7 +190,7 @@ APART void pass_caught(const FlatWorld *world, const FlatView *view, Catching *c
                        Workspace *space) {
     leave_catchers(world, view, catching, space);
     catching->traced += space->onward.rays.count;
-    trace_onward(world, catching->rule, catching->depth + catching->passed, space);
+    trace_onward(world, view, catching->rule, catching->depth + catching->passed, space);
     catching->is_over = !return_onward(world, &space->onward, ++catching->passed == MOST_CATCHERS,
                                        &space->paths.rays);
     /* Where the background is transparent, there is nothing to brighten. */

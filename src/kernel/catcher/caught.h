@@ -23,6 +23,8 @@ typedef struct {
 typedef struct {
     RayQueue rays;
     WordsRow path, slot;
-    FloatsRow travelled; /* from its path's origin */
+    FloatsRow travelled;          /* from its path's origin */
+    FloatsRow glimpsed_travelled; /* the same, by the places of their copies; see glimpses.h */
     FloatsRow cutout_draws;
+    bool is_mirrored; /* they go back out, and have no `travelled` */
 } OnwardQueue;

@@ -86,8 +86,8 @@ APART void take_reflected_glow(const FlatWorld *world, uint32_t depth, Workspace
     }
 }
 
-/* For paths that have their hits. Glow is only for a `view`. Returns the number of rays that it
- * took. */
+/* For paths that have their hits. Glow and glimpses are only for a `view`. Returns the number of
+ * rays that it took. */
 APART uint32_t reflect_off_catchers(const FlatWorld *world, const FlatView *view, uint32_t depth,
                                     Workspace *space) {
     if (!find_caught(world, &(Catching){0}, space)) return 0;
@@ -95,12 +95,13 @@ APART uint32_t reflect_off_catchers(const FlatWorld *world, const FlatView *view
     RayQueue *rays = &space->onward.rays;
     Shading hits[TAPE_VECTORS];
     rays->count = 0;
+    space->onward.is_mirrored = true;
     for (uint32_t at = 0; at < caught->count; at += LANES)
         queue_reflections(world, shading_at(world, caught, at, registers_of(&space->tracer), hits),
                           at, depth, space);
     if (rays->count == 0) return 0;
     /* With other numbers than those of any way through. */
-    trace_onward(world, STOP_BY_CHANCE, depth + MOST_CATCHERS + 1, space);
+    trace_onward(world, view, STOP_BY_CHANCE, depth + MOST_CATCHERS + 1, space);
     for (uint32_t at = 0; at < rays->count; at += LANES) {
         uint32_t bits =
             bits_of(hit_something_at(rays, at)) &

@@ -25,29 +25,50 @@ APART void dim_glimpses_by_fog(const FlatWorld *world, uint32_t depth, Workspace
     queue->rays.count = 0;
 }
 
+INLINE void open_glimpsed(Workspace *space) {
+    const PathQueue *queue = &space->paths;
+    open_paths(&space->glimpsed, queue->tables, queue->samples_lights, queue->has_history);
+    space->glimpsed.rays.count = 0;
+}
+
+/* Of the vector at `at`, among `count` rays. */
+INLINE uint32_t lanes_with_glimpses(const Glimpses *glimpses, uint32_t at, uint32_t count) {
+    return bits_of(lanes_in_use(at, count) & (load_words(&glimpses->count[at]) != 0));
+}
+
+/* Adds copies of the chosen paths to `space->glimpsed`, with the glimpses at `at` as their hits. */
+INLINE void add_glimpsed(const FlatWorld *world, const Paths *paths, Floats mix_draw, uint32_t at,
+                         uint32_t bits, Workspace *space) {
+    PathQueue *copies = &space->glimpsed;
+    uint32_t to = copies->rays.count;
+    copies->rays.count = store_paths(world, copies, to, paths, bits);
+    pack_floats(copies->rays.mix_draw, to, mix_draw, bits);
+    for (; bits; bits &= bits - 1, to++) {
+        uint32_t ray = at + (uint32_t)__builtin_ctz(bits);
+        const Glimpse *glimpse = &space->glimpses.kept[ray];
+        set_hit(world, &copies->rays, to, &glimpse->hit);
+        copies->rays.distance[to] = glimpse->distance;
+        scale_one(copies->throughput, to,
+                  (Float4){0} + (float)space->glimpses.count[ray] * glimpse->alpha);
+    }
+}
+
+INLINE void dim_glimpsed(const FlatWorld *world, uint32_t depth, Workspace *space) {
+    if (has_absorption(world)) absorb_along_rays(&space->glimpsed);
+    if (has_opaque_fog(world) && space->glimpsed.rays.count > 0)
+        dim_glimpses_by_fog(world, depth, space);
+}
+
 /* Fills `space->glimpsed` with copies of the paths that have had a glimpse. Each has that as its
  * hit, and the throughput that it has there. */
 APART void copy_to_glimpses(const FlatWorld *world, uint32_t depth, Workspace *space) {
     const PathQueue *queue = &space->paths;
-    PathQueue *copies = &space->glimpsed;
-    open_paths(copies, queue->tables, queue->samples_lights, queue->has_history);
-    uint32_t to = 0;
+    open_glimpsed(space);
     for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
-        Words count = load_words(&space->glimpses.count[at]);
-        uint32_t bits = bits_of(lanes_in_use(at, queue->rays.count) & (count != 0));
+        uint32_t bits = lanes_with_glimpses(&space->glimpses, at, queue->rays.count);
         if (!bits) continue;
         Paths paths = load_paths(world, queue, at);
-        store_paths(world, copies, to, &paths, bits);
-        pack_floats(copies->rays.mix_draw, to, load(&queue->rays.mix_draw[at]), bits);
-        for (; bits; bits &= bits - 1, to++) {
-            uint32_t lane = (uint32_t)__builtin_ctz(bits);
-            const Glimpse *glimpse = &space->glimpses.kept[at + lane];
-            set_hit(world, &copies->rays, to, &glimpse->hit);
-            copies->rays.distance[to] = glimpse->distance;
-            scale_one(copies->throughput, to, (Float4){0} + (float)count[lane] * glimpse->alpha);
-        }
+        add_glimpsed(world, &paths, load(&queue->rays.mix_draw[at]), at, bits, space);
     }
-    copies->rays.count = to;
-    if (has_absorption(world)) absorb_along_rays(copies);
-    if (has_opaque_fog(world) && to > 0) dim_glimpses_by_fog(world, depth, space);
+    dim_glimpsed(world, depth, space);
 }

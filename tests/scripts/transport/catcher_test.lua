@@ -278,4 +278,21 @@ t.test("a caustic on an unlit catcher does not blow out what is behind it", func
   end)
 end)
 
+t.test("a catcher mirrors an area light by its share, dimmed by the fog on the way", function()
+  local softbox, sharp = light.area { { 2, 2, 0 }, size = 2, color = 2 }, { reflect = 0.5, roughness = 0 }
+  m.agrees(m.reading(mirrored(sharp, softbox, {})), 0.5 * 2 / 4)
+  local fog = volume(box({ -2, 0.25, -1 }, { 2, 0.75, 1 }), 0.2, 0)
+  m.agrees(m.reading(mirrored(sharp, { softbox, fog }, {})), 0.25 * math.exp(-0.2 * math.sqrt(2)))
+  local shade, alpha = mirrored(sharp, softbox, { transparent = true }):get(4, 4)
+  t.near(shade.r * alpha, 0.25, 0.02)
+end)
+
+t.test("a mirror shows an area light that is behind a catcher", function()
+  local mirror = quad({ -1e-3, 1, -1e-3 }, { 2e-3, 0, 0 }, { 0, 0, 2e-3 }, material.metal(1))
+  local world = { FLOOR, mirror, light.area { { 0, -1, 0 }, size = 2, color = 8 } }
+  m.agrees(m.radiance(world, { 0, 0.5, 0 }, vec3.up), 2)
+  local fog = volume(box({ -1, -0.5, -1 }, { 1, 0.25, 1 }), color(0.4, 1, 2), 0)
+  m.agrees(m.radiance({ world, fog }, { 0, 0.5, 0 }, vec3.up), 2 * math.exp(-0.3))
+end)
+
 t.finish()
