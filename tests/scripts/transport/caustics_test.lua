@@ -216,8 +216,8 @@ t.test("a light that is partly in glass starts each photon in its own medium", f
   local pane = slab(1.5, 1.98, material.dielectric { 1.5, absorb = 0.5 }, 1)
   local ball = sphere({ 0, 2, 0 }, 0.15, material.light(100))
   m.each({ shape = ball, glow = volume { ball, density = 0, emit = 1e3 } }, function(lamp)
-    near(irradiance({ pane, lamp }, { samples = 256 }), irradiance({ pane, lamp }, { caustics = false, samples = 8192 }),
-      0.06)
+    local by_paths = irradiance({ pane, lamp }, { caustics = false, samples = 8192 })
+    near(irradiance { pane, lamp }, by_paths, 0.06)
   end)
 end)
 
