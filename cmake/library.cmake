@@ -1,7 +1,9 @@
 # What is behind include/rtlua/. It knows nothing of Lua. rtlua_core is for the program and the
 # tests, which also call what is hidden. All others get the shared library, rtlua::rtlua.
 find_package(Threads REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng>=0.7 libturbojpeg>=2 lcms2 OpenEXR>=3.1 zlib libdeflate libxxhash>=0.8)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng>=0.7 libturbojpeg>=2 lcms2 OpenEXR>=3.1 zlib libdeflate libxxhash>=0.8
+  libwebpdemux libwebp)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 set(core_libraries PkgConfig::CODECS Threads::Threads ${CMAKE_DL_LIBS})
 
 # What the model reader needs too.
@@ -24,6 +26,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_folders})
 list(FILTER core_sources EXCLUDE REGEX "/src/(device/kernel\\.c|model/reader/[^/]*|post/server/[^/]*)$")
 add_library(rtlua_core STATIC ${core_sources} ${objects})
 target_include_directories(rtlua_core PUBLIC include)
+target_include_directories(rtlua_core SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(rtlua_core PRIVATE rtlua_flags ${core_libraries} PUBLIC m)
 
 # Callers hold the API's structs by value, and a minor version may add to them. So it is in the soname.

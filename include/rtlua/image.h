@@ -35,9 +35,9 @@ RtPixel *rt_image_pixels(RtImage *image);
 /* Copies `source` with its top left pixel at (x, y), counted from 0. What overhangs is cut off. */
 void rt_image_paste(RtImage *image, const RtImage *source, int x, int y);
 
-/* Reads a PNG, JPEG, PPM, PGM, PFM, Radiance HDR or OpenEXR file, whatever its name. Integer
- * colours are decoded from sRGB, or by the file's ICC profile, unless `linear`. Float colours may
- * be negative or infinite, but NaN becomes 0, and alpha is from 0 to 1. */
+/* Reads a PNG, JPEG, WebP, TGA, BMP, GIF, PPM, PGM, PFM, Radiance HDR or OpenEXR file, whatever its
+ * name. Integer colours are decoded from sRGB, or by the file's ICC profile, unless `linear`. Float
+ * colours may be negative or infinite, but NaN becomes 0, and alpha is from 0 to 1. */
 RtImage *rt_image_load(const char *path, bool linear, RtError *error);
 
 typedef enum { RT_TONEMAP_NONE, RT_TONEMAP_NEUTRAL, RT_TONEMAP_AGX } RtTonemap;

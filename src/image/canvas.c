@@ -24,3 +24,15 @@ bool canvas_open(Canvas *canvas, int columns, int rows, Orientation orientation,
                        .row_step = transposed ? x_step : y_step};
     return true;
 }
+
+void canvas_paint(const Canvas *canvas, const void *samples, bool is_deep) {
+    const uint16_t *words = samples;
+    const uint8_t *bytes = samples;
+    for (int row = 0; row < canvas->rows; row++)
+        for (int column = 0; column < canvas->columns; column++) {
+            float rgba[4];
+            for (int i = 0; i < 4; i++)
+                rgba[i] = is_deep ? (float)*words++ / UINT16_MAX : (float)*bytes++ / UINT8_MAX;
+            *canvas_pixel(canvas, column, row) = (RtPixel){rgba[0], rgba[1], rgba[2], rgba[3]};
+        }
+}

@@ -26,6 +26,9 @@ bool canvas_check_size(double columns, double rows, double room, RtError *error)
 /* For a size that has passed that check. */
 bool canvas_open(Canvas *canvas, int columns, int rows, Orientation orientation, RtError *error);
 
+/* From red, green, blue and alpha for each pixel, of 8 bits or, if `is_deep`, 16. */
+void canvas_paint(const Canvas *canvas, const void *samples, bool is_deep);
+
 static inline RtPixel *canvas_pixel(const Canvas *canvas, int column, int row) {
     return canvas->first + (column * canvas->column_step + row * canvas->row_step);
 }

@@ -23,6 +23,7 @@ typedef bool ImageWriter(const RtImage *image, const RtDisplay *display, FILE *s
                          RtError *error);
 
 ImageReader read_png, read_jpeg, read_ppm, read_pfm, read_hdr, read_exr;
+ImageReader read_webp, read_tga, read_bmp, read_gif;
 ImageWriter write_png, write_jpeg, write_ppm, write_pfm, write_hdr, write_exr;
 
 /* These two write the numbers of a pass as they are. */

@@ -50,13 +50,20 @@ static double take_number(char **text) {
     return number;
 }
 
+/* FreeImage writes 0 into every file, and means none. */
+static double exposure_of(char *text) {
+    char *end = text;
+    double exposure = take_number(&end);
+    return exposure == 0 && end > text ? 1 : exposure;
+}
+
 static bool read_variable(char *line, Header *header, RtError *error) {
     const char *format = value_of(line, "FORMAT=");
     if (format && !strstr(format, "32-bit_rle_rgbe"))
         return FAIL(error, "its pixels are not RGBE: it has %s", line);
     char *exposure = value_of(line, "EXPOSURE="), *correction = value_of(line, "COLORCORR=");
     for (int c = 0; c < 3; c++) {
-        if (exposure) header->gain[c] *= take_number(&(char *){exposure});
+        if (exposure) header->gain[c] *= exposure_of(exposure);
         if (correction) header->gain[c] *= take_number(&correction);
         if (!isnormal(header->gain[c]) || header->gain[c] < 0)
             return FAIL(error, "it is damaged: it has %s", line);

@@ -24,18 +24,6 @@ static bool keep_profile(spng_ctx *png, int color_type, IccProfile *profile, RtE
     return icc_keep(profile, &(Bytes){(const uint8_t *)chunk.profile, chunk.profile_len}, 1, error);
 }
 
-static void paint(const Canvas *canvas, const void *samples, bool is_deep) {
-    const uint16_t *words = samples;
-    const uint8_t *bytes = samples;
-    for (int row = 0; row < canvas->rows; row++)
-        for (int column = 0; column < canvas->columns; column++) {
-            float rgba[4];
-            for (int i = 0; i < 4; i++)
-                rgba[i] = is_deep ? (float)*words++ / UINT16_MAX : (float)*bytes++ / UINT8_MAX;
-            *canvas_pixel(canvas, column, row) = (RtPixel){rgba[0], rgba[1], rgba[2], rgba[3]};
-        }
-}
-
 static bool decode(spng_ctx *png, Bytes file, Canvas *canvas, RtError *error) {
     struct spng_ihdr header;
     if (!decoded(spng_set_png_buffer(png, file.at, file.size), error) ||
@@ -52,7 +40,7 @@ static bool decode(spng_ctx *png, Bytes file, Canvas *canvas, RtError *error) {
         decoded(spng_decode_chunks(png), error) &&
         canvas_open(canvas, (int)header.width, (int)header.height, orientation_of(png), error) &&
         keep_profile(png, header.color_type, &canvas->profile, error);
-    if (ok) paint(canvas, rgba, is_deep);
+    if (ok) canvas_paint(canvas, rgba, is_deep);
     free(rgba);
     return ok;
 }

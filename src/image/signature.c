@@ -1,7 +1,7 @@
 #include "image/signature.h"
 #include "base/memory.h"
 
-#define FORMATS "PNG, JPEG, PPM, PFM, Radiance HDR or OpenEXR"
+#define FORMATS "PNG, JPEG, WebP, TGA, BMP, GIF, PPM, PFM, Radiance HDR or OpenEXR"
 
 /* In a pattern, '.' is any byte and '_' is what may follow a word of Netpbm's. */
 #define PATTERN(text) text, sizeof(text) - 1
@@ -14,7 +14,9 @@ typedef struct {
 } Signature;
 
 static const Readable PNG = {read_png, true}, JPEG = {read_jpeg, true}, PPM = {read_ppm, true},
-                      PFM = {read_pfm, false}, HDR = {read_hdr, false}, EXR = {read_exr, false};
+                      PFM = {read_pfm, false}, HDR = {read_hdr, false}, EXR = {read_exr, false},
+                      WEBP = {read_webp, true}, TGA = {read_tga, true}, BMP = {read_bmp, true},
+                      GIF = {read_gif, true};
 
 static const Signature SIGNATURES[] = {
     {PATTERN("\x89PNG\r\n\x1A\n....CgBI"), .name = "Apple's own kind of PNG, from an iOS app"},
@@ -29,15 +31,22 @@ static const Signature SIGNATURES[] = {
     {PATTERN("Pf_"), .format = &PFM},
     {PATTERN("#?"), .format = &HDR},
     {PATTERN("v/1\1"), .format = &EXR},
+    {PATTERN("RIFF....WEBP"), .format = &WEBP},
+    {PATTERN("GIF8"), .format = &GIF},
+    {PATTERN("BM"), .format = &BMP},
+    /* TGA has no signature. These are its kinds, plain and with runs: colour, grey and palette. */
+    {PATTERN(".\0\2\0\0\0\0"), .format = &TGA},
+    {PATTERN(".\0\x0A\0\0\0\0"), .format = &TGA},
+    {PATTERN(".\0\3\0\0\0\0"), .format = &TGA},
+    {PATTERN(".\0\x0B\0\0\0\0"), .format = &TGA},
+    {PATTERN(".\1\1\0\0"), .format = &TGA},
+    {PATTERN(".\1\x09\0\0"), .format = &TGA},
     {PATTERN("\xFF\xFEP\0"), .name = "a PPM in UTF-16, as PowerShell's > writes it"},
     {PATTERN("P1_"), .name = "a PBM image"},
     {PATTERN("P4_"), .name = "a PBM image"},
     {PATTERN("P7_"), .name = "a PAM image"},
-    {PATTERN("GIF8"), .name = "a GIF image"},
-    {PATTERN("RIFF....WEBP"), .name = "a WebP image"},
     {PATTERN("II*\0"), .name = "a TIFF image"},
     {PATTERN("MM\0*"), .name = "a TIFF image"},
-    {PATTERN("BM"), .name = "a BMP image"},
     {PATTERN("....ftyphei"), .name = "a HEIC image"},
     {PATTERN("....ftypmif1"), .name = "a HEIF image"},
     {PATTERN("....ftypavi"), .name = "an AVIF image"},
@@ -47,18 +56,13 @@ static const Signature SIGNATURES[] = {
     {PATTERN("....jP  "), .name = "a JPEG 2000 image"},
     {PATTERN("8BPS"), .name = "a Photoshop file"},
     {PATTERN("DDS "), .name = "a DDS texture"},
-    {PATTERN("\xABKTX"), .name = "a KTX texture"},
+    {PATTERN("\xABKTX"), .name = "a KTX texture (ktx extract makes a PNG of it)"},
     {PATTERN("%PDF"), .name = "a PDF"},
     {PATTERN("PK\3\4"), .name = "a ZIP archive"},
     {PATTERN("\x1F\x8B"), .name = "a gzip archive"},
     {PATTERN("\0\5\x16\7"), .name = "macOS's notes on the file whose name lacks the ._"},
     {PATTERN("<"), .name = "an SVG drawing or a web page"},
     {PATTERN("version https:"), .name = "a Git LFS pointer (run git lfs pull)"},
-    /* TGA has no signature. These are its kinds without a palette, plain and run-length coded. */
-    {PATTERN(".\0\2\0\0\0\0"), .name = "a TGA image"},
-    {PATTERN(".\0\3\0\0\0\0"), .name = "a TGA image"},
-    {PATTERN(".\0\x0A\0\0\0\0"), .name = "a TGA image"},
-    {PATTERN(".\0\x0B\0\0\0\0"), .name = "a TGA image"},
 };
 
 static bool matches(const char *pattern, const uint8_t *start, size_t size) {

@@ -31,6 +31,33 @@ START_TEST(a_format_gives_an_error_or_the_right_image) {
 }
 END_TEST
 
+#define BYTES(text) text, sizeof(text) - 1
+
+/* One pixel, in each of the formats that are not written. */
+static const struct {
+    const char *bytes;
+    size_t size;
+} PIXELS[] = {{BYTES("RIFF\x1A\0\0\0WEBPVP8L\x0D\0\0\0/\0\0\0\x10\7\x10\x11\x11\x88\x88\xFE\7\0")},
+              {BYTES("\0\1\1\0\0\1\0\x18\0\0\0\0\1\0\1\0\x08\0rgb\0")},
+              {BYTES("BM\0\0\0\0\0\0\0\0\x1A\0\0\0\x0C\0\0\0\1\0\1\0\1\0\x18\0rgb\0")},
+              {BYTES("GIF89a\1\0\1\0\x80\0\0rgbrgb,\0\0\0\0\1\0\1\0\0\2\2D\1\0;")}};
+
+static int pixel_file;
+
+static void read_only_file(void) {
+    FILE *file = fopen("a", "wb");
+    if (!file || !fwrite(PIXELS[pixel_file].bytes, PIXELS[pixel_file].size, 1, file) ||
+        fclose(file))
+        abort();
+    give_image(image(rt_image_load("a", false, E)));
+}
+
+START_TEST(a_format_that_is_only_read_gives_an_error_or_the_right_image) {
+    pixel_file = _i;
+    fail_each_allocation(read_only_file, "a");
+}
+END_TEST
+
 /* One pixel, whose profile makes its levels linear. */
 static void write_png_with_profile(uint8_t bits) {
     char bytes[1024];
@@ -135,6 +162,8 @@ END_TEST
 
 void add_file_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_format_gives_an_error_or_the_right_image, 0, COUNT_OF(IMAGES));
+    tcase_add_loop_test(tests, a_format_that_is_only_read_gives_an_error_or_the_right_image, 0,
+                        COUNT_OF(PIXELS));
     tcase_add_test(tests, a_profile_gives_an_error_or_the_right_colors);
     tcase_add_test(tests, a_video_gives_an_error_or_is_written);
     tcase_add_loop_test(tests, a_model_gives_an_error_or_the_right_picture, 0, COUNT_OF(MODELS));

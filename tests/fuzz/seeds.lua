@@ -13,6 +13,14 @@ for _, extension in ipairs { "png", "jpg", "ppm", "pfm", "hdr", "exr" } do pictu
 picture:save("images/deep.png", { bits = 16 })
 write("images/binary.ppm", "P6 # comment\n2 1\n255\nabcdef")
 write("images/grey.pgm", "P5\r\n1 2\r\n65535\nabcd")
+write("images/a.tga", "\0\0\10\0\0\0\0\0\0\0\0\0\3\0\1\0\24\0\x81abc\0def")
+write("images/palette.tga", "\0\1\1\0\0\2\0\24\0\0\0\0\2\0\1\0\8\0abcdef\0\1")
+for coding, bits in pairs { [0] = 24, 8, 4, 16 } do
+  write("images/" .. coding .. ".bmp", "BM" .. string.pack("<I8I4I4i4i4I2I2I4", 0, 66, 40, 2, 1, 1, bits, coding)
+    .. ("\0"):rep(20) .. string.pack("<I4I4I4", 0xF800, 0x7E0, 0x1F) .. "\2\1\0\0\0\1\0\0")
+end
+write("images/a.gif", "GIF89a\1\0\1\0\x80\0\0abcdef,\0\0\0\0\1\0\1\0\0\2\2D\1\0;")
+write("images/a.webp", "RIFF\x1A\0\0\0WEBPVP8L\x0D\0\0\0/\0\0\0\x10\7\x10\x11\x11\x88\x88\xFE\7\0")
 
 local profile = files.profile(files.DISPLAY_P3, files.SRGB_CURVE)
 local jpeg <close> = assert(io.open("images/a.jpg", "rb"))

@@ -168,7 +168,8 @@ t.test("HDR: flat rows, both kinds of run, orientations and exposure", function(
     { 1 / 8, 1 / 16, 1 / 4 })
   expect(load_bytes("#?RGBE\r\n\r\n-Y 1 +X 1\r\n\128\128\128\129"), 1, 1, 1)
   refuses(hdr("-Y 1 +X 1", "\0\0\0\0", "FORMAT=32-bit_rle_xyze\n"), "not RGBE")
-  refuses(hdr("-Y 1 +X 1", "\0\0\0\0", "EXPOSURE=0\n"), "EXPOSURE=0")
+  refuses(hdr("-Y 1 +X 1", "\0\0\0\0", "EXPOSURE=-1\n"), "EXPOSURE=-1")
+  expect(load_bytes(hdr("-Y 1 +X 1", "\128\128\128\129", "EXPOSURE=0\n")), 1, 1, 1) -- as FreeImage writes it
   refuses(hdr("-Y 1 +X 8", "\2\2\0\8\137\0"), "does not fit")
   refuses(hdr("-Y 1 +X 2", "\9\9\9\9\1\1\1\2"), "does not fit")
 end)
@@ -264,12 +265,12 @@ t.test("what cannot be read is named", function()
   for bytes, cause in pairs {
     [""] = "it is empty",
     ["hello"] = "it is not a PNG, JPEG",
-    ["GIF89a"] = "a GIF image",
-    ["RIFF\0\0\0\0WEBPVP8 "] = "a WebP image",
+    ["GIF89a"] = "cut short",
+    ["RIFF\0\0\0\0WEBPVP8 "] = "the WebP is damaged",
     ["II*\0"] = "a TIFF image",
-    ["BM\0\0"] = "a BMP image",
+    ["BM\0\0"] = "cut short",
     ["\0\0\0\24ftypheic"] = "a HEIC image",
-    ["\0\0\10\0\0\0\0\0\0\0\0\0\1\0\1\0\24\0"] = "a TGA image",
+    ["\0\0\10\0\0\0\0\0\0\0\0\0\1\0\1\0\24\0"] = "cut short",
     ["\x1F\x8B\8"] = "a gzip archive",
     ["\0\5\22\7\0\2\0\0Mac OS X"] = "macOS's notes",
     ["version https://git-lfs.github.com/spec/v1\n"] = "run git lfs pull",
