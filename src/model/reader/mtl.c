@@ -69,9 +69,7 @@ static const struct {
             {"map_Bump", SLOT_BUMP},    {"bump", SLOT_BUMP}};
 
 static bool takes_numbers(const char *keyword) {
-    char word[16];
-    snprintf(word, sizeof word, " %s ", keyword);
-    return strcasestr(" Kd Ke Pc Ka Ks Tf Pcr Ni Ns Pr Pm d Tr illum ", word) != NULL;
+    return is_one_of(keyword, "Kd Ke Pc Ka Ks Tf Pcr Ni Ns Pr Pm d Tr illum");
 }
 
 static void read_value(Reader *reader, MtlMaterial *mtl, const char *keyword, char *line) {
@@ -120,11 +118,12 @@ static void settle_metal(MtlMaterial *mtl) {
     mtl->record.inputs[SLOT_METALLIC].view.factor = rt_splat(said_or(mtl->metallic, metallic));
 }
 
-/* The models 6 and 7 refract, and Tf is the tint. Beside Pr, it is the share that is transmitted.
+/* Scanners write Tr 1 for opaque, and nobody means a material to be invisible by it.
+ * The models 6 and 7 refract, and Tf is the tint. Beside Pr, it is the share that is transmitted.
  * What is opaque has its index from Ks, where 0.5 is a reflectance of 4%. */
 static void settle_glass(MtlMaterial *mtl) {
     MaterialInput *inputs = mtl->record.inputs;
-    double alpha = said_or(mtl->dissolve, 1 - mtl->transparency);
+    double alpha = said_or(mtl->dissolve, mtl->transparency < 1 ? 1 - mtl->transparency : 1);
     bool fades = alpha < 1 || inputs[SLOT_ALPHA].image;
     if (!isnan(mtl->roughness) && mtl->illum != 4 && mean_of(mtl->filter) > 0) {
         inputs[SLOT_TRANSMISSION].view.factor = mtl->filter;

@@ -1,6 +1,7 @@
 #include "model/reader/text.h"
 #include <iconv.h>
 #include <stdlib.h>
+#include <strings.h>
 
 Content skip_byte_order_mark(Content file) {
     return starts_with(file.bytes, "\xEF\xBB\xBF") ? (Content){file.bytes + 3, file.size - 3}
@@ -63,6 +64,14 @@ int take_numbers(char **line, double *numbers, int most) {
         take_word(line);
     }
     return most;
+}
+
+bool is_one_of(const char *word, const char *words) {
+    for (size_t length = strlen(word), own; *words; words += own + (words[own] == ' ')) {
+        own = strcspn(words, " ");
+        if (own == length && strncasecmp(word, words, length) == 0) return true;
+    }
+    return false;
 }
 
 size_t count_words(const char *line) {

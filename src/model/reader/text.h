@@ -27,6 +27,9 @@ const char *take_numeral(char **line);
 /* Takes words off a line while they are numbers, and returns how many. */
 int take_numbers(char **line, double *numbers, int most);
 
+/* Whether it is among the `words`, which have spaces between them, in any letter case. */
+bool is_one_of(const char *word, const char *words);
+
 size_t count_words(const char *line);
 
 /* Whether it has only what a number may have. */
