@@ -32,6 +32,18 @@ function Shape:scale(factor) end
 ---@overload fun(self: Shape, fields: {[1]: (Vector|number)?, direction: Vector?}): Shape
 function Shape:align(direction) end
 
+---Scaled so that its longest side is `size`, centred on the y axis and standing on y = 0.
+---@param size? number Default 1.
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: number?, size: number?}): Shape
+function Shape:fit(size) end
+
+---Transformed by 3 or 4 rows of 4 numbers, with the offset in the last column.
+---@param matrix number[][]
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: number[][]?, matrix: number[][]?}): Shape
+function Shape:transform(matrix) end
+
 ---Motion blur: it travels so far while the shutter is open.
 ---@param offset Vec3
 ---@return Shape
@@ -81,6 +93,10 @@ function Shape:bounding_sphere() end
 ---@field point Vec3
 ---@field normal Vec3 Unit, and facing the ray.
 ---@field front_face boolean
+---@field u number As a texture gets it.
+---@field v number
+---@field tag integer? From the outermost `:tag`.
+---@field material Material? `nil` if the shape was given none.
 
 ---The first surface along the ray, or `nil`.
 ---@param ray Ray

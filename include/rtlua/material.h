@@ -96,6 +96,10 @@ RtMaterial *rt_light(RtPaint emit, RtError *error);
 
 /* With 1 side, only the front shines: the outside of a closed shape. The back is black. */
 RtMaterial *rt_light_with_sides(RtPaint emit, int sides, RtError *error);
+RtMaterial *rt_material_retain(RtMaterial *material);
 void rt_material_release(RtMaterial *material);
+
+/* Whether they are of one kind and have the same fields. */
+bool rt_material_equal(const RtMaterial *a, const RtMaterial *b);
 
 RT_END_API

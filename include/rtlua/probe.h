@@ -13,8 +13,11 @@ typedef struct RtProbe RtProbe;
 typedef struct {
     double distance; /* infinite for a miss */
     RtVec3 point;
-    RtVec3 normal; /* unit, against the ray, and smooth where the mesh is */
-    bool front;    /* the ray came from outside */
+    RtVec3 normal;        /* unit, against the ray, and smooth where the mesh is */
+    bool front;           /* the ray came from outside */
+    int tag;              /* or -1 */
+    double u, v;          /* as a texture gets them */
+    RtMaterial *material; /* NULL if it was given none. It is the probe's, until its next ray */
 } RtHit;
 
 RtProbe *rt_probe_new(RtError *error);

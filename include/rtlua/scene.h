@@ -100,6 +100,12 @@ RtShape *rt_shape_rotate(RtShape *shape, RtVec3 axis, double degrees, RtError *e
 RtShape *rt_shape_scale(RtShape *shape, RtVec3 factor, RtError *error);
 RtShape *rt_shape_align(RtShape *shape, RtVec3 direction, RtError *error);
 
+/* By any matrix that does not flatten it. It is three rows, each of which ends in its offset. */
+RtShape *rt_shape_transform(RtShape *shape, const double matrix[12], RtError *error);
+
+/* Scaled so that its longest side is `size`, centred on the y axis and standing on y = 0. */
+RtShape *rt_shape_fit(RtShape *shape, double size, RtError *error);
+
 /* The shape travels or turns by this much while the shutter is open. */
 RtShape *rt_shape_move(RtShape *shape, RtVec3 offset, RtError *error);
 RtShape *rt_shape_spin(RtShape *shape, RtVec3 axis, double degrees, RtError *error);

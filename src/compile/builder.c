@@ -21,11 +21,14 @@ Geometry *builder_close(Builder *builder, bool ok) {
     return ok ? geometry : NULL;
 }
 
-/* The kernel reads its fields in place. */
+/* The kernel reads its fields in place. A built-in one has no owners. */
 static bool keep_material(Builder *builder, RtMaterial *material) {
-    if (!material->fields) return true;
-    return list_add(&builder->geometry->kept, &material, sizeof(RtMaterial *), builder->error) &&
-           material_retain(material);
+    if (!material->fields && !builder->cache->keeps_materials) return true;
+    if (material->references == 0) material = NULL;
+    if (!list_add(&builder->geometry->kept, &material, sizeof(RtMaterial *), builder->error))
+        return false;
+    material_retain(material);
+    return true;
 }
 
 /* The inside of a closed light that rays go through must not be sampled; see visibility/hidden.h.

@@ -9,7 +9,8 @@
 typedef struct {
     uint32_t lanes; /* of the kernel that its geometries are for */
     int threads;
-    size_t bytes; /* roughly */
+    bool keeps_materials; /* all of them, for geometry_material */
+    size_t bytes;         /* roughly */
     List geometries;
     Table numbers; /* for each key, 1 more than the geometry's place in the list */
 } Cache;

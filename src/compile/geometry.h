@@ -75,6 +75,12 @@ static inline const Geometry *geometry_of(const FlatInstance *instance) {
     return (const Geometry *)instance->geometry;
 }
 
+/* For a geometry from a cache that keeps materials. NULL for the default one. */
+static inline RtMaterial *geometry_material(const Geometry *geometry, Ref material) {
+    uint32_t index = material_index(material);
+    return index ? ((RtMaterial **)geometry->kept.items)[index - 1] : NULL;
+}
+
 static inline uint32_t lights_of_instance(const FlatInstance *instance) {
     bool dark = instance->material && !is_lamp_kind(material_kind(instance->material));
     return dark ? 0 : geometry_of(instance)->light_count;

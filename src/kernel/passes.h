@@ -7,15 +7,19 @@
 enum { MOST_GUIDE_BOUNCES = 8 };
 
 /* That of the outermost instance around the hit that has one, or else the shape's own. */
-static uint32_t id_of_hit(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
+static Tag tag_of_hit(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
     const FlatGeometry *geometry = world->top;
     for (uint32_t level = 0; level < world->levels && queue->instance_path[level][at]; level++) {
         uint32_t index = queue->instance_path[level][at] - 1,
                  tag = tag_at(geometry, KIND_INSTANCE, index);
-        if (tag) return tag - 1;
+        if (tag) return tag;
         geometry = instance_at(geometry, index)->geometry;
     }
-    uint32_t tag = tag_at(geometry, ref_kind(queue->shape[at]), shape_index(queue->shape[at]));
+    return tag_at(geometry, ref_kind(queue->shape[at]), shape_index(queue->shape[at]));
+}
+
+INLINE uint32_t id_of_hit(const FlatWorld *world, const RayQueue *queue, uint32_t at) {
+    Tag tag = tag_of_hit(world, queue, at);
     return tag ? tag - 1 : 0;
 }
 

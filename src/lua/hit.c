@@ -21,8 +21,9 @@ static RtProbe *probe_of(const Args *args) {
     return *handle;
 }
 
-static int push_hit(lua_State *L, const RtHit *hit) {
-    lua_createtable(L, 0, 4);
+/* `material` is the slot of a handle to the hit's. */
+static int push_hit(lua_State *L, const RtHit *hit, int material) {
+    lua_createtable(L, 0, 8);
     lua_pushnumber(L, hit->distance);
     lua_setfield(L, -2, "t");
     push_vec3(L, hit->point);
@@ -31,6 +32,17 @@ static int push_hit(lua_State *L, const RtHit *hit) {
     lua_setfield(L, -2, "normal");
     lua_pushboolean(L, hit->front);
     lua_setfield(L, -2, "front_face");
+    lua_pushnumber(L, hit->u);
+    lua_setfield(L, -2, "u");
+    lua_pushnumber(L, hit->v);
+    lua_setfield(L, -2, "v");
+    if (hit->tag >= 0) {
+        lua_pushinteger(L, hit->tag);
+        lua_setfield(L, -2, "tag");
+    }
+    if (!hit->material) return 1;
+    lua_pushvalue(L, material);
+    lua_setfield(L, -2, "material");
     return 1;
 }
 
@@ -39,12 +51,15 @@ int shape_hit(lua_State *L) {
     const RtShape *shape = check_self(L, &SHAPE);
     Args args = args_after_self(L, &signature);
     const Ray *ray = arg_value(&args, 0, &RAY);
+    RtProbe *probe = probe_of(&args);
+    /* Made first, since any allocation may run a finalizer that sends the probe another ray. */
+    void **material = handle_new(L, &MATERIAL);
     RtHit hit;
     RtError error;
-    args_check(&args,
-               rt_probe_hit(probe_of(&args), shape, ray->origin, ray->direction, &hit, &error),
+    args_check(&args, rt_probe_hit(probe, shape, ray->origin, ray->direction, &hit, &error),
                &error);
-    if (hit.distance < HUGE_VAL) return push_hit(L, &hit);
+    *material = rt_material_retain(hit.material);
+    if (hit.distance < HUGE_VAL) return push_hit(L, &hit, lua_gettop(L));
     lua_pushnil(L);
     return 1;
 }

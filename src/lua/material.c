@@ -132,7 +132,17 @@ static void release(void *material) { rt_material_release(material); }
 
 static const luaL_Reg METHODS[] = {{"with", material_with}, {0}};
 
+/* A scene keeps one of the materials that are alike, and a hit gives that. */
+static int are_equal(lua_State *L) {
+    const RtMaterial *a = handle_test(L, 1, &MATERIAL), *b = handle_test(L, 2, &MATERIAL);
+    lua_pushboolean(L, a && b && rt_material_equal(a, b));
+    return 1;
+}
+
+static const luaL_Reg METAMETHODS[] = {{"__eq", are_equal}, {0}};
+
 const Type MATERIAL = {.name = "material",
+                       .metamethods = METAMETHODS,
                        .methods = METHODS,
                        .fields = RT_FIELD_NAMES,
                        .push_field = push_material_field,

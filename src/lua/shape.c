@@ -72,6 +72,57 @@ static int align(lua_State *L) {
     return by_vector(L, &signature, rt_shape_align);
 }
 
+static int fit(lua_State *L) {
+    static const Signature signature = {"fit", 1, {"size"}};
+    RtShape *shape = check_self(L, &SHAPE);
+    Args args = args_after_self(L, &signature);
+    double size = arg_number_or(&args, 0, 1);
+    RtError error;
+    void **handle = handle_new(L, &SHAPE);
+    return handle_fill(&args, handle, rt_shape_fit(shape, size, &error), &error);
+}
+
+/* Pops a row. */
+static bool take_row(lua_State *L, double *row) {
+    int top = lua_gettop(L);
+    bool ok = lua_istable(L, top) && lua_rawlen(L, top) == 4;
+    for (int i = 0; ok && i < 4; i++) {
+        ok = lua_rawgeti(L, top, i + 1) == LUA_TNUMBER;
+        row[i] = lua_tonumber(L, -1);
+    }
+    lua_settop(L, top - 1);
+    return ok;
+}
+
+static void read_matrix(const Args *args, double matrix[16]) {
+    lua_State *L = args->L;
+    int slot = arg_slot(args, 0);
+    size_t rows = lua_istable(L, slot) ? lua_rawlen(L, slot) : 0;
+    bool ok = rows == 3 || rows == 4;
+    for (size_t i = 0; ok && i < rows; i++) {
+        lua_rawgeti(L, slot, (lua_Integer)i + 1);
+        ok = take_row(L, matrix + 4 * i);
+    }
+    if (!ok) arg_mismatch(args, 0, "a list of 3 or 4 rows of 4 numbers");
+    if (rows == 4 &&
+        !(fabs(matrix[12]) + fabs(matrix[13]) + fabs(matrix[14]) + fabs(matrix[15] - 1) < 1e-6))
+        raise_error(L, "transform",
+                    "the fourth row must be {0, 0, 0, 1}: an offset belongs in the last column");
+}
+
+/* A table of several items is the matrix itself, and no table of arguments. */
+static int transform(lua_State *L) {
+    static const Signature signature = {"transform", 1, {"matrix"}};
+    RtShape *shape = check_self(L, &SHAPE);
+    bool is_bare = lua_gettop(L) == 2 && lua_istable(L, 2) && lua_rawlen(L, 2) > 1;
+    Args args = is_bare ? (Args){L, &signature, 2} : args_after_self(L, &signature);
+    double matrix[16];
+    read_matrix(&args, matrix);
+    RtError error;
+    void **handle = handle_new(L, &SHAPE);
+    return handle_fill(&args, handle, rt_shape_transform(shape, matrix, &error), &error);
+}
+
 static int move(lua_State *L) {
     static const Signature signature = {"move", 1, {"offset"}};
     return by_vector(L, &signature, rt_shape_move);
@@ -164,6 +215,8 @@ static const luaL_Reg METHODS[] = {{"translate", translate},
                                    {"rotate", rotate},
                                    {"scale", scale},
                                    {"align", align},
+                                   {"fit", fit},
+                                   {"transform", transform},
                                    {"move", move},
                                    {"spin", spin},
                                    {"with", with},

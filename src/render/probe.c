@@ -23,9 +23,10 @@ struct RtProbe {
 RtProbe *rt_probe_new(RtError *error) {
     RtProbe *probe = allocate(1, sizeof *probe, error);
     if (probe)
-        *probe = (RtProbe){{.kernel = &KERNEL_baseline, .threads = 1},
-                           {.lanes = KERNEL_baseline.lanes, .threads = usable_cores()},
-                           SPARE_BYTES};
+        *probe = (RtProbe){
+            {.kernel = &KERNEL_baseline, .threads = 1},
+            {.lanes = KERNEL_baseline.lanes, .threads = usable_cores(), .keeps_materials = true},
+            SPARE_BYTES};
     return probe;
 }
 
@@ -74,13 +75,20 @@ static bool find_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3
                  rt_add(start, rt_scale(direction, free_run(geometry, start, direction))));
     write_floats(cast.direction, direction);
     device_cast(&probe->device, &world, &cast);
-    *hit = (RtHit){.distance = HUGE_VAL};
+    *hit = (RtHit){.distance = HUGE_VAL, .tag = -1};
     if (cast.distance < INFINITY) {
         Transform exit = space_exit(&geometry->space);
         RtVec3 point = transform_point(&exit, read_floats(cast.point)),
                normal = rt_unit(read_floats(cast.normal));
         double distance = distance_to(rt_sub(point, origin), normal, direction);
-        *hit = (RtHit){distance, rt_add(origin, rt_scale(direction, distance)), normal, cast.front};
+        *hit = (RtHit){distance,
+                       rt_add(origin, rt_scale(direction, distance)),
+                       normal,
+                       cast.front,
+                       (int)cast.tag - 1,
+                       (double)cast.u,
+                       (double)cast.v,
+                       geometry_material((const Geometry *)cast.holder, cast.material)};
     }
     make_room(probe, geometry);
     return true;

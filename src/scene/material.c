@@ -151,6 +151,12 @@ RtMaterial *material_retain(RtMaterial *material) {
     return material;
 }
 
+RtMaterial *rt_material_retain(RtMaterial *material) { return material_retain(material); }
+
+bool rt_material_equal(const RtMaterial *a, const RtMaterial *b) {
+    return material_key(a) == material_key(b);
+}
+
 static void release_fields(MaterialFields *fields) {
     for (int field = 0; field < FIELD_COUNT; field++) rt_texture_release(fields->textures[field]);
     rt_material_release(fields->mixed[0]);

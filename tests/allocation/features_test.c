@@ -174,6 +174,8 @@ static void instances(void) {
         RtShape *turned = shape(rt_shape_align(shape(rt_shape_rotate(part, X, 30, E)), ONE, E));
         part = GROUP(shape(rt_shape_spin(part, Y, 10, E)), shape(rt_shape_scale(turned, ONE, E)));
     }
+    shape(rt_shape_transform(shape(rt_shape_fit(part, 2, E)),
+                             (double[12]){1, 1, 0, 0, 0, 1, 0, 0, 0, 0, 1}, E));
     RtRenderer *tracer = renderer(rt_renderer_new(2, E));
     trace_with(tracer, frame_of(part));
     RtFrame next = frame_of(shape(rt_shape_translate(part, X, E)));
@@ -203,7 +205,9 @@ static void slivers(void) {
 
 static void single_ray(void) {
     RtHit hit;
-    must(rt_probe_hit(probe(rt_probe_new(E)), GROUP(ball(NULL), sheet(NULL)), ZERO, X, &hit, E));
+    must(rt_probe_hit(probe(rt_probe_new(E)),
+                      GROUP(ball(material(rt_lambertian(rt_amount(0.5), E))), sheet(NULL)), ZERO, X,
+                      &hit, E));
     give(&hit.distance, sizeof hit.distance);
 }
 

@@ -1,6 +1,7 @@
 /* What the kernel is asked to do: a batch of pixels with their random numbers, or a single ray. */
 #pragma once
 
+#include "kernel/flat/geometry.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -76,8 +77,11 @@ typedef struct {
 /* One ray on its own, at the moment when the shutter opens, and the surface that it meets. */
 typedef struct {
     float origin[3], direction[3];
-    bool is_from_camera; /* or else it meets hidden shapes too */
+    bool is_from_camera; /* or else it meets hidden shapes too, and gets all that follows */
     float distance;      /* infinite for a miss */
-    float point[3], normal[3];
+    float point[3], normal[3], u, v;
     bool front;
+    Tag tag;
+    Ref material;
+    const FlatGeometry *holder; /* of the material */
 } Cast;

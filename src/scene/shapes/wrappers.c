@@ -55,6 +55,37 @@ RtShape *rt_shape_align(RtShape *shape, RtVec3 direction, RtError *error) {
     return shape_transformed(shape, transform_alignment(direction), error);
 }
 
+RtShape *rt_shape_transform(RtShape *shape, const double matrix[12], RtError *error) {
+    RtVec3 columns[4];
+    for (int i = 0; i < 4; i++) {
+        columns[i] = rt_vec3(matrix[i], matrix[4 + i], matrix[8 + i]);
+        if (!check_finite("matrix", columns[i], error)) return NULL;
+    }
+    RtVec3 normal = rt_cross(rt_unit(columns[0]), rt_unit(columns[1]));
+    if (fabs(rt_dot(normal, rt_unit(columns[2]))) > 1e-12)
+        return shape_transformed(shape, (Transform){columns[0], columns[1], columns[2], columns[3]},
+                                 error);
+    error_set(error, "'matrix' must not flatten the shape: its determinant is 0");
+    return NULL;
+}
+
+RtShape *rt_shape_fit(RtShape *shape, double size, RtError *error) {
+    if (!(size > 0 && size < HUGE_VAL)) {
+        error_set(error, "'size' must be above 0, and finite");
+        return NULL;
+    }
+    RtBounds bounds = rt_shape_bounds(shape);
+    if (bounds.radius == 0) {
+        error_set(error, "the shape has no size: it is empty, or has only planes and lamps");
+        return NULL;
+    }
+    RtVec3 center = rt_bounds_center(&bounds);
+    double factor = size / rt_largest(rt_sub(bounds.high, bounds.low));
+    Transform transform = transform_scaling(rt_splat(factor));
+    transform.offset = rt_scale(rt_vec3(center.x, bounds.low.y, center.z), -factor);
+    return shape_transformed(shape, transform, error);
+}
+
 static RtShape *moving(RtShape *shape, RtVec3 offset, RtVec3 axis, double degrees, RtError *error) {
     if (shape->motions >= RT_MAX_MOTIONS) {
         error_set(error, "motions are nested too deeply: the limit is %d", RT_MAX_MOTIONS);

@@ -73,6 +73,7 @@ for key, metatable in pairs(debug.getregistry()) do
 end
 
 api.Hit = { kind = "value" }
-for key in pairs(sphere(vec3.up, 0.5):hit(ray(vec3.zero, vec3.up))) do api["Hit." .. key] = { kind = "value" } end
+local marked = sphere(vec3.up, 0.5, material.lambertian(1)):tag(1)
+for key in pairs(marked:hit(ray(vec3.zero, vec3.up))) do api["Hit." .. key] = { kind = "value" } end
 
 return api
