@@ -47,31 +47,46 @@ static bool read_header(Bytes file, Bmp *bmp, RtError *error) {
            FAIL(error, "the BMP is damaged or of a rare kind: save it again as a PNG");
 }
 
-/* A pair of bytes is a run, or after a 0 the row's end, the picture's end, a jump, or a count of
- * pixels that follow. What is jumped over has the first colour. Each pixel becomes a byte. */
+/* The pixels of a run, or of a stretch without one. Each becomes a byte. */
+static void put_pixels(const Bmp *bmp, const uint8_t *values, bool is_run, size_t count,
+                       uint8_t *out) {
+    size_t shared = bmp->coding == RUNS_OF_4; /* whether two pixels share a byte */
+    for (size_t i = 0; i < count; i++) {
+        uint8_t value = values[is_run ? 0 : i >> shared];
+        out[i] = !shared ? value : i % 2 ? value & 15 : value >> 4;
+    }
+}
+
+/* After a 0, a byte is one of these, or else a count of pixels that follow. */
+enum { END_OF_ROW, END_OF_PICTURE, JUMP };
+
+static size_t size_after(const Bmp *bmp, size_t code) {
+    if (code <= JUMP) return code == JUMP ? 2 : 0;
+    size_t size = bmp->coding == RUNS_OF_4 ? (code + 1) / 2 : code;
+    return size + size % 2;
+}
+
+/* A run is a count and a value. What is jumped over has the first colour. */
 static bool expand_runs(const Bmp *bmp, size_t rows, size_t stride, uint8_t *out, RtError *error) {
     Bytes file = bmp->pixels;
-    size_t shared = bmp->coding == RUNS_OF_4; /* whether two pixels share a byte */
     for (size_t x = 0, y = 0; y < rows;) {
         const uint8_t *pair = bytes_take(&file, 2);
-        if (!pair) return FAIL(error, CUT_SHORT);
+        if (!pair || (!pair[0] && !bytes_take(&file, size_after(bmp, pair[1]))))
+            return FAIL(error, CUT_SHORT);
         bool is_run = pair[0] > 0;
-        size_t count = pair[is_run ? 0 : 1];
-        if (!is_run && count < 2) {
+        size_t count = pair[!is_run];
+        if (is_run || count > JUMP) {
+            if (x < stride)
+                put_pixels(bmp, pair + 2 - is_run, is_run, count < stride - x ? count : stride - x,
+                           out + y * stride + x);
+            x += count;
+        } else if (count == JUMP) {
+            x += pair[2];
+            y += pair[3];
+        } else {
             x = 0;
-            y = count ? rows : y + 1;
-            continue;
+            y = count == END_OF_ROW ? y + 1 : rows;
         }
-        bool is_jump = !is_run && count == 2;
-        size_t size = is_jump ? 2 : (((count + shared) >> shared) + 1) / 2 * 2;
-        const uint8_t *values = is_run ? pair + 1 : bytes_take(&file, size);
-        if (!values) return FAIL(error, CUT_SHORT);
-        for (size_t i = 0; !is_jump && i < count && x + i < stride; i++) {
-            uint8_t value = values[is_run ? 0 : i >> shared];
-            out[y * stride + x + i] = !shared ? value : i % 2 ? value & 15 : value >> 4;
-        }
-        x += is_jump ? values[0] : count;
-        y += is_jump ? values[1] : 0;
     }
     return true;
 }

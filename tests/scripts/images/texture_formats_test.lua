@@ -39,7 +39,8 @@ local WRITTEN = {
   ["a.webp"] = "-lossless 1 -pix_fmt bgra",
   ["plain.tga"] = "-rle 0 -pix_fmt bgra", ["runs.tga"] = "-pix_fmt bgr24",
   ["grey.tga"] = "-pix_fmt gray", ["palette.tga"] = "-pix_fmt pal8",
-  ["32.bmp"] = "-pix_fmt bgra", ["24.bmp"] = "-pix_fmt bgr24", ["8.bmp"] = "-pix_fmt gray", ["1.bmp"] = "-pix_fmt monob",
+  ["32.bmp"] = "-pix_fmt bgra", ["24.bmp"] = "-pix_fmt bgr24", ["8.bmp"] = "-pix_fmt gray",
+    ["1.bmp"] = "-pix_fmt monob",
   ["a.gif"] = "-pix_fmt rgb8",
 }
 
@@ -85,7 +86,8 @@ end)
 
 t.test("TGA: any corner first, and alpha that is all 0 is none", function()
   local function tga(corner)
-    return load_bytes(string.pack("<BBBI5I4I2I2BB", 0, 0, 2, 0, 0, 2, 2, 32, corner) .. "\0\0\1\0\0\0\2\0\0\0\3\0\0\0\4\0")
+    return load_bytes(string.pack("<BBBI5I4I2I2BB", 0, 0, 2, 0, 0, 2, 2, 32, corner)
+      .. "\0\0\1\0\0\0\2\0\0\0\3\0\0\0\4\0")
   end
   for corner, reds in pairs { [0] = "3 4 / 1 2", [16] = "4 3 / 2 1", [32] = "1 2 / 3 4", [48] = "2 1 / 4 3" } do
     t.equal(levels(tga(corner), "r"), reds)
@@ -94,16 +96,20 @@ t.test("TGA: any corner first, and alpha that is all 0 is none", function()
 end)
 
 t.test("BMP: every header, rows from the top, and runs", function()
-  local function bmp(header, pixels) return load_bytes("BM" .. string.pack("<I8I4", 0, 14 + #header) .. header .. pixels) end
+  local function bmp(header, pixels)
+    return load_bytes("BM" .. string.pack("<I8I4", 0, 14 + #header) .. header .. pixels)
+  end
   local function header(size, width, height, bits, coding)
     return string.pack("<I4i4i4I2I2I4", size, width, height, 1, bits, coding) .. ("\0"):rep(20)
   end
   t.equal(levels(bmp(string.pack("<I4I2I2I2I2", 12, 2, 1, 1, 1) .. "\0\0\7\0\0\9", "\x80\0\0\0"), "r"), "9 7")
   t.equal(levels(bmp(header(40, 1, -2, 24, 0) .. "a gap", "\0\0\1\0\0\0\2\0"), "r"), "1 / 2")
-  local masked = bmp(header(56, 1, 1, 32, 3) .. string.pack("<I4I4I4I4", 0xFF000000, 0xFF0000, 0xFF00, 0xFF), "\4\3\2\1")
+  local masked = bmp(header(56, 1, 1, 32, 3) .. string.pack("<I4I4I4I4", 0xFF000000, 0xFF0000, 0xFF00, 0xFF),
+    "\4\3\2\1")
   t.equal(levels(masked, "r") .. levels(masked, "a"), "14")
   local palette = "\0\0\0\0\0\0\1\0\0\0\2\0\0\0\3\0"
-  t.equal(levels(bmp(header(40, 5, 2, 8, 1) .. palette, "\2\3\0\3\1\2\1\0\0\0\0\2\3\0\2\2\0\1"), "r"), "0 0 0 2 2 / 3 3 1 2 1")
+  t.equal(levels(bmp(header(40, 5, 2, 8, 1) .. palette, "\2\3\0\3\1\2\1\0\0\0\0\2\3\0\2\2\0\1"), "r"),
+    "0 0 0 2 2 / 3 3 1 2 1")
   t.equal(levels(bmp(header(40, 6, 1, 4, 2) .. palette, "\3\x12\0\3\x32\x10\0\1"), "r"), "1 2 1 3 2 1")
 end)
 

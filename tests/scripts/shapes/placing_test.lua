@@ -61,7 +61,8 @@ t.test("a hit has the uv that a texture gets", function()
   for _, shape in ipairs { sphere(vec3.zero, 1), box(vec3(-1), vec3(1)), cylinder(vec3.down, vec3.up, 1), sheet } do
     for _, form in ipairs { shape, f.instanced(shape):rotate(vec3(1, 2, 3), 25) } do
       local view = camera { lookfrom = vec3(0.3, 0.2, 9), lookat = vec3(0.3, 0.2, 0), ortho = 1e-3 }
-      local seen = render { world = form:with(shown), camera = view, width = 1, height = 1, samples = 1, output = false }
+      local seen = render { world = form:with(shown), camera = view, width = 1, height = 1, samples = 1,
+        output = false }
       hit = hit_at(form, 0.3, 0.2)
       t.near(vec3(hit.u, hit.v, 0), (seen:get(1, 1)), 1e-3)
     end
