@@ -16,8 +16,15 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
 # dpkg-shlibdeps finds what is linked. It cannot see what the built-in model reader links, or what is started.
 string(REGEX MATCH "^[0-9]+" assimp_major ${RTLUA_READER_assimp_VERSION})
+foreach(library RTLUA_DRACO RTLUA_MESHOPTIMIZER)
+  # Debian names a library's package for its soname: libdraco.so.7 is in libdraco7.
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${${library}} OUTPUT_VARIABLE headers ERROR_QUIET)
+  if(headers MATCHES "SONAME +([a-z]+)\\.so\\.([0-9a-z.]+)")
+    string(APPEND decoders ", ${CMAKE_MATCH_1}${CMAKE_MATCH_2}")
+  endif()
+endforeach()
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${assimp_major} (>= 5.2), libcjson1")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${assimp_major} (>= 5.2), libcjson1${decoders}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 
 include(CPack)

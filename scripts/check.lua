@@ -16,6 +16,7 @@ local rt = ...
 ---@field color fun(owner: string, name: string, value: any): Vec3 From any way of writing a colour.
 ---@field compose_sky fun(owner: string, radiance: Radiance, backdrop: Color|false, lamps: Shapes|false): Sky
 ---@field holds fun(shape: Shape): {plane: boolean, lamp: boolean, model: boolean}
+---@field animation_length fun(owner: string, subject: Shape, animation: any): number In seconds.
 ---@field call_texture function
 ---@field library Library
 ---@field script_name string

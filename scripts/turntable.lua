@@ -12,6 +12,9 @@ local STUDIO_SAMPLES, STUDIO_NOISE = 256, 0.005
 -- The denoiser makes as good a picture of these.
 local DENOISED_SAMPLES = 16
 
+-- Of an animation, to frame it by.
+local MEASURED_POSES = 16
+
 ---@param name string
 ---@param value any
 ---@return Shape
@@ -40,7 +43,7 @@ end
 ---@param ... any
 ---@return table<string, any>
 local function read_fields(...)
-  local names = { "subject", "frames", "turns", "elevation", "spin", "shutter", "studio", "floor" }
+  local names = { "subject", "frames", "turns", "elevation", "spin", "shutter", "studio", "floor", "animation" }
   local fields = support.read_animation(OWNER, 1, names, ...)
   for name, default in pairs { frames = 120, turns = 1, elevation = 20, spin = "subject", shutter = 0 } do
     if fields[name] == nil then fields[name] = default end
@@ -100,9 +103,22 @@ local function floor_under(subject)
   return rt.plane(rt.vec3(center.x, level, center.z), rt.vec3.up, rt.material.shadow_catcher())
 end
 
+---The subject at each share of the film, and a shape that fills the room which it takes meanwhile.
+---@param subject Shape
+---@param animation any
+---@return fun(t: number): Shape
+---@return Shape
+local function played(subject, animation)
+  if not animation then return function() return subject end, subject end
+  local duration, poses = support.animation_length(OWNER, subject, animation), {}
+  local function at(t) return subject:pose(animation, t * duration) end
+  for i = 0, MEASURED_POSES do poses[i + 1] = at(i / MEASURED_POSES) end
+  return at, rt.group(poses)
+end
+
 function rt.turntable(...)
   local fields = read_fields(...)
-  local subject = as_shape("subject", fields.subject)
+  local subject_at, subject = played(as_shape("subject", fields.subject), fields.animation)
   local world = as_shape("world", fields.world == nil and {} or fields.world)
   local center, radius = subject:bounding_sphere()
   if not center then support.fail(OWNER, "'subject' is empty (planes and lamps do not count)") end
@@ -113,7 +129,7 @@ function rt.turntable(...)
     world = rt.group { world, floor_under(subject) }
   end
   local frame = studio and room_with_shadow(subject, fields.spin == "camera") or rt.sphere(center, radius)
-  local vfov, at_rest = studio and STUDIO_VFOV or VFOV, rt.group { subject, world }
+  local vfov = studio and STUDIO_VFOV or VFOV
 
   ---@param shape Shape
   ---@param angle number
@@ -128,8 +144,9 @@ function rt.turntable(...)
     local angle = 360 * fields.turns * t
     if fields.spin == "subject" then
       local camera = fields.camera or camera_at(frame, vfov, fields.elevation, 0)
-      return { world = { turned(subject, angle), world }, camera = camera }
+      return { world = { turned(subject_at(t), angle), world }, camera = camera }
     end
+    local at_rest = rt.group { subject_at(t), world }
     -- A camera that moves while the shutter is open sees what it would if all else turned the other way.
     local scene = fields.shutter > 0 and turned(at_rest, 0) or at_rest
     return { world = scene, camera = camera_at(frame, vfov, fields.elevation, -angle) }

@@ -44,6 +44,7 @@ endif()
 file(GLOB allocation_tests CONFIGURE_DEPENDS allocation/*.c)
 add_check_program(allocation_tests ${allocation_tests} $<TARGET_OBJECTS:test_main>)
 target_link_libraries(allocation_tests PRIVATE rtlua_reader_parts rtlua_lua PkgConfig::LUA)
+set_target_properties(allocation_tests PROPERTIES LINKER_LANGUAGE C)
 foreach(name malloc calloc reallocarray posix_memalign vasprintf strdup pthread_create heap_resize
     child_start)
   target_link_options(allocation_tests PRIVATE -Wl,--wrap=${name})
@@ -52,12 +53,18 @@ add_test(NAME allocation COMMAND allocation_tests)
 
 # Only tests/fuzz/run builds these, with clang.
 add_custom_target(fuzzers)
-foreach(name images checkpoints functions)
+foreach(name images checkpoints functions models)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL fuzz/${name}.c)
   target_compile_definitions(fuzz_${name} PRIVATE FUZZ_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fuzz")
   target_link_libraries(fuzz_${name} PRIVATE rtlua_flags rtlua_lua PkgConfig::LUA)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers fuzz_${name})
+endforeach()
+target_link_libraries(fuzz_models PRIVATE rtlua_reader_parts)
+set_target_properties(fuzz_models PROPERTIES LINKER_LANGUAGE C)
+foreach(name calloc reallocarray free _exit fdopen confined_allow child_start child_wait find_file send_image_file
+    import_scene)
+  target_link_options(fuzz_models PRIVATE -Wl,--wrap=${name})
 endforeach()
 
 file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS scripts/*_test.lua)

@@ -27,6 +27,7 @@ function animate(frames, scene) end
 ---@field shutter? number The share of a frame for which the shutter is open. Default 0.
 ---@field studio? boolean Light and framing for a product video. The default for a bare model.
 ---@field floor? boolean A shadow catcher under the subject. The default in a studio without `world`.
+---@field animation? string|integer One of a model's, which plays once during the film.
 
 ---Renders an animation of a shape from all sides, by default to the script's name + .mp4.
 ---@param subject AnyShape It stays in view all the way round.

@@ -45,6 +45,9 @@ function mesh(vertices, faces, material) end
 ---@field path? string In the working directory, or beside the script.
 ---@field material? Material In place of the file's.
 ---@field up? Axis The file's axis that points up. Default "y".
+---@field animation? string|integer|false By name or number. With only a `time`, the first.
+---@field time? number In seconds. Default 0.
+---@field variant? string|integer|false A glTF's set of materials, by name or number.
 
 ---Reads OBJ, PLY, STL, glTF and more, with the materials and textures.
 ---@param path string In the working directory, or beside the script.

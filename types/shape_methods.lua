@@ -61,7 +61,50 @@ function Shape:spin(axis, degrees) end
 ---@param material Material
 ---@return Shape
 ---@overload fun(self: Shape, fields: {[1]: Material?, material: Material?}): Shape
+---@overload fun(self: Shape, by_name: table<string, Material|table>): Shape
 function Shape:with(material) end
+
+---A model's parts: one for each mesh in each node, in the file's order.
+---@return {name: string, material_name: string, material: Material, shape: Shape}[]
+function Shape:parts() end
+
+---A model without the parts that have these names, or whose materials do.
+---@param ... string
+---@return Shape
+---@overload fun(self: Shape, names: string[]): Shape
+function Shape:without(...) end
+
+---@class pose.fields
+---@field [1] (string|integer|false)?
+---@field [2] number?
+---@field [3] (string|integer|false)?
+---@field animation? string|integer|false
+---@field time? number
+---@field variant? string|integer|false
+
+---A model at another time or in another variant. What is not given stays as it is.
+---@param animation? string|integer|false By name or number; `false` for none.
+---@param time? number In seconds.
+---@param variant? string|integer|false
+---@return Shape
+---@overload fun(self: Shape, fields: pose.fields): Shape
+function Shape:pose(animation, time, variant) end
+
+---A model's animations, with their durations in seconds.
+---@return {name: string, duration: number}[]
+function Shape:animations() end
+
+---The names of a model's variants.
+---@return string[]
+function Shape:variants() end
+
+---A model's cameras, posed.
+---@return Camera[]
+function Shape:cameras() end
+
+---A model's lamps, posed. They are not in its shape.
+---@return Shape[]
+function Shape:lights() end
 
 ---With a whole number for the `id` pass. The outermost `:tag` wins.
 ---@param id number

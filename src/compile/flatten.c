@@ -217,7 +217,7 @@ static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Purpose 
     if (purpose.material) key = digest_pair(key, material_key(purpose.material));
     Geometry *geometry = NULL;
     if (!cache_find(cache, key, &geometry, error) || geometry) return geometry;
-    geometry = build(cache, shape, purpose, error);
+    geometry = build(cache, shape_drawn(shape), purpose, error);
     return geometry && cache_add(cache, key, geometry, error) ? geometry : NULL;
 }
 
@@ -231,8 +231,9 @@ const Geometry *flatten_boundary(Cache *cache, const RtShape *shape, RtError *er
 /* A world that is all one large shape shares its geometry with later frames that move that shape.
  */
 const Geometry *flatten_world(Cache *cache, const RtShape *shape, Anchor anchor, RtError *error) {
-    while (shape->form == FORM_GROUP && ((const Group *)shape)->count == 1)
-        shape = ((const Group *)shape)->members[0];
+    for (shape = shape_drawn(shape);
+         shape->form == FORM_GROUP && ((const Group *)shape)->count == 1;)
+        shape = shape_drawn(((const Group *)shape)->members[0]);
     bool is_one = shape->form == FORM_MESH || is_model(shape) ||
                   (shape->form == FORM_GROUP && ((const Group *)shape)->count >= LARGE &&
                    has_even_members(shape));

@@ -36,7 +36,8 @@ void geometry_free(Geometry *geometry) {
     const List *lists[] = {&geometry->materials, &geometry->object_spaces, &geometry->faces,
                            &geometry->vertices,  &geometry->transforms,    &geometry->loose,
                            &geometry->emitters,  &geometry->kept,          &geometry->formulas,
-                           &geometry->fields,    &geometry->tangents,      &geometry->meshes};
+                           &geometry->fields,    &geometry->tangents,      &geometry->meshes,
+                           &geometry->extras};
     for (size_t i = 0; i < COUNT_OF(lists); i++) free(lists[i]->items);
     free(geometry->flat.nodes);
     free(geometry->flat.leaves);
@@ -110,6 +111,8 @@ bool geometry_seal(Geometry *geometry, RtError *error) {
     flat->vertices = geometry->vertices.items;
     flat->tangents = geometry->tangents.items;
     flat->tangent_count = (uint32_t)geometry->tangents.count;
+    flat->extras = geometry->extras.items;
+    flat->extra_count = (uint32_t)geometry->extras.count;
     flat->transforms = geometry->transforms.items;
     number_lights(geometry);
     return true;

@@ -46,7 +46,8 @@ static void cast_ray(const FlatWorld *world, void *workspace, Cast *cast) {
     store_rays(world, queue, 0, (Rays){splat3(cast->origin), splat3(cast->direction)}, splat(0), 1);
     queue->sight[0] = cast->is_from_camera ? SIGHT_CAMERA : SIGHT_FULL;
     queue->count = 1;
-    find_hits(world, &space->tracer, queue, 0, &(Query){.rule = STOP_BY_HALF});
+    find_hits(world, &space->tracer, queue, 0,
+              &(Query){.rule = STOP_BY_HALF, .culls = cast->is_from_camera && has_culled(world)});
     cast->distance = queue->distance[0];
     if (queue->shape[0] == NO_SHAPE) return;
     Shading hits[TAPE_VECTORS];

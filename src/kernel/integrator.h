@@ -40,7 +40,7 @@ INLINE bool find_surfaces(const FlatWorld *world, uint32_t samples, OpacityRule 
         store(&queue->rays.mix_draw[at], sample_1d(load_sampler(queue, at), depth, DIM_MIX));
     find_hits(world, &space->tracer, &queue->rays, depth == 0 ? samples : 0,
               &(Query){rule, space->cutout_draws, .slots = queue->slot, .beneath = space->beneath,
-                       .glimpses = glimpses});
+                       .glimpses = glimpses, .culls = depth == 0 && has_culled(world)});
     return glimpses != NULL;
 }
 

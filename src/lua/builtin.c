@@ -6,6 +6,7 @@
 #include "lua/bindings.h"
 #include "lua/files.h"
 #include "lua/interpreter/repeatable.h"
+#include "lua/model.h"
 
 static int fail(lua_State *L) {
     raise_error(L, luaL_checkstring(L, 1), "%s", luaL_checkstring(L, 2));
@@ -111,6 +112,7 @@ static void push_support(lua_State *L) {
         {"call_texture", call_texture},
         {"compose_sky", compose_sky},
         {"holds", holds},
+        {"animation_length", animation_length},
         {"color", read_color},
         {"expect_frames", expect_frames},
         {"end_animation", end_animation},

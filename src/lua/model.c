@@ -1,11 +1,11 @@
 /* model(). A script may well call it in every frame, so the last few are kept, for as long as their
  * files do not change. */
+#include "lua/model.h"
 #include "base/file_version.h"
 #include "base/list.h"
 #include "base/path.h"
 #include "frames/names.h"
 #include "lua/ample_stack.h"
-#include "lua/bindings.h"
 #include "lua/files.h"
 #include <stdlib.h>
 #include <string.h>
@@ -108,7 +108,7 @@ static void keep(lua_State *L, int key, size_t bytes) {
     lua_settop(L, shape);
 }
 
-enum { PATH, MATERIAL_FIELD, UP };
+enum { PATH, MATERIAL_FIELD, UP, ANIMATION, TIME, VARIANT };
 
 static RtVec3 arg_up(const Args *args) {
     if (!arg_given(args, UP)) return rt_vec3(0, 1, 0);
@@ -121,10 +121,10 @@ static RtVec3 arg_up(const Args *args) {
     return rt_scale(rt_vec3(letter == 'x', letter == 'y', letter == 'z'), *name == '-' ? -1 : 1);
 }
 
-/* The shape that is kept has the material, so no other can come to have its address. */
-static int load_model(lua_State *L) {
-    static const Signature signature = {"model", 2, {"path", "material", "up"}};
-    Args args = args_with_options(L, &signature);
+/* Pushes it at rest. The shape that is kept has the material, so no other can come to have its
+ * address. */
+static void push_model(Args args) {
+    lua_State *L = args.L;
     const char *path = push_found_path(L, arg_path(&args, PATH));
     List files = {0};
     RtModelOptions options = {arg_material(&args, MATERIAL_FIELD),
@@ -136,7 +136,7 @@ static int load_model(lua_State *L) {
     lua_pushfstring(L, "%p %f %f %f %s", (void *)options.material, options.up.x, options.up.y,
                     options.up.z, path);
     int key = lua_gettop(L);
-    if (push_kept(L, key)) return 1;
+    if (push_kept(L, key)) return;
     RtError error;
     size_t bytes = 0;
     void **handle = NULL;
@@ -152,7 +152,16 @@ static int load_model(lua_State *L) {
     /* A material that is made anew for each call may hold large textures. */
     keep(L, key, bytes + (options.material ? MOST_KEPT_BYTES / 8 : 4096));
     account_for(L, bytes);
-    return 1;
+}
+
+static int load_model(lua_State *L) {
+    static const Signature signature = {
+        "model", 2, {"path", "material", "up", "animation", "time", "variant"}};
+    Args args = args_with_options(L, &signature);
+    push_model(args);
+    if (!arg_given(&args, ANIMATION) && !arg_given(&args, TIME) && !arg_given(&args, VARIANT))
+        return 1;
+    return push_posed(&args, handle_test(L, -1, &SHAPE), ANIMATION);
 }
 
 static int new_model(lua_State *L) { return call_with_ample_stack(L, load_model); }

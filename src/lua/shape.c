@@ -1,4 +1,4 @@
-#include "lua/bindings.h"
+#include "lua/model.h"
 #include <string.h>
 
 RtShape *arg_shape(const Args *args, int field) {
@@ -135,6 +135,7 @@ static int spin(lua_State *L) {
 
 static int with(lua_State *L) {
     static const Signature signature = {"with", 1, {"material"}};
+    if (is_with_by_name(L)) return model_with(L);
     RtShape *shape = check_self(L, &SHAPE);
     Args args = args_after_self(L, &signature);
     RtMaterial *material = arg_value(&args, 0, &MATERIAL);
@@ -225,6 +226,14 @@ static const luaL_Reg METHODS[] = {{"translate", translate},
                                    {"hit", shape_hit},
                                    {"bounds", bounds},
                                    {"bounding_sphere", bounding_sphere},
+                                   {"parts", model_parts},
+                                   {"without", model_without},
+                                   {"pose", model_pose},
+                                   {"animations", model_animations},
+                                   {"variants", model_variants},
+                                   {"cameras", model_cameras},
+                                   {"lights", model_lights},
+
                                    {0}};
 
 const Type SHAPE = {.name = "shape", .methods = METHODS, .release = release};

@@ -36,6 +36,11 @@ static inline RtVec3 transform_point(const Transform *t, RtVec3 p) {
     return rt_add(transform_direction(t, p), t->offset);
 }
 
+/* It carries normals, times the determinant. Unlike an inverse, a flattening transform has one. */
+static inline Transform transform_cofactors(const Transform *t) {
+    return (Transform){rt_cross(t->y, t->z), rt_cross(t->z, t->x), rt_cross(t->x, t->y), {0, 0, 0}};
+}
+
 /* By the transpose. With a transform's inverse, this is how it carries normals. */
 static inline RtVec3 transform_transposed(const Transform *t, RtVec3 v) {
     return rt_vec3(rt_dot(t->x, v), rt_dot(t->y, v), rt_dot(t->z, v));

@@ -17,18 +17,6 @@ void warn_of(const Unpacking *unpacking, const char *problem) {
     if (options->on_warning) options->on_warning(options->context, warning.message);
 }
 
-static bool take_record(Bytes *message, uint64_t *kind, Bytes *content) {
-    const RecordHead *head = (const RecordHead *)bytes_take(message, sizeof *head);
-    if (!head) return false;
-    *kind = head->kind;
-    *content = (Bytes){bytes_take(message, head->size), head->size};
-    return content->at && bytes_take(message, -head->size % RECORD_ALIGNMENT);
-}
-
-static const char *text_of(Bytes content) {
-    return content.size && !content.at[content.size - 1] ? (const char *)content.at : "";
-}
-
 /* Passes on all that the child has to tell. False, with its error if it has one, unless it got to
  * the end. */
 static bool report(const Unpacking *unpacking, Bytes message) {
@@ -43,59 +31,80 @@ static bool report(const Unpacking *unpacking, Bytes message) {
     return kind == RECORD_END;
 }
 
-static bool take_mesh(Unpacking *unpacking, Bytes head, Bytes *message) {
-    Bytes arrays[MESH_ARRAYS];
+static bool list_images(Unpacking *unpacking, Bytes message) {
     uint64_t kind = 0;
-    for (int i = 0; i < MESH_ARRAYS; i++)
-        if (!take_record(message, &kind, &arrays[i]) || kind != RECORD_ARRAY)
-            return bad_message(unpacking);
-    if (head.size != sizeof(MeshHead)) return bad_message(unpacking);
-    return unpack_mesh(unpacking, (const MeshHead *)head.at, arrays);
-}
-
-static bool take_part(Unpacking *unpacking, uint64_t kind, Bytes content, Bytes *message) {
-    if (kind == RECORD_MESH) return take_mesh(unpacking, content, message);
-    if (kind == RECORD_NO_PROFILES) unpacking->ignores_profiles = true;
-    if (kind == RECORD_MATERIAL) {
-        MessageMaterial material = {.record = (const MaterialRecord *)content.at};
-        if (content.size != sizeof(MaterialRecord)) return bad_message(unpacking);
-        return list_add(&unpacking->materials, &material, sizeof material, unpacking->error);
+    for (Bytes content; take_record(&message, &kind, &content);) {
+        MessageImage image = {.path = kind == RECORD_IMAGE_PATH ? text_of(content) : NULL,
+                              .bytes = content};
+        if ((kind == RECORD_IMAGE_PATH || kind == RECORD_IMAGE_BYTES) &&
+            !list_add(&unpacking->images, &image, sizeof image, unpacking->error))
+            return false;
     }
-    if (kind != RECORD_IMAGE_PATH && kind != RECORD_IMAGE_BYTES) return true;
-    MessageImage image = {.path = kind == RECORD_IMAGE_PATH ? text_of(content) : NULL,
-                          .bytes = content};
-    return list_add(&unpacking->images, &image, sizeof image, unpacking->error);
+    return true;
 }
 
-static RtShape *unpack(Unpacking *unpacking, Bytes message) {
-    uint64_t kind = 0;
-    for (Bytes content; take_record(&message, &kind, &content);)
-        if (!take_part(unpacking, kind, content, &message)) return NULL;
-    if (unpacking->lacks_memory) {
-        error_set(unpacking->error, "out of memory for its textures");
+static bool build_at_rest(Unpacking *unpacking, ModelFile *file) {
+    size_t parts = count_of(file, RECORD_PART), materials = count_of(file, RECORD_MATERIAL);
+    RtError *error = unpacking->error;
+    file->materials = allocate(1 + materials, sizeof(RtMaterial *), error);
+    file->resting = allocate(1 + parts, sizeof(RtShape *), error);
+    unpacking->shared = allocate(1 + count_of(file, RECORD_MESH), sizeof(SharedMesh), error);
+    if (!file->materials || !file->resting || !unpacking->shared ||
+        !find_pose(file, 0, 0, &file->rest, error))
+        return false;
+    for (size_t i = 1; i <= parts; i++) unpacking->shared[look_of(file, i, 0)->mesh].uses++;
+    for (size_t i = 1; i <= parts; i++) {
+        file->resting[i] = build_part(unpacking, i, look_of(file, i, 0), &file->rest);
+        if (!file->resting[i]) return false;
+    }
+    /* Those of variants, and of parts that only an animation shows. */
+    bool has_more = count_of(file, RECORD_VARIANT) || count_of(file, RECORD_CHANNEL);
+    for (uint32_t i = 1; has_more && i <= materials; i++)
+        if (!unpack_material(unpacking, i, 1, &(RtMaterial *){NULL})) return false;
+    return !unpacking->lacks_memory || FAIL(error, "out of memory for its textures");
+}
+
+static RtShape *unpack(Unpacking *unpacking, ModelFile *file, Bytes message) {
+    if (!file_index(file, message, unpacking->error) || !list_images(unpacking, message) ||
+        !build_at_rest(unpacking, file) || !file_detach(file, unpacking->error))
         return NULL;
-    }
-    RtShape **shapes = unpacking->shapes.items;
-    size_t count = unpacking->shapes.count;
-    RtShape *whole =
-        count == 1 ? rt_shape_retain(shapes[0]) : rt_group(shapes, count, unpacking->error);
-    if (whole && count != 1) ((Group *)whole)->is_model = true;
-    if (!whole || whole->primitives > 0) return whole;
+    RtShape *whole = model_at_rest(file, unpacking->error);
+    bool may_grow = count_of(file, RECORD_PART) && count_of(file, RECORD_CHANNEL);
+    if (!whole || whole->primitives > 0 || may_grow) return whole;
     rt_shape_release(whole);
     error_set(unpacking->error, "it has no faces");
     return NULL;
 }
 
-static void release_parts(Unpacking *unpacking) {
-    for (size_t i = 0; i < unpacking->shapes.count; i++)
-        rt_shape_release(((RtShape **)unpacking->shapes.items)[i]);
-    for (size_t i = 0; i < unpacking->materials.count; i++)
-        rt_material_release(((MessageMaterial *)unpacking->materials.items)[i].material);
+static void release_unpacking(Unpacking *unpacking) {
+    for (size_t i = 1; unpacking->shared && i <= count_of(unpacking->file, RECORD_MESH); i++)
+        rt_shape_release(unpacking->shared[i].shape);
     for (size_t i = 0; i < unpacking->images.count; i++)
         rt_texture_release(((MessageImage *)unpacking->images.items)[i].texture);
-    free(unpacking->shapes.items);
-    free(unpacking->materials.items);
+    free(unpacking->shared);
     free(unpacking->images.items);
+}
+
+static ModelFile *file_new(const RtModelOptions *options, RtError *error) {
+    ModelFile *file = allocate(1, sizeof *file, error);
+    if (!file) return NULL;
+    *file = (ModelFile){.references = 1,
+                        .upright = transform_identity(),
+                        .given = material_retain(options->material)};
+    if (!rt_equal(options->up, rt_splat(0))) {
+        Transform turn = transform_alignment(options->up);
+        file->upright = transform_inverse(&turn);
+    }
+    return file;
+}
+
+static RtShape *load(Unpacking *unpacking, Bytes message) {
+    ModelFile *file = file_new(unpacking->options, unpacking->error);
+    unpacking->file = file;
+    RtShape *shape = file ? unpack(unpacking, file, message) : NULL;
+    release_unpacking(unpacking);
+    file_release(file);
+    return shape;
 }
 
 /* Sets the error that holds if the message turns out to be cut short. */
@@ -120,8 +129,7 @@ static RtShape *read_through(Unpacking *unpacking, int file, int log) {
     void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
     if (bytes == MAP_FAILED) return NULL;
     Bytes message = {bytes, size};
-    RtShape *shape = report(unpacking, message) ? unpack(unpacking, message) : NULL;
-    release_parts(unpacking);
+    RtShape *shape = report(unpacking, message) ? load(unpacking, message) : NULL;
     munmap(bytes, size);
     return shape;
 }
@@ -129,12 +137,7 @@ static RtShape *read_through(Unpacking *unpacking, int file, int log) {
 RtShape *rt_model(const char *path, const RtModelOptions *options, size_t *bytes, RtError *error) {
     if (!check_finite("up", options->up, error)) return NULL;
     RtError cause;
-    Unpacking unpacking = {
-        .path = path, .options = options, .upright = transform_identity(), .error = &cause};
-    if (!rt_equal(options->up, rt_splat(0))) {
-        Transform turn = transform_alignment(options->up);
-        unpacking.upright = transform_inverse(&turn);
-    }
+    Unpacking unpacking = {.path = path, .options = options, .error = &cause};
     int file = memory_file("message"), log = file < 0 ? -1 : memory_file("log");
     if (log < 0) error_set(&cause, "%s", strerror(errno));
     RtShape *shape = log < 0 ? NULL : read_through(&unpacking, file, log);

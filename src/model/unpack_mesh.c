@@ -1,4 +1,6 @@
+/* From the arrays of a mesh to its shape. */
 #include "math/extent.h"
+#include "math/floats.h"
 #include "model/unpack.h"
 #include "scene/shape.h"
 #include <stdlib.h>
@@ -15,15 +17,6 @@ static RtVec3 triple_at(Bytes array, size_t i) {
 }
 
 static RtVec3 finite_or_zero(RtVec3 v) { return rt_finite(v) ? v : rt_splat(0); }
-
-/* It carries normals, times the determinant. Unlike an inverse, a flattening transform has one. */
-static Transform cofactors_of(const Transform *t) {
-    return (Transform){rt_cross(t->y, t->z), rt_cross(t->z, t->x), rt_cross(t->x, t->y), {0, 0, 0}};
-}
-
-static double size_of(const Transform *t) {
-    return rt_length(t->x) + rt_length(t->y) + rt_length(t->z);
-}
 
 /* Some programs write colours from 0 to 255 where the format has them from 0 to 1. */
 static void read_colors(const MessageMesh *mesh, RtVec3 *colors) {
@@ -42,12 +35,9 @@ static void read_colors(const MessageMesh *mesh, RtVec3 *colors) {
     }
 }
 
-static void read_uvs(const MessageMesh *mesh, double *uvs) {
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        RtVec3 uv = triple_at(mesh->arrays[ARRAY_UVS], i);
-        uvs[2 * i] = fabs(uv.x) < 1e9 ? uv.x : 0;
-        uvs[2 * i + 1] = fabs(uv.y) < 1e9 ? uv.y : 0;
-    }
+static float tame_uv(Bytes array, size_t i) {
+    float value = ((const float *)array.at)[i];
+    return fabsf(value) < 1e9F ? value : 0;
 }
 
 /* `room` has four RtVec3 for each vertex, and what is not needed of it is never touched. */
@@ -57,7 +47,7 @@ static RtMesh read_vertices(const MessageMesh *mesh, const Transform *place, RtV
     RtVec3 *normals = arrays[ARRAY_NORMALS].size ? room + count : NULL;
     RtVec3 *colors = arrays[ARRAY_COLORS].size ? room + 2 * count : NULL;
     double *uvs = arrays[ARRAY_UVS].size ? (double *)(room + 3 * count) : NULL;
-    Transform cofactors = cofactors_of(place);
+    Transform cofactors = transform_cofactors(place);
     double side = transform_stretch(place) < 0 ? -1 : 1;
     for (size_t i = 0; i < count; i++) {
         room[i] = transform_point(place, triple_at(arrays[ARRAY_POINTS], i));
@@ -66,7 +56,7 @@ static RtMesh read_vertices(const MessageMesh *mesh, const Transform *place, RtV
                 &cofactors, rt_scale(triple_at(arrays[ARRAY_NORMALS], i), side)));
     }
     if (colors) read_colors(mesh, colors);
-    if (uvs) read_uvs(mesh, uvs);
+    for (size_t i = 0; uvs && i < 2 * count; i++) uvs[i] = (double)tame_uv(arrays[ARRAY_UVS], i);
     return (RtMesh){
         .vertex_count = count, .vertices = room, .normals = normals, .colors = colors, .uvs = uvs};
 }
@@ -87,7 +77,43 @@ static double diagonal_of(const RtMesh *data) {
     return isfinite(diagonal) ? diagonal : 1;
 }
 
-static RtShape *build_at(Unpacking *unpacking, const MessageMesh *mesh, const Transform *place) {
+static bool add_extras(const MessageMesh *mesh, Mesh *shape, RtError *error) {
+    Bytes uvs = mesh->arrays[ARRAY_SECOND_UVS], alphas = mesh->arrays[ARRAY_ALPHAS];
+    if (!shape->details || (!uvs.size && !alphas.size)) return true;
+    shape->extras = allocate(mesh->vertex_count, sizeof *shape->extras, error);
+    if (!shape->extras) return false;
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        shape->extras[i] = (VertexExtra){
+            .u = uvs.size ? tame_uv(uvs, 2 * i) : NAN,
+            .v = uvs.size ? tame_uv(uvs, 2 * i + 1) : NAN,
+            .alpha = alphas.size ? fminf(fmaxf(((const float *)alphas.at)[i], 0), 1) : 1};
+    RtShape *base = &shape->compound.base;
+    base->digest =
+        digest_bytes(base->digest, shape->extras, mesh->vertex_count * sizeof(VertexExtra));
+    return true;
+}
+
+/* Where a tangent is zero, its face's own stands in. */
+static bool add_tangents(const MessageMesh *mesh, const Transform *place, bool is_mirrored,
+                         Mesh *shape, RtError *error) {
+    const float *given = (const float *)mesh->arrays[ARRAY_TANGENTS].at;
+    if (!shape->details || !mesh->arrays[ARRAY_TANGENTS].size) return true;
+    shape->tangents = allocate(mesh->vertex_count, sizeof *shape->tangents, error);
+    if (!shape->tangents) return false;
+    for (size_t i = 0; i < mesh->vertex_count; i++, given += 4) {
+        RtVec3 direction = finite_or_zero(rt_unit(transform_direction(place, read_floats(given))));
+        if (rt_equal(direction, rt_splat(0))) continue;
+        write_floats(shape->tangents[i].direction, direction);
+        shape->tangents[i].weight = (given[3] < 0) == is_mirrored ? RIGHT_HANDED : LEFT_HANDED;
+    }
+    RtShape *base = &shape->compound.base;
+    base->digest =
+        digest_bytes(base->digest, shape->tangents, mesh->vertex_count * sizeof(VertexTangent));
+    return true;
+}
+
+static RtShape *mesh_of(Unpacking *unpacking, const MessageMesh *mesh, uint32_t material_number,
+                        const Transform *place, bool is_mirrored) {
     const Bytes *arrays = mesh->arrays;
     RtVec3 *room = allocate(mesh->vertex_count, 4 * sizeof *room, unpacking->error);
     uint32_t *reversed = allocate(arrays[ARRAY_CORNERS].size, 1, unpacking->error);
@@ -97,68 +123,33 @@ static RtShape *build_at(Unpacking *unpacking, const MessageMesh *mesh, const Tr
         data.face_count = arrays[ARRAY_FACE_SIZES].size / sizeof(uint32_t);
         data.face_sizes = (const uint32_t *)arrays[ARRAY_FACE_SIZES].at;
         data.corners = (const uint32_t *)arrays[ARRAY_CORNERS].at;
-        if (transform_stretch(place) < 0) {
+        if (is_mirrored) {
             reverse_faces(&data, reversed);
             data.corners = reversed;
         }
         RtMaterial *material = NULL;
-        if (unpack_material(unpacking, mesh->head->material, diagonal_of(&data), &material))
+        if (unpack_material(unpacking, material_number, diagonal_of(&data), &material))
             shape = rt_mesh(&data, material, unpacking->error);
     }
-    unpacking->bytes +=
-        mesh->vertex_count * (sizeof(RtVec3) + sizeof(Vertex)) + arrays[ARRAY_CORNERS].size;
     free(room);
     free(reversed);
-    if (shape) shape->contents |= HAS_MODEL;
     return shape;
 }
 
-static bool is_consistent(const MessageMesh *mesh) {
-    const Bytes *arrays = mesh->arrays;
-    size_t corners = 0;
-    for (size_t i = 0; i < arrays[ARRAY_FACE_SIZES].size / sizeof(uint32_t); i++)
-        corners += ((const uint32_t *)arrays[ARRAY_FACE_SIZES].at)[i];
-    for (int i = ARRAY_NORMALS; i < MESH_ARRAYS; i++)
-        if (arrays[i].size && arrays[i].size != arrays[ARRAY_POINTS].size) return false;
-    return corners * sizeof(uint32_t) == arrays[ARRAY_CORNERS].size;
-}
-
-/* Takes over the shape, which is NULL if it could not be made. */
-static bool add_shape(Unpacking *unpacking, RtShape *shape) {
-    if (shape && list_add(&unpacking->shapes, &shape, sizeof(RtShape *), unpacking->error))
-        return true;
-    rt_shape_release(shape);
-    return false;
-}
-
-/* A mesh with one place is built there, so that a model's parts have the same coordinates. So is
- * one that is squashed flat, since no ray could be carried into it. One that is shrunk to a line or
- * a point is how a file hides it. */
-static bool add_place(Unpacking *unpacking, const MessageMesh *mesh, const Transform *place,
-                      bool is_alone, RtShape **shared) {
-    Transform cofactors = cofactors_of(place), identity = transform_identity();
-    if (!isfinite(size_of(place)) || !rt_finite(place->offset))
-        return FAIL(unpacking->error, "a node's transform is NaN or infinite");
-    if (size_of(&cofactors) == 0) return true;
-    bool is_flat =
-        fabs(rt_dot(place->x, cofactors.x)) < 1e-4 * size_of(place) * size_of(&cofactors);
-    if (is_alone || is_flat) return add_shape(unpacking, build_at(unpacking, mesh, place));
-    if (!*shared) *shared = build_at(unpacking, mesh, &identity);
-    unpacking->bytes += sizeof(Transformed);
-    return *shared && add_shape(unpacking, shape_transformed(*shared, *place, unpacking->error));
-}
-
-bool unpack_mesh(Unpacking *unpacking, const MeshHead *head, const Bytes arrays[MESH_ARRAYS]) {
-    MessageMesh mesh = {head, arrays, arrays[ARRAY_POINTS].size / sizeof(float[3])};
-    if (!is_consistent(&mesh)) return bad_message(unpacking);
-    bool ok = true;
-    size_t count = arrays[ARRAY_PLACES].size / sizeof(Transform);
-    RtShape *shared = NULL;
-    for (size_t i = 0; ok && i < count; i++) {
-        Transform place =
-            transform_compose(&unpacking->upright, (const Transform *)arrays[ARRAY_PLACES].at + i);
-        ok = add_place(unpacking, &mesh, &place, count == 1, &shared);
+RtShape *build_mesh(Unpacking *unpacking, const Look *look, const Bytes arrays[MESH_ARRAYS],
+                    const Transform *place, bool is_mirrored) {
+    const ModelFile *file = unpacking->file;
+    MessageMesh mesh = {head_of(file, RECORD_MESH, look->mesh), arrays,
+                        floats_in(arrays[ARRAY_POINTS]) / 3};
+    is_mirrored ^= transform_stretch(place) < 0;
+    RtShape *shape = mesh_of(unpacking, &mesh, look->material, place, is_mirrored);
+    if (!shape || !add_extras(&mesh, (Mesh *)shape, unpacking->error) ||
+        !add_tangents(&mesh, place, is_mirrored, (Mesh *)shape, unpacking->error)) {
+        rt_shape_release(shape);
+        return NULL;
     }
-    rt_shape_release(shared);
-    return ok;
+    unpacking->bytes +=
+        mesh.vertex_count * (sizeof(RtVec3) + sizeof(Vertex)) + arrays[ARRAY_CORNERS].size;
+    shape->contents |= HAS_MODEL | (count_of(file, RECORD_REVISED) ? HAS_REVISED_MODEL : 0);
+    return shape;
 }

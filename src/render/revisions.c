@@ -78,6 +78,10 @@ static bool has_coated_bumps(const Evidence *evidence) {
     return has_all(evidence, HAS_COATED_BUMPS);
 }
 
+static bool has_revised_model(const Evidence *evidence) {
+    return has_all(evidence, HAS_REVISED_MODEL);
+}
+
 static bool has_anchor(const Evidence *evidence) {
     const RtFrame *frame = evidence->frame;
     return anchor_for(frame->world, &frame->camera, (double)frame->width / frame->height).reach > 0;
@@ -220,6 +224,7 @@ static const struct {
     {has_coated_bumps, DRAWS("a coat over a normal or bump map")},
     {catches_uneven_sky, DRAWS("the sky's shadows on a catcher")},
     {catches_sdf_light, DRAWS("the shadows of an sdf's light on a catcher")},
+    {has_revised_model, DRAWS("this model file")},
 };
 
 _Static_assert(COUNT_OF(REVISIONS) <= 32, "a bit for each");

@@ -24,6 +24,7 @@ enum {
 
     HAS_SDF = 1 << 17,
     HAS_HIDDEN = 1 << 18,
+    HAS_REVISED_MODEL = 1 << 19, /* that an earlier rtlua read into other shapes or materials */
 
     HAS_MIX = 1 << 26,
     HAS_REFLECTING_CATCHER = 1 << 27,

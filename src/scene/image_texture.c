@@ -207,6 +207,17 @@ RtTexture *rt_texture_view(RtTexture *image, const RtImageView *view, RtError *e
     return texture;
 }
 
+void texture_use_second_uvs(RtTexture *texture) {
+    texture->flat.inputs |= READS_SECOND_UV;
+    texture->digest = digest_text(texture->digest, "second uvs");
+}
+
+void texture_use_vertex_alpha(RtTexture *texture, double cutoff) {
+    texture->flat.inputs |= READS_VERTEX_ALPHA;
+    texture->flat.vertex_cutoff = (float)cutoff;
+    texture->digest = DIGEST_NUMBERS(digest_text(texture->digest, "vertex alpha"), cutoff);
+}
+
 static bool is_blended_image(const RtTexture *texture) {
     return texture && texture->flat.kind == TEXTURE_IMAGE && !texture->flat.image.nearest;
 }
@@ -214,7 +225,8 @@ static bool is_blended_image(const RtTexture *texture) {
 bool texture_fits_alpha(const RtTexture *texture, const RtTexture *alpha) {
     if (!is_blended_image(texture) || !is_blended_image(alpha)) return false;
     const FlatImage *a = &texture->flat.image, *b = &alpha->flat.image;
-    bool fits = a->width == b->width && a->height == b->height;
+    bool fits = a->width == b->width && a->height == b->height &&
+                !((texture->flat.inputs ^ alpha->flat.inputs) & READS_SECOND_UV);
     for (int i = 0; i < 6; i++)
         fits &= a->uv[i / 3][i % 3] == b->uv[i / 3][i % 3] && a->wrap[i / 3] == b->wrap[i / 3];
     return fits;

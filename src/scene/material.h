@@ -66,6 +66,12 @@ static inline void material_keep_emit_untinted(RtMaterial *material) {
     material->contents &= ~(uint32_t)HAS_TINTED_EMIT;
 }
 
+/* For a new material of a model file, whose back the camera sees through. */
+static inline void material_cull_back(RtMaterial *material) {
+    material->flat.traits |= TRAIT_CULLED;
+    material_set_digest(material, digest_text(material->digest, "culled"));
+}
+
 /* Equal only for materials that are alike. A digest leaves out what a model file adds to the
  * traits. */
 static inline Digest material_key(const RtMaterial *material) {

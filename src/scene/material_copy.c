@@ -131,5 +131,6 @@ RtMaterial *rt_material_with(const RtMaterial *material, const RtFieldChange *ch
     }
     RtMaterial *copy = construct(material->kind, &arguments, error);
     if (copy && material->flat.traits & TRAIT_UNTINTED_EMIT) material_keep_emit_untinted(copy);
+    if (copy && material->flat.traits & ~copy->flat.traits & TRAIT_CULLED) material_cull_back(copy);
     return copy;
 }

@@ -79,6 +79,7 @@ static void release(void *object) {
     if (shape->form == FORM_GROUP || shape->form == FORM_MESH) free(((Compound *)shape)->bounds);
     if (shape->form == FORM_GROUP)
         for (size_t i = 0; i < ((Group *)shape)->count; i++) release(((Group *)shape)->members[i]);
+    if (shape->form == FORM_MODEL && ((Model *)shape)->release) ((Model *)shape)->release(object);
     if (shape->form == FORM_SDF) rt_formula_release(((Sdf *)shape)->distance);
     if (shape->form == FORM_VOLUME) {
         rt_formula_release(((Volume *)shape)->formula);
@@ -87,6 +88,8 @@ static void release(void *object) {
     if (shape->form == FORM_MESH) {
         free(((Mesh *)shape)->vertices);
         free(((Mesh *)shape)->details);
+        free(((Mesh *)shape)->extras);
+        free(((Mesh *)shape)->tangents);
         free(((Mesh *)shape)->pairs);
         free(((Mesh *)shape)->point_tree);
     }

@@ -15,6 +15,7 @@ typedef enum {
     FORM_LAMP,
     FORM_GROUP,
     FORM_VOLUME, /* this and the rest are Wrappers */
+    FORM_MODEL,
     FORM_WITH_MATERIAL,
     FORM_TAGGED,
     FORM_HIDDEN,
@@ -85,7 +86,9 @@ typedef struct {
     Compound compound;
     size_t vertex_count;
     RtVec3 *vertices;
-    Vertex *details;                 /* NULL if it has no normals, colours or texture coordinates */
+    Vertex *details;     /* NULL if it has no normals, colours or texture coordinates */
+    VertexExtra *extras; /* these two only from a model file, and with details; or NULL */
+    VertexTangent *tangents;
     Face *pairs;                     /* `primitives` of them */
     _Atomic(PointTree *) point_tree; /* once it has been measured often */
     atomic_uint walks;               /* until then */
@@ -111,6 +114,16 @@ typedef struct {
     RtShape base;
     RtShape *inner;
 } Wrapper;
+
+/* It is drawn as what it holds, and has that shape's digest. See model/loaded.h for the rest. */
+typedef struct Model {
+    Wrapper wrapper;
+    void (*release)(struct Model *model);
+} Model;
+
+static inline const RtShape *shape_drawn(const RtShape *shape) {
+    return shape->form == FORM_MODEL ? ((const Wrapper *)shape)->inner : shape;
+}
 
 typedef struct {
     Wrapper wrapper;

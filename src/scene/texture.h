@@ -44,6 +44,11 @@ RtTexture *texture_of_file(RtTextureCache *cache, const char *name, const Bytes 
 bool texture_fits_alpha(const RtTexture *texture, const RtTexture *alpha);
 RtTexture *texture_weighted_by(RtTexture *texture, const RtTexture *alpha, RtError *error);
 
+/* For a new image texture of a model file. The second multiplies it by the alpha of the vertices,
+ * and then applies the cutoff, if that is above 0. */
+void texture_use_second_uvs(RtTexture *texture);
+void texture_use_vertex_alpha(RtTexture *texture, double cutoff);
+
 /* Red, green or blue of an image texture that serves as a colour. */
 double image_channel(const RtTexture *texture, double u, double v, uint32_t channel);
 

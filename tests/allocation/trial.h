@@ -4,6 +4,7 @@
 #include "suite.h"
 
 void add_file_tests(TCase *tests);
+void add_model_tests(TCase *tests);
 void add_script_tests(TCase *tests);
 
 /* For the work to pass to every call. */

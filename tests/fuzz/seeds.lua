@@ -1,6 +1,8 @@
 -- Writes the inputs that the fuzzers start from, into a folder for each.
 local grammar = dofile("../scripts/support/grammar.lua")
 local files = dofile("../scripts/support/image_files.lua")
+local gltf = dofile("../scripts/support/gltf_files.lua")
+local samples = dofile("../scripts/support/gltf_samples.lua")(gltf)
 
 local function write(path, text)
   local file <close> = assert(io.open(path, "wb"))
@@ -26,5 +28,11 @@ local profile = files.profile(files.DISPLAY_P3, files.SRGB_CURVE)
 local jpeg <close> = assert(io.open("images/a.jpg", "rb"))
 write("images/profile.jpg", files.with_segments(jpeg:read("a"), files.app2(profile, 1, 1)))
 write("images/profile.png", files.png { "abc", width = 1, kind = 2, extra = files.iccp(profile) })
+
+-- Draco's own decoder is not what is tried.
+for _, name in ipairs { "house", "puppet", "meshopt" } do
+  write("models/" .. name, table.concat({ gltf.parts(samples[name]) }, "\0"))
+end
+write("models/house.glb", gltf.glb(samples.house))
 
 for i = 1, 200 do write("functions/" .. i, grammar.generate(i % 3):match("^[^\n]*\n(.*)end$")) end

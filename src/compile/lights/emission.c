@@ -4,7 +4,8 @@
 const RtTexture *emission_image(const FlatMaterial *material) {
     const MaterialFields *fields = (const MaterialFields *)material->fields;
     const RtTexture *map = fields ? fields->textures[FIELD_EMIT] : NULL;
-    return map && map->flat.kind == TEXTURE_IMAGE ? map : NULL;
+    return map && map->flat.kind == TEXTURE_IMAGE && !(map->flat.inputs & READS_SECOND_UV) ? map
+                                                                                           : NULL;
 }
 
 static double pixels_between(const RtTexture *image, const Vertex *a, const Vertex *b) {

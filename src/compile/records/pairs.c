@@ -46,6 +46,16 @@ static bool needs_tangents(const FlatMaterial *material) {
     return material->fields && material->fields->mapped & FIELDS;
 }
 
+/* For the mesh whose vertices were added last. */
+static bool add_extras(Geometry *geometry, const Mesh *mesh, RtError *error) {
+    size_t count = geometry->vertices.count - geometry->extras.count,
+           before = count - mesh->vertex_count;
+    VertexExtra *added = list_extend(&geometry->extras, count, sizeof *added, error);
+    for (size_t i = 0; added && i < count; i++)
+        added[i] = i < before ? NO_EXTRA : mesh->extras[i - before];
+    return added != NULL;
+}
+
 static bool add_details(const Entering *entering, const Mesh *mesh) {
     Geometry *geometry = entering->builder->geometry;
     uint32_t first = (uint32_t)geometry->vertices.count;
@@ -65,7 +75,8 @@ static bool add_details(const Entering *entering, const Mesh *mesh) {
     }
     for (size_t i = 0; i < 4 * pairs; i++)
         faces[i / 4].corners[i % 4] = first + mesh->pairs[i / 4].corners[i % 4];
-    return !needs_tangents(material_of(entering)) ||
+    if (mesh->extras && !add_extras(geometry, mesh, entering->builder->error)) return false;
+    return !(mesh->tangents || needs_tangents(material_of(entering))) ||
            add_tangents(geometry, mesh, entering->builder->error);
 }
 

@@ -32,7 +32,8 @@ bool add_tangents(Geometry *geometry, const Mesh *mesh, RtError *error) {
     if (!added) return false;
     memset(added, 0, count * sizeof *added);
     VertexTangent *sums = added + (count - mesh->vertex_count);
-    for (size_t i = 0; i < mesh->compound.base.primitives; i++) {
+    if (mesh->tangents) memcpy(sums, mesh->tangents, mesh->vertex_count * sizeof *sums);
+    for (size_t i = 0; !mesh->tangents && i < mesh->compound.base.primitives; i++) {
         const uint32_t *corners = mesh->pairs[i].corners;
         add_triangle(mesh, corners[0], corners[1], corners[3], sums);
         add_triangle(mesh, corners[2], corners[3], corners[1], sums);

@@ -186,10 +186,21 @@ typedef struct {
     float normal[3], u, color[3], v; /* u and v are NaN in a mesh that has none */
 } Vertex;
 
-/* The weighted sum of the unit directions in which u grows on the faces around a vertex. */
+/* What few meshes have. Without a second set of uvs, u and v are NaN. */
+typedef struct {
+    float u, v, alpha, unused;
+} VertexExtra;
+
+static const VertexExtra NO_EXTRA = {__builtin_nanf(""), __builtin_nanf(""), 1, 0};
+
+/* The weighted sum of the unit directions in which u grows on the faces around a vertex. Or else a
+ * file's unit tangent, with one of the weights below. */
 typedef struct {
     float direction[3], weight;
 } VertexTangent;
+
+/* The bitangent is normal x tangent, or its opposite. */
+enum { RIGHT_HANDED = -4, LEFT_HANDED = -8 };
 
 typedef struct {
     uint32_t corners[4]; /* in `vertices` */
@@ -223,7 +234,8 @@ struct FlatGeometry {
     const Face *faces;
     const Vertex *vertices;
     const VertexTangent *tangents; /* up to the last vertex of a mesh that has a normal map */
-    uint32_t tangent_count;
+    const VertexExtra *extras;     /* up to the last vertex of a mesh that has any */
+    uint32_t tangent_count, extra_count;
     const FlatTransform *transforms;
     const Tag *tags[KINDS]; /* one for each record; NULL if none of the kind has one */
 };

@@ -77,6 +77,7 @@ enum {
     TRAITS_OF_HIDING = TRAIT_HIDDEN_FROM_CAMERA | TRAIT_HIDDEN_FROM_REFLECTIONS |
                        TRAIT_HIDDEN_FROM_SHADOWS | TRAIT_SHEER,
 
+    TRAIT_CULLED = 1 << 19, /* the camera sees through its back */
     TRAIT_SUBSURFACE = 1 << 20,
     TRAIT_DISPERSIVE = 1 << 21,
     TRAIT_EXTENDED = 1 << 22, /* see FIRST_EXTENDED_FIELD */

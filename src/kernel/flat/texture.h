@@ -14,6 +14,11 @@ enum {
     READS_POINT = 7 << RT_INPUT_X,
     READS_NORMAL = 7 << RT_INPUT_NX,
     READS_UV = 3 << RT_INPUT_U,
+
+    /* Only the images of model files read a VertexExtra. */
+    READS_SECOND_UV = 1 << RT_INPUTS,
+    READS_VERTEX_ALPHA = 2 << RT_INPUTS,
+    READS_EXTRAS = READS_SECOND_UV | READS_VERTEX_ALPHA,
 };
 
 /* That a texture or a sky can give, so that sums of light stay finite. */
@@ -49,7 +54,8 @@ typedef struct FlatTexture {
     float colors[2][3];
 
     FlatImage image;
-    float grain[2]; /* the size of its pixels in u and v; 0 for the other kinds */
+    float vertex_cutoff; /* if above 0, a threshold for its product with the vertices' alpha */
+    float grain[2];      /* the size of its pixels in u and v; 0 for the other kinds */
 
     const struct FlatTape *tape;
 } FlatTexture;

@@ -65,6 +65,7 @@ static inline bool tells_views_apart(const FlatWorld *world) {
     return world->traits & (TRAIT_UNLIT | TRAIT_REFLECTING_CATCHER);
 }
 
+static inline bool has_culled(const FlatWorld *world) { return world->traits & TRAIT_CULLED; }
 static inline bool has_hidden(const FlatWorld *world) { return world->traits & TRAITS_OF_HIDING; }
 
 /* Whether it matters to a ray by which lobe it has left a surface. */

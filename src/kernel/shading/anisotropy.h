@@ -17,6 +17,7 @@ APART void note_bare_meshes(const Lookup *lookup, Mask chosen, Square mesh_uv,
         if (mesh_of_pair(lookup->geometries[lane], shape_index(lookup->shape[lane])))
             frame->is_bare[lane] = -1;
     }
+    frame->is_bare &= frame->handedness == 0;
 }
 
 /* At this many `degrees` from +u toward +v. It is not unit. */
@@ -24,7 +25,7 @@ INLINE Vecs stretch_direction(const TangentFrame *frame, Floats degrees) {
     Vecs tangent = choose3(frame->is_bare, level_along(frame->smooth),
                            unit(flattened(frame->tangent, frame->smooth)));
     Vecs bitangent = cross(frame->smooth, tangent), turned = turned_by(degrees * (1.0F / 360));
-    Floats side = choose(frame->is_bare, splat(1), dot(bitangent, frame->along[1].direction));
+    Floats side = choose(frame->is_bare, splat(1), bitangent_sign(frame, bitangent));
     return unit_of_any(times(&frame->to_world, add_scaled(scale(tangent, turned.x),
                                                           times_sign(turned.y, side), bitangent)));
 }

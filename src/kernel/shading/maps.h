@@ -33,6 +33,28 @@ typedef struct {
     uint32_t wanted, present; /* the maps to look up, and those of them that any hit has */
 } MappedHits;
 
+/* On a shape that has no second set of uvs, the first stands in. */
+APART void blend_extras(const Lookup *lookup, Vecs weights, Coordinates *where) {
+    Vecs corners[3];
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        Places places;
+        for (int lane = 0; lane < LANES; lane++) {
+            const FlatGeometry *geometry = lookup->geometries[lane];
+            uint32_t vertex = vertex_at_corner(lookup, lane, corner);
+            places.at[lane] =
+                vertex < geometry->extra_count ? &geometry->extras[vertex] : &NO_EXTRA;
+        }
+        corners[corner] = first_three(gather4(&places, 0));
+    }
+    Vecs extra = blend(weights, corners[0], corners[1], corners[2]);
+    where->second_uv =
+        choose_square(absolute(extra.x) < INFINITY, (Square){extra.x, extra.y}, where->uv);
+    /* So that a blend of ones is exactly 1. */
+    where->vertex_alpha =
+        1 - zero_unless(lookup->face != 0,
+                        dot(weights, (Vecs){1 - corners[0].z, 1 - corners[1].z, 1 - corners[2].z}));
+}
+
 APART void note_maps(MappedHits *mapped, uint32_t vector, const Lookup *lookup, Mask textured,
                      const Intersection *intersection, const Vertices *vertices, Floats time) {
     uint32_t inputs = 0, present = 0;
@@ -48,6 +70,7 @@ APART void note_maps(MappedHits *mapped, uint32_t vector, const Lookup *lookup, 
     mapped->present |= present;
     find_coordinates(lookup, bits_of(textured), intersection, vertices, inputs,
                      &mapped->where[vector]);
+    if (inputs & READS_EXTRAS) blend_extras(lookup, intersection->within, &mapped->where[vector]);
     if (present & TANGENT_MAPS)
         find_tangent_frame(lookup, bits_of(textured), intersection, vertices->normal, time,
                            &mapped->frames[vector]);

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Heading along[2];
     Vecs tangent;      /* along u, and without a step between a smooth mesh's faces */
+    Floats handedness; /* see blend_tangents */
     Vecs flat, smooth; /* unit and outward */
     Matrices to_world; /* for normals */
     Mask is_bare;      /* it has no uv to follow; only for anisotropy */
@@ -60,7 +61,8 @@ APART void find_tangent_frame(const Lookup *lookup, uint32_t lanes,
     frame->flat = outward_normal(lookup, normal, normal);
     frame->smooth = normal_through(&way_back, outward_normal(lookup, intersection->normal, smooth));
     set_headings(frame, tangents_at(lookup, intersection, &way_back, normal));
-    frame->tangent = blend_tangents(lookup, intersection->within, frame->along[0].direction);
+    frame->tangent =
+        blend_tangents(lookup, intersection->within, frame->along[0].direction, &frame->handedness);
     frame->to_world =
         (Matrices){axis_within(lookup, &way_back, time, 0), axis_within(lookup, &way_back, time, 1),
                    axis_within(lookup, &way_back, time, 2)};
@@ -68,15 +70,21 @@ APART void find_tangent_frame(const Lookup *lookup, uint32_t lanes,
 
 INLINE Vecs flattened(Vecs v, Vecs normal) { return add_scaled(v, -dot(v, normal), normal); }
 
+/* Negative where `bitangent`, which is normal x tangent, points toward -v. */
+INLINE Floats bitangent_sign(const TangentFrame *frame, Vecs bitangent) {
+    return choose(frame->handedness != 0, frame->handedness,
+                  dot(bitangent, frame->along[1].direction));
+}
+
 /* Red leans toward +u and green toward +v, also where the uvs are mirrored. */
 INLINE Vecs mapped_normal(const TangentFrame *frame, Vecs color) {
     Vecs tangent = unit(flattened(frame->tangent, frame->smooth));
     Vecs bitangent = cross(frame->smooth, tangent),
          lean = add_scaled(grey(splat(-1)), splat(2), color);
-    lean.y = times_sign(lean.y, dot(bitangent, frame->along[1].direction));
+    lean.y = times_sign(lean.y, bitangent_sign(frame, bitangent));
     lean.z = maximum(lean.z, splat(1e-3F));
-    return choose3(frame->along[0].length > 0, blend(lean, tangent, bitangent, frame->smooth),
-                   frame->smooth);
+    return choose3((frame->along[0].length > 0) | (frame->handedness != 0),
+                   blend(lean, tangent, bitangent, frame->smooth), frame->smooth);
 }
 
 APART void look_up_one(const FlatTexture *map, Points points, const Coordinates where[TAPE_VECTORS],

@@ -38,9 +38,11 @@ INLINE Tangents pair_tangents(const Lookup *lookup) {
 }
 
 /* Blends a mesh's tangents. The face's `own` stands in at a vertex that has none, or whose faces
- * disagree, as they do where uvs are mirrored. */
-APART Vecs blend_tangents(const Lookup *lookup, Vecs weights, Vecs own) {
+ * disagree, as they do where uvs are mirrored. A file's tangents always count, and set
+ * `handedness` to 1 or -1. It is 0 for the others. */
+APART Vecs blend_tangents(const Lookup *lookup, Vecs weights, Vecs own, Floats *handedness) {
     static const VertexTangent none;
+    *handedness = splat(0);
     Mask plain = lookup->face == 0;
     if (!any(~plain)) return own;
     Vecs tangents[3];
@@ -53,6 +55,8 @@ APART Vecs blend_tangents(const Lookup *lookup, Vecs weights, Vecs own) {
                 vertex < geometry->tangent_count ? &geometry->tangents[vertex] : &none;
         }
         Floats4 sum = gather4(&places, 0);
+        *handedness =
+            zero_unless(sum.w < 0, choose(sum.w == (float)LEFT_HANDED, splat(-1), splat(1)));
         tangents[corner] =
             choose3(dot(first_three(sum), own) > 0.3F * sum.w, unit(first_three(sum)), own);
     }

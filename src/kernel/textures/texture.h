@@ -9,6 +9,8 @@ typedef struct {
     Vecs point;
     Vecs normal; /* unit and outward, or zero in fog */
     Square uv;
+    Square second_uv; /* this and the next only where a texture reads them */
+    Floats vertex_alpha;
 } Coordinates;
 
 /* Stripes across z, stirred by turbulence, as in the book. */
@@ -49,8 +51,9 @@ INLINE void paint_image(const FlatTexture *texture, Points points, const Coordin
     uint32_t count = 0;
     for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
         uint32_t bits = lanes_of(points, v);
-        store_packed(&rows[0][count], (Words)where[v].uv.u, bits);
-        store_packed(&rows[1][count], (Words)where[v].uv.v, bits);
+        const Square *uv = texture->inputs & READS_SECOND_UV ? &where[v].second_uv : &where[v].uv;
+        store_packed(&rows[0][count], (Words)uv->u, bits);
+        store_packed(&rows[1][count], (Words)uv->v, bits);
         count += count_bits(bits);
     }
     /* The spare lanes all read one pixel, or each would wait for memory too. */
@@ -68,6 +71,16 @@ INLINE void paint_image(const FlatTexture *texture, Points points, const Coordin
         colors[v] = choose3(mask_of_lanes(bits), found, colors[v]);
         at += count_bits(bits);
         points ^= (Points)bits << v * LANES;
+    }
+}
+
+APART void fade_by_vertices(const FlatTexture *texture, Points points, const Coordinates *where,
+                            Vecs *colors) {
+    for (uint32_t v = 0; v < TAPE_VECTORS; v++) {
+        if (!lanes_of(points, v)) continue;
+        Floats alpha = colors[v].x * where[v].vertex_alpha;
+        if (texture->vertex_cutoff > 0) alpha = step_at(texture->vertex_cutoff, alpha);
+        colors[v] = choose3(mask_of_lanes(lanes_of(points, v)), grey(alpha), colors[v]);
     }
 }
 
@@ -111,6 +124,8 @@ APART void look_up_textures(Patches *textures, const Coordinates where[TAPE_VECT
         }
         if (texture->kind == TEXTURE_IMAGE) {
             paint_image(texture, patch.points, where, use, colors);
+            if (texture->inputs & READS_VERTEX_ALPHA)
+                fade_by_vertices(texture, patch.points, where, colors);
             continue;
         }
         Points odd = paint_pattern(texture, patch.points, where, colors);

@@ -19,6 +19,7 @@ typedef struct {
     const uint32_t *slots; /* or NULL: where in `beneath` its joint is noted */
     Beneath *beneath;
     Glimpses *glimpses; /* or NULL; they need `draws` */
+    bool culls;         /* the rays are the camera's, in a world that has TRAIT_CULLED */
 } Query;
 
 #define FAINTEST_SHADOW_RAY 0x1p-24F
@@ -68,6 +69,7 @@ INLINE uint32_t judge_surfaces(const FlatWorld *world, ContinuationQueue *all, u
     uint32_t source = all->source[at];
     float *transmittance = &all->transmittance[at];
     if (has_hidden(world)) mark_unseen(world, queue->sight[source], surfaces, count);
+    if (query->culls) mark_culled(world, surfaces, count);
     if (query->rule >= TRANSMIT)
         return transmit_among(query, source, surfaces, count, transmittance);
     uint32_t stop = stop_among(query, source, surfaces, count, transmittance);
@@ -90,7 +92,7 @@ INLINE bool judge_alone(const FlatWorld *world, ContinuationQueue *all, uint32_t
     JointSurface alone;
     alone.opacity = opacity;
     alone.front = front;
-    if (has_hidden(world)) alone.hit = hit_at(world, &all->rays, at);
+    if (has_hidden(world) || query->culls) alone.hit = hit_at(world, &all->rays, at);
     if (judge_surfaces(world, all, at, &alone, 1, queue, query)) return true;
     hand_back(world, all, at, hit_at(world, &all->rays, at), queue);
     return false;
@@ -187,10 +189,10 @@ static uint32_t judge_block(const FlatWorld *world, Tracer *tracer, uint32_t fir
  */
 INLINE uint32_t take_undecided(const FlatWorld *world, ContinuationQueue *all, uint32_t kept,
                                const RayQueue *rays, uint32_t at, const Continuations *lanes,
-                               OpacityRule rule) {
-    uint32_t bits = bits_of((Mask)lanes->is_tied);
-    bits |=
-        lanes_with_traits(world, rays, at, bits_of(hit_something_at(rays, at)), clear_traits(rule));
+                               const Query *query) {
+    uint32_t bits = bits_of((Mask)lanes->is_tied), hit = bits_of(hit_something_at(rays, at));
+    bits |= lanes_with_traits(world, rays, at, hit, clear_traits(query->rule));
+    if (query->culls) bits |= lanes_at_culled_backs(world, rays, at, hit & ~bits);
     if (!bits) return 0;
     move_rays(world, &all->rays, kept, rays, at, bits);
     move_hits(world, &all->rays, kept, rays, at, bits);
@@ -200,7 +202,7 @@ INLINE uint32_t take_undecided(const FlatWorld *world, ContinuationQueue *all, u
 
 /* Finds the continuations' next hits, and keeps those that are undecided, unless it is the `last`.
  */
-static void search_on(const FlatWorld *world, Tracer *tracer, RayQueue *queue, OpacityRule rule,
+static void search_on(const FlatWorld *world, Tracer *tracer, RayQueue *queue, const Query *query,
                       bool last) {
     ContinuationQueue *all = &tracer->continuations;
     RayQueue *rays = &all->rays;
@@ -213,7 +215,7 @@ static void search_on(const FlatWorld *world, Tracer *tracer, RayQueue *queue, O
     for (uint32_t at = 0; !last && at < rays->count; at += LANES) {
         Continuations lanes = load_continuations(all, at);
         lanes.is_tied = (Words)tied_at(world, rays, at);
-        kept += count_bits(take_undecided(world, all, kept, rays, at, &lanes, rule));
+        kept += count_bits(take_undecided(world, all, kept, rays, at, &lanes, query));
     }
     rays->count = kept;
 }
@@ -230,15 +232,15 @@ APART void continue_rays(const FlatWorld *world, Tracer *tracer, RayQueue *queue
                                .transmittance = splat(1),
                                .is_tied =
                                    any_hit ? splat_word(0) : (Words)tied_at(world, queue, at)};
-        count += count_bits(take_undecided(world, all, count, queue, at, &lanes, query->rule));
+        count += count_bits(take_undecided(world, all, count, queue, at, &lanes, query));
     }
     all->rays.count = count;
-    if (any_hit) search_on(world, tracer, queue, query->rule, false);
+    if (any_hit) search_on(world, tracer, queue, query, false);
     for (int passed = 1; all->rays.count > 0; passed++) {
         count = 0;
         for (uint32_t first = 0; first < all->rays.count; first += TAPE_POINTS)
             count = judge_block(world, tracer, first, count, queue, query);
         all->rays.count = count;
-        search_on(world, tracer, queue, query->rule, passed == MAX_CLEAR_SURFACES);
+        search_on(world, tracer, queue, query, passed == MAX_CLEAR_SURFACES);
     }
 }

@@ -37,6 +37,32 @@ APART void mark_unseen(const FlatWorld *world, uint32_t sight, JointSurface *sur
             material_of_hit(world, &surface->hit)->traits & unseen_traits(sight);
 }
 
+/* For a ray from the camera. */
+APART void mark_culled(const FlatWorld *world, JointSurface *surfaces, uint32_t count) {
+    for (JointSurface *surface = surfaces; surface < surfaces + count; surface++)
+        if (!surface->front && material_of_hit(world, &surface->hit)->traits & TRAIT_CULLED)
+            surface->opacity.unseen |= TRAIT_HIDDEN_FROM_CAMERA;
+}
+
+/* Of these lanes, those that may have hit the back of a culled surface. It is a quick test, so that
+ * the many fronts need not be shaded twice. */
+APART uint32_t lanes_at_culled_backs(const FlatWorld *world, const RayQueue *queue, uint32_t at,
+                                     uint32_t lanes) {
+    lanes = lanes_with_traits(world, queue, at, lanes, TRAIT_CULLED);
+    if (!lanes) return 0;
+    Lookup lookup;
+    look_up_hits(&lookup, world, queue, at, mask_of_lanes(lanes));
+    Rays rays = load_rays(queue, at);
+    for (uint32_t level = 0; level < lookup.levels; level++)
+        rays_through_stacks(&lookup.stacks[level], load_time(world, queue, at), &rays);
+    Corners corners = gather_corners(&lookup.records);
+    Mask second = (lookup.shape & FACE_MASK) == 1, inside_out = (lookup.object_space & 1) != 0;
+    Vecs tip = choose3(second, corners.c, corners.a);
+    Floats facing = dot(rays.direction, cross(sub(corners.b, tip), sub(corners.d, tip)));
+    Mask is_front = choose(second ^ inside_out, -facing, facing) < 0;
+    return lanes & ~bits_of(of_kind(lookup.shape, KIND_PAIR) & is_front);
+}
+
 /* The inside of a closed shape stays out of sight, or a lamp would shine twice. */
 INLINE bool is_far_side(uint32_t *entered, bool front) {
     if (front) ++*entered;

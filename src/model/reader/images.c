@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "model/reader/properties.h"
 #include "model/reader/text.h"
-#include <assimp/GltfMaterial.h>
 #include <stdlib.h>
 
 /* It is named "*0" and so on, or like the file that it came from. */
@@ -17,7 +16,7 @@ static const struct aiTexture *find_embedded(const AiScene *scene, const char *n
     return NULL;
 }
 
-static void send_as_ppm(Reader *reader, const struct aiTexture *texture) {
+static uint32_t send_as_ppm(Reader *reader, const struct aiTexture *texture) {
     char size[32];
     snprintf(size, sizeof size, "%u %u 255", texture->mWidth, texture->mHeight);
     List ppm = {0};
@@ -26,38 +25,24 @@ static void send_as_ppm(Reader *reader, const struct aiTexture *texture) {
         struct aiTexel texel = texture->pcData[i];
         add_bytes(reader, &ppm, (uint8_t[]){texel.r, texel.g, texel.b}, 3);
     }
-    send_record(reader, RECORD_IMAGE_BYTES, ppm.items, ppm.count);
+    uint32_t number = send_image_bytes(reader, ppm.items, ppm.count);
     free(ppm.items);
+    return number;
 }
 
 static uint32_t send_image(Reader *reader, const AiScene *scene, const char *name) {
     const struct aiTexture *texture = find_embedded(scene, name);
     if (!texture) return send_image_file(reader, reader->path, name);
     uint64_t *known = entry(reader, &reader->images, digest_text(0, name));
-    if (!*known) {
-        /* Without a height, it is the bytes of a file. */
-        if (texture->mHeight)
-            send_as_ppm(reader, texture);
-        else
-            send_record(reader, RECORD_IMAGE_BYTES, texture->pcData, texture->mWidth);
-        *known = 1 + ++reader->image_count;
-    }
+    /* Without a height, it is the bytes of a file. */
+    if (!*known)
+        *known =
+            1 + (texture->mHeight ? send_as_ppm(reader, texture)
+                                  : send_image_bytes(reader, texture->pcData, texture->mWidth));
     return (uint32_t)*known - 1;
 }
 
-/* Assimp turns v upside down, and restates a glTF's transform as one about the image's centre, in
- * a way that is wrong for unequal scales. This undoes that. */
-static void write_gltf_transform(double uv[2][3], double x, double y, double wide, double high,
-                                 double angle) {
-    double c = cos(angle), s = -sin(angle);
-    double offset_u = x - wide / 2 * (1 + s - c), offset_v = high / 2 * (s + c - 1) + 1 - high - y;
-    const double rows[2][3] = {{wide * c, -high * s, offset_u + high * s},
-                               {wide * s, high * c, 1 - offset_v - high * c}};
-    memcpy(uv, rows, sizeof rows);
-}
-
-static void read_transform(const Reader *reader, const AiMaterial *material, unsigned type,
-                           double uv[2][3]) {
+static void read_transform(const AiMaterial *material, unsigned type, double uv[2][3]) {
     struct aiUVTransform t;
     if (!copy_property(material, AI_MATKEY_UVTRANSFORM(type, 0), &t, sizeof t)) return;
     double x = (double)t.mTranslation.x, y = (double)t.mTranslation.y, wide = (double)t.mScaling.x,
@@ -65,8 +50,6 @@ static void read_transform(const Reader *reader, const AiMaterial *material, uns
     const double rows[2][3] = {{wide * c, -wide * s, x + wide * (1 - c + s) / 2},
                                {high * s, high * c, y + high * (1 - c - s) / 2}};
     memcpy(uv, rows, sizeof rows);
-    if (reader->format == FORMAT_GLTF)
-        write_gltf_transform(uv, x, y, wide, high, (double)t.mRotation);
 }
 
 static RtWrap wrap_of(double mode) {
@@ -76,14 +59,12 @@ static RtWrap wrap_of(double mode) {
 
 bool read_texture(Reader *reader, const AiScene *scene, const AiMaterial *material, unsigned type,
                   MaterialUse *use, MaterialInput *input) {
-    enum { GL_NEAREST = 9728 };
     const char *name = text_property(material, AI_MATKEY_TEXTURE(type, 0));
     if (!*name) return false;
     uint32_t set = (uint32_t)(int)number_property(material, AI_MATKEY_UVWSRC(type, 0), 0) %
                    AI_MAX_NUMBER_OF_TEXTURECOORDS;
     if (use->has_textures && set != use->uv_set) {
-        send_text(reader, RECORD_WARNING,
-                  "the texture '%s' is left out: a material can use only one set of uvs", name);
+        leave_out(reader, "maps on a second set of uvs in one material");
         return false;
     }
     use->has_textures = true;
@@ -92,8 +73,6 @@ bool read_texture(Reader *reader, const AiScene *scene, const AiMaterial *materi
     RtImageView *view = &input->view;
     view->wrap[0] = wrap_of(number_property(material, AI_MATKEY_MAPPINGMODE_U(type, 0), 0));
     view->wrap[1] = wrap_of(number_property(material, AI_MATKEY_MAPPINGMODE_V(type, 0), 0));
-    view->nearest =
-        number_property(material, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == GL_NEAREST;
-    read_transform(reader, material, type, view->uv);
+    read_transform(material, type, view->uv);
     return input->image != MISSING_IMAGE;
 }

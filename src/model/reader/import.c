@@ -46,7 +46,6 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
 static const Content *content_named(FileSystem *files, const char *name) {
     Reader *reader = files->reader;
     if (strcmp(name, files->name) == 0) return &files->main;
-    if (reader->floats.size && strstr(name, FLOATS_NAME)) return &reader->floats;
     char *path = find_file(reader, reader->path, name);
     if (!path) return NULL;
     uint64_t *number = entry(reader, &files->numbers, digest_text(0, path));

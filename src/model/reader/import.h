@@ -19,8 +19,21 @@ static inline struct aiVector3D floats_of(RtVec3 v) {
 /* import.c. `name` tells the format. */
 const AiScene *import_scene(Reader *reader, const char *name, Content file);
 
-/* nodes.c. For each mesh, a list of Transform. */
-List *find_places(Reader *reader, const AiScene *scene);
+/* A mesh in a node. */
+typedef struct {
+    uint32_t node, mesh; /* the first is a number in the message, and the second Assimp's index */
+    const char *name;
+} MeshUse;
+
+typedef struct {
+    List uses;     /* of MeshUse */
+    Table numbers; /* of each node, by its name */
+} Tree;
+
+/* nodes.c. Sends the nodes and the animations. */
+Tree send_tree(Reader *reader, const AiScene *scene);
+uint32_t node_named(const Tree *tree, const struct aiString *name); /* 0 if there is none */
+Transform transform_of_matrix(const struct aiMatrix4x4 *m);
 
 /* meshes.c */
 void send_scene(Reader *reader, const AiScene *scene);
@@ -29,8 +42,8 @@ void send_scene(Reader *reader, const AiScene *scene);
 typedef struct {
     bool is_known, has_textures;
     uint32_t material, uv_set;
-    uint32_t open_material;   /* in place of `material` for a mesh that is not closed, or 0 */
-    uint32_t smoothing_group; /* 0 for none */
+    uint32_t material_name, part_name; /* the second only in an OBJ */
+    uint32_t smoothing_group;          /* 0 for none */
 } MaterialUse;
 
 /* materials.c. Sends the material, if it is from the file and is wanted. */

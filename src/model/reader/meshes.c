@@ -1,57 +1,25 @@
-/* Sends Assimp's meshes, each with the places that the tree of nodes gives it. */
+/* Sends Assimp's meshes, and a part for each use that the tree of nodes makes of them. */
 #include "model/reader/import.h"
+#include "model/reader/packing.h"
 #include "rtlua/model.h"
 #include <stdlib.h>
-#include <string.h>
 
-enum { ATTRIBUTES = MESH_ARRAYS - ARRAY_POINTS };
-
-/* A mesh on its way out, with only the vertices that its faces use. */
+/* What has been sent of a mesh. */
 typedef struct {
-    struct {
-        const float *first; /* NULL if the mesh has none */
-        size_t stride;
-    } sources[ATTRIBUTES];
-    List arrays[MESH_ARRAYS];
-    uint32_t *numbers; /* for each of Assimp's vertices, its new one plus 1 */
-    bool welds;
-    Table welded; /* the same, by all that the vertex holds */
-} Packing;
+    bool is_used;
+    uint32_t number, skin; /* the first is 0 if it has no faces */
+} SentMesh;
 
-static uint32_t add_vertex(Reader *reader, Packing *packing, size_t index) {
-    float values[ATTRIBUTES][3] = {{0}};
-    for (int i = 0; i < ATTRIBUTES; i++)
-        if (packing->sources[i].first)
-            memcpy(values[i], packing->sources[i].first + index * packing->sources[i].stride,
-                   sizeof values[i]);
-    uint64_t unwelded = 0, *number = &unwelded;
-    if (packing->welds)
-        number = entry(reader, &packing->welded, digest_bytes(0, values, sizeof values));
-    if (*number) return (uint32_t)*number;
-    for (int i = 0; i < ATTRIBUTES; i++)
-        if (packing->sources[i].first)
-            memcpy(extend(reader, &packing->arrays[ARRAY_POINTS + i], sizeof values[i], 1),
-                   values[i], sizeof values[i]);
-    *number = packing->arrays[ARRAY_POINTS].count / sizeof values[0];
-    return (uint32_t)*number;
-}
-
-/* Points and lines have no area, and are left out. */
-static void add_faces(Reader *reader, Packing *packing, const AiMesh *mesh) {
+/* Points and lines have no area, and are left out. The lists are of uint32_t. */
+static void list_faces(Reader *reader, const AiMesh *mesh, List *sizes, List *corners) {
     for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
         uint32_t size = face->mNumIndices;
-        if (size < 3) continue;
-        *(uint32_t *)extend(reader, &packing->arrays[ARRAY_FACE_SIZES], sizeof size, 1) = size;
-        uint32_t *corners = extend(reader, &packing->arrays[ARRAY_CORNERS], size * sizeof size, 1);
-        for (uint32_t i = 0; i < size; i++) {
-            uint32_t index = face->mIndices[i];
-            if (index >= mesh->mNumVertices)
-                give_up(reader, "a face has the vertex %u, but there are only %u", index,
-                        mesh->mNumVertices);
-            if (!packing->numbers[index])
-                packing->numbers[index] = add_vertex(reader, packing, index);
-            corners[i] = packing->numbers[index] - 1;
+        if (size < 3) {
+            leave_out(reader, "%s", size == 2 ? "lines" : "points");
+            continue;
         }
+        *(uint32_t *)extend(reader, sizes, 1, sizeof size) = size;
+        memcpy(extend(reader, corners, size, sizeof size), face->mIndices, size * sizeof size);
     }
 }
 
@@ -64,64 +32,82 @@ static bool has_colors(const Reader *reader, const AiMesh *mesh) {
     return reader->format != FORMAT_OBJ;
 }
 
-static Digest digest_point(Digest start, struct aiVector3D p) {
-    const float without_minus_zero[] = {p.x + 0.0F, p.y + 0.0F, p.z + 0.0F};
-    return digest_bytes(start, without_minus_zero, sizeof without_minus_zero);
-}
-
-/* In a closed mesh each edge is run once each way, so the digests of the two ways cancel. */
-static bool is_open(const AiMesh *mesh) {
-    Digest sum = 0;
-    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
-        for (unsigned i = 0; face->mNumIndices >= 3 && i < face->mNumIndices; i++) {
-            struct aiVector3D a = mesh->mVertices[face->mIndices[i]],
-                              b = mesh->mVertices[face->mIndices[(i + 1) % face->mNumIndices]];
-            sum += digest_point(digest_point(0, a), b) - digest_point(digest_point(0, b), a);
+/* Assimp lists the vertices of each bone. This gives each vertex its bones, as far as there is
+ * room, and returns the most that any has. */
+static size_t turn_weights_over(Reader *reader, const Tree *tree, const AiMesh *mesh,
+                                Stream *joints, Stream *weights) {
+    size_t *counts = zeros(reader, mesh->mNumVertices, sizeof *counts), most = 0;
+    for (unsigned joint = 0; joint < mesh->mNumBones; joint++) {
+        const struct aiBone *bone = mesh->mBones[joint];
+        for (unsigned i = 0, count = node_named(tree, &bone->mName) ? bone->mNumWeights : 0;
+             i < count; i++) {
+            struct aiVertexWeight hold = bone->mWeights[i];
+            if (hold.mVertexId >= mesh->mNumVertices || !(hold.mWeight > 0)) continue;
+            size_t column = counts[hold.mVertexId]++, at = hold.mVertexId * joints->width + column;
+            if (column >= most) most = column + 1;
+            if (column >= joints->width) continue;
+            joints->first[at] = (float)joint;
+            weights->first[at] = hold.mWeight;
         }
-    return sum != 0;
-}
-
-/* Returns the number of its faces. Many formats come with three vertices for each triangle, and
- * only triangles that share theirs can be traced in pairs. An STL's normals are of its faces. */
-static size_t send_mesh(Reader *reader, const AiMesh *mesh, const MaterialUse *use,
-                        const List *places) {
-    const struct aiVector3D *uvs = mesh->mTextureCoords[use->uv_set];
-    Packing packing = {
-        .sources = {{(const float *)mesh->mVertices, 3},
-                    {reader->format == FORMAT_STL ? NULL : (const float *)mesh->mNormals, 3},
-                    {has_colors(reader, mesh) ? (const float *)mesh->mColors[0] : NULL, 4},
-                    {(const float *)(uvs ? uvs : mesh->mTextureCoords[0]), 3}},
-        .numbers = must(reader, allocate(mesh->mNumVertices, sizeof(uint32_t), &reader->error)),
-        .welds = mesh->mNumVertices > 2 * (size_t)mesh->mNumFaces};
-    packing.arrays[ARRAY_PLACES] = (List){places->items, places->count * sizeof(Transform), 0};
-    add_faces(reader, &packing, mesh);
-    size_t faces = packing.arrays[ARRAY_FACE_SIZES].count / sizeof(uint32_t);
-    MeshHead head = {use->open_material && is_open(mesh) ? use->open_material : use->material,
-                     reader->format != FORMAT_GLTF};
-    if (faces) send_record(reader, RECORD_MESH, &head, sizeof head);
-    for (int i = 0; i < MESH_ARRAYS; i++) {
-        if (faces)
-            send_record(reader, RECORD_ARRAY, packing.arrays[i].items, packing.arrays[i].count);
-        free(packing.arrays[i].items);
     }
-    free(packing.numbers);
-    free(packing.welded.entries);
-    return faces;
+    free(counts);
+    return most;
 }
 
-/* One for each mesh. Only the materials of those that have a place are sent. */
-static MaterialUse *find_uses(Reader *reader, const AiScene *scene, const List *places) {
+static uint32_t send_skin(Reader *reader, const Tree *tree, const AiMesh *mesh, Stream *streams) {
+    Stream *joints = &streams[ARRAY_JOINTS], *weights = &streams[ARRAY_WEIGHTS];
+    size_t width = turn_weights_over(reader, tree, mesh, joints, weights);
+    *joints =
+        (Stream){zeros(reader, mesh->mNumVertices, width * sizeof(float)), width, width, false};
+    *weights =
+        (Stream){zeros(reader, mesh->mNumVertices, width * sizeof(float)), width, width, false};
+    turn_weights_over(reader, tree, mesh, joints, weights);
+    Joint *skin = zeros(reader, mesh->mNumBones, sizeof *skin);
+    for (unsigned i = 0; i < mesh->mNumBones; i++)
+        skin[i] = (Joint){node_named(tree, &mesh->mBones[i]->mName),
+                          transform_of_matrix(&mesh->mBones[i]->mOffsetMatrix)};
+    uint32_t number = send_record(reader, RECORD_SKIN, skin, mesh->mNumBones * sizeof *skin);
+    free(skin);
+    return number;
+}
+
+/* Returns the number of its faces. An STL's normals are of its faces. */
+static size_t send_mesh(Reader *reader, const Tree *tree, const AiMesh *mesh,
+                        const MaterialUse *use, SentMesh *sent) {
+    List sizes = {0}, corners = {0};
+    list_faces(reader, mesh, &sizes, &corners);
+    if (sizes.count == 0) return 0;
+    struct aiVector3D *uvs = mesh->mTextureCoords[use->uv_set];
+    Packing packing = {mesh->mNumVertices, sizes.count,   corners.count,
+                       sizes.items,        corners.items, .srgb_colors = true};
+    Stream *streams = packing.streams;
+    streams[ARRAY_POINTS] = (Stream){(float *)mesh->mVertices, 3, 3, false};
+    streams[ARRAY_UVS] = (Stream){(float *)(uvs ? uvs : mesh->mTextureCoords[0]), 3, 2, false};
+    if (reader->format != FORMAT_STL)
+        streams[ARRAY_NORMALS] = (Stream){(float *)mesh->mNormals, 3, 3, false};
+    if (has_colors(reader, mesh))
+        streams[ARRAY_COLORS] = (Stream){(float *)mesh->mColors[0], 4, 3, false};
+    if (mesh->mNumBones) sent->skin = send_skin(reader, tree, mesh, streams);
+    sent->number = send_packed(reader, &packing);
+    free(streams[ARRAY_JOINTS].first);
+    free(streams[ARRAY_WEIGHTS].first);
+    free(sizes.items);
+    free(corners.items);
+    return packing.face_count;
+}
+
+/* One for each mesh. Only the materials of those that are used are sent. */
+static MaterialUse *find_uses(Reader *reader, const AiScene *scene, const SentMesh *meshes) {
     if (reader->format == FORMAT_OBJ) {
         if (reader->runs.count != scene->mNumMeshes) give_up(reader, "some faces have no vertices");
         return reader->runs.items;
     }
-    MaterialUse *known =
-        must(reader, allocate(scene->mNumMaterials, sizeof *known, &reader->error));
-    MaterialUse *uses = must(reader, allocate(scene->mNumMeshes, sizeof *uses, &reader->error));
+    MaterialUse *known = zeros(reader, scene->mNumMaterials, sizeof *known);
+    MaterialUse *uses = zeros(reader, scene->mNumMeshes, sizeof *uses);
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         unsigned material = scene->mMeshes[i]->mMaterialIndex;
         if (material >= scene->mNumMaterials) give_up(reader, "a mesh's material is not there");
-        if (places[i].count && !known[material].is_known)
+        if (meshes[i].is_used && !known[material].is_known)
             known[material] = use_assimp_material(reader, scene, scene->mMaterials[material]);
         uses[i] = known[material];
     }
@@ -129,16 +115,34 @@ static MaterialUse *find_uses(Reader *reader, const AiScene *scene, const List *
     return uses;
 }
 
+/* Assimp puts the names that it makes up in angle brackets. */
+static void send_use(Reader *reader, const MeshUse *use, SentMesh mesh, const MaterialUse *paint) {
+    PartHead head = {use->node, paint->part_name, mesh.skin};
+    if (reader->format != FORMAT_OBJ && use->name[0] != '<')
+        head.name = send_name(reader, use->name);
+    Look look = {
+        .mesh = mesh.number, .material = paint->material, .material_name = paint->material_name};
+    if (mesh.number) send_part(reader, head, &(List){&look, 1, 0}, &(List){0}, &(List){0});
+}
+
 void send_scene(Reader *reader, const AiScene *scene) {
-    List *places = find_places(reader, scene);
-    MaterialUse *uses = find_uses(reader, scene, places);
+    Tree tree = send_tree(reader, scene);
+    const MeshUse *used = tree.uses.items;
+    SentMesh *meshes = zeros(reader, scene->mNumMeshes, sizeof *meshes);
+    for (size_t i = 0; i < tree.uses.count; i++) {
+        if (used[i].mesh >= scene->mNumMeshes) give_up(reader, "a node's mesh is not there");
+        meshes[used[i].mesh].is_used = true;
+    }
+    MaterialUse *uses = find_uses(reader, scene, meshes);
     smooth_groups(reader, scene, uses);
     size_t faces = 0;
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        const AiMesh *mesh = scene->mMeshes[i];
-        if (places[i].count) faces += send_mesh(reader, mesh, &uses[i], &places[i]);
+        if (meshes[i].is_used)
+            faces += send_mesh(reader, &tree, scene->mMeshes[i], &uses[i], &meshes[i]);
         check_count(reader, (double)faces, "faces or more", RT_MAX_MODEL_FACES);
     }
-    free(places);
+    for (size_t i = 0; i < tree.uses.count; i++)
+        send_use(reader, &used[i], meshes[used[i].mesh], &uses[used[i].mesh]);
+    free(meshes);
     free(uses);
 }

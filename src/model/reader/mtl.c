@@ -89,7 +89,7 @@ static void read_value(Reader *reader, MtlMaterial *mtl, const char *keyword, ch
     if (is(keyword, "Ka")) mtl->ambient = value;
     if (is(keyword, "Ks")) mtl->specular = value;
     if (is(keyword, "Tf")) mtl->filter = value;
-    if (is(keyword, "Pcr")) mtl->record.coat_roughness = n[0];
+    if (is(keyword, "Pcr")) inputs[SLOT_COAT_ROUGHNESS].view.factor = rt_splat(n[0]);
     if (is(keyword, "Ni")) mtl->record.ior = n[0];
     if (is(keyword, "Ns")) mtl->shininess = n[0];
     if (is(keyword, "Pr")) mtl->roughness = n[0];

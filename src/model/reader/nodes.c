@@ -1,113 +1,99 @@
-/* What Assimp's tree of nodes does to its meshes: it places them, or as a skeleton bends them. */
+/* Assimp's tree of nodes, and the animations that move them. */
 #include "model/reader/import.h"
+#include "model/reader/packing.h"
+#include <assimp/cimport.h>
 #include <stdlib.h>
 
-static Transform transform_of(const struct aiMatrix4x4 *m) {
+Transform transform_of_matrix(const struct aiMatrix4x4 *m) {
     typedef struct aiVector3D Column;
     return (Transform){
         vec3_of((Column){m->a1, m->b1, m->c1}), vec3_of((Column){m->a2, m->b2, m->c2}),
         vec3_of((Column){m->a3, m->b3, m->c3}), vec3_of((Column){m->a4, m->b4, m->c4})};
 }
 
+static Steps steps_of(const struct aiMatrix4x4 *matrix) {
+    struct aiVector3D scale, translation;
+    struct aiQuaternion q;
+    aiDecomposeMatrix(matrix, &scale, &q, &translation);
+    return (Steps){
+        vec3_of(translation), {(double)q.x, (double)q.y, (double)q.z, (double)q.w}, vec3_of(scale)};
+}
+
+static void visit(Reader *reader, Tree *tree, const struct aiNode *node, uint32_t parent) {
+    NodeRecord record = {.parent = parent,
+                         .transform = transform_of_matrix(&node->mTransformation),
+                         .steps = steps_of(&node->mTransformation)};
+    uint32_t number = send_record(reader, RECORD_NODE, &record, sizeof record);
+    *entry(reader, &tree->numbers, digest_text(0, node->mName.data)) = number;
+    for (unsigned i = 0; i < node->mNumMeshes; i++)
+        *(MeshUse *)extend(reader, &tree->uses, 1, sizeof(MeshUse)) =
+            (MeshUse){number, node->mMeshes[i], node->mName.data};
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        visit(reader, tree, node->mChildren[i], number);
+}
+
+uint32_t node_named(const Tree *tree, const struct aiString *name) {
+    return (uint32_t)table_find(&tree->numbers, digest_text(0, name->data));
+}
+
+/* Keys on their way out. */
 typedef struct {
     Reader *reader;
-    const AiScene *scene;
-    List *places;
-    List nodes;    /* of Transform */
-    Table numbers; /* of each of those, from 1, by its name */
-} Tree;
+    double tick; /* in seconds */
+    List times, values;
+} Keys;
 
-static void visit(Tree *tree, const struct aiNode *node, const Transform *outer) {
-    Reader *reader = tree->reader;
-    Transform own = transform_of(&node->mTransformation), place = transform_compose(outer, &own);
-    *(Transform *)extend(reader, &tree->nodes, 1, sizeof place) = place;
-    *entry(reader, &tree->numbers, digest_text(0, node->mName.data)) = tree->nodes.count;
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        if (node->mMeshes[i] >= tree->scene->mNumMeshes)
-            give_up(reader, "a node's mesh is not there");
-        *(Transform *)extend(reader, &tree->places[node->mMeshes[i]], 1, sizeof place) = place;
-    }
-    for (unsigned i = 0; i < node->mNumChildren; i++) visit(tree, node->mChildren[i], &place);
+static void add_key(Keys *keys, double ticks, const float *value, size_t width) {
+    *(float *)extend(keys->reader, &keys->times, 1, sizeof(float)) = (float)(ticks * keys->tick);
+    memcpy(extend(keys->reader, &keys->values, width, sizeof *value), value, width * sizeof *value);
 }
 
-/* Weighted sums over the bones that hold a vertex. */
-typedef struct {
-    RtVec3 point, normal;
-    double weight;
-} BoneSum;
+static void send_keys(Keys *keys, ChannelHead head, NodeProperty property) {
+    head.property = property;
+    if (keys->times.count)
+        send_channel(keys->reader, head, keys->times.items, keys->times.count, keys->values.items,
+                     keys->values.count);
+    keys->times.count = keys->values.count = 0;
+}
 
-static void add_bone(const Tree *tree, const AiMesh *mesh, const struct aiBone *bone,
-                     BoneSum *sums) {
-    uint64_t number = table_find(&tree->numbers, digest_text(0, bone->mName.data));
-    if (!number) return;
-    Transform offset = transform_of(&bone->mOffsetMatrix);
-    Transform pose = transform_compose((Transform *)tree->nodes.items + number - 1, &offset);
-    Transform inverse = transform_inverse(&pose);
-    for (unsigned i = 0; i < bone->mNumWeights; i++) {
-        unsigned at = bone->mWeights[i].mVertexId;
-        double weight = (double)bone->mWeights[i].mWeight;
-        if (at >= mesh->mNumVertices || weight <= 0) continue;
-        RtVec3 point = transform_point(&pose, vec3_of(mesh->mVertices[at])), normal = {0};
-        if (mesh->mNormals)
-            normal = rt_unit(transform_transposed(&inverse, vec3_of(mesh->mNormals[at])));
-        sums[at] =
-            (BoneSum){rt_add(sums[at].point, rt_scale(point, weight)),
-                      rt_add(sums[at].normal, rt_scale(normal, weight)), sums[at].weight + weight};
+static void add_vectors(Keys *keys, const struct aiVectorKey *first, unsigned count) {
+    for (unsigned i = 0; i < count; i++) {
+        struct aiVector3D v = first[i].mValue;
+        add_key(keys, first[i].mTime, (float[]){v.x, v.y, v.z}, 3);
     }
 }
 
-/* The bones put the mesh in the world, and its own node counts only for vertices that none holds.
- */
-static void pose_mesh(const Tree *tree, AiMesh *mesh, List *places) {
-    BoneSum *sums =
-        must(tree->reader, allocate(mesh->mNumVertices, sizeof *sums, &tree->reader->error));
-    Transform *place = places->items;
-    for (unsigned i = 0; i < mesh->mNumBones; i++) add_bone(tree, mesh, mesh->mBones[i], sums);
-    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-        RtVec3 loose = transform_point(place, vec3_of(mesh->mVertices[i]));
-        mesh->mVertices[i] =
-            floats_of(sums[i].weight > 0 ? rt_scale(sums[i].point, 1 / sums[i].weight) : loose);
-        if (mesh->mNormals) mesh->mNormals[i] = floats_of(sums[i].normal);
+static void send_motion(Keys *keys, ChannelHead head, const struct aiNodeAnim *motion) {
+    add_vectors(keys, motion->mPositionKeys, motion->mNumPositionKeys);
+    send_keys(keys, head, PROPERTY_TRANSLATION);
+    add_vectors(keys, motion->mScalingKeys, motion->mNumScalingKeys);
+    send_keys(keys, head, PROPERTY_SCALE);
+    for (unsigned i = 0; i < motion->mNumRotationKeys; i++) {
+        struct aiQuaternion q = motion->mRotationKeys[i].mValue;
+        add_key(keys, motion->mRotationKeys[i].mTime, (float[]){q.x, q.y, q.z, q.w}, 4);
     }
-    *place = transform_identity();
-    free(sums);
+    send_keys(keys, head, PROPERTY_ROTATION);
 }
 
-static RtVec3 weighted_move(struct aiVector3D from, struct aiVector3D to, float weight) {
-    return rt_scale(rt_sub(vec3_of(to), vec3_of(from)), (double)weight);
-}
-
-/* Each target is the whole mesh as it would be at a weight of 1. */
-static void morph_mesh(AiMesh *mesh) {
-    for (unsigned i = 0; mesh->mNumAnimMeshes && i < mesh->mNumVertices; i++) {
-        RtVec3 point = vec3_of(mesh->mVertices[i]), turn = {0};
-        for (unsigned j = 0; j < mesh->mNumAnimMeshes; j++) {
-            const struct aiAnimMesh *target = mesh->mAnimMeshes[j];
-            if (target->mVertices)
-                point = rt_add(point, weighted_move(mesh->mVertices[i], target->mVertices[i],
-                                                    target->mWeight));
-            if (target->mNormals && mesh->mNormals)
-                turn = rt_add(
-                    turn, weighted_move(mesh->mNormals[i], target->mNormals[i], target->mWeight));
-        }
-        mesh->mVertices[i] = floats_of(point);
-        if (mesh->mNormals) mesh->mNormals[i] = floats_of(rt_add(vec3_of(mesh->mNormals[i]), turn));
+static void send_animation(Reader *reader, const Tree *tree, const struct aiAnimation *animation) {
+    enum { USUAL_TICKS_PER_SECOND = 25 };
+    double rate = animation->mTicksPerSecond;
+    Keys keys = {reader, .tick = 1 / (rate > 0 ? rate : USUAL_TICKS_PER_SECOND)};
+    ChannelHead head = {.animation = send_string(reader, RECORD_ANIMATION, animation->mName.data),
+                        .interpolation = INTERPOLATE_LINEAR};
+    for (unsigned i = 0; i < animation->mNumChannels; i++) {
+        head.node = node_named(tree, &animation->mChannels[i]->mNodeName);
+        if (head.node) send_motion(&keys, head, animation->mChannels[i]);
     }
+    if (animation->mNumMorphMeshChannels) leave_out(reader, "animated morph targets");
+    free(keys.times.items);
+    free(keys.values.items);
 }
 
-List *find_places(Reader *reader, const AiScene *scene) {
-    Tree tree = {.reader = reader,
-                 .scene = scene,
-                 .places = must(reader, allocate(scene->mNumMeshes, sizeof(List), &reader->error))};
-    Transform identity = transform_identity();
-    if (scene->mRootNode) visit(&tree, scene->mRootNode, &identity);
-    /* In the other formats, Assimp's weights are not those at rest. */
-    for (unsigned i = 0; reader->format == FORMAT_GLTF && i < scene->mNumMeshes; i++)
-        morph_mesh(scene->mMeshes[i]);
-    for (unsigned i = 0; i < scene->mNumMeshes; i++)
-        if (scene->mMeshes[i]->mNumBones && tree.places[i].count == 1)
-            pose_mesh(&tree, scene->mMeshes[i], &tree.places[i]);
-    free(tree.nodes.items);
-    free(tree.numbers.entries);
-    return tree.places;
+Tree send_tree(Reader *reader, const AiScene *scene) {
+    Tree tree = {0};
+    if (scene->mRootNode) visit(reader, &tree, scene->mRootNode, 0);
+    for (unsigned i = 0; i < scene->mNumAnimations; i++)
+        send_animation(reader, &tree, scene->mAnimations[i]);
+    return tree;
 }

@@ -11,8 +11,9 @@ typedef struct {
     Reader *reader;
     size_t line_number, faces;
     bool has_colors, names_library, lacks_library;
-    uint32_t material, smoothing_group;
-    MaterialUse run; /* of the last face */
+    uint32_t material, material_name, part_name, smoothing_group;
+    bool names_objects; /* or else its parts are its groups */
+    MaterialUse run;    /* of the last face */
     int run_has;
     Table libraries;
     List out;
@@ -86,8 +87,11 @@ static int take_corner(const Obj *obj, const char **at) {
 
 static void start_run(Obj *obj, uint32_t smoothing_group, int has) {
     List *runs = &obj->reader->runs;
-    obj->run = (MaterialUse){
-        .is_known = true, .material = obj->material, .smoothing_group = smoothing_group};
+    obj->run = (MaterialUse){.is_known = true,
+                             .material = obj->material,
+                             .material_name = obj->material_name,
+                             .part_name = obj->part_name,
+                             .smoothing_group = smoothing_group};
     obj->run_has = has;
     *(MaterialUse *)extend(obj->reader, runs, 1, sizeof obj->run) = obj->run;
     add_line(obj->reader, &obj->out, "usemtl", runs->count % 2 ? "odd" : "even");
@@ -101,9 +105,12 @@ static void add_face(Obj *obj, const char *line) {
         if (take_corner(obj, &at) != has) reject_line(obj, "a face's corners are not all alike");
     if (corners < 3) return;
     uint32_t group = has & 2 ? 0 : obj->smoothing_group;
-    if (obj->faces == 0 || obj->run.material != obj->material ||
-        obj->run.smoothing_group != group || obj->run_has != has)
-        start_run(obj, group, has);
+    bool is_alike = obj->faces > 0 && obj->run.material == obj->material &&
+                    obj->run.smoothing_group == group && obj->run_has == has,
+         is_renamed =
+             obj->run.part_name != obj->part_name || obj->run.material_name != obj->material_name;
+    if (is_alike && is_renamed) send_record(obj->reader, RECORD_REVISED, NULL, 0);
+    if (!is_alike || is_renamed) start_run(obj, group, has);
     add_line(obj->reader, &obj->out, "f", line);
     obj->faces++;
 }
@@ -124,11 +131,21 @@ static void add_vector(Obj *obj, const char *keyword, char *line) {
     add_text(obj->reader, &obj->out, "\n");
 }
 
+static void read_name(Obj *obj, const char *keyword, const char *name) {
+    obj->names_objects |= strcmp(keyword, "o") == 0;
+    if (strcmp(keyword, obj->names_objects ? "o" : "g") == 0)
+        obj->part_name = send_name(obj->reader, name);
+    if (strcmp(keyword, "usemtl") == 0) obj->material_name = send_name(obj->reader, name);
+    if (strcmp(keyword, "l") == 0) leave_out(obj->reader, "lines");
+    if (strcmp(keyword, "p") == 0) leave_out(obj->reader, "points");
+}
+
 static void read_line(Obj *obj, char *line, bool is_last) {
     const char *keyword = take_word(&line);
     if (*keyword != '#' && strstr(keyword, "\u00A0")) reject_line(obj, "it has a no-break space");
     if (obj->reader->wants_materials && strcmp(keyword, "usemtl") == 0) use_material(obj, line);
     if (obj->reader->wants_materials && strcmp(keyword, "mtllib") == 0) read_libraries(obj, line);
+    read_name(obj, keyword, line);
     line[strcspn(line, "#")] = '\0';
     if (strcmp(keyword, "v") == 0 || strcmp(keyword, "vt") == 0 || strcmp(keyword, "vn") == 0) {
         add_vector(obj, keyword, line);

@@ -13,24 +13,19 @@ typedef struct {
     Content (*mend)(Reader *reader, Content file);
 } Mender;
 
-static const Mender MENDERS[] = {{".ply", FORMAT_PLY, mend_ply},
-                                 {".glb", FORMAT_GLTF, mend_gltf},
-                                 {".gltf", FORMAT_GLTF, mend_gltf},
-                                 {".obj", FORMAT_OBJ, mend_obj},
-                                 {".stl", FORMAT_STL, mend_stl}};
+static const Mender MENDERS[] = {
+    {".ply", FORMAT_PLY, mend_ply}, {".obj", FORMAT_OBJ, mend_obj}, {".stl", FORMAT_STL, mend_stl}};
 
 /* Where the start of a file tells its format, its name does not count. */
 static const char *extension_of(const Reader *reader, Content file) {
     const char *start = skip_byte_order_mark(file).bytes, *named = path_extension(reader->path);
     if (starts_with(start, "glTF")) return ".glb";
     if (starts_with(start, "ply\n") || starts_with(start, "ply\r")) return ".ply";
-    return strcasecmp(named, ".glb") == 0 && start[0] == '{' ? ".gltf" : named;
+    return named;
 }
 
-static void send_model(Reader *reader) {
-    Content file = read_content(reader, reader->path);
-    if (file.size == 0) give_up(reader, "the file is empty");
-    const char *extension = extension_of(reader, file), *name = path_name(reader->path);
+static void send_by_assimp(Reader *reader, Content file, const char *extension) {
+    const char *name = path_name(reader->path);
     for (const Mender *mender = MENDERS; mender < MENDERS + COUNT_OF(MENDERS); mender++) {
         if (strcasecmp(extension, mender->extension) != 0) continue;
         refuse_other_kinds(reader, file);
@@ -38,9 +33,17 @@ static void send_model(Reader *reader) {
         file = mender->mend(reader, file);
         name = must(reader, format_text(&reader->error, "model%s", mender->extension));
     }
-    /* As its specification requires. */
-    if (reader->format == FORMAT_GLTF) send_record(reader, RECORD_NO_PROFILES, NULL, 0);
     send_scene(reader, import_scene(reader, name, file));
+}
+
+static void send_model(Reader *reader) {
+    Content file = read_content(reader, reader->path);
+    if (file.size == 0) give_up(reader, "the file is empty");
+    const char *extension = extension_of(reader, file);
+    bool is_gltf = strcasecmp(extension, ".glb") == 0 || strcasecmp(extension, ".gltf") == 0;
+    if (is_gltf) refuse_other_kinds(reader, file);
+    if (!is_gltf || !read_gltf(reader, file)) send_by_assimp(reader, file, extension);
+    send_omissions(reader);
     send_record(reader, RECORD_END, NULL, 0);
 }
 

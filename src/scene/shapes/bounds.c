@@ -195,6 +195,7 @@ static RtBounds measure_whole(const RtShape *shape) {
 
 /* A group or mesh remembers its bounds, because a moving camera may ask in every frame. */
 static RtBounds bounds_of(RtShape *shape) {
+    if (shape->form == FORM_MODEL) shape = ((Wrapper *)shape)->inner;
     if (shape->form != FORM_GROUP && shape->form != FORM_MESH) return measure_whole(shape);
     Compound *compound = (Compound *)shape;
     RtBounds *known = compound->bounds;

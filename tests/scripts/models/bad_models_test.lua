@@ -20,7 +20,7 @@ t.test("what is not a model is named, with the cause", function()
   refused("a.docx", "some words", "not a model in a known format")
   refused("b.ply", "some words", "not a PLY file")
   refused("b.obj", "\1\0\2", "not an OBJ file")
-  local packed = "EXT_meshopt_compression"
+  local packed = "ACME_compression"
   refused("b.glb", files.glb { more = { extensionsRequired = { packed } } }, packed)
 end)
 

@@ -114,7 +114,7 @@ t.test("a glTF's vertices may be whole numbers, wherever its buffer is", functio
     look_alike(load("a.gltf", (files.gltf(spec))), card { color = paint })
   end
   t.write("a.bin", buffer:sub(1, 20))
-  t.contains(select(2, pcall(model, t.folder .. "/a.gltf")), "its vertices run past their buffer")
+  t.contains(select(2, pcall(model, t.folder .. "/a.gltf")), "its buffer 'a.bin' is cut short")
 end)
 
 t.test("a glTF's morph target moves it by its weight at rest", function()

@@ -1,4 +1,5 @@
 -- Writes the models of the tests, and takes their pictures.
+local encode = require("gltf_files").encode
 local t = require "harness"
 local files = {}
 
@@ -52,14 +53,6 @@ function files.stl(is_binary)
   end)
   if is_binary then return string.pack("<c80I4", "solid, but binary", #files.FACES) .. facets end
   return "solid a pyramid\n" .. facets .. "endsolid a pyramid\n"
-end
-
-local function encode(value)
-  if type(value) == "string" then return ("%q"):format(value) end
-  if type(value) ~= "table" then return tostring(value) end
-  local parts = {}
-  for key, item in pairs(value) do parts[#parts + 1] = (value[1] and "" or encode(key) .. ":") .. encode(item) end
-  return (value[1] and "[%s]" or "{%s}"):format(table.concat(parts, ","))
 end
 
 -- The JSON and the buffer of a glTF with one mesh. `spec` has its attributes, such as POSITION, and may

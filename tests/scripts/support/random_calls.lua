@@ -16,6 +16,8 @@ local function write_inputs()
   assert(io.open("a.obj", "w")):write("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"):close()
 end
 
+write_inputs()
+
 -- By kind. The objects that calls return join them.
 local values = {
   number = { 1, 2, 3, 0.5, 0.25, 0.1 },
@@ -33,7 +35,7 @@ local values = {
   foreign = { io.stderr, coroutine.create(print) },
   vec3 = { vec3.zero, vec3.up, vec3.right, vec3(0.5), vec3(-1), vec3(1e300), vec3(1e-300) },
   ray = { ray(vec3.zero, vec3.forward) }, image = { picture }, texture = { texture.noise() },
-  material = { material.normal() }, shape = { ball }, sky = { sky.gradient() }, camera = { camera {} },
+  material = { material.normal() }, shape = { ball, model("a.obj") }, sky = { sky.gradient() }, camera = { camera {} },
 }
 local KINDS = { "number", "number", "number", "vec3", "vec3", "vec3", "function", "table" }
 for kind in pairs(values) do KINDS[#KINDS + 1] = kind end
@@ -47,6 +49,8 @@ local HINTS = {
   path = { "a.png", "a.obj" }, name = { "depth" }, vertices = { corners }, faces = { { { 1, 2, 3 } } },
   list = values.table, from = { "camera" },
 }
+
+HINTS.matrix = { { { 1, 0, 0, 0 }, { 0, 2, 0, 0 }, { 0, 0, 1, 1 } } }
 
 -- If the last error says what it wants, mostly that.
 local function draw(problem)
@@ -132,7 +136,6 @@ local function use(value)
   if is_texture then pcall(small(render), { world = ball:with(look) }) end
 end
 
-write_inputs()
 local succeeded = {}
 for round = 1, ROUNDS do
   if round % 2 == 0 then collectgarbage("generational", 1) else collectgarbage("incremental", 100, 400, 8) end

@@ -1,0 +1,166 @@
+/* Accessors: typed arrays that may be interleaved, sparse, or left to Draco. */
+#include "model/reader/gltf/draco.h"
+#include "model/reader/gltf/gltf.h"
+#include "rtlua/scene.h"
+
+typedef struct {
+    int code;
+    size_t size;
+    float most; /* what stands for 1, if it is normalized */
+    bool is_signed;
+} Component;
+
+enum { FLOAT = 5126 };
+static const Component COMPONENTS[] = {{5120, 1, 127, true},      {5121, 1, 255, false},
+                                       {5122, 2, 32767, true},    {5123, 2, 65535, false},
+                                       {5125, 4, 0x1p32F, false}, {FLOAT, 4, 1, true}};
+
+static const Component *component_of(Gltf *gltf, const cJSON *object) {
+    double code = number_in(object, "componentType", 0);
+    for (size_t i = 0; i < COUNT_OF(COMPONENTS); i++)
+        if (code == COMPONENTS[i].code) return &COMPONENTS[i];
+    damaged(gltf, "a 'componentType' is %g", code);
+}
+
+/* Nothing that is drawn has the smaller matrices. */
+static size_t width_of(Gltf *gltf, const cJSON *accessor) {
+    static const char *const TYPES[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++)
+        if (says(accessor, "type", TYPES[i])) return i + 1;
+    if (says(accessor, "type", "MAT4")) return 16;
+    damaged(gltf, "an accessor has the type '%s'", text_in(accessor, "type"));
+}
+
+static size_t count_of(Gltf *gltf, const cJSON *accessor) {
+    size_t count = size_in(gltf, accessor, "count");
+    check_count(gltf->reader, (double)count, "vertices or corners", RT_MAX_MESH_SIZE);
+    return count;
+}
+
+/* Elements in a buffer view. */
+typedef struct {
+    const Component *component;
+    size_t width, stride;
+    const uint8_t *first;
+} Elements;
+
+/* `place` names a view and an offset in it. */
+static Elements elements_at(Gltf *gltf, const cJSON *place, const Component *component,
+                            size_t width, size_t count) {
+    Item *view = item_at(gltf, VIEWS, FIELD(place, "bufferView"));
+    Bytes bytes = view_bytes(gltf, view);
+    size_t size = component->size * width, stride = size_in(gltf, view->json, "byteStride"),
+           offset = size_in(gltf, place, "byteOffset");
+    if (stride == 0) stride = size;
+    if (stride < size || stride > 256) damaged(gltf, "a 'byteStride' is %zu", stride);
+    if (offset + (count ? (count - 1) * stride + size : 0) > bytes.size)
+        damaged(gltf, "an accessor runs past its buffer view");
+    return (Elements){component, width, stride, bytes.at + offset};
+}
+
+static uint32_t whole_at(const Elements *elements, size_t index) {
+    return unsigned_at(elements->first + index * elements->stride, (int)elements->component->size,
+                       false);
+}
+
+static float number_at(const uint8_t *at, const Component *component) {
+    if (component->code == FLOAT) return float_at(at, false);
+    float number = (float)unsigned_at(at, (int)component->size, false);
+    return component->is_signed && number > component->most ? number - 2 * (component->most + 1)
+                                                            : number;
+}
+
+/* Both put an element at a place in an array. */
+typedef void Store(const Elements *elements, size_t index, void *array, size_t place);
+
+static void store_floats(const Elements *elements, size_t index, void *array, size_t place) {
+    const uint8_t *at = elements->first + index * elements->stride;
+    for (size_t i = 0; i < elements->width; i++, at += elements->component->size)
+        ((float *)array)[place * elements->width + i] = number_at(at, elements->component);
+}
+
+static void store_index(const Elements *elements, size_t index, void *array, size_t place) {
+    ((uint32_t *)array)[place] = whole_at(elements, index);
+}
+
+static const Component *index_component(Gltf *gltf, const cJSON *object) {
+    const Component *component = component_of(gltf, object);
+    if (component->is_signed) damaged(gltf, "indices have the 'componentType' %d", component->code);
+    return component;
+}
+
+static void store_sparse(Gltf *gltf, const cJSON *accessor, Store *store, void *array) {
+    const cJSON *sparse = FIELD(accessor, "sparse"), *indices = FIELD(sparse, "indices");
+    size_t count = count_of(gltf, sparse), all = count_of(gltf, accessor);
+    if (count == 0) return;
+    Elements places = elements_at(gltf, indices, index_component(gltf, indices), 1, count),
+             values = elements_at(gltf, FIELD(sparse, "values"), component_of(gltf, accessor),
+                                  width_of(gltf, accessor), count);
+    for (size_t i = 0; i < count; i++) {
+        size_t place = whole_at(&places, i);
+        if (place >= all) damaged(gltf, "a sparse accessor of %zu has the index %zu", all, place);
+        store(&values, i, array, place);
+    }
+}
+
+/* Without a view, it starts as zeros. */
+static void *read_elements(Gltf *gltf, const cJSON *accessor, Store *store) {
+    size_t count = count_of(gltf, accessor), width = width_of(gltf, accessor);
+    Elements elements = {0};
+    if (cJSON_IsNumber(FIELD(accessor, "bufferView")))
+        elements = elements_at(gltf, accessor, component_of(gltf, accessor), width, count);
+    void *array = zeros(gltf->reader, count, width * sizeof(float));
+    for (size_t i = 0; elements.first && i < count; i++) store(&elements, i, array, i);
+    store_sparse(gltf, accessor, store, array);
+    return array;
+}
+
+static void give_values(Gltf *gltf, Item *accessor, Values values) {
+    const Component *component = component_of(gltf, accessor->json);
+    if (cJSON_IsTrue(FIELD(accessor->json, "normalized")) && component->code != FLOAT)
+        for (float *value = values.at; value < values.at + values.count * values.width; value++)
+            *value = fmaxf(*value / component->most, -1);
+    accessor->made = zeros(gltf->reader, 1, sizeof values);
+    *(Values *)accessor->made = values;
+}
+
+Values read_values(Gltf *gltf, const cJSON *accessor, size_t width) {
+    Item *item = item_if_any(gltf, ACCESSORS, accessor);
+    if (!item) return (Values){0};
+    if (width && width != width_of(gltf, item->json))
+        damaged(gltf, "an accessor of the type %s is used for %zu numbers at a time",
+                text_in(item->json, "type"), width);
+    if (!item->made)
+        give_values(gltf, item,
+                    (Values){read_elements(gltf, item->json, store_floats),
+                             count_of(gltf, item->json), width_of(gltf, item->json)});
+    return *(Values *)item->made;
+}
+
+List read_indices(Gltf *gltf, const cJSON *accessor) {
+    const cJSON *json = item_at(gltf, ACCESSORS, accessor)->json;
+    index_component(gltf, json);
+    if (width_of(gltf, json) != 1) damaged(gltf, "indices have the type %s", text_in(json, "type"));
+    return (List){read_elements(gltf, json, store_index), count_of(gltf, json), 0};
+}
+
+List read_draco(Gltf *gltf, const cJSON *primitive, const cJSON *draco) {
+    Bytes bytes = view_bytes(gltf, item_at(gltf, VIEWS, FIELD(draco, "bufferView")));
+    size_t vertices = 0, triangles = 0;
+    DracoMesh *mesh = draco_decode(bytes.at, bytes.size, &vertices, &triangles);
+    if (!mesh) damaged(gltf, "its Draco data cannot be decoded");
+    const cJSON *stored = FIELD(draco, "attributes");
+    EACH(attribute, FIELD(primitive, "attributes")) {
+        if (!attribute->string || !FIELD(stored, attribute->string)) continue;
+        Item *accessor = item_at(gltf, ACCESSORS, attribute);
+        size_t width = width_of(gltf, accessor->json);
+        Values values = {zeros(gltf->reader, vertices, width * sizeof(float)), vertices, width};
+        if (!draco_values(mesh, size_in(gltf, stored, attribute->string), width, values.at))
+            damaged(gltf, "its Draco data lacks %s", attribute->string);
+        give_values(gltf, accessor, values);
+    }
+    List corners = {zeros(gltf->reader, triangles, sizeof(uint32_t[3])), 3 * triangles, 0};
+    draco_corners(mesh, corners.items);
+    draco_free(mesh);
+    return corners;
+}
