@@ -14,7 +14,7 @@ RT_BEGIN_API
 /* All zeros is the default. */
 typedef struct {
     RtMaterial *material; /* in place of the file's, whose textures are then not read */
-    RtVec3 up;            /* the file's direction that becomes +y */
+    RtVec3 up;            /* the file's direction that becomes +y; if 0, the one that it declares */
 
     /* Told of each file that the model is read from or that is looked for in vain, even if the
      * model then fails to load. A path may come twice. */

@@ -15,10 +15,6 @@ bool rt_display_check(const RtDisplay *display, RtError *error) {
            (display->gamma == 0 || check_range("gamma", display->gamma, 0.1, 10, error));
 }
 
-double rt_srgb_to_linear(double encoded) {
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
-
 enum { BUCKETS = 4096 };
 
 /* The tables start from a shade, which is what the tone map gives. */

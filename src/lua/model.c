@@ -111,7 +111,7 @@ static void keep(lua_State *L, int key, size_t bytes) {
 enum { PATH, MATERIAL_FIELD, UP, ANIMATION, TIME, VARIANT };
 
 static RtVec3 arg_up(const Args *args) {
-    if (!arg_given(args, UP)) return rt_vec3(0, 1, 0);
+    if (!arg_given(args, UP)) return rt_splat(0);
     int slot = arg_slot(args, UP);
     const char *name = lua_type(args->L, slot) == LUA_TSTRING ? lua_tostring(args->L, slot) : "";
     const char *axis = name + (*name == '-' || *name == '+');

@@ -78,6 +78,7 @@ static const struct {
     size_t size, arrays; /* a size of 0 allows any */
     bool (*holds)(const ModelFile *file, const Bytes *record);
 } KINDS[RECORD_KINDS] = {
+    [RECORD_UP] = {sizeof(RtVec3), 0, NULL},
     [RECORD_MATERIAL] = {sizeof(MaterialRecord), 0, NULL},
     [RECORD_NODE] = {sizeof(NodeRecord), 0, is_node},
     [RECORD_SKIN] = {0, 0, is_skin},

@@ -23,6 +23,7 @@ typedef enum {
     RECORD_WARNING,     /* text */
     RECORD_NO_PROFILES, /* empty: the ICC profiles of its images do not count */
     RECORD_REVISED,     /* empty: see HAS_REVISED_MODEL */
+    RECORD_UP,          /* an RtVec3, if the file says which way that is */
     RECORD_IMAGE_PATH,  /* this and the next are numbered together */
     RECORD_IMAGE_BYTES, /* a PNG or the like */
     RECORD_MATERIAL,    /* a MaterialRecord */

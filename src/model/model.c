@@ -64,9 +64,19 @@ static bool build_at_rest(Unpacking *unpacking, ModelFile *file) {
     return !unpacking->lacks_memory || FAIL(error, "out of memory for its textures");
 }
 
+/* Without an `up`, as the file declares. */
+static void stand_upright(ModelFile *file, RtVec3 up) {
+    if (rt_equal(up, rt_splat(0)) && count_of(file, RECORD_UP))
+        up = *(const RtVec3 *)record_of(file, RECORD_UP, 1)->at;
+    Transform turn = transform_alignment(rt_equal(up, rt_splat(0)) ? rt_vec3(0, 1, 0) : up);
+    file->upright = transform_inverse(&turn);
+}
+
 static RtShape *unpack(Unpacking *unpacking, ModelFile *file, Bytes message) {
-    if (!file_index(file, message, unpacking->error) || !list_images(unpacking, message) ||
-        !build_at_rest(unpacking, file) || !file_detach(file, unpacking->error))
+    if (!file_index(file, message, unpacking->error)) return NULL;
+    stand_upright(file, unpacking->options->up);
+    if (!list_images(unpacking, message) || !build_at_rest(unpacking, file) ||
+        !file_detach(file, unpacking->error))
         return NULL;
     RtShape *whole = model_at_rest(file, unpacking->error);
     bool may_grow = count_of(file, RECORD_PART) && count_of(file, RECORD_CHANNEL);
@@ -88,13 +98,7 @@ static void release_unpacking(Unpacking *unpacking) {
 static ModelFile *file_new(const RtModelOptions *options, RtError *error) {
     ModelFile *file = allocate(1, sizeof *file, error);
     if (!file) return NULL;
-    *file = (ModelFile){.references = 1,
-                        .upright = transform_identity(),
-                        .given = material_retain(options->material)};
-    if (!rt_equal(options->up, rt_splat(0))) {
-        Transform turn = transform_alignment(options->up);
-        file->upright = transform_inverse(&turn);
-    }
+    *file = (ModelFile){.references = 1, .given = material_retain(options->material)};
     return file;
 }
 

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "trial.h"
 #include <lcms2.h>
+#include <libdeflate.h>
 #include <spng.h>
 #include <stdio.h>
 #include <string.h>
@@ -117,6 +118,15 @@ static const struct {
     {"a.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
               "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
               "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"},
+    {"b.ply", "ply\nformat ascii 1.0\ncomment TextureFile a.ppm\nelement vertex 3\n"
+              "property float x\nproperty float y\nelement face 1\nproperty uchar red\n"
+              "property list uchar int vertex_indices\nproperty list uchar float texcoord\n"
+              "end_header\n0 0\n1 0\n0 1\n255 3 0 1 2 6 0 0 1 0 0 1\n"},
+    {"a.3mf", "<model><Relationship Type='/3dmodel' Target='_rels/.rels'/><basematerials id='1'>"
+              "<base displaycolor='#FF0000'/></basematerials><object id='2' pid='1' pindex='0'>"
+              "<mesh><vertex x='0' y='0' z='0'/><vertex x='1' y='0' z='0'/>"
+              "<vertex x='0' y='1' z='0'/><triangle v1='0' v2='1' v3='2'/></mesh></object>"
+              "<build><item objectid='2'/></build></model>"},
     {"a.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
               "endloop\nendfacet\nendsolid a\n"},
     {"a.gltf",
@@ -136,9 +146,27 @@ static void write_file(const char *name, const char *text) {
     if (fclose(file)) abort();
 }
 
+/* An archive whose one member serves as both the list of its parts and the model. */
+static void write_3mf(const char *name, const char *text) {
+    static const char member[] = "_rels/.rels";
+    uint32_t size = (uint32_t)strlen(text);
+    uint8_t local[30] = "PK\3\4", entry[46] = "PK\1\2", end[22] = "PK\5\6";
+    memcpy(entry + 16, (uint32_t[]){libdeflate_crc32(0, text, size), size, size, sizeof member - 1},
+           16);
+    memcpy(end + 16, &(uint32_t){(uint32_t)sizeof local + size}, 4);
+    FILE *file = fopen(name, "wb");
+    if (!file) abort();
+    fwrite(local, sizeof local, 1, file);
+    fputs(text, file);
+    fwrite(entry, sizeof entry, 1, file);
+    fputs(member, file);
+    fwrite(end, sizeof end, 1, file);
+    if (fclose(file)) abort();
+}
+
 /* The picture shows whether the material came whole. */
 static void model_file(void) {
-    write_file(path, model_text);
+    (strstr(path, ".3mf") ? write_3mf : write_file)(path, model_text);
     write_file("a.mtl", "newmtl m\nmap_Kd a.ppm\n");
     write_file("a.ppm", "P3 1 1 255 255 0 0\n");
     RtFrame frame = rt_frame_default();

@@ -77,10 +77,14 @@ static void close_file(struct aiFileIO *io, struct aiFile *file) {
 static _Noreturn void explain(Reader *reader, Content file, const char *said) {
     refuse_other_kinds(reader, file);
     if (starts_with(said, "No suitable reader"))
-        give_up(reader, "not a model in a known format, such as OBJ, PLY, STL, glTF or GLB");
+        give_up(reader, "not a model in a known format, such as OBJ, PLY, STL, glTF or GLB: export "
+                        "one of those");
     if (strstr(said, "bad_alloc") || strstr(said, "bad_array_new_length"))
         give_up(reader, "it is damaged or too large: reading it takes too much memory");
-    give_up(reader, "it is damaged, cut short or of a kind that is not supported (%s)", said);
+    give_up(reader,
+            "it is damaged, cut short or of a kind that is not supported (%s): export it again, as "
+            "a GLB if you can",
+            said);
 }
 
 const AiScene *import_scene(Reader *reader, const char *name, Content file) {

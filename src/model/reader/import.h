@@ -19,6 +19,16 @@ static inline struct aiVector3D floats_of(RtVec3 v) {
 /* import.c. `name` tells the format. */
 const AiScene *import_scene(Reader *reader, const char *name, Content file);
 
+/* ply.c and 3mf.c, in place of Assimp's readers. */
+const AiScene *read_ply(Reader *reader, Content content);
+const AiScene *read_3mf(Reader *reader, Content file);
+
+/* up.c. It changes the root's transform. */
+void send_up(Reader *reader, const AiScene *scene);
+
+/* omissions.c */
+void leave_out_of_scene(Reader *reader, const AiScene *scene);
+
 /* A mesh in a node. */
 typedef struct {
     uint32_t node, mesh; /* the first is a number in the message, and the second Assimp's index */

@@ -156,6 +156,27 @@ static void send_mtl(Reader *reader, MtlMaterial *mtl) {
         send_material(reader, &mtl->record);
 }
 
+/* Blender writes each of its values, also where that is 0. */
+static void note_unused(Reader *reader, const char *keyword, char *line) {
+    static const struct {
+        const char *keywords, *name;
+    } unused[] = {{"map_Ks", "specular maps"},
+                  {"disp map_disp", "displacement maps"},
+                  {"decal", "decals"},
+                  {"refl", "reflection maps"},
+                  {"Ps map_Ps", "sheen"},
+                  {"aniso", "anisotropy"},
+                  {"map_Tr map_Tf", "transmission maps"},
+                  {"map_Pc map_Pcr", "coat maps"},
+                  {"map_RMA map_ORM", "packed maps"}};
+    double value = 1;
+    for (size_t i = 0; reader->wants_materials && *line && i < COUNT_OF(unused); i++) {
+        if (!is_one_of(keyword, unused[i].keywords)) continue;
+        take_numbers(&line, &value, 1);
+        if (value != 0) leave_out(reader, "%s", unused[i].name);
+    }
+}
+
 void read_mtl(Reader *reader, const char *path) {
     Content rest = as_text(reader, read_content(reader, path));
     MtlMaterial mtl = new_mtl(NULL);
@@ -166,6 +187,7 @@ void read_mtl(Reader *reader, const char *path) {
             mtl = new_mtl(line);
             continue;
         }
+        note_unused(reader, keyword, line);
         size_t map = 0;
         while (map < COUNT_OF(MAPS) && !is(keyword, MAPS[map].keyword)) map++;
         if (map == COUNT_OF(MAPS))

@@ -147,6 +147,10 @@ static void read_line(Obj *obj, char *line, bool is_last) {
     if (obj->reader->wants_materials && strcmp(keyword, "mtllib") == 0) read_libraries(obj, line);
     read_name(obj, keyword, line);
     line[strcspn(line, "#")] = '\0';
+    if (strcmp(keyword, "p") == 0) leave_out(obj->reader, "points");
+    if (strcmp(keyword, "l") == 0) leave_out(obj->reader, "lines");
+    if (strcmp(keyword, "curv") == 0 || strcmp(keyword, "surf") == 0)
+        leave_out(obj->reader, "free-form curves and surfaces");
     if (strcmp(keyword, "v") == 0 || strcmp(keyword, "vt") == 0 || strcmp(keyword, "vn") == 0) {
         add_vector(obj, keyword, line);
     } else if (strcmp(keyword, "f") == 0) {

@@ -1,167 +1,180 @@
-/* Assimp hangs, aborts or makes up zeros where a PLY holds less than its header says. So the body
- * is walked here first. Only vertices and faces are passed on, since it misreads what follows an
- * element that it does not know. */
-#include "image/bytes.h"
-#include "model/reader/text.h"
-#include "rtlua/model.h"
+/* From a PLY's elements to meshes. Assimp knows few names for their properties, keeps nothing that
+ * belongs to a face or its corners, and in each release misreads other binary data. */
+#include "model/reader/ply.h"
+#include "model/reader/draft.h"
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
-    int count_size; /* 0 unless it is a list */
-    int size;
-} Property;
-
-typedef struct {
-    const char *name;
-    size_t count;
-    bool is_kept;
-    List properties;
-} Element;
-
-typedef struct {
-    Reader *reader;
-    const char *format;
-    bool is_text, big_endian;
-    List texture_names, declarations; /* the lines of the header that are passed on */
-    List elements;
-    double faces;
-    List out;
+    Draft draft;
+    MeshDraft whole;
+    List face_colors, face_textures; /* an AiColor and an unsigned for each face, or empty */
+    List corner_uvs;                 /* an AiVector for each corner, or empty */
+    size_t texture_count;
 } Ply;
 
-static int size_of_type(Reader *reader, const char *name) {
-    static const char *const names[] = {" char uchar int8 uint8 ", " short ushort int16 uint16 ",
-                                        " int uint float int32 uint32 float32 ",
-                                        " double float64 "};
-    char word[16];
-    snprintf(word, sizeof word, " %s ", name);
-    for (int i = 0; i < 4; i++)
-        if (strstr(names[i], word)) return 1 << i;
-    give_up(reader, "its header has the unknown type '%s'", name);
+static AiVector vector_at(const PlyRow *row, PlyRole first) {
+    return floats_of(rt_vec3(row->values[first], row->values[first + 1], row->values[first + 2]));
 }
 
-static void read_element(Ply *ply, char *line) {
-    const char *name = take_word(&line);
-    double count = 0;
-    if (!take_numbers(&line, &count, 1) || !(count >= 0))
-        give_up(ply->reader, "its header has no count for '%s'", name);
-    bool is_face = strcmp(name, "face") == 0 || strcmp(name, "tristrips") == 0;
-    if (is_face) ply->faces += count;
-    check_count(ply->reader, count, is_face ? "faces" : "vertices or other elements",
-                is_face ? RT_MAX_MODEL_FACES : RT_MAX_MESH_SIZE);
-    *(Element *)extend(ply->reader, &ply->elements, 1, sizeof(Element)) = (Element){
-        .name = name, .count = (size_t)count, .is_kept = is_face || strcmp(name, "vertex") == 0};
+static AiColor color_of(const PlyRow *row) {
+    AiVector color = vector_at(row, PLY_RED);
+    return (AiColor){color.x, color.y, color.z, (float)row->values[PLY_ALPHA]};
 }
 
-static void read_property(Ply *ply, char *line) {
-    if (ply->elements.count == 0) give_up(ply->reader, "its header has a property of no element");
-    Element *element = (Element *)ply->elements.items + ply->elements.count - 1;
-    Property *property = extend(ply->reader, &element->properties, 1, sizeof *property);
-    const char *type = take_word(&line);
-    bool is_list = strcmp(type, "list") == 0;
-    property->count_size = is_list ? size_of_type(ply->reader, take_word(&line)) : 0;
-    property->size = size_of_type(ply->reader, is_list ? take_word(&line) : type);
+static void add_vertex(Ply *ply, const bool *has, const PlyRow *row) {
+    Reader *reader = ply->draft.reader;
+    MeshDraft *mesh = &ply->whole;
+    APPEND(reader, &mesh->points, AiVector) = vector_at(row, PLY_X);
+    if (has[PLY_NX]) APPEND(reader, &mesh->normals, AiVector) = vector_at(row, PLY_NX);
+    if (has[PLY_RED]) APPEND(reader, &mesh->colors, AiColor) = color_of(row);
+    if (has[PLY_U])
+        APPEND(reader, &mesh->uvs, AiVector) =
+            floats_of(rt_vec3(row->values[PLY_U], row->values[PLY_V], 0));
 }
 
-static void read_format(Ply *ply, const char *line) {
-    ply->is_text = starts_with(line, "ascii");
-    ply->big_endian = starts_with(line, "binary_big_endian");
-    bool is_known = ply->is_text || ply->big_endian || starts_with(line, "binary_little_endian");
-    ply->format = is_known ? line : NULL;
-}
-
-static void read_declaration(Ply *ply, const char *keyword, char *line) {
-    size_t start = ply->declarations.count;
-    add_line(ply->reader, &ply->declarations, keyword, line);
-    (strcmp(keyword, "element") == 0 ? read_element : read_property)(ply, line);
-    if (!((Element *)ply->elements.items)[ply->elements.count - 1].is_kept)
-        ply->declarations.count = start;
-}
-
-static void read_header_line(Ply *ply, char *line) {
-    const char *keyword = take_word(&line);
-    if (strcmp(keyword, "format") == 0)
-        read_format(ply, line);
-    else if (strcmp(keyword, "element") == 0 || strcmp(keyword, "property") == 0)
-        read_declaration(ply, keyword, line);
-    else if (starts_with(line, "TextureFile"))
-        add_line(ply->reader, &ply->texture_names, keyword, line);
-}
-
-static void read_header(Ply *ply, Content *rest) {
-    const char *magic = take_line(rest);
-    if (!magic || strcasecmp(magic, "ply") != 0) give_up(ply->reader, "not a PLY file");
-    if (!memmem(rest->bytes, rest->size, "end_header", 10))
-        give_up(ply->reader, "it is cut short: its header has no end");
-    for (char *line; (line = take_line(rest)) && strcmp(line, "end_header") != 0;)
-        read_header_line(ply, line);
-    if (!ply->format) give_up(ply->reader, "its header names no known format");
-}
-
-/* Assimp takes line ends at the start of binary data for the header's, each release in its own way.
- * So that data is given a spare first byte, as an element of a kind that it knows and ignores.
- * From 5.3 on it misses a texture that is named after the first element. */
-static void write_header(Ply *ply) {
-    add_line(ply->reader, &ply->out, "ply\nformat", ply->format);
-    add_bytes(ply->reader, &ply->out, ply->texture_names.items, ply->texture_names.count);
-    if (!ply->is_text) add_text(ply->reader, &ply->out, "element edge 1\nproperty uchar spare\n");
-    add_bytes(ply->reader, &ply->out, ply->declarations.items, ply->declarations.count);
-    add_text(ply->reader, &ply->out, ply->is_text ? "end_header\n" : "end_header\n*");
-}
-
-static bool skip_binary(const Ply *ply, const Element *element, Bytes *rest) {
-    const Property *properties = element->properties.items;
-    for (size_t i = 0; i < element->properties.count; i++) {
-        int count_size = properties[i].count_size;
-        const uint8_t *at = bytes_take(rest, (size_t)count_size);
-        size_t count = at && count_size ? unsigned_at(at, count_size, ply->big_endian) : 1;
-        if (!at || !bytes_take(rest, count * (size_t)properties[i].size)) return false;
+static void add_corners(Ply *ply, const double *corners, size_t count) {
+    Reader *reader = ply->draft.reader;
+    APPEND(reader, &ply->whole.sizes, unsigned) = (unsigned)count;
+    for (size_t i = 0; i < count; i++) {
+        if (!(corners[i] >= 0 && corners[i] <= UINT32_MAX))
+            give_up(reader, "it is damaged: a face has the vertex %g", corners[i]);
+        APPEND(reader, &ply->whole.corners, unsigned) = (unsigned)corners[i];
     }
-    return true;
 }
 
-/* Each element has a line. Assimp would take a blank one for an element. */
-static bool copy_text(Ply *ply, const Element *element, Content *rest) {
-    char *line = take_line(rest);
-    while (line && !*line) line = take_line(rest);
-    if (!line) return false;
-    const Property *properties = element->properties.items;
-    for (size_t i = 0; i < element->properties.count; i++)
-        for (long words = 1, done = 0; done < words; done++) {
-            const char *word = take_numeral(&line);
-            if (!*word && rest->size == 0) return false;
-            if (!*word)
-                give_up(ply->reader, "it is damaged: a %s has too few numbers", element->name);
-            if (!is_numeral(word))
-                give_up(ply->reader, "'%.40s' in a %s is not a number", word, element->name);
-            if (done == 0 && properties[i].count_size) words += (int)strtol(word, NULL, 10);
-            add_text(ply->reader, &ply->out, word);
-            add_text(ply->reader, &ply->out, " ");
-        }
-    add_text(ply->reader, &ply->out, "\n");
-    return true;
+/* A texture's number that names none stands for none. */
+static void add_face(Ply *ply, const bool *has, const PlyRow *row) {
+    Reader *reader = ply->draft.reader;
+    add_corners(ply, row->corners.items, row->corners.count);
+    if (has[PLY_RED]) APPEND(reader, &ply->face_colors, AiColor) = color_of(row);
+    double texture = row->values[PLY_TEXTURE];
+    if (has[PLY_TEXTURE])
+        APPEND(reader, &ply->face_textures, unsigned) =
+            texture >= 0 && texture < (double)ply->texture_count ? (unsigned)texture + 1 : 0;
+    const double *uvs = row->corner_uvs.items;
+    for (size_t i = 0; has[PLY_CORNER_UVS] && i < row->corners.count; i++)
+        APPEND(reader, &ply->corner_uvs, AiVector) =
+            floats_of(2 * i + 1 < row->corner_uvs.count ? rt_vec3(uvs[2 * i], uvs[2 * i + 1], 0)
+                                                        : rt_splat(0));
 }
 
-static void copy_all(Ply *ply, const Element *element, Content *rest) {
-    Bytes bytes = {(uint8_t *)rest->bytes, rest->size};
-    size_t start = ply->out.count;
-    for (size_t done = 0; done < element->count; done++)
-        if (!(ply->is_text ? copy_text(ply, element, rest) : skip_binary(ply, element, &bytes)))
-            give_up(ply->reader, "it is cut short: it has %zu of its %zu '%s' elements", done,
+/* A -1 ends a strip, and every second triangle runs the other way. */
+static void add_strips(Ply *ply, const PlyRow *row) {
+    const double *at = row->corners.items;
+    for (size_t i = 0, length = 0; i < row->corners.count; i++) {
+        length = at[i] < 0 ? 0 : length + 1;
+        if (length >= 3)
+            add_corners(ply, (double[]){at[i - 1 - length % 2], at[i - 2 + length % 2], at[i]}, 3);
+    }
+}
+
+static void read_rows(Ply *ply, PlyFile *file, const PlyElement *element) {
+    Reader *reader = file->reader;
+    const bool *has = element->has;
+    if (element->count == 0) return;
+    if (element->kind == PLY_OTHER) leave_out(reader, "'%.40s' elements", element->name);
+    if (element->kind == PLY_VERTEX && !(has[PLY_X] && has[PLY_Y]))
+        give_up(reader, "its vertices have no properties 'x' and 'y'");
+    if ((element->kind == PLY_FACE || element->kind == PLY_STRIPS) && !has[PLY_CORNERS])
+        give_up(reader, "its faces have no list 'vertex_indices'");
+    PlyRow row = {.values = {[PLY_ALPHA] = 1}};
+    for (size_t done = 0; element->properties.count && done < element->count; done++) {
+        if (!ply_take_row(file, element, &row))
+            give_up(reader, "it is cut short: it has %zu of its %zu '%s' elements", done,
                     element->count, element->name);
-    if (!ply->is_text) {
-        add_bytes(ply->reader, &ply->out, rest->bytes, rest->size - bytes.size);
-        *rest = (Content){rest->bytes + rest->size - bytes.size, bytes.size};
+        if (element->kind == PLY_VERTEX) add_vertex(ply, has, &row);
+        if (element->kind == PLY_FACE) add_face(ply, has, &row);
+        if (element->kind == PLY_STRIPS) add_strips(ply, &row);
     }
-    if (!element->is_kept) ply->out.count = start;
 }
 
-Content mend_ply(Reader *reader, Content file) {
-    Ply ply = {.reader = reader};
-    Content body = as_text(reader, file);
-    read_header(&ply, &body);
-    if (ply.faces == 0) give_up(reader, "it has no faces: a cloud of points cannot be rendered");
-    write_header(&ply);
-    for (size_t i = 0; i < ply.elements.count; i++)
-        copy_all(&ply, (Element *)ply.elements.items + i, &body);
-    return content_of(ply.out);
+static bool are_alike(List colors) {
+    const AiColor *c = colors.items;
+    for (size_t i = 1; i < colors.count; i++)
+        if (c[i].r != c->r || c[i].g != c->g || c[i].b != c->b) return false;
+    return true;
+}
+
+/* A file with several elements of one kind may give a property to only some. And MeshLab writes
+ * colours for both vertices and faces, of which one set is a filler. */
+static void drop_spare_lists(Ply *ply) {
+    MeshDraft *mesh = &ply->whole;
+    const struct {
+        List *list;
+        size_t needed;
+    } lists[] = {{&mesh->normals, mesh->points.count},     {&mesh->colors, mesh->points.count},
+                 {&mesh->uvs, mesh->points.count},         {&ply->face_colors, mesh->sizes.count},
+                 {&ply->face_textures, mesh->sizes.count}, {&ply->corner_uvs, mesh->corners.count}};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (lists[i].list->count != lists[i].needed) *lists[i].list = (List){0};
+    if (mesh->colors.count && (!are_alike(mesh->colors) || are_alike(ply->face_colors)))
+        ply->face_colors = (List){0};
+}
+
+static void copy_item(Reader *reader, List *to, const List *from, size_t index, size_t size) {
+    if (from->count) memcpy(extend(reader, to, 1, size), (char *)from->items + index * size, size);
+}
+
+/* As a vertex of its own. */
+static void copy_corner(const Ply *ply, size_t face, size_t corner, MeshDraft *to) {
+    Reader *reader = ply->draft.reader;
+    const MeshDraft *from = &ply->whole;
+    unsigned vertex = ((unsigned *)from->corners.items)[corner];
+    if (vertex >= from->points.count)
+        give_up(reader, "a face has the vertex %u, but there are only %zu", vertex,
+                from->points.count);
+    APPEND(reader, &to->corners, unsigned) = (unsigned)to->points.count;
+    copy_item(reader, &to->points, &from->points, vertex, sizeof(AiVector));
+    copy_item(reader, &to->normals, &from->normals, vertex, sizeof(AiVector));
+    bool own_uvs = ply->corner_uvs.count, own_color = ply->face_colors.count;
+    copy_item(reader, &to->uvs, own_uvs ? &ply->corner_uvs : &from->uvs, own_uvs ? corner : vertex,
+              sizeof(AiVector));
+    copy_item(reader, &to->colors, own_color ? &ply->face_colors : &from->colors,
+              own_color ? face : vertex, sizeof(AiColor));
+}
+
+/* A mesh for each material. */
+static void split_faces(Ply *ply) {
+    Reader *reader = ply->draft.reader;
+    MeshDraft *meshes = zeros(reader, ply->texture_count + 1, sizeof *meshes);
+    const unsigned *sizes = ply->whole.sizes.items, *textures = ply->face_textures.items;
+    for (size_t face = 0, corner = 0; face < ply->whole.sizes.count; face++) {
+        MeshDraft *mesh = &meshes[textures ? textures[face] : ply->whole.material];
+        mesh->material = (unsigned)(mesh - meshes);
+        APPEND(reader, &mesh->sizes, unsigned) = sizes[face];
+        for (unsigned i = 0; i < sizes[face]; i++) copy_corner(ply, face, corner++, mesh);
+    }
+    for (size_t i = 0; i <= ply->texture_count; i++)
+        if (meshes[i].sizes.count) draft_mesh(&ply->draft, &meshes[i]);
+    free(meshes);
+}
+
+static bool declares_faces(const PlyFile *file) {
+    const PlyElement *elements = file->elements.items;
+    for (size_t i = 0; i < file->elements.count; i++)
+        if (elements[i].count && (elements[i].kind == PLY_FACE || elements[i].kind == PLY_STRIPS))
+            return true;
+    return false;
+}
+
+const AiScene *read_ply(Reader *reader, Content content) {
+    PlyFile file = ply_open(reader, content);
+    if (!declares_faces(&file))
+        give_up(reader, "it has no faces: make a mesh of its cloud of points, as MeshLab can");
+    Ply ply = {.draft = draft_new(reader), .texture_count = file.texture_names.count};
+    for (size_t i = 0; i < ply.texture_count; i++) {
+        const char *name = ((char **)file.texture_names.items)[i];
+        draft_material(&ply.draft, name, rt_splat(1), name);
+    }
+    ply.whole.material = ply.texture_count > 0;
+    for (size_t i = 0; i < file.elements.count; i++)
+        read_rows(&ply, &file, (PlyElement *)file.elements.items + i);
+    drop_spare_lists(&ply);
+    if (ply.corner_uvs.count || ply.face_colors.count || ply.face_textures.count)
+        split_faces(&ply);
+    else
+        draft_mesh(&ply.draft, &ply.whole);
+    return draft_finish(&ply.draft,
+                        draft_node(&ply.draft, "", 0, (unsigned)ply.draft.meshes.count));
 }

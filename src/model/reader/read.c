@@ -7,14 +7,19 @@
 #include <stdlib.h>
 #include <strings.h>
 
+/* The formats that Assimp is not simply given. Each has one of the two functions. */
 typedef struct {
     const char *extension;
     ModelFormat format;
     Content (*mend)(Reader *reader, Content file);
-} Mender;
+    const AiScene *(*read)(Reader *reader, Content file);
+} Handler;
 
-static const Mender MENDERS[] = {
-    {".ply", FORMAT_PLY, mend_ply}, {".obj", FORMAT_OBJ, mend_obj}, {".stl", FORMAT_STL, mend_stl}};
+static const Handler HANDLERS[] = {{".ply", FORMAT_PLY, .read = read_ply},
+                                   {".3mf", FORMAT_OTHER, .read = read_3mf},
+                                   {".obj", FORMAT_OBJ, .mend = mend_obj},
+                                   {".stl", FORMAT_STL, .mend = mend_stl},
+                                   {".fbx", FORMAT_OTHER, .mend = mend_fbx}};
 
 /* Where the start of a file tells its format, its name does not count. */
 static const char *extension_of(const Reader *reader, Content file) {
@@ -24,16 +29,23 @@ static const char *extension_of(const Reader *reader, Content file) {
     return named;
 }
 
-static void send_by_assimp(Reader *reader, Content file, const char *extension) {
-    const char *name = path_name(reader->path);
-    for (const Mender *mender = MENDERS; mender < MENDERS + COUNT_OF(MENDERS); mender++) {
-        if (strcasecmp(extension, mender->extension) != 0) continue;
+static const AiScene *read_scene(Reader *reader, Content file, const char *extension) {
+    for (const Handler *handler = HANDLERS; handler < HANDLERS + COUNT_OF(HANDLERS); handler++) {
+        if (strcasecmp(extension, handler->extension) != 0) continue;
         refuse_other_kinds(reader, file);
-        reader->format = mender->format;
-        file = mender->mend(reader, file);
-        name = must(reader, format_text(&reader->error, "model%s", mender->extension));
+        reader->format = handler->format;
+        if (handler->read) return handler->read(reader, file);
+        char *name = must(reader, format_text(&reader->error, "model%s", handler->extension));
+        return import_scene(reader, name, handler->mend(reader, file));
     }
-    send_scene(reader, import_scene(reader, name, file));
+    return import_scene(reader, path_name(reader->path), file);
+}
+
+static void send_as_scene(Reader *reader, Content file, const char *extension) {
+    const AiScene *scene = read_scene(reader, file, extension);
+    send_up(reader, scene);
+    send_scene(reader, scene);
+    leave_out_of_scene(reader, scene);
 }
 
 static void send_model(Reader *reader) {
@@ -42,7 +54,7 @@ static void send_model(Reader *reader) {
     const char *extension = extension_of(reader, file);
     bool is_gltf = strcasecmp(extension, ".glb") == 0 || strcasecmp(extension, ".gltf") == 0;
     if (is_gltf) refuse_other_kinds(reader, file);
-    if (!is_gltf || !read_gltf(reader, file)) send_by_assimp(reader, file, extension);
+    if (!is_gltf || !read_gltf(reader, file)) send_as_scene(reader, file, extension);
     send_omissions(reader);
     send_record(reader, RECORD_END, NULL, 0);
 }

@@ -73,7 +73,7 @@ uint32_t send_image_file(Reader *reader, const char *from, const char *name);
 /* Each checks a file for what Assimp would miss, and returns it in a form that Assimp reads right.
  */
 Content mend_obj(Reader *reader, Content file);
-Content mend_ply(Reader *reader, Content file);
+Content mend_fbx(Reader *reader, Content file);
 Content mend_stl(Reader *reader, Content file);
 
 /* gltf/document.c. Sends the whole model, unless it is of the first version, which Assimp reads. */
