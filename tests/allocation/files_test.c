@@ -151,9 +151,10 @@ static void write_3mf(const char *name, const char *text) {
     static const char member[] = "_rels/.rels";
     uint32_t size = (uint32_t)strlen(text);
     uint8_t local[30] = "PK\3\4", entry[46] = "PK\1\2", end[22] = "PK\5\6";
-    memcpy(entry + 16, (uint32_t[]){libdeflate_crc32(0, text, size), size, size, sizeof member - 1},
-           16);
-    memcpy(end + 16, &(uint32_t){(uint32_t)sizeof local + size}, 4);
+    uint32_t fields[] = {libdeflate_crc32(0, text, size), size, size, sizeof member - 1};
+    memcpy(entry + 16, fields, sizeof fields);
+    uint32_t directory = (uint32_t)sizeof local + size;
+    memcpy(end + 16, &directory, sizeof directory);
     FILE *file = fopen(name, "wb");
     if (!file) abort();
     fwrite(local, sizeof local, 1, file);

@@ -193,6 +193,9 @@ static SentMesh send_primitive(Gltf *gltf, const cJSON *primitive, const Form *f
         leave_out(gltf->reader, "%s", mode == MODE_POINTS ? "points" : "lines");
         return (SentMesh){0};
     }
+    const cJSON *positions = item_at(gltf, ACCESSORS, FIELD(attributes, "POSITION"))->json;
+    check_count(gltf->reader, (double)size_in(gltf, positions, "count"), "vertices",
+                RT_MAX_MESH_SIZE);
     List corners = read_triangles(gltf, primitive, mode);
     size_t faces = corners.count / 3;
     check_count(gltf->reader, (double)(gltf->faces += faces), "faces or more", RT_MAX_MODEL_FACES);
