@@ -58,6 +58,11 @@ INLINE Piercing pierce_pair(const ShearedRays *rays, const Corners *corners, boo
                       {all_negative(ab, bd, da, once), all_positive(dc, bd, cb, once)}};
 }
 
+/* A triangle so small that its corners look like one passes both tests, wherever the ray goes. */
+INLINE Mask pierces(const Piercing *piercing, int triangle) {
+    return piercing->with[triangle] ^ piercing->against[triangle];
+}
+
 /* To the plane through `tip` (a or c), b and d. Unlike a mean of the corners' distances, this stays
  * precise on a floor of any size. NaN for a triangle without area. */
 INLINE Floats triangle_distance(const ShearedRays *rays, Vecs tip, const Corners *corners) {

@@ -88,8 +88,7 @@ INLINE uint32_t visit_pairs(Visit visit, uint32_t found) {
     ShearedRays rays = shear(visit, &corners);
     bool fog = is_in_fog(visit.traversal);
     Piercing piercing = pierce_pair(&rays, &corners, fog);
-    Mask first = piercing.with[0] | piercing.against[0],
-         second = piercing.with[1] | piercing.against[1];
+    Mask first = pierces(&piercing, 0), second = pierces(&piercing, 1);
     Mask backward = rays.inverse_z < 0;
     Floats distances = triangle_distance(&rays, choose3(first, corners.a, corners.c), &corners);
     Mask face =

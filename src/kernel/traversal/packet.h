@@ -144,8 +144,7 @@ INLINE void try_pair(const Packet *packet, const Cell *column) {
     Words shape = splat_word(column[LEAF_SHAPE * LANES].word);
     for (size_t i = 0; i < packet->vectors; i++) {
         Piercing piercing = pierce_pair(&packet->sheared[i], &corners, false);
-        Mask first = piercing.with[0] | piercing.against[0],
-             second = piercing.with[1] | piercing.against[1];
+        Mask first = pierces(&piercing, 0), second = pierces(&piercing, 1);
         Floats distance =
             triangle_distance(&packet->sheared[i], choose3(first, corners.a, corners.c), &corners);
         keep_if_nearer(packet, i, zero_unless(first | second, distance),

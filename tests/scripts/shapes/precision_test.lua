@@ -118,4 +118,14 @@ t.test("long paths converge in every pixel", function()
   end
 end)
 
+t.test("a face too small to see, as at the pole of a ball, stops no ray that passes it by", function()
+  local vertices, faces = { { 0, 0, 0 }, { 1e-17, 0, 0 }, { 0, 0, 1e-17 } }, { { 1, 2, 3 } }
+  for x = 1, 6 do
+    table.move({ { x, -1, -1 }, { x + 0.2, 1, 1 }, { x, -1, 1 } }, 1, 3, 3 * x + 1, vertices)
+    faces[x + 1] = { 3 * x + 1, 3 * x + 2, 3 * x + 3 }
+  end
+  local fins = mesh(vertices, faces)
+  for x = 0, 5 do t.equal(fins:hit(ray(vec3(x + 0.6, 0.5, 0.3), vec3(0.01, -1, 0.02))), nil) end
+end)
+
 t.finish()
