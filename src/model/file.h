@@ -59,7 +59,8 @@ static inline size_t floats_in(Bytes array) { return array.size / sizeof(float);
 
 /* The floats that each vertex has in one of a mesh's arrays. */
 static inline size_t width_of(const Bytes *arrays, MeshArray array) {
-    return 3 * arrays[array].size / arrays[ARRAY_POINTS].size;
+    size_t points = arrays[ARRAY_POINTS].size;
+    return points ? 3 * arrays[array].size / points : 0;
 }
 
 /* file.c */
