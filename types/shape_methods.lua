@@ -58,10 +58,9 @@ function Shape:move(offset) end
 function Shape:spin(axis, degrees) end
 
 ---All its surfaces in another material. The outermost `:with` wins.
----@param material Material
+---@param material Material|table<string, any> For a model, also changes by the names of parts and materials.
 ---@return Shape
 ---@overload fun(self: Shape, fields: {[1]: Material?, material: Material?}): Shape
----@overload fun(self: Shape, by_name: table<string, Material|table>): Shape
 function Shape:with(material) end
 
 ---A model's parts: one for each mesh in each node, in the file's order.

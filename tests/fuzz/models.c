@@ -140,7 +140,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     RtError error = {""};
     RtShape *model = rt_model(glb_with(bytes, size), &(RtModelOptions){0}, NULL, &error);
     RtModelContents contents;
-    if (!model && (!error.message[0] || strstr(error.message, "made no sense"))) abort();
+    const char *cause = strstr(error.message, "': ");
+    if (!model &&
+        (!cause || strcmp(cause, "': it is damaged: the reader made no sense of it") == 0))
+        abort();
     if (!model) return 0;
     if (!rt_model_contents(model, &contents, &error)) abort();
     RtShape *posed =

@@ -296,7 +296,7 @@ static List read_instances(Gltf *gltf, const cJSON *node) {
     Transform *instances = zeros(gltf->reader, count, sizeof *instances);
     for (size_t i = 0; i < count; i++) {
         Steps steps = {vec3_at(all[0], i, 0), {0, 0, 0, 1}, vec3_at(all[2], i, 1)};
-        for (size_t j = 0; i < all[1].count && j < 4; j++)
+        for (size_t j = 0; all[1].at && j < 4; j++)
             steps.rotation[j] = (double)all[1].at[4 * i + j];
         instances[i] = transform_of_steps(&steps);
     }
