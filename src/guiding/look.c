@@ -20,7 +20,8 @@ static float level_of(const LessonPixel *const *pixels, size_t count) {
 /* A few fireflies alone do not make it high, unless they are all the light there is. */
 static float noise_of(const LessonPixel *const *pixels, size_t count, float level) {
     float sum = 0, lit = 0;
-    for (size_t i = 0; i < count; i++) lit += pixels[i]->radiance[0] + pixels[i]->radiance[1] > 0;
+    for (size_t i = 0; i < count; i++)
+        lit += pixels[i]->radiance[0] + pixels[i]->radiance[1] > 0 ? 1.0F : 0;
     for (size_t i = 0; i < count; i++) {
         float gap =
             (pixels[i]->indirect[0] - pixels[i]->indirect[1]) * weight_of_pixel(pixels[i], level);

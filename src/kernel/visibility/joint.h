@@ -18,12 +18,12 @@
 
 typedef struct {
     Opacity opacity;
-    Hit hit;
     const FlatMaterial *material;
     RtVec3 point, normal;
     double ray_offset;
-    bool front;
     Measure measure;
+    Hit hit;
+    bool front;
 } JointSurface;
 
 typedef struct {
