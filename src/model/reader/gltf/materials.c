@@ -207,7 +207,8 @@ static void read_ior(Material *material) {
     double ior = material->record.ior = number_in(extension_of(material, "ior"), "ior", 1.5);
     bool is_glass = view_of(material, SLOT_TRANSMISSION)->factor.x > 0;
     if (ior == 0 || ior > MOST)
-        scale_reflectance(material, pow((ior - 1) / (ior + 1), 2), is_glass && ior > 0 ? MOST : 1.5);
+        scale_reflectance(material, pow((ior - 1) / (ior + 1), 2),
+                          is_glass && ior > 0 ? MOST : 1.5);
 }
 
 static void read_film(Material *material) {
