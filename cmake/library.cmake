@@ -27,6 +27,10 @@ list(FILTER core_sources EXCLUDE REGEX "/src/(device/kernel\\.c|model/reader/.*|
 add_library(rtlua_core STATIC ${core_sources} ${objects})
 target_include_directories(rtlua_core PUBLIC include)
 target_include_directories(rtlua_core SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+# gcc's UBSan would make two of stb's tables writable. The fuzzer runs it under clang's.
+if(RTLUA_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(src/image/stb.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
+endif()
 target_link_libraries(rtlua_core PRIVATE rtlua_flags ${core_libraries} PUBLIC m)
 
 # Callers hold the API's structs by value, and a minor version may add to them. So it is in the soname.

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "image/bmp.h"
 #include "image/formats.h"
+#include <errno.h>
 #include <stdlib.h>
 
 #define STBI_ONLY_TGA
@@ -10,7 +11,11 @@
 #define STBI_ONLY_GIF
 #define STBI_NO_LINEAR
 #define STBI_NO_STDIO
+/* These two leave it no variable that is read, so the compiler drops its global state. */
+#define STBI_NO_FAILURE_STRINGS
 #ifndef __clang_analyzer__
+#define STB_IMAGE_STATIC
+#pragma GCC diagnostic ignored "-Wunused-function"
 #define STB_IMAGE_IMPLEMENTATION
 #endif
 #include <stb_image.h>
@@ -40,12 +45,12 @@ static bool decode(const char *format, Bytes file, Orientation orientation, Canv
                    RtError *error) {
     Source source = {file, false};
     int width = 0, height = 0;
+    errno = 0;
     uint8_t *rgba = stbi_load_from_callbacks(&(stbi_io_callbacks){take, skip, is_at_end}, &source,
                                              &width, &height, &(int){0}, 4);
-    const char *reason = rgba ? NULL : stbi_failure_reason();
     if (source.is_cut)
         error_set(error, CUT_SHORT);
-    else if (reason && strcmp(reason, "outofmem") == 0)
+    else if (!rgba && errno == ENOMEM)
         error_set(error, "out of memory");
     else if (!rgba)
         error_set(error, "the %s is damaged or of a rare kind: save it again as a PNG", format);

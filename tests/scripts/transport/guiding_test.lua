@@ -15,9 +15,9 @@ end
 local function wall(albedo) return sphere(vec3.zero, 1, material.lambertian(albedo)) end
 
 t.test("an integrating sphere is as bright as it must be, with far less noise than chance gives", function()
-  local reading = room { wall(0.6), port }
+  local reading = room({ wall(0.6), port }, { samples = 2 * SAMPLES })
   m.agrees(reading, 0.6 / (1 - 0.6 * (1 - CAP)))
-  local by_chance = 0.6 / math.sqrt(CAP * SIDE * SIDE * SAMPLES) -- of the first bounce alone
+  local by_chance = 0.6 / math.sqrt(CAP * SIDE * SIDE * 2 * SAMPLES) -- of the first bounce alone
   assert(reading.error < 0.5 * by_chance, reading.error / by_chance)
 end)
 
@@ -40,6 +40,9 @@ t.test("`max_depth` counts the same rays", function()
 end)
 
 t.test("every kind of surface, and fog, gives what frames give that are too small to learn", function()
+  -- In a ball, a matte bounce's numbers give the point that it goes to, so plain paths are stratified as nowhere else.
+  local walls = box(vec3(-1), vec3(1), material.lambertian(0.3))
+  local corner = plane({ 0.63, 1, 1 }, vec3(-1), material.light(1 / CAP))
   local function card(look) return sphere({ 0, -0.8, 0 }, 0.1, look) end
   m.each({
     metal = card(material.metal(0.8, 0.9)),
@@ -47,7 +50,7 @@ t.test("every kind of surface, and fog, gives what frames give that are too smal
     varnish = card(material.principled { color = 0.5, roughness = 0.8, coat = 1, coat_roughness = 0 }),
     fog = volume(sphere({ 0, -0.7, 0 }, 0.25), 3, 0.9, 0.3),
   }, function(thing)
-    local world, view = { wall(0.3), port, thing }, m.beam({ 0.06, -0.5, 0 }, vec3.down, 1e-4)
+    local world, view = { walls, corner, thing }, m.beam({ 0.06, -0.5, 0 }, vec3.down, 1e-4)
     local guided, mean, squares = room(world, { camera = view }), 0, 0
     for seed = 1, 4 do
       local plain = room(world, { camera = view, samples = SAMPLES / 2, seed = seed })
