@@ -265,6 +265,40 @@ t.test("what is not drawn is named in one warning", function()
     "rtlua: warning: in 'a.glb', this is not drawn: the extension ACME_fur, points, lines\n")
 end)
 
+t.test("damage that the picture can do without is left out, and named", function()
+  local function channel(node, path, sampler) return { sampler = sampler, target = { node = node, path = path } } end
+  local function none(kind) return gltf.accessor { componentType = 5126, type = kind, count = 0 } end
+  local keys, up = data { 0, 1 }, data(times(4, { 0, 0, 1 }))
+  local animation = {
+    samplers = {
+      { input = none "SCALAR", output = none "VEC3" }, { input = keys, output = up },
+      { input = keys, output = data(times(2, { 1, 1 })) }, { input = keys, output = data(times(2, { 0, 0, 7 })) },
+    },
+    channels = {
+      channel(0, "scale", 0), channel(0, "scale", 1), channel(0, "weights", 2), channel(0, "scale", 9),
+      channel(9, "scale", 3), channel(0, "translation", 3),
+    },
+  }
+  local function left_out(named, primitive, document)
+    document.meshes = { { primitives = { primitive } } }
+    t.write("b.glb", gltf.glb(document))
+    local run = t.succeeds([[-q -e 'assert(model("b.glb"):bounds() == vec3(-1, -1, 0))']])
+    t.equal(run.err, ("rtlua: warning: in 'b.glb', this is not drawn: %s\n"):format(named))
+  end
+  left_out("damaged channels of animations", square(), { animations = { animation } })
+  t.equal(top(model(t.folder .. "/b.glb"):pose(1, 0.5)), vec3(1, 1, 7))
+  for _, uri in ipairs { "", "data:,", "data:image/png;base64,?" } do
+    left_out("empty or damaged images", square { material = 0 }, {
+      materials = { { emissiveTexture = { index = 0 } } }, textures = { { source = 0 } }, images = { { uri = uri } },
+    })
+  end
+  for _, uvs in ipairs { up, data(times(3, { 0, 0 })) } do left_out("damaged uvs", square { TEXCOORD_0 = uvs }, {}) end
+  left_out("damaged tangents", square { material = 0, NORMAL = up, TANGENT = up },
+    textured({ materials = { { normalTexture = { index = 0 } } } }, { { 0.5, 0.5, 1 } }))
+  left_out("missing lights", square(),
+    { nodes = { { mesh = 0, extensions = { KHR_lights_punctual = { light = 0 } } } } })
+end)
+
 t.test("damage is named", function()
   local function refused(cause, primitive, document) t.raises(cause, one, primitive, document) end
   refused("the material 3, but has only 0", square { material = 3 })
@@ -279,7 +313,6 @@ t.test("damage is named", function()
     square { JOINTS_0 = data(times(4, { 5, 0, 0, 0 }), "B"), WEIGHTS_0 = data(times(4, { 1, 0, 0, 0 })) },
     { nodes = { { mesh = 0, skin = 0 } }, skins = { { joints = { 0 } } } })
   refused("convert them to PNG", square(), { extensionsRequired = { "KHR_texture_basisu" } })
-  t.raises("1 values for 2 times", animated, "scale", "LINEAR", { { 1, 1, 1 } })
   t.raises("Draco data", files.load, "a.glb", (gltf.glb(samples.draco):gsub("DRACO", "DRAGO")))
   t.raises("meshopt data", files.load, "a.glb", (gltf.glb(samples.meshopt):gsub('"count":18', '"count":17')))
 end)

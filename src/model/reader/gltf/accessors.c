@@ -22,13 +22,18 @@ static const Component *component_of(Gltf *gltf, const cJSON *object) {
     damaged(gltf, "a 'componentType' is %g", code);
 }
 
-/* Nothing that is drawn has the smaller matrices. */
-static size_t width_of(Gltf *gltf, const cJSON *accessor) {
+/* 0 for the smaller matrices, which nothing that is drawn has. */
+static size_t width_if_known(const cJSON *accessor) {
     static const char *const TYPES[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
     for (size_t i = 0; i < COUNT_OF(TYPES); i++)
         if (says(accessor, "type", TYPES[i])) return i + 1;
-    if (says(accessor, "type", "MAT4")) return 16;
-    damaged(gltf, "an accessor has the type '%s'", text_in(accessor, "type"));
+    return says(accessor, "type", "MAT4") ? 16 : 0;
+}
+
+static size_t width_of(Gltf *gltf, const cJSON *accessor) {
+    size_t width = width_if_known(accessor);
+    if (!width) damaged(gltf, "an accessor has the type '%s'", text_in(accessor, "type"));
+    return width;
 }
 
 static size_t count_of(Gltf *gltf, const cJSON *accessor) {
@@ -135,6 +140,12 @@ Values read_values(Gltf *gltf, const cJSON *accessor, size_t width) {
                     (Values){read_elements(gltf, item->json, store_floats),
                              count_of(gltf, item->json), width_of(gltf, item->json)});
     return *(Values *)item->made;
+}
+
+Values read_values_if_fit(Gltf *gltf, const cJSON *accessor, size_t width) {
+    const Item *item = item_if_there(gltf, ACCESSORS, accessor);
+    if (!item || width_if_known(item->json) != width) return (Values){0};
+    return read_values(gltf, accessor, width);
 }
 
 List read_indices(Gltf *gltf, const cJSON *accessor) {

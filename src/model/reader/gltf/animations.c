@@ -11,36 +11,42 @@ static Interpolation interpolation_of(const cJSON *sampler) {
     return says(sampler, "interpolation", "CUBICSPLINE") ? INTERPOLATE_CUBIC : INTERPOLATE_LINEAR;
 }
 
-static void send_keys(Gltf *gltf, ChannelHead head, const cJSON *sampler) {
+/* False if they make no sense, and are not sent. */
+static bool send_keys(Gltf *gltf, ChannelHead head, const cJSON *sampler) {
     size_t width = PROPERTY_WIDTHS[head.property];
-    Values times = read_values(gltf, FIELD(sampler, "input"), 1),
-           values = read_values(gltf, FIELD(sampler, "output"), width ? width : 1);
+    Values times = read_values_if_fit(gltf, FIELD(sampler, "input"), 1),
+           values = read_values_if_fit(gltf, FIELD(sampler, "output"), width ? width : 1);
     head.interpolation = interpolation_of(sampler);
     size_t keys = times.count * (head.interpolation == INTERPOLATE_CUBIC ? 3 : 1);
     if (keys == 0 || values.count == 0 || (width ? values.count != keys : values.count % keys))
-        damaged(gltf, "an animation has %zu values for %zu times", values.count, times.count);
+        return false;
     for (size_t i = 0; i < times.count; i++)
-        if (!isfinite(times.at[i])) damaged(gltf, "an animation's time is NaN or infinite");
+        if (!isfinite(times.at[i])) return false;
     send_channel(gltf->reader, head, times.at, times.count, values.at, values.count * values.width);
+    return true;
+}
+
+static const cJSON *sampler_of(const cJSON *channel, const List *samplers) {
+    double index = number_in(channel, "sampler", 0);
+    if (!(index >= 0 && index < (double)samplers->count)) return NULL;
+    return ((const cJSON **)samplers->items)[(size_t)index];
 }
 
 /* One that has no node is an extension's, and that is named as left out. */
 static void send_gltf_channel(Gltf *gltf, uint32_t animation, const cJSON *channel,
                               const List *samplers) {
     const cJSON *target = FIELD(channel, "target");
-    const Item *item = item_if_any(gltf, NODES, FIELD(target, "node"));
     uint32_t property = 0;
     while (property < PROPERTIES && !says(target, "path", PATHS[property])) property++;
-    if (!item || property == PROPERTIES) return;
-    Node *node = item->made;
-    node->has_animated_weights |= property == PROPERTY_WEIGHTS;
-    size_t sampler = size_in(gltf, channel, "sampler");
-    if (sampler >= samplers->count)
-        damaged(gltf, "an animation refers to the sampler %zu, but has only %zu", sampler,
-                samplers->count);
-    send_keys(gltf,
-              (ChannelHead){.animation = animation, .node = node->number, .property = property},
-              ((const cJSON **)samplers->items)[sampler]);
+    if (!cJSON_IsNumber(FIELD(target, "node")) || property == PROPERTIES) return;
+    const Item *item = item_if_there(gltf, NODES, FIELD(target, "node"));
+    Node *node = item ? item->made : NULL;
+    ChannelHead head = {
+        .animation = animation, .node = node ? node->number : 0, .property = property};
+    if (node && send_keys(gltf, head, sampler_of(channel, samplers)))
+        node->has_animated_weights |= property == PROPERTY_WEIGHTS;
+    else
+        leave_out(gltf->reader, "damaged channels of animations");
 }
 
 void send_gltf_animations(Gltf *gltf) {

@@ -3,6 +3,7 @@
 #include "model/reader/text.h"
 #include "rtlua/model.h"
 #include <meshoptimizer.h>
+#include <stdlib.h>
 
 static int base64_digit(char c) {
     if (c >= 'A' && c <= 'Z') return c - 'A';
@@ -14,14 +15,17 @@ static int base64_digit(char c) {
 
 Bytes decode_data_uri(Gltf *gltf, const char *uri) {
     const char *text = strstr(uri, ";base64,");
-    if (!text) damaged(gltf, "a data URI is not in base64");
+    if (!text) return (Bytes){0};
     uint8_t *bytes = zeros(gltf->reader, strlen(text), 1);
     size_t size = 0;
     uint32_t bits = 0, count = 0;
     for (text += strlen(";base64,"); *text && *text != '='; text++) {
         int digit = base64_digit(*text);
         if (digit < 0 && is_blank(*text)) continue;
-        if (digit < 0) damaged(gltf, "a data URI is not in base64");
+        if (digit < 0) {
+            free(bytes);
+            return (Bytes){0};
+        }
         bits = (bits & 0xFF) << 6 | (uint32_t)digit;
         count += 6;
         if (count >= 8) bytes[size++] = (uint8_t)(bits >> (count -= 8));
@@ -31,7 +35,11 @@ Bytes decode_data_uri(Gltf *gltf, const char *uri) {
 
 static Bytes load_uri(Gltf *gltf, const char *uri) {
     if (!*uri) return gltf->chunk;
-    if (starts_with(uri, "data:")) return decode_data_uri(gltf, uri);
+    if (starts_with(uri, "data:")) {
+        Bytes bytes = decode_data_uri(gltf, uri);
+        if (!bytes.at) damaged(gltf, "a data URI is not in base64");
+        return bytes;
+    }
     char *path = find_file(gltf->reader, gltf->reader->path, uri);
     if (!path) give_up(gltf->reader, "its buffer '%s' is missing", uri);
     Content content = read_content(gltf->reader, path);

@@ -73,12 +73,14 @@ size_t size_in(Gltf *gltf, const cJSON *object, const char *name); /* 0 if it is
 void numbers_in(const cJSON *object, const char *name, double *numbers, size_t count);
 RtVec3 vec3_in(const cJSON *object, const char *name, RtVec3 fallback);
 
-/* The item that has this number. The second is NULL if no number is given. */
+/* The item that has this number. The second is NULL if no number is given, and the third also if
+ * there is no such item. */
 Item *item_at(Gltf *gltf, Collection collection, const cJSON *number);
 Item *item_if_any(Gltf *gltf, Collection collection, const cJSON *number);
+Item *item_if_there(Gltf *gltf, Collection collection, const cJSON *number);
 
 /* buffers.c */
-Bytes decode_data_uri(Gltf *gltf, const char *uri);
+Bytes decode_data_uri(Gltf *gltf, const char *uri); /* at NULL, unless it is in base64 */
 Bytes view_bytes(Gltf *gltf, Item *view);
 
 /* accessors.c */
@@ -90,6 +92,9 @@ typedef struct {
 /* Each is read once, and is empty if no number is given. A `width` of 0 allows any. */
 Values read_values(Gltf *gltf, const cJSON *accessor, size_t width);
 List read_indices(Gltf *gltf, const cJSON *accessor);
+
+/* For what the picture can do without: also empty if it is not there, or has another width. */
+Values read_values_if_fit(Gltf *gltf, const cJSON *accessor, size_t width);
 
 /* Decodes a primitive that Draco has compressed: gives its accessors their values, and returns its
  * corners. */

@@ -51,14 +51,20 @@ RtVec3 vec3_in(const cJSON *object, const char *name, RtVec3 fallback) {
     return rt_vec3(numbers[0], numbers[1], numbers[2]);
 }
 
+Item *item_if_there(Gltf *gltf, Collection collection, const cJSON *number) {
+    double index = cJSON_GetNumberValue(number);
+    bool is_there = index >= 0 && index < (double)gltf->counts[collection] && index == floor(index);
+    return is_there ? &gltf->items[collection][(size_t)index] : NULL;
+}
+
 Item *item_at(Gltf *gltf, Collection collection, const cJSON *number) {
     const char *noun = NAMES[collection].noun;
     if (!number || !cJSON_IsNumber(number)) damaged(gltf, "the number of a %s is missing", noun);
-    double index = number->valuedouble;
-    if (!(index >= 0 && index < (double)gltf->counts[collection]) || index != floor(index))
-        damaged(gltf, "it refers to the %s %g, but has only %zu", noun, index,
+    Item *item = item_if_there(gltf, collection, number);
+    if (!item)
+        damaged(gltf, "it refers to the %s %g, but has only %zu", noun, number->valuedouble,
                 gltf->counts[collection]);
-    return &gltf->items[collection][(size_t)index];
+    return item;
 }
 
 Item *item_if_any(Gltf *gltf, Collection collection, const cJSON *number) {

@@ -13,7 +13,9 @@ typedef struct {
 } Material;
 
 static uint32_t send_bytes(Gltf *gltf, Bytes bytes) {
-    return send_image_bytes(gltf->reader, bytes.at, bytes.size);
+    if (bytes.size) return send_image_bytes(gltf->reader, bytes.at, bytes.size);
+    leave_out(gltf->reader, "empty or damaged images");
+    return MISSING_IMAGE;
 }
 
 static uint32_t send_image(Gltf *gltf, Item *image) {
@@ -22,8 +24,8 @@ static uint32_t send_image(Gltf *gltf, Item *image) {
     const char *uri = text_in(image->json, "uri");
     if (starts_with(uri, "data:")) return *number = send_bytes(gltf, decode_data_uri(gltf, uri));
     if (*uri) return *number = send_image_file(gltf->reader, gltf->reader->path, uri);
-    Item *view = item_at(gltf, VIEWS, FIELD(image->json, "bufferView"));
-    return *number = send_bytes(gltf, view_bytes(gltf, view));
+    Item *view = item_if_there(gltf, VIEWS, FIELD(image->json, "bufferView"));
+    return *number = send_bytes(gltf, view ? view_bytes(gltf, view) : (Bytes){0});
 }
 
 static RtWrap wrap_in(const cJSON *sampler, const char *name) {

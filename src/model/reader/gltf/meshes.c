@@ -65,11 +65,26 @@ static Values attribute_of(const Gathering *gathering, const cJSON *attributes, 
     return values;
 }
 
+/* One that the picture can do without. */
+static Values spare_attribute(const Gathering *gathering, const cJSON *accessor, size_t width,
+                              const char *noun) {
+    Values values = read_values_if_fit(gathering->gltf, accessor, width);
+    if (values.count >= gathering->packing.vertex_count) return values;
+    if (cJSON_IsNumber(accessor)) leave_out(gathering->gltf->reader, "damaged %s", noun);
+    return (Values){0};
+}
+
 static Values numbered_attribute(const Gathering *gathering, const char *stem, size_t set,
                                  size_t width) {
     char name[40];
     snprintf(name, sizeof name, "%s_%zu", stem, set);
     return attribute_of(gathering, gathering->attributes, name, width);
+}
+
+static Values set_of_uvs(const Gathering *gathering, size_t set) {
+    char name[40];
+    snprintf(name, sizeof name, "TEXCOORD_%zu", set);
+    return spare_attribute(gathering, FIELD(gathering->attributes, name), 2, "uvs");
 }
 
 static Stream stream_of(Values values) {
@@ -93,8 +108,8 @@ static void fill_column(Gathering *gathering, MeshArray array, size_t width, siz
 /* A map whose set is missing gets the first. */
 static void gather_uvs(Gathering *gathering, const MaterialNeeds *needs) {
     for (size_t i = 0; i == 0 || i < needs->uv_set_count; i++) {
-        Values uvs = numbered_attribute(gathering, "TEXCOORD", needs->uv_sets[i], 2);
-        if (!uvs.at) uvs = numbered_attribute(gathering, "TEXCOORD", 0, 2);
+        Values uvs = set_of_uvs(gathering, needs->uv_sets[i]);
+        if (!uvs.at) uvs = set_of_uvs(gathering, 0);
         gathering->packing.streams[i ? ARRAY_SECOND_UVS : ARRAY_UVS] = (Stream){uvs.at, 2, 2, true};
     }
 }
@@ -171,8 +186,8 @@ static SentMesh gather_and_send(Gathering *gathering, const Form *form) {
     Reader *reader = gathering->gltf->reader;
     streams[ARRAY_NORMALS] = stream_of(attribute_of(gathering, gathering->attributes, "NORMAL", 3));
     if (streams[ARRAY_NORMALS].first && form->material.needs_tangents)
-        streams[ARRAY_TANGENTS] =
-            stream_of(attribute_of(gathering, gathering->attributes, "TANGENT", 4));
+        streams[ARRAY_TANGENTS] = stream_of(
+            spare_attribute(gathering, FIELD(gathering->attributes, "TANGENT"), 4, "tangents"));
     gather_uvs(gathering, &form->material);
     if (reader->wants_materials) gather_colors(gathering, &form->material);
     if (form->is_morphed) gather_targets(gathering);

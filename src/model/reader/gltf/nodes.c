@@ -107,8 +107,9 @@ void send_camera(Gltf *gltf, const Item *node) {
 #define LUMENS_PER_WATT 683
 
 void send_light(Gltf *gltf, const Item *node) {
-    const Item *light =
-        item_if_any(gltf, LIGHTS, FIELD(extension_in(node->json, "KHR_lights_punctual"), "light"));
+    const cJSON *number = FIELD(extension_in(node->json, "KHR_lights_punctual"), "light");
+    const Item *light = item_if_there(gltf, LIGHTS, number);
+    if (!light && cJSON_IsNumber(number)) leave_out(gltf->reader, "missing lights");
     if (!light) return;
     const cJSON *spot = FIELD(light->json, "spot");
     double intensity =
