@@ -299,6 +299,25 @@ t.test("damage that the picture can do without is left out, and named", function
     { nodes = { { mesh = 0, extensions = { KHR_lights_punctual = { light = 0 } } } } })
 end)
 
+t.test("whole colours are fractions even if the file does not say so, and indices may be signed", function()
+  for layout, fifth in pairs { B = 51, H = 13107 } do
+    local primitive = square { material = 0, COLOR_0 = data(times(4, { fifth, 5 * fifth, 0 }), layout) }
+    t.near(shot(one(primitive, { materials = { WHITE } }), 0):get(4, 4), { 0.2, 1, 0 }, 1e-3)
+  end
+  for _, layout in ipairs { "b", "h" } do
+    t.equal(top(one(square { indices = data({ 0, 1, 2 }, layout) })), vec3(1, 1, 0))
+  end
+end)
+
+t.test("scenes may share a node, and a parent may name its child twice", function()
+  local nodes = { { children = { 2, 2 } }, { children = { 2 }, translation = { 5, 0, 0 } }, { mesh = 0 } }
+  for scene = 0, 1 do
+    local shape = one(square(), { nodes = nodes, scenes = { { nodes = { 0 } }, { nodes = { 1 } } }, scene = scene })
+    t.equal(#shape:parts(), 1)
+    t.equal(top(shape), vec3(1 + 5 * scene, 1, 0))
+  end
+end)
+
 t.test("damage is named", function()
   local function refused(cause, primitive, document) t.raises(cause, one, primitive, document) end
   refused("the material 3, but has only 0", square { material = 3 })

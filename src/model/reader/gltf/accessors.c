@@ -88,9 +88,11 @@ static void store_index(const Elements *elements, size_t index, void *array, siz
     ((uint32_t *)array)[place] = whole_at(elements, index);
 }
 
+/* Some programs give them a signed type. They are read as unsigned. */
 static const Component *index_component(Gltf *gltf, const cJSON *object) {
     const Component *component = component_of(gltf, object);
-    if (component->is_signed) damaged(gltf, "indices have the 'componentType' %d", component->code);
+    if (component->code == FLOAT)
+        damaged(gltf, "indices have the 'componentType' %d", component->code);
     return component;
 }
 
@@ -120,13 +122,26 @@ static void *read_elements(Gltf *gltf, const cJSON *accessor, Store *store) {
     return array;
 }
 
+static bool is_normalized(const cJSON *accessor) {
+    return cJSON_IsTrue(FIELD(accessor, "normalized"));
+}
+
+static void normalize(const Component *component, float *values, size_t count) {
+    for (size_t i = 0; component->code != FLOAT && i < count; i++)
+        values[i] = fmaxf(values[i] / component->most, -1);
+}
+
+/* What is made of an accessor. */
+typedef struct {
+    Values values;
+    float *fractions; /* a normalized copy, if one was needed */
+} Accessor;
+
 static void give_values(Gltf *gltf, Item *accessor, Values values) {
     const Component *component = component_of(gltf, accessor->json);
-    if (cJSON_IsTrue(FIELD(accessor->json, "normalized")) && component->code != FLOAT)
-        for (float *value = values.at; value < values.at + values.count * values.width; value++)
-            *value = fmaxf(*value / component->most, -1);
-    accessor->made = zeros(gltf->reader, 1, sizeof values);
-    *(Values *)accessor->made = values;
+    if (is_normalized(accessor->json)) normalize(component, values.at, values.count * values.width);
+    accessor->made = zeros(gltf->reader, 1, sizeof(Accessor));
+    ((Accessor *)accessor->made)->values = values;
 }
 
 Values read_values(Gltf *gltf, const cJSON *accessor, size_t width) {
@@ -139,7 +154,23 @@ Values read_values(Gltf *gltf, const cJSON *accessor, size_t width) {
         give_values(gltf, item,
                     (Values){read_elements(gltf, item->json, store_floats),
                              count_of(gltf, item->json), width_of(gltf, item->json)});
-    return *(Values *)item->made;
+    return ((Accessor *)item->made)->values;
+}
+
+Values read_fractions(Gltf *gltf, const cJSON *accessor) {
+    Values values = read_values(gltf, accessor, 0);
+    if (!values.at) return values;
+    const Item *item = item_at(gltf, ACCESSORS, accessor);
+    const Component *component = component_of(gltf, item->json);
+    if (is_normalized(item->json) || component->code == FLOAT) return values;
+    Accessor *made = item->made;
+    size_t count = values.count * values.width;
+    if (!made->fractions) {
+        made->fractions = zeros(gltf->reader, count, sizeof(float));
+        memcpy(made->fractions, values.at, count * sizeof(float));
+        normalize(component, made->fractions, count);
+    }
+    return (Values){made->fractions, values.count, values.width};
 }
 
 Values read_values_if_fit(Gltf *gltf, const cJSON *accessor, size_t width) {

@@ -91,6 +91,7 @@ typedef struct {
 
 /* Each is read once, and is empty if no number is given. A `width` of 0 allows any. */
 Values read_values(Gltf *gltf, const cJSON *accessor, size_t width);
+Values read_fractions(Gltf *gltf, const cJSON *accessor); /* normalized, whatever it says */
 List read_indices(Gltf *gltf, const cJSON *accessor);
 
 /* For what the picture can do without: also empty if it is not there, or has another width. */

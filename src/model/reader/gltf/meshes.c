@@ -56,12 +56,16 @@ typedef struct {
     Packing packing;
 } Gathering;
 
+static void check_length(const Gathering *gathering, size_t count, const char *name) {
+    if (count < gathering->packing.vertex_count)
+        damaged(gathering->gltf, "a mesh has %zu vertices, but only %zu values of %s",
+                gathering->packing.vertex_count, count, name);
+}
+
 static Values attribute_of(const Gathering *gathering, const cJSON *attributes, const char *name,
                            size_t width) {
     Values values = read_values(gathering->gltf, FIELD(attributes, name), width);
-    if (values.at && values.count < gathering->packing.vertex_count)
-        damaged(gathering->gltf, "a mesh has %zu vertices, but only %zu values of %s",
-                gathering->packing.vertex_count, values.count, name);
+    if (values.at) check_length(gathering, values.count, name);
     return values;
 }
 
@@ -115,8 +119,9 @@ static void gather_uvs(Gathering *gathering, const MaterialNeeds *needs) {
 }
 
 static void gather_colors(Gathering *gathering, const MaterialNeeds *needs) {
-    Values colors = numbered_attribute(gathering, "COLOR", 0, 0);
+    Values colors = read_fractions(gathering->gltf, FIELD(gathering->attributes, "COLOR_0"));
     if (!colors.at) return;
+    check_length(gathering, colors.count, "COLOR_0");
     if (colors.width != 3 && colors.width != 4)
         damaged(gathering->gltf, "a vertex colour has %zu numbers", colors.width);
     Stream *streams = gathering->packing.streams;

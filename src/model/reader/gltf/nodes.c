@@ -20,25 +20,46 @@ static NodeRecord record_of(const cJSON *node) {
     return record;
 }
 
-static void link_nodes(Gltf *gltf) {
+static Node *node_of(const Item *item) { return item->made; }
+
+/* Marks the nodes in a list that are not yet in the scene, and queues them. Returns the new end. */
+static size_t enter_scene(Gltf *gltf, const cJSON *numbers, Item **queue, size_t end) {
+    EACH(number, numbers) {
+        Item *item = item_at(gltf, NODES, number);
+        if (!node_of(item)->is_in_scene) queue[end++] = item;
+        node_of(item)->is_in_scene = true;
+    }
+    return end;
+}
+
+/* A file that names no scene has its first, and one that has none all its nodes. */
+static void mark_scene(Gltf *gltf, Item **queue) {
+    const Item *scene = item_if_any(gltf, SCENES, FIELD(gltf->root, "scene"));
+    if (!scene && gltf->counts[SCENES]) scene = gltf->items[SCENES];
+    for (size_t i = 0; !scene && i < gltf->counts[NODES]; i++)
+        node_of(&gltf->items[NODES][i])->is_in_scene = true;
+    size_t end = scene ? enter_scene(gltf, FIELD(scene->json, "nodes"), queue, 0) : 0;
+    for (size_t i = 0; i < end; i++)
+        end = enter_scene(gltf, FIELD(queue[i]->json, "children"), queue, end);
+}
+
+/* Scenes may share a node, whose parent is then the one in the scene that is shown. */
+static void adopt(Gltf *gltf, Item *parent, const Item *item) {
+    Node *child = node_of(item);
+    if (child->parent && (child->parent == parent || !node_of(parent)->is_in_scene)) return;
+    if (child->parent && node_of(child->parent)->is_in_scene)
+        damaged(gltf, "the node %td has two parents", item - gltf->items[NODES]);
+    child->parent = parent;
+}
+
+static void link_nodes(Gltf *gltf, Item **queue) {
     Item *items = gltf->items[NODES];
     size_t count = gltf->counts[NODES];
     Node *nodes = zeros(gltf->reader, count, sizeof *nodes);
     for (size_t i = 0; i < count; i++) items[i].made = &nodes[i];
+    mark_scene(gltf, queue);
     for (Item *item = items; item < items + count; item++)
-        EACH(number, FIELD(item->json, "children")) {
-            Node *child = item_at(gltf, NODES, number)->made;
-            if (child->parent) damaged(gltf, "the node %td has two parents", child - nodes);
-            child->parent = item;
-        }
-    /* A file that names no scene has its first, and one that has none all its nodes. */
-    const Item *scene = item_if_any(gltf, SCENES, FIELD(gltf->root, "scene"));
-    if (!scene && gltf->counts[SCENES]) scene = gltf->items[SCENES];
-    for (size_t i = 0; !scene && i < count; i++) nodes[i].is_in_scene = true;
-    EACH(number, scene ? FIELD(scene->json, "nodes") : NULL) {
-        Node *root = item_at(gltf, NODES, number)->made;
-        root->is_in_scene = true;
-    }
+        EACH(child, FIELD(item->json, "children")) adopt(gltf, item, item_at(gltf, NODES, child));
 }
 
 static void send_node(Gltf *gltf, const Item *item) {
@@ -48,7 +69,6 @@ static void send_node(Gltf *gltf, const Item *item) {
         cJSON_IsFalse(FIELD(extension_in(item->json, "KHR_node_visibility"), "visible"));
     if (node->parent) {
         const Node *parent = node->parent->made;
-        node->is_in_scene |= parent->is_in_scene;
         node->is_invisible |= parent->is_invisible;
         record.parent = parent->number;
     }
@@ -57,16 +77,18 @@ static void send_node(Gltf *gltf, const Item *item) {
 
 /* Breadth first, so that no chain of nodes is too long for the stack. */
 void send_nodes(Gltf *gltf) {
-    link_nodes(gltf);
     Item *items = gltf->items[NODES];
     size_t count = gltf->counts[NODES], end = 0;
     Item **queue = zeros(gltf->reader, count, sizeof(Item *));
+    link_nodes(gltf, queue);
     for (Item *item = items; item < items + count; item++)
-        if (!((Node *)item->made)->parent) queue[end++] = item;
-    for (size_t i = 0; i < end; i++) {
-        send_node(gltf, queue[i]);
-        EACH(child, FIELD(queue[i]->json, "children")) queue[end++] = item_at(gltf, NODES, child);
-    }
+        if (!node_of(item)->parent) send_node(gltf, queue[end++] = item);
+    for (size_t i = 0; i < end; i++)
+        EACH(number, FIELD(queue[i]->json, "children")) {
+            Item *child = item_at(gltf, NODES, number);
+            if (node_of(child)->parent == queue[i] && !node_of(child)->number)
+                send_node(gltf, queue[end++] = child);
+        }
     if (end < count) damaged(gltf, "a node is inside itself");
     free(queue);
 }
@@ -94,7 +116,7 @@ uint32_t send_gltf_skin(Gltf *gltf, Item *skin) {
 void send_camera(Gltf *gltf, const Item *node) {
     const Item *camera = item_if_any(gltf, CAMERAS, FIELD(node->json, "camera"));
     if (!camera) return;
-    CameraRecord record = {.node = ((const Node *)node->made)->number,
+    CameraRecord record = {.node = node_of(node)->number,
                            .is_ortho = says(camera->json, "type", "orthographic")};
     record.span = record.is_ortho
                       ? 2 * fabs(number_in(FIELD(camera->json, "orthographic"), "ymag", 1))
@@ -114,7 +136,7 @@ void send_light(Gltf *gltf, const Item *node) {
     const cJSON *spot = FIELD(light->json, "spot");
     double intensity =
         number_in(light->json, "intensity", 1) / (gltf->is_from_blender ? LUMENS_PER_WATT : 1);
-    LightRecord record = {.node = ((const Node *)node->made)->number,
+    LightRecord record = {.node = node_of(node)->number,
                           .kind = LIGHT_POINT,
                           .color = rt_scale(vec3_in(light->json, "color", rt_splat(1)), intensity),
                           .inner = number_in(spot, "innerConeAngle", 0),
