@@ -54,14 +54,13 @@ static float weight_of(const Bending *bending, size_t target) {
 }
 
 static void morph(const Bending *bending, Vectors vectors, MeshArray array) {
-    const float *moves = (const float *)bending->arrays[array].at;
-    size_t width = width_of(bending->arrays, array);
-    for (size_t target = 0; vectors.at && target < width / 3; target++) {
-        float weight = weight_of(bending, target);
-        for (size_t i = 0; weight != 0 && i < bending->vertex_count; i++)
-            for (size_t axis = 0; axis < 3; axis++)
-                vectors.at[i * vectors.width + axis] +=
-                    weight * moves[i * width + 3 * target + axis];
+    const Move *moves = (const Move *)bending->arrays[array].at;
+    float weight = 0;
+    for (size_t i = 0; i < bending->arrays[array].size / sizeof *moves; i++) {
+        if (i == 0 || moves[i].target != moves[i - 1].target)
+            weight = weight_of(bending, moves[i].target);
+        for (size_t axis = 0; weight != 0 && axis < 3; axis++)
+            vectors.at[moves[i].vertex * vectors.width + axis] += weight * moves[i].by[axis];
     }
 }
 

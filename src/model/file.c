@@ -37,6 +37,12 @@ static bool is_light(const ModelFile *file, const Bytes *record) {
     return refers(file, RECORD_NODE, ((const LightRecord *)record->at)->node);
 }
 
+static bool are_moves(Bytes array, size_t vertices) {
+    for (size_t i = 0; i < array.size / sizeof(Move); i++)
+        if (((const Move *)array.at)[i].vertex >= vertices) return false;
+    return true;
+}
+
 static bool is_mesh(const ModelFile *file, const Bytes *record) {
     static const size_t WIDTHS[MESH_ARRAYS] = {
         [ARRAY_POINTS] = 3,     [ARRAY_NORMALS] = 3, [ARRAY_COLORS] = 3,  [ARRAY_UVS] = 2,
@@ -45,7 +51,9 @@ static bool is_mesh(const ModelFile *file, const Bytes *record) {
     const Bytes *arrays = record + 1;
     size_t vertices = floats_in(arrays[ARRAY_POINTS]) / 3, corners = 0;
     if (vertices == 0 || arrays[ARRAY_JOINTS].size != arrays[ARRAY_WEIGHTS].size) return false;
-    for (MeshArray i = ARRAY_POINTS; i < MESH_ARRAYS; i++) {
+    for (int i = 0; i < MOVE_ARRAYS; i++)
+        if (!are_moves(arrays[VERTEX_ARRAYS + i], vertices)) return false;
+    for (MeshArray i = ARRAY_POINTS; i <= ARRAY_WEIGHTS; i++) {
         size_t width = WIDTHS[i] ? WIDTHS[i] : width_of(arrays, i);
         if (arrays[i].size && arrays[i].size != vertices * width * sizeof(float)) return false;
     }

@@ -123,7 +123,13 @@ typedef struct {
     uint32_t srgb_colors;
 } MeshHead;
 
-/* From the points on, each has so many floats for each vertex, or is empty. */
+/* What one morph target adds to one vertex. Most targets move few. */
+typedef struct {
+    uint32_t target, vertex;
+    float by[3];
+} Move;
+
+/* From the points to the weights, each has so many floats for each vertex, or is empty. */
 typedef enum {
     ARRAY_FACE_SIZES, /* these two as in RtMesh */
     ARRAY_CORNERS,
@@ -136,11 +142,13 @@ typedef enum {
     ARRAY_TANGENTS,    /* the fourth number is the sign of the bitangent */
     ARRAY_JOINTS,      /* any number of places in the skin, from 0 */
     ARRAY_WEIGHTS,     /* one for each of those */
-    ARRAY_POINT_MOVES, /* in this and the rest, three for each morph target */
+    ARRAY_POINT_MOVES, /* this and the rest are Moves, target by target */
     ARRAY_NORMAL_MOVES,
     ARRAY_TANGENT_MOVES,
     MESH_ARRAYS
 } MeshArray;
+
+enum { VERTEX_ARRAYS = ARRAY_POINT_MOVES, MOVE_ARRAYS = MESH_ARRAYS - ARRAY_POINT_MOVES };
 
 /* One mesh in one node. */
 typedef struct {

@@ -6,12 +6,26 @@ typedef struct {
     uint32_t *sources; /* the other way */
     uint32_t count;
     bool welds;
-    Table welded; /* as `numbers`, by all that the vertex holds */
+    Table welded;  /* as `numbers`, by all that the vertex holds */
+    Digest *moved; /* of each vertex's moves, or NULL: only those that move alike are welded */
 } Renumbering;
 
-static Digest digest_vertex(const Packing *packing, size_t vertex) {
-    Digest digest = 0;
-    for (const Stream *stream = packing->streams; stream < packing->streams + MESH_ARRAYS; stream++)
+static Digest *digest_moves(Reader *reader, const Packing *packing) {
+    Digest *digests = NULL;
+    for (int kind = 0; kind < MOVE_ARRAYS; kind++)
+        for (size_t i = 0; i < packing->moves[kind].count; i++) {
+            const Move *move = (const Move *)packing->moves[kind].items + i;
+            if (!digests) digests = zeros(reader, packing->vertex_count, sizeof *digests);
+            Digest cause = DIGEST_NUMBERS(digests[move->vertex], kind, move->target);
+            digests[move->vertex] = digest_bytes(cause, move->by, sizeof move->by);
+        }
+    return digests;
+}
+
+static Digest digest_vertex(const Packing *packing, const Renumbering *new, size_t vertex) {
+    Digest digest = new->moved ? new->moved[vertex] : 0;
+    for (const Stream *stream = packing->streams; stream < packing->streams + VERTEX_ARRAYS;
+         stream++)
         if (stream->first)
             digest = digest_bytes(digest, stream->first + vertex * stream->stride,
                                   stream->width * sizeof(float));
@@ -25,7 +39,7 @@ static uint32_t renumber(Reader *reader, const Packing *packing, Renumbering *ne
                 packing->vertex_count);
     if (new->numbers[vertex]) return new->numbers[vertex] - 1;
     uint64_t unwelded = 0, *number = &unwelded;
-    if (new->welds) number = entry(reader, &new->welded, digest_vertex(packing, vertex));
+    if (new->welds) number = entry(reader, &new->welded, digest_vertex(packing, new, vertex));
     if (!*number) {
         new->sources[new->count] = vertex;
         *number = ++new->count;
@@ -44,6 +58,20 @@ static void send_stream(Reader *reader, const Stream *stream, const Renumbering 
     free(floats);
 }
 
+static void send_moves(Reader *reader, const List *moves, const Renumbering *new) {
+    Move *kept = zeros(reader, moves->count, sizeof *kept);
+    size_t count = 0;
+    for (size_t i = 0; i < moves->count; i++) {
+        Move move = ((const Move *)moves->items)[i];
+        uint32_t number = new->numbers[move.vertex];
+        if (!number || new->sources[number - 1] != move.vertex) continue;
+        move.vertex = number - 1;
+        kept[count++] = move;
+    }
+    send_record(reader, RECORD_ARRAY, kept, count * sizeof *kept);
+    free(kept);
+}
+
 static void send_face_sizes(Reader *reader, const Packing *packing) {
     uint32_t *sizes = zeros(reader, packing->face_count, sizeof *sizes);
     for (size_t i = 0; i < packing->face_count; i++)
@@ -58,6 +86,7 @@ uint32_t send_packed(Reader *reader, const Packing *packing) {
     Renumbering new = {zeros(reader, packing->vertex_count, sizeof(uint32_t)),
                        zeros(reader, packing->corner_count, sizeof(uint32_t)),
                        .welds = packing->vertex_count > 2 * packing->face_count};
+    if (new.welds) new.moved = digest_moves(reader, packing);
     uint32_t *corners = zeros(reader, packing->corner_count, sizeof *corners);
     for (size_t i = 0; i < packing->corner_count; i++)
         corners[i] = renumber(reader, packing, &new, packing->corners[i]);
@@ -65,8 +94,10 @@ uint32_t send_packed(Reader *reader, const Packing *packing) {
         send_record(reader, RECORD_MESH, &(MeshHead){packing->srgb_colors}, sizeof(MeshHead));
     send_face_sizes(reader, packing);
     send_record(reader, RECORD_ARRAY, corners, packing->corner_count * sizeof *corners);
-    for (int i = ARRAY_POINTS; i < MESH_ARRAYS; i++)
+    for (int i = ARRAY_POINTS; i < VERTEX_ARRAYS; i++)
         send_stream(reader, &packing->streams[i], &new);
+    for (int i = 0; i < MOVE_ARRAYS; i++) send_moves(reader, &packing->moves[i], &new);
+    free(new.moved);
     free(corners);
     free(new.numbers);
     free(new.sources);

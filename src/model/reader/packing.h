@@ -15,7 +15,8 @@ typedef struct {
     size_t vertex_count, face_count, corner_count;
     const uint32_t *face_sizes; /* or NULL, for triangles */
     const uint32_t *corners;
-    Stream streams[MESH_ARRAYS]; /* from the points on */
+    Stream streams[VERTEX_ARRAYS]; /* from the points on */
+    List moves[MOVE_ARRAYS];       /* of Move */
     bool srgb_colors;
 } Packing;
 

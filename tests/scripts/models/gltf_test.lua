@@ -154,6 +154,35 @@ t.test("morph weights are a node's, or an animation's", function()
   t.near(top(animated("weights", "LINEAR", { 0, 1, 1, 0 }, primitive):pose(1, 1.5)), { 8.5, 1, 1 }, 1e-6)
 end)
 
+local function sparse(count, vertex, by)
+  local changes = {
+    count = 1, indices = { bufferView = gltf.view(string.pack("<I4", vertex)), componentType = 5125 },
+    values = { bufferView = gltf.view(string.pack("<fff", table.unpack(by))) },
+  }
+  return gltf.accessor { componentType = 5126, type = "VEC3", count = count, sparse = changes }
+end
+
+t.test("sparse morph targets take no room for the vertices that they leave alone", function()
+  local count, targets, weights = 1000000, {}, times(2 * 400, 0) -- 4.8 GB, if they were spread
+  for i = 1, 400 do targets[i] = { POSITION = sparse(count, 7, { 0, 0, i }) } end
+  weights[400 + 300] = 1
+  local primitive = {
+    attributes = { POSITION = sparse(count, count - 1, { 1, 1, 0 }) }, indices = data({ count - 1, 7, 0 }, "I4"),
+    targets = targets,
+  }
+  t.near(top(animated("weights", "LINEAR", weights, primitive):pose(1, 2)), { 1, 1, 150 }, 1e-4)
+end)
+
+t.test("vertices in one place are welded only if they move alike", function()
+  local corners = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } }
+  table.move(corners, 1, 3, 4)
+  local targets = { { POSITION = sparse(6, 4, { 0, 0, 3 }) }, { POSITION = data(times(6, { 2, 0, 0 })) } }
+  local primitive = { attributes = { POSITION = data(corners) }, targets = targets }
+  local low, high = one(primitive, { nodes = { { mesh = 0, weights = { 1, 1 } } } }):bounds()
+  t.equal(low, vec3(2, 0, 0))
+  t.equal(high, vec3(3, 1, 3))
+end)
+
 t.test("the camera sees through the back of a single-sided face, and light does not", function()
   local single = one(square { material = 0 }, { materials = { WHITE } })
   for _, shape in ipairs { single, single:scale { -1, 1, 1 }, single:with { [""] = { color = 1 } } } do

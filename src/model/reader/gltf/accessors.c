@@ -2,6 +2,7 @@
 #include "model/reader/gltf/draco.h"
 #include "model/reader/gltf/gltf.h"
 #include "rtlua/scene.h"
+#include <stdlib.h>
 
 typedef struct {
     int code;
@@ -34,6 +35,12 @@ static size_t width_of(Gltf *gltf, const cJSON *accessor) {
     size_t width = width_if_known(accessor);
     if (!width) damaged(gltf, "an accessor has the type '%s'", text_in(accessor, "type"));
     return width;
+}
+
+static void check_width(Gltf *gltf, const cJSON *accessor, size_t width) {
+    if (width != width_of(gltf, accessor))
+        damaged(gltf, "an accessor of the type %s is used for %zu numbers at a time",
+                text_in(accessor, "type"), width);
 }
 
 static size_t count_of(Gltf *gltf, const cJSON *accessor) {
@@ -75,7 +82,7 @@ static float number_at(const uint8_t *at, const Component *component) {
                                                             : number;
 }
 
-/* Both put an element at a place in an array. */
+/* Each puts an element at a place in an array. */
 typedef void Store(const Elements *elements, size_t index, void *array, size_t place);
 
 static void store_floats(const Elements *elements, size_t index, void *array, size_t place) {
@@ -147,9 +154,7 @@ static void give_values(Gltf *gltf, Item *accessor, Values values) {
 Values read_values(Gltf *gltf, const cJSON *accessor, size_t width) {
     Item *item = item_if_any(gltf, ACCESSORS, accessor);
     if (!item) return (Values){0};
-    if (width && width != width_of(gltf, item->json))
-        damaged(gltf, "an accessor of the type %s is used for %zu numbers at a time",
-                text_in(item->json, "type"), width);
+    if (width) check_width(gltf, item->json, width);
     if (!item->made)
         give_values(gltf, item,
                     (Values){read_elements(gltf, item->json, store_floats),
@@ -184,6 +189,46 @@ List read_indices(Gltf *gltf, const cJSON *accessor) {
     index_component(gltf, json);
     if (width_of(gltf, json) != 1) damaged(gltf, "indices have the type %s", text_in(json, "type"));
     return (List){read_elements(gltf, json, store_index), count_of(gltf, json), 0};
+}
+
+/* Where a morph target's elements go. */
+typedef struct {
+    Reader *reader;
+    const Component *normalized; /* or NULL */
+    uint32_t target;
+    size_t vertices;
+    List *moves;
+} Target;
+
+static void add_move(const Target *target, size_t vertex, float by[3]) {
+    if (vertex >= target->vertices || (by[0] == 0 && by[1] == 0 && by[2] == 0)) return;
+    if (target->normalized) normalize(target->normalized, by, 3);
+    *(Move *)extend(target->reader, target->moves, 1, sizeof(Move)) =
+        (Move){target->target, (uint32_t)vertex, {by[0], by[1], by[2]}};
+}
+
+static void store_move(const Elements *elements, size_t index, void *target, size_t place) {
+    float by[3] = {0};
+    store_floats(elements, index, by, 0);
+    add_move(target, place, by);
+}
+
+/* A face may have hundreds of targets, so none is kept whole, and a sparse one is never spread. */
+size_t read_moves(Gltf *gltf, const cJSON *accessor, uint32_t target, size_t vertices,
+                  List *moves) {
+    const cJSON *json = item_at(gltf, ACCESSORS, accessor)->json;
+    check_width(gltf, json, 3);
+    size_t count = count_of(gltf, json);
+    Target to = {gltf->reader, is_normalized(json) ? component_of(gltf, json) : NULL, target,
+                 vertices, moves};
+    if (cJSON_IsNumber(FIELD(json, "bufferView"))) {
+        float *all = read_elements(gltf, json, store_floats);
+        for (size_t i = 0; i < count; i++) add_move(&to, i, all + 3 * i);
+        free(all);
+    } else {
+        store_sparse(gltf, json, store_move, &to);
+    }
+    return count;
 }
 
 List read_draco(Gltf *gltf, const cJSON *primitive, const cJSON *draco) {

@@ -97,6 +97,10 @@ List read_indices(Gltf *gltf, const cJSON *accessor);
 /* For what the picture can do without: also empty if it is not there, or has another width. */
 Values read_values_if_fit(Gltf *gltf, const cJSON *accessor, size_t width);
 
+/* Adds a Move to the list for each of the first `vertices` that a morph target's accessor moves.
+ * Returns the accessor's length. */
+size_t read_moves(Gltf *gltf, const cJSON *accessor, uint32_t target, size_t vertices, List *moves);
+
 /* Decodes a primitive that Draco has compressed: gives its accessors their values, and returns its
  * corners. */
 List read_draco(Gltf *gltf, const cJSON *primitive, const cJSON *draco);

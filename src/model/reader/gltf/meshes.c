@@ -62,9 +62,8 @@ static void check_length(const Gathering *gathering, size_t count, const char *n
                 gathering->packing.vertex_count, count, name);
 }
 
-static Values attribute_of(const Gathering *gathering, const cJSON *attributes, const char *name,
-                           size_t width) {
-    Values values = read_values(gathering->gltf, FIELD(attributes, name), width);
+static Values attribute_of(const Gathering *gathering, const char *name, size_t width) {
+    Values values = read_values(gathering->gltf, FIELD(gathering->attributes, name), width);
     if (values.at) check_length(gathering, values.count, name);
     return values;
 }
@@ -82,7 +81,7 @@ static Values numbered_attribute(const Gathering *gathering, const char *stem, s
                                  size_t width) {
     char name[40];
     snprintf(name, sizeof name, "%s_%zu", stem, set);
-    return attribute_of(gathering, gathering->attributes, name, width);
+    return attribute_of(gathering, name, width);
 }
 
 static Values set_of_uvs(const Gathering *gathering, size_t set) {
@@ -148,24 +147,27 @@ static size_t gather_influences(Gathering *gathering) {
     return needed;
 }
 
-static void gather_targets(Gathering *gathering) {
+static void gather_target(Gathering *gathering, const cJSON *target, uint32_t number) {
     static const struct {
         const char *name;
-        MeshArray moved, moves;
-    } KINDS[] = {{"POSITION", ARRAY_POINTS, ARRAY_POINT_MOVES},
-                 {"NORMAL", ARRAY_NORMALS, ARRAY_NORMAL_MOVES},
-                 {"TANGENT", ARRAY_TANGENTS, ARRAY_TANGENT_MOVES}};
-    const cJSON *targets = FIELD(gathering->primitive, "targets");
-    size_t width = 3 * (size_t)cJSON_GetArraySize(targets), column = 0;
-    EACH(target, targets) {
-        for (size_t i = 0; i < COUNT_OF(KINDS); i++)
-            if (gathering->packing.streams[KINDS[i].moved].first)
-                fill_column(gathering, KINDS[i].moves, width, column,
-                            attribute_of(gathering, target, KINDS[i].name, 3));
-        if (FIELD(target, "COLOR_0") || FIELD(target, "TEXCOORD_0"))
-            leave_out(gathering->gltf->reader, "morphs of colours and uvs");
-        column += 3;
+        MeshArray moved;
+    } KINDS[MOVE_ARRAYS] = {
+        {"POSITION", ARRAY_POINTS}, {"NORMAL", ARRAY_NORMALS}, {"TANGENT", ARRAY_TANGENTS}};
+    Packing *packing = &gathering->packing;
+    for (size_t i = 0; i < MOVE_ARRAYS; i++) {
+        const cJSON *accessor = FIELD(target, KINDS[i].name);
+        if (!cJSON_IsNumber(accessor) || !packing->streams[KINDS[i].moved].first) continue;
+        size_t length = read_moves(gathering->gltf, accessor, number, packing->vertex_count,
+                                   &packing->moves[i]);
+        check_length(gathering, length, KINDS[i].name);
     }
+    if (FIELD(target, "COLOR_0") || FIELD(target, "TEXCOORD_0"))
+        leave_out(gathering->gltf->reader, "morphs of colours and uvs");
+}
+
+static void gather_targets(Gathering *gathering) {
+    uint32_t number = 0;
+    EACH(target, FIELD(gathering->primitive, "targets")) gather_target(gathering, target, number++);
 }
 
 static Digest digest_point(Digest start, const float *p) {
@@ -189,7 +191,7 @@ static SentMesh gather_and_send(Gathering *gathering, const Form *form) {
     Packing *packing = &gathering->packing;
     Stream *streams = packing->streams;
     Reader *reader = gathering->gltf->reader;
-    streams[ARRAY_NORMALS] = stream_of(attribute_of(gathering, gathering->attributes, "NORMAL", 3));
+    streams[ARRAY_NORMALS] = stream_of(attribute_of(gathering, "NORMAL", 3));
     if (streams[ARRAY_NORMALS].first && form->material.needs_tangents)
         streams[ARRAY_TANGENTS] = stream_of(
             spare_attribute(gathering, FIELD(gathering->attributes, "TANGENT"), 4, "tangents"));
@@ -201,7 +203,8 @@ static SentMesh gather_and_send(Gathering *gathering, const Form *form) {
                      .has_vertex_alpha = streams[ARRAY_ALPHAS].first != NULL};
     sent.number = send_packed(reader, packing);
     sent.is_open = form->material.is_thin_if_open && is_open(packing);
-    for (int i = ARRAY_JOINTS; i < MESH_ARRAYS; i++) free(streams[i].first);
+    for (int i = ARRAY_JOINTS; i <= ARRAY_WEIGHTS; i++) free(streams[i].first);
+    for (int i = 0; i < MOVE_ARRAYS; i++) free(packing->moves[i].items);
     return sent;
 }
 
