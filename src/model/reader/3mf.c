@@ -78,7 +78,7 @@ static void open_resource(Part *part, const XmlTag *tag) {
     part->open->name = attribute_or(tag, "name", id);
     *entry(reader, &part->package->resources, key_of(part->path, id)) = (uintptr_t)part->open;
     part->group = xml_attribute(tag, "pid");
-    part->index = xml_attribute(tag, "pindex");
+    part->index = attribute_or(tag, "pindex", "0");
 }
 
 static void open_texture(Part *part, const XmlTag *tag) {

@@ -4,7 +4,6 @@
 #include "model/reader/kinds.h"
 #include "model/reader/text.h"
 #include "rtlua/model.h"
-#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -62,16 +61,6 @@ static char *try_places(Reader *reader, const char *folder, const char *name) {
     }
     if (!path) path = try_path(reader, folder, "textures/", path_name(name));
     return path ? path : try_path(reader, folder, "../textures/", path_name(name));
-}
-
-static void decode_percents(char *text) {
-    char *to = text;
-    for (; *text; text++) {
-        bool is_escape = text[0] == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2]);
-        *to++ = (char)(is_escape ? strtol((char[]){text[1], text[2], 0}, NULL, 16) : *text);
-        if (is_escape) text += 2;
-    }
-    *to = '\0';
 }
 
 char *find_file(Reader *reader, const char *from, const char *name) {

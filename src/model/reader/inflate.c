@@ -1,6 +1,8 @@
 #include "model/reader/inflate.h"
+#include "model/reader/text.h"
 #include "rtlua/model.h"
 #include <libdeflate.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #define DAMAGED "it is damaged or cut short: save or download it again"
@@ -78,14 +80,28 @@ static Content unpack_entry(Reader *reader, Content zip, uint64_t entry) {
     return content;
 }
 
+static char *plain_name(Reader *reader, const char *name, size_t length) {
+    char *plain = memcpy(zeros(reader, length + 1, 1), name, length), *start = plain;
+    decode_percents(plain);
+    for (char *slash = plain; (slash = strchr(slash, '\\'));) *slash = '/';
+    while (*start == '/' || starts_with(start, "./")) start++;
+    return memmove(plain, start, strlen(start) + 1);
+}
+
+static bool is_named(Reader *reader, const char *own, size_t length, const char *name) {
+    char *has = plain_name(reader, own, length), *wanted = plain_name(reader, name, strlen(name));
+    bool is_same = strcasecmp(has, wanted) == 0;
+    free(has);
+    free(wanted);
+    return is_same;
+}
+
 Content zip_member(Reader *reader, Content zip, const char *name) {
-    name += *name == '/';
     uint64_t entry = find_directory(reader, zip);
     while (memcmp(at(reader, zip, entry, 4), "PK\1\2", 4) == 0) {
         size_t length = number_at(reader, zip, entry + 28, 2);
         const char *own = (const char *)at(reader, zip, entry + ENTRY_SIZE, length);
-        if (length == strlen(name) && strncasecmp(own, name, length) == 0)
-            return unpack_entry(reader, zip, entry);
+        if (is_named(reader, own, length, name)) return unpack_entry(reader, zip, entry);
         entry += ENTRY_SIZE + length + number_at(reader, zip, entry + 30, 2) +
                  number_at(reader, zip, entry + 32, 2);
     }

@@ -7,7 +7,8 @@
 /* Gives up unless it unpacks to `size` bytes. */
 Content inflated(Reader *reader, Bytes packed, uint64_t size, bool has_zlib_header);
 
-/* In any letter case, and with or without a leading slash. Its bytes are NULL if there is none. */
+/* Names match in any letter case, with either slash, with percent escapes, and after "/" or "./".
+ * Its bytes are NULL if there is none. */
 Content zip_member(Reader *reader, Content zip, const char *name);
 
 static inline uint64_t little_endian(const uint8_t *at, int size) {

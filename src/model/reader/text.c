@@ -1,4 +1,5 @@
 #include "model/reader/text.h"
+#include <ctype.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -78,6 +79,16 @@ size_t count_words(const char *line) {
     size_t count = 0;
     for (; *line; line++) count += !is_blank(line[0]) && (!line[1] || is_blank(line[1]));
     return count;
+}
+
+void decode_percents(char *text) {
+    char *to = text;
+    for (; *text; text++) {
+        bool is_escape = text[0] == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2]);
+        *to++ = (char)(is_escape ? strtol((char[]){text[1], text[2], 0}, NULL, 16) : *text);
+        if (is_escape) text += 2;
+    }
+    *to = '\0';
 }
 
 void add_bytes(Reader *reader, List *text, const void *bytes, size_t size) {

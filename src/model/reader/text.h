@@ -37,6 +37,9 @@ static inline bool is_numeral(const char *word) {
     return !word[strspn(word, "0123456789+-.eEnNaAiIfF")];
 }
 
+/* Replaces escapes such as %20. */
+void decode_percents(char *text);
+
 void add_bytes(Reader *reader, List *text, const void *bytes, size_t size);
 
 static inline void add_text(Reader *reader, List *text, const char *more) {

@@ -1,5 +1,6 @@
 #include "model/reader/xml.h"
 #include "model/reader/text.h"
+#include <stdlib.h>
 
 #define BLANKS " \t\r\n"
 
@@ -8,15 +9,42 @@ static const char *without_prefix(const char *name) {
     return colon ? colon + 1 : name;
 }
 
-static void decode_entities(char *text) {
+/* Returns the end of what it wrote. */
+static char *put_utf8(char *to, unsigned long code) {
+    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *to++ = (char)(leads[more] | code >> 6 * more);
+    while (more--) *to++ = (char)(0x80 | (code >> 6 * more & 0x3F));
+    return to;
+}
+
+/* Takes one such as &amp;, &#252; or &#xFC; off the text, and returns its code, or else 0. */
+static unsigned long take_reference(char **text) {
     static const char *const entities[] = {"&&amp;", "<&lt;", ">&gt;", "\"&quot;", "'&apos;"};
+    for (size_t i = 0; i < COUNT_OF(entities); i++) {
+        if (!starts_with(*text, entities[i] + 1)) continue;
+        *text += strlen(entities[i] + 1);
+        return (uint8_t)entities[i][0];
+    }
+    if (!starts_with(*text, "&#")) return 0;
+    bool is_hex = (*text)[2] == 'x';
+    char *end = NULL;
+    unsigned long code = strtoul(*text + 2 + is_hex, &end, is_hex ? 16 : 10);
+    if (*end != ';' || code == 0 || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return 0;
+    *text = end + 1;
+    return code;
+}
+
+/* No character is longer than its reference. */
+static void decode_entities(char *text) {
     char *to = strchr(text, '&');
     if (!to) return;
-    for (text = to; *text; to++) {
-        size_t i = 0;
-        while (i < COUNT_OF(entities) && !starts_with(text, entities[i] + 1)) i++;
-        *to = *(i < COUNT_OF(entities) ? entities[i] : text);
-        text += i < COUNT_OF(entities) ? strlen(entities[i] + 1) : 1;
+    for (text = to; *text;) {
+        unsigned long code = take_reference(&text);
+        if (code)
+            to = put_utf8(to, code);
+        else
+            *to++ = *text++;
     }
     *to = '\0';
 }

@@ -246,6 +246,26 @@ t.test("each face of a 3MF has its own material, colour or uvs", function()
   end
 end)
 
+t.test("a 3MF's files are found however their names are written", function()
+  local part = model_part(square_object("", "", ""), "<item objectid='1'/>")
+  for member, target in pairs {
+    ["3D\\a.model"] = "/3D/a.model", ["/3D/a.model"] = "/3D/a.model", ["3D/a.model"] = "./3D/a.model",
+    ["3D/a b.model"] = "/3D/a%20b.model", ["3D/a%20b.model"] = "/3D/a%20b.model",
+  } do
+    local relations = RELATIONS:gsub("/3D/a.model", { ["/3D/a.model"] = target })
+    spans(load("a.3mf", zip { ["_rels/.rels"] = relations, [member] = part }), { -1, -1, 0 }, { 1, 1, 0 })
+  end
+end)
+
+t.test("a 3MF's object has the first of its materials by default, and any letters in its name", function()
+  local group = "<basematerials id='5'><base name='a' displaycolor='#FF0000'/></basematerials>"
+  local object = square_object("pid='5' name='&#87;&#252;&#x20AC;&#x1F3B2;&lt;&#0;&#x110000;&#'", "", "")
+  local members = { ["_rels/.rels"] = RELATIONS, ["3D/a.model"] = model_part(group .. object, "<item objectid='1'/>") }
+  local shape = load("a.3mf", zip(members))
+  has_halves(shape, RED, RED)
+  t.equal(shape:parts()[1].name, "W\u{FC}\u{20AC}\u{1F3B2}<&#0;&#x110000;&#")
+end)
+
 t.test("what is not drawn is named in one warning", function()
   t.write("a.mtl", "newmtl m\nPs 0.5\naniso 0\nmap_Ks a.png\ndisp a.png\nmap_Ka a.png\n")
   t.write("a.obj", "mtllib a.mtl\n" .. CARD .. "l 1 2\nl 2 3\np 1\ncurv 0 1 1 2\n")
