@@ -199,12 +199,12 @@ INLINE Floats reflected_share(const Materials *materials, Floats cosine, Floats 
 /* The share of a path's reflection that all of the spectrum has. That may stay white, and spares
  * highlights the noise of colours. On the denser side it is left at 0, since one colour may be
  * wholly reflected where the next is not. `ior` is the material's, and `relative` the BSDF's. */
-APART Floats white_share(const Paths *paths, const Shading *hit, Floats ior, Floats dispersion,
-                         Floats relative) {
+APART Floats white_share(Vecs direction, Floats spectrum, const Shading *hit, Floats ior,
+                         Floats dispersion, Floats relative) {
     const Materials *materials = &hit->materials;
     Mask front = hit->surface.front;
-    Floats cosine = clamp(-dot(paths->rays.direction, hit->surface.shading), splat(0), splat(1)),
-           outside = dispersed_ior(ior, dispersion, paths->spectrum) / relative, least = splat(1);
+    Floats cosine = clamp(-dot(direction, hit->surface.shading), splat(0), splat(1)),
+           outside = dispersed_ior(ior, dispersion, spectrum) / relative, least = splat(1);
     for (int end = 0; end <= 1; end++) {
         Floats inside = dispersed_ior(ior, dispersion, splat((float)end)),
                eta = choose(front, inside / outside, outside / inside);
@@ -242,7 +242,8 @@ INLINE void open_interface(Interface *interface, const FlatWorld *world, Workspa
     interface->tint = mul(interface->tint, saturating_tint(paths->spectrum, paths->saturation,
                                                            zero_unless(disperses, splat(1))));
     interface->disperses = disperses;
-    Floats white = white_share(paths, hit, ior, dispersion, interface->ior);
+    Floats white =
+        white_share(paths->rays.direction, paths->spectrum, hit, ior, dispersion, interface->ior);
     interface->saturation = 1 - (1 - paths->saturation) * white;
 }
 
