@@ -1,5 +1,5 @@
 # The rtlua program: the command line and the preview, on top of the Lua API.
-pkg_check_modules(SERVER REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71 libcjson)
+pkg_check_modules(SERVER REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/preview/*.c src/cli/*.c)

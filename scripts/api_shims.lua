@@ -7,7 +7,7 @@ local support = select(2, ...)
 local library = support.library
 local define, shims, pure, advice = library.define, library.shims, library.pure, library.advice
 local vector, as_vector, min, max = library.vector, library.as_vector, library.min, library.max
-local abs, sqrt, type = math.abs, math.sqrt, type
+local abs, cos, rad, sin, sqrt, type = math.abs, math.cos, math.rad, math.sin, math.sqrt, type
 
 ---As C's fmin and fmax, which pass over a NaN.
 ---@param pick function
@@ -48,6 +48,11 @@ define(rt.vec3.zero, {
   cross = function(a, b)
     b = as_vector(b)
     return vector(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+  end,
+  rotate = function(a, axis, degrees)
+    if degrees == nil then axis, degrees = axis[1] or axis.axis, axis[2] or axis.degrees end
+    local unit, angle = as_vector(axis):unit(), rad(degrees)
+    return a * cos(angle) + unit:cross(a) * sin(angle) + unit * (dot(unit, a) * (1 - cos(angle)))
   end,
 })
 

@@ -13,6 +13,7 @@ local rt = ...
 ---@field end_animation fun(owner: string) Says that the last of them is done.
 ---@field sorted_pairs fun(t: table): function For where order matters: under `require`, `pairs` is stock Lua's.
 ---@field save_text fun(owner: string, path: string, text: string) The file appears whole or not at all.
+---@field load_json fun(null: table, ...): any After what stands for null come the arguments of json.load.
 ---@field color fun(owner: string, name: string, value: any): Vec3 From any way of writing a colour.
 ---@field compose_sky fun(owner: string, radiance: Radiance, backdrop: Color|false, lamps: Shapes|false): Sky
 ---@field holds fun(shape: Shape): {plane: boolean, lamp: boolean, model: boolean}

@@ -1,4 +1,4 @@
--- json.save(path, value), for the labels of a data set. Equal values give equal bytes.
+-- JSON files, for data and the labels of a data set. Equal values are saved as equal bytes.
 ---@type rtlua
 local rt = ...
 ---@type Support
@@ -97,5 +97,7 @@ function json.save(...)
   end
   support.save_text(OWNER, path, encode(fields.value, "value", "") .. "\n")
 end
+
+function json.load(...) return support.load_json(json.null, ...) end
 
 rt.json = json

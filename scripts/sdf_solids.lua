@@ -102,7 +102,7 @@ function sdf.box(...)
   local center, size = vec3.zero, fields.size
   if size and (fields.low or fields.high) then support.fail("sdf.box", "give 'low' and 'high', or 'size'") end
   if fields.high then
-    local low, high = support.vector("sdf.box", "low", fields.low), support.vector("sdf.box", "high", fields.high)
+    local low, high = support.factors("sdf.box", "low", fields.low), support.factors("sdf.box", "high", fields.high)
     center, size = (low + high) / 2, high - low
   end
   local half = support.factors("sdf.box", "size", size or fields.low):abs() / 2

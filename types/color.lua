@@ -36,3 +36,12 @@ function color.hsv(degrees, s, v) end
 ---@return Vec3
 ---@overload fun(fields: {[1]: number?, degrees: number?}): Vec3
 function color.kelvin(degrees) end
+
+---@alias ColorMap "viridis"|"magma"|"inferno"|"plasma"|"turbo"|"coolwarm"
+
+---A colour from one of the maps that plots use.
+---@param name ColorMap
+---@param t number From 0 to 1. Beyond those the colour stays the same.
+---@return Vec3
+---@overload fun(fields: {[1]: ColorMap?, [2]: number?, name: ColorMap?, t: number?}): Vec3
+function color.map(name, t) end

@@ -87,7 +87,7 @@ image = {}
 ---@overload fun(fields: image.load.fields): Image
 function image.load(path, options) end
 
----Writes the labels of a data set.
+---Reads data, and writes the labels of a data set.
 ---@class rtlua.json
 ---@field null table Stands for JSON's null.
 json = {}
@@ -97,3 +97,9 @@ json = {}
 ---@param value any
 ---@overload fun(fields: {[1]: string?, [2]: any?, path: string?, value: any?})
 function json.save(path, value) end
+
+---Reads a file into tables. A null is `json.null`.
+---@param path string
+---@return any
+---@overload fun(fields: {[1]: string?, path: string?}): any
+function json.load(path) end

@@ -30,13 +30,13 @@ function sdf.sphere(center, radius) end
 ---@class sdf.box.fields
 ---@field [1] (Vector|number)?
 ---@field [2] (Vector|number)?
----@field low? Vector
----@field high? Vector
+---@field low? Point
+---@field high? Point
 ---@field size? Vector|number In place of the corners.
 
 ---A box between two corners, or of a size about the origin.
----@param low Vector
----@param high Vector
+---@param low Point
+---@param high Point
 ---@return Distance
 ---@overload fun(size: Vec3|number): Distance
 ---@overload fun(fields: sdf.box.fields): Distance

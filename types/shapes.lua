@@ -3,16 +3,19 @@
 ---A shape, or a list of them. A list may hold lists, and `false` is skipped.
 ---@alias Shapes Shape|(Shapes|false)[]
 
+---A vector, or one number for all three of its components.
+---@alias Point Vector|number
+
 ---@class sphere.fields
----@field [1] Vector?
+---@field [1] Point?
 ---@field [2] number?
 ---@field [3] Material?
----@field center? Vector
+---@field center? Point
 ---@field radius? number
 ---@field material? Material
 
 ---A ball. A negative radius turns it inside out.
----@param center Vector
+---@param center Point
 ---@param radius number
 ---@param material? Material
 ---@return Shape
@@ -20,88 +23,88 @@
 function sphere(center, radius, material) end
 
 ---@class quad.fields
----@field [1] Vector?
----@field [2] Vector?
----@field [3] Vector?
+---@field [1] Point?
+---@field [2] Point?
+---@field [3] Point?
 ---@field [4] Material?
----@field corner? Vector
----@field u? Vector
----@field v? Vector
+---@field corner? Point
+---@field u? Point
+---@field v? Point
 ---@field material? Material
 
 ---A parallelogram with the sides `u` and `v`. Its front is where `u:cross(v)` points.
----@param corner Vector
----@param u Vector
----@param v Vector
+---@param corner Point
+---@param u Point
+---@param v Point
 ---@param material? Material
 ---@return Shape
 ---@overload fun(fields: quad.fields): Shape
 function quad(corner, u, v, material) end
 
 ---@class triangle.fields
----@field [1] Vector?
----@field [2] Vector?
----@field [3] Vector?
+---@field [1] Point?
+---@field [2] Point?
+---@field [3] Point?
 ---@field [4] Material?
----@field a? Vector
----@field b? Vector
----@field c? Vector
+---@field a? Point
+---@field b? Point
+---@field c? Point
 ---@field material? Material
 
 ---From its front, the corners run counter-clockwise.
----@param a Vector
----@param b Vector
----@param c Vector
+---@param a Point
+---@param b Point
+---@param c Point
 ---@param material? Material
 ---@return Shape
 ---@overload fun(fields: triangle.fields): Shape
 function triangle(a, b, c, material) end
 
 ---@class box.fields
----@field [1] Vector?
----@field [2] Vector?
+---@field [1] Point?
+---@field [2] Point?
 ---@field [3] Material?
----@field low? Vector
----@field high? Vector
+---@field low? Point
+---@field high? Point
 ---@field material? Material
 
 ---A box between any two opposite corners.
----@param low Vector
----@param high Vector
+---@param low Point
+---@param high Point
 ---@param material? Material
 ---@return Shape
 ---@overload fun(fields: box.fields): Shape
 function box(low, high, material) end
 
 ---@class plane.fields
----@field [1] Vector?
----@field [2] Vector?
+---@field [1] Point?
+---@field [2] Point?
 ---@field [3] Material?
----@field point? Vector
----@field normal? Vector
+---@field point? Point
+---@field normal? Point
 ---@field material? Material
 
 ---An endless plane.
----@param point Vector
----@param normal Vector
+---@param point Point
+---@param normal Point
 ---@param material? Material
 ---@return Shape
 ---@overload fun(fields: plane.fields): Shape
 function plane(point, normal, material) end
 
 ---@class disk.fields
----@field [1] Vector?
----@field [2] Vector?
+---@field [1] Point?
+---@field [2] Point?
 ---@field [3] number?
 ---@field [4] Material?
----@field center? Vector
----@field normal? Vector
+---@field center? Point
+---@field normal? Point
 ---@field radius? number
 ---@field material? Material
 
 ---A flat circle.
----@param center Vector
----@param normal Vector
+---@param center Point
+---@param normal Point
 ---@param radius number
 ---@param material? Material
 ---@return Shape
@@ -109,18 +112,18 @@ function plane(point, normal, material) end
 function disk(center, normal, radius, material) end
 
 ---@class cylinder.fields
----@field [1] Vector?
----@field [2] Vector?
+---@field [1] Point?
+---@field [2] Point?
 ---@field [3] number?
 ---@field [4] Material?
----@field a? Vector
----@field b? Vector
+---@field a? Point
+---@field b? Point
 ---@field radius? number
 ---@field material? Material
 
 ---A closed cylinder from `a` to `b`.
----@param a Vector
----@param b Vector
+---@param a Point
+---@param b Point
 ---@param radius number
 ---@param material? Material
 ---@return Shape
@@ -128,18 +131,18 @@ function disk(center, normal, radius, material) end
 function cylinder(a, b, radius, material) end
 
 ---@class cone.fields
----@field [1] Vector?
----@field [2] Vector?
+---@field [1] Point?
+---@field [2] Point?
 ---@field [3] number?
 ---@field [4] Material?
----@field base? Vector
----@field tip? Vector
+---@field base? Point
+---@field tip? Point
 ---@field radius? number
 ---@field material? Material
 
 ---A closed cone. `radius` is that of its base.
----@param base Vector
----@param tip Vector
+---@param base Point
+---@param tip Point
 ---@param radius number
 ---@param material? Material
 ---@return Shape

@@ -21,6 +21,8 @@
 ---@operator sub(Vec3|number[]|number): Vec3
 ---@operator mul(Vec3|number[]|number): Vec3
 ---@operator div(Vec3|number[]|number): Vec3
+---@operator pow(Vec3|number[]|number): Vec3
+---@operator mod(Vec3|number[]|number): Vec3
 ---@operator unm: Vec3
 local Vec3 = {}
 
@@ -76,6 +78,13 @@ function Vec3:unpack() end
 ---@return Vec3
 ---@overload fun(self: Vec3, fields: {[1]: Color?, [2]: number?, b: Color?, t: number?}): Vec3
 function Vec3:lerp(b, t) end
+
+---Turned about an axis through the origin, counter-clockwise as seen from its tip.
+---@param axis Vector
+---@param degrees number
+---@return Vec3
+---@overload fun(self: Vec3, fields: {[1]: Vector?, [2]: number?, axis: Vector?, degrees: number?}): Vec3
+function Vec3:rotate(axis, degrees) end
 
 ---@class vec3.fields
 ---@field [1] number?

@@ -202,6 +202,11 @@ RtVec3 arg_vec3(const Args *args, int field) {
     return arg_finite(args, field, v);
 }
 
+RtVec3 arg_point(const Args *args, int field) {
+    bool is_number = lua_type(args->L, arg_slot(args, field)) == LUA_TNUMBER;
+    return is_number ? rt_splat(arg_number(args, field)) : arg_vec3(args, field);
+}
+
 RtVec3 arg_color(const Args *args, int field) {
     RtVec3 color;
     if (!to_color(args->L, arg_slot(args, field), &color))

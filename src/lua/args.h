@@ -59,6 +59,7 @@ lua_Integer arg_integer(const Args *args, int field, lua_Integer low, lua_Intege
 bool arg_boolean(const Args *args, int field);
 const char *arg_path(const Args *args, int field);
 RtVec3 arg_vec3(const Args *args, int field);
+RtVec3 arg_point(const Args *args, int field); /* that, or one number for all three */
 RtVec3 arg_color(const Args *args, int field);
 RtVec3 arg_finite(const Args *args, int field, RtVec3 v);       /* which was read from the field */
 void *arg_value(const Args *args, int field, const Type *type); /* for a handle, its object */

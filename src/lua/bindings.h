@@ -94,6 +94,7 @@ RtSky *arg_sky(const Args *args, int field);
 
 /* For the built-in scripts. See scripts/check.lua. */
 int compose_sky(lua_State *L);
+int load_json(lua_State *L);
 
 /* The fields `exposure`, `gamma`, `tonemap` and `bits`, which stand in that order. */
 RtDisplay arg_display(const Args *args, int exposure);

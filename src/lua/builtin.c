@@ -109,6 +109,7 @@ static void push_support(lua_State *L) {
         {"read_with_options", read_with_options},
         {"namespace", namespace},
         {"save_text", save_text},
+        {"load_json", load_json},
         {"call_texture", call_texture},
         {"compose_sky", compose_sky},
         {"holds", holds},

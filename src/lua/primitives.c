@@ -3,8 +3,8 @@
 
 static int sphere(lua_State *L) {
     static const Signature signature = {"sphere", 3, {"center", "radius", "material"}};
-    Args args = args_read(L, &signature);
-    RtVec3 center = arg_vec3(&args, 0);
+    Args args = args_of_numbers(L, &signature);
+    RtVec3 center = arg_point(&args, 0);
     double radius = arg_number(&args, 1);
     RtMaterial *material = arg_material(&args, 2);
     RtError error;
@@ -17,8 +17,8 @@ typedef RtShape *OfThree(RtVec3, RtVec3, RtVec3, RtMaterial *, RtError *);
 typedef RtShape *OfTwoAndRadius(RtVec3, RtVec3, double, RtMaterial *, RtError *);
 
 static int of_two(lua_State *L, const Signature *signature, OfTwo *make) {
-    Args args = args_read(L, signature);
-    RtVec3 a = arg_vec3(&args, 0), b = arg_vec3(&args, 1);
+    Args args = args_of_numbers(L, signature);
+    RtVec3 a = arg_point(&args, 0), b = arg_point(&args, 1);
     RtMaterial *material = arg_material(&args, 2);
     RtError error;
     void **handle = handle_new(L, &SHAPE);
@@ -26,8 +26,8 @@ static int of_two(lua_State *L, const Signature *signature, OfTwo *make) {
 }
 
 static int of_three(lua_State *L, const Signature *signature, OfThree *make) {
-    Args args = args_read(L, signature);
-    RtVec3 a = arg_vec3(&args, 0), b = arg_vec3(&args, 1), c = arg_vec3(&args, 2);
+    Args args = args_of_numbers(L, signature);
+    RtVec3 a = arg_point(&args, 0), b = arg_point(&args, 1), c = arg_point(&args, 2);
     RtMaterial *material = arg_material(&args, 3);
     RtError error;
     void **handle = handle_new(L, &SHAPE);
@@ -35,8 +35,8 @@ static int of_three(lua_State *L, const Signature *signature, OfThree *make) {
 }
 
 static int of_two_and_radius(lua_State *L, const Signature *signature, OfTwoAndRadius *make) {
-    Args args = args_read(L, signature);
-    RtVec3 a = arg_vec3(&args, 0), b = arg_vec3(&args, 1);
+    Args args = args_of_numbers(L, signature);
+    RtVec3 a = arg_point(&args, 0), b = arg_point(&args, 1);
     double radius = arg_number(&args, 2);
     RtMaterial *material = arg_material(&args, 3);
     RtError error;

@@ -35,8 +35,7 @@ typedef RtShape *ByTurn(RtShape *, RtVec3, double, RtError *);
 static int by_vector(lua_State *L, const Signature *signature, ByVector *make) {
     RtShape *shape = check_self(L, &SHAPE);
     Args args = args_after_self(L, signature);
-    bool is_number = make == rt_shape_scale && lua_type(L, arg_slot(&args, 0)) == LUA_TNUMBER;
-    RtVec3 v = is_number ? rt_splat(arg_number(&args, 0)) : arg_vec3(&args, 0);
+    RtVec3 v = make == rt_shape_scale ? arg_point(&args, 0) : arg_vec3(&args, 0);
     RtError error;
     void **handle = handle_new(L, &SHAPE);
     return handle_fill(&args, handle, make(shape, v, &error), &error);

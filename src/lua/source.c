@@ -86,10 +86,14 @@ static const char *advice_on_token(lua_State *L, Text text, const char *message)
     return "a character that Lua allows only in strings and comments";
 }
 
+const char *source_encoding_advice(const char *text, size_t size) {
+    if (size >= 2 && !text[0] != !text[1]) return IN_UTF16;
+    return advice_among(KINDS, COUNT_OF(KINDS), (Text){text, size});
+}
+
 /* NULL if Lua's own message says it all. */
 static const char *advice_on(lua_State *L, Text text, const char *message) {
-    if (text.size >= 2 && !text.at[0] != !text.at[1]) return IN_UTF16;
-    const char *kind = advice_among(KINDS, COUNT_OF(KINDS), text);
+    const char *kind = source_encoding_advice(text.at, text.size);
     return kind ? kind : advice_on_token(L, text, message);
 }
 
@@ -140,8 +144,7 @@ static int read_all(lua_State *L) {
     return 1;
 }
 
-/* Pushes the file's bytes, or a message. */
-static int push_contents(lua_State *L, const char *path) {
+int source_push_file(lua_State *L, const char *path) {
     FILE *stream = path ? fopen(path, "rbe") : stdin;
     if (!stream) {
         lua_pushfstring(L, "cannot open %s: %s", path, strerror(errno));
@@ -163,7 +166,7 @@ static int push_contents(lua_State *L, const char *path) {
 int source_load_file(lua_State *L, const char *path, const char *mode) {
     int result = lua_gettop(L) + 1;
     const char *name = path ? lua_pushfstring(L, "@%s", path) : lua_pushliteral(L, "=stdin");
-    int status = push_contents(L, path);
+    int status = source_push_file(L, path);
     if (status == LUA_OK) {
         Text code = code_in((Text){lua_tostring(L, -1), lua_rawlen(L, -1)});
         status = source_load(L, code.at, code.size, name, mode);

@@ -1,4 +1,5 @@
 #include "lua/bindings.h"
+#include "math/transform.h"
 #include <stdio.h>
 
 int push_vec3(lua_State *L, RtVec3 v) {
@@ -100,6 +101,23 @@ static int mul(lua_State *L) {
 static int divide(lua_State *L) {
     return push_vec3(L, rt_div(operand(L, 1, "/"), operand(L, 2, "/")));
 }
+
+/* As Lua does it to numbers, so a remainder has the sign of the divisor. */
+static double as_lua(lua_State *L, int operation, double a, double b) {
+    lua_pushnumber(L, a);
+    lua_pushnumber(L, b);
+    lua_arith(L, operation);
+    return lua_tonumber(L, -1);
+}
+
+static int by_component(lua_State *L, int operation, const char *sign) {
+    RtVec3 a = operand(L, 1, sign), b = operand(L, 2, sign);
+    return push_vec3(L, rt_vec3(as_lua(L, operation, a.x, b.x), as_lua(L, operation, a.y, b.y),
+                                as_lua(L, operation, a.z, b.z)));
+}
+
+static int power(lua_State *L) { return by_component(L, LUA_OPPOW, "^"); }
+static int modulo(lua_State *L) { return by_component(L, LUA_OPMOD, "%"); }
 static int negate(lua_State *L) { return push_vec3(L, rt_scale(self(L), -1)); }
 
 static int equal(lua_State *L) {
@@ -149,6 +167,17 @@ static int lerp(lua_State *L) {
     return push_vec3(L, rt_lerp(v, b, arg_number(&args, 1)));
 }
 
+static int rotate(lua_State *L) {
+    static const Signature signature = {"rotate", 2, {"axis", "degrees"}};
+    RtVec3 v = self(L);
+    Args args = args_after_self(L, &signature);
+    RtVec3 axis = arg_vec3(&args, 0);
+    if (rt_equal(axis, rt_splat(0)))
+        raise_error(L, signature.name, "'axis' must not be the zero vector");
+    Transform turn = transform_rotation(axis, arg_number(&args, 1));
+    return push_vec3(L, transform_direction(&turn, v));
+}
+
 static int round_down(lua_State *L) {
     RtVec3 v = self(L);
     return push_vec3(L, rt_vec3(floor(v.x), floor(v.y), floor(v.z)));
@@ -190,16 +219,23 @@ static int random_unit(lua_State *L) {
 }
 
 static const luaL_Reg METHODS[] = {
-    {"length", length}, {"length_squared", length_squared},
-    {"unit", unit},     {"dot", dot},
-    {"cross", cross},   {"lerp", lerp},
-    {"min", minimum},   {"max", maximum},
-    {"abs", absolute},  {"floor", round_down},
-    {"unpack", unpack}, {0},
+    {"length", length},
+    {"length_squared", length_squared},
+    {"unit", unit},
+    {"dot", dot},
+    {"cross", cross},
+    {"lerp", lerp},
+    {"min", minimum},
+    {"max", maximum},
+    {"abs", absolute},
+    {"floor", round_down},
+    {"unpack", unpack},
+    {"rotate", rotate},
+    {0},
 };
 static const luaL_Reg METAMETHODS[] = {
-    {"__add", add},    {"__sub", sub},  {"__mul", mul},       {"__div", divide},
-    {"__unm", negate}, {"__eq", equal}, {"__tostring", show}, {0},
+    {"__add", add},    {"__sub", sub},    {"__mul", mul},  {"__div", divide},    {"__pow", power},
+    {"__mod", modulo}, {"__unm", negate}, {"__eq", equal}, {"__tostring", show}, {0},
 };
 static const char *const FIELDS[] = {"x", "y", "z", "r", "g", "b", NULL};
 

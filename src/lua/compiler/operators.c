@@ -130,7 +130,7 @@ static Value as_vector(Compiler *c, int operation, Value operand) {
 }
 
 static Value of_vectors(Compiler *c, int operation, Value a, Value b) {
-    if (operation > LUA_OPMUL && operation != LUA_OPDIV && operation != LUA_OPUNM)
+    if (operation > LUA_OPDIV && operation != LUA_OPUNM)
         refuse(c, "a vec3 has no '%s': use it on x, y and z in turn", OPERATORS[operation].sign);
     a = as_vector(c, operation, a);
     b = as_vector(c, operation, b);

@@ -47,4 +47,30 @@ t.test("what JSON cannot hold is an error that says where, and leaves the old fi
   t.equal(t.files() .. ": " .. t.read("labels/a.json"), "labels/a.json: 1\n")
 end)
 
+local function loaded(text)
+  t.write("data.json", text)
+  return json.load(t.folder .. "/data.json")
+end
+
+t.test("a file is read into tables, however it was saved", function()
+  local text = '{"name": "caf\\u00e9 \\ud83d\\ude00",\n"at": [1, -2.5e1, 0.1, null, true], "none": {}}\n'
+  for _, variant in ipairs { text, "\u{FEFF}" .. text, (text:gsub("\n", "\r\n")) } do
+    local value = loaded(variant)
+    t.equal(value.name, "café 😀")
+    t.equal(table.concat(value.at, " ", 1, 3), "1 -25 0.1")
+    assert(value.at[4] == json.null and value.at[5] == true and #value.at == 5 and next(value.none) == nil)
+  end
+  t.equal(loaded("false"), false)
+end)
+
+t.test("a damaged file is an error that names it, and the place", function()
+  t.raises("data.json' is not valid JSON: line 2, near 'NaN]'", loaded, "[1,\nNaN]")
+  t.raises("line 2, near '{}'", loaded, "{}\n{}\n")
+  t.raises("is cut short", loaded, '{"a": [1, 2')
+  t.raises("is cut short", loaded, "")
+  t.raises("saved as UTF-16", loaded, "\xFF\xFE[\0]\0")
+  t.raises("not valid JSON", loaded, ("["):rep(100000))
+  t.raises("cannot open", json.load, "nowhere.json")
+end)
+
 t.finish()

@@ -7,6 +7,9 @@ t.test("vec3 arithmetic", function()
   t.equal(a * b * 2, vec3(8, -20, 36))
   t.equal(6 / a, vec3(6, 3, 2))
   t.equal(-a + { 1, 1, 1 }, vec3(0, -1, -2))
+  t.equal(a ^ 2, vec3(1, 4, 9))
+  t.equal(2 ^ a, vec3(2, 4, 8))
+  t.equal(b % 4, vec3(0, 3, 2))
   t.equal(a == b, false)
   t.equal(a == ray(a, b), false)
   t.equal(tostring(-vec3(0, 0.5, 2)), "vec3(0, -0.5, -2)")
@@ -29,6 +32,9 @@ t.test("vec3 methods", function()
   t.equal(a:abs(), vec3(2, 3, 6))
   t.equal((a / 4):floor(), vec3(0, -1, 1))
   t.equal(vec3(a:unpack()), a)
+  t.near(vec3.right:rotate(vec3.up, 90), vec3.forward)
+  t.near(a:rotate { axis = { 5, 5, 5 }, degrees = 120 }, vec3(6, 2, -3))
+  t.raises("must not be the zero vector", a.rotate, a, vec3.zero, 10)
 end)
 
 t.test("arguments in order, in a table and by name", function()
@@ -38,6 +44,26 @@ t.test("arguments in order, in a table and by name", function()
   t.equal(ray { { 1, 0, 0 }, direction = { 0, 5, 0 } }:at(2), vec3(1, 2, 0))
   t.equal(image { 3.0, height = 2 }.width, 3)
   t.equal(require("rtlua").sphere, sphere)
+end)
+
+t.test("in a shape's constructor a number stands for a vec3", function()
+  for _, shape in ipairs { box(-1, 1), box { -1, 1 }, sphere(0, 1), sphere { center = 0, radius = 1 } } do
+    local low, high = shape:bounds()
+    t.equal(low, -vec3.one)
+    t.equal(high, vec3.one)
+  end
+  t.near(cylinder { 0, 1, 0.5 }:hit(ray(vec3(2), vec3(-1))).point, vec3.one, 1e-5)
+end)
+
+t.test("colour maps are matplotlib's, between their stops too", function()
+  local published = {
+    { "viridis", 0, "#440154" }, { "viridis", 0.2, "#414487" }, { "viridis", 7, "#fde725" },
+    { "magma", 0.6, "#de4968" }, { "inferno", 0.4, "#932667" }, { "plasma", 0.8, "#fca636" },
+    { "turbo", -1, "#30123b" }, { "turbo", 1, "#7a0403" }, { "coolwarm", 0.5, "#dddddd" },
+  }
+  for _, row in ipairs(published) do t.near(color.map(row[1], row[2]), color(row[3]), 0.01) end
+  t.raises('or "coolwarm", not "jet"', color.map, "jet", 0)
+  t.raises("'t' must be a finite number, not NaN", color.map, "turbo", 0 / 0)
 end)
 
 t.test("random vectors come from math.random", function()

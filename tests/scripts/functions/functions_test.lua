@@ -31,6 +31,9 @@ t.test("the tracer shows what the function gives in a script", function()
   local function factorial(n) return n < 2 and 1 or n * factorial(n - 1) end
   m.each({
     checker = function(p) return (math.floor(p.x) + math.floor(p.y)) % 2 == 0 and "#e8e0d0" or 0.1 end,
+    color_map = function(p) return color.map("turbo", p.x / 3) + color.map { "magma", t = p.y } end,
+    powers = function(p) return (p % { 1, 0.7, 2 }) ^ 1.5 + 0.5 ^ p:abs() + p ^ 2 end,
+    turned = function(p) return p:rotate({ 1, 2, 3 }, 40):rotate { axis = p, degrees = p.x * 9 }:abs() end,
     inputs = function(_, n, u, v) return { u, v, n.z } end,
     palette = function(p) return color(palette[math.floor(p.x) % #palette + 1]) * heights[p.y // 1 % 5 + 1] end,
     fallback = function(p) return heights[math.floor(p.x)] or 3 end,

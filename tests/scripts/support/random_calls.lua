@@ -46,7 +46,7 @@ local function keep(value)
 end
 
 local HINTS = {
-  path = { "a.png", "a.obj" }, name = { "depth" }, vertices = { corners }, faces = { { { 1, 2, 3 } } },
+  path = { "a.png", "a.obj" }, name = { "depth", "turbo" }, vertices = { corners }, faces = { { { 1, 2, 3 } } },
   list = values.table, from = { "camera" },
 }
 
