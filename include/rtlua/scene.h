@@ -29,6 +29,10 @@ RtShape *rt_disk(RtVec3 center, RtVec3 normal, double radius, RtMaterial *materi
 RtShape *rt_cylinder(RtVec3 a, RtVec3 b, double radius, RtMaterial *material, RtError *error);
 RtShape *rt_cone(RtVec3 base, RtVec3 tip, double radius, RtMaterial *material, RtError *error);
 
+/* A cone whose tip is cut off flat. Either end may be the wider. */
+RtShape *rt_frustum(RtVec3 base, RtVec3 tip, double radius, double tip_radius, RtMaterial *material,
+                    RtError *error);
+
 /* The front is where u x v points, or from where the corners run counter-clockwise. */
 RtShape *rt_quad(RtVec3 corner, RtVec3 u, RtVec3 v, RtMaterial *material, RtError *error);
 RtShape *rt_triangle(RtVec3 a, RtVec3 b, RtVec3 c, RtMaterial *material, RtError *error);

@@ -10,16 +10,18 @@ static void add_face(Part *part, RtVec3 point, RtVec3 normal) {
     part->faces[part->face_count++] = (FacePlane){normal, rt_dot(normal, point)};
 }
 
-static void describe_solid(Part *part, Solid solid, const Transform *t) {
+static void describe_solid(Part *part, const SolidShape *shape, const Transform *t) {
+    Solid solid = shape->solid;
     Blob hull[MAX_HULL];
-    for (int i = solid_hull(solid, t, hull); i-- > 0;)
+    for (int i = solid_hull(solid, shape->top, t, hull); i-- > 0;)
         part->extent = extent_union(part->extent, extent_of_blob(&hull[i]));
     if (solid == SOLID_PLANE) part->extent = extent_around(rt_splat(0), rt_splat(1e100));
     Transform inverse = transform_inverse(t);
     static const RtVec3 CENTERS[] = {{0, 0, 0},  {0, -1, 0}, {1, 0, 0},
                                      {-1, 0, 0}, {0, 0, 1},  {0, 0, -1}};
-    static const int FACES[] = {[SOLID_BALL] = 0, [SOLID_CYLINDER] = 2, [SOLID_CONE] = 2,
-                                [SOLID_BOX] = 6,  [SOLID_DISK] = 1,     [SOLID_PLANE] = 1};
+    static const int FACES[] = {
+        [SOLID_BALL] = 0, [SOLID_CYLINDER] = 2, [SOLID_CONE] = 2,  [SOLID_BOX] = 6,
+        [SOLID_DISK] = 1, [SOLID_PLANE] = 1,    [SOLID_FUNNEL] = 2};
     for (int i = 0; i < FACES[solid]; i++)
         add_face(part, transform_point(t, CENTERS[i]),
                  transform_transposed(&inverse, i ? CENTERS[i] : rt_vec3(0, 1, 0)));
@@ -49,7 +51,7 @@ static void describe(Part *part, const Transform *t) {
         describe_patch(part, (const Patch *)shape, t);
     } else if (shape->form == FORM_SOLID) {
         const SolidShape *solid = (const SolidShape *)shape;
-        describe_solid(part, solid->solid, (Transform[]){transform_compose(t, &solid->transform)});
+        describe_solid(part, solid, (Transform[]){transform_compose(t, &solid->transform)});
     } else if (shape->form == FORM_SDF) {
         part->extent =
             extent_transformed(t, (Extent){((const Sdf *)shape)->low, ((const Sdf *)shape)->high});

@@ -53,6 +53,7 @@ typedef struct {
 typedef struct {
     RtShape base;
     Solid solid;
+    float top;           /* see profile_of */
     Transform transform; /* from the inner space that its Profile describes */
 } SolidShape;
 

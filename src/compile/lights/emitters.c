@@ -18,14 +18,14 @@ static LightSource source_of_solid(const FlatSolid *solid) {
     static const struct {
         LightKind kind;
         double center; /* its y */
-    } forms[] = {[SOLID_BALL] = {LIGHT_ELLIPSOID, -1},
-                 [SOLID_CYLINDER] = {LIGHT_CYLINDER, -0.5},
-                 [SOLID_CONE] = {LIGHT_CONE, -0.5},
-                 [SOLID_BOX] = {LIGHT_BOX, -0.5},
-                 [SOLID_DISK] = {LIGHT_DISK, 0}};
+    } forms[] = {[SOLID_BALL] = {LIGHT_ELLIPSOID, -1}, [SOLID_CYLINDER] = {LIGHT_CYLINDER, -0.5},
+                 [SOLID_CONE] = {LIGHT_CONE, -0.5},    [SOLID_FUNNEL] = {LIGHT_CONE, -0.5},
+                 [SOLID_BOX] = {LIGHT_BOX, -0.5},      [SOLID_DISK] = {LIGHT_DISK, 0}};
     Transform axes = transform_of(&solid->affine);
     axes.offset = transform_point(&axes, rt_vec3(0, forms[solid->form].center, 0));
-    return (LightSource){.kind = forms[solid->form].kind, .axes = axes};
+    LightKind kind = forms[solid->form].kind;
+    return (LightSource){
+        .kind = kind, .axes = axes, .core = kind == LIGHT_CONE ? sqrt((double)solid->girth) : 0};
 }
 
 static LightSource source_of_sdf(const FlatSdf *sdf) {

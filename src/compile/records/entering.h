@@ -32,7 +32,7 @@ static inline bool check_extent(const Entering *entering, Extent extent) {
 }
 
 /* `placed` leads from the solid's inner space to the geometry's. */
-bool add_solid(const Entering *entering, Solid solid, const Transform *placed);
+bool add_solid(const Entering *entering, Solid solid, float top, const Transform *placed);
 bool add_plane(Entering *entering, const Transform *placed);
 
 bool add_sphere(Entering *entering, const Sphere *sphere);

@@ -56,5 +56,5 @@ bool records_add(Builder *builder, const RtShape *shape, const Placement *placem
     const SolidShape *solid = (const SolidShape *)shape;
     Transform placed = place_transform(&entering, &solid->transform);
     return solid->solid == SOLID_PLANE ? add_plane(&entering, &placed)
-                                       : add_solid(&entering, solid->solid, &placed);
+                                       : add_solid(&entering, solid->solid, solid->top, &placed);
 }

@@ -3,11 +3,11 @@
 #include "compile/transform_stack.h"
 #include "scene/shapes/hull.h"
 
-static bool write_solid(const Entering *entering, Solid solid, const Transform *placed,
+static bool write_solid(const Entering *entering, Solid solid, float top, const Transform *placed,
                         Extent extent) {
     FlatSolid *record =
         builder_add(entering->builder, KIND_SOLID, entering->header, box_of_extent(extent));
-    Profile profile = PROFILES[solid];
+    Profile profile = profile_of(solid, top);
     if (record)
         *record = (FlatSolid){record->header, affine_of(placed, rt_splat(0)),
                               profile.curve,  profile.girth,
@@ -15,13 +15,13 @@ static bool write_solid(const Entering *entering, Solid solid, const Transform *
     return record != NULL;
 }
 
-bool add_solid(const Entering *entering, Solid solid, const Transform *placed) {
+bool add_solid(const Entering *entering, Solid solid, float top, const Transform *placed) {
     Blob hull[MAX_HULL];
     Extent extent = extent_empty();
-    for (int i = solid_hull(solid, placed, hull); i-- > 0;)
+    for (int i = solid_hull(solid, top, placed, hull); i-- > 0;)
         extent = extent_union(extent, extent_of_blob(&hull[i]));
     if (solid != SOLID_BALL) builder_note_rounding(entering->builder, box_of_extent(extent));
-    return check_extent(entering, extent) && write_solid(entering, solid, placed, extent);
+    return check_extent(entering, extent) && write_solid(entering, solid, top, placed, extent);
 }
 
 /* Described from its point nearest to the origin, where rays are most precise. */
@@ -32,6 +32,6 @@ bool add_plane(Entering *entering, const Transform *placed) {
     plane.offset = rt_scale(normal, rt_dot(normal, placed->offset));
     entering->header.light = UNSAMPLED;
     return check_extent(entering, (Extent){plane.offset, plane.offset}) &&
-           write_solid(entering, SOLID_PLANE, &plane,
+           write_solid(entering, SOLID_PLANE, 0, &plane,
                        extent_around(rt_splat(0), rt_splat(SPACE_LIMIT)));
 }

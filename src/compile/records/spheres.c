@@ -15,7 +15,7 @@ static bool add_vast_sphere(const Entering *entering, RtVec3 center, double radi
               ball = blob_around(rt_vec3(0, radius, 0), radius);
     ball = transform_compose(&turn, &ball);
     ball.offset = rt_add(ball.offset, center);
-    return add_solid(entering, SOLID_BALL, &ball);
+    return add_solid(entering, SOLID_BALL, 0, &ball);
 }
 
 /* A little more than the radius, which covers the rounding in the kernel's sphere test. */
@@ -69,7 +69,7 @@ bool add_sphere(Entering *entering, const Sphere *sphere) {
     if (placement->is_transformed && !transform_is_even(&placement->transform)) {
         Transform ball = blob_around(rt_add(sphere->center, rt_vec3(0, radius, 0)), radius);
         ball = place_transform(entering, &ball);
-        return add_solid(entering, SOLID_BALL, &ball);
+        return add_solid(entering, SOLID_BALL, 0, &ball);
     }
     if (placement->is_transformed) radius *= rt_length(placement->transform.x);
     return add_round_sphere(entering, place_point(entering, sphere->center), radius * scale,

@@ -68,21 +68,35 @@ typedef struct {
 } Affine;
 
 /* In its inner space, a solid is where bottom <= y <= max(curve, 0), and
- * x^2 + z^2 + curve * y^2 + 2 * max(curve, 0) * y <= girth. A negative girth makes it a box, with
- * x and z from -1 to 1. */
+ * x^2 + z^2 + curve * y^2 + 2 * lift * y <= girth. The lift is 1 for a ball, and else
+ * sqrt(-curve * girth), which makes the sides straight. A negative girth makes it a box, with x and
+ * z from -1 to 1. */
 typedef struct {
     float curve, girth, bottom, unused;
 } Profile;
 
-typedef enum { SOLID_BALL, SOLID_CYLINDER, SOLID_CONE, SOLID_BOX, SOLID_DISK, SOLID_PLANE } Solid;
+typedef enum {
+    SOLID_BALL,
+    SOLID_CYLINDER,
+    SOLID_CONE,
+    SOLID_BOX,
+    SOLID_DISK,
+    SOLID_PLANE,
+    SOLID_FUNNEL, /* a cone that stands on its narrow end, so its uv is turned upside down */
+} Solid;
 
 /* The ball has the origin on its surface, where rounding is then in proportion to the distance
  * from there and not to the radius. So a marble can rest on a planet. */
 static const Profile PROFILES[] = {
-    [SOLID_BALL] = {1, 0, -3, 0},  [SOLID_CYLINDER] = {0, 1, -1, 0},
-    [SOLID_CONE] = {-1, 0, -1, 0}, [SOLID_BOX] = {0, -1, -1, 0},
-    [SOLID_DISK] = {0, 1, 0, 0},   [SOLID_PLANE] = {0, 1e20F, 0, 0},
+    [SOLID_BALL] = {1, 0, -3, 0}, [SOLID_CYLINDER] = {0, 1, -1, 0}, [SOLID_BOX] = {0, -1, -1, 0},
+    [SOLID_DISK] = {0, 1, 0, 0},  [SOLID_PLANE] = {0, 1e20F, 0, 0},
 };
+
+/* `top` is the radius of a cone's or funnel's narrow end, from 0 to 1. The other's is 1. */
+static inline Profile profile_of(Solid solid, float top) {
+    if (solid != SOLID_CONE && solid != SOLID_FUNNEL) return PROFILES[solid];
+    return (Profile){-(1 - top) * (1 - top), top * top, -1, 0};
+}
 
 typedef struct {
     ShapeHeader header;

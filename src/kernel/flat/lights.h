@@ -33,8 +33,8 @@ enum {
 #define NO_LIGHT UINT32_MAX
 
 /* `spread` is the share of a solid's samples that go to its cap, or 1 less the cosine at the edge
- * of a spot or a sun. `core` is the same for the angle within which a spot is at its full, or
- * the number of a grid. */
+ * of a spot or a sun. `core` is the same for the angle within which a spot is at its full,
+ * the radius of a cone's top, or the number of a grid. */
 typedef struct {
     float origin[3];
     uint32_t kind;

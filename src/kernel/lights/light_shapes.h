@@ -89,12 +89,12 @@ INLINE LightPoints on_unit_box(Vecs areas, Vecs sides, Square at) {
 INLINE LightPoints on_unit_lathe(const Lights *lights, Vecs sides, Square at) {
     Mask cap = choose_with(lights->spread, &at.u), cone = lights->kind == LIGHT_CONE;
     Vecs round = on_circle(splat(1), at.v, splat(0)), ball = on_cap(at, splat(2));
-    Floats radius = choose(cap | cone, square_root(at.u), splat(1)),
-           end = choose(cone, splat(-1), sides.y);
-    Floats y = choose(cap, zero_unless(lights->kind != LIGHT_DISK, 0.5F * end),
-                      0.5F - choose(cone, radius, at.u));
-    Vecs normal = choose3(cap, (Vecs){splat(0), end, splat(0)},
-                          (Vecs){round.x, zero_unless(cone, splat(1)), round.y});
+    Floats top = choose(cone, lights->core, splat(1)), end = choose(top > 0, sides.y, splat(-1));
+    Floats radius = choose(cap, square_root(at.u) * choose(end > 0, top, splat(1)),
+                           square_root(top * top + at.u * (1 - top * top)));
+    Floats depth = choose(top > 0, at.u * (1 + top) / (radius + top), radius);
+    Floats y = choose(cap, zero_unless(lights->kind != LIGHT_DISK, 0.5F * end), 0.5F - depth);
+    Vecs normal = choose3(cap, (Vecs){splat(0), end, splat(0)}, (Vecs){round.x, 1 - top, round.y});
     Mask is_ball = lights->kind == LIGHT_ELLIPSOID;
     return (LightPoints){choose3(is_ball, ball, (Vecs){radius * round.x, y, radius * round.y}),
                          choose3(is_ball, ball, normal)};
@@ -121,8 +121,10 @@ APART Floats solid_area(const Lights *lights, Vecs normal) {
     Vecs own = {dot(lights->x, normal), dot(lights->y, normal), dot(lights->z, normal)};
     Floats stretch = dot(duals.x, lights->x) / length(own);
     Mask cap = absolute(unit(own).y) > 0.9F;
-    Floats side = choose(lights->kind == LIGHT_CONE, splat(1.41421356F * PI), splat(2 * PI));
-    Floats area = choose(cap, PI / lights->spread, side / (1 - lights->spread));
+    Floats top = choose(lights->kind == LIGHT_CONE, lights->core, splat(1));
+    Floats side = (1 + top) * square_root(1 + (1 - top) * (1 - top)) * PI;
+    Floats area = choose(cap, PI * choose(own.y > 0, top * top, splat(1)) / lights->spread,
+                         side / (1 - lights->spread));
     area = choose(lights->kind == LIGHT_ELLIPSOID, splat(4 * PI), area);
     return choose(lights->kind == LIGHT_BOX, sum_of(face_areas(&duals)), area * stretch);
 }

@@ -96,6 +96,8 @@ INLINE Square uv_at(const Lookup *lookup, const Intersection *intersection,
     Mask solid = form != SOLID_BALL;
     Square uv = choose_square(solid, solid_uv(intersection->within, face, form == SOLID_DISK),
                               sphere_uv(where->normal));
+    uv = choose_square((form == SOLID_FUNNEL) & (face == FACE_CURVED), (Square){1 - uv.u, 1 - uv.v},
+                       uv);
     uv = choose_square(form == SOLID_PLANE, plane_uv(where->point, where->normal), uv);
     return choose_square(of_kind(lookup->shape, KIND_PAIR),
                          choose_square((lookup->face != 0) & (absolute(mesh_uv.u) < INFINITY),

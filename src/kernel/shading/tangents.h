@@ -64,10 +64,12 @@ APART Vecs blend_tangents(const Lookup *lookup, Vecs weights, Vecs own, Floats *
 }
 
 /* In the solid's inner space. */
-INLINE Tangents solid_tangents(Vecs p, Words face, Words form) {
+INLINE Tangents solid_tangents(Vecs p, Words face, Words form, Floats4 profile) {
     Floats zero = splat(0), two = splat(2), up = choose(form == SOLID_DISK, two, p.y + 0.5F);
-    Floats taper = zero_unless(form == SOLID_CONE, 1 / p.y);
+    Floats taper = zero_unless(profile.x < 0, 1 / (p.y - square_root(-profile.y / profile.x)));
     Tangents tangents = {{2 * PI * p.z, zero, -2 * PI * p.x}, {p.x * taper, splat(1), p.z * taper}};
+    Floats way = choose(form == SOLID_FUNNEL, splat(-1), splat(1));
+    tangents = (Tangents){scale(tangents.u, way), scale(tangents.v, way)};
     tangents.u = choose3(face == FACE_X, (Vecs){zero, zero, -times_sign(two, p.x)}, tangents.u);
     tangents.u = choose3(face == FACE_Z, (Vecs){times_sign(two, p.z), zero, zero}, tangents.u);
     return choose_tangents(face == FACE_Y,
@@ -100,7 +102,8 @@ INLINE Tangents tangents_at(const Lookup *lookup, const Intersection *intersecti
     found = choose_tangents(pair, found, sphere_tangents(normal, times(way_back, spoke)));
 
     Words form = form_of(lookup);
-    Tangents inner = solid_tangents(p, lookup->shape & FACE_MASK, form);
+    Tangents inner = solid_tangents(p, lookup->shape & FACE_MASK, form,
+                                    gather4(&lookup->records, offsetof(FlatSolid, curve)));
     found = choose_tangents(form != SOLID_BALL,
                             tangents_through(way_back, tangents_through(&outward, inner)), found);
     Vecs right = level_along(normal);

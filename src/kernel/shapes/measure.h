@@ -35,12 +35,19 @@ INLINE Measure measure_mapped(const Affine *map, RtVec3 areas, double volume) {
     return (Measure){rt_dot(areas, scales), volume * affine_stretch(map), 0, affine_column(map, 3)};
 }
 
+INLINE Measure measure_cone(const FlatSolid *cone) {
+    double top = sqrt((double)cone->girth),
+           side = 1.5708 * (1 + top) * sqrt(1 - (double)cone->curve);
+    return measure_mapped(&cone->affine, rt_vec3(side, 3.14159 * (1 + top * top), side),
+                          1.0472 * (1 + top + top * top));
+}
+
 APART Measure measure_solid(const FlatSolid *solid) {
+    if (solid->form == SOLID_CONE || solid->form == SOLID_FUNNEL) return measure_cone(solid);
     static const struct {
         double side, cap, volume;
     } FORMS[] = {[SOLID_BALL] = {4.18879, 4.18879, 4.18879},
                  [SOLID_CYLINDER] = {3.14159, 6.28319, 3.14159},
-                 [SOLID_CONE] = {2.22144, 3.14159, 1.0472},
                  [SOLID_BOX] = {4, 8, 4},
                  [SOLID_DISK] = {0, 3.14159, 0},
                  [SOLID_PLANE] = {0, HUGE_VAL, 0}};

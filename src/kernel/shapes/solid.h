@@ -32,6 +32,8 @@ INLINE Passage within_slab(Passage passage, Floats origin, Floats direction, Spa
 /* The quadratic is set up where the ray passes the origin, or from afar it would lose digits. */
 INLINE Span curved_span(Rays rays, const Profiles *profile) {
     Floats slowness = 1 / length(rays.direction), lift = maximum(profile->curve, splat(0));
+    Floats tapering = -profile->curve * profile->girth;
+    if (any(tapering > 0)) lift = choose(tapering > 0, square_root(tapering), lift);
     Vecs d = scale(rays.direction, slowness);
     Floats passing = -dot(rays.origin, d);
     Vecs o = add_scaled(rays.origin, passing, d);
@@ -104,15 +106,16 @@ INLINE Intersection on_box(Vecs p, Words face, Vecs inset) {
 
 INLINE Intersection on_lathe(Vecs p, Words face, Vecs inset, const Profiles *profile) {
     Floats gap = largest(inset), radius = length((Vecs){p.x, splat(0), p.z});
-    Mask cone = profile->curve < 0, low = p.y + 0.5F < 0;
-    Mask cap = (face == FACE_Y) & (low | ~cone); /* the top of a cone is its tip */
+    Floats top = square_root(profile->girth), taper = square_root(-profile->curve);
+    Mask low = p.y + 0.5F < 0;
+    Mask cap = (face == FACE_Y) & (low | (top > 0)); /* or else it is a tip */
     Floats y = choose(cap, zero_unless(low, profile->bottom), clamp(p.y, gap - 1, -gap));
-    Floats rim = choose(cone, -y, square_root(profile->girth));
+    Floats rim = top - taper * y;
     Vecs radial = choose3(radius > 0, scale((Vecs){p.x, splat(0), p.z}, 1 / radius),
                           (Vecs){splat(1), splat(0), splat(0)});
     Floats reach = choose(cap, minimum(radius, rim * (1 - 2 * gap)), rim);
     Vecs point = {radial.x * reach, y, radial.z * reach};
-    Vecs side = unit((Vecs){radial.x, -profile->curve, radial.z});
+    Vecs side = unit((Vecs){radial.x, taper, radial.z});
     Vecs flat = {splat(0), choose(low & (profile->bottom < 0), splat(-1), splat(1)), splat(0)};
     return (Intersection){point, choose3(cap, flat, side), zero_unless(~cap, splat(24 * ROUNDING)),
                           point};

@@ -140,7 +140,7 @@ static void take_shape(Measure *measure, const RtShape *shape, const Transform *
         for (int i = 0; i < 4; i++)
             take_point(measure, transform_point(place, ((const Patch *)shape)->corners[i]));
     } else if (shape->form == FORM_SOLID) {
-        for (int i = solid_hull(solid->solid, &solid->transform, hull); i-- > 0;)
+        for (int i = solid_hull(solid->solid, solid->top, &solid->transform, hull); i-- > 0;)
             take_blob(measure, place, hull[i]);
     } else if (shape->form == FORM_SDF) {
         Extent box = {((const Sdf *)shape)->low, ((const Sdf *)shape)->high};

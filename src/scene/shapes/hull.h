@@ -7,7 +7,7 @@
 enum { MAX_HULL = 8 };
 
 /* `t` places the solid's inner space. Returns the number of blobs, which for a plane is 0. */
-static inline int solid_hull(Solid solid, const Transform *t, Blob hull[MAX_HULL]) {
+static inline int solid_hull(Solid solid, float top, const Transform *t, Blob hull[MAX_HULL]) {
     RtVec3 bottom = rt_sub(t->offset, t->y);
     hull[0] = (Blob){.x = t->x, .z = t->z, .offset = t->offset};
     hull[1] = (Blob){.x = t->x, .z = t->z, .offset = bottom};
@@ -15,7 +15,11 @@ static inline int solid_hull(Solid solid, const Transform *t, Blob hull[MAX_HULL
     case SOLID_BALL: hull[0] = (Blob){t->x, t->y, t->z, bottom}; return 1;
     case SOLID_DISK: return 1;
     case SOLID_CYLINDER: return 2;
-    case SOLID_CONE: hull[0] = blob_at(t->offset); return 2;
+    case SOLID_CONE:
+    case SOLID_FUNNEL:
+        hull[0].x = rt_scale(t->x, (double)top);
+        hull[0].z = rt_scale(t->z, (double)top);
+        return 2;
     case SOLID_PLANE: return 0;
     case SOLID_BOX: break;
     }

@@ -107,3 +107,19 @@ RtShape *rt_cone(RtVec3 base, RtVec3 tip, double radius, RtMaterial *material, R
         return NULL;
     return solid_new(SOLID_CONE, "cone", lathe(tip, rt_sub(tip, base), radius), material, error);
 }
+
+RtShape *rt_frustum(RtVec3 base, RtVec3 tip, double radius, double tip_radius, RtMaterial *material,
+                    RtError *error) {
+    if (tip_radius == 0) return rt_cone(base, tip, radius, material, error);
+    if (!check_finite("base", base, error) || !check_finite("tip", tip, error) ||
+        !check_size("radius", radius, error) || !check_size("tip_radius", tip_radius, error))
+        return NULL;
+    bool widens = tip_radius > radius;
+    Transform t = lathe(tip, rt_sub(tip, base), fmax(radius, tip_radius));
+    if (widens) t = (Transform){t.x, rt_scale(t.y, -1), rt_scale(t.z, -1), base};
+    RtShape *shape = solid_new(widens ? SOLID_FUNNEL : SOLID_CONE, "frustum", t, material, error);
+    if (!shape) return NULL;
+    ((SolidShape *)shape)->top = (float)(fmin(radius, tip_radius) / fmax(radius, tip_radius));
+    shape->digest = DIGEST_NUMBERS(shape->digest, radius, tip_radius);
+    return shape;
+}
