@@ -139,6 +139,7 @@ function cylinder(a, b, radius, material) end
 ---@field tip? Point
 ---@field radius? number
 ---@field material? Material
+---@field tip_radius? number Default 0. It may be the larger radius.
 
 ---A closed cone. `radius` is that of its base.
 ---@param base Point
@@ -146,6 +147,7 @@ function cylinder(a, b, radius, material) end
 ---@param radius number
 ---@param material? Material
 ---@return Shape
+---@overload fun(base: Point, tip: Point, radius: number, options: cone.fields): Shape
 ---@overload fun(fields: cone.fields): Shape
 function cone(base, tip, radius, material) end
 

@@ -75,8 +75,17 @@ static int cylinder(lua_State *L) {
 }
 
 static int cone(lua_State *L) {
-    static const Signature signature = {"cone", 4, {"base", "tip", "radius", "material"}};
-    return of_two_and_radius(L, &signature, rt_cone);
+    static const Signature signature = {
+        "cone", 4, {"base", "tip", "radius", "material", "tip_radius"}};
+    Args args =
+        lua_gettop(L) > 1 ? args_with_options(L, &signature) : args_of_numbers(L, &signature);
+    RtVec3 base = arg_point(&args, 0), tip = arg_point(&args, 1);
+    double radius = arg_number(&args, 2), tip_radius = arg_number_or(&args, 4, 0);
+    RtMaterial *material = arg_material(&args, 3);
+    RtError error;
+    void **handle = handle_new(L, &SHAPE);
+    return handle_fill(&args, handle, rt_frustum(base, tip, radius, tip_radius, material, &error),
+                       &error);
 }
 
 void open_primitives(lua_State *L) {
