@@ -1,58 +1,5 @@
-/* The constructors of shapes that take lists. The lists are copied into userdata, which an error
- * cannot leak. */
-#include "lua/bindings.h"
-
-/* Reads the value on top of the stack into an item of an array. */
-typedef bool ItemReader(lua_State *L, void *item);
-
-typedef struct {
-    const char *expected;
-    size_t size;
-    ItemReader *read;
-} ItemType;
-
-static bool read_point(lua_State *L, void *item) {
-    return to_vec3(L, -1, item) && rt_finite(*(RtVec3 *)item);
-}
-static bool read_color(lua_State *L, void *item) {
-    RtVec3 *color = item;
-    return to_color(L, -1, color) && rt_finite(*color) &&
-           rt_largest(rt_abs(rt_sub(*color, rt_splat(0.5)))) < 0.5 + 1e-9;
-}
-
-static bool read_uv(lua_State *L, void *item) {
-    double *uv = item;
-    RtVec3 v;
-    if (to_vec3(L, -1, &v)) {
-        uv[0] = v.x;
-        uv[1] = v.y;
-        return rt_finite(v);
-    }
-    if (!lua_istable(L, -1) || lua_rawlen(L, -1) != 2) return false;
-    for (int i = 0; i < 2; i++) {
-        uv[i] = lua_rawgeti(L, -1, i + 1) == LUA_TNUMBER ? lua_tonumber(L, -1) : (double)NAN;
-        lua_pop(L, 1);
-    }
-    return isfinite(uv[0]) && isfinite(uv[1]);
-}
-
-static const ItemType POINT = {"a vec3 or a table of three finite numbers", sizeof(RtVec3),
-                               read_point};
-static const ItemType COLOR = {"a color with each channel from 0 to 1", sizeof(RtVec3), read_color};
-static const ItemType UV = {"a pair of finite numbers {u, v}", 2 * sizeof(double), read_uv};
-
-/* After a hole or a key of 0, one of the first so many entries is nil. */
-static size_t count_keys(lua_State *L, int list) {
-    size_t count = 0;
-    for (lua_pushnil(L); lua_next(L, list); lua_pop(L, 1)) count++;
-    return count;
-}
-
-static size_t list_length(const Args *args, int field) {
-    int list = arg_slot(args, field);
-    if (!lua_istable(args->L, list)) arg_mismatch(args, field, "a list");
-    return count_keys(args->L, list);
-}
+/* The constructors of shapes that take lists. */
+#include "lua/lists.h"
 
 /* Of the list on top of the stack. Faces are many, so only one with a key after its last index has
  * its keys counted. */
@@ -64,30 +11,6 @@ static size_t face_length(lua_State *L) {
     if (!lua_next(L, face)) return length;
     lua_pop(L, 2);
     return count_keys(L, face);
-}
-
-static _Noreturn void raise_bad_item(const Args *args, int field, size_t index,
-                                     const char *expected) {
-    const char *owner = args->signature->name, *name = args->signature->fields[field];
-    if (lua_isnil(args->L, -1))
-        raise_error(args->L, owner,
-                    "%s[%zu] is nil: a list counts from 1, and cannot have a hole or a named field",
-                    name, index + 1);
-    bool is_plain = lua_type(args->L, -1) == LUA_TNUMBER || value_test(args->L, -1, &VEC3);
-    raise_error(args->L, owner, "%s[%zu] must be %s, not %s", name, index + 1, expected,
-                is_plain ? luaL_tolstring(args->L, -1, NULL)
-                         : describe_value(args->L, lua_gettop(args->L)));
-}
-
-static void *read_list(const Args *args, int field, const ItemType *type, size_t count) {
-    char *items = lua_newuserdatauv(args->L, count * type->size, 0);
-    for (size_t i = 0; i < count; i++) {
-        lua_rawgeti(args->L, arg_slot(args, field), (lua_Integer)i + 1);
-        if (!type->read(args->L, items + i * type->size))
-            raise_bad_item(args, field, i, type->expected);
-        lua_pop(args->L, 1);
-    }
-    return items;
 }
 
 enum { VERTICES, FACES, MATERIAL_FIELD, NORMALS, UVS, COLORS, SMOOTH };
