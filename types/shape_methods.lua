@@ -5,6 +5,9 @@
 
 ---A surface, a lamp, a volume or a group. Transforms return a new shape, and apply in order about the origin.
 ---@class Shape: AnyShape
+---@operator sub(Shapes): Shape
+---@operator band(Shapes): Shape
+---@operator bor(Shapes): Shape
 local Shape = {}
 
 ---The shape in another place.

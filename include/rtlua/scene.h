@@ -61,6 +61,14 @@ RtShape *rt_sdf(RtFormula *distance, RtVec3 low, RtVec3 high, RtMaterial *materi
 
 RtShape *rt_group(RtShape *const *members, size_t count, RtError *error);
 
+/* Constructive solid geometry (CSG): what is in either shape, in both, or in `left` but not
+ * `right`. Both must be closed. A group is the union of its members, and a plane is all that lies
+ * behind it. A cut face has the material of the shape that cut it, or else the first of the shape
+ * that was cut. */
+RtShape *rt_shape_union(RtShape *left, RtShape *right, RtError *error);
+RtShape *rt_shape_intersection(RtShape *left, RtShape *right, RtError *error);
+RtShape *rt_shape_difference(RtShape *left, RtShape *right, RtError *error);
+
 /* Fog inside a closed shape. `density` is per unit of the world, however the fog is scaled.
  * `anisotropy`, between -1 and 1, is the mean cosine of the turn that it gives light. */
 RtShape *rt_volume(RtShape *boundary, double density, RtPaint albedo, double anisotropy,

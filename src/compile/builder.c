@@ -13,8 +13,8 @@ Geometry *builder_close(Builder *builder, bool ok) {
     Geometry *geometry = builder->geometry;
     ok = ok && geometry_seal(geometry, builder->error) &&
          overlap_estimate(geometry, &builder->items, builder->error) &&
-         bvh_tables_build(geometry, &builder->items, !builder->is_boundary, builder->cache,
-                          builder->error);
+         bvh_tables_build(geometry, &builder->items, !builder->is_boundary && !builder->is_operand,
+                          builder->cache, builder->error);
     free(builder->items.items);
     free(builder->materials.entries);
     if (!ok) geometry_free(geometry);
@@ -80,11 +80,13 @@ static bool add_object_space(Builder *builder, const Placement *placement) {
 bool builder_header(Builder *builder, const RtMaterial *own, const Placement *placement,
                     ShapeHeader *header) {
     *header = (ShapeHeader){0};
-    builder->tag = placement->tag;
+    builder->tag = placement->tag ? placement->tag : builder->cut.finish.tag;
     if (placement->is_transformed) {
         if (!add_object_space(builder, placement)) return false;
         header->object_space = 2 * (uint32_t)(builder->geometry->object_spaces.count - 1);
     }
+    header->object_space += builder->cut.is_inside_out;
+    if (!own) own = builder->cut.finish.material;
     if (!own && placement->hidden) own = &DEFAULT_MATERIAL;
     return add_material(builder, placement->material ? placement->material : own, placement->hidden,
                         &header->material);
@@ -143,7 +145,8 @@ bool builder_add_instance(Builder *builder, const Geometry *geometry, const Plac
     instance.transform_count = (uint32_t)outer->transforms.count - instance.first_transform;
     Extent swept = stack_sweep((FlatTransform *)outer->transforms.items + instance.first_transform,
                                instance.transform_count, extent_of_box(geometry->box));
-    Ref ref = ref_make(KIND_INSTANCE, (uint32_t)outer->records[KIND_INSTANCE].count);
+    Kind step = geometry->flat.csg ? KIND_CSG : KIND_INSTANCE;
+    Ref ref = ref_make(step, (uint32_t)outer->records[KIND_INSTANCE].count);
     FlatInstance *record = add_item(builder, KIND_INSTANCE, ref, box_of_extent(swept));
     if (!record) return false;
     *record = instance;
@@ -154,8 +157,8 @@ bool builder_add_instance(Builder *builder, const Geometry *geometry, const Plac
     Needs inner = geometry->needs;
     outer->needs = needs_union(
         outer->needs,
-        (Needs){inner.kinds | 1U << KIND_EXIT, inner.levels + 1, inner.stack_size + 3, inner.traits,
-                (float)((double)inner.coarseness * longest_axis(&outward)),
-                inner.moves || placement_moves(placement), inner.has_pieces});
+        (Needs){inner.kinds | 1U << step | 1U << KIND_EXIT, inner.levels + 1, inner.stack_size + 3,
+                inner.traits, (float)((double)inner.coarseness * longest_axis(&outward)),
+                inner.moves || placement_moves(placement), inner.has_pieces, inner.csg_nodes});
     return true;
 }

@@ -8,6 +8,12 @@
 /* The shapes and instances of one geometry. A Ref has room for a few more. */
 enum { MAX_ITEMS = 60000000 };
 
+/* What being in an operand of CSG does to a shape. */
+typedef struct {
+    Finish finish;
+    bool is_inside_out; /* it is taken away, so what is left lies outside it */
+} Cut;
+
 typedef struct {
     Geometry *geometry;
     Cache *cache;
@@ -18,6 +24,8 @@ typedef struct {
     Tag tag;          /* of the shape or instance that is being added */
     bool is_sparse;   /* it is to hold only a few shapes */
     bool is_boundary; /* of fog, whose crossings are counted: no shape may be in two leaves */
+    bool is_operand;  /* of CSG, or a part of one. Its crossings are counted too */
+    Cut cut;
 } Builder;
 
 bool builder_open(Builder *builder, Space space, Cache *cache, RtError *error);

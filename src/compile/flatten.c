@@ -1,4 +1,5 @@
 #include "compile/flatten.h"
+#include "compile/csg.h"
 #include "compile/records/records.h"
 #include "compile/records/sphere_batch.h"
 #include <stdlib.h>
@@ -33,6 +34,9 @@ typedef struct {
     Anchor anchor;
     const RtMaterial *material;
     uint32_t hidden;
+    bool is_csg;     /* it is to hold the operands of its shape, which is CSG */
+    bool is_operand; /* that, or a part of an operand, which then has the `cut` */
+    Cut cut;
 } Purpose;
 
 typedef struct {
@@ -40,7 +44,7 @@ typedef struct {
     const RtShape *whole;
     Role role;
     Anchor anchor;
-    bool is_lean;
+    bool is_lean, is_csg;
     Table copied; /* for each group and mesh, the work that its copies have been so far */
     Table shares; /* for each instanced group, the room that it was given */
     uint64_t shared;
@@ -141,18 +145,36 @@ static Purpose purpose_of_part(const Flattening *flattening, const RtShape *shap
     return (Purpose){.role = glows ? AS_EMISSIVE_PART : AS_PART};
 }
 
+/* Those that a geometry must leave free for the instances that it will be in. */
+static uint32_t levels_above(const Flattening *flattening) {
+    return (uint32_t)(flattening->role != AS_WORLD) + flattening->is_csg;
+}
+
+static bool add_csg(Flattening *flattening, const RtShape *shape, const Placement *placement) {
+    Builder *builder = &flattening->builder;
+    Purpose purpose = purpose_of_part(flattening, shape, placement);
+    purpose.is_csg = purpose.is_operand = true;
+    const Geometry *geometry = geometry_for(builder->cache, shape, purpose, builder->error);
+    return geometry && (csg_is_empty(geometry) ||
+                        builder_add_instance(builder, geometry, placement,
+                                             purpose.material ? NULL : placement->material));
+}
+
 static Step add_surfaces(void *context, const RtShape *shape, const Placement *placement) {
     Flattening *flattening = context;
     Builder *builder = &flattening->builder;
     bool wants = false;
     if (shape->primitives == 0) return WALK_ON;
+    if (shape->form == FORM_CSG) return step_unless_failed(add_csg(flattening, shape, placement));
     if (!wants_instance(flattening, shape, placement, &wants)) return WALK_STOP;
     if (wants) {
         Purpose purpose = purpose_of_part(flattening, shape, placement);
+        purpose.is_operand = builder->is_operand;
+        purpose.cut = builder->cut;
         if (!share_room(flattening, shape, &purpose.is_lean)) return WALK_STOP;
         const Geometry *geometry = geometry_for(builder->cache, shape, purpose, builder->error);
         if (!geometry) return WALK_STOP;
-        if (geometry->needs.levels + (flattening->role != AS_WORLD) < MAX_LEVELS &&
+        if (geometry->needs.levels + levels_above(flattening) < MAX_LEVELS &&
             !is_coarse_at_anchor(flattening->anchor, geometry, placement))
             return step_unless_failed(builder_add_instance(
                 builder, geometry, placement, purpose.material ? NULL : placement->material));
@@ -160,7 +182,7 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
     if (shape->form != FORM_GROUP)
         return step_unless_failed(records_add(builder, shape, placement));
     if (((const Group *)shape)->count < LARGE || placement->is_transformed || placement->material ||
-        placement->tag || placement->hidden)
+        placement->tag || placement->hidden || builder->is_operand)
         return WALK_INTO;
     return step_unless_failed(
         sphere_batch_add(builder, (const Group *)shape, add_surfaces, flattening));
@@ -192,8 +214,11 @@ static Step add_bulbs(void *context, const RtShape *shape, const Placement *plac
 static Geometry *build(Cache *cache, const RtShape *shape, Purpose purpose, RtError *error) {
     Role role = purpose.role;
     Anchor anchor = purpose.anchor;
-    Flattening flattening = {
-        .whole = shape, .role = role, .anchor = anchor, .is_lean = purpose.is_lean};
+    Flattening flattening = {.whole = shape,
+                             .role = role,
+                             .anchor = anchor,
+                             .is_lean = purpose.is_lean,
+                             .is_csg = purpose.is_csg};
     Placement placement = placement_none();
     placement.material = role == AS_EMISSIVE_PART ? &EMITTER : purpose.material;
     placement.hidden = purpose.hidden;
@@ -202,11 +227,18 @@ static Geometry *build(Cache *cache, const RtShape *shape, Purpose purpose, RtEr
     bool ok = builder_open(&flattening.builder, space, cache, error);
     flattening.builder.is_sparse = shape->primitives <= SMALL;
     flattening.builder.is_boundary = role == AS_BOUNDARY;
-    ok = ok && shape_walk(shape, &placement, add_surfaces, &flattening) &&
+    flattening.builder.is_operand = purpose.is_operand;
+    flattening.builder.cut = purpose.cut;
+    ok = ok &&
+         (purpose.is_csg ? csg_add_operands(&flattening.builder, (const Csg *)shape, &placement,
+                                            add_surfaces, &flattening)
+                         : shape_walk(shape, &placement, add_surfaces, &flattening)) &&
          (role != AS_WORLD || shape_walk(shape, &placement, add_bulbs, &flattening));
     free(flattening.copied.entries);
     free(flattening.shares.entries);
-    return builder_close(&flattening.builder, ok);
+    Geometry *geometry = builder_close(&flattening.builder, ok);
+    if (geometry && purpose.is_csg) csg_seal(geometry);
+    return geometry;
 }
 
 static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Purpose purpose,
@@ -215,6 +247,10 @@ static const Geometry *geometry_for(Cache *cache, const RtShape *shape, Purpose 
         digest_anchor(shape->digest + 2 * (Digest)purpose.role + purpose.is_lean + purpose.hidden,
                       purpose.anchor);
     if (purpose.material) key = digest_pair(key, material_key(purpose.material));
+    const Finish *finish = &purpose.cut.finish;
+    if (purpose.is_operand)
+        key = DIGEST_NUMBERS(key, purpose.is_csg, purpose.cut.is_inside_out, finish->tag);
+    if (finish->material) key = digest_pair(key, material_key(finish->material));
     Geometry *geometry = NULL;
     if (!cache_find(cache, key, &geometry, error) || geometry) return geometry;
     geometry = build(cache, shape_drawn(shape), purpose, error);

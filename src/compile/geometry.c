@@ -32,6 +32,7 @@ void geometry_free(Geometry *geometry) {
     for (int kind = 0; kind < KIND_NODE; kind++) {
         free(geometry->records[kind].items);
         free(geometry->tags[kind].items);
+        free(geometry->piece_numbers[kind].items);
     }
     const List *lists[] = {&geometry->materials, &geometry->object_spaces, &geometry->faces,
                            &geometry->vertices,  &geometry->transforms,    &geometry->loose,
@@ -39,6 +40,8 @@ void geometry_free(Geometry *geometry) {
                            &geometry->fields,    &geometry->tangents,      &geometry->meshes,
                            &geometry->extras};
     for (size_t i = 0; i < COUNT_OF(lists); i++) free(lists[i]->items);
+    free(geometry->csg_nodes.items);
+    free(geometry->csg_pieces.items);
     free(geometry->flat.nodes);
     free(geometry->flat.leaves);
     free((void *)geometry->field.inverse_bounds);
@@ -102,7 +105,7 @@ bool geometry_seal(Geometry *geometry, RtError *error) {
         flat->records[kind] = geometry->records[kind].items;
         flat->tags[kind] = geometry->tags[kind].items;
     }
-    flat->records[KIND_NONE] = &nothing;
+    flat->records[KIND_CSG] = flat->records[KIND_NONE] = &nothing;
     flat->materials = geometry->materials.items;
     flat->object_spaces = geometry->object_spaces.items;
     flat->meshes = geometry->meshes.items;

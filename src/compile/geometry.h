@@ -3,6 +3,7 @@
 
 #include "base/list.h"
 #include "compile/space.h"
+#include "kernel/flat/csg.h"
 #include "kernel/flat/world.h"
 #include "rtlua/formula.h"
 #include "scene/material.h"
@@ -13,6 +14,7 @@ typedef struct {
     float coarseness; /* see FlatWorld */
     bool moves;
     bool has_pieces; /* some shape is in several leaves; see slivers.h */
+    uint32_t csg_nodes;
 } Needs;
 
 /* How many shapes a ray has to try: through the geometry's box, and through its most crowded part.
@@ -47,6 +49,10 @@ typedef struct {
     List kept;            /* the RtMaterials that `materials` points into, retained */
     List formulas;        /* retained */
     List fields;          /* the Geometry of each field and grid that it uses */
+
+    /* For the operands of CSG. */
+    FlatCsg csg;
+    List csg_nodes, csg_pieces, piece_numbers[KIND_NODE];
 
     /* For a geometry that holds one of these and no shapes; see sdf/field.h and majorants.h. */
     FlatField field;
@@ -93,7 +99,8 @@ static inline Needs needs_union(Needs a, Needs b) {
                    a.traits | b.traits,
                    fmaxf(a.coarseness, b.coarseness),
                    a.moves || b.moves,
-                   a.has_pieces || b.has_pieces};
+                   a.has_pieces || b.has_pieces,
+                   a.csg_nodes > b.csg_nodes ? a.csg_nodes : b.csg_nodes};
 }
 
 /* For a kernel that is to trace `top` and nothing else. */
@@ -105,6 +112,7 @@ static inline FlatWorld flat_world_of(const Geometry *top, Needs needs) {
                        .coarseness = needs.coarseness,
                        .levels = needs.levels,
                        .stack_size = needs.stack_size,
+                       .csg_nodes = needs.csg_nodes,
                        .moves = needs.moves};
 }
 

@@ -24,6 +24,11 @@ bool is_parallelogram(const FlatPair *pair) {
 
 /* The quick test of a quad is not exact enough for one that is far from square-cornered. */
 static bool can_be_loose(const Geometry *geometry, Ref shape) {
+    if (ref_kind(shape) == KIND_CSG) {
+        const FlatInstance *instance = instance_at(&geometry->flat, ref_index(shape));
+        return !stack_moves(geometry->flat.transforms + instance->first_transform,
+                            instance->transform_count);
+    }
     if (ref_kind(shape) != KIND_PAIR)
         return ref_kind(shape) == KIND_SPHERE || ref_kind(shape) == KIND_SOLID ||
                ref_kind(shape) == KIND_SDF;

@@ -1,3 +1,4 @@
+#include "lua/csg.h"
 #include "lua/model.h"
 #include <string.h>
 
@@ -235,7 +236,8 @@ static const luaL_Reg METHODS[] = {{"translate", translate},
 
                                    {0}};
 
-const Type SHAPE = {.name = "shape", .methods = METHODS, .release = release};
+const Type SHAPE = {
+    .name = "shape", .methods = METHODS, .metamethods = SHAPE_OPERATORS, .release = release};
 
 void open_shape(lua_State *L) {
     static const luaL_Reg functions[] = {{"group", group}, {0}};

@@ -26,6 +26,7 @@ enum {
     HAS_HIDDEN = 1 << 18,
     HAS_REVISED_MODEL = 1 << 19, /* that an earlier rtlua read into other shapes or materials */
 
+    HAS_CSG = 1 << 25,
     HAS_MIX = 1 << 26,
     HAS_REFLECTING_CATCHER = 1 << 27,
     HAS_ROUGH_GLASS = 1 << 28,  /* that is solid, and has a haze */

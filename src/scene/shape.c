@@ -79,6 +79,11 @@ static void release(void *object) {
     if (shape->form == FORM_GROUP || shape->form == FORM_MESH) free(((Compound *)shape)->bounds);
     if (shape->form == FORM_GROUP)
         for (size_t i = 0; i < ((Group *)shape)->count; i++) release(((Group *)shape)->members[i]);
+    if (shape->form == FORM_CSG) {
+        free(((Compound *)shape)->bounds);
+        release(((Csg *)shape)->operands[0]);
+        release(((Csg *)shape)->operands[1]);
+    }
     if (shape->form == FORM_MODEL && ((Model *)shape)->release) ((Model *)shape)->release(object);
     if (shape->form == FORM_SDF) rt_formula_release(((Sdf *)shape)->distance);
     if (shape->form == FORM_VOLUME) {

@@ -14,6 +14,7 @@ typedef enum {
     FORM_MESH,
     FORM_LAMP,
     FORM_GROUP,
+    FORM_CSG,
     FORM_VOLUME, /* this and the rest are Wrappers */
     FORM_MODEL,
     FORM_WITH_MATERIAL,
@@ -75,7 +76,7 @@ typedef struct {
     double angle, core; /* radians from the axis to the edge, and to where a spot starts to fade */
 } Lamp;
 
-/* A group or a mesh. */
+/* A group, a mesh or CSG. */
 typedef struct {
     RtShape base;
     _Atomic(RtBounds *) bounds; /* once they have been asked for */
@@ -102,6 +103,26 @@ typedef struct {
     bool is_model;    /* it is all of a file, so no member outlasts the others */
     RtShape *members[];
 } Group;
+
+typedef enum { CSG_UNION, CSG_INTERSECTION, CSG_DIFFERENCE } CsgOperation;
+
+/* What a cut face gets if the shape that cut it has none. Either may be 0. */
+typedef struct {
+    const RtMaterial *material;
+    Tag tag;
+} Finish;
+
+static inline Finish finish_over(Finish top, Finish below) {
+    return (Finish){top.material ? top.material : below.material, top.tag ? top.tag : below.tag};
+}
+
+typedef struct {
+    Compound compound;
+    CsgOperation operation;
+    RtShape *operands[2];
+    uint64_t terms; /* with those of operands that have the same operation */
+    Finish finish;  /* an operand owns the material */
+} Csg;
 
 /* For a loop over many shapes, which lie wherever malloc put them. */
 static inline void prefetch_member(RtShape *const *members, size_t at, size_t count) {

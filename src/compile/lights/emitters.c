@@ -83,9 +83,25 @@ static double clearness_of(const FlatMaterial *material) {
     return map_of(material, FIELD_ALPHA) ? 0.5 : 1 - (double)material->fields->values.alpha;
 }
 
+/* CSG may have cut any part of a light away, which only its surface can tell. Of a convex cutter
+ * the far side shows, which no sample of its shape is aimed at. So it is looked for in its box, as
+ * an sdf is. */
+static void allow_for_cuts(LightSource *source) {
+    static const float SUMS[4] = {0, 0x1p20F}; /* whole numbers, which are read four at a time */
+    static const FlatLightGrid ONE_CELL = {{1, 1, 1}, 0x1p20F, SUMS};
+    if (source->grid) return;
+    if (source->kind <= LIGHT_PAIR || !source->is_inside_out) {
+        source->flags |= LIGHT_COVERED;
+        return;
+    }
+    if (source->kind != LIGHT_ELLIPSOID) source->axes.y = rt_scale(source->axes.y, 0.5);
+    source->kind = LIGHT_GRID;
+    source->grid = &ONE_CELL;
+}
+
 /* `override` is the material that an instance puts on the geometry, or NULL. */
 static bool add_emitter(LightList *list, const FlatGeometry *geometry, Ref shape,
-                        const FlatMaterial *override) {
+                        const FlatMaterial *override, bool is_in_csg) {
     const ShapeHeader *header = shape_record(geometry, shape);
     const FlatMaterial *material = override ? override : material_at(geometry, header->material);
     LightSource source = source_of(header, (Kind)ref_kind(shape));
@@ -95,6 +111,7 @@ static bool add_emitter(LightList *list, const FlatGeometry *geometry, Ref shape
     if (source.grid && material->traits & TRAIT_THIN_DIELECTRIC) source.flags |= LIGHT_COVERED;
     source.clearness = clearness_of(material);
     source.is_inside_out = header->object_space & 1;
+    if (is_in_csg) allow_for_cuts(&source);
     if (ref_kind(shape) != KIND_MOVING_SPHERE) return light_list_add(list, source);
     Transform still = transform_identity();
     FlatTransform travel = {
@@ -106,10 +123,13 @@ static bool add_emitter(LightList *list, const FlatGeometry *geometry, Ref shape
     return true;
 }
 
-static bool add_emitters(LightList *list, const Geometry *geometry, const FlatMaterial *override) {
+static bool add_emitters(LightList *list, const Geometry *geometry, const FlatMaterial *override,
+                         bool is_in_csg) {
     const FlatGeometry *flat = &geometry->flat;
+    is_in_csg |= flat->csg != NULL;
     for (size_t i = 0; i < geometry->emitters.count && list->lights.count < MAX_SAMPLED_SHAPES; i++)
-        if (!add_emitter(list, flat, ((const Ref *)geometry->emitters.items)[i], override))
+        if (!add_emitter(list, flat, ((const Ref *)geometry->emitters.items)[i], override,
+                         is_in_csg))
             return false;
     for (uint32_t i = 0;
          i < geometry->records[KIND_INSTANCE].count && list->lights.count < MAX_SAMPLED_SHAPES;
@@ -122,7 +142,7 @@ static bool add_emitters(LightList *list, const Geometry *geometry, const FlatMa
                 return false;
         bool overrides = !override && instance->material;
         if (!add_emitters(list, geometry_of(instance),
-                          overrides ? material_at(flat, instance->material) : override))
+                          overrides ? material_at(flat, instance->material) : override, is_in_csg))
             return false;
         list->stack.count -= instance->transform_count;
     }
@@ -130,5 +150,5 @@ static bool add_emitters(LightList *list, const Geometry *geometry, const FlatMa
 }
 
 bool emitters_add(LightList *list, const Geometry *top) {
-    return top->light_count == 0 || add_emitters(list, top, NULL);
+    return top->light_count == 0 || add_emitters(list, top, NULL, false);
 }

@@ -20,7 +20,7 @@ static bool add_pair(const Entering *entering, const Float4 *vertices, const Fac
 /* A mirror image's corners run the other way round, so it counts as inside out. */
 static bool place_vertices(Entering *entering, const RtVec3 *vertices, size_t count,
                            Float4 *placed) {
-    entering->header.object_space += transform_stretch(&entering->placement->transform) < 0;
+    entering->header.object_space ^= transform_stretch(&entering->placement->transform) < 0;
     for (size_t i = 0; i < count; i++) {
         RtVec3 point = place_point(entering, vertices[i]);
         if (!space_holds(point)) return out_of_scale(entering);

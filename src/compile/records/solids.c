@@ -8,6 +8,7 @@ static bool write_solid(const Entering *entering, Solid solid, float top, const 
     FlatSolid *record =
         builder_add(entering->builder, KIND_SOLID, entering->header, box_of_extent(extent));
     Profile profile = profile_of(solid, top);
+    if (solid == SOLID_PLANE && entering->builder->is_operand) profile.bottom = -HALF_SPACE_DEPTH;
     if (record)
         *record = (FlatSolid){record->header, affine_of(placed, rt_splat(0)),
                               profile.curve,  profile.girth,

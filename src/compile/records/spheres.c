@@ -65,7 +65,7 @@ static bool add_round_sphere(const Entering *entering, RtVec3 center, double rad
 bool add_sphere(Entering *entering, const Sphere *sphere) {
     const Placement *placement = entering->placement;
     double radius = fabs(sphere->radius), scale = entering->builder->geometry->space.scale;
-    entering->header.object_space += sphere->radius < 0;
+    entering->header.object_space ^= sphere->radius < 0;
     if (placement->is_transformed && !transform_is_even(&placement->transform)) {
         Transform ball = blob_around(rt_add(sphere->center, rt_vec3(0, radius, 0)), radius);
         ball = place_transform(entering, &ball);

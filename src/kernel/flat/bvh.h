@@ -27,5 +27,6 @@ static const size_t TABLE_ROWS[KINDS] = {[KIND_SPHERE] = 5,
 
 /* An item of these kinds is a child of a node itself, and is in no leaf. */
 static inline bool stands_alone(Ref item) {
-    return ref_kind(item) == KIND_INSTANCE || ref_kind(item) == KIND_SDF;
+    return ref_kind(item) == KIND_INSTANCE || ref_kind(item) == KIND_SDF ||
+           ref_kind(item) == KIND_CSG;
 }

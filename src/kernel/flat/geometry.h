@@ -18,6 +18,7 @@ typedef enum {
     KIND_INSTANCE,
     KIND_FOG,
     KIND_NODE,
+    KIND_CSG,  /* an instance of a geometry that has `csg` */
     KIND_EXIT, /* from an instance */
     KIND_NONE,
     KINDS
@@ -251,7 +252,8 @@ struct FlatGeometry {
     const VertexExtra *extras;     /* up to the last vertex of a mesh that has any */
     uint32_t tangent_count, extra_count;
     const FlatTransform *transforms;
-    const Tag *tags[KINDS]; /* one for each record; NULL if none of the kind has one */
+    const Tag *tags[KINDS];    /* one for each record; NULL if none of the kind has one */
+    const struct FlatCsg *csg; /* or NULL */
 };
 
 static inline Tag tag_at(const FlatGeometry *geometry, Kind kind, uint32_t index) {

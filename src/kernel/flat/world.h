@@ -28,7 +28,8 @@ typedef struct {
     uint32_t kinds;  /* a bit for each Kind in the BVHs */
     uint32_t traits; /* of all the materials */
     uint32_t levels, stack_size;
-    float coarseness; /* the most by which rounding may misplace a surface */
+    uint32_t csg_nodes; /* in the largest tree */
+    float coarseness;   /* the most by which rounding may misplace a surface */
     bool moves;
     bool outgrows_cache; /* so the nodes and leaves are worth prefetching */
 } FlatWorld;

@@ -3,6 +3,7 @@
  * the shape was copied or instanced. This is for one hit, not a vector. */
 #pragma once
 
+#include "kernel/flat/csg.h"
 #include "kernel/rays.h"
 #include "math/floats.h"
 
@@ -63,6 +64,14 @@ APART Measure measure_sdf(const FlatSdf *sdf) {
                           (double)sdf->field->volume);
 }
 
+/* CSG counts as a whole, so that glass is one solid by whichever face it is met. Its box stands in
+ * for it. */
+APART Measure measure_csg(const FlatCsg *csg) {
+    RtVec3 s = rt_sub(read_floats(csg->box.high), read_floats(csg->box.low));
+    return (Measure){2 * (s.y * s.z + s.z * s.x + s.x * s.y), s.x * s.y * s.z, 0,
+                     read_floats(csg->box.low)};
+}
+
 /* NULL for a quad or a triangle of its own. */
 INLINE const FlatMesh *mesh_of_pair(const FlatGeometry *geometry, uint32_t pair) {
     const FlatMesh *mesh = geometry->meshes;
@@ -120,8 +129,9 @@ APART Measure measure_instanced(const FlatWorld *world, const Hit *hit, RtVec3 n
             }
         }
         geometry = instance->geometry;
+        if (geometry->csg) break;
     }
-    Measure own = measure_record(geometry, hit->shape);
+    Measure own = geometry->csg ? measure_csg(geometry->csg) : measure_record(geometry, hit->shape);
     RtVec3 across = rt_add(rt_add(rt_scale(rows[0], normal.x), rt_scale(rows[1], normal.y)),
                            rt_scale(rows[2], normal.z));
     double widening = stretch / rt_length(across);

@@ -62,11 +62,35 @@ INLINE bool is_listed(const HitList *list, const Hit *hit, float distance) {
     return false;
 }
 
-INLINE void add_to_list(const Traversal *traversal, size_t slot, float distance, Ref shape) {
-    HitList *list = &traversal->stream->lists[slot % STREAM_RAYS];
+INLINE Hit hit_in_slot(const Traversal *traversal, size_t slot, Ref shape) {
     Hit hit = {.shape = shape};
     for (size_t level = 0; level < traversal->world->levels; level++)
         hit.instance_path[level] = instance_around(traversal, slot, level);
+    return hit;
+}
+
+INLINE bool is_inside_out(const Traversal *traversal, size_t slot, Ref shape) {
+    const ShapeHeader *header = shape_record(geometry_in(traversal, slot), shape);
+    return header->object_space & 1;
+}
+
+INLINE void add_operand_crossing(const Traversal *traversal, size_t slot, float distance,
+                                 Ref candidate) {
+    uint32_t *const *numbers = traversal->top->csg->piece_numbers;
+    Ref shape = candidate & ~GOES_OUT;
+    bool goes_out = ref_kind(shape) == KIND_SDF ? shape & FIELD_GOES_OUT : candidate & GOES_OUT;
+    uint32_t instance = instance_around(traversal, slot, 0);
+    note_csg_crossing(traversal->stream->csg_crossings, slot % STREAM_RAYS,
+                      (CsgCrossing){.place = distance,
+                                    .piece = instance
+                                                 ? numbers[KIND_INSTANCE][instance - 1]
+                                                 : numbers[ref_kind(shape)][shape_index(shape)],
+                                    .goes_out = goes_out != is_inside_out(traversal, slot, shape),
+                                    .hit = hit_in_slot(traversal, slot, shape)});
+}
+
+INLINE void add_to_list(const Traversal *traversal, size_t slot, float distance, Hit hit) {
+    HitList *list = &traversal->stream->lists[slot % STREAM_RAYS];
     if (is_listed(list, &hit, distance)) return;
     uint32_t entry = list->count < MAX_COINCIDENT ? list->count++
                                                   : entry_to_replace(traversal->world, list, hit);
@@ -100,13 +124,18 @@ INLINE void accept_candidates(const Traversal *traversal, uint32_t found) {
     for (uint32_t i = 0; i < found; i++) {
         size_t slot = candidates->slot[i], ray = ray_in(traversal, slot);
         if (is_in_fog(traversal)) {
-            note_crossing(traversal, slot, candidates->distance[i], candidates->shape[i]);
+            note_crossing(traversal, slot, candidates->distance[i],
+                          (candidates->shape[i] & 1) !=
+                              is_inside_out(traversal, slot, candidates->shape[i]));
+        } else if (traversal->goal == FIND_CROSSINGS) {
+            add_operand_crossing(traversal, slot, candidates->distance[i], candidates->shape[i]);
         } else if (traversal->goal == FIND_ANY) {
             traversal->queue->shape[traversal->first + ray] = candidates->shape[i];
             if (traversal->nested) record_instance_path(traversal, slot);
-            traversal->stream->top[ray] = (uint32_t)ray * traversal->stacks.stride + 1;
+            end_search(traversal, ray);
         } else if (traversal->goal == FIND_ALL) {
-            add_to_list(traversal, slot, candidates->distance[i], candidates->shape[i]);
+            add_to_list(traversal, slot, candidates->distance[i],
+                        hit_in_slot(traversal, slot, candidates->shape[i]));
         } else {
             keep_nearer(traversal, slot, hit_rank(candidates->distance[i], candidates->shape[i]));
             drop_hidden(traversal, ray, shorten_reach(traversal, ray));

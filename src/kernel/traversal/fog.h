@@ -19,11 +19,9 @@ INLINE Span span_in_volumes(const FlatWorld *world, Rays rays, Floats reach) {
     return span_in_box(&world->volumes.box, rays, (Span){splat(0), reach});
 }
 
-INLINE void note_crossing(const Traversal *traversal, size_t slot, float distance, Ref shape) {
+INLINE void note_crossing(const Traversal *traversal, size_t slot, float distance, bool goes_out) {
     Crossings *crossings = &traversal->stream->crossings[slot % STREAM_RAYS];
     if (distance <= crossings->distances[0]) return;
-    const ShapeHeader *header = shape_record(geometry_in(traversal, slot), shape);
-    bool goes_out = (shape ^ header->object_space) & 1;
     crossings->winding += goes_out ? 1 : -1;
     uint32_t at = crossings->count + 1;
     for (; at > 1 && fabsf(crossings->distances[at - 1]) > distance; at--)

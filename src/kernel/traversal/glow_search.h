@@ -7,9 +7,9 @@
  * Meanwhile the stream's registers are free, and the rays must stay as they are. */
 #pragma once
 
+#include "kernel/csg/csg.h"
 #include "kernel/traversal/fog_values.h"
 #include "kernel/traversal/loose_fog.h"
-#include "kernel/traversal/stream_traversal.h"
 
 /* The lanes that are not live have a ray and a volume all the same. */
 typedef struct {

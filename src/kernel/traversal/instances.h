@@ -5,26 +5,35 @@
 #include "kernel/traversal/fog.h"
 #include "kernel/traversal/slots.h"
 
-/* Prepares the next slot of up to LANES rays, in the space of the instance that each has come to.
- */
-INLINE void prepare_inside(const Traversal *traversal, const Steps *steps, uint32_t at) {
+/* The rays of up to LANES steps from `at` to `end`, in the space of the instance that each has come
+ * to. */
+INLINE Rays rays_in_instances(const Traversal *traversal, const Steps *steps, uint32_t at,
+                              uint32_t end, Words *slots, Floats *time) {
     RayStream *stream = traversal->stream;
     TransformStacks stacks;
-    Words slots = {0};
-    Floats time = {0};
+    *slots = splat_word(0);
+    *time = splat(0);
     for (uint32_t lane = 0; lane < LANES; lane++) {
-        uint32_t step = at + lane < steps->count ? at + lane : at, slot = steps->slot[step];
+        uint32_t step = at + lane < end ? at + lane : at, slot = steps->slot[step];
         const FlatInstance *instance =
             instance_at(stream->geometry[slot], ref_index(steps->ref[step]));
         stacks.first[lane] = stream->geometry[slot]->transforms + instance->first_transform;
         stacks.count[lane] = instance->transform_count;
-        slots[lane] = slot;
+        (*slots)[lane] = slot;
         if (traversal->world->moves)
-            time[lane] = traversal->queue->time[traversal->first + slot % STREAM_RAYS];
+            (*time)[lane] = traversal->queue->time[traversal->first + slot % STREAM_RAYS];
     }
-    Floats rows[SLOT_ROWS];
-    Rays rays = rays_in_slots(stream, slots);
-    rays_through_stacks(&stacks, time, &rays);
+    Rays rays = rays_in_slots(stream, *slots);
+    rays_through_stacks(&stacks, *time, &rays);
+    return rays;
+}
+
+/* Prepares the next slot of up to LANES rays. */
+INLINE void prepare_inside(const Traversal *traversal, const Steps *steps, uint32_t at) {
+    RayStream *stream = traversal->stream;
+    Words slots;
+    Floats rows[SLOT_ROWS], time;
+    Rays rays = rays_in_instances(traversal, steps, at, steps->count, &slots, &time);
     prepare_slots(traversal, rows, rays);
     for (size_t lane = 0; lane < LANES; lane++)
         for (size_t row = 0; row < SLOT_ROWS; row++)

@@ -23,13 +23,21 @@ INLINE uint32_t offer(Visit visit, Floats distances, Words face, uint32_t found)
     return found + count_bits(hit);
 }
 
+/* What a search that counts crossings takes in place of a face. */
+INLINE Words crossed_face(const Traversal *traversal, Words face, Mask goes_out) {
+    return is_in_fog(traversal) ? (Words)goes_out & 1 : face | ((Words)goes_out & GOES_OUT);
+}
+
 /* Of a convex shape. */
 INLINE uint32_t offer_passage(Visit visit, Passage passage, uint32_t found) {
-    if (is_in_fog(visit.traversal)) passage = (Passage){passage.span, splat_word(0), splat_word(1)};
+    if (counts_crossings(visit.traversal))
+        passage =
+            (Passage){passage.span, crossed_face(visit.traversal, passage.enter_face, (Mask){0}),
+                      crossed_face(visit.traversal, passage.leave_face, ~(Mask){0})};
     if (visit.traversal->goal < FIND_ALL)
         return offer(visit, first_ahead(passage.span), first_face(&passage), found);
     found = offer(visit, passage.span.enter, passage.enter_face, found);
-    if (!is_in_fog(visit.traversal)) /* a flat shape is one surface */
+    if (!counts_crossings(visit.traversal)) /* a flat shape is one surface */
         passage.span.leave =
             zero_unless(passage.span.leave > passage.span.enter, passage.span.leave);
     return offer(visit, passage.span.leave, passage.leave_face, found);
@@ -86,16 +94,19 @@ INLINE ShearedRays shear(Visit visit, Corners *corners) {
 INLINE uint32_t visit_pairs(Visit visit, uint32_t found) {
     Corners corners;
     ShearedRays rays = shear(visit, &corners);
-    bool fog = is_in_fog(visit.traversal);
-    Piercing piercing = pierce_pair(&rays, &corners, fog);
+    bool once = counts_crossings(visit.traversal);
+    Piercing piercing = pierce_pair(&rays, &corners, once);
     Mask first = pierces(&piercing, 0), second = pierces(&piercing, 1);
     Mask backward = rays.inverse_z < 0;
     Floats distances = triangle_distance(&rays, choose3(first, corners.a, corners.c), &corners);
-    Mask face =
-        fog ? ((first & piercing.with[0]) | (~first & piercing.with[1])) ^ backward : ~first;
-    found = offer(visit, zero_unless(first | second, distances), (Words)face & 1, found);
+    Words face = (Words)~first & 1;
+    if (once)
+        face = crossed_face(visit.traversal, face,
+                            ((first & piercing.with[0]) | (~first & piercing.with[1])) ^ backward);
+    found = offer(visit, zero_unless(first | second, distances), face, found);
     if (!any(first & second)) return found; /* as is usual: only a folded pair is pierced twice */
     distances = triangle_distance(&rays, corners.c, &corners);
-    face = fog ? piercing.with[1] ^ backward : second;
-    return offer(visit, zero_unless(first & second, distances), (Words)face & 1, found);
+    face = once ? crossed_face(visit.traversal, splat_word(1), piercing.with[1] ^ backward)
+                : splat_word(1);
+    return offer(visit, zero_unless(first & second, distances), face, found);
 }

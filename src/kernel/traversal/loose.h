@@ -2,6 +2,7 @@
  * lanes hold rays, and the shape is the same in all. */
 #pragma once
 
+#include "kernel/flat/bvh.h"
 #include "kernel/shapes/solid.h"
 #include "kernel/shapes/sphere.h"
 #include "kernel/traversal/ties.h"
@@ -32,6 +33,15 @@ INLINE Hits hit_loose_quad(const FlatPair *pair, const Loose *loose, Rays rays) 
 INLINE Passage loose_passage(const FlatSolid *solid, Rays rays) {
     Profiles profile = {splat(solid->curve), splat(solid->girth), splat(solid->bottom)};
     return solid_passage(rays_into(&solid->affine, rays), &profile);
+}
+
+/* Of a sphere or a solid. `slowness` is 1 over the squared length of the direction. */
+INLINE Passage convex_passage(const FlatGeometry *geometry, Ref shape, Rays rays, Floats slowness) {
+    const void *record = shape_record(geometry, shape);
+    if (ref_kind(shape) == KIND_SOLID) return loose_passage(record, rays);
+    const FlatSphere *sphere = record;
+    return (Passage){.span = sphere_span(rays, slowness, splat3(sphere->center),
+                                         splat(sphere->radius * sphere->radius))};
 }
 
 INLINE Hits hit_loose_solid(const FlatSolid *solid, Rays rays) {
@@ -77,7 +87,7 @@ INLINE Nearest hit_loose_shapes(const FlatGeometry *geometry, Rays rays, Floats 
     Nearest nearest = {reach, splat(INFINITY), splat_word(NO_SHAPE)};
     for (const Loose *loose = geometry->loose; loose < geometry->loose + geometry->loose_count;
          loose++) {
-        if (ref_kind(loose->shape) == KIND_SDF) continue; /* see march_loose_sdfs */
+        if (stands_alone(loose->shape)) continue; /* see search_slow_shapes */
         Hits hits = hit_loose(geometry, loose, rays);
         take_if_nearer(&nearest, hits.distance, hits.shape + loose->shape);
     }

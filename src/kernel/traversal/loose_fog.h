@@ -10,12 +10,9 @@ INLINE Span span_in_volume(const FlatGeometry *fog, uint32_t volume, Rays rays) 
     const FlatInstance *instance = instance_at(fog, volume);
     for (uint32_t i = 0; i < instance->transform_count; i++)
         rays = rays_into(&fog->transforms[instance->first_transform + i].affine, rays);
-    Ref shape = instance->geometry->loose->shape;
-    const void *record = shape_record(instance->geometry, shape);
-    if (ref_kind(shape) == KIND_SOLID) return loose_passage(record, rays).span;
-    const FlatSphere *sphere = record;
-    return sphere_span(rays, 1 / dot(rays.direction, rays.direction), splat3(sphere->center),
-                       splat(sphere->radius * sphere->radius));
+    return convex_passage(instance->geometry, instance->geometry->loose->shape, rays,
+                          1 / dot(rays.direction, rays.direction))
+        .span;
 }
 
 /* As pass_through_fog, for the vector of rays at `at`. */

@@ -2,10 +2,10 @@
  * of materials: every surface stops a ray. */
 #pragma once
 
+#include "kernel/csg/csg.h"
 #include "kernel/traversal/fog_values.h"
 #include "kernel/traversal/loose_fog.h"
 #include "kernel/traversal/packet.h"
-#include "kernel/traversal/stream_traversal.h"
 
 /* How a queue's rays are to be traced. By default each gets its nearest hit, and its runner-up. */
 typedef struct {
@@ -72,8 +72,10 @@ INLINE void search_bvh(const FlatWorld *world, RayStream *stream, RayQueue *queu
         stream_to_nearest(world, stream, queue, 0, queue->count);
 }
 
-INLINE void search_loose_sdfs(const FlatWorld *world, RayStream *stream, RayQueue *queue,
-                              Search search) {
+INLINE void search_slow_shapes(const FlatWorld *world, RayStream *stream, RayQueue *queue,
+                               Search search) {
+    if (world->csg_nodes)
+        visit_loose_csgs(world, stream, queue, search.any_hit ? FIND_ANY : FIND_NEAREST);
     if (world->kinds & 1U << KIND_SDF)
         march_loose_sdfs(world, stream, queue, search.any_hit ? MARCH_TO_ANY : MARCH_TO_FIRST);
 }
@@ -135,7 +137,7 @@ APART void search_only_instance(const FlatWorld *world, RayStream *stream, RayQu
     search.bounded = true;
     search_loose_shapes(&inside, &stream->inner, search);
     search_bvh(&inside, stream, &stream->inner, search);
-    search_loose_sdfs(&inside, stream, &stream->inner, search);
+    search_slow_shapes(&inside, stream, &stream->inner, search);
     carry_out(world, stream, queue, search.any_hit);
 }
 
@@ -152,7 +154,7 @@ APART void search_world(const FlatWorld *world, RayStream *stream, RayQueue *que
         search_only_instance(world, stream, queue, search);
     else
         search_bvh(world, stream, queue, search);
-    search_loose_sdfs(world, stream, queue, search);
+    search_slow_shapes(world, stream, queue, search);
 }
 
 /* Lists all the hits within each ray's distance in `stream->lists`. */

@@ -1,6 +1,7 @@
 /* The state of the rays that traverse a BVH together. stream_traversal.h says why they do. */
 #pragma once
 
+#include "kernel/csg/room.h"
 #include "kernel/shapes/marchers.h"
 #include "kernel/traversal/ties.h"
 
@@ -107,6 +108,7 @@ typedef struct {
     HitList lists[TAPE_POINTS];
     FogColors colors;
     StretchList stretches;
+    CsgCrossings *csg_crossings;    /* for FIND_CROSSINGS */
     _Alignas(64) uint32_t stacks[]; /* see Stacks */
 } RayStream;
 
@@ -123,8 +125,15 @@ INLINE uint32_t stack_stride(const FlatWorld *world) {
     return ((world->stack_size + LANES + 16) / 16 | 1) * 16;
 }
 
-static inline size_t stream_size(const FlatWorld *world) {
+static inline size_t bare_stream_size(const FlatWorld *world) {
     return sizeof(RayStream) + sizeof(uint32_t) * 2 * STREAM_RAYS * stack_stride(world);
+}
+
+/* In a world with CSG, a CsgRoom follows the stream. */
+static inline size_t stream_size(const FlatWorld *world) {
+    size_t bare = bare_stream_size(world);
+    if (!world->csg_nodes) return bare;
+    return 2 * bare + sizeof(CsgRoom) + (world->csg_nodes * sizeof(CsgCounts) + 63) / 64 * 64;
 }
 
 INLINE Stacks stream_stacks(RayStream *stream, const FlatWorld *world) {
@@ -135,10 +144,11 @@ INLINE Stacks stream_stacks(RayStream *stream, const FlatWorld *world) {
 
 typedef enum {
     FIND_NEAREST,
-    FIND_ANY,     /* for a shadow ray */
-    FIND_ALL,     /* into `lists`, so for no more rays than that has; like the rest, it goes on past
-                     hits */
-    FIND_FOG_HIT, /* where the ray's optical depth runs out */
+    FIND_ANY, /* for a shadow ray */
+    FIND_ALL, /* into `lists`, so for no more rays than that has; like the rest, it goes on past
+                 hits */
+    FIND_CROSSINGS,  /* of the operands of CSG, into `csg_crossings` */
+    FIND_FOG_HIT,    /* where the ray's optical depth runs out */
     FIND_FOG_DEPTH,  /* only takes from that */
     FIND_FOG_AT_END, /* and also finds the fog in which the ray ends */
     FIND_FOG_ODDS,   /* of each channel's getting as far as the leading one; see fog_colors.h */
@@ -158,6 +168,9 @@ typedef struct {
 } Traversal;
 
 INLINE bool is_in_fog(const Traversal *traversal) { return traversal->goal >= FIND_FOG_HIT; }
+INLINE bool counts_crossings(const Traversal *traversal) {
+    return traversal->goal >= FIND_CROSSINGS;
+}
 INLINE size_t ray_in(const Traversal *traversal, size_t slot) {
     return traversal->nested ? slot % STREAM_RAYS : slot;
 }
@@ -178,6 +191,10 @@ INLINE void push_step(const Traversal *traversal, size_t ray, Ref ref) {
     traversal->stacks.ref[top] = ref;
     traversal->stacks.distance[top] = 0;
     traversal->stream->top[ray] = top + (ref_kind(ref) != KIND_NONE);
+}
+
+INLINE void end_search(const Traversal *traversal, size_t ray) {
+    traversal->stream->top[ray] = (uint32_t)ray * traversal->stacks.stride + 1;
 }
 
 INLINE Floats slot_row(const Traversal *traversal, size_t slot, size_t row) {

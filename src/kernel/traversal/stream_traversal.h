@@ -15,8 +15,12 @@
 
 enum { PREFETCH_AHEAD = 8, EARLY_LEAVES = 64 };
 
-/* Steps that run a tape. They wait until no ray has another to take, so many share a run. */
-enum { SLOW_KINDS = 1 << KIND_SDF | 1 << KIND_FOG };
+/* Steps that run a tape or a stream. They wait until no ray has another to take, so many share it.
+ */
+enum { SLOW_KINDS = 1 << KIND_SDF | 1 << KIND_FOG | 1 << KIND_CSG };
+
+/* See csg/csg.h. There is no CSG among its operands, so this is no recursion. */
+APART void visit_csgs(const Traversal *traversal);
 
 INLINE void start_reach(const Traversal *traversal, uint32_t at, Vecs origin) {
     Floats reach = load(&traversal->queue->distance[traversal->first + at]);
@@ -28,10 +32,10 @@ INLINE void start_reach(const Traversal *traversal, uint32_t at, Vecs origin) {
 }
 
 /* For the other goals, the loose shapes have been tried already. */
-INLINE void start_lists(const Traversal *traversal, uint32_t count) {
+INLINE void start_at_both_roots(const Traversal *traversal, uint32_t count) {
     RayStream *stream = traversal->stream;
     for (uint32_t ray = 0; ray < count; ray++) {
-        stream->lists[ray].count = 0;
+        if (traversal->goal == FIND_ALL) stream->lists[ray].count = 0;
         push_step(traversal, ray, traversal->top->root);
         push_step(traversal, ray, traversal->top->loose_root);
         stream->moved.ref[ray] = traversal->stacks.ref[--stream->top[ray]];
@@ -67,7 +71,8 @@ INLINE void start_stream(const Traversal *traversal, uint32_t count) {
         started += count_bits(bits);
     }
     stream->moved.count = started;
-    if (traversal->goal == FIND_ALL) start_lists(traversal, count);
+    if (traversal->goal == FIND_ALL || traversal->goal == FIND_CROSSINGS)
+        start_at_both_roots(traversal, count);
 }
 
 /* Narrows the span to where the ray is between each child's two planes on this axis. */
@@ -146,6 +151,8 @@ INLINE void take_steps(const Traversal *traversal, Kind kind) {
         enter_instances(&copy);
     else if (kind == KIND_SDF)
         visit_sdfs(&copy);
+    else if (kind == KIND_CSG)
+        visit_csgs(&copy);
     else if (kind == KIND_FOG)
         track_through_fog(&copy);
     else if (kind == KIND_EXIT)
@@ -190,6 +197,10 @@ INLINE bool take_slow_steps(const Traversal *traversal) {
     if (waiting[KIND_SDF].count > 0) {
         take_steps(traversal, KIND_SDF);
         waiting[KIND_SDF].count = 0;
+    } else if (traversal->nested && traversal->goal != FIND_CROSSINGS &&
+               waiting[KIND_CSG].count > 0) {
+        take_steps(traversal, KIND_CSG);
+        waiting[KIND_CSG].count = 0;
     } else if (is_in_fog(traversal)) {
         take_steps(traversal, KIND_FOG);
         waiting[KIND_FOG].count = 0;

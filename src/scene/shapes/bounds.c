@@ -1,5 +1,6 @@
 /* Bounds take two walks: one for the box, and one for the radius about its centre. */
 #include "base/memory.h"
+#include "scene/shapes/csg_bounds.h"
 #include "scene/shapes/hull.h"
 #include "scene/shapes/point_tree.h"
 #include "scene/shapes/walk.h"
@@ -16,6 +17,7 @@ typedef struct {
     bool has_box;
     RtBounds bounds;
     double fog_primitives; /* met so far; the shape does not count them among its own */
+    bool is_of_operand;
 } Measure;
 
 /* No point of the blob is farther. For a ball, a circle or a point, one is just so far. */
@@ -165,17 +167,74 @@ static double time_of(int moment, int moments) {
     return (moment + shift) / moments;
 }
 
+static Step visit(void *context, const RtShape *shape, const Placement *placement);
+
+/* In the same pass as `measure`. */
+static RtBounds measure_operand(const Measure *measure, const RtShape *operand,
+                                const Placement *placement) {
+    Measure part = *measure;
+    part.is_of_operand = true;
+    part.bounds = (RtBounds){rt_splat(HUGE_VAL), rt_splat(-HUGE_VAL), 0};
+    if (measure->has_box) part.bounds = (RtBounds){measure->bounds.low, measure->bounds.high, 0};
+    shape_walk(operand, placement, visit, &part);
+    return part.bounds;
+}
+
+/* An intersection is within each operand that has an end, and a difference within its first. */
+static RtBounds measure_operands(const Measure *measure, const Csg *csg,
+                                 const Placement *placement) {
+    RtShape *const *operands = csg->operands;
+    if (csg->operation == CSG_DIFFERENCE || operands[1]->contents & HAS_PLANE)
+        return measure_operand(measure, operands[0], placement);
+    RtBounds right = measure_operand(measure, operands[1], placement);
+    if (operands[0]->contents & HAS_PLANE) return right;
+    RtBounds left = measure_operand(measure, operands[0], placement);
+    return (RtBounds){rt_max(left.low, right.low), rt_min(left.high, right.high),
+                      fmin(left.radius, right.radius)};
+}
+
+/* `share` is its part of the work that the whole may take. */
+static void take_csg(Measure *measure, const Csg *csg, const Transform *place, double share) {
+    Placement placement = {.transform = *place, .is_transformed = true};
+    if (measure->has_box && measure->is_of_operand) {
+        measure->bounds.radius =
+            fmax(measure->bounds.radius, measure_operands(measure, csg, &placement).radius);
+        return;
+    }
+    Measure boxes = *measure;
+    boxes.has_box = false;
+    RtBounds loose = measure_operands(&boxes, csg, &placement);
+    Extent extent = {loose.low, loose.high};
+    if (!(rt_largest(rt_sub(extent.low, extent.high)) < 0)) return;
+    if (!measure->is_of_operand && !csg_shrink(csg, &placement, share, &extent)) return;
+    if (!measure->has_box) {
+        take_extent(measure, extent);
+        return;
+    }
+    RtVec3 center = rt_bounds_center(&measure->bounds);
+    double to_corner = rt_length(rt_max(rt_sub(center, extent.low), rt_sub(extent.high, center)));
+    measure->bounds.radius = fmax(
+        measure->bounds.radius, fmin(to_corner, measure_operands(measure, csg, &placement).radius));
+}
+
 static void take_over_time(Measure *measure, const RtShape *shape, const Placement *placement) {
     int moments = moments_for(placement);
     for (int i = 0; i <= moments; i++) {
         Transform place = placement_at(placement, time_of(i, moments));
-        take_shape(measure, shape, &place);
+        if (shape->form == FORM_CSG)
+            take_csg(measure, (const Csg *)shape, &place,
+                     (double)shape->primitives /
+                         ((double)measure->whole->primitives + measure->fog_primitives) /
+                         (moments + 1));
+        else
+            take_shape(measure, shape, &place);
     }
 }
 
 static Step visit(void *context, const RtShape *shape, const Placement *placement) {
     Measure *measure = context;
     if (shape->form == FORM_GROUP && !stands_in(measure, shape)) return WALK_INTO;
+    if (shape->form == FORM_CSG && ((const Csg *)shape)->operation == CSG_UNION) return WALK_INTO;
     if (shape->form != FORM_VOLUME) {
         take_over_time(measure, shape, placement);
         return WALK_ON;
@@ -185,7 +244,7 @@ static Step visit(void *context, const RtShape *shape, const Placement *placemen
 }
 
 static RtBounds measure_whole(const RtShape *shape) {
-    Measure measure = {shape, false, {rt_splat(HUGE_VAL), rt_splat(-HUGE_VAL), 0}, 0};
+    Measure measure = {.whole = shape, .bounds = {rt_splat(HUGE_VAL), rt_splat(-HUGE_VAL), 0}};
     Placement placement = placement_none();
     shape_walk(shape, &placement, visit, &measure);
     measure.has_box = true;
@@ -196,7 +255,8 @@ static RtBounds measure_whole(const RtShape *shape) {
 /* A group or mesh remembers its bounds, because a moving camera may ask in every frame. */
 static RtBounds bounds_of(RtShape *shape) {
     if (shape->form == FORM_MODEL) shape = ((Wrapper *)shape)->inner;
-    if (shape->form != FORM_GROUP && shape->form != FORM_MESH) return measure_whole(shape);
+    if (shape->form != FORM_GROUP && shape->form != FORM_MESH && shape->form != FORM_CSG)
+        return measure_whole(shape);
     Compound *compound = (Compound *)shape;
     RtBounds *known = compound->bounds;
     if (known) return *known;

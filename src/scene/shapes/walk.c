@@ -70,6 +70,9 @@ static bool walk(const RtShape *shape, const Placement *placement, const Walker 
     Step step = walker->visit(walker->context, shape, placement);
     if (step != WALK_INTO) return step == WALK_ON;
     if (shape->form == FORM_VOLUME) return walk(((const Wrapper *)shape)->inner, placement, walker);
+    if (shape->form == FORM_CSG)
+        return walk(((const Csg *)shape)->operands[0], placement, walker) &&
+               walk(((const Csg *)shape)->operands[1], placement, walker);
     return shape->form != FORM_GROUP || walk_members((const Group *)shape, placement, walker);
 }
 

@@ -35,10 +35,11 @@ static inline bool placement_moves(const Placement *placement) {
 typedef enum {
     WALK_STOP,
     WALK_ON,
-    WALK_INTO, /* the members of a group, or the boundary of a volume */
+    WALK_INTO, /* the members of a group, the operands of CSG, or the boundary of a volume */
 } Step;
 
-/* Gets groups, volumes, lamps, meshes and primitives that are not empty, in the order written. */
+/* Gets groups, CSG, volumes, lamps, meshes and primitives that are not empty, in the order written.
+ */
 typedef Step Visitor(void *context, const RtShape *shape, const Placement *placement);
 
 static inline Step step_unless_failed(bool ok) { return ok ? WALK_ON : WALK_STOP; }

@@ -1,0 +1,100 @@
+/* Constructive solid geometry: unions, intersections and differences of closed shapes. */
+#include "base/error.h"
+#include "scene/shape.h"
+
+static bool check_operand(const char *side, const RtShape *shape, RtError *error) {
+    if (shape->lamps_and_volumes)
+        return FAIL(error, "the %s shape holds a %s: CSG takes only closed surfaces", side,
+                    shape->contents & HAS_LAMP ? "lamp" : "volume");
+    if (shape->primitives && shape->contents & HAS_STRAY_FACES)
+        return FAIL(error,
+                    "the %s shape is not closed: CSG takes no quad, triangle or disk, and no mesh "
+                    "with a gap or with faces that are wound both ways",
+                    side);
+    return true;
+}
+
+/* The material and tag of its first surface. */
+static Finish finish_of(const RtShape *shape) {
+    Finish finish = {0};
+    while (shape) {
+        const Group *group = (const Group *)shape;
+        if (!finish.material) finish.material = shape->material;
+        if (!finish.tag && shape->form == FORM_TAGGED) finish.tag = ((const Tagged *)shape)->tag;
+        if (shape->form == FORM_CSG) return finish_over(finish, ((const Csg *)shape)->finish);
+        if (shape->form == FORM_GROUP)
+            shape = group->count ? group->members[0] : NULL;
+        else
+            shape = shape->form > FORM_VOLUME ? ((const Wrapper *)shape)->inner : NULL;
+    }
+    return finish;
+}
+
+static bool is_endless(CsgOperation operation, const RtShape *left, const RtShape *right) {
+    bool first = left->contents & HAS_PLANE, second = right->contents & HAS_PLANE;
+    return operation == CSG_UNION ? first || second
+                                  : first && (second || operation == CSG_DIFFERENCE);
+}
+
+/* The operands in a row that the same operation joins. */
+static uint64_t terms_of(CsgOperation operation, const RtShape *shape) {
+    const Csg *csg = (const Csg *)shape;
+    return shape->form == FORM_CSG && csg->operation == operation ? csg->terms : 1;
+}
+
+static RtShape *csg_new(CsgOperation operation, RtShape *left, RtShape *right, RtError *error) {
+    static const char *const NAMES[] = {"union", "intersection", "difference"};
+    Csg *csg = shape_new(sizeof *csg, FORM_CSG, NAMES[operation], NULL, error);
+    if (!csg) return NULL;
+    RtShape *shape = &csg->compound.base;
+    csg->operation = operation;
+    csg->operands[0] = rt_shape_retain(left);
+    csg->operands[1] = rt_shape_retain(right);
+    csg->terms = terms_of(operation, left) + terms_of(operation, right);
+    csg->finish = finish_of(left);
+    if (operation == CSG_INTERSECTION) csg->finish = finish_over(csg->finish, finish_of(right));
+    if (!shape_include(shape, left, error) || !shape_include(shape, right, error)) {
+        rt_shape_release(shape);
+        return NULL;
+    }
+    shape->contents = (shape->contents | HAS_CSG) & ~(uint32_t)(HAS_PLANE | HAS_STRAY_FACES);
+    if (is_endless(operation, left, right)) shape->contents |= HAS_PLANE;
+    return shape;
+}
+
+/* A loop that joins one shape at a time would nest them as deeply as they are many. So the new one
+ * joins the right operand for as long as that is the smaller, which keeps the tree balanced. And
+ * (a - b) - c is a - (b | c). */
+// NOLINTNEXTLINE(misc-no-recursion): each call is for at most half as many terms
+static RtShape *join(CsgOperation operation, RtShape *left, RtShape *right, RtError *error) {
+    if (terms_of(operation, left) == 1) return csg_new(operation, left, right, error);
+    RtShape *const *old = ((const Csg *)left)->operands;
+    if (operation != CSG_DIFFERENCE && terms_of(operation, old[1]) >= terms_of(operation, old[0]))
+        return csg_new(operation, left, right, error);
+    RtShape *rest = join(operation == CSG_DIFFERENCE ? CSG_UNION : operation, old[1], right, error);
+    RtShape *whole = rest ? csg_new(operation, old[0], rest, error) : NULL;
+    rt_shape_release(rest);
+    return whole;
+}
+
+static RtShape *combine(CsgOperation operation, RtShape *left, RtShape *right, RtError *error) {
+    if (!check_operand("left", left, error) || !check_operand("right", right, error)) return NULL;
+    if (operation == CSG_DIFFERENCE && left->digest == right->digest)
+        return rt_group(NULL, 0, error);
+    if (left->primitives == 0) return rt_shape_retain(operation == CSG_UNION ? right : left);
+    if (right->primitives == 0)
+        return rt_shape_retain(operation == CSG_INTERSECTION ? right : left);
+    return join(operation, left, right, error);
+}
+
+RtShape *rt_shape_union(RtShape *left, RtShape *right, RtError *error) {
+    return combine(CSG_UNION, left, right, error);
+}
+
+RtShape *rt_shape_intersection(RtShape *left, RtShape *right, RtError *error) {
+    return combine(CSG_INTERSECTION, left, right, error);
+}
+
+RtShape *rt_shape_difference(RtShape *left, RtShape *right, RtError *error) {
+    return combine(CSG_DIFFERENCE, left, right, error);
+}
