@@ -57,23 +57,32 @@ local VECTOR = { split = function(v) return { v:unpack() } end, join = function(
 ---@param first Camera Its kind of field of view is the one that the others must share.
 ---@return Channels
 local function camera_channels(first)
-  local fov = first.vfov and "vfov" or first.hfov and "hfov" or first.fov and "fov" or first.ortho and "ortho"
-    or "panorama"
+  local fov = first.k and "k" or first.vfov and "vfov" or first.hfov and "hfov" or first.fov and "fov"
+    or first.ortho and "ortho" or "panorama"
   local function split(c)
     if not c.lookfrom then support.fail(OWNER, "a camera with 'frame' has no fixed place: give lookfrom and lookat") end
-    if not c[fov] then support.fail(OWNER, ("all cameras must give '%s', as the first does"):format(fov)) end
-    local from, at, up = c.lookfrom, c.lookat, c.vup
+    if c.moved then support.fail(OWNER, "a key cannot have 'moved': use :move on the curve's cameras") end
+    if not c[fov] or (c.k == nil) ~= (first.k == nil) then
+      support.fail(OWNER, ("all cameras must give '%s', as the first does"):format(fov))
+    end
+    local from, at, up, k = c.lookfrom, c.lookat, c.vup, c.k
+    local lens = k and { k[1][1], k[1][3], k[2][2], k[2][3] } or { c.panorama and 0 or c[fov], table.unpack(c.shift) }
     -- As a share of the way to lookat, so that a focus on it stays on it between the keys too.
-    local focus, span = c.focus_dist / (at - from):length(), c.panorama and 0 or c[fov]
-    return { from.x, from.y, from.z, at.x, at.y, at.z, up.x, up.y, up.z, span, c.defocus_angle, focus }
+    local focus = c.focus_dist / (at - from):length()
+    return { from.x, from.y, from.z, at.x, at.y, at.z, up.x, up.y, up.z, c.defocus_angle, focus, table.unpack(lens) }
   end
   local function join(n)
-    local span = first.panorama or n[10] ---@type any
     local from, at = rt.vec3(n[1], n[2], n[3]), rt.vec3(n[4], n[5], n[6])
-    return rt.camera {
-      lookfrom = from, lookat = at, vup = { n[7], n[8], n[9] }, [fov] = span,
-      defocus_angle = n[11], focus_dist = n[12] ~= 1 and n[12] * (at - from):length() or nil,
+    local fields = { ---@type any
+      lookfrom = from, lookat = at, vup = { n[7], n[8], n[9] },
+      defocus_angle = n[10], focus_dist = n[11] ~= 1 and n[11] * (at - from):length() or nil,
     }
+    if first.k then
+      fields.k, fields.ortho = { { n[12], 0, n[13] }, { 0, n[14], n[15] }, { 0, 0, 1 } }, first.ortho
+    else
+      fields[fov], fields.shift = first.panorama or n[12], { n[13], n[14] }
+    end
+    return rt.camera(fields)
   end
   return { split = split, join = join }
 end

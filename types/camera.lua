@@ -13,7 +13,17 @@
 ---@field ortho number|true
 ---@field panorama boolean
 ---@field frame nil
+---@field margin number
+---@field shift number[]
+---@field k number[][]
+---@field moved Camera
 local Camera = {}
+
+---The same camera, which becomes another while the shutter is open.
+---@param moved Camera
+---@return Camera
+---@overload fun(self: Camera, fields: {[1]: Camera?, moved: Camera?}): Camera
+function Camera:move(moved) end
 
 ---@class Camera.project.fields
 ---@field [1] Vector?
@@ -62,9 +72,13 @@ function Camera:matrices(width, height) end
 ---@field focus_dist? number Default the distance to `lookat`.
 ---@field hfov? number Degrees across the width.
 ---@field fov? number Degrees across the longer side.
----@field ortho? number|boolean Parallel rays: the height of the view, or `true` to fit `frame`.
+---@field ortho? number|boolean Parallel rays: the height of the view, or `true` with `frame` or `k`.
 ---@field panorama? boolean 360 by 180 degrees, equirectangular.
 ---@field frame? Shapes In place of `lookat`: looks at this, from far enough to fit it in the picture.
+---@field margin? number Fits `frame` by its outline, with this share of the shorter side free on each side.
+---@field shift? number[] Slides the view right and up, in heights of the picture.
+---@field k? number[][] In place of an angle and `shift`: K as `:matrices` gives it, in the picture's pixels.
+---@field moved? Camera The camera at the end of the shutter.
 
 ---Makes a camera. Give at most one of `vfov`, `hfov`, `fov`, `ortho` and `panorama`.
 ---@param lookfrom? AnyVec3 Default the origin. With `frame`, a direction from the shape.

@@ -1,6 +1,6 @@
 ---@meta _
 
----@alias Pass "depth"|"normal"|"albedo"|"id"
+---@alias Pass "depth"|"normal"|"albedo"|"id"|"flow"
 
 ---The named fields of `render`, which `animate` and `turntable` pass on.
 ---@class RenderSettings

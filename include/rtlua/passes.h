@@ -11,7 +11,8 @@ typedef enum {
     RT_PASS_DEPTH,  /* along the camera's axis */
     RT_PASS_NORMAL, /* in the world's space, on the camera's side of the surface */
     RT_PASS_ALBEDO,
-    RT_PASS_ID, /* the shape's tag, or 0 */
+    RT_PASS_ID,   /* the shape's tag, or 0 */
+    RT_PASS_FLOW, /* the pixels right and down that a point moves while the shutter is open */
     RT_PASSES
 } RtPass;
 

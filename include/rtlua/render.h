@@ -43,6 +43,9 @@ typedef struct {
     RtDisplay display;
 
     double clamp; /* the most that a path may add after its first rough bounce; or 0 for no limit */
+
+    bool camera_moves;
+    RtCamera moved; /* if so, the camera as the shutter closes */
 } RtFrame;
 
 /* 800x450 pixels, 100 samples, and no limit on depth. */

@@ -137,7 +137,7 @@ static double snapped(double value, double step) { return step * round(value / s
 
 Anchor anchor_for(const RtShape *shape, const RtCamera *camera, double aspect_ratio) {
     if (!shape || !has_size(shape)) return (Anchor){0};
-    Lens lens = camera_lens(camera, aspect_ratio);
+    Lens lens = camera_lens(camera, aspect_ratio, 1);
     double distance = rt_length(rt_sub(lens.target, lens.position));
     if (camera->view == RT_VIEW_ORTHO) distance = fmax(distance, lens.half_height);
     double reach = VIEWS_FROM_ORIGIN / scale_for(distance);

@@ -16,10 +16,9 @@ static RtVec3 lifted(RtVec3 position, RtVec3 up) {
     return rt_add(position, rt_scale(up, 0x1p-22 * (rt_dot(rt_abs(position), rt_abs(up)) + 1)));
 }
 
-static bool compile_camera(FlatCamera *flat, const RtFrame *frame, const Space *space,
-                           RtError *error) {
-    const RtCamera *camera = &frame->camera;
-    Lens lens = camera_lens(camera, (double)frame->width / frame->height);
+static bool compile_camera(FlatCamera *flat, const RtCamera *camera, const RtFrame *frame,
+                           const Space *space, RtError *error) {
+    Lens lens = camera_lens(camera, frame->width, frame->height);
     flat->projection = camera->view == RT_VIEW_ORTHO      ? PROJECT_PARALLEL
                        : camera->view == RT_VIEW_PANORAMA ? PROJECT_PANORAMA
                                                           : PROJECT_PERSPECTIVE;
@@ -35,13 +34,44 @@ static bool compile_camera(FlatCamera *flat, const RtFrame *frame, const Space *
     write_floats(flat->right, lens.right);
     write_floats(flat->up, lens.up);
     write_floats(flat->forward, lens.forward);
-    flat->corner[0] = -0.5F * (float)frame->width;
-    flat->corner[1] = -0.5F * (float)frame->height;
+    flat->corner[0] = (float)-lens.center[0];
+    flat->corner[1] = (float)-lens.center[1];
+    flat->size[0] = (float)frame->width;
+    flat->size[1] = (float)frame->height;
     flat->step[0] = (float)(size.x / frame->width);
     flat->step[1] = (float)(-size.y / frame->height);
     flat->aperture = (float)aperture;
     flat->focus_distance = (float)focus;
     return true;
+}
+
+/* The shortest turn from one set of axes to the other. Each axis moves at right angles to the
+ * turn's own, which still gives that at a half turn, where the sines have all vanished. */
+static void compile_turn(CameraMotion *motion, Lens from, Lens to) {
+    const RtVec3 before[] = {from.right, from.up, from.forward},
+                 after[] = {to.right, to.up, to.forward};
+    RtVec3 axis = {0}, sines = {0};
+    double cosine = -0.5;
+    for (int i = 0; i < 3; i++) {
+        int next = (i + 1) % 3;
+        RtVec3 normal = rt_cross(rt_sub(after[i], before[i]), rt_sub(after[next], before[next]));
+        if (rt_length(normal) > rt_length(axis)) axis = normal;
+        sines = rt_add(sines, rt_cross(before[i], after[i]));
+        cosine += rt_dot(before[i], after[i]) / 2;
+    }
+    if (rt_length(axis) == 0) return;
+    write_floats(motion->axis, rt_unit(axis));
+    motion->turns = (float)(atan2(rt_dot(sines, rt_unit(axis)) / 2, cosine) / (2 * M_PI));
+}
+
+static bool compile_cameras(FlatView *view, const RtFrame *frame, const Space *space,
+                            RtError *error) {
+    CameraMotion *motion = &view->camera_motion;
+    if (!compile_camera(&view->camera, &frame->camera, frame, space, error)) return false;
+    *motion = (CameraMotion){.moves = frame->camera_moves, .end = view->camera};
+    if (!motion->moves) return true;
+    compile_turn(motion, camera_axes(&frame->camera), camera_axes(&frame->moved));
+    return compile_camera(&motion->end, &frame->moved, frame, space, error);
 }
 
 static void compile_sky(FlatSky *flat, const RtSky *sky) {
@@ -67,5 +97,5 @@ bool view_compile(FlatView *view, const RtFrame *frame, const Space *space, RtEr
     const RtSky *sky = frame->background;
     compile_sky(&view->sky, sky);
     compile_sky(&view->backdrop, sky && sky->backdrop ? sky->backdrop : sky);
-    return compile_camera(&view->camera, frame, space, error);
+    return compile_cameras(view, frame, space, error);
 }

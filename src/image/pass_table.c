@@ -30,6 +30,19 @@ static void show_ids(RtPixel *pixels, size_t count) {
     }
 }
 
+/* The hue is the direction. What stands still is white, and the fastest has the most colour. */
+static void show_flow(RtPixel *pixels, size_t count) {
+    float fastest = 1e-3F;
+    for (const RtPixel *p = pixels; p < pixels + count; p++)
+        if (isfinite(p->r)) fastest = fmaxf(fastest, hypotf(p->r, p->g));
+    for (RtPixel *p = pixels; p < pixels + count; p++) {
+        double turn = (double)atan2f(p->g, p->r);
+        float share = fminf(hypotf(p->r, p->g) / fastest, 1);
+        *p = on_screen(1 - share * (1 - of_hue(turn)), 1 - share * (1 - of_hue(turn - 2.1)),
+                       1 - share * (1 - of_hue(turn + 2.1)));
+    }
+}
+
 /* A row has the pass, its name, and the fields of its RtPassInfo. */
 #define PASS_TABLE(ROW)                                                                            \
     ROW(RT_PASS_DEPTH, "depth", .title = "Depth", .channels = "Z", .values = RT_VALUES_AMOUNTS,    \
@@ -39,7 +52,9 @@ static void show_ids(RtPixel *pixels, size_t count) {
     ROW(RT_PASS_ALBEDO, "albedo", .title = "Albedo", .channels = "RGB",                            \
         .values = RT_VALUES_AMOUNTS)                                                               \
     ROW(RT_PASS_ID, "id", .title = "ID", .channels = "Y", .values = RT_VALUES_IDS,                 \
-        .is_taken_at_center = true, .show = show_ids)
+        .is_taken_at_center = true, .show = show_ids)                                              \
+    ROW(RT_PASS_FLOW, "flow", .title = "Flow", .channels = "UV", .values = RT_VALUES_AMOUNTS,      \
+        .is_taken_at_center = true, .show = show_flow)
 
 #define NAME(pass, name, ...) [pass] = (name),
 #define INFO(pass, name, ...) [pass] = {__VA_ARGS__},

@@ -30,7 +30,7 @@ static void start_paths(const FlatWorld *world, const FlatView *view, const Batc
     }
     space->paths.rays.count = count;
     memset(space->light, 0, count * sizeof *space->light);
-    if (has_media(world)) start_in_media(world, &view->camera, batch->samples, space);
+    if (has_media(world)) start_in_media(world, view, batch->samples, space);
 }
 
 INLINE float greatest_channel(Float4 light) { return fmaxf(light[0], fmaxf(light[1], light[2])); }

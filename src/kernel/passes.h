@@ -1,6 +1,7 @@
 /* Pictures of what the camera sees, rather than of its light. */
 #pragma once
 
+#include "kernel/flow.h"
 #include "kernel/integrator.h"
 
 /* The mirrors and glass that a guide for the denoiser looks through. */
@@ -55,6 +56,7 @@ INLINE Vecs value_of_hits(const FlatWorld *world, const FlatView *view, const Ra
     case RT_PASS_ALBEDO:
         return mul(paths->throughput, material_albedo(&hit->materials, &hit->surface));
     case RT_PASS_ID: return grey(ids_of(world, rays, at, seen));
+    case RT_PASS_FLOW: return flow_of_hits(world, view, rays, at, seen, hit->surface.point);
     case RT_PASSES: break;
     }
     __builtin_unreachable();
@@ -132,6 +134,7 @@ static void trace_surfaces(const FlatWorld *world, const FlatView *view, const B
     clear.fog = NULL;
     if (view->is_taken_at_center) memset(rays->time, 0, sizeof rays->time);
     for (uint32_t i = 0; i < rays->count; i++) space->light[i] += view->pass_background;
+    if (view->pass == RT_PASS_FLOW) note_flow_of_sky(view, rays, space->light);
     OpacityRule rule = view->is_taken_at_center ? STOP_BY_HALF : STOP_BY_CHANCE;
     find_surfaces(&clear, batch->samples, rule, 0, 0, space);
     if (has_catchers(world)) pass_catchers(&clear, NULL, rule, 0, space);

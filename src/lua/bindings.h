@@ -99,6 +99,10 @@ int load_json(lua_State *L);
 /* The fields `exposure`, `gamma`, `tonemap` and `bits`, which stand in that order. */
 RtDisplay arg_display(const Args *args, int exposure);
 
+/* `moved` is NULL for one that stands still. */
+void push_camera(lua_State *L, const RtCamera *camera, const RtCamera *moved);
+void read_camera(const Args *args, int field, RtFrame *frame);
+
 RtPass arg_pass(const Args *args, int field);
 
 /* A bit for each name in a list. One name, false and nil serve too. */

@@ -103,7 +103,7 @@ int model_cameras(lua_State *L) {
     if (!rt_model_cameras(model, cameras, &error)) raise_error(L, "cameras", "%s", error.message);
     lua_newtable(L);
     for (size_t i = 0; i < contents.cameras; i++) {
-        *(RtCamera *)value_new(L, &CAMERA, sizeof *cameras) = cameras[i];
+        push_camera(L, &cameras[i], NULL);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;

@@ -50,7 +50,7 @@ static double limit_or_none(const Args *args, int field) {
 static RtFrame read_frame(const Args *args) {
     RtFrame frame = rt_frame_default();
     if (arg_given(args, WORLD)) frame.world = arg_shape(args, WORLD);
-    if (arg_given(args, VIEWPOINT)) frame.camera = *(RtCamera *)arg_value(args, VIEWPOINT, &CAMERA);
+    if (arg_given(args, VIEWPOINT)) read_camera(args, VIEWPOINT, &frame);
     if (arg_given(args, BACKGROUND)) frame.background = arg_sky(args, BACKGROUND);
     frame.samples = count_or(args, SAMPLES, RT_MAX_SAMPLES, 0);
     frame.noise = limit_or_none(args, NOISE);

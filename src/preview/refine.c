@@ -63,6 +63,7 @@ static bool focus(Tracing *tracing, int x, int y) {
     double depth = (double)rt_image_pixels(depths)[(size_t)y * (size_t)frame->width + (size_t)x].r;
     if (!(depth > 0 && depth < HUGE_VAL)) return true;
     frame->camera.focus_dist = tracing->status.camera.focus_dist = depth;
+    frame->camera_moves = false;
     tracing->status.is_moved = tracing->status.has_focused = true;
     return true;
 }
@@ -134,6 +135,9 @@ static void take_controls(Tracing *tracing, const RtFrame *script, int number,
     *frame = *script;
     frame->camera = is_moved ? controls->camera
                              : rt_camera_placed(&script->camera, script->width, script->height);
+    frame->camera_moves &= !is_moved;
+    if (frame->camera_moves)
+        frame->moved = rt_camera_placed(&script->moved, script->width, script->height);
     frame->passes = 0;
     frame->denoise = false;
     if (frame->time == 0) frame->time = 1e9; /* for the short first rounds that any time brings */

@@ -22,6 +22,9 @@ static void add_camera(cJSON *json, const RtCamera *camera) {
     cJSON_AddNumberToObject(json, "span", camera->span);
     cJSON_AddNumberToObject(json, "defocus_angle", camera->defocus_angle);
     cJSON_AddNumberToObject(json, "focus_dist", camera->focus_dist);
+    cJSON_AddItemToObject(json, "shift", cJSON_CreateDoubleArray(camera->shift, 2));
+    cJSON_AddNumberToObject(json, "pixel_aspect",
+                            camera->pixel_aspect > 0 ? camera->pixel_aspect : 1);
 }
 
 static void add_passes(cJSON *list) {

@@ -20,7 +20,7 @@ static bool read_number(const char *name, const char *text, double low, double h
     return read_numbers(text, number, 1, error) && check_range(name, *number, low, high, error);
 }
 
-/* lookfrom, lookat, vup, span, defocus_angle and focus_dist. The kind of view is the script's. */
+/* lookfrom, lookat, vup, span, defocus_angle and focus_dist. The rest is the script's. */
 static bool set_camera(Session *session, const char *text, RtError *error) {
     double n[12];
     if (strcmp(text, "script") == 0) {
@@ -30,9 +30,13 @@ static bool set_camera(Session *session, const char *text, RtError *error) {
     if (!session->picture || session->status.frame == 0)
         return FAIL(error, "there is no camera to move");
     if (!read_numbers(text, n, 12, error)) return false;
-    RtCamera camera = {{n[0], n[1], n[2]},          {n[3], n[4], n[5]}, {n[6], n[7], n[8]},
-                       session->status.camera.view, .span = n[9],       .defocus_angle = n[10],
-                       .focus_dist = n[11]};
+    RtCamera camera = session->status.camera;
+    camera.lookfrom = rt_vec3(n[0], n[1], n[2]);
+    camera.lookat = rt_vec3(n[3], n[4], n[5]);
+    camera.vup = rt_vec3(n[6], n[7], n[8]);
+    camera.span = n[9];
+    camera.defocus_angle = n[10];
+    camera.focus_dist = n[11];
     if (!rt_camera_check(&camera, error)) return false;
     session->controls.camera = camera;
     session->controls.is_moved = true;

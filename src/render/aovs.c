@@ -11,14 +11,15 @@ bool guides_are_noisy(const RtFrame *frame) {
                     HAS_MIX | HAS_REFLECTING_CATCHER
     };
     const RtShape *world = frame->world;
-    return world &&
-           (world->contents & BY_CHANCE || world->motions || frame->camera.defocus_angle > 0);
+    return world && (world->contents & BY_CHANCE || world->motions || frame->camera_moves ||
+                     frame->camera.defocus_angle > 0);
 }
 
 /* Guides need more samples where fog, motion or the lens blurs them. Glass adds a little noise,
  * which shows once the light has many. */
 static int guide_samples(const Aovs *aovs) {
-    bool blurs = aovs->world->fog || aovs->world->moves || aovs->view->camera.aperture > 0;
+    bool blurs = aovs->world->fog || aovs->world->moves || aovs->view->camera.aperture > 0 ||
+                 aovs->view->camera_motion.moves;
     return blurs || (!aovs->has_time_limit && aovs->samples >= 4 * MOST_SAMPLES) ? 4 * MOST_SAMPLES
                                                                                  : MOST_SAMPLES;
 }

@@ -40,6 +40,12 @@ static Tally look_around(const Viewer *viewer, int rays) {
     return tally;
 }
 
+/* Along `right` or `up`, of the middle of one of so many parts of the picture. */
+static double offset_of(const FlatCamera *camera, int axis, int part, int parts) {
+    return ((double)camera->corner[axis] + (double)camera->size[axis] * (part + 0.5) / parts) *
+           (double)camera->step[axis];
+}
+
 /* With a ray for each pixel, or a small subject would be taken for none. */
 static bool sees_anything(const Viewer *viewer, const RtImage *image) {
     const FlatCamera *camera = viewer->camera;
@@ -47,13 +53,11 @@ static bool sees_anything(const Viewer *viewer, const RtImage *image) {
         rows = image->height < RAYS_ACROSS ? image->height : RAYS_ACROSS;
     if (camera->projection == PROJECT_PANORAMA) return look_around(viewer, columns * rows).hits > 0;
     RtVec3 forward = read_floats(camera->forward);
-    RtVec3 right = rt_scale(read_floats(camera->right),
-                            (double)(camera->corner[0] * camera->step[0]) / columns);
-    RtVec3 up =
-        rt_scale(read_floats(camera->up), (double)(camera->corner[1] * camera->step[1]) / rows);
-    for (int y = 1 - rows; y < rows; y += 2)
-        for (int x = 1 - columns; x < columns; x += 2) {
-            RtVec3 aside = rt_add(rt_scale(right, x), rt_scale(up, y));
+    for (int y = 0; y < rows; y++)
+        for (int x = 0; x < columns; x++) {
+            RtVec3 aside =
+                rt_add(rt_scale(read_floats(camera->right), offset_of(camera, 0, x, columns)),
+                       rt_scale(read_floats(camera->up), offset_of(camera, 1, y, rows)));
             Cast cast = camera->projection == PROJECT_PARALLEL
                             ? cast_from(viewer, aside, forward)
                             : cast_from(viewer, rt_splat(0), rt_add(forward, aside));
@@ -98,7 +102,8 @@ const char *darkness_cause(const Device *device, const World *world, const FlatV
     if (is_shut_in && around.from_inside == RAYS_AROUND)
         return "the camera is inside a solid shape: move 'lookfrom' out of it";
     /* These rays know neither fog nor any moment but the first. */
-    if (!world->fog && !world->top->needs.moves && !sees_anything(&viewer, image))
+    if (!world->fog && !world->top->needs.moves && !view->camera_motion.moves &&
+        !sees_anything(&viewer, image))
         return "nothing is in view, and the background there is black: check 'lookfrom' and "
                "'lookat', or use camera{frame = shape}";
     if (view->max_depth == 1)

@@ -4,6 +4,7 @@
  * A frame's revisions flip the low bits of its scene's digest. So one that has none keeps the
  * fingerprint that the first release gave it, and the bits in which two differ name the cause. */
 #include "render/revisions.h"
+#include "scene/camera.h"
 #include "scene/shape.h"
 #include "scene/sky.h"
 
@@ -14,16 +15,29 @@ static Digest digest_vec3(Digest earlier, RtVec3 v) {
     return DIGEST_NUMBERS(earlier, v.x, v.y, v.z);
 }
 
-static Digest camera_digest(const RtCamera *camera) {
-    Digest digest =
-        DIGEST_NUMBERS(0, camera->view, camera->span, camera->defocus_angle, camera->focus_dist);
+static Digest camera_digest(Digest earlier, const RtCamera *camera) {
+    Digest digest = DIGEST_NUMBERS(earlier, camera->view, camera->span, camera->defocus_angle,
+                                   camera->focus_dist);
     digest = digest_vec3(digest_vec3(digest_vec3(digest, camera->lookfrom), camera->lookat),
                          camera->vup);
     const RtBounds *subject = &camera->subject;
     if (subject->radius > 0)
         digest = digest_vec3(digest_vec3(DIGEST_NUMBERS(digest, subject->radius), subject->low),
                              subject->high);
+    const RtOutline *outline = &camera->outline;
+    for (int i = 0; outline->is_measured && i <= RT_OUTLINE_STEPS; i++)
+        digest =
+            DIGEST_NUMBERS(digest, outline->margin, outline->reach[0][i], outline->reach[1][i]);
+    if (camera_has_k(camera))
+        return DIGEST_NUMBERS(digest, camera->k.fx, camera->k.fy, camera->k.cx, camera->k.cy);
+    if (camera->shift[0] != 0 || camera->shift[1] != 0 || camera->pixel_aspect != 0)
+        digest = DIGEST_NUMBERS(digest, camera->shift[0], camera->shift[1], camera->pixel_aspect);
     return digest;
+}
+
+static Digest cameras_digest(const RtFrame *frame) {
+    Digest digest = camera_digest(0, &frame->camera);
+    return frame->camera_moves ? camera_digest(digest, &frame->moved) : digest;
 }
 
 RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
@@ -39,7 +53,7 @@ RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
     if (frame->denoise) settings = digest_text(settings, "denoise");
     return (RtFingerprint){digest_sky(shape_digest(frame->world), frame->background) ^
                                revisions_of(frame),
-                           camera_digest(&frame->camera), settings};
+                           cameras_digest(frame), settings};
 }
 
 const char *rt_fingerprint_change(const RtFingerprint *old, const RtFingerprint *now) {

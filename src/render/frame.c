@@ -20,5 +20,6 @@ bool rt_frame_check(const RtFrame *frame, RtError *error) {
            check_range("passes", frame->passes, 0, (1 << RT_PASSES) - 1, error) &&
            check_range("time", frame->time, 0, 1e9, error) &&
            check_range("clamp", frame->clamp, 0, 1e30, error) &&
-           rt_display_check(&frame->display, error) && rt_camera_check(&frame->camera, error);
+           rt_display_check(&frame->display, error) && rt_camera_check(&frame->camera, error) &&
+           (!frame->camera_moves || rt_camera_check_move(&frame->camera, &frame->moved, error));
 }

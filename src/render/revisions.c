@@ -125,7 +125,7 @@ static bool traps_light(const Evidence *evidence) {
     const Inventory *all = &evidence->inventory;
     if (frame->max_depth > 0) return false;
     if (!all->is_whole) return has_all(evidence, HAS_FLAT_FACES);
-    RtVec3 camera = camera_lens(&frame->camera, (double)frame->width / frame->height).position;
+    RtVec3 camera = camera_lens(&frame->camera, frame->width, frame->height).position;
     Extent room = extent_empty();
     int walls = 0, mirrors = 0;
     for (const Part *part = all->parts; part < all->parts + all->count; part++) {

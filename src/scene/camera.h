@@ -8,8 +8,16 @@ typedef struct {
     RtVec3 position, target;
     RtVec3 right, up, forward;      /* unit */
     double half_width, half_height; /* of the picture, one unit ahead */
+    double center[2];               /* where its axis meets the picture, in pixels */
     double focus_distance;
 } Lens;
 
 /* For a camera that has passed rt_camera_check. */
-Lens camera_lens(const RtCamera *camera, double aspect_ratio);
+Lens camera_lens(const RtCamera *camera, double width, double height);
+
+/* Only `right`, `up` and `forward`, which are the same for any picture. */
+Lens camera_axes(const RtCamera *camera);
+
+static inline bool camera_has_k(const RtCamera *camera) {
+    return camera->k.fx != 0 || camera->k.fy != 0 || camera->k.cx != 0 || camera->k.cy != 0;
+}

@@ -1,4 +1,5 @@
 /* Where a camera puts a point in its picture. It undoes kernel/camera.h, for a pinhole. */
+#include "math/angle.h"
 #include "rtlua/image.h"
 #include "scene/camera.h"
 #include "scene/check.h"
@@ -6,9 +7,9 @@
 static bool matrices_for(const RtCamera *camera, int width, int height, RtMatrices *matrices,
                          RtError *error) {
     if (!rt_camera_check(camera, error) || !rt_image_check_size(width, height, error)) return false;
-    Lens lens = camera_lens(camera, (double)width / height);
-    *matrices = (RtMatrices){{{width / (2 * lens.half_width), 0, width / 2.0},
-                              {0, height / (2 * lens.half_height), height / 2.0},
+    Lens lens = camera_lens(camera, width, height);
+    *matrices = (RtMatrices){{{width / (2 * lens.half_width), 0, lens.center[0]},
+                              {0, height / (2 * lens.half_height), lens.center[1]},
                               {0, 0, 1}},
                              {[3] = {0, 0, 0, 1}}};
     const RtVec3 axes[] = {lens.right, rt_scale(lens.up, -1), lens.forward};
@@ -28,13 +29,24 @@ bool rt_camera_matrices(const RtCamera *camera, int width, int height, RtMatrice
     return matrices_for(camera, width, height, matrices, error);
 }
 
+static void resolve_k(RtCamera *camera, const Lens *lens, int width, int height) {
+    if (camera->view != RT_VIEW_ORTHO) camera->view = RT_VIEW_VFOV;
+    camera->span = 2 * atan(lens->half_height) / radians(1);
+    camera->shift[0] = (width / 2.0 - camera->k.cx) / height;
+    camera->shift[1] = (camera->k.cy - height / 2.0) / height;
+    camera->pixel_aspect = camera->k.fy / camera->k.fx;
+    camera->k = (RtIntrinsics){0};
+}
+
 RtCamera rt_camera_placed(const RtCamera *camera, int width, int height) {
-    Lens lens = camera_lens(camera, (double)width / height);
+    Lens lens = camera_lens(camera, width, height);
     RtCamera placed = *camera;
     placed.subject = (RtBounds){.radius = 0};
+    placed.outline = (RtOutline){0};
     placed.lookfrom = lens.position;
     placed.focus_dist = lens.focus_distance;
-    if (camera->subject.radius > 0) placed.lookat = rt_bounds_center(&camera->subject);
+    placed.lookat = lens.target;
+    if (camera_has_k(camera)) resolve_k(&placed, &lens, width, height);
     if (camera->view == RT_VIEW_ORTHO) placed.span = 2 * lens.half_height;
     return placed;
 }

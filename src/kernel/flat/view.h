@@ -15,9 +15,17 @@ typedef struct {
     Projection projection;
     float position[3], right[3], up[3], forward[3];
     float corner[2], step[2];
+    float size[2];  /* of the picture, in pixels */
     float aperture; /* the radius of the lens, as a share of the focus distance */
     float focus_distance;
 } FlatCamera;
+
+/* While the shutter is open, a camera goes in a straight line and turns about one axis. */
+typedef struct {
+    bool moves;
+    FlatCamera end; /* as the shutter closes, even if it does not move */
+    float axis[3], turns;
+} CameraMotion;
 
 /* What a picture is of: an RtPass, or one of these. */
 typedef unsigned Pass;
@@ -30,6 +38,7 @@ enum {
 /* What can change from frame to frame without the world being compiled again. */
 typedef struct {
     FlatCamera camera;
+    CameraMotion camera_motion;
     FlatSky sky, backdrop; /* the second is what the camera's own rays see, and has no table */
     const CatcherSky *catcher_sky; /* only in a world that has catchers */
     uint32_t seed;

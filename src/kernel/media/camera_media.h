@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "kernel/flat/view.h"
+#include "kernel/camera.h"
 #include "kernel/media/interface.h"
 
 enum { MOST_SURFACES_ABOVE = 256 };
@@ -146,34 +146,49 @@ INLINE bool are_same_solids(const MediumStack *a, const MediumStack *b) {
     return are_same;
 }
 
+INLINE bool all_agree(const Ascent *ascents, uint32_t count) {
+    uint32_t same = 1;
+    while (same < count && are_same_solids(&ascents[0].left, &ascents[same].left)) same++;
+    return same == count;
+}
+
 /* A light may be partly in glass. Few are, so each photon has a probe of its own only if those of
  * a sample disagree. */
 APART void start_photons_in_media(const FlatWorld *world, Workspace *space) {
     uint32_t total = space->paths.rays.count;
     if (total == 0) return;
-    uint32_t count = block_points(0, total), same = 1;
+    uint32_t count = block_points(0, total);
     Ascent ascents[TAPE_POINTS];
     ascend_from_paths(world, 0, total / count, count, true, space, ascents);
-    while (same < count && are_same_solids(&ascents[0].left, &ascents[same].left)) same++;
-    if (same == count)
+    if (all_agree(ascents, count))
         put_paths_in(world, space, &ascents[0].left, 0, total);
     else
         start_runs_in_media(world, 1, true, space);
 }
 
-/* For paths that have just been started, `samples` for each pixel. Only parallel rays start far
- * enough apart that each pixel needs a probe. */
-APART void start_in_media(const FlatWorld *world, const FlatCamera *camera, uint32_t samples,
-                          Workspace *space) {
-    if (camera->projection == PROJECT_PARALLEL) {
-        start_runs_in_media(world, samples, false, space);
-        return;
-    }
+/* Probes at even times along the camera's way, or at the start alone. True if they all agree. */
+static bool ascend_from_camera(const FlatWorld *world, const FlatView *view, Workspace *space,
+                               Ascent ascents[TAPE_POINTS]) {
+    const float *from = view->camera.position, *to = view->camera_motion.end.position;
     RayQueue *probes = &space->camera_probes;
-    Ascent ascent;
-    probes->count = 1;
-    for (int axis = 0; axis < 3; axis++) probes->origin[axis][0] = camera->position[axis];
-    probes->time[0] = 0;
-    trace_ascents(world, space, &ascent);
-    put_paths_in(world, space, &ascent.left, 0, space->paths.rays.count);
+    uint32_t count = probes->count = camera_blurs(view) ? TAPE_POINTS : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        float time = probes->time[i] = (float)i / (TAPE_POINTS - 1);
+        for (int axis = 0; axis < 3; axis++)
+            probes->origin[axis][i] = from[axis] + time * (to[axis] - from[axis]);
+    }
+    trace_ascents(world, space, ascents);
+    return all_agree(ascents, count);
+}
+
+/* For paths that have just been started, `samples` for each pixel. Only parallel rays start far
+ * enough apart that each pixel needs a probe. Each path does if the camera may cross a surface. */
+APART void start_in_media(const FlatWorld *world, const FlatView *view, uint32_t samples,
+                          Workspace *space) {
+    Ascent ascents[TAPE_POINTS];
+    if (view->camera.projection != PROJECT_PARALLEL &&
+        ascend_from_camera(world, view, space, ascents))
+        put_paths_in(world, space, &ascents[0].left, 0, space->paths.rays.count);
+    else
+        start_runs_in_media(world, camera_blurs(view) ? 1 : samples, camera_blurs(view), space);
 }

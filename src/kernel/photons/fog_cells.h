@@ -12,16 +12,24 @@
 
 typedef enum { FINE_TRACKS, COARSE_TRACKS, COLLISIONS } FogCellKind;
 
-/* Whether points are in the camera's view, or within `margin` of it. */
-INLINE Mask is_in_view(const FlatCamera *camera, Vecs point, Floats margin) {
+INLINE Mask is_in_frustum(const FlatCamera *camera, Vecs point, Floats margin) {
     if (camera->projection == PROJECT_PANORAMA) return ~(Mask){0};
     Vecs offset = sub(point, splat3(camera->position));
     Floats ahead = dot(offset, splat3(camera->forward)) + margin;
     Floats spread = camera->projection == PROJECT_PARALLEL ? splat(1) : ahead;
     Mask within = ahead >= 0;
-    for (size_t i = 0; i < 2; i++)
-        within &= absolute(dot(offset, splat3(i ? camera->up : camera->right))) <=
-                  spread * fabsf(camera->corner[i] * camera->step[i]) + margin;
+    for (size_t i = 0; i < 2; i++) {
+        float half = camera->size[i] / 2, middle = (camera->corner[i] + half) * camera->step[i];
+        within &= absolute(dot(offset, splat3(i ? camera->up : camera->right)) - spread * middle) <=
+                  spread * fabsf(half * camera->step[i]) + margin;
+    }
+    return within;
+}
+
+/* Whether points are in view as the shutter opens or closes, or within `margin` of that. */
+INLINE Mask is_in_view(const FlatView *view, Vecs point, Floats margin) {
+    Mask within = is_in_frustum(&view->camera, point, margin);
+    if (view->camera_motion.moves) within |= is_in_frustum(&view->camera_motion.end, point, margin);
     return within;
 }
 
@@ -57,7 +65,7 @@ APART Floats collision_level(const FlatWorld *world, const FlatCaustics *caustic
 INLINE GridCells fog_cells_around(const FlatWorld *world, const FlatView *view, Vecs point,
                                   Words volumes, Words moment, Mask is_seen, Mask chosen) {
     const CellGrid *grid = &view->caustics->maps[FOG_MAP].grid;
-    Mask is_fine = is_seen & is_in_view(&view->camera, point, splat(0));
+    Mask is_fine = is_seen & is_in_view(view, point, splat(0));
     Floats level = track_level(grid, point, is_fine),
            most = collision_level(world, view->caustics, volumes, chosen);
     return cells_at_level(

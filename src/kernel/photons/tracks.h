@@ -49,7 +49,7 @@ INLINE Mask next_on_tracks(const FlatWorld *world, Tracks *tracks, const Paths *
 /* Fog's radiance for a unit of fluence, as a share of a middle grey's for a unit of irradiance. */
 #define FOG_BRIGHTNESS 0.5F
 
-APART void score_tracks(const FlatWorld *world, const FlatCamera *camera, PhotonBatch *batch,
+APART void score_tracks(const FlatWorld *world, const FlatView *view, PhotonBatch *batch,
                         const Paths *photons, Vecs flux, Tracks tracks, Mask chosen) {
     TrackSamples at;
     while (any(chosen &= next_on_tracks(world, &tracks, photons, flux, &at))) {
@@ -57,8 +57,7 @@ APART void score_tracks(const FlatWorld *world, const FlatCamera *camera, Photon
         batch->fog_score +=
             score_photons(batch, &cells, FOG_BRIGHTNESS * sum_of(at.flux_length) / cells.size,
                           photons->slot, bits_of(chosen));
-        mark_as_lit(batch->importance, &cells, chosen & is_in_view(camera, at.point, splat(0)),
-                    true);
+        mark_as_lit(batch->importance, &cells, chosen & is_in_view(view, at.point, splat(0)), true);
     }
 }
 
@@ -79,7 +78,7 @@ APART void add_tracks(const FlatWorld *world, const FlatView *view, const Paths 
     while (any(chosen &= next_on_tracks(world, &tracks, photons, landings.flux, &at))) {
         GridCells cells = cells_at_level(grid, place_in(grid, at.point),
                                          track_level(grid, at.point, is_fine), tag);
-        Mask kept = chosen & (~is_fine | is_in_view(&view->camera, at.point, 2 * cells.size));
+        Mask kept = chosen & (~is_fine | is_in_view(view, at.point, 2 * cells.size));
         landings.seed = mix(landings.seed);
         if (any(kept)) add_fluence(caustics, &cells, landings, at.flux_length, kept);
     }
@@ -93,7 +92,7 @@ INLINE void leave_tracks(const FlatWorld *world, const FlatView *view, PhotonBat
     const FlatCaustics *caustics = batch->caustics;
     float rate = caustics->fog.track_rate;
     if (batch->importance) {
-        score_tracks(world, &view->camera, batch, photons, landings->flux,
+        score_tracks(world, view, batch, photons, landings->flux,
                      open_tracks(&batch->importance->grid, rate, photons->rays, distance, phase),
                      chosen);
         return;

@@ -30,11 +30,30 @@ function toleranceOf(camera, { width, height }) {
 }
 
 /**
+ * Only `k` can say that pixels are not square.
+ * @param {Camera} camera
+ * @param {{width: number, height: number}} size
+ */
+function lensAsLua(camera, { width, height }) {
+  const { view, span, shift, pixel_aspect: aspect } = camera;
+  if (aspect === 1) {
+    return [
+      `${view} = ${view === "panorama" || round(span, span * 1e-5)}`,
+      shift.some(Boolean) && `shift = { ${shift.map((x) => round(x, 1e-6)).join(", ")} }`,
+    ];
+  }
+  const fy = height / heightAt(camera, width / height, 1), fx = fy / aspect;
+  const k = [[fx, 0, width / 2 - shift[0] * height], [0, fy, height / 2 + shift[1] * height], [0, 0, 1]];
+  const rows = k.map((row) => `{ ${row.map((x) => Number(x.toPrecision(7))).join(", ")} }`);
+  return [view === "ortho" && "ortho = true", `k = { ${rows.join(", ")} }`];
+}
+
+/**
  * @param {Camera} camera
  * @param {{width: number, height: number}} size
  */
 export function cameraAsLua(camera, size) {
-  const { lookfrom, lookat, vup, view, span, defocus_angle: aperture, focus_dist: focus } = camera;
+  const { lookfrom, lookat, vup, defocus_angle: aperture, focus_dist: focus } = camera;
   const step = toleranceOf(camera, size);
   const { distance } = axesOf(camera);
   /** @type {(vector: number[], tolerance: number) => string} */
@@ -43,7 +62,7 @@ export function cameraAsLua(camera, size) {
     `lookfrom = ${vec3(lookfrom, step)}`,
     `lookat = ${vec3(lookat, step)}`,
     String(vup) !== "0,1,0" && `vup = ${vec3(vup, (Math.hypot(...vup) * step) / distance)}`,
-    `${view} = ${view === "panorama" || round(span, span * 1e-5)}`,
+    ...lensAsLua(camera, size),
     aperture > 0 && `defocus_angle = ${round(aperture, aperture * 1e-4)}`,
     Math.abs(focus - distance) > step && `focus_dist = ${round(focus, focus * 1e-4)}`,
   ];

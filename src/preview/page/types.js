@@ -11,6 +11,8 @@
  * @property {number} span
  * @property {number} defocus_angle
  * @property {number} focus_dist
+ * @property {Vector} shift
+ * @property {number} pixel_aspect
  */
 
 /**
