@@ -16,6 +16,47 @@
 ---@overload fun(fields: tube.fields): Shape
 function tube(points, radius, material) end
 
+---@class points.fields
+---@field [1] (Vector[]|fun(i: integer): Vector)?
+---@field [2] Radii?
+---@field [3] Material?
+---@field positions? Vector[]|fun(i: integer): Vector
+---@field radius? Radii
+---@field material? Material
+---@field colors? Color[]|fun(p: vec3, i: integer): Color One for each point. They multiply the material's colour.
+---@field count? integer How many points a function is to give.
+
+---@alias Radii number|number[]|fun(p: vec3, i: integer): number
+
+---Many balls as one shape.
+---@param positions Vector[]
+---@param radius Radii
+---@param material? Material
+---@return Shape
+---@overload fun(positions: Vector[], radius: Radii, options: points.fields): Shape
+---@overload fun(fields: points.fields): Shape
+function points(positions, radius, material) end
+
+---@class curve.fields
+---@field [1] (Vector[]|fun(i: integer): Vector)?
+---@field [2] Radii?
+---@field [3] Material?
+---@field points? Vector[]|fun(i: integer): Vector
+---@field radius? Radii
+---@field material? Material
+---@field colors? Color[]|fun(p: vec3, i: integer): Color One for each point. They multiply the material's colour.
+---@field count? integer How many points a function is to give.
+---@field smooth? boolean Runs a spline through the points.
+
+---A round line with round joints and ends.
+---@param points Vector[]
+---@param radius Radii
+---@param material? Material
+---@return Shape
+---@overload fun(points: Vector[], radius: Radii, options: curve.fields): Shape
+---@overload fun(fields: curve.fields): Shape
+function curve(points, radius, material) end
+
 ---@class mesh.fields
 ---@field [1] Vector[]?
 ---@field [2] number[][]?
@@ -27,6 +68,7 @@ function tube(points, radius, material) end
 ---@field uvs? Vector[] A pair `{u, v}` for each vertex.
 ---@field colors? Color[] One for each vertex. They multiply the material's colour.
 ---@field smooth? boolean `true` works out normals, and `false` ignores `normals`.
+---@field moved? Vector[] The vertices as the shutter closes.
 
 ---A surface of polygons.
 ---@param vertices Vector[]

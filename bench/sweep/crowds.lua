@@ -43,6 +43,22 @@ return {
       return vec3(4 * math.cos(60 * i / n), 6 * i / n, 4 * math.sin(67 * i / n))
     end), 0.1)
   end },
+  { "fur", 20000, scattered(function(at, size)
+    local way = toward(size)
+    return curve(list(8, function(i) return at + i * way + i * i * size / 16 * vec3.down end), size / 10)
+  end) },
+  { "streamline", 200000, function(n)
+    return curve { function(i)
+      return vec3(4 * math.cos(i / n ^ 0.5), 3 + 3 * math.sin(0.31 * i / n ^ 0.5), 4 * math.sin(1.13 * i / n ^ 0.5))
+    end, 8 / n ^ 0.5, count = n }
+  end },
+  { "scribble", 2000, function(n) return curve { function() return somewhere() end, 4 / n, count = n } end },
+  { "points", 1000000, function(n) return points { function() return somewhere() end, 3 / n ^ 0.5, count = n } end },
+  { "deforming-mesh", 100000, function(n)
+    local vertices, faces = inputs.torus(n)
+    local moved = list(#vertices, function(i) return vertices[i] * vec3(1.01, 0.9, 1.01) end)
+    return mesh { vertices, faces, smooth = true, moved = moved }:scale(5):translate { 0, 2, 0 }
+  end },
   { "mesh", 100000, function(n)
     local vertices, faces = inputs.torus(n)
     return mesh { vertices, faces, smooth = true }:scale(5):translate { 0, 2, 0 }

@@ -14,6 +14,7 @@ RT_BEGIN_API
 #define RT_MAX_NESTING 10000       /* groups and transforms inside one another */
 #define RT_MAX_MOTIONS 100         /* motions inside one another */
 #define RT_MAX_MESH_SIZE 100000000 /* vertices, and corners of faces */
+#define RT_MAX_BALLS 50000000      /* points of one curve, tube or cloud */
 #define RT_MAX_OVERLAP 1000000     /* shapes that one ray has to try, as estimated before tracing */
 #define RT_MAX_CONCAVE_CORNERS 10000
 #define RT_MAX_SDF_OFFSET 1000 /* see rt_sdf */
@@ -45,12 +46,28 @@ typedef struct {
     const uint32_t *face_sizes;     /* three or more corners each */
     const uint32_t *corners;        /* of all faces in turn: vertices, counted from 0 */
     bool smooth;                    /* without `normals`, work them out from the faces */
+    const RtVec3 *moved;            /* the vertices as the shutter closes, or NULL */
 } RtMesh;
 
 /* Copies the arrays. Colours multiply the material's, which is then white if NULL. */
 RtShape *rt_mesh(const RtMesh *data, RtMaterial *material, RtError *error);
 
-/* Runs straight from point to point. It has flat ends, or none if the last point is the first. */
+typedef struct {
+    size_t count;
+    const RtVec3 *centers;
+    const double *radii;  /* one for each, or NULL */
+    double radius;        /* of all, without those */
+    const RtVec3 *colors; /* one for each, or NULL; as a mesh's */
+} RtBalls;
+
+/* The balls as one shape. This and the next copy the arrays. */
+RtShape *rt_points(const RtBalls *balls, RtMaterial *material, RtError *error);
+
+/* The solid that a ball sweeps out on its way from each to the next: straight, or if `smooth`,
+ * along a spline. */
+RtShape *rt_curve(const RtBalls *balls, bool smooth, RtMaterial *material, RtError *error);
+
+/* A straight curve with flat ends, or with none if the last point is the first. */
 RtShape *rt_tube(const RtVec3 *points, size_t count, double radius, RtMaterial *material,
                  RtError *error);
 

@@ -132,6 +132,17 @@ void builder_note_rounding(Builder *builder, Box box) {
     builder_note_coarseness(builder, 0x1p-20F * fminf(sides[0], fminf(sides[1], sides[2])));
 }
 
+void builder_note_curves(Builder *builder, Ref material) {
+    enum {
+        CLEAR = TRAIT_CUTOUT | TRAIT_TRANSMISSIVE | TRAIT_SUBSURFACE | TRAIT_CATCHER |
+                TRAIT_CULLED | TRAIT_MIX | TRAITS_OF_HIDING
+    };
+    const FlatMaterial *flat =
+        (const FlatMaterial *)builder->geometry->materials.items + material_index(material);
+    if (flat->traits & CLEAR || (flat->fields && flat->fields->values.translucency > 0))
+        builder->geometry->needs.traits |= TRAIT_CLEAR_CURVES;
+}
+
 bool builder_add_instance(Builder *builder, const Geometry *geometry, const Placement *placement,
                           const RtMaterial *material) {
     Geometry *outer = builder->geometry;
@@ -150,6 +161,7 @@ bool builder_add_instance(Builder *builder, const Geometry *geometry, const Plac
     FlatInstance *record = add_item(builder, KIND_INSTANCE, ref, box_of_extent(swept));
     if (!record) return false;
     *record = instance;
+    if (geometry->needs.kinds & 1U << KIND_SEGMENT) builder_note_curves(builder, instance.material);
     Transform outward =
         stack_at_start((FlatTransform *)outer->transforms.items + instance.first_transform,
                        instance.transform_count);

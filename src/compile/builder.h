@@ -50,6 +50,9 @@ static inline void builder_note_coarseness(Builder *builder, float error) {
  */
 void builder_note_rounding(Builder *builder, Box box);
 
+/* For curves that have this material of the geometry's. */
+void builder_note_curves(Builder *builder, Ref material);
+
 /* `material` may be NULL. */
 bool builder_add_instance(Builder *builder, const Geometry *geometry, const Placement *placement,
                           const RtMaterial *material);

@@ -27,7 +27,20 @@ static void write_solid(Column column, const FlatSolid *solid) {
     put(column, SOLID_CURVE, (float[]){solid->curve, solid->girth, solid->bottom}, 3);
 }
 
+static void write_segment(Column column, const FlatSegment *segment) {
+    put(column, SEGMENT_START, segment->start, 3);
+    put(column, SEGMENT_START_RADIUS, &segment->start_radius, 1);
+    put(column, SEGMENT_AXIS, segment->axis, 3);
+    put(column, SEGMENT_LENGTH, (float[]){segment->length, segment->end_radius, segment->margin},
+        3);
+}
+
 static void write_column(Column column, const FlatGeometry *geometry, Ref shape) {
+    if (ref_kind(shape) == KIND_MOVING_PAIR) {
+        shape = shape_ref(KIND_PAIR, shape_index(shape));
+        for (size_t i = 0; i < 4; i++)
+            put(column, PAIR_VELOCITIES + 3 * i, motion_of_pair(geometry, shape)->velocities[i], 3);
+    }
     const void *record = shape_record(geometry, shape);
     Kind kind = (Kind)ref_kind(shape);
     column.cells[LEAF_SHAPE * column.lanes].word = shape;
@@ -35,6 +48,7 @@ static void write_column(Column column, const FlatGeometry *geometry, Ref shape)
     if (kind == KIND_MOVING_SPHERE)
         put(column, SPHERE_VELOCITY, ((const FlatMovingSphere *)record)->velocity, 3);
     if (kind == KIND_SOLID) write_solid(column, record);
+    if (kind == KIND_SEGMENT) write_segment(column, record);
     for (size_t i = 0; kind == KIND_PAIR && i < 4; i++)
         put(column, PAIR_CORNERS + 3 * i, ((const FlatPair *)record)->corners[i], 3);
 }

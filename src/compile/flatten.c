@@ -67,10 +67,10 @@ static bool share_room(Flattening *flattening, const RtShape *shape, bool *is_le
     return true;
 }
 
-/* A mesh, or a group in which no member stands out. Others may be a different list in each frame,
- * around members that stay the same. */
+/* A mesh, a curve, a cloud, or a group in which no member stands out. Others may be a different
+ * list in each frame, around members that stay the same. */
 static bool has_even_members(const RtShape *shape) {
-    return shape->form == FORM_MESH || 8 * ((const Group *)shape)->largest < shape->primitives;
+    return shape->form != FORM_GROUP || 8 * ((const Group *)shape)->largest < shape->primitives;
 }
 
 static bool is_model(const RtShape *shape) {
@@ -82,7 +82,7 @@ static bool is_model(const RtShape *shape) {
  * model is kept as a whole, and its meshes, which overlap, share one BVH while there is room. */
 static bool is_worth_keeping(const Flattening *flattening, const RtShape *shape,
                              const Placement *placement) {
-    if (shape->form == FORM_MESH)
+    if (shape->form != FORM_GROUP)
         return !is_model(flattening->whole) ||
                flattening->builder.items.count + shape->primitives > FULL;
     if (is_model(shape)) return true;
@@ -94,7 +94,8 @@ static bool is_worth_keeping(const Flattening *flattening, const RtShape *shape,
  * vertices than its faces use. */
 static uint64_t work_of_copy(const RtShape *shape) {
     uint64_t work = shape->primitives;
-    if (shape->form != FORM_MESH) return work >= LARGE ? ((const Group *)shape)->count : work;
+    if (shape->form == FORM_GROUP && work >= LARGE) return ((const Group *)shape)->count;
+    if (shape->form != FORM_MESH) return work;
     uint64_t by_vertices = ((const Mesh *)shape)->vertex_count / 4;
     return by_vertices > work ? by_vertices : work;
 }
@@ -175,7 +176,8 @@ static Step add_surfaces(void *context, const RtShape *shape, const Placement *p
         const Geometry *geometry = geometry_for(builder->cache, shape, purpose, builder->error);
         if (!geometry) return WALK_STOP;
         if (geometry->needs.levels + levels_above(flattening) < MAX_LEVELS &&
-            !is_coarse_at_anchor(flattening->anchor, geometry, placement))
+            !(records_can_add(shape, placement) &&
+              is_coarse_at_anchor(flattening->anchor, geometry, placement)))
             return step_unless_failed(builder_add_instance(
                 builder, geometry, placement, purpose.material ? NULL : placement->material));
     }
@@ -270,7 +272,7 @@ const Geometry *flatten_world(Cache *cache, const RtShape *shape, Anchor anchor,
     for (shape = shape_drawn(shape);
          shape->form == FORM_GROUP && ((const Group *)shape)->count == 1;)
         shape = shape_drawn(((const Group *)shape)->members[0]);
-    bool is_one = shape->form == FORM_MESH || is_model(shape) ||
+    bool is_one = shape->form == FORM_MESH || is_made_of_balls(shape) || is_model(shape) ||
                   (shape->form == FORM_GROUP && ((const Group *)shape)->count >= LARGE &&
                    has_even_members(shape));
     Role role = is_one && !(shape->contents & HAS_LAMP) ? AS_PART : AS_WORLD;

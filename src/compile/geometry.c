@@ -38,7 +38,7 @@ void geometry_free(Geometry *geometry) {
                            &geometry->vertices,  &geometry->transforms,    &geometry->loose,
                            &geometry->emitters,  &geometry->kept,          &geometry->formulas,
                            &geometry->fields,    &geometry->tangents,      &geometry->meshes,
-                           &geometry->extras};
+                           &geometry->extras,    &geometry->curves};
     for (size_t i = 0; i < COUNT_OF(lists); i++) free(lists[i]->items);
     free(geometry->csg_nodes.items);
     free(geometry->csg_pieces.items);
@@ -110,6 +110,8 @@ bool geometry_seal(Geometry *geometry, RtError *error) {
     flat->object_spaces = geometry->object_spaces.items;
     flat->meshes = geometry->meshes.items;
     flat->mesh_count = (uint32_t)geometry->meshes.count;
+    flat->motion_count = (uint32_t)geometry->records[KIND_MOVING_PAIR].count;
+    flat->curves = geometry->curves.items;
     flat->faces = geometry->faces.items;
     flat->vertices = geometry->vertices.items;
     flat->tangents = geometry->tangents.items;

@@ -43,7 +43,7 @@ typedef struct {
     size_t bvh_bytes;
 
     List records[KIND_NODE], materials, object_spaces, faces, vertices, tangents, transforms;
-    List extras, meshes, loose;
+    List extras, meshes, curves, loose;
     List tags[KIND_NODE]; /* up to the last record that has one */
     List emitters;        /* the Ref of each shape that is sampled as a light */
     List kept;            /* the RtMaterials that `materials` points into, retained */

@@ -1,8 +1,10 @@
-/* The edges of a polyhedron around a pair of triangles or a solid, and the boxes of its slices. */
+/* The edges of a polyhedron around a pair of triangles, a solid or a segment, and the boxes of its
+ * slices. */
 #pragma once
 
 #include "kernel/flat/geometry.h"
 #include "math/box.h"
+#include "math/floats.h"
 
 typedef struct {
     Float4 edges[12][2];
@@ -22,9 +24,10 @@ static inline Float4 corner_of(const FlatPair *pair, int corner) {
     return (Float4){at[0], at[1], at[2], 0};
 }
 
-/* Sets the three sides of the slanted box around a solid, and returns the corner where they start.
- */
-static inline Float4 sides_of(const FlatSolid *solid, Float4 sides[3]) {
+/* These set the three sides of a slanted box around the shape, and return the corner where they
+ * start. */
+
+static inline Float4 sides_of_solid(const FlatSolid *solid, Float4 sides[3]) {
     const float(*rows)[4] = solid->affine.outward;
     for (int i = 0; i < 3; i++) sides[i] = (Float4){rows[0][i], rows[1][i], rows[2][i], 0};
     Float4 corner = (Float4){rows[0][3], rows[1][3], rows[2][3], 0} - sides[0] - sides[2];
@@ -32,6 +35,19 @@ static inline Float4 sides_of(const FlatSolid *solid, Float4 sides[3]) {
     sides[1] *= solid->form == SOLID_BALL ? -2 : solid->bottom;
     sides[2] *= 2;
     return corner;
+}
+
+static inline Float4 sides_of_segment(const FlatSegment *segment, Float4 sides[3]) {
+    RtVec3 axis = read_floats(segment->axis), side = read_floats(segment->side);
+    float radius = 1.001F * fmaxf(segment->start_radius, segment->end_radius) + segment->slack;
+    Float4 units[] = {float4_of(side), float4_of(axis), float4_of(rt_cross(side, axis))};
+    for (int i = 0; i < 3; i++) sides[i] = units[i] * (2 * radius + (i == 1 ? segment->length : 0));
+    return float4_of(read_floats(segment->start)) - (units[0] + units[1] + units[2]) * radius;
+}
+
+static inline Float4 sides_of(Ref shape, const void *record, Float4 sides[3]) {
+    return ref_kind(shape) == KIND_SOLID ? sides_of_solid(record, sides)
+                                         : sides_of_segment(record, sides);
 }
 
 /* The sum of a parallelogram's areas as seen along the three axes. */
@@ -49,7 +65,7 @@ static inline float least_area(const FlatGeometry *geometry, Ref shape) {
                        projected_area(corner_of(record, 2) - b, diagonal));
     }
     Float4 sides[3];
-    sides_of(record, sides);
+    sides_of(shape, record, sides);
     return projected_area(sides[0], sides[1]) + projected_area(sides[1], sides[2]) +
            projected_area(sides[2], sides[0]);
 }
@@ -68,7 +84,7 @@ static inline SliverHull hull_of(const FlatGeometry *geometry, Ref shape) {
         add_edge(&hull, corner_of(record, 1), corner_of(record, 3));
         return hull;
     }
-    Float4 sides[3], corner = sides_of(record, sides);
+    Float4 sides[3], corner = sides_of(shape, record, sides);
     for (int axis = 0; axis < 3; axis++)
         for (int i = 0; i < 4; i++) {
             Float4 from = corner + sides[(axis + 1) % 3] * (float)(i & 1) +

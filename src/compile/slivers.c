@@ -45,7 +45,8 @@ static bool judge_some(void *context, size_t job, int worker) {
     const Census *census = context;
     for (size_t i = job * ITEMS_A_JOB; i < (job + 1) * ITEMS_A_JOB && i < census->count; i++) {
         const BvhItem *item = &census->items[i];
-        if (ref_kind(item->shape) != KIND_PAIR && ref_kind(item->shape) != KIND_SOLID) continue;
+        uint32_t kind = ref_kind(item->shape);
+        if (kind != KIND_PAIR && kind != KIND_SOLID && kind != KIND_SEGMENT) continue;
         float area = box_area(item_box(item)), least = least_area(census->geometry, item->shape);
         if (least > 0 && area > LEAST_SLENDERNESS * least)
             census->pieces[i] = (uint8_t)fminf(PIECES_BY_SLENDERNESS * area / least, MOST_PIECES);

@@ -1,6 +1,7 @@
 #include "compile/space.h"
 #include "math/floats.h"
 #include "scene/camera.h"
+#include "scene/shapes/balls.h"
 #include "scene/shapes/walk.h"
 #include <stdlib.h>
 
@@ -57,6 +58,16 @@ static void sample_mesh(Landmarks *found, const Mesh *mesh, const Placement *pla
     }
 }
 
+static void sample_balls(Landmarks *found, const RtShape *shape, const Placement *placement) {
+    size_t count = shape->primitives, picks = count < found->allowance ? count : found->allowance;
+    for (size_t pick = 0; pick < picks; pick++) {
+        size_t at = pick * count / picks;
+        Ball ball = ball_at(shape, at), next = ball_at(shape, at + (shape->form == FORM_CURVE));
+        double size = fmax(ball.radius, next.radius) + rt_length(rt_sub(next.center, ball.center));
+        note(found, placement, ball.center, rt_vec3(size, 0, 0));
+    }
+}
+
 static Step visit(void *context, const RtShape *shape, const Placement *placement) {
     Landmarks *found = context;
     const Sphere *sphere = (const Sphere *)shape;
@@ -78,6 +89,7 @@ static Step visit(void *context, const RtShape *shape, const Placement *placemen
         note(found, placement, rt_lerp(sdf->low, sdf->high, 0.5),
              rt_scale(rt_sub(sdf->high, sdf->low), 0.5));
     if (shape->form == FORM_MESH) sample_mesh(found, (const Mesh *)shape, placement);
+    if (is_made_of_balls(shape)) sample_balls(found, shape, placement);
     if (shape->form == FORM_GROUP) sample_group(found, (const Group *)shape, placement);
     return shape->form == FORM_VOLUME ? WALK_INTO : WALK_ON;
 }

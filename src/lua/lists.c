@@ -25,6 +25,13 @@ static bool read_pair(lua_State *L, void *item) {
     return isfinite(pair[0]) && isfinite(pair[1]);
 }
 
+static bool read_radius(lua_State *L, void *item) {
+    double *radius = item;
+    *radius = lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : -1;
+    return *radius >= 0 && isfinite(*radius);
+}
+
+const ItemType RADIUS = {"a finite number of 0 or more", sizeof(double), read_radius};
 const ItemType POINT = {"a vec3 or a table of three finite numbers", sizeof(RtVec3), read_point};
 const ItemType COLOR = {"a color with each channel from 0 to 1", sizeof(RtVec3), read_color};
 const ItemType RADIUS_AND_HEIGHT = {"a pair of finite numbers {radius, height}", 2 * sizeof(double),
@@ -58,13 +65,17 @@ _Noreturn void raise_bad_item(const Args *args, int field, size_t index, const c
                 show_value(args->L));
 }
 
-void *read_list(const Args *args, int field, const ItemType *type, size_t count) {
-    char *items = lua_newuserdatauv(args->L, count * type->size, 0);
+void read_items(const Args *args, int field, const ItemType *type, size_t count, void *items) {
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(args->L, arg_slot(args, field), (lua_Integer)i + 1);
-        if (!type->read(args->L, items + i * type->size))
+        if (!type->read(args->L, (char *)items + i * type->size))
             raise_bad_item(args, field, i, type->expected);
         lua_pop(args->L, 1);
     }
+}
+
+void *read_list(const Args *args, int field, const ItemType *type, size_t count) {
+    void *items = lua_newuserdatauv(args->L, count * type->size, 0);
+    read_items(args, field, type, count, items);
     return items;
 }

@@ -14,16 +14,22 @@ typedef struct {
 
 extern const ItemType POINT, COLOR;          /* an RtVec3 */
 extern const ItemType UV, RADIUS_AND_HEIGHT; /* two doubles */
+extern const ItemType RADIUS;                /* a double */
 
 /* After a hole or a key of 0, one of the first so many entries is nil. */
 size_t count_keys(lua_State *L, int list);
 size_t list_length(const Args *args, int field);
 
-/* Pushes the array. */
+void read_items(const Args *args, int field, const ItemType *type, size_t count, void *items);
+
+/* The same into a new array, which it pushes. */
 void *read_list(const Args *args, int field, const ItemType *type, size_t count);
 
 /* The value on top of the stack, for a message: a number or a vec3 itself, and else its kind. */
 const char *show_value(lua_State *L);
+
+/* curve, points and tube, for open_mesh. */
+void open_curves(lua_State *L);
 
 /* For the item on top of the stack. */
 _Noreturn void raise_bad_item(const Args *args, int field, size_t index, const char *expected);

@@ -13,7 +13,7 @@ static size_t face_length(lua_State *L) {
     return count_keys(L, face);
 }
 
-enum { VERTICES, FACES, MATERIAL_FIELD, NORMALS, UVS, COLORS, SMOOTH };
+enum { VERTICES, FACES, MATERIAL_FIELD, NORMALS, UVS, COLORS, SMOOTH, MOVED };
 
 static void *read_per_vertex(const Args *args, int field, const ItemType *type, size_t vertices) {
     if (!arg_given(args, field)) return NULL;
@@ -77,7 +77,9 @@ static size_t read_faces(const Args *args, RtMesh *mesh) {
 
 static int new_mesh(lua_State *L) {
     static const Signature signature = {
-        "mesh", 3, {"vertices", "faces", "material", "normals", "uvs", "colors", "smooth"}};
+        "mesh",
+        3,
+        {"vertices", "faces", "material", "normals", "uvs", "colors", "smooth", "moved"}};
     /* An empty table in second place is a list of faces. */
     Args args = lua_gettop(L) > 2 ? args_with_options(L, &signature) : args_read(L, &signature);
     RtMesh mesh = {.vertex_count = list_length(&args, VERTICES)};
@@ -85,6 +87,7 @@ static int new_mesh(lua_State *L) {
     mesh.normals = read_per_vertex(&args, NORMALS, &POINT, mesh.vertex_count);
     mesh.uvs = read_per_vertex(&args, UVS, &UV, mesh.vertex_count);
     mesh.colors = read_per_vertex(&args, COLORS, &COLOR, mesh.vertex_count);
+    mesh.moved = read_per_vertex(&args, MOVED, &POINT, mesh.vertex_count);
     size_t corners = read_faces(&args, &mesh);
     mesh.smooth = arg_boolean_or(&args, SMOOTH, mesh.normals != NULL);
     if (!mesh.smooth) mesh.normals = NULL;
@@ -96,24 +99,8 @@ static int new_mesh(lua_State *L) {
     return 1;
 }
 
-/* Roughly, the mesh that each of a tube's points becomes. */
-enum { TUBE_BYTES_A_POINT = 4096 };
-
-static int tube(lua_State *L) {
-    static const Signature signature = {"tube", 3, {"points", "radius", "material"}};
-    Args args = args_read(L, &signature);
-    size_t count = list_length(&args, 0);
-    const RtVec3 *points = read_list(&args, 0, &POINT, count);
-    double radius = arg_number(&args, 1);
-    RtMaterial *material = arg_material(&args, 2);
-    RtError error;
-    void **handle = handle_new(L, &SHAPE);
-    handle_fill(&args, handle, rt_tube(points, count, radius, material, &error), &error);
-    account_for(L, count * TUBE_BYTES_A_POINT);
-    return 1;
-}
-
 void open_mesh(lua_State *L) {
-    static const luaL_Reg functions[] = {{"mesh", new_mesh}, {"tube", tube}, {0}};
+    static const luaL_Reg functions[] = {{"mesh", new_mesh}, {0}};
     luaL_setfuncs(L, functions, 0);
+    open_curves(L);
 }

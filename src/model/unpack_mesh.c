@@ -1,6 +1,7 @@
 /* From the arrays of a mesh to its shape. */
 #include "math/extent.h"
 #include "math/floats.h"
+#include "model/spacing.h"
 #include "model/unpack.h"
 #include "scene/shape.h"
 #include <stdlib.h>
@@ -112,6 +113,19 @@ static bool add_tangents(const MessageMesh *mesh, const Transform *place, bool i
     return true;
 }
 
+/* Scanners write NaN where they saw nothing. `room` is as read_vertices left it. */
+static RtShape *cloud_of(const RtMesh *data, RtVec3 *room, RtMaterial *material, RtError *error) {
+    RtVec3 *colors = data->colors ? room + 2 * data->vertex_count : NULL;
+    RtBalls balls = {.centers = room, .colors = colors};
+    for (size_t i = 0; i < data->vertex_count; i++) {
+        if (!rt_finite(room[i])) continue;
+        if (colors) colors[balls.count] = colors[i];
+        room[balls.count++] = room[i];
+    }
+    balls.radius = radius_to_cover(room, balls.count);
+    return rt_points(&balls, material, error);
+}
+
 static RtShape *mesh_of(Unpacking *unpacking, const MessageMesh *mesh, uint32_t material_number,
                         const Transform *place, bool is_mirrored) {
     const Bytes *arrays = mesh->arrays;
@@ -129,7 +143,8 @@ static RtShape *mesh_of(Unpacking *unpacking, const MessageMesh *mesh, uint32_t 
         }
         RtMaterial *material = NULL;
         if (unpack_material(unpacking, material_number, diagonal_of(&data), &material))
-            shape = rt_mesh(&data, material, unpacking->error);
+            shape = data.face_count ? rt_mesh(&data, material, unpacking->error)
+                                    : cloud_of(&data, room, material, unpacking->error);
     }
     free(room);
     free(reversed);
@@ -143,8 +158,9 @@ RtShape *build_mesh(Unpacking *unpacking, const Look *look, const Bytes arrays[M
                         floats_in(arrays[ARRAY_POINTS]) / 3};
     is_mirrored ^= transform_stretch(place) < 0;
     RtShape *shape = mesh_of(unpacking, &mesh, look->material, place, is_mirrored);
-    if (!shape || !add_extras(&mesh, (Mesh *)shape, unpacking->error) ||
-        !add_tangents(&mesh, place, is_mirrored, (Mesh *)shape, unpacking->error)) {
+    if (!shape || (shape->form == FORM_MESH &&
+                   !(add_extras(&mesh, (Mesh *)shape, unpacking->error) &&
+                     add_tangents(&mesh, place, is_mirrored, (Mesh *)shape, unpacking->error)))) {
         rt_shape_release(shape);
         return NULL;
     }

@@ -67,6 +67,7 @@ static bool find_hit(RtProbe *probe, const RtShape *shape, RtVec3 origin, RtVec3
     const Geometry *geometry = flatten_world(&probe->cache, shape, (Anchor){0}, error);
     if (!geometry) return false;
     FlatWorld world = flat_world_of(geometry, geometry->needs);
+    world.traits |= TRAIT_CLEAR_CURVES; /* the ray may start anywhere */
     if (!device_prepare(&probe->device, &world, error)) return false;
     direction = rt_unit(direction);
     RtVec3 start = space_point(&geometry->space, origin);

@@ -76,11 +76,10 @@ static void release(void *object) {
     RtShape *shape = object;
     if (!shape || !references_drop(&shape->references)) return;
     if (shape->form >= FORM_VOLUME) release(((Wrapper *)shape)->inner);
-    if (shape->form == FORM_GROUP || shape->form == FORM_MESH) free(((Compound *)shape)->bounds);
+    if (is_compound(shape)) free(((Compound *)shape)->bounds);
     if (shape->form == FORM_GROUP)
         for (size_t i = 0; i < ((Group *)shape)->count; i++) release(((Group *)shape)->members[i]);
     if (shape->form == FORM_CSG) {
-        free(((Compound *)shape)->bounds);
         release(((Csg *)shape)->operands[0]);
         release(((Csg *)shape)->operands[1]);
     }
@@ -92,6 +91,7 @@ static void release(void *object) {
     }
     if (shape->form == FORM_MESH) {
         free(((Mesh *)shape)->vertices);
+        free(((Mesh *)shape)->moved);
         free(((Mesh *)shape)->details);
         free(((Mesh *)shape)->extras);
         free(((Mesh *)shape)->tangents);

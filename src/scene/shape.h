@@ -11,6 +11,8 @@ typedef enum {
     FORM_PATCH,
     FORM_SOLID,
     FORM_SDF,
+    FORM_CURVE,
+    FORM_CLOUD,
     FORM_MESH,
     FORM_LAMP,
     FORM_GROUP,
@@ -76,11 +78,47 @@ typedef struct {
     double angle, core; /* radians from the axis to the edge, and to where a spot starts to fade */
 } Lamp;
 
-/* A group, a mesh or CSG. */
+/* A group, a mesh, a curve, a cloud or CSG. */
 typedef struct {
     RtShape base;
     _Atomic(RtBounds *) bounds; /* once they have been asked for */
 } Compound;
+
+typedef struct {
+    RtVec3 center;
+    double radius;
+    Tint tint;
+    uint32_t unused;
+} CurveJoint;
+
+typedef struct {
+    Compound compound;
+    bool is_ring, has_flat_ends;
+    CurveJoint joints[]; /* one more than `primitives` */
+} Curve;
+
+/* From its cloud's origin, in that one's unit. Scans are large, and have no more digits than this.
+ */
+typedef struct {
+    float center[3], radius;
+    Tint tint;
+} Dot;
+
+typedef struct {
+    Compound compound;
+    RtVec3 origin;
+    double unit;
+    Dot dots[]; /* `primitives` of them */
+} Cloud;
+
+static inline bool is_made_of_balls(const RtShape *shape) {
+    return shape->form == FORM_CURVE || shape->form == FORM_CLOUD;
+}
+
+static inline bool is_compound(const RtShape *shape) {
+    return shape->form == FORM_GROUP || shape->form == FORM_MESH || shape->form == FORM_CSG ||
+           is_made_of_balls(shape);
+}
 
 typedef struct PointTree PointTree;
 
@@ -88,6 +126,7 @@ typedef struct {
     Compound compound;
     size_t vertex_count;
     RtVec3 *vertices;
+    RtVec3 *moved;       /* the same as the shutter closes, or NULL */
     Vertex *details;     /* NULL if it has no normals, colours or texture coordinates */
     VertexExtra *extras; /* these two only from a model file, and with details; or NULL */
     VertexTangent *tangents;

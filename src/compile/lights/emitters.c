@@ -35,7 +35,31 @@ static LightSource source_of_sdf(const FlatSdf *sdf) {
         .kind = LIGHT_GRID, .axes = transform_compose(&outward, &grid->axes), .grid = sdf->grid};
 }
 
-static LightSource source_of(const void *record, Kind kind) {
+/* The segments from this one on that share a light are looked for in a box around them, which is a
+ * grid of one cell. */
+static LightSource source_of_segments(const FlatGeometry *geometry, const FlatSegment *first) {
+    static const float SUMS[4] = {0, 0x1p22F};
+    static const LightGrid BOX = {{{1, 1, 1}, 0x1p22F, SUMS}, .mean = {0.6, 0.6, 0.6}};
+    const FlatCurve *curve = curve_of(geometry, first);
+    const FlatSegment *end =
+        (const FlatSegment *)geometry->records[KIND_SEGMENT] + curve->first + curve->count;
+    RtVec3 side = read_floats(first->side), axis = read_floats(first->axis);
+    Transform frame = {side, axis, rt_cross(side, axis), read_floats(first->start)};
+    Extent extent = extent_around(rt_splat(0), rt_splat((double)first->start_radius));
+    for (const FlatSegment *at = first; at < end && at->header.light == first->header.light; at++) {
+        RtVec3 tip = rt_add(rt_sub(read_floats(at->start), frame.offset),
+                            rt_scale(read_floats(at->axis), (double)at->length));
+        extent = extent_union(extent, extent_around(transform_transposed(&frame, tip),
+                                                    rt_splat((double)at->end_radius)));
+    }
+    Transform box = transform_scaling(rt_max(extent_reach(extent), rt_splat((double)first->slack)));
+    box.offset = extent_center(extent);
+    return (LightSource){
+        .kind = LIGHT_GRID, .axes = transform_compose(&frame, &box), .grid = &BOX.flat};
+}
+
+static LightSource source_of(const FlatGeometry *geometry, const void *record, Kind kind) {
+    if (kind == KIND_SEGMENT) return source_of_segments(geometry, record);
     if (kind == KIND_PAIR) return source_of_pair(record);
     if (kind == KIND_SOLID) return source_of_solid(record);
     if (kind == KIND_SDF) return source_of_sdf(record);
@@ -44,7 +68,9 @@ static LightSource source_of(const void *record, Kind kind) {
                          .axes = blob_around(read_floats(sphere->center), (double)sphere->radius)};
 }
 
-static bool has_colored_corner(const FlatGeometry *geometry, const ShapeHeader *header) {
+static bool has_colors(const FlatGeometry *geometry, Ref shape) {
+    const ShapeHeader *header = shape_record(geometry, shape);
+    if (ref_kind(shape) != KIND_PAIR) return header->face != 0;
     for (int i = 0; i < 4; i++)
         if (!rt_equal(
                 read_floats(geometry->vertices[geometry->faces[header->face].corners[i]].color),
@@ -54,9 +80,10 @@ static bool has_colored_corner(const FlatGeometry *geometry, const ShapeHeader *
 }
 
 /* A glance at an image can miss its bright spots, so no face is taken for black. */
-static RtVec3 mean_radiance(const FlatGeometry *geometry, const ShapeHeader *header,
-                            const FlatMaterial *material) {
-    const RtTexture *image = header->face ? emission_image(material) : NULL;
+static RtVec3 mean_radiance(const FlatGeometry *geometry, Ref shape, const FlatMaterial *material) {
+    const ShapeHeader *header = shape_record(geometry, shape);
+    const RtTexture *image =
+        ref_kind(shape) == KIND_PAIR && header->face ? emission_image(material) : NULL;
     if (!image)
         return read_floats(material->traits & TRAIT_PRINCIPLED ? material->fields->values.emit
                                                                : material->color);
@@ -64,13 +91,11 @@ static RtVec3 mean_radiance(const FlatGeometry *geometry, const ShapeHeader *hea
                     0.1 * image->brightness);
 }
 
-static uint32_t flags_of(const FlatGeometry *geometry, const ShapeHeader *header,
-                         const FlatMaterial *material) {
+static uint32_t flags_of(const FlatGeometry *geometry, Ref shape, const FlatMaterial *material) {
     bool is_principled = material->traits & TRAIT_PRINCIPLED;
-    bool is_textured =
-        material->traits & TRAIT_MIX ||
-        map_of(material, is_principled ? FIELD_EMIT : FIELD_COLOR) ||
-        (!(material->traits & TRAIT_UNTINTED_EMIT) && has_colored_corner(geometry, header));
+    bool is_textured = material->traits & TRAIT_MIX ||
+                       map_of(material, is_principled ? FIELD_EMIT : FIELD_COLOR) ||
+                       (!(material->traits & TRAIT_UNTINTED_EMIT) && has_colors(geometry, shape));
     return (is_principled ? LIGHT_PRINCIPLED : 0) | (is_textured ? LIGHT_TEXTURED : 0) |
            (material->traits & TRAIT_CUTOUT ? LIGHT_COVERED : 0) |
            (material->traits & TRAIT_ONE_SIDED ? LIGHT_ONE_SIDED : 0) |
@@ -104,9 +129,9 @@ static bool add_emitter(LightList *list, const FlatGeometry *geometry, Ref shape
                         const FlatMaterial *override, bool is_in_csg) {
     const ShapeHeader *header = shape_record(geometry, shape);
     const FlatMaterial *material = override ? override : material_at(geometry, header->material);
-    LightSource source = source_of(header, (Kind)ref_kind(shape));
-    source.color = mean_radiance(geometry, header, material);
-    source.flags = flags_of(geometry, header, material);
+    LightSource source = source_of(geometry, header, (Kind)ref_kind(shape));
+    source.color = mean_radiance(geometry, shape, material);
+    source.flags = flags_of(geometry, shape, material);
     if (source.grid) source.color = rt_mul(source.color, ((const LightGrid *)source.grid)->mean);
     if (source.grid && material->traits & TRAIT_THIN_DIELECTRIC) source.flags |= LIGHT_COVERED;
     source.clearness = clearness_of(material);

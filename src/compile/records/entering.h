@@ -38,3 +38,6 @@ bool add_plane(Entering *entering, const Transform *placed);
 bool add_sphere(Entering *entering, const Sphere *sphere);
 bool add_patch(Entering *entering, const Patch *patch);
 bool add_mesh(Entering *entering, const Mesh *mesh);
+bool add_cloud(Entering *entering, const Cloud *cloud);
+/* Its placement must keep a ball round. */
+bool add_curve(Entering *entering, const Curve *curve);

@@ -18,9 +18,12 @@ static bool add_pair(const Entering *entering, const Float4 *vertices, const Fac
 }
 
 /* A mirror image's corners run the other way round, so it counts as inside out. */
-static bool place_vertices(Entering *entering, const RtVec3 *vertices, size_t count,
-                           Float4 *placed) {
+static void note_mirroring(Entering *entering) {
     entering->header.object_space ^= transform_stretch(&entering->placement->transform) < 0;
+}
+
+static bool place_vertices(const Entering *entering, const RtVec3 *vertices, size_t count,
+                           Float4 *placed) {
     for (size_t i = 0; i < count; i++) {
         RtVec3 point = place_point(entering, vertices[i]);
         if (!space_holds(point)) return out_of_scale(entering);
@@ -29,8 +32,33 @@ static bool place_vertices(Entering *entering, const RtVec3 *vertices, size_t co
     return true;
 }
 
+/* Makes the pair that was added last one that moves, with its vertices as the shutter closes. */
+static bool add_motion(Builder *builder, const Float4 *start, const Float4 *end, const Face *pair) {
+    Geometry *geometry = builder->geometry;
+    List *motions = &geometry->records[KIND_MOVING_PAIR];
+    size_t count = geometry->records[KIND_PAIR].count - motions->count;
+    FlatPairMotion *added = list_extend(motions, count, sizeof *added, builder->error);
+    if (!added) return false;
+    memset(added, 0, count * sizeof *added);
+    BvhItem *item = (BvhItem *)builder->items.items + builder->items.count - 1;
+    Box box = item_box(item);
+    for (int i = 0; i < 4; i++) {
+        Float4 from = start[pair->corners[i]], velocity = end[pair->corners[i]] - from;
+        memcpy(added[count - 1].velocities[i], &velocity, sizeof added->velocities[i]);
+        box = box_union(box, (Box){from + velocity, from + velocity});
+    }
+    builder_note_rounding(builder, box);
+    item->box = box;
+    item->shape = shape_ref(KIND_MOVING_PAIR, (uint32_t)motions->count - 1);
+    geometry->box = box_union(geometry->box, box);
+    geometry->needs.kinds |= 1U << KIND_MOVING_PAIR;
+    geometry->needs.moves = true;
+    return true;
+}
+
 bool add_patch(Entering *entering, const Patch *patch) {
     Float4 corners[4];
+    note_mirroring(entering);
     return place_vertices(entering, patch->corners, 4, corners) &&
            add_pair(entering, corners, &(Face){{0, 1, 2, 3}});
 }
@@ -114,16 +142,22 @@ static bool add_measure(const Entering *entering, const Mesh *mesh, const Float4
 
 bool add_mesh(Entering *entering, const Mesh *mesh) {
     uint32_t first_face = (uint32_t)entering->builder->geometry->faces.count;
-    Float4 *vertices =
-        allocate_aligned(mesh->vertex_count, sizeof *vertices, entering->builder->error);
-    bool ok = vertices && place_vertices(entering, mesh->vertices, mesh->vertex_count, vertices) &&
+    size_t count = mesh->vertex_count;
+    Float4 *vertices = allocate_aligned(mesh->moved ? 2 * count : count, sizeof *vertices,
+                                        entering->builder->error);
+    note_mirroring(entering);
+    bool ok = vertices && place_vertices(entering, mesh->vertices, count, vertices) &&
+              (!mesh->moved || place_vertices(entering, mesh->moved, count, vertices + count)) &&
               add_measure(entering, mesh, vertices) &&
               (!mesh->details || add_details(entering, mesh));
     const RtTexture *glow = mesh->details ? emission_image(material_of(entering)) : NULL;
     for (uint32_t i = 0; ok && i < mesh->compound.base.primitives; i++) {
         if (glow) entering->header.light = is_worth_sampling(glow, mesh, i) ? 0 : UNSAMPLED;
+        if (mesh->moved) entering->header.light = UNSAMPLED; /* a light keeps its shape */
         if (mesh->details) entering->header.face = first_face + i;
-        ok = add_pair(entering, vertices, &mesh->pairs[i]);
+        ok = add_pair(entering, vertices, &mesh->pairs[i]) &&
+             (!mesh->moved ||
+              add_motion(entering->builder, vertices, vertices + count, &mesh->pairs[i]));
     }
     free(vertices);
     return ok;

@@ -35,6 +35,9 @@ static bool add_sdf(Entering *entering, const Sdf *sdf) {
 }
 
 bool records_can_add(const RtShape *shape, const Placement *placement) {
+    if (shape->form == FORM_CURVE && placement->is_transformed &&
+        !(transform_is_even(&placement->transform) && transform_stretch(&placement->transform) > 0))
+        return false;
     return !placement_moves(placement) || (shape->form == FORM_SPHERE && !placement->spin &&
                                            transform_is_even(&placement->transform));
 }
@@ -53,6 +56,8 @@ bool records_add(Builder *builder, const RtShape *shape, const Placement *placem
     if (shape->form == FORM_PATCH) return add_patch(&entering, (const Patch *)shape);
     if (shape->form == FORM_SDF) return add_sdf(&entering, (const Sdf *)shape);
     if (shape->form == FORM_MESH) return add_mesh(&entering, (const Mesh *)shape);
+    if (shape->form == FORM_CURVE) return add_curve(&entering, (const Curve *)shape);
+    if (shape->form == FORM_CLOUD) return add_cloud(&entering, (const Cloud *)shape);
     const SolidShape *solid = (const SolidShape *)shape;
     Transform placed = place_transform(&entering, &solid->transform);
     return solid->solid == SOLID_PLANE ? add_plane(&entering, &placed)

@@ -2,6 +2,7 @@
 #include "compile/records/entering.h"
 #include "compile/records/records.h"
 #include "math/floats.h"
+#include "scene/shapes/balls.h"
 #include <string.h>
 
 /* Its surface passes much nearer to the origin than its centre does, as a ground's. Floats about
@@ -74,4 +75,14 @@ bool add_sphere(Entering *entering, const Sphere *sphere) {
     if (placement->is_transformed) radius *= rt_length(placement->transform.x);
     return add_round_sphere(entering, place_point(entering, sphere->center), radius * scale,
                             rt_scale(placement->velocity, scale));
+}
+
+bool add_cloud(Entering *entering, const Cloud *cloud) {
+    for (size_t i = 0; i < cloud->compound.base.primitives; i++) {
+        Ball ball = ball_at(&cloud->compound.base, i);
+        entering->header.face = cloud->dots[i].tint;
+        if (!add_sphere(entering, &(Sphere){.center = ball.center, .radius = ball.radius}))
+            return false;
+    }
+    return true;
 }

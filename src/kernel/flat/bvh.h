@@ -16,14 +16,20 @@ enum {
 /* A leaf holds shapes of one kind, and NaN in its unused columns. */
 enum { LEAF_SHAPE };
 enum { SPHERE_CENTER = 1, SPHERE_RADIUS_SQUARED = 4, SPHERE_VELOCITY };
-enum { PAIR_CORNERS = 1 };
+enum { PAIR_CORNERS = 1, PAIR_VELOCITIES = 13 };
+enum {
+    SEGMENT_START = 1,
+    SEGMENT_START_RADIUS = 4,
+    SEGMENT_AXIS,
+    SEGMENT_LENGTH = 8,
+    SEGMENT_END_RADIUS,
+    SEGMENT_MARGIN
+};
 enum { SOLID_INWARD = 1, SOLID_POSITION = 10, SOLID_CURVE = 13, SOLID_GIRTH, SOLID_BOTTOM };
 
-static const size_t TABLE_ROWS[KINDS] = {[KIND_SPHERE] = 5,
-                                         [KIND_MOVING_SPHERE] = 8,
-                                         [KIND_PAIR] = 13,
-                                         [KIND_SOLID] = 16,
-                                         [KIND_NODE] = NODE_ROWS};
+static const size_t TABLE_ROWS[KINDS] = {
+    [KIND_SPHERE] = 5,   [KIND_MOVING_SPHERE] = 8, [KIND_PAIR] = 13,       [KIND_SOLID] = 16,
+    [KIND_SEGMENT] = 11, [KIND_MOVING_PAIR] = 25,  [KIND_NODE] = NODE_ROWS};
 
 /* An item of these kinds is a child of a node itself, and is in no leaf. */
 static inline bool stands_alone(Ref item) {

@@ -5,6 +5,7 @@
 
 #include "kernel/flat/field.h"
 #include "kernel/flat/material.h"
+#include "kernel/flat/tint.h"
 #include <stddef.h>
 
 /* What a geometry holds (up to KIND_FOG), what a ray can hit, and what a BVH can send it to next.
@@ -15,6 +16,8 @@ typedef enum {
     KIND_PAIR,
     KIND_SOLID,
     KIND_SDF,
+    KIND_SEGMENT,
+    KIND_MOVING_PAIR, /* only in a BVH: a hit on one is of KIND_PAIR */
     KIND_INSTANCE,
     KIND_FOG,
     KIND_NODE,
@@ -42,7 +45,7 @@ typedef struct {
     Ref material;
     uint32_t light;        /* among the geometry's lights, if the material gives off light */
     uint32_t object_space; /* twice an index in `object_spaces`, plus 1 if it is inside out */
-    uint32_t face;         /* an index in `faces`, or 0 */
+    uint32_t face;         /* of a pair, an index in `faces`, or 0; of any other shape, a Tint */
 } ShapeHeader;
 
 typedef struct {
@@ -61,6 +64,42 @@ typedef struct {
     ShapeHeader header;
     float corners[4][3];
 } FlatPair;
+
+/* For the pair that has the same index. */
+typedef struct {
+    float velocities[4][3];
+} FlatPairMotion;
+
+/* The first two are for a segment's start. Shifted up by one, they are for its end. */
+enum {
+    SEGMENT_OUTERMOST = 1,    /* it is its curve's first */
+    SEGMENT_CUT = 4,          /* by the curve's flat end */
+    SEGMENT_SHARES_START = 16 /* the segment before has all of that ball */
+};
+
+/* See shapes/segment.h. Those of one curve lie in order, and the header has the start's tint. */
+typedef struct {
+    ShapeHeader header;
+    float start[3], start_radius;
+    float axis[3], length;
+    float end_radius, slack; /* the second bounds the rounding that the curve's size causes */
+    uint32_t curve, flags;
+    float side[3], twist; /* where u is 0, and by how many turns that moves along it */
+    float along[2];       /* v at its start, and how much that grows */
+    Tint end_tint;
+    float margin; /* its neighbours reach no further in from its ends; -infinity if it is cut */
+} FlatSegment;
+
+typedef struct {
+    float center[3], normal[3];
+} FlatEnd;
+
+typedef struct {
+    uint32_t first, count; /* its segments */
+    float area, volume;
+    FlatEnd ends[2]; /* if they are flat */
+    bool is_ring;
+} FlatCurve;
 
 /* A map from an inner space to an outer one, and its inverse. Each row has a fourth number. */
 typedef struct {
@@ -185,8 +224,9 @@ static inline bool glows(const FlatFog *fog) {
 enum { MAX_FOG_DEPTH = 10000 };
 
 static const size_t RECORD_SIZES[KINDS] = {
-    sizeof(FlatSphere), sizeof(FlatMovingSphere), sizeof(FlatPair), sizeof(FlatSolid),
-    sizeof(FlatSdf),    sizeof(FlatInstance),     sizeof(FlatFog),
+    sizeof(FlatSphere),     sizeof(FlatMovingSphere), sizeof(FlatPair),
+    sizeof(FlatSolid),      sizeof(FlatSdf),          sizeof(FlatSegment),
+    sizeof(FlatPairMotion), sizeof(FlatInstance),     sizeof(FlatFog),
 };
 
 /* A lane reads a record as whatever kind its neighbours have, so arrays end in this much room. */
@@ -244,8 +284,9 @@ struct FlatGeometry {
     const void *records[KINDS];
     const FlatMaterial *materials;
     const ObjectSpace *object_spaces;
-    const FlatMesh *meshes; /* in the order of their pairs */
-    uint32_t mesh_count;
+    const FlatMesh *meshes;            /* in the order of their pairs */
+    uint32_t mesh_count, motion_count; /* there are motions up to the last pair that has one */
+    const FlatCurve *curves;
     const Face *faces;
     const Vertex *vertices;
     const VertexTangent *tangents; /* up to the last vertex of a mesh that has a normal map */
@@ -263,6 +304,16 @@ static inline Tag tag_at(const FlatGeometry *geometry, Kind kind, uint32_t index
 static inline const void *shape_record(const FlatGeometry *geometry, Ref shape) {
     return (const char *)geometry->records[ref_kind(shape)] +
            shape_index(shape) * RECORD_SIZES[ref_kind(shape)];
+}
+
+static inline const FlatCurve *curve_of(const FlatGeometry *geometry, const FlatSegment *segment) {
+    return &geometry->curves[segment->curve];
+}
+
+/* NULL for any other shape, and for most pairs that stand still. */
+static inline const FlatPairMotion *motion_of_pair(const FlatGeometry *geometry, Ref shape) {
+    if (ref_kind(shape) != KIND_PAIR || shape_index(shape) >= geometry->motion_count) return NULL;
+    return (const FlatPairMotion *)geometry->records[KIND_MOVING_PAIR] + shape_index(shape);
 }
 
 static inline const FlatInstance *instance_at(const FlatGeometry *geometry, uint32_t index) {

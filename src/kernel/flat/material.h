@@ -84,6 +84,7 @@ enum {
     TRAIT_MIX = 1 << 26,      /* see shading/mixes.h */
     TRAIT_UNLIT = 1 << 27,
     TRAIT_REFLECTING_CATCHER = 1 << 28,
+    TRAIT_CLEAR_CURVES = 1 << 29, /* only of a world: rays can get into some curve */
 };
 
 /* What fills a clear solid. */

@@ -66,6 +66,14 @@ static inline bool tells_views_apart(const FlatWorld *world) {
     return world->traits & (TRAIT_UNLIT | TRAIT_REFLECTING_CATCHER);
 }
 
+static inline bool has_clear_curves(const FlatWorld *world) {
+    return world->traits & TRAIT_CLEAR_CURVES;
+}
+
+static inline bool has_deforming_meshes(const FlatWorld *world) {
+    return world->kinds & 1U << KIND_MOVING_PAIR;
+}
+
 static inline bool has_culled(const FlatWorld *world) { return world->traits & TRAIT_CULLED; }
 static inline bool has_hidden(const FlatWorld *world) { return world->traits & TRAITS_OF_HIDING; }
 

@@ -1,7 +1,7 @@
 /* Where a hit lies on its shape, for a texture to be looked up. */
 #pragma once
 
-#include "kernel/shading/lookup.h"
+#include "kernel/shading/segments.h"
 #include "kernel/shapes/solid.h"
 #include "kernel/textures/texture.h"
 
@@ -99,6 +99,9 @@ INLINE Square uv_at(const Lookup *lookup, const Intersection *intersection,
     uv = choose_square((form == SOLID_FUNNEL) & (face == FACE_CURVED), (Square){1 - uv.u, 1 - uv.v},
                        uv);
     uv = choose_square(form == SOLID_PLANE, plane_uv(where->point, where->normal), uv);
+    Mask segment = of_kind(lookup->shape, KIND_SEGMENT);
+    if (any(segment))
+        uv = choose_square(segment, segment_uv(&lookup->records, intersection->within), uv);
     return choose_square(of_kind(lookup->shape, KIND_PAIR),
                          choose_square((lookup->face != 0) & (absolute(mesh_uv.u) < INFINITY),
                                        mesh_uv, pair_uv(intersection->within, face == 1)),

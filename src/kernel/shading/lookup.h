@@ -10,7 +10,8 @@ typedef struct {
     const FlatGeometry *geometries[LANES]; /* that hold the shapes */
     Places records, materials;
     Words material, light, object_space,
-        face; /* the shapes' headers, with what the instances add */
+        face;   /* the shapes' headers, with what the instances add */
+    Words tint; /* which a shape that is no pair has in place of a face */
     TransformStacks stacks[MAX_LEVELS];
     uint32_t levels; /* of those, that any lane uses */
 } Lookup;
@@ -55,6 +56,7 @@ INLINE void prefetch_records(const FlatWorld *world, const RayQueue *queue, uint
         const char *record = shape_record(geometry, queue->shape[at]);
         __builtin_prefetch(record);
         __builtin_prefetch(record + sizeof(FlatPair) - 1);
+        if (ref_kind(queue->shape[at]) != KIND_PAIR) continue;
         geometries[count] = geometry;
         headers[count++] = (const void *)record;
     }
@@ -89,5 +91,6 @@ INLINE void look_up_hits(Lookup *lookup, const FlatWorld *world, const RayQueue 
     lookup->material = choose_words(lookup->material == 0, (Words)headers.x, lookup->material);
     lookup->light += (Words)headers.y;
     lookup->object_space = (Words)headers.z;
-    lookup->face = (Words)headers.w;
+    lookup->face = (Words)headers.w & (Words)of_kind(lookup->shape, KIND_PAIR);
+    lookup->tint = (Words)headers.w ^ lookup->face;
 }

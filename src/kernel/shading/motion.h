@@ -23,6 +23,9 @@ APART void find_motion(Motion *motion, const FlatWorld *world, const RayQueue *r
     for (uint32_t level = 0; level < lookup->levels; level++)
         for (uint32_t lane = 0; lane < LANES; lane++)
             bits |= (uint32_t)stack_moves(&lookup->stacks[level], lane) << lane;
+    for (uint32_t lane = 0; has_deforming_meshes(world) && lane < LANES; lane++)
+        bits |= (uint32_t)(motion_of_pair(lookup->geometries[lane], lookup->shape[lane]) != NULL)
+                << lane;
     motion->moves = mask_of_lanes(bits);
 }
 
@@ -39,6 +42,8 @@ APART Rays carried(const Motion *motion, Floats from, Floats to, Rays rays) {
     Rays moved = rays;
     for (uint32_t level = 0; level < lookup->levels; level++)
         rays_through_stacks(&lookup->stacks[level], from, &moved);
+    moved.origin =
+        add_scaled(moved.origin, to - from, velocity_of_deformation(lookup, moved.origin, from));
     moved.origin = add(moved.origin, travel_of(lookup, to - from));
     for (uint32_t level = lookup->levels; level-- > 0;)
         for (uint32_t number = tallest_stack(&lookup->stacks[level]); number-- > 0;) {

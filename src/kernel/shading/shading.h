@@ -1,6 +1,7 @@
 /* From a hit to its surface and material, whatever kind of shape each lane has. */
 #pragma once
 
+#include "kernel/shading/deformation.h"
 #include "kernel/shading/mixes.h"
 #include "kernel/shapes/field.h"
 #include "kernel/shapes/pair.h"
@@ -33,6 +34,13 @@ INLINE Intersection intersection_at(const Lookup *lookup, Rays rays, Floats dist
     if (any(mask))
         intersection = choose_intersection(
             mask, solid_intersection(&lookup->records, mask, face, rays, distance), intersection);
+    mask = of_kind(lookup->shape, KIND_SEGMENT);
+    if (any(mask))
+        intersection = choose_intersection(
+            mask,
+            segment_intersection(&lookup->records, lookup->geometries,
+                                 mask & (face == FACE_FLAT_END), rays, distance),
+            intersection);
     mask = of_kind(lookup->shape, KIND_SDF);
     if (any(mask))
         intersection = choose_intersection(
@@ -110,6 +118,16 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     Vecs travel = world->moves ? travel_of(&lookup, time) : grey(splat(0));
     Intersection intersection =
         intersection_at(&lookup, rays, load(&queue->distance[at]), travel, registers);
+    Intersection moved_back;
+    const Intersection *still =
+        world->moves ? &moved_back : &intersection; /* as the shutter opens */
+    if (world->moves) {
+        moved_back = intersection;
+        moved_back.point = sub(intersection.point, travel);
+        if (has_deforming_meshes(world))
+            deform_hits(&lookup, &rays, load(&queue->distance[at]), time, &intersection,
+                        &moved_back);
+    }
     hit->records = lookup.materials;
     hit->materials.kind = lookup.material >> MATERIAL_INDEX_BITS & (MATERIAL_TEXTURED - 1);
     gather_materials(&lookup.materials, false, &hit->materials);
@@ -117,18 +135,20 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     vertices.normal = grey(splat(0));
     vertices.uv = (Square){splat(0), splat(0)};
     Floats lift = splat(0);
-    bool has_vertices = any(lookup.face != 0);
+    bool has_vertices = any(lookup.face != 0), has_tints = any(has_tint(&lookup));
     if (has_vertices) {
         blend_vertices(&lookup, intersection.within, &vertices);
-        lift = lift_at(&lookup, &intersection, &vertices, rays.direction);
+        lift = lift_at(&lookup, still, &vertices, rays.direction);
         hit->vertex_color = vertices.color;
     }
+    if (has_tints)
+        hit->vertex_color = mul(has_vertices ? vertices.color : grey(splat(1)),
+                                tint_at(&lookup, intersection.within));
     Mask textured = lookup.material >> MATERIAL_INDEX_BITS >= MATERIAL_TEXTURED;
-    if (any(textured)) {
-        Intersection still = {sub(intersection.point, travel), intersection.normal,
-                              intersection.ray_offset, intersection.within};
-        note_maps(mapped, at / LANES % TAPE_VECTORS, &lookup, textured, &still, &vertices, time);
-    }
+    if (any(textured))
+        note_maps(mapped, at / LANES % TAPE_VECTORS, &lookup, textured, still, &vertices, time);
+    if (has_deforming_meshes(world))
+        vertices.normal = turned_with_face(vertices.normal, still->normal, intersection.normal);
 
     for (uint32_t level = lookup.levels; level-- > 0;)
         intersection_through_stacks(&lookup.stacks[level], time, &intersection, &vertices.normal,
@@ -137,7 +157,7 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
         intersection.ray_offset = maximum(load(&queue->joint_offset[at]), intersection.ray_offset);
     Vecs direction = load3(queue->direction, at);
     face_ray(&hit->surface, direction, &intersection, (lookup.object_space & 1) != 0, lookup.light);
-    if (has_vertices) smooth_surface(&hit->surface, direction, vertices.normal, lift);
+    if (has_vertices || has_tints) smooth_surface(&hit->surface, direction, vertices.normal, lift);
 }
 
 INLINE void tint_by_vertices(Materials *materials, Vecs color) {

@@ -106,6 +106,11 @@ INLINE Tangents tangents_at(const Lookup *lookup, const Intersection *intersecti
                                     gather4(&lookup->records, offsetof(FlatSolid, curve)));
     found = choose_tangents(form != SOLID_BALL,
                             tangents_through(way_back, tangents_through(&outward, inner)), found);
+    Mask segment = of_kind(lookup->shape, KIND_SEGMENT);
+    if (any(segment)) {
+        segment_tangents(&lookup->records, p, &inner.u, &inner.v);
+        found = choose_tangents(segment, tangents_through(way_back, inner), found);
+    }
     Vecs right = level_along(normal);
     return choose_tangents(form == SOLID_PLANE, (Tangents){right, cross(normal, right)}, found);
 }

@@ -99,8 +99,15 @@ APART Measure measure_pair(const FlatGeometry *geometry, Ref shape) {
                      read_floats(first->corners[0])};
 }
 
+APART Measure measure_curve(const FlatGeometry *geometry, Ref shape) {
+    const FlatCurve *curve = curve_of(geometry, shape_record(geometry, shape));
+    const FlatSegment *first = shape_record(geometry, shape_ref(KIND_SEGMENT, curve->first));
+    return (Measure){(double)curve->area, (double)curve->volume, 0, read_floats(first->start)};
+}
+
 INLINE Measure measure_record(const FlatGeometry *geometry, Ref shape) {
     if (ref_kind(shape) == KIND_PAIR) return measure_pair(geometry, shape);
+    if (ref_kind(shape) == KIND_SEGMENT) return measure_curve(geometry, shape);
     if (ref_kind(shape) == KIND_SOLID) return measure_solid(shape_record(geometry, shape));
     if (ref_kind(shape) == KIND_SDF) return measure_sdf(shape_record(geometry, shape));
     const FlatSphere *sphere = shape_record(geometry, shape);

@@ -71,10 +71,19 @@ INLINE Floats triangle_distance(const ShearedRays *rays, Vecs tip, const Corners
     return dot(normal, sub(tip, rays->origin)) / approach * rays->inverse_z;
 }
 
-INLINE Corners gather_corners(const Places *records) {
-    size_t at = offsetof(FlatPair, corners);
+INLINE Corners corners_at(const Places *records, size_t at) {
     Floats4 p = gather4(records, at), q = gather4(records, at + 16), r = gather4(records, at + 32);
     return (Corners){{p.x, p.y, p.z}, {p.w, q.x, q.y}, {q.z, q.w, r.x}, {r.y, r.z, r.w}};
+}
+
+INLINE Corners gather_corners(const Places *records) {
+    return corners_at(records, offsetof(FlatPair, corners));
+}
+
+INLINE Corners corners_after(const Corners *corners, const Corners *velocities, Floats time) {
+    return (Corners){
+        add_scaled(corners->a, time, velocities->a), add_scaled(corners->b, time, velocities->b),
+        add_scaled(corners->c, time, velocities->c), add_scaled(corners->d, time, velocities->d)};
 }
 
 /* Moves the point at least `inset` from the triangle's edges. Otherwise a ray that leaves it in a
@@ -100,9 +109,7 @@ INLINE void keep_within(Intersection *intersection, Vecs tip, Vecs to_b, Vecs to
 }
 
 /* `within` has the weights of the tip, b and d. */
-INLINE Intersection pair_intersection(const Places *records, Mask second, Rays rays,
-                                      Floats distance) {
-    Corners corners = gather_corners(records);
+INLINE Intersection intersection_among(Corners corners, Mask second, Rays rays, Floats distance) {
     Vecs tip = choose3(second, corners.c, corners.a);
     Vecs to_b = sub(corners.b, tip), to_d = sub(corners.d, tip), across = cross(to_b, to_d);
     Vecs normal = unit_of_any(across), point = add_scaled(rays.origin, distance, rays.direction);
@@ -117,4 +124,9 @@ INLINE Intersection pair_intersection(const Places *records, Mask second, Rays r
                 largest_magnitude(skew) <= intersection.ray_offset);
     intersection.normal = scale(normal, choose(second, splat(-1), splat(1)));
     return intersection;
+}
+
+INLINE Intersection pair_intersection(const Places *records, Mask second, Rays rays,
+                                      Floats distance) {
+    return intersection_among(gather_corners(records), second, rays, distance);
 }

@@ -48,13 +48,15 @@ INLINE Rays rays_of(Visit visit) {
                   slot_rows(visit.traversal, visit.slot, SLOT_DIRECTION)};
 }
 
+INLINE Floats time_of(Visit visit) {
+    const Traversal *traversal = visit.traversal;
+    return splat(traversal->queue->time[traversal->first + ray_in(traversal, visit.slot)]);
+}
+
 INLINE uint32_t visit_spheres(Visit visit, bool moving, uint32_t found) {
     const Traversal *traversal = visit.traversal;
     Vecs centers = rows_of(visit.leaf, SPHERE_CENTER);
-    if (moving) {
-        float time = traversal->queue->time[traversal->first + ray_in(traversal, visit.slot)];
-        centers = add_scaled(centers, splat(time), rows_of(visit.leaf, SPHERE_VELOCITY));
-    }
+    if (moving) centers = add_scaled(centers, time_of(visit), rows_of(visit.leaf, SPHERE_VELOCITY));
     Floats slowness = traversal->nested ? slot_row(traversal, visit.slot, SLOT_SLOWNESS) : splat(1);
     Span span =
         sphere_span(rays_of(visit), slowness, centers, row_of(visit.leaf, SPHERE_RADIUS_SQUARED));
@@ -73,7 +75,7 @@ INLINE uint32_t visit_solids(Visit visit, uint32_t found) {
 }
 
 /* Renaming the axes costs nothing here: it only changes which rows are read. */
-INLINE ShearedRays shear(Visit visit, Corners *corners) {
+INLINE ShearedRays shear(Visit visit, bool moving, Corners *corners) {
     static const uint8_t rotation[] = {1, 2, 0, 1, 2};
     const Traversal *traversal = visit.traversal;
     size_t slot = visit.slot, z = traversal->stream->rows[SLOT_MAIN_AXIS][slot].word;
@@ -82,6 +84,10 @@ INLINE ShearedRays shear(Visit visit, Corners *corners) {
     for (size_t i = 0; i < 4; i++) {
         const Cell *corner = visit.leaf + (PAIR_CORNERS + 3 * i) * LANES;
         *each[i] = (Vecs){row_of(corner, x), row_of(corner, y), row_of(corner, z)};
+        const Cell *pace = corner + (size_t)(PAIR_VELOCITIES - PAIR_CORNERS) * LANES;
+        if (moving)
+            *each[i] = add_scaled(*each[i], time_of(visit),
+                                  (Vecs){row_of(pace, x), row_of(pace, y), row_of(pace, z)});
     }
     Vecs origin = {slot_row(traversal, slot, SLOT_ORIGIN + x),
                    slot_row(traversal, slot, SLOT_ORIGIN + y),
@@ -91,9 +97,9 @@ INLINE ShearedRays shear(Visit visit, Corners *corners) {
                          slot_row(traversal, slot, SLOT_INVERSE + z)};
 }
 
-INLINE uint32_t visit_pairs(Visit visit, uint32_t found) {
+INLINE uint32_t visit_pairs(Visit visit, bool moving, uint32_t found) {
     Corners corners;
-    ShearedRays rays = shear(visit, &corners);
+    ShearedRays rays = shear(visit, moving, &corners);
     bool once = counts_crossings(visit.traversal);
     Piercing piercing = pierce_pair(&rays, &corners, once);
     Mask first = pierces(&piercing, 0), second = pierces(&piercing, 1);

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "kernel/traversal/candidates.h"
-#include "kernel/traversal/leaves.h"
+#include "kernel/traversal/curves.h"
 #include "kernel/traversal/sdfs.h"
 #include "kernel/traversal/slots.h"
 #include "kernel/traversal/varying_fog.h"
@@ -131,13 +131,24 @@ INLINE void visit_tables(const Traversal *traversal, Kind kind) {
             prefetch_table(table_for(traversal, kind, steps, i + PREFETCH_AHEAD), TABLE_ROWS[kind]);
         Visit visit = {traversal, steps->slot[i], table_for(traversal, kind, steps, i)};
         if (kind == KIND_NODE) visit_node(traversal, visit.slot, visit.leaf);
-        if (kind == KIND_PAIR) found = visit_pairs(visit, found);
+        if (kind == KIND_PAIR || kind == KIND_MOVING_PAIR)
+            found = visit_pairs(visit, kind == KIND_MOVING_PAIR, found);
+        if (kind == KIND_SEGMENT) found = visit_segments(visit, found);
         if (kind == KIND_SOLID) found = visit_solids(visit, found);
         if (kind == KIND_SPHERE || kind == KIND_MOVING_SPHERE)
             found = visit_spheres(visit, kind == KIND_MOVING_SPHERE, found);
     }
     /* Short loops overlap better than one long one, in which each part waits for the last. */
     accept_candidates(traversal, found);
+}
+
+/* Few scenes have these, so one copy of their code serves all goals. */
+APART void visit_segment_leaves(const Traversal *traversal) {
+    visit_tables(traversal, KIND_SEGMENT);
+}
+
+APART void visit_moving_pair_leaves(const Traversal *traversal) {
+    visit_tables(traversal, KIND_MOVING_PAIR);
 }
 
 /* Takes all the waiting steps of one kind. `kind` is a constant, so each kind gets its own loop. */
@@ -155,6 +166,10 @@ INLINE void take_steps(const Traversal *traversal, Kind kind) {
         visit_csgs(&copy);
     else if (kind == KIND_FOG)
         track_through_fog(&copy);
+    else if (kind == KIND_SEGMENT)
+        visit_segment_leaves(&copy);
+    else if (kind == KIND_MOVING_PAIR)
+        visit_moving_pair_leaves(&copy);
     else if (kind == KIND_EXIT)
         leave_instances(traversal);
     else
@@ -217,6 +232,8 @@ INLINE void take_quick_steps(const Traversal *traversal) {
         take_steps(traversal, KIND_MOVING_SPHERE);
         take_steps(traversal, KIND_PAIR);
         take_steps(traversal, KIND_SOLID);
+        take_steps(traversal, KIND_SEGMENT);
+        take_steps(traversal, KIND_MOVING_PAIR);
         if (traversal->nested) take_steps(traversal, KIND_INSTANCE);
         if (traversal->nested) take_steps(traversal, KIND_EXIT);
     }

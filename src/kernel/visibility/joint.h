@@ -89,9 +89,18 @@ INLINE bool is_same_record(const Hit *a, const Hit *b) {
            !memcmp(a->instance_path, b->instance_path, sizeof a->instance_path);
 }
 
+/* A curve that runs over its own track is still one surface. */
+INLINE bool are_of_one_curve(const JointSurface *a, const JointSurface *b) {
+    return ref_kind(a->hit.shape) == KIND_SEGMENT && ref_kind(b->hit.shape) == KIND_SEGMENT &&
+           a->measure.area == b->measure.area && rt_equal(a->measure.anchor, b->measure.anchor) &&
+           a->material == b->material;
+}
+
 /* Clear solids are crossed from both sides, so there only a second copy of one is too many. */
 APART bool is_hidden_by(const JointSurface *surface, const JointSurface *other) {
     if ((surface->material->traits ^ other->material->traits) & TRAITS_OF_HIDING) return false;
+    if (surface->front == other->front && are_of_one_curve(surface, other))
+        return comes_before(other, surface);
     if (rank_in_joint(surface) != RANK_MEDIUM)
         return !surface->front && other->front && are_twins(surface, other);
     return surface->material->id == other->material->id && surface->front == other->front &&

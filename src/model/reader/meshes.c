@@ -96,6 +96,22 @@ static size_t send_mesh(Reader *reader, const Tree *tree, const AiMesh *mesh,
     return packing.face_count;
 }
 
+static bool has_faces_or_lines(const AiScene *scene) {
+    for (unsigned i = 0; i < scene->mNumMeshes; i++)
+        for (unsigned face = 0; face < scene->mMeshes[i]->mNumFaces; face++)
+            if (scene->mMeshes[i]->mFaces[face].mNumIndices > 1) return true;
+    return false;
+}
+
+static uint32_t send_vertices(Reader *reader, const AiMesh *mesh) {
+    Packing packing = {mesh->mNumVertices,
+                       .streams[ARRAY_POINTS] = {(float *)mesh->mVertices, 3, 3, false},
+                       .srgb_colors = true};
+    if (has_colors(reader, mesh))
+        packing.streams[ARRAY_COLORS] = (Stream){(float *)mesh->mColors[0], 4, 3, false};
+    return mesh->mNumVertices ? send_cloud(reader, &packing) : 0;
+}
+
 /* One for each mesh. Only the materials of those that are used are sent. */
 static MaterialUse *find_uses(Reader *reader, const AiScene *scene, const SentMesh *meshes) {
     if (reader->format == FORMAT_OBJ) {
@@ -136,8 +152,11 @@ void send_scene(Reader *reader, const AiScene *scene) {
     MaterialUse *uses = find_uses(reader, scene, meshes);
     smooth_groups(reader, scene, uses);
     size_t faces = 0;
+    bool is_cloud = !has_faces_or_lines(scene);
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        if (meshes[i].is_used)
+        if (meshes[i].is_used && is_cloud)
+            meshes[i].number = send_vertices(reader, scene->mMeshes[i]);
+        else if (meshes[i].is_used)
             faces += send_mesh(reader, &tree, scene->mMeshes[i], &uses[i], &meshes[i]);
         check_count(reader, (double)faces, "faces or more", RT_MAX_MODEL_FACES);
     }

@@ -9,7 +9,8 @@
 
 typedef struct {
     Reader *reader;
-    size_t line_number, faces;
+    size_t line_number, faces, vertices;
+    bool has_lines;
     bool has_colors, names_library, lacks_library;
     uint32_t material, material_name, part_name, smoothing_group;
     bool names_objects; /* or else its parts are its groups */
@@ -147,12 +148,14 @@ static void read_line(Obj *obj, char *line, bool is_last) {
     if (obj->reader->wants_materials && strcmp(keyword, "mtllib") == 0) read_libraries(obj, line);
     read_name(obj, keyword, line);
     line[strcspn(line, "#")] = '\0';
-    if (strcmp(keyword, "p") == 0) leave_out(obj->reader, "points");
+    obj->has_lines |=
+        strcmp(keyword, "l") == 0 || strcmp(keyword, "curv") == 0 || strcmp(keyword, "surf") == 0;
     if (strcmp(keyword, "l") == 0) leave_out(obj->reader, "lines");
     if (strcmp(keyword, "curv") == 0 || strcmp(keyword, "surf") == 0)
         leave_out(obj->reader, "free-form curves and surfaces");
     if (strcmp(keyword, "v") == 0 || strcmp(keyword, "vt") == 0 || strcmp(keyword, "vn") == 0) {
         add_vector(obj, keyword, line);
+        obj->vertices += !keyword[1];
     } else if (strcmp(keyword, "f") == 0) {
         if (is_last && count_words(line) < 3) reject_line(obj, "a face has too few corners");
         add_face(obj, line);
@@ -180,6 +183,18 @@ static void prescan(Obj *obj, Content text) {
     }
 }
 
+/* Assimp keeps only the vertices that something uses. */
+static void add_cloud(Obj *obj) {
+    start_run(obj, 0, 0);
+    add_text(obj->reader, &obj->out, "p");
+    for (size_t i = 1; i <= obj->vertices; i++) {
+        char word[24];
+        snprintf(word, sizeof word, " %zu", i);
+        add_text(obj->reader, &obj->out, word);
+    }
+    add_text(obj->reader, &obj->out, "\n");
+}
+
 Content mend_obj(Reader *reader, Content file) {
     Obj obj = {.reader = reader};
     Content rest = as_text(reader, file);
@@ -191,6 +206,7 @@ Content mend_obj(Reader *reader, Content file) {
         obj.line_number++;
         read_line(&obj, line, rest.size == 0);
     }
-    if (obj.faces == 0) give_up(reader, "it has no faces");
+    if (obj.faces == 0 && (obj.vertices == 0 || obj.has_lines)) give_up(reader, "it has no faces");
+    if (obj.faces == 0) add_cloud(&obj);
     return content_of(obj.out);
 }

@@ -1,4 +1,5 @@
 #include "model/reader/packing.h"
+#include "rtlua/scene.h"
 #include <stdlib.h>
 
 typedef struct {
@@ -102,6 +103,21 @@ uint32_t send_packed(Reader *reader, const Packing *packing) {
     free(new.numbers);
     free(new.sources);
     free(new.welded.entries);
+    return number;
+}
+
+uint32_t send_cloud(Reader *reader, const Packing *packing) {
+    check_count(reader, (double)packing->vertex_count, "points", RT_MAX_BALLS);
+    Renumbering all = {.sources = zeros(reader, packing->vertex_count, sizeof(uint32_t))};
+    for (; all.count < packing->vertex_count; all.count++) all.sources[all.count] = all.count;
+    uint32_t number =
+        send_record(reader, RECORD_MESH, &(MeshHead){packing->srgb_colors}, sizeof(MeshHead));
+    for (int i = 0; i < MESH_ARRAYS; i++)
+        if (i == ARRAY_POINTS || i == ARRAY_COLORS)
+            send_stream(reader, &packing->streams[i], &all);
+        else
+            send_record(reader, RECORD_ARRAY, NULL, 0);
+    free(all.sources);
     return number;
 }
 

@@ -23,6 +23,9 @@ typedef struct {
 /* Sends it with only the vertices that its faces use, and returns its number. */
 uint32_t send_packed(Reader *reader, const Packing *packing);
 
+/* The same for a cloud of points, which has no faces. Only its places and colours count. */
+uint32_t send_cloud(Reader *reader, const Packing *packing);
+
 /* The lists are of Look, Transform and float. */
 void send_part(Reader *reader, PartHead head, const List *looks, const List *instances,
                const List *weights);

@@ -150,18 +150,9 @@ static void split_faces(Ply *ply) {
     free(meshes);
 }
 
-static bool declares_faces(const PlyFile *file) {
-    const PlyElement *elements = file->elements.items;
-    for (size_t i = 0; i < file->elements.count; i++)
-        if (elements[i].count && (elements[i].kind == PLY_FACE || elements[i].kind == PLY_STRIPS))
-            return true;
-    return false;
-}
-
 const AiScene *read_ply(Reader *reader, Content content) {
     PlyFile file = ply_open(reader, content);
-    if (!declares_faces(&file))
-        give_up(reader, "it has no faces: make a mesh of its cloud of points, as MeshLab can");
+
     Ply ply = {.draft = draft_new(reader), .texture_count = file.texture_names.count};
     for (size_t i = 0; i < ply.texture_count; i++) {
         const char *name = ((char **)file.texture_names.items)[i];

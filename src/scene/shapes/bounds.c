@@ -1,5 +1,6 @@
 /* Bounds take two walks: one for the box, and one for the radius about its centre. */
 #include "base/memory.h"
+#include "scene/shapes/balls.h"
 #include "scene/shapes/csg_bounds.h"
 #include "scene/shapes/hull.h"
 #include "scene/shapes/point_tree.h"
@@ -98,6 +99,8 @@ static void take_node(const Search *search, PointNode node) {
 
 /* Both ways give the same bits, on which a framed camera's fingerprint depends. */
 static void take_mesh(Measure *measure, const Mesh *mesh, const Transform *place) {
+    for (size_t i = 0; mesh->moved && i < 4 * mesh->compound.base.primitives; i++)
+        take_point(measure, transform_point(place, mesh->moved[mesh->pairs[i / 4].corners[i % 4]]));
     const PointTree *tree = point_tree_of(mesh);
     if (!tree) {
         for (const Face *pair = mesh->pairs; pair < mesh->pairs + mesh->compound.base.primitives;
@@ -111,6 +114,42 @@ static void take_mesh(Measure *measure, const Mesh *mesh, const Transform *place
     Transform gain = {rt_abs(place->x), rt_abs(place->y), rt_abs(place->z), rt_abs(place->offset)};
     RtVec3 largest = transform_point(&gain, rt_max(rt_abs(box.low), rt_abs(box.high)));
     take_node(&(Search){measure, mesh, tree, place, rt_scale(largest, 1e-12)}, root);
+}
+
+/* The circle in which a segment with flat ends starts at `from`. */
+static Blob rim_around(Ball from, Ball to) {
+    Blob rim = transform_alignment(rt_sub(to.center, from.center));
+    return (Blob){rt_scale(rim.x, from.radius), rt_splat(0), rt_scale(rim.z, from.radius),
+                  from.center};
+}
+
+/* Takes the rims of the segments that a flat end cuts, and returns how many balls they stand for.
+ */
+static size_t take_flat_end(Measure *measure, const Curve *curve, bool is_last,
+                            const Transform *place) {
+    const RtShape *shape = &curve->compound.base;
+    size_t cut = curve_cut_by_end(curve, is_last), last = shape->primitives;
+    for (size_t i = 0; i < cut; i++) {
+        Ball outer = ball_at(shape, is_last ? last - i : i),
+             inner = ball_at(shape, is_last ? last - i - 1 : i + 1);
+        take_blob(measure, place, rim_around(outer, inner));
+        take_blob(measure, place, rim_around(inner, outer));
+    }
+    return cut;
+}
+
+/* The segments of a curve lie between its balls. */
+static void take_balls(Measure *measure, const RtShape *shape, const Transform *place) {
+    if (shape->primitives == 0) return;
+    size_t first = 0, end = count_balls(shape);
+    if (shape->form == FORM_CURVE) {
+        first += take_flat_end(measure, (const Curve *)shape, false, place);
+        end -= take_flat_end(measure, (const Curve *)shape, true, place);
+    }
+    for (size_t i = first; i < end; i++) {
+        Ball ball = ball_at(shape, i);
+        take_blob(measure, place, blob_around(ball.center, ball.radius));
+    }
 }
 
 static RtBounds bounds_of(RtShape *shape);
@@ -127,7 +166,7 @@ static void take_own_bounds(Measure *measure, const RtShape *shape, const Transf
 static bool stands_in(const Measure *measure, const RtShape *shape) {
     return shape != measure->whole &&
            (double)measure->whole->primitives + measure->fog_primitives > MOST_TO_VISIT &&
-           (shape->form == FORM_GROUP || shape->form == FORM_MESH);
+           is_compound(shape) && shape->form != FORM_CSG;
 }
 
 static void take_shape(Measure *measure, const RtShape *shape, const Transform *place) {
@@ -150,6 +189,8 @@ static void take_shape(Measure *measure, const RtShape *shape, const Transform *
             take_point(measure, transform_point(place, extent_corner(box, i)));
     } else if (shape->form == FORM_MESH) {
         take_mesh(measure, (const Mesh *)shape, place);
+    } else if (is_made_of_balls(shape)) {
+        take_balls(measure, shape, place);
     }
 }
 
@@ -255,8 +296,7 @@ static RtBounds measure_whole(const RtShape *shape) {
 /* A group or mesh remembers its bounds, because a moving camera may ask in every frame. */
 static RtBounds bounds_of(RtShape *shape) {
     if (shape->form == FORM_MODEL) shape = ((Wrapper *)shape)->inner;
-    if (shape->form != FORM_GROUP && shape->form != FORM_MESH && shape->form != FORM_CSG)
-        return measure_whole(shape);
+    if (!is_compound(shape)) return measure_whole(shape);
     Compound *compound = (Compound *)shape;
     RtBounds *known = compound->bounds;
     if (known) return *known;

@@ -2,13 +2,14 @@
 #include "base/memory.h"
 #include "math/floats.h"
 #include "scene/check.h"
-#include "scene/shape.h"
+#include "scene/shapes/balls.h"
 #include "scene/shapes/polygon.h"
 #include <string.h>
 
 static bool check_vertices(const RtMesh *data, RtError *error) {
     for (size_t i = 0; i < data->vertex_count; i++)
         if (!check_finite("vertices", data->vertices[i], error) ||
+            (data->moved && !check_finite("moved", data->moved[i], error)) ||
             (data->normals && !check_finite("normals", data->normals[i], error)) ||
             (data->colors && !check_albedo("colors", data->colors[i], error)) ||
             (data->uvs && !(check_range("uvs", data->uvs[2 * i], -1e9, 1e9, error) &&
@@ -137,6 +138,17 @@ static bool is_curved(const Mesh *mesh) {
     return false;
 }
 
+/* Vertices that all stay where they are make a plain mesh. */
+static bool add_moved(Mesh *mesh, const RtVec3 *moved, RtError *error) {
+    size_t size = mesh->vertex_count * sizeof *moved;
+    if (!moved || memcmp(moved, mesh->vertices, size) == 0) return true;
+    mesh->moved = allocate(size, 1, error);
+    if (!mesh->moved) return false;
+    memcpy(mesh->moved, moved, size);
+    mesh->compound.base.digest = digest_bytes(mesh->compound.base.digest, moved, size);
+    return true;
+}
+
 static bool fill(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *error) {
     bool detailed = data->normals || data->colors || data->uvs || data->smooth;
     size_t count = mesh->vertex_count = data->vertex_count;
@@ -153,10 +165,10 @@ static bool fill(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *erro
     shape->digest = digest_bytes(shape->digest, mesh->vertices, count * sizeof *mesh->vertices);
     shape->digest =
         digest_bytes(shape->digest, mesh->pairs, shape->primitives * sizeof *mesh->pairs);
+    if (!add_moved(mesh, data->moved, error)) return false;
     if (!detailed) return true;
     write_details(mesh, data);
-    shape->contents |=
-        (is_curved(mesh) ? HAS_VERTEX_NORMALS : 0) | (data->colors ? HAS_VERTEX_COLORS : 0);
+    shape->contents |= is_curved(mesh) ? HAS_VERTEX_NORMALS : 0;
     shape->digest = digest_bytes(shape->digest, mesh->details, count * sizeof *mesh->details);
     return true;
 }
@@ -164,13 +176,8 @@ static bool fill(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *erro
 RtShape *rt_mesh(const RtMesh *data, RtMaterial *material, RtError *error) {
     size_t triangles = 0;
     if (!check_faces(data, &triangles, error) || !check_vertices(data, error)) return NULL;
-    RtMaterial *white = NULL;
-    if (!material && data->colors) {
-        material = white = rt_lambertian(rt_amount(1), error);
-        if (!white) return NULL;
-    }
-    RtShape *shape = shape_new(sizeof(Mesh), FORM_MESH, "mesh", material, error);
-    rt_material_release(white);
+    RtShape *shape =
+        shape_new_tinted(sizeof(Mesh), FORM_MESH, "mesh", material, data->colors, error);
     if (!shape || fill((Mesh *)shape, data, triangles, error)) return shape;
     rt_shape_release(shape);
     return NULL;

@@ -26,7 +26,7 @@ end)
 
 t.test("a model needs faces", function()
   refused("a.obj", files.obj(nil, {}) .. "l 1 2\n", "no faces")
-  refused("a.ply", files.ply("<", nil, {}), "no faces")
+  refused("a.ply", files.ply("<", { { 0 / 0, 0, 0 } }, {}), "no faces")
   refused("a.stl", "solid a\nendsolid a\n", "no faces")
   refused("b.stl", ("\0"):rep(84), "no faces")
   refused("a.glb", files.glb { mode = 1 }, "no faces")

@@ -208,10 +208,33 @@ static SentMesh gather_and_send(Gathering *gathering, const Form *form) {
     return sent;
 }
 
+/* Beside faces, points are markers that a viewer draws a pixel wide. */
+static bool has_only_points(const Gltf *gltf) {
+    EACH(mesh, FIELD(gltf->root, "meshes"))
+        EACH(primitive, FIELD(mesh, "primitives"))
+            if (number_in(primitive, "mode", MODE_TRIANGLES) >= MODE_TRIANGLES) return false;
+    return true;
+}
+
+static SentMesh send_points(Gltf *gltf, const cJSON *primitive, const Form *form) {
+    const cJSON *attributes = FIELD(primitive, "attributes");
+    if (extension_in(primitive, "KHR_draco_mesh_compression"))
+        give_up(gltf->reader, "its points are compressed by Draco: save it without that");
+    Values points = read_values(gltf, FIELD(attributes, "POSITION"), 3);
+    Gathering gathering = {
+        gltf,
+        primitive,
+        attributes,
+        {.vertex_count = points.count, .streams[ARRAY_POINTS] = stream_of(points)}};
+    if (gltf->reader->wants_materials) gather_colors(&gathering, &form->material);
+    return (SentMesh){.number = points.count ? send_cloud(gltf->reader, &gathering.packing) : 0};
+}
+
 static SentMesh send_primitive(Gltf *gltf, const cJSON *primitive, const Form *form) {
     const cJSON *attributes = FIELD(primitive, "attributes");
     double mode = number_in(primitive, "mode", MODE_TRIANGLES);
     if (!FIELD(attributes, "POSITION")) return (SentMesh){0};
+    if (mode == MODE_POINTS && has_only_points(gltf)) return send_points(gltf, primitive, form);
     if (mode != MODE_TRIANGLES && mode != MODE_STRIP && mode != MODE_FAN) {
         leave_out(gltf->reader, "%s", mode == MODE_POINTS ? "points" : "lines");
         return (SentMesh){0};
