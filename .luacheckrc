@@ -3,7 +3,7 @@ max_line_length = 120
 read_globals = {
   "vec3", "color", "ray", "image", "material", "texture", "noise", "light", "sky", "camera", "render",
   "sphere", "quad", "triangle", "box", "plane", "disk", "cylinder", "cone", "tube", "mesh", "group", "volume",
-  "sdf", "model", "json", "ease", "keyframes", "animate", "turntable",
+  "sdf", "model", "json", "ease", "keyframes", "animate", "turntable", "outline", "text",
 }
 
 -- It stands in for the API under stock Lua.

@@ -9,7 +9,8 @@ description = {
   summary = "A fast CPU path tracer that you script in Lua",
   detailed = [[
 Renders pictures, films and labelled data sets. Building needs CMake, pkg-config, and the headers of
-libspng, TurboJPEG, libwebp, stb_image, Little CMS 2, OpenEXR, zlib, libdeflate, xxHash, cJSON, meshoptimizer, Draco and Assimp.
+libspng, TurboJPEG, libwebp, stb_image, Little CMS 2, OpenEXR, zlib, libdeflate, xxHash, cJSON, meshoptimizer,
+Draco, Assimp, Expat, GEOS, FreeType, HarfBuzz, Fontconfig and FriBidi.
 Video needs ffmpeg at run time.]],
 }
 

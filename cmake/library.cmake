@@ -2,7 +2,9 @@
 # tests, which also call what is hidden. All others get the shared library, rtlua::rtlua.
 find_package(Threads REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng>=0.7 libturbojpeg>=2 lcms2 OpenEXR>=3.1 zlib libdeflate libxxhash>=0.8
-  libwebpdemux libwebp)
+  libwebpdemux libwebp expat)
+# Only their headers: src/base/library.h loads them.
+pkg_check_modules(OUTLINES REQUIRED geos>=3.11 freetype2 harfbuzz fontconfig fribidi>=1)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 set(core_libraries PkgConfig::CODECS Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -20,13 +22,13 @@ foreach(isa IN LISTS RTLUA_ISAS)
   list(APPEND objects $<TARGET_OBJECTS:rtlua_kernel_${isa}>)
 endforeach()
 
-set(core_folders bvh image scene model compile device caustics guiding post render)
+set(core_folders bvh image scene outline model compile device caustics guiding post render)
 list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.c")
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_folders})
 list(FILTER core_sources EXCLUDE REGEX "/src/(device/kernel\\.c|model/reader/.*|post/server/[^/]*)$")
 add_library(rtlua_core STATIC ${core_sources} ${objects})
 target_include_directories(rtlua_core PUBLIC include)
-target_include_directories(rtlua_core SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_include_directories(rtlua_core SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${OUTLINES_INCLUDE_DIRS})
 # gcc's UBSan would make two of stb's tables writable. The fuzzer runs it under clang's.
 if(RTLUA_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   set_source_files_properties(src/image/stb.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)

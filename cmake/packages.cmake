@@ -14,7 +14,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
-# dpkg-shlibdeps finds what is linked. It cannot see what the built-in model reader links, or what is started.
+# dpkg-shlibdeps finds what is linked. It cannot see what the built-in model reader links, or what is loaded or
+# started.
 string(REGEX MATCH "^[0-9]+" assimp_major ${RTLUA_READER_assimp_VERSION})
 foreach(library RTLUA_DRACO RTLUA_MESHOPTIMIZER)
   # Debian names a library's package for its soname: libdraco.so.7 is in libdraco7.
@@ -24,7 +25,8 @@ foreach(library RTLUA_DRACO RTLUA_MESHOPTIMIZER)
   endif()
 endforeach()
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${assimp_major} (>= 5.2), libcjson1${decoders}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${assimp_major} (>= 5.2), libcjson1${decoders}, libgeos-c1v5 | libgeos-c1t64,\
+ libfreetype6, libharfbuzz0b, libfontconfig1, libfribidi0")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, fonts-dejavu-core")
 
 include(CPack)

@@ -1,6 +1,6 @@
 # The program that reads model files (src/model/message.h), built into the core as bytes. Only it links
 # Assimp, which would slow the start of every script.
-pkg_check_modules(RTLUA_READER REQUIRED IMPORTED_TARGET assimp>=5.2 libcjson libxxhash libdeflate)
+pkg_check_modules(RTLUA_READER REQUIRED IMPORTED_TARGET assimp>=5.2 libcjson libxxhash libdeflate expat)
 find_library(RTLUA_DRACO draco REQUIRED)
 find_path(RTLUA_DRACO_HEADERS draco/compression/decode.h REQUIRED)
 find_library(RTLUA_MESHOPTIMIZER meshoptimizer REQUIRED)

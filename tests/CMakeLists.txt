@@ -53,7 +53,7 @@ add_test(NAME allocation COMMAND allocation_tests)
 
 # Only tests/fuzz/run builds these, with clang.
 add_custom_target(fuzzers)
-foreach(name images checkpoints functions models)
+foreach(name images checkpoints functions models outlines)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL fuzz/${name}.c)
   target_compile_definitions(fuzz_${name} PRIVATE FUZZ_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fuzz")
   target_link_libraries(fuzz_${name} PRIVATE rtlua_flags rtlua_lua PkgConfig::LUA)

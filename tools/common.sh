@@ -5,7 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(gcc g++ libc6-dev make cmake pkg-config liblua5.4-dev libspng-dev libturbojpeg0-dev
     liblcms2-dev libopenexr-dev zlib1g-dev libdeflate-dev libxxhash-dev libmicrohttpd-dev libassimp-dev libcjson-dev
-    libdraco-dev libmeshoptimizer-dev libedit-dev libwebp-dev libstb-dev)
+    libdraco-dev libmeshoptimizer-dev libedit-dev libwebp-dev libstb-dev libexpat1-dev libgeos-dev libfreetype-dev
+    libharfbuzz-dev libfontconfig-dev libfribidi-dev fonts-dejavu-core)
 
 # For -DRTLUA_SANITIZE.
 # shellcheck disable=SC2034

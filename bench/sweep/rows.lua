@@ -128,6 +128,27 @@ flat("hit-turned", 20000, function(n)
   return repeated(2000, function(i) ring:rotate(vec3.up, i):hit(ray(vec3.zero, vec3.right)) end)
 end)
 
+---- Text and outlines
+
+local function page(letters)
+  return ("Sphinx of black quartz, judge my vow! How quickly daft JUMPING ZEBRAS vex: 1234567890\n"):rep(letters // 70)
+end
+linear("text-page", 2000, plainly(function(n) build(text(page(n))) end))
+linear("text-page-bevelled", 2000, plainly(function(n) build(text { page(n), bevel = 0.01 }) end))
+linear("text-labels", 100, function(n) return repeated(n, function(i) text("Atom " .. i % 100) end) end)
+linear("outline-gear", 1000, plainly(function(n)
+  outline.polygon(list(n, function(i)
+    return vec3(i % 4 < 2 and n or n + 8, 0, 0):rotate(vec3.backward, 360 * i / n)
+  end)):extrude(4, { bevel = 1 })
+end))
+linear("outline-svg", 100, function(n)
+  local circles = list(n, function(i)
+    return ('<circle cx="%d" cy="%d" r="0.7" fill="#%d00"/>'):format(i % 10, i // 10, i % 7)
+  end)
+  assert(io.open("a.svg", "w")):write("<svg>", table.concat(circles), "</svg>"):close()
+  return function() outline.svg("a.svg"):extrude(1) end
+end)
+
 ---- Images
 
 linear("image-get-set", 100000, function(n)

@@ -15,6 +15,7 @@
 #include "rtlua/material.h"
 #include "rtlua/material_fields.h"
 #include "rtlua/model.h"
+#include "rtlua/outline.h"
 #include "rtlua/passes.h"
 #include "rtlua/probe.h"
 #include "rtlua/render.h"

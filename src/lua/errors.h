@@ -28,7 +28,9 @@ _Noreturn void raise_unknown_field(lua_State *L, const char *owner, const Sugges
 const char *describe_value(lua_State *L, int index);
 
 /* Right for the names of Lua's types and of ours. */
-static inline const char *article_for(const char *name) { return name[0] == 'i' ? "an" : "a"; }
+static inline const char *article_for(const char *name) {
+    return name[0] == 'i' || name[0] == 'o' ? "an" : "a";
+}
 
 /* A message handler: makes text of any error, and gives it the script's line if it has none. */
 int add_script_line(lua_State *L);

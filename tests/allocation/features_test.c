@@ -292,6 +292,7 @@ END_TEST
 void add_tests(TCase *tests) {
     add_file_tests(tests);
     add_model_tests(tests);
+    add_outline_tests(tests);
     add_script_tests(tests);
     tcase_add_loop_test(tests, a_feature_gives_an_error_or_the_right_picture, 0,
                         sizeof FEATURES / sizeof *FEATURES);

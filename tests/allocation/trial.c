@@ -81,7 +81,7 @@ void must(bool ok) {
     if (!ok) longjmp(trial.way_out, 1);
 }
 
-static void *own(void *object, void (*release)(void *)) {
+void *own(void *object, void (*release)(void *)) {
     must(object != NULL);
     if (trial.count == sizeof trial.owned / sizeof *trial.owned) abort();
     trial.owned[trial.count].object = object;

@@ -5,6 +5,7 @@
 
 void add_file_tests(TCase *tests);
 void add_model_tests(TCase *tests);
+void add_outline_tests(TCase *tests);
 void add_script_tests(TCase *tests);
 
 /* For the work to pass to every call. */
@@ -13,6 +14,7 @@ extern RtError *const trial_error;
 /* Each of these leaves the work at once if the call that it is given has failed. The trial releases
  * the objects. */
 void must(bool ok);
+void *own(void *object, void (*release)(void *));
 RtShape *shape(RtShape *made);
 RtMaterial *material(RtMaterial *made);
 RtTexture *texture(RtTexture *made);

@@ -36,3 +36,13 @@ end
 write("models/house.glb", gltf.glb(samples.house))
 
 for i = 1, 200 do write("functions/" .. i, grammar.generate(i % 3):match("^[^\n]*\n(.*)end$")) end
+
+write("outlines/path", "M0 0H4V4l-4 0Zm1 1q1 2 2 0t1 1C0 1 1 1 1 0s1-1 1e0.5a2 1 30 012 0z")
+write("outlines/a.svg", [[<!DOCTYPE svg [<!ENTITY c "#f00">]>
+<svg width="9mm" viewBox="0 0 9 9" preserveAspectRatio="xMinYMax slice"><style>g .a,#b{fill:hsl(9,50%,50%)}/**/</style>
+<symbol id="s" viewBox="0 0 2 2"><circle r="1" fill="url(#g)"/></symbol>
+<linearGradient id="g"><stop stop-color="&c;"/></linearGradient>
+<clipPath id="c"><rect width="8" height="50%" rx="1"/></clipPath>
+<g transform="rotate(9 1 1)scale(1.5)" clip-path="url(#c)"><use href="#s" width="3" height="3"/>
+<polygon class="a" points="0,0 4,4 4,0 0,4" style="fill-rule:evenodd;stroke:rgb(0,9,0);stroke-linecap:round"/>
+<path d="M1 1h3v3z" fill="teal"/></g></svg>]])

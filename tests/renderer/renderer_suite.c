@@ -7,6 +7,7 @@ void add_tests(TCase *tests) {
     add_checkpoint_tests(tests);
     add_aovs_tests(tests);
     add_model_tests(tests);
+    add_outline_tests(tests);
     add_stack_tests(tests);
     add_texture_tests(tests);
     add_system_tests(tests);

@@ -1,4 +1,5 @@
-/* What a renderer carries from one frame, or one run, to the next; and the reader of models. */
+/* What a renderer carries from one frame, or one run, to the next; the reader of models;
+ * extrusions. */
 #pragma once
 
 #include "suite.h"
@@ -7,6 +8,7 @@ void add_rebuild_tests(TCase *tests);
 void add_checkpoint_tests(TCase *tests);
 void add_aovs_tests(TCase *tests);
 void add_model_tests(TCase *tests);
+void add_outline_tests(TCase *tests);
 void add_stack_tests(TCase *tests);
 void add_texture_tests(TCase *tests);
 void add_system_tests(TCase *tests);

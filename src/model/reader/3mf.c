@@ -1,9 +1,9 @@
 /* 3MF: XML in a ZIP archive. Assimp lacks the production extension, by which slicers keep each
  * object in a file of its own, and gives all of a mesh the material of its last face. */
+#include "base/xml.h"
 #include "model/reader/draft.h"
 #include "model/reader/inflate.h"
 #include "model/reader/text.h"
-#include "model/reader/xml.h"
 #include "rtlua/image.h"
 #include <stdlib.h>
 
@@ -71,19 +71,24 @@ static const char *attribute_or(const XmlTag *tag, const char *key, const char *
     return *value ? value : fallback;
 }
 
+/* A tag's own strings do not last. */
+static char *kept(Reader *reader, const char *text) {
+    return memcpy(zeros(reader, strlen(text) + 1, 1), text, strlen(text));
+}
+
 static void open_resource(Part *part, const XmlTag *tag) {
     Reader *reader = part->reader;
     const char *id = xml_attribute(tag, "id");
     part->open = zeros(reader, 1, sizeof *part->open);
-    part->open->name = attribute_or(tag, "name", id);
+    part->open->name = kept(reader, attribute_or(tag, "name", id));
     *entry(reader, &part->package->resources, key_of(part->path, id)) = (uintptr_t)part->open;
-    part->group = xml_attribute(tag, "pid");
-    part->index = attribute_or(tag, "pindex", "0");
+    part->group = kept(reader, xml_attribute(tag, "pid"));
+    part->index = kept(reader, attribute_or(tag, "pindex", "0"));
 }
 
 static void open_texture(Part *part, const XmlTag *tag) {
     open_resource(part, tag);
-    const char *path = part->open->name = xml_attribute(tag, "path");
+    const char *path = part->open->name = kept(part->reader, xml_attribute(tag, "path"));
     Content file = zip_member(part->reader, part->package->zip, path);
     if (file.bytes) draft_texture(&part->package->draft, path, file);
 }
@@ -117,7 +122,8 @@ static void add_base(Part *part, const XmlTag *tag) {
                             rt_srgb_to_linear((double)c.b));
     if (c.a > 0 && c.a < 1) leave_out(part->reader, "the alpha of materials");
     APPEND(part->reader, &part->open->properties, Property) = (Property){
-        .material = draft_material(&part->package->draft, xml_attribute(tag, "name"), linear, "")};
+        .material = draft_material(&part->package->draft,
+                                   kept(part->reader, xml_attribute(tag, "name")), linear, "")};
 }
 
 static void add_color(Part *part, const XmlTag *tag) {
@@ -197,8 +203,8 @@ static void add_component(Part *part, const XmlTag *tag) {
     float m[12];
     for (int i = 0; i < 12; i++) m[i] = (float)n[i];
     APPEND(part->reader, &part->open->components, Component) = (Component){
-        attribute_or(tag, "path", part->path),
-        xml_attribute(tag, "objectid"),
+        kept(part->reader, attribute_or(tag, "path", part->path)),
+        kept(part->reader, xml_attribute(tag, "objectid")),
         {m[0], m[3], m[6], m[9], m[1], m[4], m[7], m[10], m[2], m[5], m[8], m[11], 0, 0, 0, 1}};
 }
 
@@ -230,42 +236,79 @@ static const struct {
             {"displacementmesh", .left_out = "displaced meshes"},
             {"levelset", .left_out = "level sets"}};
 
-static void read_tag(Part *part, const XmlTag *tag) {
-    for (size_t i = 0; tag->opens && i < COUNT_OF(TAGS); i++) {
+static bool open_tag(void *context, const XmlTag *tag) {
+    Part *part = context;
+    for (size_t i = 0; i < COUNT_OF(TAGS); i++) {
         if (strcmp(tag->name, TAGS[i].name) != 0) continue;
         if (TAGS[i].read)
             TAGS[i].read(part, tag);
         else
             leave_out(part->reader, "%s", TAGS[i].left_out);
-        return;
+        break;
     }
-    if (tag->closes && strcmp(tag->name, "mesh") == 0) close_mesh(part);
+    return true;
 }
 
-static char *text_of_member(const Package *package, const char *path) {
+static bool close_tag(void *part, const char *name) {
+    if (strcmp(name, "mesh") == 0) close_mesh(part);
+    return true;
+}
+
+/* Such as &amp;, &#252; or &#xFC;. */
+static bool is_reference(const char *text) {
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
+    for (size_t i = 0; i < COUNT_OF(entities); i++)
+        if (starts_with(text, entities[i])) return true;
+    if (text[1] != '#') return false;
+    char *end = NULL;
+    unsigned long code = strtoul(text + 2 + (text[2] == 'x'), &end, text[2] == 'x' ? 16 : 10);
+    return *end == ';' && code >= '\t' && code <= 0x10FFFF;
+}
+
+/* Some exporters write a name such as "Nut & bolt" as it is. */
+static Content escape_ampersands(Reader *reader, Content text) {
+    List mended = {0};
+    const char *rest = text.bytes;
+    for (const char *at = rest; (at = strchr(at, '&')); at++) {
+        if (is_reference(at)) continue;
+        add_bytes(reader, &mended, rest, (size_t)(at - rest));
+        add_text(reader, &mended, "&amp;");
+        rest = at + 1;
+    }
+    if (!mended.count) return text;
+    add_text(reader, &mended, rest);
+    return content_of(mended);
+}
+
+static void read_member(const Package *package, const char *path, XmlHandlers handlers,
+                        void *context) {
     Reader *reader = package->draft.reader;
     Content file = zip_member(reader, package->zip, path);
     if (!file.bytes) give_up(reader, "it is damaged: it lacks its '%s'", path);
-    return as_text(reader, file).bytes;
+    file = escape_ampersands(reader, as_text(reader, file));
+    RtError cause;
+    if (!xml_read(file.bytes, file.size, &handlers, context, &cause))
+        give_up(reader, "it is damaged: its '%s' breaks off: %s", path, cause.message);
 }
 
 static void read_part(Package *package, const char *path) {
     Reader *reader = package->draft.reader;
     if ((*entry(reader, &package->files, key_of(path, "")))++) return;
     Part part = {package, reader, path, .open = &(Resource){0}, .group = "", .index = ""};
-    char *text = text_of_member(package, path);
-    for (XmlTag tag; xml_take_tag(&text, &tag);) {
-        if (tag.closes && strcmp(tag.name, "model") == 0) return;
-        read_tag(&part, &tag);
-    }
-    give_up(reader, "it is damaged: its '%s' breaks off", path);
+    read_member(package, path, (XmlHandlers){.open = open_tag, .close = close_tag}, &part);
+}
+
+static bool note_root(void *context, const XmlTag *tag) {
+    Part *root = context;
+    if (!root->path && strstr(xml_attribute(tag, "Type"), "/3dmodel"))
+        root->path = kept(root->reader, xml_attribute(tag, "Target"));
+    return true;
 }
 
 static const char *find_root_part(const Package *package) {
-    char *text = text_of_member(package, "_rels/.rels");
-    for (XmlTag tag; xml_take_tag(&text, &tag);)
-        if (strstr(xml_attribute(&tag, "Type"), "/3dmodel")) return xml_attribute(&tag, "Target");
-    return "3D/3dmodel.model";
+    Part root = {.reader = package->draft.reader};
+    read_member(package, "_rels/.rels", (XmlHandlers){.open = note_root}, &root);
+    return root.path ? root.path : "3D/3dmodel.model";
 }
 
 static AiNode *node_of(Package *package, const Resource *object, int depth) {

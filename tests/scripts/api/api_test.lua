@@ -51,7 +51,7 @@ agreement("the globals, the module and its annotation have the same names", func
 end)
 
 local function manual()
-  local pages = "reference shapes models materials lights procedural images animation datasets"
+  local pages = "reference shapes modelling models materials lights procedural images animation datasets"
   return (project_text(pages:gsub("%w+", "docs/%0.md")):gsub("```.-```", ""))
 end
 
@@ -81,6 +81,15 @@ local function parameters_in(arguments)
   return names, is_plain
 end
 
+-- Shapes and outlines share the names of some methods. A call tells of those that have its first parameter.
+local function fitting(names, arguments)
+  local first, kept = parameters_in(arguments)[1], {}
+  for _, name in ipairs(names) do
+    if set_of(running[name].fields)[first or ""] then kept[#kept + 1] = name end
+  end
+  return #kept > 0 and kept or names
+end
+
 -- For each name that the manual has: the fields that it is shown with, and the lists of arguments.
 local function read_calls(text, check)
   local told = {}
@@ -88,7 +97,7 @@ local function read_calls(text, check)
     local names, arguments = meanings(code)
     local is_file = code:find("%.png$") or code:find("%.mp4$")
     check(not names or #names > 0 or is_file, "the manual has `%s`, but the program does not", code)
-    for _, name in ipairs(names or {}) do
+    for _, name in ipairs(names and fitting(names, arguments) or {}) do
       told[name] = told[name] or {}
       local parameters, is_plain = parameters_in(arguments)
       local fields = set_of(running[name].fields)

@@ -47,9 +47,8 @@ t.test("every Lua snippet in the docs runs", function()
   assert(count > 0)
 end)
 
-local CORE = { "base", "math", "kernel", "bvh", "image", "scene", "model", "compile", "device", "caustics", "guiding",
-  "post",
-  "render" }
+local CORE = { "base", "math", "kernel", "bvh", "image", "scene", "outline", "model", "compile", "device", "caustics",
+  "guiding", "post", "render" }
 local CLIENTS = { "frames", "lua", "preview", "cli" }
 
 t.test("a folder includes only from those before it, and clients see only the public API", function()

@@ -14,6 +14,7 @@ local picture = render { world = ball, width = 2, samples = 1, passes = { "depth
 local function write_inputs()
   picture:save("a.png")
   assert(io.open("a.obj", "w")):write("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"):close()
+  assert(io.open("a.svg", "w")):write('<svg><path d="M0 0H1V1z"/></svg>'):close()
 end
 
 write_inputs()
@@ -23,7 +24,8 @@ local values = {
   number = { 1, 2, 3, 0.5, 0.25, 0.1 },
   extreme = { 0, -0.0, -1, 90, 1e-300, 1e-30, 1e19, 1e39, -1e300, 1 / 0, 0 / 0, 1 << 31, math.mininteger },
   boolean = { true, false },
-  string = { "", "a.png", "a.obj", "b.exr", "#87ceeb", "x", "depth", "linear", "\0", "\xff%s", ("n"):rep(5000) },
+  string = { "", "a.png", "a.obj", "a.svg", "b.exr", "#87ceeb", "x", "depth", "linear", "\0", "\xff%s",
+    ("n"):rep(5000) },
   table = {
     {}, { 1, 2, 3 }, { 1, nil, 3 }, { 0 / 0, 0, 0 }, corners, { { 1, 2, 3 } }, { ball, false }, { "depth", "id" },
     { { 0, 1 }, { 1, 2 } }, { [0] = 1, [1] = 2 }, cycle, setmetatable({}, { __index = error, __len = error }),
@@ -36,6 +38,7 @@ local values = {
   vec3 = { vec3.zero, vec3.up, vec3.right, vec3(0.5), vec3(-1), vec3(1e300), vec3(1e-300) },
   ray = { ray(vec3.zero, vec3.forward) }, image = { picture }, texture = { texture.noise() },
   material = { material.normal() }, shape = { ball, model("a.obj") }, sky = { sky.gradient() }, camera = { camera {} },
+  outline = { outline.rectangle(1, 2) },
 }
 local KINDS = { "number", "number", "number", "vec3", "vec3", "vec3", "function", "table" }
 for kind in pairs(values) do KINDS[#KINDS + 1] = kind end
@@ -46,8 +49,8 @@ local function keep(value)
 end
 
 local HINTS = {
-  path = { "a.png", "a.obj" }, name = { "depth", "turbo" }, vertices = { corners }, faces = { { { 1, 2, 3 } } },
-  list = values.table, from = { "camera" },
+  path = { "a.svg", "a.png", "a.obj" }, name = { "depth", "turbo" }, vertices = { corners },
+  faces = { { { 1, 2, 3 } } }, list = values.table, from = { "camera" },
 }
 
 HINTS.matrix = { { { 1, 0, 0, 0 }, { 0, 2, 0, 0 }, { 0, 0, 1, 1 } } }

@@ -1,0 +1,303 @@
+#include "outline/geos.h"
+#include <stdlib.h>
+#include <string.h>
+
+#define CALL(name, ...) geos->call.GEOS##name##_r(geos->context, __VA_ARGS__)
+#define MAKE(name, ...) (geos->failed ? NULL : own(geos, CALL(name, __VA_ARGS__)))
+
+enum { STEPS_IN_A_QUARTER = 16 };
+
+static void note_failure(const char *message, void *context) {
+    Geos *geos = context;
+    if (geos->failed) return;
+    if (strstr(message, "bad_alloc"))
+        error_set(geos->error, "out of memory");
+    else
+        error_set(geos->error, "the outline is too tangled to work with (%s)", message);
+    geos->failed = true;
+}
+
+bool geos_open(Geos *geos, RtError *error) {
+    *geos = (Geos){.error = error, .failed = true};
+    if (!LIBRARY_LOAD("libgeos_c.so.1", GEOS_FUNCTIONS, &geos->call, error)) return false;
+    geos->context = geos->call.GEOS_init_r();
+    CALL(Context_setErrorMessageHandler, note_failure, geos);
+    geos->failed = false;
+    return true;
+}
+
+void geos_close(Geos *geos) {
+    for (size_t i = 0; i < geos->owned.count; i++)
+        CALL(Geom_destroy, ((GEOSGeometry **)geos->owned.items)[i]);
+    free(geos->owned.items);
+    if (geos->context) geos->call.GEOS_finish_r(geos->context);
+}
+
+static Area *own(Geos *geos, GEOSGeometry *made) {
+    if (!made) note_failure("no result", geos);
+    if (!made ||
+        geos_check(geos, list_add(&geos->owned, (void *)&made, sizeof(void *), geos->error)))
+        return made;
+    CALL(Geom_destroy, made);
+    return NULL;
+}
+
+/* GEOS takes over the parts of what it builds. These are the last `count` that were made. */
+static GEOSGeometry **give_up_last(Geos *geos, size_t count) {
+    geos->owned.count -= count;
+    return count ? (GEOSGeometry **)geos->owned.items + geos->owned.count : NULL;
+}
+
+static Area *collect_last(Geos *geos, int type, size_t count) {
+    return MAKE(Geom_createCollection, type, give_up_last(geos, count), (unsigned)count);
+}
+
+static GEOSCoordSequence *sequence_of(Geos *geos, const Point *points, size_t count) {
+    return CALL(CoordSeq_copyFromBuffer, &points->x, (unsigned)count, 0, 0);
+}
+
+bool area_is_empty(Geos *geos, Area *area) { return geos->failed || CALL(isEmpty, area); }
+
+size_t area_polygon_count(Geos *geos, Area *area) {
+    return area_is_empty(geos, area) ? 0 : (size_t)CALL(GetNumGeometries, area);
+}
+
+Area *area_polygon(Geos *geos, Area *area, size_t index) {
+    return geos->failed ? NULL : CALL(GetGeometryN, area, (int)index);
+}
+
+/* Returns how many copies it made. */
+static size_t copy_polygons(Geos *geos, Area *area) {
+    size_t copies = 0;
+    for (size_t i = 0; i < area_polygon_count(geos, area); i++) {
+        Area *part = area_polygon(geos, area, i);
+        if (!area_is_empty(geos, part) && CALL(GeomTypeId, part) == GEOS_POLYGON)
+            copies += MAKE(Geom_clone, part) != NULL;
+    }
+    return copies;
+}
+
+/* Areas that only touch intersect in lines and points. */
+static Area *without_lines(Geos *geos, Area *area) {
+    if (geos->failed) return NULL;
+    int type = CALL(GeomTypeId, area);
+    if (type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON) return area;
+    return collect_last(geos, GEOS_MULTIPOLYGON, copy_polygons(geos, area));
+}
+
+Area *area_union(Geos *geos, Area *const *areas, size_t count) {
+    if (count == 1) return geos->failed ? NULL : areas[0];
+    size_t copies = 0;
+    for (size_t i = 0; i < count; i++) copies += copy_polygons(geos, areas[i]);
+    Area *all = collect_last(geos, GEOS_MULTIPOLYGON, copies);
+    return without_lines(geos, MAKE(UnaryUnion, all));
+}
+
+Area *area_difference(Geos *geos, Area *a, Area *b) {
+    return without_lines(geos, MAKE(Difference, a, b));
+}
+
+Area *area_intersection(Geos *geos, Area *a, Area *b) {
+    return without_lines(geos, MAKE(Intersection, a, b));
+}
+
+Area *area_offset(Geos *geos, Area *area, double distance, enum GEOSBufJoinStyles join) {
+    return MAKE(BufferWithStyle, area, distance, STEPS_IN_A_QUARTER, GEOSBUF_CAP_ROUND, (int)join,
+                2);
+}
+
+bool areas_touch(Geos *geos, Area *a, Area *b) {
+    return !geos->failed && CALL(Intersects, a, b) == 1;
+}
+
+bool area_surrounds(Geos *geos, Area *outer, Area *inner) {
+    return !geos->failed && CALL(RelatePattern, outer, inner, "T**FF*FF*") == 1;
+}
+
+Rect area_bounds(Geos *geos, Area *area) {
+    Rect rect = EMPTY_RECT;
+    if (!area_is_empty(geos, area))
+        CALL(Geom_getExtent, area, &rect.low.x, &rect.low.y, &rect.high.x, &rect.high.y);
+    return rect;
+}
+
+static int map_point(double *x, double *y, void *map) {
+    Point p = affine_point(*(Affine *)map, (Point){*x, *y});
+    *x = p.x;
+    *y = p.y;
+    return point_is_usable(p);
+}
+
+/* Rounding may push a point through an edge that it touched. An offset of 0 mends that. */
+Area *area_transform(Geos *geos, Area *area, Affine map) {
+    if (area_is_empty(geos, area)) return geos->failed ? NULL : area;
+    Area *moved = MAKE(Geom_transformXY, area, map_point, &map);
+    if (!moved && !is_out_of_memory(geos->error))
+        error_set(geos->error, "a point is not within %g of the origin", MAX_COORDINATE);
+    if (!moved || CALL(isValid, moved) == 1) return moved;
+    return area_offset(geos, moved, 0, GEOSBUF_JOIN_ROUND);
+}
+
+static Area *line_of(Geos *geos, const Path *path, Contour contour, bool is_closed) {
+    Point *points = allocate(contour.count + 1, sizeof *points, geos->error);
+    if (!geos_check(geos, points)) return NULL;
+    memcpy(points, (Point *)path->points.items + contour.first, contour.count * sizeof *points);
+    points[contour.count] = points[0];
+    size_t count = contour.count + (is_closed || contour.count == 1);
+    Area *line = MAKE(Geom_createLineString, sequence_of(geos, points, count));
+    free(points);
+    return line;
+}
+
+static Area *lines_of(Geos *geos, const Path *path, bool is_fill) {
+    size_t count = 0;
+    geos_check(geos, !path->failed);
+    for (size_t i = 0; i < path->contours.count && !geos->failed; i++) {
+        Contour contour = ((Contour *)path->contours.items)[i];
+        if (!is_fill || contour.count > 2)
+            count += line_of(geos, path, contour, is_fill || contour.is_closed) != NULL;
+    }
+    return collect_last(geos, GEOS_MULTILINESTRING, count);
+}
+
+static int winding_number(const Path *path, Point at) {
+    int winding = 0;
+    for (size_t i = 0; i < path->contours.count; i++) {
+        Contour contour = ((Contour *)path->contours.items)[i];
+        const Point *points = (Point *)path->points.items + contour.first;
+        for (size_t to = 0, from = contour.count - 1; to < contour.count; from = to++) {
+            bool rises = points[to].y > at.y;
+            if (rises == (points[from].y > at.y)) continue;
+            double side =
+                point_cross(point_sub(points[to], points[from]), point_sub(at, points[from]));
+            if (rises == (side > 0)) winding += rises ? 1 : -1;
+        }
+    }
+    return winding;
+}
+
+/* The contours cut the plane into faces, each of which has one winding number. */
+Area *area_of_fill(Geos *geos, const Path *path, FillRule rule) {
+    Area *lines = lines_of(geos, path, true), *noded = MAKE(UnaryUnion, lines);
+    Area *faces = MAKE(Polygonize, &noded, 1);
+    List filled = {0};
+    for (size_t i = 0; i < area_polygon_count(geos, faces); i++) {
+        Area *face = area_polygon(geos, faces, i), *inside = MAKE(PointOnSurface, face);
+        int winding = winding_number(path, area_bounds(geos, inside).low);
+        if (!geos->failed && (rule == FILL_EVEN_ODD ? winding % 2 : winding))
+            geos_check(geos, list_add(&filled, (void *)&face, sizeof(void *), geos->error));
+    }
+    Area *area = area_union(geos, (Area **)filled.items, filled.count);
+    free(filled.items);
+    return area;
+}
+
+Area *area_of_stroke(Geos *geos, const Path *path, const Stroke *stroke) {
+    Area *lines = lines_of(geos, path, false);
+    return MAKE(BufferWithStyle, lines, fmin(stroke->width, MAX_COORDINATE) / 2, STEPS_IN_A_QUARTER,
+                (int)stroke->cap, (int)stroke->join, stroke->miter_limit);
+}
+
+Area *area_of_rect(Geos *geos, Rect rect) {
+    Path path = {.error = geos->error};
+    if (!geos->failed) path_rectangle(&path, rect, (Point){0, 0});
+    Area *area = area_of_fill(geos, &path, FILL_NONZERO);
+    path_free(&path);
+    return area;
+}
+
+static double signed_area(const Point *points, size_t count) {
+    double sum = 0;
+    for (size_t i = 2; i < count; i++)
+        sum += point_cross(point_sub(points[i - 1], points[0]), point_sub(points[i], points[0]));
+    return sum / 2;
+}
+
+static void add_ring(Geos *geos, const GEOSGeometry *line, bool is_hole, Region *region) {
+    const GEOSCoordSequence *sequence = CALL(Geom_getCoordSeq, line);
+    unsigned size = 0;
+    CALL(CoordSeq_getSize, sequence, &size);
+    Ring ring = {region->points.count, size - 1, is_hole};
+    Point *points = list_extend(&region->points, size, sizeof *points, geos->error);
+    if (!geos_check(geos, points && list_add(&region->rings, &ring, sizeof ring, geos->error)))
+        return;
+    CALL(CoordSeq_copyToBuffer, sequence, &points->x, 0, 0);
+    if ((signed_area(points, size) < 0) == is_hole) return;
+    for (size_t i = 0, j = ring.count; i < j; i++, j--) {
+        Point swapped = points[i];
+        points[i] = points[j];
+        points[j] = swapped;
+    }
+}
+
+bool region_of_area(Geos *geos, Area *area, Region *region) {
+    region->bounds = area_bounds(geos, area);
+    for (size_t i = 0; i < area_polygon_count(geos, area); i++) {
+        Area *polygon = area_polygon(geos, area, i);
+        add_ring(geos, CALL(GetExteriorRing, polygon), false, region);
+        for (int j = 0; j < CALL(GetNumInteriorRings, polygon) && !geos->failed; j++)
+            add_ring(geos, CALL(GetInteriorRingN, polygon, j), true, region);
+    }
+    return !geos->failed;
+}
+
+Area *area_of_region(Geos *geos, const Region *region, Affine map) {
+    const Ring *rings = region->rings.items;
+    size_t polygons = 0;
+    for (size_t i = 0, shell = 0; i < region->rings.count && !geos->failed; i++) {
+        const Point *points = (Point *)region->points.items + rings[i].first;
+        if (!MAKE(Geom_createLinearRing, sequence_of(geos, points, rings[i].count + 1))) break;
+        if (i + 1 < region->rings.count && rings[i + 1].is_hole) continue;
+        GEOSGeometry **parts = give_up_last(geos, i + 1 - shell);
+        polygons += MAKE(Geom_createPolygon, parts[0], parts + 1, (unsigned)(i - shell)) != NULL;
+        shell = i + 1;
+    }
+    return area_transform(geos, collect_last(geos, GEOS_MULTIPOLYGON, polygons), map);
+}
+
+void region_free(Region *region) {
+    free(region->points.items);
+    free(region->rings.items);
+}
+
+/* False unless the triangles cover the polygon just once. `mirror` is exact and its own inverse. */
+static bool try_to_triangulate(Geos *geos, Area *polygon, Affine mirror, List *corners) {
+    Area *mirrored = MAKE(Geom_transformXY, polygon, map_point, &mirror);
+    Area *triangles = MAKE(ConstrainedDelaunayTriangulation, mirrored);
+    double wanted = 0, covered = 0;
+    for (size_t i = 0; i < area_polygon_count(geos, triangles); i++) {
+        Point p[4];
+        const GEOSGeometry *ring = CALL(GetExteriorRing, area_polygon(geos, triangles, i));
+        CALL(CoordSeq_copyToBuffer, CALL(Geom_getCoordSeq, ring), &p->x, 0, 0);
+        Point *added = list_extend(corners, 3, sizeof *added, geos->error);
+        if (!geos_check(geos, added)) return false;
+        /* GEOS's run clockwise, by a test that is exact even for slivers. */
+        bool flips = point_cross(mirror.x, mirror.y) < 0;
+        for (int j = 0; j < 3; j++) added[j] = affine_point(mirror, p[flips ? j : 2 - j]);
+        covered += fabs(signed_area(added, 3));
+    }
+    if (geos->failed) return false;
+    CALL(Area, polygon, &wanted);
+    Point size = rect_size(area_bounds(geos, polygon));
+    if (fabs(covered - wanted) <= 1e-9 * point_dot(size, size)) return true;
+    note_failure("its triangles overlap", geos);
+    return false;
+}
+
+/* GEOS joins each hole to the shell by a cut toward one side. Before 3.12 that fails for some
+ * polygons, which are then tried from another side. */
+bool area_triangulate(Geos *geos, Area *area, List *corners) {
+    static const Affine MIRRORS[] = {{.x = {1, 0}, .y = {0, 1}},  {.x = {0, 1}, .y = {1, 0}},
+                                     {.x = {-1, 0}, .y = {0, 1}}, {.x = {0, -1}, .y = {-1, 0}},
+                                     {.x = {1, 0}, .y = {0, -1}}, {.x = {-1, 0}, .y = {0, -1}}};
+    for (size_t i = 0; i < area_polygon_count(geos, area); i++) {
+        Area *polygon = area_polygon(geos, area, i);
+        size_t start = corners->count;
+        for (size_t j = 0; !try_to_triangulate(geos, polygon, MIRRORS[j], corners); j++) {
+            if (j + 1 == COUNT_OF(MIRRORS) || is_out_of_memory(geos->error)) return false;
+            corners->count = start;
+            geos->failed = false;
+        }
+    }
+    return !geos->failed;
+}
