@@ -15,6 +15,6 @@ target_link_libraries(rtlua_lua PRIVATE rtlua_flags Threads::Threads PUBLIC rtlu
 
 # In the order in which they run.
 set(scripts check shims api_shims kelvin color_maps ease keyframes json sky_studio sky_daylight animate turntable
-  sdf_check sdf_solids sdf_csg sdf_space)
+  torus sdf_check sdf_solids sdf_csg sdf_space)
 list(TRANSFORM scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/scripts/\\0.lua")
 embed_files(rtlua_lua BUILTINS ${scripts})

@@ -68,6 +68,7 @@ function curve(points, radius, material) end
 ---@field uvs? Vector[] A pair `{u, v}` for each vertex.
 ---@field colors? Color[] One for each vertex. They multiply the material's colour.
 ---@field smooth? boolean `true` works out normals, and `false` ignores `normals`.
+---@field crease? number Edges that bend by more degrees than this stay sharp. It turns `smooth` on.
 ---@field moved? Vector[] The vertices as the shutter closes.
 
 ---A surface of polygons.

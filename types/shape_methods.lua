@@ -143,6 +143,32 @@ function Shape:bounding_sphere() end
 ---@field tag integer? From the outermost `:tag`.
 ---@field material Material? `nil` if the shape was given none.
 
+---@class subdivide.fields
+---@field [1] integer?
+---@field levels? integer Default 1.
+---@field smooth? boolean `false` cuts the faces and leaves them where they are.
+
+---Its meshes, made rounder. Each level has four times the faces.
+---@param levels? integer Default 1.
+---@return Shape
+---@overload fun(self: Shape, levels: integer, options: subdivide.fields): Shape
+---@overload fun(self: Shape, fields: subdivide.fields): Shape
+function Shape:subdivide(levels) end
+
+---@alias Displacement (fun(p: Vec3, n: Vec3, u: number, v: number): number)|Texture|number
+
+---With each vertex moved along its normal.
+---@param distance Displacement
+---@return Shape
+---@overload fun(self: Shape, fields: {[1]: Displacement?, distance: Displacement?}): Shape
+function Shape:displace(distance) end
+
+---Random points on its surface, evenly spread by area, with outward normals.
+---@param count integer
+---@return {point: Vec3, normal: Vec3}[]
+---@overload fun(self: Shape, fields: {[1]: integer?, count: integer?}): {point: Vec3, normal: Vec3}[]
+function Shape:scatter(count) end
+
 ---The first surface along the ray, or `nil`.
 ---@param ray Ray
 ---@return Hit?

@@ -63,6 +63,15 @@ return {
     local vertices, faces = inputs.torus(n)
     return mesh { vertices, faces, smooth = true }:scale(5):translate { 0, 2, 0 }
   end },
+  { "heightfield", 100000, function(n)
+    return heightfield { function(x, z) return 2 + math.sin(x) * math.cos(z) end, -6, 6, steps = n ^ 0.5 // 1 }
+  end },
+  { "lathe", 500, function(n)
+    return lathe(list(n, function(i) return { 3 + math.sin(20 * i / n), 6 * i / n } end))
+  end },
+  { "tori", 1000, function(n)
+    return scattered(function(at, size) return torus(at, size, size / 4) end)(n)
+  end },
   { "polygon", 1000, function(n)
     local corners = list(n, function(i)
       local angle = 2 * math.pi * i / n

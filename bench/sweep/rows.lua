@@ -117,6 +117,19 @@ local function bounds_of_turned(make)
 end
 linear("bounds-mesh", 100000, bounds_of_turned(function(n) return mesh(inputs.torus(n)) end))
 linear("bounds-group", 2000, bounds_of_turned(function(n) return group(balls(n)) end))
+linear("subdivide-mesh", 20000, function(n)
+  local ring = mesh(inputs.torus(n))
+  return function() ring:subdivide(1) end
+end)
+linear("displace-mesh", 100000, function(n)
+  local ring = mesh(inputs.torus(n))
+  return function() ring:displace(function(p) return 0.1 * p.x end) end
+end)
+linear("scatter-mesh", 50000, function(n)
+  local ring = mesh(inputs.torus(n))
+  return function() ring:scatter(n) end
+end)
+linear("scatter-sdf", 10000, plainly(function(n) sdf(sdf.torus(1, 0.3), -1.4, 1.4):scatter(n) end))
 flat("hit-group", 10000, function(n)
   local world = group(balls(n))
   world:hit(ray(vec3.zero, vec3.up))

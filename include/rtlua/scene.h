@@ -47,6 +47,7 @@ typedef struct {
     const uint32_t *corners;        /* of all faces in turn: vertices, counted from 0 */
     bool smooth;                    /* without `normals`, work them out from the faces */
     const RtVec3 *moved;            /* the vertices as the shutter closes, or NULL */
+    double crease; /* if not 0, `smooth` leaves sharp the edges that bend by more degrees */
 } RtMesh;
 
 /* Copies the arrays. Colours multiply the material's, which is then white if NULL. */

@@ -1,4 +1,5 @@
 #include "lua/bindings.h"
+#include "lua/meshing.h"
 #include "lua/outline.h"
 
 static const char SCHEDULER_KEY = 0;
@@ -20,6 +21,8 @@ void api_open(lua_State *L, Scheduler *scheduler) {
     open_shape(L);
     open_primitives(L);
     open_mesh(L);
+    open_meshing(L);
+    open_scatter(L);
     open_model(L);
     open_outline(L);
     open_sdf(L);

@@ -1,13 +1,12 @@
 /* shape:hit(ray). */
-#include "lua/bindings.h"
+#include "lua/hit.h"
 
 static void release(void *probe) { rt_probe_free(probe); }
 
 static const Type PROBE = {.name = "probe", .release = release};
 static const char PROBE_KEY = 0;
 
-/* The state has one, made when it is first needed. */
-static RtProbe *probe_of(const Args *args) {
+RtProbe *probe_of(const Args *args) {
     lua_State *L = args->L;
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &PROBE_KEY) == LUA_TUSERDATA) {
         RtProbe *probe = handle_test(L, -1, &PROBE);

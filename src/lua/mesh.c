@@ -13,7 +13,7 @@ static size_t face_length(lua_State *L) {
     return count_keys(L, face);
 }
 
-enum { VERTICES, FACES, MATERIAL_FIELD, NORMALS, UVS, COLORS, SMOOTH, MOVED };
+enum { VERTICES, FACES, MATERIAL_FIELD, NORMALS, UVS, COLORS, SMOOTH, CREASE, MOVED };
 
 static void *read_per_vertex(const Args *args, int field, const ItemType *type, size_t vertices) {
     if (!arg_given(args, field)) return NULL;
@@ -79,7 +79,7 @@ static int new_mesh(lua_State *L) {
     static const Signature signature = {
         "mesh",
         3,
-        {"vertices", "faces", "material", "normals", "uvs", "colors", "smooth", "moved"}};
+        {"vertices", "faces", "material", "normals", "uvs", "colors", "smooth", "crease", "moved"}};
     /* An empty table in second place is a list of faces. */
     Args args = lua_gettop(L) > 2 ? args_with_options(L, &signature) : args_read(L, &signature);
     RtMesh mesh = {.vertex_count = list_length(&args, VERTICES)};
@@ -89,7 +89,9 @@ static int new_mesh(lua_State *L) {
     mesh.colors = read_per_vertex(&args, COLORS, &COLOR, mesh.vertex_count);
     mesh.moved = read_per_vertex(&args, MOVED, &POINT, mesh.vertex_count);
     size_t corners = read_faces(&args, &mesh);
-    mesh.smooth = arg_boolean_or(&args, SMOOTH, mesh.normals != NULL);
+    mesh.crease = arg_number_or(&args, CREASE, 0);
+    mesh.smooth = arg_boolean_or(&args, SMOOTH, mesh.normals || arg_given(&args, CREASE));
+    if (arg_given(&args, CREASE) && mesh.crease == 0 && !mesh.normals) mesh.smooth = false;
     if (!mesh.smooth) mesh.normals = NULL;
     RtMaterial *material = arg_material(&args, MATERIAL_FIELD);
     RtError error;

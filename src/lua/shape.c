@@ -1,4 +1,5 @@
 #include "lua/csg.h"
+#include "lua/meshing.h"
 #include "lua/model.h"
 #include <string.h>
 
@@ -223,6 +224,9 @@ static const luaL_Reg METHODS[] = {{"translate", translate},
                                    {"with", with},
                                    {"tag", tag},
                                    {"hide", hide},
+                                   {"subdivide", shape_subdivide},
+                                   {"displace", shape_displace},
+                                   {"scatter", shape_scatter},
                                    {"hit", shape_hit},
                                    {"bounds", bounds},
                                    {"bounding_sphere", bounding_sphere},

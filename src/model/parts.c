@@ -13,27 +13,13 @@ const Loaded *loaded_in(const RtShape *shape, RtError *error) {
     return NULL;
 }
 
-static RtShape *wrap_once(const RtShape *like, RtShape *inner, RtError *error) {
-    const Moving *moving = (const Moving *)like;
-    switch (like->form) {
-    case FORM_TAGGED: return rt_shape_tag(inner, (int)((const Tagged *)like)->tag - 1, error);
-    case FORM_HIDDEN: return rt_shape_hide(inner, ((const Hidden *)like)->from, error);
-    case FORM_TRANSFORMED:
-        return shape_transformed(inner, ((const Transformed *)like)->transform, error);
-    case FORM_MOVING:
-        return moving->degrees != 0 ? rt_shape_spin(inner, moving->axis, moving->degrees, error)
-                                    : rt_shape_move(inner, moving->offset, error);
-    default: return rt_shape_retain(inner);
-    }
-}
-
 RtShape *wrapped_like(const RtShape *outer, RtShape *inner, RtError *error) {
     if (!inner || outer->form == FORM_MODEL) return inner;
     const RtShape **layers = allocate(outer->nesting, sizeof(RtShape *), error);
     size_t count = 0;
     for (; layers && outer->form > FORM_MODEL; outer = inner_of(outer)) layers[count++] = outer;
     do {
-        RtShape *wrapped = layers ? wrap_once(layers[--count], inner, error) : NULL;
+        RtShape *wrapped = layers ? shape_wrap_like(layers[--count], inner, error) : NULL;
         rt_shape_release(inner);
         inner = wrapped;
     } while (inner && count > 0);

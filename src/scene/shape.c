@@ -96,6 +96,7 @@ static void release(void *object) {
         free(((Mesh *)shape)->extras);
         free(((Mesh *)shape)->tangents);
         free(((Mesh *)shape)->pairs);
+        free(((Mesh *)shape)->polygons);
         free(((Mesh *)shape)->point_tree);
     }
     rt_material_release(shape->material);

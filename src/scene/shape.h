@@ -131,6 +131,8 @@ typedef struct {
     VertexExtra *extras; /* these two only from a model file, and with details; or NULL */
     VertexTangent *tangents;
     Face *pairs;                     /* `primitives` of them */
+    size_t face_count, corner_count; /* as they were given, for subdivision */
+    uint32_t *polygons; /* their sizes and then their corners; NULL where the pairs tell */
     _Atomic(PointTree *) point_tree; /* once it has been measured often */
     atomic_uint walks;               /* until then */
 } Mesh;
@@ -224,6 +226,9 @@ void *shape_new(size_t size, Form form, const char *name, RtMaterial *material, 
 /* The same for a Wrapper, which takes a reference to `inner`. */
 void *shape_wrap(size_t size, Form form, const char *name, RtShape *inner, RtMaterial *material,
                  RtError *error);
+
+/* Does to `inner` what a wrapper does to its own shape, unless that is to give it a material. */
+RtShape *shape_wrap_like(const RtShape *like, RtShape *inner, RtError *error);
 
 /* By any matrix that has an inverse. */
 RtShape *shape_transformed(RtShape *shape, Transform transform, RtError *error);

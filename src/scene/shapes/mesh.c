@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "math/floats.h"
 #include "scene/check.h"
+#include "scene/meshing/crease.h"
 #include "scene/shapes/balls.h"
 #include "scene/shapes/polygon.h"
 #include <string.h>
@@ -64,6 +65,30 @@ static bool pair_up(Mesh *mesh, const RtMesh *data, RtError *error) {
         if (!polygon_cut(data->vertices, corners, data->face_sizes[face], add_triangle, mesh,
                          error))
             return false;
+    return true;
+}
+
+/* Whether the faces are all triangles, or each is one pair. Then they need not be kept. */
+static bool pairs_tell(const Mesh *mesh, const RtMesh *data) {
+    if (mesh->corner_count == 3 * mesh->face_count) return true;
+    if (mesh->compound.base.primitives != mesh->face_count) return false;
+    for (size_t i = 0; i < mesh->face_count; i++) {
+        const uint32_t *pair = mesh->pairs[i].corners, *face = data->corners + 4 * i;
+        if (data->face_sizes[i] != 4 ||
+            pair[0] + pair[1] + pair[2] + pair[3] != face[0] + face[1] + face[2] + face[3])
+            return false;
+    }
+    return true;
+}
+
+static bool keep_polygons(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *error) {
+    size_t faces = mesh->face_count = data->face_count,
+           corners = mesh->corner_count = triangles + 2 * faces;
+    if (pairs_tell(mesh, data)) return true;
+    mesh->polygons = allocate(faces + corners, sizeof *mesh->polygons, error);
+    if (!mesh->polygons) return false;
+    memcpy(mesh->polygons, data->face_sizes, faces * sizeof *mesh->polygons);
+    memcpy(mesh->polygons + faces, data->corners, corners * sizeof *mesh->polygons);
     return true;
 }
 
@@ -156,7 +181,7 @@ static bool fill(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *erro
     mesh->pairs = allocate(triangles, sizeof *mesh->pairs, error);
     if (detailed) mesh->details = allocate(count, sizeof *mesh->details, error);
     if (!mesh->vertices || !mesh->pairs || (detailed && !mesh->details) ||
-        !pair_up(mesh, data, error))
+        !pair_up(mesh, data, error) || !keep_polygons(mesh, data, triangles, error))
         return false;
     if (count) memcpy(mesh->vertices, data->vertices, count * sizeof *mesh->vertices);
 
@@ -176,6 +201,9 @@ static bool fill(Mesh *mesh, const RtMesh *data, size_t triangles, RtError *erro
 RtShape *rt_mesh(const RtMesh *data, RtMaterial *material, RtError *error) {
     size_t triangles = 0;
     if (!check_faces(data, &triangles, error) || !check_vertices(data, error)) return NULL;
+    if (!check_range("crease", data->crease, 0, 180, error)) return NULL;
+    if (data->crease > 0 && data->smooth && !data->normals)
+        return creased_mesh(data, triangles + 2 * data->face_count, material, error);
     RtShape *shape =
         shape_new_tinted(sizeof(Mesh), FORM_MESH, "mesh", material, data->colors, error);
     if (!shape || fill((Mesh *)shape, data, triangles, error)) return shape;

@@ -150,3 +150,17 @@ RtShape *rt_shape_hide(RtShape *shape, int from, RtError *error) {
     shape->digest = DIGEST_NUMBERS(shape->digest, from);
     return shape;
 }
+
+RtShape *shape_wrap_like(const RtShape *like, RtShape *inner, RtError *error) {
+    const Moving *moving = (const Moving *)like;
+    switch (like->form) {
+    case FORM_TAGGED: return rt_shape_tag(inner, (int)((const Tagged *)like)->tag - 1, error);
+    case FORM_HIDDEN: return rt_shape_hide(inner, ((const Hidden *)like)->from, error);
+    case FORM_TRANSFORMED:
+        return shape_transformed(inner, ((const Transformed *)like)->transform, error);
+    case FORM_MOVING:
+        return moving->degrees != 0 ? rt_shape_spin(inner, moving->axis, moving->degrees, error)
+                                    : rt_shape_move(inner, moving->offset, error);
+    default: return rt_shape_retain(inner);
+    }
+}

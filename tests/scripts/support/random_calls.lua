@@ -53,6 +53,8 @@ local HINTS = {
   faces = { { { 1, 2, 3 } } }, list = values.table, from = { "camera" },
 }
 
+HINTS.profile = { { { 0, 0 }, { 1, 0 }, { 0, 1 } } }
+HINTS.point = { vec3.up, function(u, v) return vec3(u, v, 0) end }
 HINTS.matrix = { { { 1, 0, 0, 0 }, { 0, 2, 0, 0 }, { 0, 0, 1, 1 } } }
 
 -- If the last error says what it wants, mostly that.
