@@ -4,19 +4,11 @@ local water = material.principled {
   color = 1, transmission = 1, roughness = 0, ior = 1.33, absorb = color(0.55, 0.88, 0.95),
 }
 
-local vertices, faces = {}, {}
-for row = 0, CELLS do
-  for column = 0, CELLS do
-    local x, z = WIDTH * (row / CELLS - 0.5), WIDTH * (column / CELLS - 0.5)
-    vertices[#vertices + 1] = vec3(x, -0.2 + 0.05 * noise.fbm(vec3(x, 0, z) * 2, 2), z)
-    local here = #vertices
-    if row > 0 and column > 0 then faces[#faces + 1] = { here, here - 1, here - CELLS - 2, here - CELLS - 1 } end
-  end
-end
+local function ripples(x, z) return -0.2 + 0.05 * noise.fbm(vec3(x, 0, z) * 2, 2) end
 
 local tiles = material.lambertian(texture.checker(0.35, 0.75, 0.62))
 local world = {
-  mesh { vertices = vertices, faces = faces, smooth = true, material = water },
+  heightfield { ripples, -WIDTH / 2, WIDTH / 2, water, steps = CELLS },
   plane(vec3(0, -DEPTH, 0), vec3.up, tiles),
   sphere(vec3(0.6, -0.1, 0.3), 0.4, material.principled { color = "#e0482c", roughness = 0.3 }),
   light.sun { direction = vec3(-0.5, 1, 0.2), color = color(3.4, 3.2, 2.9) },

@@ -14,15 +14,16 @@ local function around(count, shape)
   return group(copies)
 end
 
-local crown = lathe { { { 0, 0 }, { 0.11, 0 }, { 0.14, 0.18 }, { 0.23, 0.34 }, { 0.23, 0.34 }, { 0, 0.37 } }, smooth = true }
+local crown = lathe { { { 0.1, 0 }, { 0.14, 0.18 }, { 0.23, 0.34 }, { 0.23, 0.34 }, { 0, 0.37 } }, smooth = true }
 local mitre = lathe { { { 0, 0.85 }, { 0.18, 1.03 }, { 0.1, 1.23 }, { 0, 1.33 }, { 0, 1.33 } }, smooth = true }
-local tower = lathe { { 0, 0.72 }, { 0.18, 0.72 }, { 0.27, 0.8 }, { 0.27, 1.05 }, { 0.18, 1.05 }, { 0.18, 0.9 }, { 0, 0.9 } }
+local tower = cone { { 0, 0.72, 0 }, { 0, 1.05, 0 }, 0.23, tip_radius = 0.27 }
+  - cylinder({ 0, 0.9, 0 }, { 0, 2, 0 }, 0.18) - around(6, box({ -0.04, 0.95, 0 }, { 0.04, 2, 1 }))
 local horse = outline.path [[M-22 0 C-26-22-4-34 0-52 Q-10-46-20-46 L-30-38 Q-42-40-40-52 L-12-84 L-10-100 L2-88
   C34-80 34-40 22 0Z]]:scale(0.01):extrude(0.22, { bevel = 0.05 }):translate { 0, 0.2, -0.11 }
 
 local pawn = group(stem(0.62), sphere({ 0, 0.82, 0 }, 0.19)):scale(0.85)
-local rook = group(turned { { 0.21, 0.35 }, { 0.18, 0.75 } }, tower - around(6, box({ -0.04, 0.95, 0 }, { 0.04, 2, 1 })))
-local knight = group(turned { { 0, 0.25 } }, horse:rotate(vec3.up, -40))
+local rook = group(turned { { 0.21, 0.35 }, { 0.18, 0.75 } }, tower)
+local knight = group(turned { { 0, 0.25 } }, horse)
 local slot = box({ -1, 0, -0.015 }, { 1, 1, 0.015 }):rotate(vec3.right, 35):translate { 0, 1.03, 0 }
 local bishop = group(stem(0.85), mitre - slot, sphere({ 0, 1.35, 0 }, 0.05))
 local queen = group(stem(1.05), crown:translate { 0, 1.05, 0 }, around(10, sphere({ 0.2, 1.42, 0 }, 0.04)),

@@ -17,17 +17,18 @@ enum { MOST_MISSES = 1000000, MOST_CROSSINGS = 10000 };
 /* The points of one line are not independent, so a few are drawn from at least this many. */
 enum { SMALLEST_POOL = 256 };
 
-/* The running total of a mesh's triangles' areas, as they are in its first use. */
+/* The running total of the areas of a cloud's dots, or of a mesh's triangles as its first use
+ * stretches them. */
 typedef struct {
     Transform cofactors;
     size_t first_sum;
-} Triangles;
+} Tally;
 
 typedef struct {
     const RtShape *shape;
     Transform place;
     double most_stretch; /* of an area; for triangles, beyond that in their first use */
-    size_t survey;       /* its place among the Triangles, or else the boxes */
+    size_t survey;       /* its place among the tallies, or else the boxes */
 } Part;
 
 typedef struct {
@@ -35,8 +36,8 @@ typedef struct {
     const RtShape *shape;
     uint64_t random;
     RtError *error;
-    List parts, part_sums, triangles, triangle_sums, boxes, points;
-    Table numbers; /* of each shape's triangles or box, from 1, by its address */
+    List parts, part_sums, tallies, tally_sums, boxes, points;
+    Table numbers; /* of each shape's tally or box, from 1, by its address */
     bool ok;
 } Scattering;
 
@@ -66,8 +67,16 @@ static bool has_triangles(const RtShape *shape) {
     return shape->form == FORM_MESH || shape->form == FORM_PATCH;
 }
 
+static bool has_tally(const RtShape *shape) {
+    return has_triangles(shape) || shape->form == FORM_CLOUD;
+}
+
+static size_t tally_length(const RtShape *shape) {
+    return (has_triangles(shape) ? 2 : 1) * shape->primitives;
+}
+
 static bool needs_lines(const RtShape *shape) {
-    return !has_triangles(shape) && shape->form != FORM_SPHERE && shape->form != FORM_SOLID;
+    return !has_tally(shape) && shape->form != FORM_SPHERE && shape->form != FORM_SOLID;
 }
 
 /* By Gershgorin's theorem. It is exact where the axes stay square. */
@@ -78,17 +87,18 @@ static double longest_image(const Transform *t) {
     return sqrt(rt_largest(rows));
 }
 
-static bool add_triangles(Scattering *scattering, const Part *part) {
-    Triangles triangles = {transform_cofactors(&part->place), scattering->triangle_sums.count};
-    size_t count = 2 * part->shape->primitives;
-    double *sums = list_extend(&scattering->triangle_sums, count, sizeof *sums, scattering->error),
+static double area_in(const Tally *tally, const RtShape *shape, size_t number) {
+    if (!has_triangles(shape)) return dot_area((const Cloud *)shape, number);
+    return rt_length(transform_direction(&tally->cofactors, triangle_across(shape, number))) / 2;
+}
+
+static bool add_tally(Scattering *scattering, const Part *part) {
+    Tally tally = {transform_cofactors(&part->place), scattering->tally_sums.count};
+    size_t count = tally_length(part->shape);
+    double *sums = list_extend(&scattering->tally_sums, count, sizeof *sums, scattering->error),
            total = 0;
-    for (size_t i = 0; sums && i < count; i++)
-        sums[i] = total +=
-            rt_length(transform_direction(&triangles.cofactors, triangle_across(part->shape, i))) /
-            2;
-    return sums &&
-           list_add(&scattering->triangles, &triangles, sizeof triangles, scattering->error);
+    for (size_t i = 0; sums && i < count; i++) sums[i] = total += area_in(&tally, part->shape, i);
+    return sums && list_add(&scattering->tallies, &tally, sizeof tally, scattering->error);
 }
 
 static bool add_box(Scattering *scattering, const Part *part) {
@@ -98,25 +108,23 @@ static bool add_box(Scattering *scattering, const Part *part) {
     return list_add(&scattering->boxes, &box, sizeof box, scattering->error);
 }
 
-/* Gives the part its triangles or its box, which all uses of a shape share. */
+/* Gives the part its tally or its box, which all uses of a shape share. */
 static bool survey(Scattering *scattering, Part *part) {
     uint64_t *number = table_value(
         &scattering->numbers, digest_bytes(0, &part->shape, sizeof(RtShape *)), scattering->error);
     bool is_box = needs_lines(part->shape);
-    if (!number || (!*number && !(is_box ? add_box : add_triangles)(scattering, part)))
-        return false;
-    if (!*number) *number = is_box ? scattering->boxes.count : scattering->triangles.count;
+    if (!number || (!*number && !(is_box ? add_box : add_tally)(scattering, part))) return false;
+    if (!*number) *number = is_box ? scattering->boxes.count : scattering->tallies.count;
     part->survey = *number - 1;
     return true;
 }
 
-static const Triangles *triangles_of(const Scattering *scattering, const Part *part) {
-    return (const Triangles *)scattering->triangles.items + part->survey;
+static const Tally *tally_of(const Scattering *scattering, const Part *part) {
+    return (const Tally *)scattering->tallies.items + part->survey;
 }
 
 static const double *sums_of(const Scattering *scattering, const Part *part) {
-    return (const double *)scattering->triangle_sums.items +
-           triangles_of(scattering, part)->first_sum;
+    return (const double *)scattering->tally_sums.items + tally_of(scattering, part)->first_sum;
 }
 
 static const RtBounds *box_of(const Scattering *scattering, const Part *part) {
@@ -133,7 +141,7 @@ static double own_area(const Scattering *scattering, const Part *part) {
     const RtShape *shape = part->shape;
     if (shape->form == FORM_SPHERE) return 4 * M_PI;
     if (shape->form == FORM_SOLID) return solid_area((const SolidShape *)shape);
-    if (has_triangles(shape)) return sums_of(scattering, part)[2 * shape->primitives - 1];
+    if (has_tally(shape)) return sums_of(scattering, part)[tally_length(shape) - 1];
     return rt_dot(face_areas(box_of(scattering, part)), rt_splat(1));
 }
 
@@ -155,11 +163,11 @@ static bool add_part(Scattering *scattering, const RtShape *shape, Transform pla
                     RT_MAX_SCATTER);
     Part part = {.shape = shape,
                  .place = transform_compose(&place, (Transform[]){own_transform(shape)})};
-    if ((has_triangles(shape) || needs_lines(shape)) && !survey(scattering, &part)) return false;
+    if ((has_tally(shape) || needs_lines(shape)) && !survey(scattering, &part)) return false;
     Transform stretch = transform_cofactors(&part.place);
     if (has_triangles(shape))
-        stretch = transform_compose(&stretch, (Transform[]){transform_inverse(
-                                                  &triangles_of(scattering, &part)->cofactors)});
+        stretch = transform_compose(
+            &stretch, (Transform[]){transform_inverse(&tally_of(scattering, &part)->cofactors)});
     part.most_stretch = longest_image(&stretch);
     double sum = total_of(&scattering->part_sums) + own_area(scattering, &part) * part.most_stretch;
     return list_add(&scattering->parts, &part, sizeof part, scattering->error) &&
@@ -183,15 +191,17 @@ static bool offer(Scattering *scattering, const Part *part, RtSurfacePoint own, 
     return list_add(&scattering->points, &placed, sizeof placed, scattering->error);
 }
 
-static bool try_triangle(Scattering *scattering, const Part *part) {
-    size_t triangle =
-        draw_index(scattering, sums_of(scattering, part), 2 * part->shape->primitives);
-    RtVec3 across = triangle_across(part->shape, triangle);
-    double length =
-        rt_length(transform_direction(&triangles_of(scattering, part)->cofactors, across));
-    return length == 0 ||
-           offer(scattering, part, point_on_triangle(part->shape, triangle, draw_three(scattering)),
-                 rt_scale(across, 1 / length));
+static bool try_tally(Scattering *scattering, const Part *part) {
+    const RtShape *shape = part->shape;
+    size_t number = draw_index(scattering, sums_of(scattering, part), tally_length(shape));
+    double area = area_in(tally_of(scattering, part), shape, number);
+    if (area == 0) return true;
+    RtVec3 at = draw_three(scattering);
+    if (has_triangles(shape))
+        return offer(scattering, part, point_on_triangle(shape, number, at),
+                     rt_scale(triangle_across(shape, number), 0.5 / area));
+    RtSurfacePoint own = point_on_dot((const Cloud *)shape, number, at);
+    return offer(scattering, part, own, own.normal);
 }
 
 /* A line that is uniform among those through a box enters by a face in proportion to its area, and
@@ -234,7 +244,7 @@ static bool try_once(Scattering *scattering) {
     const Part *part = (const Part *)scattering->parts.items +
                        draw_index(scattering, scattering->part_sums.items, scattering->parts.count);
     const RtShape *shape = part->shape;
-    if (has_triangles(shape)) return try_triangle(scattering, part);
+    if (has_tally(shape)) return try_tally(scattering, part);
     if (needs_lines(shape)) return try_line(scattering, part);
     RtVec3 at = draw_three(scattering);
     RtSurfacePoint own = shape->form == FORM_SOLID ? point_on_solid((const SolidShape *)shape, at)
@@ -282,8 +292,8 @@ bool rt_shape_scatter(RtProbe *probe, const RtShape *shape, uint64_t seed, RtSur
     if (ok) deal(&scattering, points, count);
     free(scattering.parts.items);
     free(scattering.part_sums.items);
-    free(scattering.triangles.items);
-    free(scattering.triangle_sums.items);
+    free(scattering.tallies.items);
+    free(scattering.tally_sums.items);
     free(scattering.boxes.items);
     free(scattering.points.items);
     free(scattering.numbers.entries);

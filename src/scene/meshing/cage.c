@@ -98,7 +98,7 @@ RtVec3 *cage_normal_sums(const Cage *cage, const Net *net, RtError *error) {
             normal = rt_unit(face_normal(positions, points + c.at, cage->faces.sizes[c.face]));
         RtVec3 here = positions[points[c.at]], ahead = rt_sub(positions[points[c.after]], here),
                behind = rt_sub(positions[points[c.before]], here);
-        double angle = atan2(rt_length(rt_cross(ahead, behind)), rt_dot(ahead, behind));
+        double angle = angle_between(ahead, behind);
         RtVec3 *sum = &sums[net->corners[c.at]];
         *sum = rt_add(*sum, rt_scale(normal, angle));
     }

@@ -28,27 +28,29 @@ static bool find_rings(const List *knots, List *rings, RtError *error) {
 }
 
 /* As on a sphere, u starts at -x. The last column is bit for bit the first. */
-static bool turn_rings(Cage *cage, const List *rings, size_t steps, const Transform *place,
+static bool turn_rings(Cage *cage, const List *rings, size_t steps, const Mounting *mounting,
                        RtError *error) {
     const Ring *all = rings->items;
     RtVec3 *normals = allocate(cage->vertices.count, sizeof *normals, error);
-    Transform cofactors = transform_cofactors(place);
+    Transform cofactors = transform_cofactors(&mounting->place);
     cage->vertices.layers[NORMALS] = normals;
     for (size_t step = 0; normals && step <= steps; step++) {
         double angle = 2 * M_PI * (double)(step % steps) / (double)steps;
         Transform turn = {.x = {-cos(angle), 0, sin(angle)}, .y = {0, 1, 0}};
         for (size_t i = 0, vertex = step; i < rings->count; i++, vertex += steps + 1) {
-            cage->points.layers[POSITIONS][vertex] =
-                transform_point(place, transform_direction(&turn, all[i].at));
-            normals[vertex] =
-                transform_direction(&cofactors, transform_direction(&turn, all[i].normal));
-            cage->vertices.layers[UVS][vertex].y = all[i].distance / all[rings->count - 1].distance;
+            RtVec3 point = transform_direction(&turn, all[i].at),
+                   normal = transform_direction(&turn, all[i].normal);
+            cage->points.layers[POSITIONS][vertex] = transform_point(&mounting->place, point);
+            normals[vertex] = transform_direction(&cofactors, normal);
+            RtVec3 *uv = &cage->vertices.layers[UVS][vertex];
+            uv->y = all[i].distance / all[rings->count - 1].distance;
+            if (mounting->mapping) *uv = mounting->mapping(point, normal, *uv);
         }
     }
     return normals != NULL;
 }
 
-static RtShape *mesh_of_knots(const List *knots, size_t steps, const Transform *place,
+static RtShape *mesh_of_knots(const List *knots, size_t steps, const Mounting *mounting,
                               RtMaterial *material, RtError *error) {
     if (knots->count < 2) return rt_group(NULL, 0, error);
     List rings = {0};
@@ -56,7 +58,7 @@ static RtShape *mesh_of_knots(const List *knots, size_t steps, const Transform *
     RtShape *shape = NULL;
     if (find_rings(knots, &rings, error) &&
         cage_of_grid(&cage, steps, rings.count - 1, material, error) &&
-        turn_rings(&cage, &rings, steps, place, error)) {
+        turn_rings(&cage, &rings, steps, mounting, error)) {
         cage_drop_repeats(&cage);
         cage_to_meshes(&cage, &shape, error);
     }
@@ -65,17 +67,17 @@ static RtShape *mesh_of_knots(const List *knots, size_t steps, const Transform *
     return shape;
 }
 
-RtShape *lathe_placed(const RtLathe *lathe, const Transform *place, RtMaterial *material,
+RtShape *lathe_placed(const RtLathe *lathe, const Mounting *mounting, RtMaterial *material,
                       RtError *error) {
     List knots = {0};
     RtShape *shape = NULL;
     if (check_range("steps", lathe->steps, 3, RT_MAX_MADE_FACES, error) &&
         profile_trace(lathe, &knots, error))
-        shape = mesh_of_knots(&knots, (size_t)lathe->steps, place, material, error);
+        shape = mesh_of_knots(&knots, (size_t)lathe->steps, mounting, material, error);
     free(knots.items);
     return shape;
 }
 
 RtShape *rt_lathe(const RtLathe *lathe, RtMaterial *material, RtError *error) {
-    return lathe_placed(lathe, (Transform[]){transform_identity()}, material, error);
+    return lathe_placed(lathe, &(Mounting){transform_identity(), NULL}, material, error);
 }

@@ -1,12 +1,9 @@
 #include "scene/meshing/profile.h"
 #include "math/angle.h"
+#include "math/spline.h"
 #include <stdlib.h>
 
 enum { CORNER_DEGREES = 20 };
-
-static double angle_between(RtVec3 a, RtVec3 b) {
-    return atan2(rt_length(rt_cross(a, b)), rt_dot(a, b));
-}
 
 static RtVec3 beyond(RtVec3 end, RtVec3 inner) {
     return end.x == 0 ? rt_vec3(-inner.x, inner.y, 0) : rt_lerp(inner, end, 2);
@@ -78,32 +75,21 @@ static void mark_corners(const List *knots, bool smooth) {
     }
 }
 
-/* The way from a knot to its Bezier control point on the side of `toward`. The spline is Catmull
- * and Rom's with centripetal spacing, which has no loop or cusp in a span (Yuksel 2011). */
-static RtVec3 handle_of(const List *knots, size_t number, size_t toward) {
+/* A knot's Bezier control point on the side of its neighbour `toward`. */
+static RtVec3 control_of(const List *knots, size_t number, size_t toward) {
     const Knot *all = knots->items;
-    RtVec3 before, after, at = all[number].at, ahead = rt_sub(all[toward].at, at);
-    if (all[number].is_corner) return rt_scale(ahead, 1.0 / 3);
+    RtVec3 before, after, at = all[number].at;
+    if (all[number].is_corner) return rt_lerp(at, all[toward].at, 1.0 / 3);
     profile_neighbours(knots, number, &before, &after);
-    RtVec3 behind = rt_sub(at, toward > number ? before : after);
-    double a = sqrt(rt_length(ahead)), b = sqrt(rt_length(behind));
-    return rt_scale(rt_add(rt_scale(ahead, b), rt_scale(behind, a * a / b)), 1 / (3 * (a + b)));
-}
-
-static RtVec3 bezier_at(const RtVec3 controls[4], double t) {
-    RtVec3 a = rt_lerp(controls[0], controls[1], t), b = rt_lerp(controls[1], controls[2], t),
-           c = rt_lerp(controls[2], controls[3], t);
-    return rt_lerp(rt_lerp(a, b, t), rt_lerp(b, c, t), t);
+    return rt_add(at, spline_handle(toward > number ? before : after, at, all[toward].at));
 }
 
 /* All but its first knot. Its pieces bend about as much as those around the axis. */
 static bool add_span(const List *knots, size_t number, int steps, List *spline, RtError *error) {
     const Knot *from = (const Knot *)knots->items + number, *to = from + 1;
-    RtVec3 out = handle_of(knots, number, number + 1), in = handle_of(knots, number + 1, number);
-    RtVec3 controls[] = {from->at, rt_add(from->at, out), rt_add(to->at, in), to->at};
-    RtVec3 middle = rt_sub(controls[2], controls[1]);
-    double bend = angle_between(out, middle) + angle_between(middle, rt_scale(in, -1));
-    int pieces = (int)ceil(bend * fmin(fmax(steps, 32), 256) / (2 * M_PI));
+    RtVec3 controls[] = {from->at, control_of(knots, number, number + 1),
+                         control_of(knots, number + 1, number), to->at};
+    int pieces = (int)ceil(bezier_turn(controls) * fmin(fmax(steps, 32), 256) / (2 * M_PI));
     for (int i = 1; i < pieces; i++) {
         Knot knot = {bezier_at(controls, (double)i / pieces), false};
         if (knot.at.x > 0 && !list_add(spline, &knot, sizeof knot, error)) return false;

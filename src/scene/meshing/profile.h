@@ -18,6 +18,13 @@ bool profile_trace(const RtLathe *lathe, List *knots, RtError *error);
  * into its mirror image, and any other goes straight on. */
 void profile_neighbours(const List *knots, size_t number, RtVec3 *before, RtVec3 *after);
 
-/* rt_lathe, with its vertices transformed. */
-RtShape *lathe_placed(const RtLathe *lathe, const Transform *place, RtMaterial *material,
+/* Gets a vertex of a lathe before it is placed, and its usual uv. */
+typedef RtVec3 UvMapping(RtVec3 point, RtVec3 normal, RtVec3 uv);
+
+typedef struct {
+    Transform place;
+    UvMapping *mapping; /* or NULL */
+} Mounting;
+
+RtShape *lathe_placed(const RtLathe *lathe, const Mounting *mounting, RtMaterial *material,
                       RtError *error);

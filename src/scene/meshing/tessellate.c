@@ -45,7 +45,20 @@ static RtShape *mesh_of_sphere(const Sphere *sphere, int steps, RtError *error) 
     Transform place = transform_scaling(rt_splat(sphere->radius));
     place.offset = sphere->center;
     RtLathe lathe = {(size_t)last + 1, (const double *)profile, steps, false};
-    return lathe_placed(&lathe, &place, sphere->base.material, error);
+    return lathe_placed(&lathe, &(Mounting){place, NULL}, sphere->base.material, error);
+}
+
+static bool is_cap(RtVec3 normal) { return fabs(normal.y) > 0.9; }
+
+/* As the kernel has it. */
+static RtVec3 solid_uv(RtVec3 point, RtVec3 normal, RtVec3 uv) {
+    return is_cap(normal) ? rt_vec3((1 + point.x) / 2, (1 - point.z * normal.y) / 2, 0)
+                          : rt_vec3(uv.x, point.y + 1, 0);
+}
+
+static RtVec3 funnel_uv(RtVec3 point, RtVec3 normal, RtVec3 uv) {
+    uv = solid_uv(point, normal, uv);
+    return is_cap(normal) ? uv : rt_vec3(1 - uv.x, 1 - uv.y, 0);
 }
 
 /* A cap has an eighth of the steps, and the side a quarter. */
@@ -61,7 +74,8 @@ static RtShape *mesh_of_round_solid(const SolidShape *solid, int steps, RtError 
             profile[count++][1] = point.y;
         }
     RtLathe lathe = {count + 1, (const double *)profile, steps, false};
-    return lathe_placed(&lathe, &solid->transform, solid->base.material, error);
+    Mounting mounting = {solid->transform, solid->solid == SOLID_FUNNEL ? funnel_uv : solid_uv};
+    return lathe_placed(&lathe, &mounting, solid->base.material, error);
 }
 
 bool count_tessellation(const RtShape *shape, int steps, Faces *faces, RtError *error) {

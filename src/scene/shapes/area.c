@@ -72,3 +72,15 @@ RtSurfacePoint point_on_triangle(const RtShape *shape, size_t triangle, RtVec3 a
     double agreement = rt_dot(smooth, rt_unit(flat));
     return (RtSurfacePoint){point, rt_unit(agreement != 0 ? rt_scale(smooth, agreement) : flat)};
 }
+
+double dot_area(const Cloud *cloud, size_t dot) {
+    double radius = (double)cloud->dots[dot].radius * cloud->unit;
+    return 4 * M_PI * radius * radius;
+}
+
+RtSurfacePoint point_on_dot(const Cloud *cloud, size_t dot, RtVec3 at) {
+    RtVec3 normal = point_on_sphere(at).normal;
+    RtVec3 point = rt_add(read_floats(cloud->dots[dot].center),
+                          rt_scale(normal, (double)cloud->dots[dot].radius));
+    return (RtSurfacePoint){rt_add(cloud->origin, rt_scale(point, cloud->unit)), normal};
+}

@@ -1,5 +1,6 @@
 /* Curves and tubes: from the points that the user gave to the joints between straight segments. */
 #include "base/list.h"
+#include "math/spline.h"
 #include "scene/shapes/balls.h"
 #include <stdlib.h>
 
@@ -41,27 +42,14 @@ static void gather_knots(Path *path, const RtBalls *balls) {
     if (path->is_ring) last->center = path->knots->center;
 }
 
-/* Centripetal Catmull-Rom splines go through their points, and have no cusps or loops between them
- * (Yuksel et al. 2011). The time from one point to the next is the root of their distance. */
-static double time_between(const Path *path, size_t from) {
-    return sqrt(rt_length(rt_sub(path->knots[from + 1].center, path->knots[from].center)));
-}
-
-static RtVec3 pace_between(const Path *path, size_t from) {
-    return rt_scale(rt_sub(path->knots[from + 1].center, path->knots[from].center),
-                    1 / time_between(path, from));
-}
-
-static RtVec3 velocity_at(const Path *path, size_t at) {
-    size_t spans = path->count - 1;
-    if (!path->is_ring && (at == 0 || at == spans)) return pace_between(path, at ? at - 1 : 0);
-    size_t before = (at ? at : spans) - 1, after = at < spans ? at : 0;
-    double early = time_between(path, before), late = time_between(path, after);
-    return rt_lerp(pace_between(path, before), pace_between(path, after), early / (early + late));
-}
-
-static double angle_between(RtVec3 a, RtVec3 b) {
-    return atan2(rt_length(rt_cross(a, b)), rt_dot(a, b));
+/* A knot's Bezier control point on the side of its neighbour `toward`. */
+static RtVec3 control_of(const Path *path, size_t at, size_t toward) {
+    size_t last = path->count - 1;
+    RtVec3 here = path->knots[at].center, next = path->knots[toward].center;
+    if (!path->is_ring && (at == 0 || at == last)) return rt_lerp(here, next, 1.0 / 3);
+    size_t before = (at ? at : last) - 1, after = (at < last ? at : 0) + 1;
+    return rt_add(here,
+                  spline_handle(path->knots[toward > at ? before : after].center, here, next));
 }
 
 static bool add_joint(List *joints, const Path *path, Knot knot, RtError *error) {
@@ -72,18 +60,12 @@ static bool add_joint(List *joints, const Path *path, Knot knot, RtError *error)
 /* The joints between a knot and the next, on the cubic Bezier curve that the spline is there. */
 static bool add_bend(List *joints, const Path *path, size_t from, RtError *error) {
     const Knot *a = &path->knots[from], *b = a + 1;
-    double third = time_between(path, from) / 3;
-    RtVec3 out = rt_scale(velocity_at(path, from), third),
-           in = rt_scale(velocity_at(path, from + 1), third);
-    RtVec3 p = rt_add(a->center, out), q = rt_sub(b->center, in), middle = rt_sub(q, p);
-    double turn = angle_between(out, middle) + angle_between(middle, in);
-    int pieces = (int)fmin(ceil(turn / SMOOTH_TURN), MOST_PIECES);
+    RtVec3 controls[] = {a->center, control_of(path, from, from + 1),
+                         control_of(path, from + 1, from), b->center};
+    int pieces = (int)fmin(ceil(bezier_turn(controls) / SMOOTH_TURN), MOST_PIECES);
     for (int i = 1; i < pieces; i++) {
         double t = (double)i / pieces;
-        RtVec3 between = rt_lerp(p, q, t);
-        RtVec3 center = rt_lerp(rt_lerp(rt_lerp(a->center, p, t), between, t),
-                                rt_lerp(between, rt_lerp(q, b->center, t), t), t);
-        Knot knot = {center, rt_lerp(a->color, b->color, t),
+        Knot knot = {bezier_at(controls, t), rt_lerp(a->color, b->color, t),
                      a->radius + t * (b->radius - a->radius)};
         if (!add_joint(joints, path, knot, error)) return false;
     }

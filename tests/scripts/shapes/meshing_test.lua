@@ -76,7 +76,8 @@ t.test("a surface that closes faces outward, and shows no seam or pole", functio
 end)
 
 t.test("an open surface faces along du x dv, and has its parameters as uv", function()
-  local found = hit(surface { function(u, v) return { u, 2 * v, 0 } end, steps = { 3, 1 } }, { 0.2, 1.4, 1 }, vec3.forward)
+  local sheet = surface { function(u, v) return { u, 2 * v, 0 } end, steps = { 3, 1 } }
+  local found = hit(sheet, { 0.2, 1.4, 1 }, vec3.forward)
   t.equal(found.front_face, true)
   t.near({ found.u, found.v, 0 }, { 0.2, 0.7, 0 }, 1e-5)
 end)
@@ -101,9 +102,11 @@ t.test("a crease keeps the sharper edges of a smooth mesh", function()
   t.near(from_side(f.mesh(can, { crease = 40 }), 1.9).normal, vec3.right, 1e-4)
   t.near(from_above(f.mesh(can, { smooth = true, crease = 40 }), 0.9, 0).normal, vec3.up)
   for _, crease in ipairs { 0, 20 } do
-    t.near(hit(f.mesh(can, { crease = crease }), { 9, 1, 0.01 }, vec3.left).normal, { cos(pi / 12), 0, sin(pi / 12) }, 1e-4)
+    local found = hit(f.mesh(can, { crease = crease }), { 9, 1, 0.01 }, vec3.left)
+    t.near(found.normal, { cos(pi / 12), 0, sin(pi / 12) }, 1e-4)
   end
-  t.near(from_side(f.mesh(can, { crease = 100 }), 1.9).normal, from_side(f.mesh(can, { smooth = true }), 1.9).normal, 1e-5)
+  local all_smooth = from_side(f.mesh(can, { smooth = true }), 1.9).normal
+  t.near(from_side(f.mesh(can, { crease = 100 }), 1.9).normal, all_smooth, 1e-5)
 end)
 
 t.test("bad input is named", function()

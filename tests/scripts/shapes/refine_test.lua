@@ -27,7 +27,9 @@ t.test("a cube tends to its limit surface, however it was made", function()
       t.near(toward(ball, sign).point, sign / 2, 1e-3)
       t.near(toward(ball, sign).normal, sign:unit(), 1e-3)
     end
-    for _, axis in ipairs { vec3.up, vec3.left, vec3.forward } do t.near(toward(ball, axis).point, axis * 68 / 81, 1e-3) end
+    for _, axis in ipairs { vec3.up, vec3.left, vec3.forward } do
+      t.near(toward(ball, axis).point, axis * 68 / 81, 1e-3)
+    end
     t.near(toward(ball, { 1, 1, 0 }).normal, vec3(1, 1, 0):unit(), 1e-3)
   end)
 end)
@@ -52,9 +54,27 @@ t.test("materials, uvs, colours, tags and lamps are kept", function()
       t.near({ found.u, found.v, found.tag }, { 0.5, 0.5, 7 }, 1e-4)
     end
   end
-  local sheet = mesh { { { -1, 0, 1 }, { 1, 0, 1 }, { 1, 0, -1 }, { -1, 0, -1 } }, { { 1, 2, 3, 4 } }, colors = { 0, 1, 1, 0 } }
+  local sheet = mesh { { { -1, 0, 1 }, { 1, 0, 1 }, { 1, 0, -1 }, { -1, 0, -1 } }, { { 1, 2, 3, 4 } },
+    colors = { 0, 1, 1, 0 } }
   local lit = group(sheet, light.sun(vec3.up, pi)):subdivide(3)
   m.agrees(m.radiance(lit, { 0.5, 1, 0.99 }, vec3.down, { samples = 4 }), 0.75)
+end)
+
+t.test("a solid's mesh has the solid's uv", function()
+  m.each({ sphere(0, 1), box(-1, 1), cylinder(vec3.down, vec3.up, 1), cone(vec3.down, vec3.up, 1),
+    cone { vec3.down, vec3.up, 0.5, tip_radius = 1 } }, function(solid)
+    local made = solid:displace(0)
+    for _, way in ipairs { { 0.1, 1, 0.2 }, { 0.2, -1, 0.1 }, { 1, 0.3, 0.5 }, { -0.3, -0.2, -1 } } do
+      local a, b = toward(solid, way), toward(made, way)
+      t.near({ a.u, a.v, a.t }, { b.u, b.v, b.t }, 1e-3)
+    end
+  end)
+end)
+
+t.test("a mesh that deforms is refined at both ends of the shutter", function()
+  local moved = {}
+  for i, vertex in ipairs(f.cube().vertices) do moved[i] = 2 * vertex end
+  t.near(select(2, f.mesh(f.cube(), { moved = moved, crease = 30 }):subdivide(1):bounds()), vec3(2))
 end)
 
 t.test("without smooth, faces are only cut", function()

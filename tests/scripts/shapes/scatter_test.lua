@@ -11,19 +11,25 @@ local function spreads(shape, areas, bin_of)
     counts[bin] = (counts[bin] or 0) + 1
   end
   for _, area in ipairs(areas) do total = total + area end
-  for bin, area in ipairs(areas) do sum = sum + ((counts[bin] or 0) - COUNT * area / total) ^ 2 / (COUNT * area / total) end
+  for bin, area in ipairs(areas) do
+    local expected = COUNT * area / total
+    sum = sum + ((counts[bin] or 0) - expected) ^ 2 / expected
+  end
   assert(sum < #areas + 5 * math.sqrt(2 * #areas) + 5, ("chi-square is %g in %d bins"):format(sum, #areas))
 end
 
 local function band(value, low, high, count) return math.min(1 + (value - low) * count // (high - low), count) end
 
 t.test("each zone of a stretched and mirrored ball gets its share, with outward normals", function()
+  local function girth(y) return math.sqrt(1 - y * y / 9 + y * y / 81) end
   local areas = {}
   for i = 1, 8 do
-    areas[i] = m.integral(function(y) return math.sqrt(1 - y * y / 9 + y * y / 81) end, 0.75 * i - 3.75, 0.75 * i - 3, 100)
+    areas[i] = m.integral(girth, 0.75 * i - 3.75, 0.75 * i - 3, 100)
   end
-  local globe, both_halves = f.ball(48), (sphere(0, 1) & box(-2, { 2, 0.1, 2 })) | (sphere(0, 1) & box({ -2, -0.1, -2 }, 2))
-  m.each({ sphere(0, 1), f.mesh(globe, { normals = globe.vertices }), sdf(sdf.sphere(1), -1.2, 1.2), both_halves }, function(ball)
+  local globe = f.ball(48)
+  local both_halves = (sphere(0, 1) & box(-2, { 2, 0.1, 2 })) | (sphere(0, 1) & box({ -2, -0.1, -2 }, 2))
+  m.each({ sphere(0, 1), f.mesh(globe, { normals = globe.vertices }), sdf(sdf.sphere(1), -1.2, 1.2), both_halves,
+    points({ vec3.zero }, 1) }, function(ball)
     spreads(ball:scale { -1, 3, 1 }, areas, function(p, n)
       t.near((p / vec3(1, 3, 1)):length(), 1, 5e-3)
       t.near(n, (p / vec3(1, 9, 1)):unit(), 0.03)
@@ -57,7 +63,9 @@ t.test("the members of a group get theirs, whatever they are", function()
     { cube:rotate(vec3.up, 30):scale { 1, 0.1, 1 }, 9.6 }, { disk(0, vec3(1), 2), 4 * pi },
     { quad(0, { 2, 0, 0 }, { 1, 3, 0 }), 6 }, { triangle(0, { 2, 0, 0 }, { 1, 3, 0 }), 3 },
     { cylinder(0, vec3.up, 1), 4 * pi }, { cone(0, { 0, 4, 0 }, 3), 24 * pi }, { torus(0, 1, 0.25), pi * pi },
-    { box(-1, 1) - cylinder({ 0, -2, 0 }, { 0, 2, 0 }, 0.8), 24 + (3.2 - 1.28) * pi }, { box(-1, 1) | box(0, 2), 42 } }
+    { box(-1, 1) - cylinder({ 0, -2, 0 }, { 0, 2, 0 }, 0.8), 24 + (3.2 - 1.28) * pi }, { box(-1, 1) | box(0, 2), 42 },
+    { curve({ vec3.zero, vec3.up, { 0, 3, 0 } }, 0.5), 4 * pi }, { tube({ vec3.zero, { 0, 3, 0 } }, 1), 8 * pi },
+    { points({ vec3.zero, { 0, 4, 0 } }, { 1, 0.5 }), 5 * pi } }
   local world, areas = { light.point(vec3.zero, 1), volume(sphere(0, 50), 1) }, {}
   for i, member in ipairs(members) do world[#world + 1], areas[i] = member[1]:translate { 10 * i, 0, 0 }, member[2] end
   spreads(group(world), areas, function(p) return (p.x + 5) // 10 end)
