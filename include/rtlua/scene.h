@@ -81,7 +81,7 @@ RtShape *rt_group(RtShape *const *members, size_t count, RtError *error);
 
 /* Constructive solid geometry (CSG): what is in either shape, in both, or in `left` but not
  * `right`. Both must be closed. A group is the union of its members, and a plane is all that lies
- * behind it. A cut face has the material of the shape that cut it, or else the first of the shape
+ * behind it. A cut face has the material of the shape that cut it, or else that of the shape
  * that was cut. */
 RtShape *rt_shape_union(RtShape *left, RtShape *right, RtError *error);
 RtShape *rt_shape_intersection(RtShape *left, RtShape *right, RtError *error);

@@ -1,4 +1,6 @@
 #include "compile/csg.h"
+#include "scene/shapes/csg.h"
+#include <stdlib.h>
 
 /* Each use of CSG within CSG has nodes of its own. */
 enum { MAX_NODES = 1 << 22 };
@@ -10,10 +12,6 @@ typedef struct {
     uint32_t node; /* the one that is being filled */
     Box box;       /* around what that holds so far */
 } Tree;
-
-static CsgNode *node_at(const Tree *tree, uint32_t number) {
-    return (CsgNode *)tree->builder->geometry->csg_nodes.items + number;
-}
 
 static Box box_intersection(Box a, Box b) {
     Box box = {float4_max(a.low, b.low), float4_min(a.high, b.high)};
@@ -43,14 +41,26 @@ static bool add_piece(Tree *tree) {
     return records == 0 || list_add(&geometry->csg_pieces, &piece, sizeof piece, builder->error);
 }
 
-static bool add_node(Tree *tree, int32_t weight, const RtShape *shape, const Placement *placement);
+/* Returns the tree of the new node in `child`. */
+static bool add_node(const Tree *parent, int32_t weight, int32_t quorum, Tree *child) {
+    Builder *builder = parent->builder;
+    List *nodes = &builder->geometry->csg_nodes;
+    *child = (Tree){builder, parent->add, parent->context, (uint32_t)nodes->count, box_empty()};
+    if (nodes->count == MAX_NODES)
+        return FAIL(builder->error,
+                    "one CSG shape has too many cuts: the limit is about %d, counting each use",
+                    MAX_NODES / 3);
+    return list_add(nodes, &(CsgNode){parent->node, weight, quorum}, sizeof(CsgNode),
+                    builder->error);
+}
+
+static bool add_cut(Tree *tree, const Csg *csg, const Placement *placement);
 
 /* Adds a shape to the union in hand. */
 static Step add_member(void *context, const RtShape *shape, const Placement *placement) {
     Tree *tree = context;
-    const Csg *csg = (const Csg *)shape;
-    if (shape->form == FORM_CSG && csg->operation != CSG_UNION)
-        return step_unless_failed(add_node(tree, 1, shape, placement));
+    if (shape->form == FORM_CSG && !is_union(shape))
+        return step_unless_failed(add_cut(tree, (const Csg *)shape, placement));
     if (shape->contents & HAS_CSG) return WALK_INTO;
     Geometry *geometry = tree->builder->geometry;
     Box others = geometry->box;
@@ -61,44 +71,89 @@ static Step add_member(void *context, const RtShape *shape, const Placement *pla
     return step == WALK_ON ? step_unless_failed(add_piece(tree)) : step;
 }
 
-/* A cut face takes what it lacks from the shape that it bounds. */
-static bool add_operands(Tree *tree, const Csg *csg, const Placement *placement) {
-    Cut *cut = &tree->builder->cut, outer = *cut;
-    bool takes_away = csg->operation == CSG_DIFFERENCE;
-    node_at(tree, tree->node)->quorum = takes_away ? 1 : 2;
-    if (!takes_away) cut->finish = finish_over(csg->finish, outer.finish);
-    bool ok = add_node(tree, 1, csg->operands[0], placement);
-    Box left = tree->box;
-    tree->box = box_empty();
-    *cut = (Cut){finish_over(csg->finish, outer.finish), outer.is_inside_out ^ takes_away};
-    ok = ok && add_node(tree, takes_away ? -1 : 1, csg->operands[1], placement);
-    tree->box = takes_away ? left : box_intersection(left, tree->box);
-    *cut = outer;
-    return ok;
+/* A cutter without a material takes that of what it cuts, but a record has only one. So what it
+ * cuts is divided into sections by material, and each gets a copy of the cutter. */
+typedef struct {
+    Finish finish;
+    Tree cut, parts; /* the second is the first operand of the first */
+} Section;
+
+typedef struct {
+    const Tree *tree;
+    int32_t quorum;
+    List sections;
+    size_t most; /* further materials go with the last */
+    size_t last; /* the one that was last added to */
+} Division;
+
+/* A sphere that is inside out hollows the shape before it, and so must stay with that. */
+static Section *section_for(Division *division, const RtShape *shape, Finish finish) {
+    Section *all = division->sections.items;
+    size_t count = division->sections.count;
+    if (count && shape->form == FORM_SPHERE && ((const Sphere *)shape)->radius < 0)
+        return &all[division->last];
+    for (size_t i = 0; i < count; i++)
+        if (material_digest(all[i].finish.material) == material_digest(finish.material) &&
+            all[i].finish.tag == finish.tag)
+            return &all[division->last = i];
+    if (count == division->most) return &all[division->last];
+    division->last = count;
+    Section *section =
+        list_extend(&division->sections, 1, sizeof *section, division->tree->builder->error);
+    if (!section) return NULL;
+    section->finish = finish;
+    bool ok = add_node(division->tree, 1, division->quorum, &section->cut) &&
+              add_node(&section->cut, 1, 0, &section->parts);
+    return ok ? section : NULL;
 }
 
-/* A child of the node in hand, whose box it adds to. */
-static bool add_node(Tree *tree, int32_t weight, const RtShape *shape, const Placement *placement) {
-    List *nodes = &tree->builder->geometry->csg_nodes;
-    Tree child = {tree->builder, tree->add, tree->context, (uint32_t)nodes->count, box_empty()};
-    if (nodes->count == MAX_NODES)
-        return FAIL(tree->builder->error,
-                    "one CSG shape has too many operands: the limit is %d, counting each use",
-                    MAX_NODES);
-    bool is_union = shape->form != FORM_CSG || ((const Csg *)shape)->operation == CSG_UNION;
-    bool ok =
-        list_add(nodes, &(CsgNode){tree->node, weight, 0}, sizeof(CsgNode), tree->builder->error) &&
-        (is_union ? shape_walk(shape, placement, add_member, &child)
-                  : add_operands(&child, (const Csg *)shape, placement));
-    tree->box = box_union(tree->box, child.box);
+static Step add_to_section(void *context, const RtShape *shape, const Placement *placement) {
+    Division *division = context;
+    if (division->most > 1 && !placement->material && is_union(shape)) return WALK_INTO;
+    Section *section = section_for(
+        division, shape,
+        finish_over((Finish){placement->material, placement->tag}, shape_finish(shape)));
+    return step_unless_failed(section && shape_walk(shape, placement, add_member, &section->parts));
+}
+
+/* To divide a shape is to give up the instances of its groups, so a huge one is left whole. */
+static size_t most_sections(const RtShape *stock, const RtShape *cutter) {
+    enum { MOST = 32, MOST_TO_DIVIDE = 1 << 22, MOST_COPIES = 1 << 20 };
+    bool can_afford =
+        stock->primitives <= MOST_TO_DIVIDE && cutter->primitives <= MOST_COPIES / MOST;
+    return can_afford && !shape_finish(cutter).material ? MOST : 1;
+}
+
+/* An intersection or a difference. Either operand of the first may count as the cutter. */
+static bool add_cut(Tree *tree, const Csg *csg, const Placement *placement) {
+    bool takes_away = csg->operation == CSG_DIFFERENCE,
+         swaps = !takes_away && !shape_finish(csg->operands[0]).material && csg->finish.material;
+    const RtShape *stock = csg->operands[swaps], *cutter = csg->operands[!swaps];
+    Cut *cut = &tree->builder->cut, outer = *cut;
+    Division division = {tree, takes_away ? 1 : 2, .most = most_sections(stock, cutter)};
+    if (!takes_away) cut->finish = finish_over(csg->finish, outer.finish);
+    bool ok = shape_walk(stock, placement, add_to_section, &division);
+    Finish bare = cut->finish;
+    for (size_t i = 0; ok && i < division.sections.count; i++) {
+        const Section *section = (const Section *)division.sections.items + i;
+        Tree copy;
+        *cut = (Cut){finish_over(section->finish, bare), outer.is_inside_out != takes_away};
+        ok = add_node(&section->cut, takes_away ? -1 : 1, 0, &copy) &&
+             shape_walk(cutter, placement, add_member, &copy);
+        Box left = section->parts.box;
+        tree->box = box_union(tree->box, takes_away ? left : box_intersection(left, copy.box));
+    }
+    *cut = outer;
+    free(division.sections.items);
     return ok;
 }
 
 bool csg_add_operands(Builder *builder, const Csg *csg, const Placement *placement, Visitor *add,
                       void *context) {
-    Tree tree = {builder, add, context, 0, box_empty()};
-    bool ok = add_node(&tree, 1, &csg->compound.base, placement);
-    builder->geometry->csg.box = flat_box_of(tree.box);
+    Tree root;
+    bool ok = add_node(&(Tree){.builder = builder, .add = add, .context = context}, 1, 0, &root) &&
+              shape_walk(&csg->compound.base, placement, add_member, &root);
+    builder->geometry->csg.box = flat_box_of(root.box);
     return ok;
 }
 

@@ -48,6 +48,14 @@ static void sample_group(Landmarks *found, const Group *group, const Placement *
     }
 }
 
+static void sample_operands(Landmarks *found, const Csg *csg, const Placement *placement) {
+    size_t allowance = found->allowance;
+    for (size_t i = 0; i < 2; i++) {
+        found->allowance = (allowance + 1 - i) / 2;
+        if (found->allowance) shape_walk(csg->operands[i], placement, visit, found);
+    }
+}
+
 static void sample_mesh(Landmarks *found, const Mesh *mesh, const Placement *placement) {
     size_t pairs = mesh->compound.base.primitives,
            picks = pairs < found->allowance ? pairs : found->allowance;
@@ -91,6 +99,7 @@ static Step visit(void *context, const RtShape *shape, const Placement *placemen
     if (shape->form == FORM_MESH) sample_mesh(found, (const Mesh *)shape, placement);
     if (is_made_of_balls(shape)) sample_balls(found, shape, placement);
     if (shape->form == FORM_GROUP) sample_group(found, (const Group *)shape, placement);
+    if (shape->form == FORM_CSG) sample_operands(found, (const Csg *)shape, placement);
     return shape->form == FORM_VOLUME ? WALK_INTO : WALK_ON;
 }
 
@@ -139,7 +148,9 @@ Space space_for(const RtShape *shape) {
     shape_walk(shape, &placement, visit, &found);
     if (found.count == 0) return (Space){found.plane, 1};
     qsort(found.landmarks, found.count, sizeof(Landmark), by_size);
-    return (Space){best_origin(&found), scale_for(size_of_detail(&found))};
+    /* CSG takes faces for flush within a share of their coordinates, so it keeps those small. */
+    return (Space){shape->form == FORM_CSG ? found.landmarks->place : best_origin(&found),
+                   scale_for(size_of_detail(&found))};
 }
 
 /* Within so many viewing distances of the origin, ray offsets stay well below a pixel. */

@@ -22,7 +22,7 @@ typedef struct {
     Ref shape;     /* if it is one sphere or solid that stands still, and else NO_SHAPE */
 } CsgPiece;
 
-enum { MAX_CONVEX_PIECES = 32, MAX_CONVEX_NODES = 32 };
+enum { MAX_CONVEX_PIECES = 32, MAX_CONVEX_NODES = 64 };
 
 typedef struct FlatCsg {
     CsgNode *nodes;

@@ -1,6 +1,6 @@
 /* Constructive solid geometry: unions, intersections and differences of closed shapes. */
+#include "scene/shapes/csg.h"
 #include "base/error.h"
-#include "scene/shape.h"
 
 static bool check_operand(const char *side, const RtShape *shape, RtError *error) {
     if (shape->lamps_and_volumes)
@@ -14,8 +14,7 @@ static bool check_operand(const char *side, const RtShape *shape, RtError *error
     return true;
 }
 
-/* The material and tag of its first surface. */
-static Finish finish_of(const RtShape *shape) {
+Finish shape_finish(const RtShape *shape) {
     Finish finish = {0};
     while (shape) {
         const Group *group = (const Group *)shape;
@@ -51,8 +50,8 @@ static RtShape *csg_new(CsgOperation operation, RtShape *left, RtShape *right, R
     csg->operands[0] = rt_shape_retain(left);
     csg->operands[1] = rt_shape_retain(right);
     csg->terms = terms_of(operation, left) + terms_of(operation, right);
-    csg->finish = finish_of(left);
-    if (operation == CSG_INTERSECTION) csg->finish = finish_over(csg->finish, finish_of(right));
+    csg->finish = shape_finish(left);
+    if (operation == CSG_INTERSECTION) csg->finish = finish_over(csg->finish, shape_finish(right));
     if (!shape_include(shape, left, error) || !shape_include(shape, right, error)) {
         rt_shape_release(shape);
         return NULL;

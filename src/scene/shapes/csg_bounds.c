@@ -1,6 +1,7 @@
 /* A slab is proved empty by cutting it into cells, until each lies clear of the result. Spheres and
  * solids can tell that exactly. Of other shapes only the box is known. */
 #include "scene/shapes/csg_bounds.h"
+#include "scene/shapes/csg.h"
 
 /* The operands that may be asked about cells, and the halvings by which each side is found. */
 enum { MOST_QUESTIONS = 1000000, HALVINGS = 20 };
@@ -94,8 +95,7 @@ static Step ask(void *context, const RtShape *shape, const Placement *placement)
     Question *question = context;
     const Csg *csg = (const Csg *)shape;
     if (--*question->questions < 0) return WALK_STOP;
-    if (shape->form == FORM_GROUP || (shape->form == FORM_CSG && csg->operation == CSG_UNION))
-        return WALK_INTO;
+    if (is_union(shape)) return WALK_INTO;
     Side side = placement_moves(placement) ? ACROSS
                 : shape->form == FORM_CSG
                     ? side_of_csg(question, csg, placement)

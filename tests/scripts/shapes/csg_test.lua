@@ -24,7 +24,14 @@ local ANY = {
   { f.instanced(f.mesh(f.cube())), in_cube },
   { f.instanced(cube), in_cube },
   { sdf(function(p) return p.y - 0.5 end, -1, 1), function(p) return in_cube(p) and p.y < 0.5 end },
-  { group(sphere(0, 1), sphere(0, -0.5)), function(p) return p:length() < 1 and p:length() > 0.5 end },
+  { group(sphere(0, 1), sphere(0, -0.5, blue)), function(p) return p:length() < 1 and p:length() > 0.5 end },
+  { tube({ vec3.down, vec3.zero, vec3.up }, 1), CONVEX[4][2] },
+  { curve({ vec3.down / 2, vec3.zero, vec3.up / 2 }, 0.5), function(p)
+    return (p - vec3(0, math.max(-0.5, math.min(p.y, 0.5)), 0)):length() < 0.5
+  end },
+  { points({ vec3.down / 2, vec3.up / 2 }, 0.75), function(p)
+    return vec3(p.x, math.abs(p.y) - 0.5, p.z):length() < 0.75
+  end },
   table.unpack(CONVEX),
 }
 
@@ -34,6 +41,7 @@ local function each_axis(choices) return vec3(pick(choices), pick(choices), pick
 -- Sizes and places are on a coarse grid, so that faces are often flush.
 local function operand(kinds)
   local shape, holds = table.unpack(pick(kinds))
+  if math.random(2) == 1 then shape = shape:with(pick { red, green }) end
   local size, at = each_axis { 0.5, 1, 1, -1 }, each_axis { -0.5, 0, 0, 0.5 }
   return shape:scale(size):translate(at), function(p) return holds((p - at) / size) end
 end
@@ -142,6 +150,12 @@ t.test("a cut face has the material and tag of its cutter, or else those of what
   t.equal(from_above(cube & dent(green), 0).material, green)
   t.equal(from_above(block | box(-1, 1, green), 0).material, red)
   t.equal(from_above((block - box(-2, 2, blue)) | box(-1, 1, green), 0).material, green)
+  local pair, lid = { block, sphere({ 3, 0, 0 }, 1, blue):tag(8) }, plane(vec3.zero, vec3.down)
+  for _, opened in ipairs { pair - lid, pair & box(-5, { 5, 0, 5 }), box(-5, { 5, 0, 5 }) & pair } do
+    t.equal(from_above(opened, 0).material, red)
+    t.equal(from_above(opened, 3).material, blue)
+    t.equal(from_above(opened, 3).tag, 8)
+  end
   t.near(from_above(block - dent(), 0.3).normal, { -0.6, 0.8, 0 }, 1e-5)
   t.near(from_above(block - dent(), 0.3).u, dent():hit(ray({ 0.3, -5, 0 }, vec3.up)).u, 1e-5)
 end)
