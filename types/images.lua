@@ -46,6 +46,54 @@ function Image:set(x, y, color, alpha) end
 ---@overload fun(self: Image, fields: {[1]: Image?, [2]: number?, [3]: number?, other: Image?, x: number?, y: number?})
 function Image:paste(other, x, y) end
 
+---@class Image.crop.fields
+---@field [1] number?
+---@field [2] number?
+---@field [3] number?
+---@field [4] number?
+---@field x? number
+---@field y? number
+---@field width? number
+---@field height? number
+
+---The part whose top left pixel is (x, y), with its passes.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@return Image
+---@overload fun(self: Image, fields: Image.crop.fields): Image
+function Image:crop(x, y, width, height) end
+
+---A filtered copy of another size. A side that is left out follows from the other.
+---@param width? number
+---@param height? number
+---@return Image
+---@overload fun(self: Image, fields: image.fields): Image
+function Image:resize(width, height) end
+
+---@class Image.over.fields
+---@field [1] Image|Color?
+---@field [2] number?
+---@field [3] number?
+---@field below? Image|Color
+---@field x? number
+---@field y? number
+
+---A copy of `below` with this image blended in at (x, y). A colour or a file's name serves as a backdrop.
+---@param below Image|Color
+---@param x? number
+---@param y? number
+---@return Image
+---@overload fun(self: Image, fields: Image.over.fields): Image
+function Image:over(below, x, y) end
+
+---A copy that has been through the effects.
+---@param effects Effects
+---@return Image
+---@overload fun(self: Image, fields: {[1]: Effects?, effects: Effects?}): Image
+function Image:apply(effects) end
+
 ---One of the passes that `render` was asked for.
 ---@param name Pass
 ---@return Image

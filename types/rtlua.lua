@@ -7,6 +7,7 @@ local rtlua = {
   color = color,
   ray = ray,
   image = image,
+  effect = effect,
   material = material,
   texture = texture,
   noise = noise,

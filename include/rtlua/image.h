@@ -32,8 +32,23 @@ int rt_image_height(const RtImage *image);
 /* Rows run from the top down, with no gap between them. */
 RtPixel *rt_image_pixels(RtImage *image);
 
-/* Copies `source` with its top left pixel at (x, y), counted from 0. What overhangs is cut off. */
+/* The exact layer, or NULL: the part of each pixel's colour that is not light, such as a backdrop's
+ * or an overlay's. An RtDisplay shows that part in sRGB, whatever its exposure, tone map and gamma.
+ * The layer's alpha is the share of the pixel that the part covers. */
+RtImage *rt_image_exact(const RtImage *image);
+/* The same, but an image without one gets one of zeros. It belongs to the image. */
+RtImage *rt_image_add_exact(RtImage *image, RtError *error);
+
+/* Copies `source` with its top left pixel at (x, y), counted from 0. What overhangs is cut off.
+ * Exact colours stay so if `image` has an exact layer. */
 void rt_image_paste(RtImage *image, const RtImage *source, int x, int y);
+
+/* New images. A part keeps the passes, and resizing weighs colours by their alpha. The last has the
+ * size of `below`, with `image` over it at (x, y). `threads` is as in RtDisplay. */
+RtImage *rt_image_crop(const RtImage *image, int x, int y, int width, int height, RtError *error);
+RtImage *rt_image_resize(const RtImage *image, int width, int height, int threads, RtError *error);
+RtImage *rt_image_over(const RtImage *image, const RtImage *below, int x, int y, int threads,
+                       RtError *error);
 
 /* Reads a PNG, JPEG, WebP, TGA, BMP, GIF, PPM, PGM, PFM, Radiance HDR or OpenEXR file, whatever its
  * name. Integer colours are decoded from sRGB, or by the file's ICC profile, unless `linear`. Float

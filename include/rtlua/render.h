@@ -10,6 +10,7 @@
 #pragma once
 
 #include "rtlua/camera.h"
+#include "rtlua/finish.h"
 #include "rtlua/linkage.h"
 #include "rtlua/passes.h"
 #include "rtlua/sky.h"
@@ -46,6 +47,10 @@ typedef struct {
 
     bool camera_moves;
     RtCamera moved; /* if so, the camera as the shutter closes */
+
+    RtBackdrop *backdrop; /* seen behind the world and through clear glass, or NULL */
+    RtEffect *effects;    /* for the picture, after denoising; or NULL */
+    int number;           /* in its film, from which grain follows */
 } RtFrame;
 
 /* 800x450 pixels, 100 samples, and no limit on depth. */
@@ -92,11 +97,11 @@ double rt_renderer_samples(const RtRenderer *renderer);
 RtCounts rt_renderer_counts(const RtRenderer *renderer);
 
 /* The mean of each pixel's samples so far. For a frame that is not transparent, that is the
- * picture. Retain it to keep it past the next start. */
+ * picture without its effects. Retain it to keep it past the next start. */
 RtImage *rt_renderer_image(const RtRenderer *renderer);
 
-/* The picture so far, with the frame's passes. The caller releases it, and further tracing may go
- * on to change it. */
+/* The picture so far, with the frame's effects and passes. The caller releases it, and further
+ * tracing may go on to change it. */
 RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error);
 
 /* `keep_going` is called now and then during a long call, and false cancels. It may be NULL. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "kernel/flat/color_row.h"
 #include "kernel/flat/view.h"
 #include "kernel/flat/work.h"
 #include "kernel/flat/world.h"
@@ -30,6 +31,7 @@ typedef struct {
     void (*survey_glints)(const FlatWorld *world, const FlatView *view, const Batch *batch,
                           void *workspace, const GlintLights *lights, float *misses);
     void (*tabulate_catcher_sky)(const FlatSky *sky, void *workspace, CatcherSky *table);
+    void (*recolor)(const struct FlatTape *tape, void *workspace, ColorRow row);
 } Kernel;
 
 extern const Kernel KERNEL_baseline, KERNEL_avx2, KERNEL_avx512;

@@ -19,6 +19,8 @@ Picture *picture_skipped(const RtFrame *frame, RtError *error) {
     *picture = (Picture){.frame = *frame, .skipped = true};
     rt_shape_retain(frame->world);
     rt_sky_retain(frame->background);
+    rt_backdrop_retain(frame->backdrop);
+    rt_effect_retain(frame->effects);
     return picture;
 }
 
@@ -27,5 +29,7 @@ void picture_free(Picture *picture) {
     rt_image_release(picture->image);
     rt_shape_release(picture->frame.world);
     rt_sky_release(picture->frame.background);
+    rt_backdrop_release(picture->frame.backdrop);
+    rt_effect_release(picture->frame.effects);
     free(picture);
 }

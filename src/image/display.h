@@ -14,9 +14,10 @@ static inline int display_sample_size(const RtDisplay *display) {
     return display->bits == 16 ? 2 : 1;
 }
 
-/* RGB for 3 channels and RGBA for 4. A sample of 16 bits has its high byte first. */
-void display_pixels(const DisplayTransform *transform, const RtPixel *pixels, size_t count,
-                    int channels, uint8_t *samples);
+/* For `pixels` that lie in `image`. RGB for 3 channels and RGBA for 4. A sample of 16 bits has its
+ * high byte first. */
+void display_pixels(const DisplayTransform *transform, const RtImage *image, const RtPixel *pixels,
+                    size_t count, int channels, uint8_t *samples);
 
 /* The same for a whole image, in 8 bits whatever the display says. The caller frees it. */
 uint8_t *display_bytes(const RtImage *image, const RtDisplay *display, int channels,

@@ -22,6 +22,24 @@ RtImage *image_new_clear(int width, int height, RtError *error) {
     return image;
 }
 
+RtImage *image_if(bool ok, RtImage *image) {
+    if (ok) return image;
+    rt_image_release(image);
+    return NULL;
+}
+
+RtImage *rt_image_exact(const RtImage *image) { return image->exact; }
+
+RtImage *rt_image_add_exact(RtImage *image, RtError *error) {
+    if (!image->exact) image->exact = image_new_clear(image->width, image->height, error);
+    return image->exact;
+}
+
+RtImage *image_new_like(const RtImage *model, int width, int height, RtError *error) {
+    RtImage *image = image_new_clear(width, height, error);
+    return image_if(image && (!model->exact || rt_image_add_exact(image, error)), image);
+}
+
 RtImage *rt_image_new(int width, int height, RtError *error) {
     if (!rt_image_check_size(width, height, error)) return NULL;
     RtImage *image = image_new_clear(width, height, error);
@@ -35,6 +53,11 @@ bool image_is_opaque(const RtImage *image) {
     return true;
 }
 
+Digest image_digest(const RtImage *image) {
+    return digest_bytes(DIGEST_NUMBERS(0, image->width), image->pixels,
+                        image_area(image) * sizeof(RtPixel));
+}
+
 RtImage *rt_image_retain(RtImage *image) {
     references_add(&image->references);
     return image;
@@ -44,6 +67,7 @@ void rt_image_release(RtImage *image) {
     if (!image || !references_drop(&image->references)) return;
     for (int pass = 0; pass < RT_PASSES; pass++) rt_image_release(image->passes[pass]);
     rt_image_release(image->backdrop);
+    rt_image_release(image->exact);
     free(image);
 }
 
@@ -61,8 +85,12 @@ void rt_image_paste(RtImage *image, const RtImage *source, int x, int y) {
     for (int i = 0; i < bottom - top; i++) {
         /* An image pasted onto itself must have each row read before it is overwritten. */
         int row = y > 0 ? bottom - 1 - i : top + i;
-        memmove(&image->pixels[image_index(image, x + left, y + row)],
-                &source->pixels[image_index(source, left, row)],
-                (size_t)(right - left) * sizeof(RtPixel));
+        size_t to = image_index(image, x + left, y + row), from = image_index(source, left, row),
+               size = (size_t)(right - left) * sizeof(RtPixel);
+        memmove(&image->pixels[to], &source->pixels[from], size);
+        if (image->exact && source->exact)
+            memmove(&image->exact->pixels[to], &source->exact->pixels[from], size);
+        else if (image->exact)
+            memset(&image->exact->pixels[to], 0, size);
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/digest.h"
 #include "base/references.h"
 #include "rtlua/passes.h"
 
@@ -7,6 +8,7 @@ struct RtImage {
     References references;
     int width, height;
     RtImage *passes[RT_PASSES], *backdrop; /* of a render; each is retained, or NULL */
+    RtImage *exact;                        /* see rt_image_exact; retained, or NULL */
     RtPixel pixels[];
 };
 
@@ -21,4 +23,12 @@ static inline size_t image_area(const RtImage *image) {
 /* All zeros, so a large one takes no memory until it is written to. The size is not checked. */
 RtImage *image_new_clear(int width, int height, RtError *error);
 
+/* The same, with an exact layer if `model` has one. */
+RtImage *image_new_like(const RtImage *model, int width, int height, RtError *error);
+
+/* For the end of a step that may fail: the image if `ok`, and else NULL, with the image released.
+ */
+RtImage *image_if(bool ok, RtImage *image);
+
 bool image_is_opaque(const RtImage *image);
+Digest image_digest(const RtImage *image);

@@ -6,21 +6,6 @@
 
 RtImage *rt_image_pass(const RtImage *picture, RtPass pass) { return picture->passes[pass]; }
 
-static float over(float front, float alpha, float back) {
-    return alpha * front + (1 - alpha) * back;
-}
-
-RtImage *rt_image_flatten(const RtImage *picture, RtError *error) {
-    if (!picture->backdrop) return rt_image_retain((RtImage *)picture);
-    RtImage *flat = image_new_clear(picture->width, picture->height, error);
-    for (size_t i = 0; flat && i < image_area(flat); i++) {
-        RtPixel p = picture->pixels[i], back = picture->backdrop->pixels[i];
-        flat->pixels[i] =
-            (RtPixel){over(p.r, p.a, back.r), over(p.g, p.a, back.g), over(p.b, p.a, back.b), 1};
-    }
-    return flat;
-}
-
 bool rt_pass_fits_png(const RtImage *picture, RtPass pass) {
     if (RT_PASS_INFO[pass].values != RT_VALUES_IDS) return false;
     const RtImage *ids = picture->passes[pass];

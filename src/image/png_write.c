@@ -82,7 +82,7 @@ static void sample_row(const Png *png, int y, uint8_t *samples) {
     const RtPixel *pixels = &png->image->pixels[image_index(png->image, 0, y)];
     size_t width = (size_t)png->image->width;
     if (png->transform)
-        display_pixels(png->transform, pixels, width, png->channels, samples);
+        display_pixels(png->transform, png->image, pixels, width, png->channels, samples);
     else
         for (size_t x = 0; x < width; x++)
             put_big_endian(samples + 2 * x, 2, (uint32_t)pixels[x].r);

@@ -74,7 +74,7 @@ static bool encode_band(const void *context, Band *band, RtError *error) {
     uint8_t *samples = allocate(3 * area, size, error);
     uint8_t *end = band->bytes = samples ? allocate(3 * area, sizeof "65535", error) : NULL;
     if (end) {
-        display_pixels(ppm->transform, band_pixels(ppm->image, band), area, 3, samples);
+        display_pixels(ppm->transform, ppm->image, band_pixels(ppm->image, band), area, 3, samples);
         for (size_t i = 0; i < 3 * area; i++)
             end = put_number(end, unsigned_at(samples + i * size, ppm->sample_size, true),
                              i % 3 == 2 ? '\n' : ' ');

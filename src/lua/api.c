@@ -1,4 +1,5 @@
 #include "lua/bindings.h"
+#include "lua/effect.h"
 #include "lua/meshing.h"
 #include "lua/outline.h"
 
@@ -16,6 +17,7 @@ void api_open(lua_State *L, Scheduler *scheduler) {
     open_color(L);
     open_ray(L);
     open_image(L);
+    open_effect(L);
     open_texture(L);
     open_material(L);
     open_shape(L);

@@ -1,5 +1,6 @@
 #include "lua/ample_stack.h"
 #include "lua/bindings.h"
+#include "lua/effect.h"
 #include "lua/files.h"
 #include <float.h>
 #include <limits.h>
@@ -7,7 +8,8 @@
 void account_for_picture(lua_State *L, const Picture *picture) {
     if (!picture->image) return;
     size_t bytes = (size_t)picture->frame.width * (size_t)picture->frame.height * sizeof(RtPixel);
-    account_for(L, bytes * (size_t)(1 + __builtin_popcount(picture->frame.passes)));
+    int layers = rt_image_exact(picture->image) ? 2 : 1;
+    account_for(L, bytes * (size_t)(layers + __builtin_popcount(picture->frame.passes)));
 }
 
 /* Ends a constructor, and takes over the reference to `image`. If that is NULL, it raises. */
@@ -27,11 +29,14 @@ static Args arg_options(const Args *args, int field, const Signature *fields) {
     return args_from_table(args->L, fields, arg_slot(args, field));
 }
 
+static int arg_side(const Args *args, int field) {
+    return (int)arg_integer(args, field, 1, RT_MAX_IMAGE_SIDE);
+}
+
 static int new_image(lua_State *L) {
     static const Signature signature = {"image", 2, {"width", "height"}};
     Args args = args_after_self(L, &signature);
-    int width = (int)arg_integer(&args, 0, 1, RT_MAX_IMAGE_SIDE),
-        height = (int)arg_integer(&args, 1, 1, RT_MAX_IMAGE_SIDE);
+    int width = arg_side(&args, 0), height = arg_side(&args, 1);
     RtError error;
     void **handle = handle_new(L, &IMAGE);
     return fill_with_image(&args, handle, rt_image_new(width, height, &error), &error);
@@ -91,6 +96,7 @@ static int set(lua_State *L) {
                    check_range("alpha", alpha, 0, 1, &error),
                &error);
     *pixel = (RtPixel){(float)color.x, (float)color.y, (float)color.z, (float)alpha};
+    if (rt_image_exact(image)) *arg_pixel(&args, rt_image_exact(image)) = (RtPixel){0};
     return 0;
 }
 
@@ -101,8 +107,93 @@ static int paste(lua_State *L) {
     const RtImage *other = pixels_of(L, arg_value(&args, 0, &IMAGE));
     int x = (int)arg_integer(&args, 1, -INT_MAX, INT_MAX),
         y = (int)arg_integer(&args, 2, -INT_MAX, INT_MAX);
+    RtError error;
+    args_check(&args, !rt_image_exact(other) || rt_image_add_exact(image, &error), &error);
     rt_image_paste(image, other, x - 1, y - 1);
     return 0;
+}
+
+static int threads_of(lua_State *L) { return scheduler_options(api_scheduler(L))->threads; }
+
+/* As fill_with_image, for one that is made from `self`, and so has its place in a film. */
+static int fill_with_derived(const Args *args, void **handle, RtImage *image, RtError *error) {
+    fill_with_image(args, handle, image, error);
+    const Picture *self = check_self(args->L, &IMAGE);
+    ((Picture *)*handle)->frame.number = self->frame.number;
+    return 1;
+}
+
+static int crop(lua_State *L) {
+    static const Signature signature = {"crop", 4, {"x", "y", "width", "height"}};
+    const RtImage *image = pixels_of(L, check_self(L, &IMAGE));
+    Args args = args_after_self(L, &signature);
+    int x = arg_side(&args, 0), y = arg_side(&args, 1), width = arg_side(&args, 2),
+        height = arg_side(&args, 3);
+    RtError error;
+    void **handle = handle_new(L, &IMAGE);
+    return fill_with_derived(&args, handle,
+                             rt_image_crop(image, x - 1, y - 1, width, height, &error), &error);
+}
+
+static int in_proportion(int side, double ratio) {
+    return (int)fmin(fmax(1, round(side * ratio)), INT_MAX);
+}
+
+/* A side that is left out follows from the other. */
+static int resize(lua_State *L) {
+    static const Signature signature = {"resize", 2, {"width", "height"}};
+    const RtImage *image = pixels_of(L, check_self(L, &IMAGE));
+    Args args = args_after_self(L, &signature);
+    double aspect = (double)rt_image_width(image) / rt_image_height(image);
+    int height = arg_given(&args, 1) ? arg_side(&args, 1) : 0,
+        width = height && !arg_given(&args, 0) ? in_proportion(height, aspect) : arg_side(&args, 0);
+    if (!height) height = in_proportion(width, 1 / aspect);
+    RtError error;
+    void **handle = handle_new(L, &IMAGE);
+    return fill_with_derived(&args, handle,
+                             rt_image_resize(image, width, height, threads_of(L), &error), &error);
+}
+
+static RtImage *over_backdrop(const RtImage *image, const RtBackdrop *backdrop, int x, int y,
+                              int threads, RtError *error) {
+    RtImage *below = rt_backdrop_picture(backdrop, rt_image_width(image), rt_image_height(image),
+                                         threads, error),
+            *result = below ? rt_image_over(image, below, x, y, threads, error) : NULL;
+    rt_image_release(below);
+    return result;
+}
+
+static int over(lua_State *L) {
+    enum { BELOW, X, Y };
+    static const Signature signature = {"over", 3, {"below", "x", "y"}};
+    const RtImage *image = pixels_of(L, check_self(L, &IMAGE));
+    Args args = args_after_self(L, &signature);
+    int x = arg_place(&args, X), y = arg_place(&args, Y), threads = threads_of(L);
+    Picture *picture = handle_test(L, arg_slot(&args, BELOW), &IMAGE);
+    const RtImage *below = picture ? pixels_of(L, picture) : NULL;
+    const RtBackdrop *backdrop = below ? NULL : arg_backdrop(&args, BELOW);
+    RtError error;
+    void **handle = handle_new(L, &IMAGE);
+    return fill_with_derived(&args, handle,
+                             below ? rt_image_over(image, below, x, y, threads, &error)
+                                   : over_backdrop(image, backdrop, x, y, threads, &error),
+                             &error);
+}
+
+static int apply(lua_State *L) {
+    static const Signature signature = {"apply", 1, {"effects"}};
+    Picture *picture = check_self(L, &IMAGE);
+    /* A list is the one argument, and not a table of them. */
+    bool is_named = lua_istable(L, 2) && lua_getfield(L, 2, "effects") != LUA_TNIL;
+    lua_settop(L, 2);
+    Args args = is_named ? args_after_self(L, &signature) : (Args){L, &signature, 2};
+    const RtEffect *effects = arg_effects(&args, 0);
+    const RtImage *image = pixels_of(L, picture);
+    RtEffectOptions options = {.number = picture->frame.number, .threads = threads_of(L)};
+    RtError error;
+    void **handle = handle_new(L, &IMAGE);
+    return fill_with_derived(&args, handle, rt_image_apply(image, effects, options, &error),
+                             &error);
 }
 
 static int save_image(lua_State *L) {
@@ -154,8 +245,9 @@ static void push_field(lua_State *L, void *handle, int field) {
 
 static void release(void *picture) { picture_free(picture); }
 
-static const luaL_Reg METHODS[] = {{"get", get},   {"set", set},   {"paste", paste},
-                                   {"pass", pass}, {"save", save}, {0}};
+static const luaL_Reg METHODS[] = {
+    {"get", get},   {"set", set},       {"paste", paste}, {"pass", pass},   {"save", save},
+    {"crop", crop}, {"resize", resize}, {"over", over},   {"apply", apply}, {0}};
 static const char *const FIELDS[] = {"width", "height", "skipped", NULL};
 
 const Type IMAGE = {.name = "image",

@@ -92,7 +92,8 @@ static int svg(lua_State *L) {
     return 1;
 }
 
-RtFonts *installed_fonts(const Args *args) {
+/* One for each Lua state, made when it is first asked for. */
+static RtFonts *installed_fonts(const Args *args) {
     static const char KEY = 0;
     lua_State *L = args->L;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &KEY);
@@ -114,7 +115,8 @@ static bool is_font_file(const char *name) {
     return strpbrk(name, "/\\");
 }
 
-void arg_font(const Args *args, int field, RtText *text) {
+/* Sets the text's file or family, if the field is given. May push onto the stack. */
+static void arg_font(const Args *args, int field, RtText *text) {
     if (!arg_given(args, field)) return;
     if (lua_type(args->L, arg_slot(args, field)) != LUA_TSTRING)
         arg_mismatch(args, field, "a file or the name of a family");
@@ -134,11 +136,8 @@ static RtAlign arg_align(const Args *args, int field) {
                 push_choices(args->L, NAMES), name);
 }
 
-/* The string is field 0 and the size field 1. `align` follows `font`. */
-static RtFlatOutline *push_text(const Args *args, int font) {
-    RtText text = {.string = arg_string(args, 0),
-                   .size = arg_number_or(args, 1, 1),
-                   .align = arg_align(args, font + 1)};
+RtFlatOutline *push_text(const Args *args, double size, int font) {
+    RtText text = {.string = arg_string(args, 0), .size = size, .align = arg_align(args, font + 1)};
     arg_font(args, font, &text);
     RtFonts *fonts = installed_fonts(args);
     RtError error;
@@ -150,7 +149,7 @@ static RtFlatOutline *push_text(const Args *args, int font) {
 static int outline_text(lua_State *L) {
     static const Signature signature = {"outline.text", 2, {"string", "size", "font", "align"}};
     Args args = args_with_options(L, &signature);
-    push_text(&args, 2);
+    push_text(&args, arg_number_or(&args, 1, 1), 2);
     return 1;
 }
 
@@ -170,7 +169,7 @@ static int text(lua_State *L) {
         "text", 3, {"string", "size", "depth", "bevel", "material", "font", "align"}};
     Args args = args_with_options(L, &signature);
     double depth = arg_number_or(&args, 2, 0.2);
-    return push_extrusion(&args, push_text(&args, 5), depth, 3);
+    return push_extrusion(&args, push_text(&args, arg_number_or(&args, 1, 1), 5), depth, 3);
 }
 
 static int extrude(lua_State *L) {

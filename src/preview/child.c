@@ -64,12 +64,10 @@ static void on_save(void *context, const RtImage *image, const RtDisplay *displa
     if (child->frames > 0) return;
     RtError error;
     rt_image_release(child->saved);
-    child->saved = rt_image_new(rt_image_width(image), rt_image_height(image), &error);
+    child->saved =
+        rt_image_crop(image, 0, 0, rt_image_width(image), rt_image_height(image), &error);
     child->saved_display = *display;
-    if (child->saved)
-        rt_image_paste(child->saved, image, 0, 0);
-    else
-        problem_send(MESSAGE_FAILURE, &error);
+    if (!child->saved) problem_send(MESSAGE_FAILURE, &error);
 }
 
 static void send_saved(const Child *child) {

@@ -24,8 +24,12 @@ static void write_whole(const void *bytes, size_t size) {
 void message_send(const Message *message, RtImage *picture) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
-    write_whole(message, sizeof *message);
+    RtImage *exact = picture ? rt_image_exact(picture) : NULL;
+    Message sent = *message;
+    sent.has_exact_layer = exact != NULL;
+    write_whole(&sent, sizeof sent);
     if (picture) write_whole(rt_image_pixels(picture), size_of_pixels(picture));
+    if (exact) write_whole(rt_image_pixels(exact), size_of_pixels(exact));
     pthread_mutex_unlock(&lock);
 }
 
@@ -51,8 +55,12 @@ InboxState inbox_fill(Inbox *inbox, int fd) {
         inbox->picture =
             rt_image_new(message->status.columns, message->status.rows, &(RtError){{0}});
     if (!inbox->picture) return INBOX_BROKEN;
-    return read_part(inbox, fd, rt_image_pixels(inbox->picture), sizeof *message,
-                     size_of_pixels(inbox->picture));
+    size_t size = size_of_pixels(inbox->picture);
+    state = read_part(inbox, fd, rt_image_pixels(inbox->picture), sizeof *message, size);
+    if (state != INBOX_WHOLE || !message->has_exact_layer) return state;
+    RtImage *exact = rt_image_add_exact(inbox->picture, &(RtError){{0}});
+    return exact ? read_part(inbox, fd, rt_image_pixels(exact), sizeof *message + size, size)
+                 : INBOX_BROKEN;
 }
 
 void inbox_clear(Inbox *inbox) {

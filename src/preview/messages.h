@@ -47,6 +47,7 @@ typedef struct {
         RtError problem;
         Status status;
     };
+    bool has_exact_layer; /* which comes after the pixels; message_send sets it */
 } Message;
 
 /* The run's ends of the pipes. */

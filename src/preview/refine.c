@@ -26,7 +26,20 @@ static bool is_still_wanted(void *unused) {
     return !wait_for_controls(0);
 }
 
+/* Takes over the picture. The renderer would not know that its pixels are coarse. */
+static RtImage *with_effects(Tracing *tracing, RtImage *picture) {
+    const RtFrame *frame = &tracing->frame;
+    if (!picture || !frame->effects || tracing->status.pass != THE_PICTURE) return picture;
+    RtEffectOptions options = {.number = frame->number,
+                               .coarseness = (double)frame->width / rt_image_width(picture),
+                               .threads = frame->display.threads};
+    RtImage *finished = rt_image_apply(picture, frame->effects, options, &tracing->error);
+    rt_image_release(picture);
+    return finished;
+}
+
 static bool send_picture(Tracing *tracing, RtImage *picture) {
+    picture = with_effects(tracing, picture);
     if (!picture) return false;
     tracing->status.columns = rt_image_width(picture);
     tracing->status.rows = rt_image_height(picture);
@@ -50,6 +63,7 @@ static bool start(Tracing *tracing, int coarseness, int samples) {
     frame.width = (int)fmax(1, round((double)frame.width / coarseness));
     frame.height = (int)fmax(1, round((double)frame.height / coarseness));
     frame.samples = samples < frame.samples ? samples : frame.samples;
+    frame.effects = NULL;
     return rt_renderer_start(tracing->renderer, &frame, &tracing->error);
 }
 

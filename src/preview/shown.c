@@ -6,15 +6,22 @@
 enum { MOST_VIEWED_PIXELS = 9000000 };
 
 /* As if the picture had this width and height. */
-static RtPixel pixel_at(const Session *session, int x, int y, int width, int height) {
-    const Status *s = &session->status;
-    size_t column = (size_t)((x + 0.5) * s->columns / width),
-           row = (size_t)((y + 0.5) * s->rows / height);
-    return rt_image_pixels(session->picture)[row * (size_t)s->columns + column];
+static RtPixel pixel_at(RtImage *image, int x, int y, int width, int height) {
+    int columns = rt_image_width(image);
+    size_t column = (size_t)((x + 0.5) * columns / width),
+           row = (size_t)((y + 0.5) * rt_image_height(image) / height);
+    return rt_image_pixels(image)[row * (size_t)columns + column];
 }
 
 RtPixel picture_pixel(const Session *session, int x, int y) {
-    return pixel_at(session, x, y, session->status.width, session->status.height);
+    return pixel_at(session->picture, x, y, session->status.width, session->status.height);
+}
+
+static void stretch(RtImage *to, RtImage *from) {
+    int width = rt_image_width(to), height = rt_image_height(to);
+    RtPixel *pixel = rt_image_pixels(to);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) *pixel++ = pixel_at(from, x, y, width, height);
 }
 
 /* A pass is always a copy, which the caller may colour. */
@@ -25,10 +32,13 @@ static RtImage *sized_picture(const Session *session, bool has_full_size, RtErro
         height = has_full_size ? s->height : (int)ceil(s->rows / step);
     if (width == s->columns && height == s->rows && s->pass == THE_PICTURE)
         return rt_image_retain(session->picture);
-    RtImage *copy = rt_image_new(width, height, error);
-    RtPixel *pixel = copy ? rt_image_pixels(copy) : NULL;
-    for (int y = 0; pixel && y < height; y++)
-        for (int x = 0; x < width; x++) *pixel++ = pixel_at(session, x, y, width, height);
+    RtImage *copy = rt_image_new(width, height, error), *exact = rt_image_exact(session->picture);
+    if (!copy || (exact && !rt_image_add_exact(copy, error))) {
+        rt_image_release(copy);
+        return NULL;
+    }
+    stretch(copy, session->picture);
+    if (exact) stretch(rt_image_exact(copy), exact);
     return copy;
 }
 

@@ -3,7 +3,9 @@
  *
  * A frame's revisions flip the low bits of its scene's digest. So one that has none keeps the
  * fingerprint that the first release gave it, and the bits in which two differ name the cause. */
+#include "post/effects/effect.h"
 #include "render/revisions.h"
+#include "scene/backdrop.h"
 #include "scene/camera.h"
 #include "scene/shape.h"
 #include "scene/sky.h"
@@ -51,6 +53,10 @@ RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
     if (frame->transparent) settings = digest_text(settings, "transparent");
     if (frame->clamp > 0) settings = DIGEST_NUMBERS(digest_text(settings, "clamp"), frame->clamp);
     if (frame->denoise) settings = digest_text(settings, "denoise");
+    if (frame->backdrop) settings = digest_pair(settings, frame->backdrop->digest);
+    if (has_backdrop(frame) && frame->display.exposure != 0)
+        settings = DIGEST_NUMBERS(settings, frame->display.exposure);
+    settings = digest_effect(settings, frame->effects, frame->number);
     return (RtFingerprint){digest_sky(shape_digest(frame->world), frame->background) ^
                                revisions_of(frame),
                            cameras_digest(frame), settings};

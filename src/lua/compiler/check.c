@@ -41,10 +41,12 @@ static bool ask(Compiler *c, int function, const Purpose *purpose, const double 
     lua_State *L = c->L;
     lua_pushvalue(L, function);
     push_vec3(L, rt_vec3(in[RT_INPUT_X], in[RT_INPUT_Y], in[RT_INPUT_Z]));
-    push_vec3(L, rt_vec3(in[RT_INPUT_NX], in[RT_INPUT_NY], in[RT_INPUT_NZ]));
-    lua_pushnumber(L, in[RT_INPUT_U]);
-    lua_pushnumber(L, in[RT_INPUT_V]);
-    lua_pop(L, 4 - purpose->parameter_count);
+    if (purpose->parameter_count == 4)
+        push_vec3(L, rt_vec3(in[RT_INPUT_NX], in[RT_INPUT_NY], in[RT_INPUT_NZ]));
+    if (purpose->parameter_count > 1) {
+        lua_pushnumber(L, in[RT_INPUT_U]);
+        lua_pushnumber(L, in[RT_INPUT_V]);
+    }
     if (!try_call(L, purpose->parameter_count, 1)) {
         luaL_tolstring(L, -1, NULL);
         return false;

@@ -1,6 +1,7 @@
 /* From a function that a script hands over to a formula. */
 #include "lua/ample_stack.h"
 #include "lua/compiler/compiler.h"
+#include "lua/effect.h"
 
 static void release_graph(void *graph) { rt_graph_free(graph); }
 static void release_formula(void *formula) { rt_formula_release(formula); }
@@ -51,9 +52,10 @@ static Result run_function(Compiler *c, int function, const Purpose *purpose) {
     lua_pushvalue(c->L, function);
     arguments[0] = pop_value(c);
     arguments[1] = input_vector(c, RT_INPUT_X);
-    arguments[2] = input_vector(c, RT_INPUT_NX);
-    arguments[3] = number_value(c, rt_input(c->graph, RT_INPUT_U), false);
-    arguments[4] = number_value(c, rt_input(c->graph, RT_INPUT_V), false);
+    int count = 2;
+    if (purpose->parameter_count == 4) arguments[count++] = input_vector(c, RT_INPUT_NX);
+    arguments[count++] = number_value(c, rt_input(c->graph, RT_INPUT_U), false);
+    arguments[count] = number_value(c, rt_input(c->graph, RT_INPUT_V), false);
     lua_getfield(c->L, c->library, "enter");
     const Branch *end = run(c, closure_of(c, pop_value(c)),
                             list_of(arguments, 1 + purpose->parameter_count), &(Branch){0});
@@ -139,6 +141,11 @@ RtFormula *arg_texture_formula(const Args *args, int field) {
 
 RtFormula *arg_sky_formula(const Args *args, int field) {
     return compile(args, field, &(Purpose){1, .is_color = true, .is_direction = true});
+}
+
+RtFormula *arg_effect_formula(const Args *args, int field) {
+    return compile(args, field,
+                   &(Purpose){3, .is_color = true, .has_box = true, .high = {2, 2, 2}});
 }
 
 RtFormula *arg_number_formula(const Args *args, int field, RtVec3 low, RtVec3 high) {

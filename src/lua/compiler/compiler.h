@@ -229,7 +229,7 @@ typedef struct Result {
 Result result_of(Compiler *c, const Memory *memory, Value value, bool is_color);
 
 typedef struct {
-    int parameter_count; /* 4 for (p, n, u, v), and else 1 */
+    int parameter_count; /* 4 for (p, n, u, v), 3 for (color, u, v), and else 1 */
     bool is_color, is_direction;
     bool may_lie_elsewhere; /* NaN at all the points of the check proves nothing */
     bool has_box;
