@@ -233,35 +233,6 @@ static void refining(void) {
     give_points(shape(rt_shape_displace(parts, swell, NULL, NULL, E)));
 }
 
-static bool swell(void *context, RtVec3 point, RtVec3 normal, double u, double v, double *distance, RtError *error) {
-    (void)context, (void)error;
-    *distance = 0.01 * (point.x + normal.y + u + v);
-    return true;
-}
-
-/* The points tell where the faces are. */
-static void give_points(RtShape *made) {
-    RtSurfacePoint points[2];
-    must(rt_shape_scatter(probe(rt_probe_new(E)), made, 1, points, 2, E));
-    give(points, sizeof points);
-}
-
-static void meshing(void) {
-    RtLathe bead = {3, (double[]){0, 0, 1, 1, 0, 2}, 4, true};
-    RtMesh roof = {4, 2, (RtVec3[]){ZERO, X, Y, Z}, .smooth = true, .crease = 30};
-    roof.face_sizes = (uint32_t[]){3, 3};
-    roof.corners = (uint32_t[]){0, 1, 2, 0, 3, 1};
-    give_points(GROUP(shape(rt_lathe(&bead, NULL, E)), shape(rt_mesh(&roof, NULL, E)),
-                      shape(rt_surface((RtVec3[]){ZERO, X, Y, ONE}, 1, 1, NULL, E))));
-}
-
-static void refining(void) {
-    RtShape *cube = shape(rt_shape_translate(shape(rt_box(ZERO, ONE, NULL, E)), X, E));
-    RtShape *parts = GROUP(shape(rt_shape_tag(sheet(NULL), 1, E)), cube);
-    parts = shape(rt_shape_subdivide(parts, 1, true, NULL, E));
-    give_points(shape(rt_shape_displace(parts, swell, NULL, NULL, E)));
-}
-
 static void single_ray(void) {
     RtHit hit;
     must(rt_probe_hit(probe(rt_probe_new(E)),
@@ -336,9 +307,7 @@ static const struct {
                 {mesh_bounds, NULL},
                 {meshing, NULL},
                 {refining, NULL},
-                {meshing, NULL},
-{refining, NULL},
-{single_ray, NULL},
+                {single_ray, NULL},
                 {image_sky, NULL},
                 {formula_sky, NULL},
                 {passes, "a.exr"},
