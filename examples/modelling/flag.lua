@@ -21,8 +21,9 @@ for k = 1, (ACROSS + 1) * (UP + 1) do
 end
 
 local function emblem(_, _, u, v)
-  if vec3(1.4 * u - 0.5, v - 0.55, 0):length() < 0.2 then return color "#ffc233" end
-  return v < 0.4 and (v * 15 + 0.4 * math.sin(25 * u)) % 2 < 1 and color "#f4f0e6" or color "#b8202e"
+  if vec3(1.4 * u - 0.5, v - 0.64, 0):length() < 0.2 then return color "#ffc233" end
+  local stripe = 15 * v + 0.4 * math.sin(25 * u)
+  return stripe < 5 and stripe % 2 < 1 and color "#f4f0e6" or color "#0b5f62"
 end
 
 local silk = material.principled { emblem, roughness = 0.5, sheen = 0.15, translucency = 0.25 }
@@ -30,7 +31,8 @@ local brass = material.metal("#e0b878", 0.25)
 local pole = { cylinder(vec3(0, -3, 0), vec3(0, 2.1, 0), 0.035, brass), sphere(vec3(0, 2.16, 0), 0.08, brass) }
 
 for frame = 0, FRAMES - 1 do
-  local flag = mesh { cloth(frame / FRAMES), faces, silk, uvs = uvs, smooth = true, moved = cloth((frame + 1) / FRAMES) }
+  local now, later = cloth(frame / FRAMES), cloth((frame + 1) / FRAMES)
+  local flag = mesh { now, faces, silk, uvs = uvs, smooth = true, moved = later }
   render {
     world = { flag, pole, light.sun { direction = vec3(-3, 2, 2), color = 2.6 } },
     camera = camera { lookfrom = vec3(3, 0, 7), lookat = vec3(1.3, 0.95, 0), vfov = 24 },

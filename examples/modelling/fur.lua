@@ -1,21 +1,21 @@
--- A ball with 100,000 hairs, each a curve that tapers, curls and droops.
+-- A ball with 60,000 hairs, each a curve that tapers, curls and droops.
 local coat = material.principled { 1, roughness = 0.4, specular = 0.4 }
-local function curl(p) return vec3(noise.fbm(p, 1), noise.fbm(p + 7, 1), noise.fbm(p - 7, 1)) end
+local GINGER, CREAM = color "#ff9838", color "#fff4e4"
+local RADII = { 0.003, 0.0028, 0.0024, 0.0018, 0.0011, 0.0004 }
 
 local function hair(root)
-  local paint = color("#ff9838"):lerp("#fff4e4", ease.smooth(0.5 + 5 * noise.fbm(root * 1.6, 2)))
-  local path, radii, colors, p, way = {}, {}, {}, root, root + 0.2 * vec3.random_unit()
-  local step = 0.04 + 0.025 * math.random()
-  for i = 1, 8 do
-    path[i], radii[i], colors[i] = p, 0.0003 * (9 - i), paint * (0.7 + 0.3 * i / 8)
-    way = (way + 0.55 * curl(p * 4) + 0.13 * vec3.down):unit()
-    p = p + step * way
+  local paint = GINGER:lerp(CREAM, ease.smooth(0.5 + 5 * noise.fbm(root * 1.6, 2)))
+  local curl = vec3(noise.fbm(root * 4, 1), noise.fbm(root * 4 + 7, 1) - 0.25, noise.fbm(root * 4 - 7, 1))
+  local way, length = root + 0.2 * vec3.random_unit(), 0.25 + 0.15 * math.random()
+  local function point(i)
+    local s = (i - 1) / (#RADII - 1)
+    return root + (way + curl * (1.2 * s)) * (length * s)
   end
-  return curve { path, radii, coat, colors = colors }
+  return curve { point, RADII, coat, count = #RADII, colors = function() return paint end }
 end
 
 local ball = { sphere(vec3.zero, 1, material.lambertian "#c07838") }
-for _ = 1, 100000 do ball[#ball + 1] = hair(vec3.random_unit()) end
+for _ = 1, 60000 do ball[#ball + 1] = hair(vec3.random_unit()) end
 
 render {
   world = {

@@ -155,7 +155,7 @@ t.test("curves and points shine as their outlines say", function()
   -- cylinder without end that is radius / height, and this one's ends take under a ten-thousandth from it.
   for _, pieces in ipairs { 1, 7, 3000 } do
     local rod = curve(line(vec3(-30, 1, 0), vec3(30, 1, 0), pieces), 0.25, glow)
-    if pieces > 1 then m.agrees(m.irradiance(rod), pi * 0.25, pieces) end
+    m.agrees(m.irradiance(rod), pi * 0.25, pieces)
     m.agrees(m.irradiance(f.instanced(rod):scale(0.5):move(vec3.right)), pi * 0.25, "instance of " .. pieces)
   end
   local dots = points { { { 0, 2, 0 }, { 3, 4, 0 } }, { 0.5, 1 }, glow, colors = { 0.25, 1 } }
@@ -171,6 +171,12 @@ t.test("bounds are those of the balls, or of a tube's rims", function()
   check(curve({ vec3.zero, vec3(3, 0, 0) }, { 1, 0.5 }), vec3(-1), { 3.5, 1, 1 })
   check(points({ vec3.zero, vec3(3, 0, 0), vec3(9) }, { 1, 0.5, 0 }):scale { 1, 2, 1 }, { -1, -2, -1 }, { 3.5, 2, 1 })
   check(tube(line(A, B, 50), 0.5), { -0.5, -0.5, -1 }, { 0.5, 0.5, 1 })
+end)
+
+t.test("over a million points are all there", function()
+  local cloud = points { function(i) return vec3(i % 1025, i // 1025, 0) end, 0.25, count = 1025 * 1025 - 1 }
+  t.near(select(2, cloud:bounds()), { 1024.25, 1024.25, 0.25 })
+  for i = 1, 1024 do t.near(cloud:hit(ray({ i, i * 7 % 1025, 1 }, A)).t, 0.75, 1e-3) end
 end)
 
 t.test("functions give what lists give", function()
@@ -215,6 +221,12 @@ t.test("a mesh that deforms covers a point for the share of the time that it is 
   t.near(select(2, growing:bounds()), { 3, 1, 0 })
   t.equal(growing:hit(ray({ 1.5, 0.4, 5 }, A)), nil)
   t.raises("'moved' must have one entry for each of the 4 vertices, not 1", square, UNIT, { A })
+end)
+
+t.test("its flow is that of the point that is seen", function()
+  local picture = m.render { world = square(UNIT, WIDE), camera = m.beam({ 0.5, 0.4, 5 }, A, 0.1), passes = "flow",
+    width = 1, height = 1 }
+  t.near(picture:pass("flow"):get(1, 1), { 10, 0, 0 }, 1e-3)
 end)
 
 t.test("its texture moves with it, and fog fills it", function()
