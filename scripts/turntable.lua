@@ -15,6 +15,11 @@ local DENOISED_SAMPLES = 16
 -- Of an animation, to frame it by.
 local MEASURED_POSES = 16
 
+local MARGIN = 0.08
+
+-- The sides from which a subject is measured.
+local AZIMUTHS = 24
+
 ---@param name string
 ---@param value any
 ---@return Shape
@@ -24,26 +29,28 @@ local function as_shape(name, value)
   return rt.group(value)
 end
 
----@param frame Shape A ball looks the same from every side, so the distance is the same too.
+---@param frame Shape It looks the same from every side, so the distance is the same too.
 ---@param vfov number
----@param elevation number
+---@param fields table<string, any>
 ---@param azimuth number
 ---@return Camera
-local function camera_at(frame, vfov, elevation, azimuth)
-  local up, around = math.rad(elevation), math.rad(azimuth)
+local function camera_at(frame, vfov, fields, azimuth)
+  local up, around = math.rad(fields.elevation), math.rad(azimuth)
   local level = rt.vec3(math.sin(around), 0, math.cos(around))
   return rt.camera {
     frame = frame,
     lookfrom = level * math.cos(up) + rt.vec3.up * math.sin(up),
     vup = rt.vec3.up * math.cos(up) - level * math.sin(up),
     vfov = vfov,
+    margin = fields.margin,
   }
 end
 
 ---@param ... any
 ---@return table<string, any>
 local function read_fields(...)
-  local names = { "subject", "frames", "turns", "elevation", "spin", "shutter", "studio", "floor", "animation" }
+  local names = { "subject", "frames", "turns", "elevation", "spin", "shutter", "studio", "floor", "animation",
+    "margin" }
   local fields = support.read_animation(OWNER, 1, names, ...)
   for name, default in pairs { frames = 120, turns = 1, elevation = 20, spin = "subject", shutter = 0 } do
     if fields[name] == nil then fields[name] = default end
@@ -54,6 +61,10 @@ local function read_fields(...)
   local shutter = support.number(OWNER, "shutter", fields.shutter)
   support.check(OWNER, "shutter", shutter, shutter >= 0 and shutter <= 1, "a share of a frame, from 0 to 1")
   support.check(OWNER, "spin", spin, spin == "subject" or spin == "camera", '"subject" or "camera"')
+  if fields.camera and fields.margin then support.fail(OWNER, "give 'camera' or 'margin', not both") end
+  local margin = support.number(OWNER, "margin", fields.margin or MARGIN)
+  support.check(OWNER, "margin", margin, margin >= 0 and margin < 0.5, "at least 0 and below 0.5")
+  fields.margin = margin
   if spin == "camera" and fields.camera then support.fail(OWNER, "give 'camera' or spin = \"camera\", not both") end
   return fields
 end
@@ -80,27 +91,58 @@ local function light_studio(fields)
   end
 end
 
----The room that the subject takes as it turns, with the shadow that a studio gives it.
----@param subject Shape
----@param from_all_sides boolean
+---How far a shape reaches as it turns about the y axis, in directions of some elevations.
+---@param shape Shape
+---@param tilts integer[] For each of these, along and across a plane that leans by so many degrees.
+---@return table<integer, number> reaches By degrees from -90 to 90.
+local function reaches_of(shape, tilts)
+  local reaches = {}
+  local function note(elevation, low, high)
+    local nearest = 90 - math.abs((elevation + 90) % 360 - 180)
+    reaches[nearest] = math.max(reaches[nearest] or high, high)
+    reaches[-nearest] = math.max(reaches[-nearest] or -low, -low)
+  end
+  for side = 1, AZIMUTHS do
+    for _, tilt in ipairs(tilts) do
+      local low, high = shape:rotate(rt.vec3.up, 360 * side / AZIMUTHS):rotate(rt.vec3.right, tilt):bounds()
+      note(0, low.x, high.x)
+      note(90 - tilt, low.y, high.y)
+      note(tilt, low.z, high.z)
+    end
+  end
+  local low, high = shape:bounds()
+  note(90, low.y, high.y)
+  return reaches
+end
+
+---Disks whose convex hull holds a shape all the way round the y axis. It is tight at the `tilts`.
+---@param shape Shape
+---@param tilts integer[]
 ---@return Shape
-local function room_with_shadow(subject, from_all_sides)
-  local low, high = subject:bounds()
-  local center, height = (low + high) / 2, high.y - low.y
-  local reach = select(2, subject:scale(rt.vec3(1, 1e-6, 1)):bounding_sphere())
-  if from_all_sides then return rt.sphere(center, rt.vec3(reach + 0.35 * height, height / 2, 0):length()) end
-  -- A box is framed by its near corners, but a turning thing is widest half way back, where it looks smaller.
-  local half = rt.vec3(0.9 * reach + 0.4 * height, height / 2 + 1e-3 * reach, reach + 0.08 * height)
-  return rt.box(center - half, center + half)
+local function swept(shape, tilts)
+  local reaches, disks, below = reaches_of(shape, tilts), {}, -90
+  local between_sides = reaches[0] * (1 / math.cos(math.pi / AZIMUTHS) - 1)
+  for above = -89, 90 do
+    if reaches[above] then
+      -- Where the two tangents of the profile meet.
+      local a, b = math.rad(below), math.rad(above)
+      local radius = (reaches[below] * math.sin(b) - reaches[above] * math.sin(a)) / math.sin(b - a)
+      local height = (reaches[above] * math.cos(a) - reaches[below] * math.cos(b)) / math.sin(b - a)
+      disks[#disks + 1], below = rt.disk(rt.vec3(0, height, 0), rt.vec3.up, math.abs(radius) + between_sides), above
+    end
+  end
+  return rt.group(disks)
 end
 
 ---A hair below the subject, so that it does not lie in a flat base.
 ---@param subject Shape
+---@param margin number
 ---@return Shape
-local function floor_under(subject)
+local function floor_under(subject, margin)
   local center, radius = subject:bounding_sphere()
   local level = subject:bounds().y - 1e-4 * radius
-  return rt.plane(rt.vec3(center.x, level, center.z), rt.vec3.up, rt.material.shadow_catcher())
+  local catcher = rt.material.shadow_catcher { fade = math.min(math.max(1.5 * margin, MARGIN), 0.5) }
+  return rt.plane(rt.vec3(center.x, level, center.z), rt.vec3.up, catcher)
 end
 
 ---The subject at each share of the film, and a shape that fills the room which it takes meanwhile.
@@ -120,16 +162,20 @@ function rt.turntable(...)
   local fields = read_fields(...)
   local subject_at, subject = played(as_shape("subject", fields.subject), fields.animation)
   local world = as_shape("world", fields.world == nil and {} or fields.world)
-  local center, radius = subject:bounding_sphere()
+  local center = subject:bounding_sphere()
   if not center then support.fail(OWNER, "'subject' is empty (planes and lamps do not count)") end
   local studio = support.boolean(OWNER, "studio", fields.studio, is_bare(subject, fields))
   if studio then light_studio(fields) end
   -- From below, a floor would only darken what there is to see.
   if support.boolean(OWNER, "floor", fields.floor, studio and fields.world == nil) and fields.elevation >= 0 then
-    world = rt.group { world, floor_under(subject) }
+    world = rt.group { world, floor_under(subject, fields.margin) }
   end
-  local frame = studio and room_with_shadow(subject, fields.spin == "camera") or rt.sphere(center, radius)
   local vfov = studio and STUDIO_VFOV or VFOV
+  -- The picture's top and bottom edges are planes that lean so far from the level.
+  local half = vfov * (0.5 - fields.margin)
+  local tilts = { math.floor(fields.elevation - half + 0.5), math.floor(fields.elevation + half + 0.5) }
+  local frame = fields.camera or swept(subject:translate(-center), tilts):translate(center)
+  local camera = fields.camera or camera_at(frame, vfov, fields, 0)
 
   ---@param shape Shape
   ---@param angle number
@@ -142,13 +188,10 @@ function rt.turntable(...)
 
   support.play(OWNER, fields, true, function(t)
     local angle = 360 * fields.turns * t
-    if fields.spin == "subject" then
-      local camera = fields.camera or camera_at(frame, vfov, fields.elevation, 0)
-      return { world = { turned(subject_at(t), angle), world }, camera = camera }
-    end
+    if fields.spin == "subject" then return { world = { turned(subject_at(t), angle), world }, camera = camera } end
     local at_rest = rt.group { subject_at(t), world }
     -- A camera that moves while the shutter is open sees what it would if all else turned the other way.
     local scene = fields.shutter > 0 and turned(at_rest, 0) or at_rest
-    return { world = scene, camera = camera_at(frame, vfov, fields.elevation, -angle) }
+    return { world = scene, camera = camera_at(frame, vfov, fields, -angle) }
   end)
 end

@@ -28,6 +28,7 @@ function animate(frames, scene) end
 ---@field studio? boolean Light and framing for a product video. The default for a bare model.
 ---@field floor? boolean A shadow catcher under the subject. The default in a studio without `world`.
 ---@field animation? string|integer One of a model's, which plays once during the film.
+---@field margin? number The share of the picture's shorter side that stays free on each side. Default 0.08.
 
 ---Renders an animation of a shape from all sides, by default to the script's name + .mp4.
 ---@param subject AnyShape It stays in view all the way round.

@@ -46,6 +46,7 @@
 ---@field absorb Vec3
 ---@field absorb_distance number
 ---@field reflect number|Texture
+---@field fade number
 ---@field a Material
 ---@field b Material
 ---@field amount number|Texture
@@ -200,6 +201,7 @@ function material.mix(a, b, amount) end
 ---@field [2] Amount?
 ---@field reflect? Amount The share by which it mirrors things, but not the background. Default 0.
 ---@field roughness? Amount Blurs that. Default 0.1.
+---@field fade? number Shadows fade toward the picture's edges, over this share of its shorter side. Default 0.
 
 ---Shows only the shadows that fall on it, and what it mirrors.
 ---@param reflect? Amount The share by which it mirrors things, but not the background. Default 0.

@@ -2,12 +2,13 @@
 
 -- For each id in a mask: its area, its box, and its runs. COCO counts pixels down each column in
 -- turn, and a list of runs starts with one outside the object.
-local function measure(mask)
+local function measure(mask, owners)
   local found = {}
   for x = 0, mask.width - 1 do
     for y = 0, mask.height - 1 do
       local id, at = math.floor(mask:get(x + 1, y + 1).r * 65535 + 0.5), x * mask.height + y
       if id > 0 then
+        id = owners[id] or id
         found[id] = found[id] or { area = 0, left = x, top = y, bottom = y, runs = {} }
         local object = found[id]
         if object.next ~= at then table.move({ at - (object.next or 0), 0 }, 1, 2, #object.runs + 1, object.runs) end
@@ -24,13 +25,13 @@ local function measure(mask)
   return found
 end
 
--- `categories` gives, for each id, a place in `kinds`.
-return function(folder, views, kinds, categories)
+-- `categories` gives, for each instance, a place in `kinds`. Each id is an instance, unless `owners` gives it one.
+return function(folder, views, kinds, categories, owners)
   local set = { info = { description = "rendered by rtlua" }, images = {}, categories = {}, annotations = {} }
   for id, kind in ipairs(kinds) do set.categories[id] = { id = id, name = kind.name } end
   for number, view in ipairs(views) do
     set.images[number] = { id = number, file_name = view.name .. ".png", width = view.width, height = view.height }
-    for id, object in pairs(measure(image.load(folder .. view.name .. ".id.png", { linear = true }))) do
+    for id, object in pairs(measure(image.load(folder .. view.name .. ".id.png", { linear = true }), owners or {})) do
       set.annotations[#set.annotations + 1] = {
         id = #set.annotations + 1, image_id = number, category_id = categories[id], instance_id = id,
         bbox = { object.left, object.top, object.right - object.left + 1, object.bottom - object.top + 1 },

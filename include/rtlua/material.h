@@ -84,6 +84,9 @@ RtMaterial *rt_shadow_catcher(RtError *error);
 /* It also mirrors things by the share `reflect`, but not the background. Both lie in 0..1. */
 RtMaterial *rt_reflecting_catcher(RtPaint reflect, RtPaint roughness, RtError *error);
 
+/* Its shadows also fade out toward the picture's edges, over this share of the shorter side. */
+RtMaterial *rt_fading_catcher(RtPaint reflect, RtPaint roughness, double fade, RtError *error);
+
 /* The camera, mirrors and gloss see this colour under any light. It is no lamp: to matte neighbours
  * it is a matte surface. */
 RtMaterial *rt_unlit(RtPaint color, RtError *error);

@@ -22,6 +22,7 @@
 #include "kernel/lights/shafts.h"
 #include "kernel/lights/sky.h"
 #include "kernel/photons/gather.h"
+#include "kernel/see_through.h"
 #include "kernel/shading/unlit.h"
 #include "kernel/subsurface/dive.h"
 #include "kernel/subsurface/walk.h"
@@ -207,6 +208,9 @@ INLINE void scatter_paths(const FlatWorld *world, const FlatView *view, Guidance
                          largest(paths.throughput));
         if (queue->has_history)
             paths.history = history_after(paths.history, &scatterer.bsdf, &sample, receives);
+        if (sees_through_glass(world, view))
+            note_obstructions(space, paths.slot, hit, lanes_in_use(at, count),
+                              live & is_cast(&scatterer.bsdf, &sample));
         live &= ~material_only_emits(&hit->materials);
         live = play_roulette(&paths, &hit->materials, live, depth, view->max_depth == 0);
         LiftedRay first = {&queue->rays, kept, false};
@@ -267,9 +271,11 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     Workspace *space = workspace;
     uint64_t traced = 0;
     start_paths(world, view, batch, view->caustics || view->guide || view->clamp > 0, space);
+    if (sees_through_glass(world, view)) open_see_through(space);
     for (uint32_t depth = 0; space->paths.rays.count > 0; depth++) {
         traced += advance_paths(world, view, batch->samples, depth, space);
         if (depth == 0 && view->transparent) note_coverage(world, space);
+        if (depth > 0 && sees_through_glass(world, view)) clear_missed_paths(world, space);
         end_missed_paths(world, view, depth, space);
         if (view->guide)
             scatter_guided(world, view, depth, space);
@@ -281,5 +287,6 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     }
     if (view->clamp > 0) clamp_light(space, batch->pixel_count * batch->samples, view->clamp);
     sum_samples(batch, space->light, sums);
+    if (sees_through_glass(world, view)) clear_pixels(batch, space->cleared, sums);
     return traced;
 }

@@ -36,6 +36,9 @@ typedef struct {
     Float4 light[MAX_BATCH_PATHS];
     Float4 unclamped[MAX_BATCH_PATHS];
     bool is_clamped[MAX_BATCH_PATHS];
+    VecsRow
+        line_of_sight; /* of its camera ray, or 0 behind anything but glass; see see_through.h */
+    FloatsRow cleared;
     FloatsRow photon_flux;
     WordsRow shaft_lights;
     Beneath beneath[MAX_BATCH_PATHS];

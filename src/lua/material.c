@@ -45,12 +45,14 @@ static int unlit(lua_State *L) {
 }
 
 static int shadow_catcher(lua_State *L) {
-    static const Signature signature = {"material.shadow_catcher", 2, {"reflect", "roughness"}};
+    static const Signature signature = {
+        "material.shadow_catcher", 2, {"reflect", "roughness", "fade"}};
     Args args = args_read(L, &signature);
     RtPaint reflect = arg_amount_or(&args, 0, 0), roughness = arg_amount_or(&args, 1, 0.1);
+    double fade = arg_number_or(&args, 2, 0);
     RtError error;
     void **handle = handle_new(L, &MATERIAL);
-    return handle_fill(&args, handle, rt_reflecting_catcher(reflect, roughness, &error), &error);
+    return handle_fill(&args, handle, rt_fading_catcher(reflect, roughness, fade, &error), &error);
 }
 
 static int mix(lua_State *L) {

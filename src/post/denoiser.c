@@ -45,15 +45,16 @@ static RtImage *filtered_alpha(Client *client, Noisy noisy, RtWatcher watcher, R
     return filtered;
 }
 
-static bool add_shadows(Client *client, Noisy noisy, RtWatcher watcher, RtImage *clean,
-                        RtError *error) {
+/* For where that is not the share that things cover. */
+static bool take_light_alpha(Client *client, Noisy noisy, RtWatcher watcher, RtImage *clean,
+                             RtError *error) {
     const RtImage *light = noisy.light;
     RtImage *filtered = filtered_alpha(client, noisy, watcher, error);
     if (!filtered) return false;
     for (int y = 0; y < light->height; y++)
         for (int x = 0; x < light->width; x++) {
             float *alpha = &clean->pixels[image_index(light, x, y)].a;
-            *alpha = fmaxf(*alpha, alpha_from(filtered, light, x, y));
+            *alpha = fmaxf(noisy.has_glass ? 0 : *alpha, alpha_from(filtered, light, x, y));
         }
     rt_image_release(filtered);
     return true;
@@ -100,7 +101,8 @@ static RtImage *with_clean_guides(Client *client, Noisy noisy, RtWatcher watcher
     RtImage *clean = image_new_clear(noisy.light->width, noisy.light->height, error);
     if (!clean) return NULL;
     for (size_t i = 0; i < image_area(clean); i++) clean->pixels[i].a = noisy.albedo->pixels[i].a;
-    if ((!noisy.has_shadows || add_shadows(client, noisy, watcher, clean, error)) &&
+    if ((!(noisy.has_shadows || noisy.has_glass) ||
+         take_light_alpha(client, noisy, watcher, clean, error)) &&
         add_colors(client, noisy, watcher, clean, error))
         return clean;
     rt_image_release(clean);

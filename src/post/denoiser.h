@@ -9,6 +9,7 @@ typedef struct {
     const RtImage *albedo, *normal; /* the albedo's alpha is the share that things cover */
     bool is_transparent;
     bool has_shadows; /* on a catcher, which add to the light's alpha and cover nothing */
+    bool has_glass;   /* which covers more than the light's alpha says */
     bool has_noisy_guides;
 } Noisy;
 

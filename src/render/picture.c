@@ -39,6 +39,7 @@ RtImage *rt_renderer_denoise(RtRenderer *renderer, RtWatcher watcher, RtError *e
                    aovs_finish(&renderer->aovs, PASS_GUIDE_NORMAL, error),
                    renderer->film.has_alpha,
                    has_catchers(&renderer->world.flat),
+                   renderer->world.flat.traits & TRAIT_TRANSMISSIVE,
                    renderer->aovs.has_noisy_guides};
     RtImage *picture =
         noisy.albedo && noisy.normal ? denoise(&renderer->denoiser, noisy, watcher, error) : NULL;

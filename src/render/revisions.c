@@ -200,6 +200,10 @@ static bool catches_sdf_light(const Evidence *evidence) {
     return !all->is_whole;
 }
 
+static bool has_clear_glass(const Evidence *evidence) {
+    return evidence->frame->transparent && evidence->contents & (HAS_GLASS | HAS_THIN_GLASS);
+}
+
 #define DRAWS(what) "another version of rtlua made it, which draws " what " differently"
 #define OR_DEPTH ", or 'max_depth' has changed"
 
@@ -225,6 +229,7 @@ static const struct {
     {catches_uneven_sky, DRAWS("the sky's shadows on a catcher")},
     {catches_sdf_light, DRAWS("the shadows of an sdf's light on a catcher")},
     {has_revised_model, DRAWS("this model file")},
+    {has_clear_glass, DRAWS("glass in a transparent picture")},
 };
 
 _Static_assert(COUNT_OF(REVISIONS) <= 32, "a bit for each");

@@ -99,14 +99,18 @@ RtMaterial *rt_normal_material(RtError *error) {
     return material_new(MATERIAL_NORMAL, "normal", rt_amount(0), rt_amount(0), error);
 }
 
-RtMaterial *rt_reflecting_catcher(RtPaint reflect, RtPaint roughness, RtError *error) {
+RtMaterial *rt_fading_catcher(RtPaint reflect, RtPaint roughness, double fade, RtError *error) {
     if (!check_amount("reflect", reflect, 0, 1, error) ||
-        !check_amount("roughness", roughness, 0, 1, error))
+        !check_amount("roughness", roughness, 0, 1, error) ||
+        !check_range("fade", fade, 0, 0.5, error))
         return NULL;
     RtMaterial *material = material_with_fields(
         material_new(MATERIAL_CATCHER, "shadow_catcher", rt_amount(1), reflect, error), error);
     if (!material) return NULL;
     material_set_field(material, FIELD_ROUGHNESS, roughness);
+    material_set_field(material, FIELD_FADE, rt_amount(fade));
+    if (fade > 0)
+        material_set_digest(material, DIGEST_NUMBERS(digest_text(material->digest, "fade"), fade));
     material->flat.traits = TRAIT_CATCHER;
     material->contents = HAS_CATCHER;
     if (!reflect.texture && paint_amount(reflect) == 0) return material;
@@ -114,6 +118,10 @@ RtMaterial *rt_reflecting_catcher(RtPaint reflect, RtPaint roughness, RtError *e
     material->flat.traits |= TRAIT_REFLECTING_CATCHER;
     material->contents |= HAS_REFLECTING_CATCHER;
     return material;
+}
+
+RtMaterial *rt_reflecting_catcher(RtPaint reflect, RtPaint roughness, RtError *error) {
+    return rt_fading_catcher(reflect, roughness, 0, error);
 }
 
 RtMaterial *rt_shadow_catcher(RtError *error) {

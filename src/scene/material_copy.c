@@ -10,6 +10,7 @@ typedef struct {
     RtPaint amount;
     RtMaterial *a, *b;
     int sides;
+    double fade;
 } Arguments;
 
 #define ROW(name, TYPE, member) {name, RT_FIELD_##TYPE, offsetof(Arguments, member)},
@@ -27,27 +28,21 @@ static const RtField DIELECTRIC[] = {ROW("ior", AMOUNT, amount) COLOR_ROWS("tint
                                          ROW("dispersion", AMOUNT, p.dispersion) MEDIUM_ROWS{0}};
 static const RtField LIGHT[] = {ROW("emit", COLOR, p.color) ROW("sides", INTEGER, sides){0}};
 static const RtField UNLIT[] = {ROW("color", COLOR, p.color){0}};
-static const RtField CATCHER[] = {ROW("reflect", AMOUNT, amount)
-                                      ROW("roughness", AMOUNT, p.roughness){0}};
+static const RtField CATCHER[] = {ROW("reflect", AMOUNT, amount) ROW(
+    "roughness", AMOUNT, p.roughness) ROW("fade", LENGTH, fade){0}};
 static const RtField MIX[] = {ROW("a", MATERIAL, a) ROW("b", MATERIAL, b)
                                   ROW("amount", AMOUNT, amount){0}};
 static const RtField PRINCIPLED[] = {ROW("color", COLOR, p.color) PRINCIPLED_FIELDS(PRINCIPLED_ROW)
                                          MEDIUM_ROWS{0}};
 
 #define NAME_OF(name, ...) #name,
-const char *const RT_FIELD_NAMES[] = {"color",
-                                      "albedo",
-                                      "fuzz",
-                                      "tint",
-                                      "sides",
-                                      "priority",
-                                      "absorb",
-                                      "absorb_distance",
-                                      "reflect",
-                                      "a",
-                                      "b",
-                                      "amount",
-                                      PRINCIPLED_FIELDS(NAME_OF) NULL};
+const char *const RT_FIELD_NAMES[] = {"color",   "albedo",
+                                      "fuzz",    "tint",
+                                      "sides",   "priority",
+                                      "absorb",  "absorb_distance",
+                                      "reflect", "fade",
+                                      "a",       "b",
+                                      "amount",  PRINCIPLED_FIELDS(NAME_OF) NULL};
 
 const RtField *rt_material_fields(const RtMaterial *material) {
     if (material->flat.traits & TRAIT_MIX) return MIX;
@@ -76,7 +71,7 @@ static RtMaterial *construct(MaterialKind kind, const Arguments *a, RtError *err
                                         error);
     case MATERIAL_LIGHT: return rt_light_with_sides(a->p.color, a->sides, error);
     case MATERIAL_NORMAL: return rt_normal_material(error);
-    case MATERIAL_CATCHER: return rt_reflecting_catcher(a->amount, a->p.roughness, error);
+    case MATERIAL_CATCHER: return rt_fading_catcher(a->amount, a->p.roughness, a->fade, error);
     case MATERIAL_UNLIT: return rt_unlit(a->p.color, error);
     default: return rt_principled(&a->p, error);
     }
@@ -88,6 +83,8 @@ static Arguments arguments_of(const RtMaterial *material) {
     return (Arguments){.p = principled_as_given(material),
                        .amount = material_paint(material, FIELD_AMOUNT, rt_splat(material->amount)),
                        .sides = material->flat.traits & TRAIT_ONE_SIDED ? 1 : 2,
+                       .fade =
+                           paint_amount(principled_as_given(material).coat), /* see FIELD_FADE */
                        .a = fields ? fields->mixed[0] : NULL,
                        .b = fields ? fields->mixed[1] : NULL};
 }

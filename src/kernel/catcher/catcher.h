@@ -69,8 +69,13 @@ static void leave_catchers(const FlatWorld *world, const FlatView *view, Catchin
     space->onward.is_mirrored = false;
     Shading hits[TAPE_VECTORS];
     for (uint32_t at = 0; at < caught->rays.count; at += LANES) {
-        const Surface *surface =
-            &shading_at(world, &caught->rays, at, registers_of(&space->tracer), hits)->surface;
+        const Shading *hit =
+            shading_at(world, &caught->rays, at, registers_of(&space->tracer), hits);
+        const Surface *surface = &hit->surface;
+        store(&caught->faded[at],
+              view && catching->depth == 0
+                  ? faded_share(&view->camera, hit, lanes_in_use(at, caught->rays.count))
+                  : splat(0));
         if (view) queue_probes(world, view, surface, at, depth, space);
         if (view && view->caustics) gather_on_catchers(world, view, surface, at, depth, space);
         go_onward(world, surface, at, space);

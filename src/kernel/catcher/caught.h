@@ -17,6 +17,8 @@ typedef struct {
     Float4 caustic[MAX_BATCH_PATHS];
     VecsRow full;
     FloatsRow behind;
+
+    FloatsRow faded; /* the share of each one's shadow and caustic that does not show */
 } CaughtQueue;
 
 /* The same rays again, behind their catchers. */

@@ -3,6 +3,7 @@
  * what arrives, and may take it above 1. */
 #pragma once
 
+#include "kernel/camera.h"
 #include "kernel/catcher/probes.h"
 #include "kernel/lights/mis.h"
 #include "kernel/lights/targets.h"
@@ -61,6 +62,25 @@ static void queue_probes(const FlatWorld *world, const FlatView *view, const Sur
         queue_shadow_rays(world, &caught->probes[0], &shadows, live & ~has_photons);
         if (any(has_photons)) queue_shadow_rays(world, &caught->probes[1], &shadows, has_photons);
     }
+}
+
+/* For the catchers that camera rays have hit. A shadow that the picture's edge cut off would show
+ * that edge on any page. A ray's place is taken as the shutter opens. */
+APART Floats faded_share(const FlatCamera *camera, const Shading *hit, Mask live) {
+    Floats width = splat(0), shown = splat(1);
+    for (uint32_t bits = bits_of(live); bits; bits &= bits - 1) {
+        const FlatMaterial *material = hit->records.at[__builtin_ctz(bits)];
+        width[__builtin_ctz(bits)] = material->fields->values.coat; /* FIELD_FADE */
+    }
+    if (!any(width > 0)) return splat(0);
+    Vecs place = place_in_picture(camera, sub(hit->surface.point, splat3(camera->position)));
+    for (size_t i = 0; i < 2; i++) {
+        /* The outermost pixels are wholly clear. */
+        Floats inside = minimum(component(place, i), camera->size[i] - component(place, i)) - 1;
+        shown *= smooth_step(
+            clamp(inside / (width * fminf(camera->size[0], camera->size[1])), splat(0), splat(1)));
+    }
+    return zero_unless(width > 0, 1 - shown);
 }
 
 /* It gathers as a white matte surface would. */
@@ -161,7 +181,12 @@ INLINE void shade_caught(CaughtQueue *caught, bool has_caustics, PathQueue *path
             share = kept / full;
             caught->caustic[i] = light - kept;
         }
-        scale_one(paths->throughput, caught->path[i], float4_min(share, (Float4){1, 1, 1, 1}));
+        share = float4_min(share, (Float4){1, 1, 1, 1});
+        if (caught->faded[i] > 0) {
+            share = 1 - (1 - share) * (1 - caught->faded[i]);
+            caught->caustic[i] *= 1 - caught->faded[i];
+        }
+        scale_one(paths->throughput, caught->path[i], share);
     }
 }
 

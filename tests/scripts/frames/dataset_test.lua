@@ -87,12 +87,58 @@ t.test("the example's boxes and runs are those of the mask", function()
   t.equal(table.concat(found.annotations[1].segmentation.counts, " "), "4 3 4 1")
 end)
 
-t.test("the example's NeRF pose has the camera's place, and looks along its -z", function()
+t.test("the example's NeRF pose has the camera's place with z up, and looks along its -z", function()
   local nerf = dofile(t.root .. "/examples/dataset/nerf.lua")
-  local pose = nerf { { name = "a", camera = CAMERAS.plain, width = 4, height = 3 } }.frames[1].transform_matrix
-  t.near({ pose[1][4], pose[2][4], pose[3][4] }, EYE)
-  t.near({ pose[1][3], pose[2][3], pose[3][3] }, (EYE - AT):unit())
-  assert(pose[2][2] > 0)
+  local pose = nerf({ { name = "a", camera = CAMERAS.plain, width = 4, height = 3 } }, "").frames[1].transform_matrix
+  t.near({ pose[1][4], pose[2][4], pose[3][4] }, EYE:rotate(vec3.right, 90))
+  t.near({ pose[1][3], pose[2][3], pose[3][3] }, (EYE - AT):unit():rotate(vec3.right, 90))
+  assert(pose[3][2] > 0)
+end)
+
+local function times(rows, v, w)
+  local function by(row) return v:dot { row[1], row[2], row[3] } + (row[4] or 0) * w end
+  return vec3(by(rows[1]), by(rows[2]), by(rows[3]))
+end
+
+t.test("the example's files agree, read as the original NeRF code reads them", function()
+  t.succeeds(EXAMPLE)
+  local function path(name) return t.folder .. "/dataset/" .. name end
+  local frames, focal = {}, nil
+  for i, split in ipairs { "train", "val", "test" } do
+    local meta = json.load(path("transforms_" .. split .. ".json"))
+    frames[i], focal = meta.frames[1], 24 / math.tan(meta.camera_angle_x / 2)
+    t.equal(select(2, image.load(path(frames[i].file_path .. ".png")):get(1, 1)), 0)
+  end
+  local first, second = frames[1].transform_matrix, frames[2].transform_matrix
+  local depths, flows = image.load(path("images/0001.depth.exr")), image.load(path("flow/0001.flow.exr"))
+  local ids, poses = image.load(path("images/0001.id.png"), { linear = true }), json.load(path("poses.json"))
+  local areas = {}
+  for i = 0, 48 * 48 - 1 do
+    local x, y = i % 48 + 1, i // 48 + 1
+    local depth, id = depths:get(x, y).r, math.floor(ids:get(x, y).r * 65535 + 0.5)
+    if depth > 0 and depth < 100 then
+      local seen = vec3(x - 24.5, 24.5 - y, -focal) * depth / focal
+      local point = times(first, seen, 1)
+      assert(depth > 2 and depth < 6 and point:length() < 1.5 and point.z > -0.201)
+      local offset, later = point - times(second, vec3.zero, 1), {}
+      for axis = 1, 3 do later[axis] = offset:dot { second[1][axis], second[2][axis], second[3][axis] } end
+      t.near(flows:get(x, y), vec3(-later[1], later[2], 0) * focal / later[3] + { 24.5 - x, 24.5 - y, 0 }, 1e-3)
+      if id > 0 then -- each object has two parts, which stay near its own y axis
+        local pose = poses["images/0001"].object_to_camera[(id + 1) // 2]
+        local from_base, axis = seen * vec3(1, -1, -1) - times(pose, vec3.zero, 1), times(pose, vec3.up, 0)
+        assert(from_base:cross(axis):length() < 0.26 and math.abs(from_base:dot(axis) - 0.265) < 0.266)
+        areas[id] = (areas[id] or 0) + 1
+      end
+    end
+  end
+  assert(#json.load(path("parts.json")).annotations > 20)
+  for _, part in ipairs(json.load(path("parts.json")).annotations) do
+    if part.image_id == 1 then t.equal(part.area, areas[part.instance_id]) end
+  end
+  for _, object in ipairs(json.load(path("annotations.json")).annotations) do
+    local id = 2 * object.instance_id
+    if object.image_id == 1 then t.equal(object.area, (areas[id - 1] or 0) + (areas[id] or 0)) end
+  end
 end)
 
 t.finish()

@@ -87,6 +87,41 @@ t.test("the model stands on its shadow, and both stay in the picture all the way
   end
 end)
 
+t.test("the subject reaches the margin as it turns, whatever its shape and the picture's", function()
+  local shapes = {
+    tall = { vec3(5, 0, 0.2), vec3(5.3, 0, -0.2), vec3(4.7, 0, -0.2), vec3(5, 4, 0) },
+    flat = { vec3(-3, 0, -1), vec3(3, 0, -1), vec3(3, 0.1, 1), vec3(-3, 0, 1) },
+    top_heavy = { vec3(0, 0, 0), vec3(1, 2, 0), vec3(-1, 2, 0.5), vec3(0, 2, -1) },
+  }
+  for name, corners in pairs(shapes) do
+    local subject = mesh { vertices = corners, faces = { { 1, 2, 3 }, { 1, 3, 4 } } }
+    for _, case in ipairs { { 160, 90, 20, 0.08 }, { 90, 160, 20, 0.2 }, { 90, 90, -50, 0 }, { 160, 90, 80, 0.1 } } do
+      local width, height, elevation, margin = table.unpack(case)
+      local gap = math.huge
+      for _, job in ipairs(jobs_of { subject, spin = "camera", frames = 36, elevation = elevation, margin = margin }) do
+        for _, corner in ipairs(corners) do
+          local x, y = job.camera:project(corner, width, height)
+          gap = math.min(gap, x, y, width - x, height - y)
+        end
+      end
+      assert(gap / 90 > margin - 1e-6 and gap / 90 < margin + 0.02, ("%s: %g for %g"):format(name, gap / 90, margin))
+    end
+  end
+end)
+
+t.test("a catcher's shadow fades out before the picture's edge", function()
+  local roof = quad({ -99, 9, -99 }, { 198, 0, 0 }, { 0, 0, 198 })
+  local picture = render {
+    world = { roof, plane(vec3.zero, vec3.up, material.shadow_catcher():with { fade = 0.25 }), light.sun(vec3.up) },
+    camera = camera { vec3.up, vec3.zero }, background = 0, transparent = true, antialias = false,
+    width = 30, height = 20, samples = 4, output = false,
+  }
+  for x = 1, 30 do
+    t.near(select(2, picture:get(x, 10)), ease.smooth((math.min(x - 0.5, 30.5 - x) - 1) / 5), 1e-3)
+    t.equal(select(2, picture:get(x, 20)), 0)
+  end
+end)
+
 t.test("a subject that looks the same from all sides does not flicker", function()
   local jobs = jobs_of { sphere(vec3.zero, 1, material.lambertian(0.8)), studio = true, frames = 7 }
   t.near(t.difference(small(jobs[1], 32, 18), small(jobs[2], 32, 18)), 0, 1e-4)

@@ -147,7 +147,7 @@ t.test("a panorama's flow goes the short way round, and what ends up behind a ca
 end)
 
 t.test("--resume notices each of these", function()
-  for _, fields in ipairs { "", "shift = {0, 1}", "k = {{9, 0, 4}, {0, 9, 4}, {0, 0, 1}}", "moved = camera { vfov = 9 }",
+  for _, fields in ipairs { "", "shift = {0, 1}", "k = {{9, 0, 4}, {0, 9, 4}, {0, 0, 1}}", "moved = camera {}",
     "moved = camera { vfov = 8 }", "frame = ball, margin = 0.1", "frame = ball, margin = 0.2" } do
     local run = t.succeeds("--resume -e " .. t.quote(("local ball = sphere(vec3.zero, 1) render { {}, camera { %s },"
       .. "width = 8, samples = 1, output = 'a.png' }"):format(fields)))

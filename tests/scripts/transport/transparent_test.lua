@@ -33,12 +33,56 @@ t.test("alpha is the share of a pixel that is covered, and its colour has no fri
   t.near(image:get(5, 3), RED, 1e-5)
 end)
 
-t.test("the background still lights the scene, and is seen in mirrors and glass", function()
-  for _, surface in ipairs { material.lambertian(1), material.metal(1), material.dielectric(1.5) } do
+t.test("the background still lights the scene, and is seen in mirrors", function()
+  for _, surface in ipairs { material.lambertian(1), material.metal(1) } do
     local light, alpha = picture(sphere(vec3.zero, 3, surface)):get(4, 4)
     t.near(light, SKY, 1e-3)
     t.equal(alpha, 1)
   end
+end)
+
+-- The mean of the premultiplied colours, and of alpha.
+local function mean_of(image)
+  local light, cover = vec3.zero, 0
+  for i = 0, 63 do
+    local seen, alpha = image:get(i % 8 + 1, i // 8 + 1)
+    light, cover = light + seen * alpha / 64, cover + alpha / 64
+  end
+  return light, cover
+end
+
+local function slab(fields)
+  fields.transmission, fields.roughness, fields.color = 1, fields.roughness or 0, fields.color or 1
+  local glass = material.principled(fields)
+  if fields.thin then return quad({ -9, -9, 0 }, { 18, 0, 0 }, { 0, 18, 0 }, glass) end
+  return box({ -9, -9, 0 }, { 9, 9, 1 }, glass)
+end
+
+-- Two faces that each reflect 4%, with all the ways between them.
+local PASSED = 0.96 / 1.04
+
+t.test("a pane covers what it reflects", function()
+  for _, pane in ipairs { slab {}, slab { dispersion = 0.3 }, slab {}:with(material.dielectric(1.5)) } do
+    local light, alpha = mean_of(picture(pane))
+    t.near(alpha, 1 - PASSED, 0.004)
+    t.near(light, SKY * (1 - PASSED), 0.004)
+  end
+  t.near(select(2, mean_of(picture(slab { thin = true }))), 0.04, 0.004) -- it has one face
+end)
+
+t.test("tinted glass passes its weakest colour, and over the sky looks as it does in an opaque picture", function()
+  local tint = color(0.3, 0.8, 0.5)
+  local light, alpha = mean_of(picture(slab { ior = 1, absorb = tint }))
+  t.near(alpha, 0.7, 1e-3)
+  t.near(light + (1 - alpha) * SKY, tint * SKY, 1e-3)
+end)
+
+t.test("glass is opaque before a thing or frosted, and has the alpha that holds its highlights", function()
+  local wall = quad({ -9, -9, -1 }, { 18, 0, 0 }, { 0, 18, 0 })
+  t.equal(alpha_at(picture { slab {}, wall }, 4, 4), 1)
+  t.equal(alpha_at(picture(slab { roughness = 0.5 }), 4, 4), 1)
+  local light, alpha = mean_of(picture(slab {}, { background = function(d) return d.z > 0 and 5 or 0 end }))
+  t.near({ light.r, alpha, 0 }, 5 * (1 - PASSED) * vec3(1, 1, 0), 0.02)
 end)
 
 t.test("fog covers as Beer's law says", function()
