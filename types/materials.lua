@@ -199,6 +199,7 @@ function material.mix(a, b, amount) end
 ---@class material.shadow_catcher.fields
 ---@field [1] Amount?
 ---@field [2] Amount?
+---@field [3] number?
 ---@field reflect? Amount The share by which it mirrors things, but not the background. Default 0.
 ---@field roughness? Amount Blurs that. Default 0.1.
 ---@field fade? number Shadows fade toward the picture's edges, over this share of its shorter side. Default 0.
@@ -206,6 +207,7 @@ function material.mix(a, b, amount) end
 ---Shows only the shadows that fall on it, and what it mirrors.
 ---@param reflect? Amount The share by which it mirrors things, but not the background. Default 0.
 ---@param roughness? Amount Blurs that. Default 0.1.
+---@param fade? number Shadows fade toward the picture's edges, over this share of its shorter side. Default 0.
 ---@return Material
 ---@overload fun(fields: material.shadow_catcher.fields): Material
-function material.shadow_catcher(reflect, roughness) end
+function material.shadow_catcher(reflect, roughness, fade) end

@@ -158,9 +158,9 @@ Space space_for(const RtShape *shape) {
 
 static double snapped(double value, double step) { return step * round(value / step) + 0.0; }
 
-Anchor anchor_for(const RtShape *shape, const RtCamera *camera, double aspect_ratio) {
+Anchor anchor_for(const RtShape *shape, const RtCamera *camera, int width, int height) {
     if (!shape || !has_size(shape)) return (Anchor){0};
-    Lens lens = camera_lens(camera, aspect_ratio, 1);
+    Lens lens = camera_lens(camera, width, height);
     double distance = rt_length(rt_sub(lens.target, lens.position));
     if (camera->view == RT_VIEW_ORTHO) distance = fmax(distance, lens.half_height);
     double reach = VIEWS_FROM_ORIGIN / scale_for(distance);

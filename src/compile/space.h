@@ -29,7 +29,7 @@ typedef struct {
 /* None, unless the camera looks at something far from the origin of the shape's space: things out
  * of view have then drawn that away. It moves in steps, so that most frames of a flight share one.
  */
-Anchor anchor_for(const RtShape *shape, const RtCamera *camera, double aspect_ratio);
+Anchor anchor_for(const RtShape *shape, const RtCamera *camera, int width, int height);
 
 static inline Digest digest_anchor(Digest earlier, Anchor anchor) {
     if (anchor.reach == 0) return earlier;

@@ -46,7 +46,7 @@ static int unlit(lua_State *L) {
 
 static int shadow_catcher(lua_State *L) {
     static const Signature signature = {
-        "material.shadow_catcher", 2, {"reflect", "roughness", "fade"}};
+        "material.shadow_catcher", 3, {"reflect", "roughness", "fade"}};
     Args args = args_read(L, &signature);
     RtPaint reflect = arg_amount_or(&args, 0, 0), roughness = arg_amount_or(&args, 1, 0.1);
     double fade = arg_number_or(&args, 2, 0);

@@ -44,7 +44,7 @@ void rt_renderer_free(RtRenderer *renderer) {
 /* By content and not by address, so a list that a script passes again, or makes again, counts. */
 static bool prepare_world(RtRenderer *renderer, const RtShape *shape, const RtFrame *frame,
                           RtError *error) {
-    Anchor anchor = anchor_for(frame->world, &frame->camera, (double)frame->width / frame->height);
+    Anchor anchor = anchor_for(frame->world, &frame->camera, frame->width, frame->height);
     Digest digest = digest_anchor(shape_digest(shape), anchor);
     if (renderer->has_world && renderer->world_digest == digest) return true;
     Device *device = &renderer->device;

@@ -84,7 +84,7 @@ static bool has_revised_model(const Evidence *evidence) {
 
 static bool has_anchor(const Evidence *evidence) {
     const RtFrame *frame = evidence->frame;
-    return anchor_for(frame->world, &frame->camera, (double)frame->width / frame->height).reach > 0;
+    return anchor_for(frame->world, &frame->camera, frame->width, frame->height).reach > 0;
 }
 
 /* Fifty bounces leave under a two-hundredth of the light at any lower albedo. */

@@ -106,7 +106,7 @@ static double half_height_of(const RtCamera *camera, const Lens *lens, double as
     return tan(radians(camera->span) / 2) / (across ? aspect_ratio : 1);
 }
 
-static void set_intrinsics(Lens *lens, const RtCamera *camera, double width, double height) {
+static void set_intrinsics(Lens *lens, const RtCamera *camera, int width, int height) {
     if (camera_has_k(camera)) {
         lens->half_width = width / (2 * camera->k.fx);
         lens->half_height = height / (2 * camera->k.fy);
@@ -114,19 +114,20 @@ static void set_intrinsics(Lens *lens, const RtCamera *camera, double width, dou
         lens->center[1] = camera->k.cy;
         return;
     }
-    double aspect_ratio = width / height * (camera->pixel_aspect > 0 ? camera->pixel_aspect : 1);
+    double aspect_ratio =
+        (double)width / height * (camera->pixel_aspect > 0 ? camera->pixel_aspect : 1);
     lens->half_height = half_height_of(camera, lens, aspect_ratio);
     lens->half_width = lens->half_height * aspect_ratio;
     lens->center[0] = width / 2.0 - camera->shift[0] * height;
     lens->center[1] = height / 2.0 + camera->shift[1] * height;
 }
 
-Lens camera_lens(const RtCamera *camera, double width, double height) {
+Lens camera_lens(const RtCamera *camera, int width, int height) {
     Lens lens = camera_axes(camera);
     set_intrinsics(&lens, camera, width, height);
     lens.position = camera->lookfrom;
     lens.target = camera->lookat;
-    if (has_subject(camera)) place_to_fit(&lens, camera, width / height);
+    if (has_subject(camera)) place_to_fit(&lens, camera, (double)width / height);
     lens.focus_distance =
         camera->focus_dist > 0 ? camera->focus_dist : rt_length(rt_sub(lens.target, lens.position));
     return lens;

@@ -13,7 +13,7 @@ typedef struct {
 } Lens;
 
 /* For a camera that has passed rt_camera_check. */
-Lens camera_lens(const RtCamera *camera, double width, double height);
+Lens camera_lens(const RtCamera *camera, int width, int height);
 
 /* Only `right`, `up` and `forward`, which are the same for any picture. */
 Lens camera_axes(const RtCamera *camera);

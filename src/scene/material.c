@@ -108,7 +108,8 @@ RtMaterial *rt_fading_catcher(RtPaint reflect, RtPaint roughness, double fade, R
         material_new(MATERIAL_CATCHER, "shadow_catcher", rt_amount(1), reflect, error), error);
     if (!material) return NULL;
     material_set_field(material, FIELD_ROUGHNESS, roughness);
-    material_set_field(material, FIELD_FADE, rt_amount(fade));
+    material->fields->fade = fade;
+    material->fields->flat.fade = (float)fade;
     if (fade > 0)
         material_set_digest(material, DIGEST_NUMBERS(digest_text(material->digest, "fade"), fade));
     material->flat.traits = TRAIT_CATCHER;

@@ -9,6 +9,7 @@ typedef struct {
     RtTexture *textures[FIELD_COUNT];
     double values[sizeof(FieldValues) / sizeof(float)]; /* as they were given */
     RtMedium medium;
+    double fade;
     RtMaterial *mixed[2]; /* by a mix, which owns `flat.mix` */
 } MaterialFields;
 

@@ -83,8 +83,7 @@ static Arguments arguments_of(const RtMaterial *material) {
     return (Arguments){.p = principled_as_given(material),
                        .amount = material_paint(material, FIELD_AMOUNT, rt_splat(material->amount)),
                        .sides = material->flat.traits & TRAIT_ONE_SIDED ? 1 : 2,
-                       .fade =
-                           paint_amount(principled_as_given(material).coat), /* see FIELD_FADE */
+                       .fade = fields ? fields->fade : 0,
                        .a = fields ? fields->mixed[0] : NULL,
                        .b = fields ? fields->mixed[1] : NULL};
 }

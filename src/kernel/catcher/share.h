@@ -70,7 +70,7 @@ APART Floats faded_share(const FlatCamera *camera, const Shading *hit, Mask live
     Floats width = splat(0), shown = splat(1);
     for (uint32_t bits = bits_of(live); bits; bits &= bits - 1) {
         const FlatMaterial *material = hit->records.at[__builtin_ctz(bits)];
-        width[__builtin_ctz(bits)] = material->fields->values.coat; /* FIELD_FADE */
+        width[__builtin_ctz(bits)] = material->fields->fade;
     }
     if (!any(width > 0)) return splat(0);
     Vecs place = place_in_picture(camera, sub(hit->surface.point, splat3(camera->position)));

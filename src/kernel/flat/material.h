@@ -103,6 +103,7 @@ typedef struct {
     uint32_t mapped; /* a bit for each of those, and for any anisotropy, which needs tangents */
     FlatMedium medium;
     const struct FlatMix *mix; /* NULL unless it is one */
+    float fade;                /* of a shadow catcher */
 } FlatFields;
 
 typedef struct {

@@ -47,9 +47,6 @@ typedef enum {
 } MaterialField;
 #define FIRST_PRINCIPLED_FIELD ((MaterialField)(FIELD_AMOUNT + 1))
 
-/* A shadow catcher has no coat, and keeps its `fade` there. */
-#define FIELD_FADE FIELD_COAT
-
 /* Few materials change the fields from this one on, so the kernel gathers those only for a hit that
  * has TRAIT_EXTENDED. */
 #define FIRST_EXTENDED_FIELD FIELD_DISPERSION

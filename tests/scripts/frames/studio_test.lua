@@ -95,7 +95,7 @@ t.test("the subject reaches the margin as it turns, whatever its shape and the p
   }
   for name, corners in pairs(shapes) do
     local subject = mesh { vertices = corners, faces = { { 1, 2, 3 }, { 1, 3, 4 } } }
-    for _, case in ipairs { { 160, 90, 20, 0.08 }, { 90, 160, 20, 0.2 }, { 90, 90, -50, 0 }, { 160, 90, 80, 0.1 } } do
+    for _, case in ipairs { { 160, 90, 20, 0.08 }, { 90, 160, 20, 0.2 }, { 90, 90, -50, 0 }, { 160, 90, 90, 0.1 } } do
       local width, height, elevation, margin = table.unpack(case)
       local gap = math.huge
       for _, job in ipairs(jobs_of { subject, spin = "camera", frames = 36, elevation = elevation, margin = margin }) do
@@ -104,7 +104,9 @@ t.test("the subject reaches the margin as it turns, whatever its shape and the p
           gap = math.min(gap, x, y, width - x, height - y)
         end
       end
-      assert(gap / 90 > margin - 1e-6 and gap / 90 < margin + 0.02, ("%s: %g for %g"):format(name, gap / 90, margin))
+      -- From straight above, the camera must first of all stay clear of a tall thing's tip.
+      local most = name == "tall" and elevation == 90 and 0.5 or margin + 0.02
+      assert(gap / 90 > margin - 1e-6 and gap / 90 < most, ("%s: %g for %g"):format(name, gap / 90, margin))
     end
   end
 end)

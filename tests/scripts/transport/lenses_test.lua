@@ -113,7 +113,12 @@ t.test("flow is where :project puts a point at the end, less where it was", func
   local offset, axis, block = vec3(0.5, 0.3, -1), vec3(1, 2, 0.5), box(vec3(-1), vec3(1))
   local crowd = {}
   for i = 1, 40 do crowd[i] = block:translate { 0.02 * i, 0, -0.03 * i } end
+  local corners, later = { vec3(-2, -1, 0), vec3(2, -1, 0.5), vec3(2, 1.5, 0), vec3(-2, 1, -1) }, {}
+  local function stretched(p) return p * vec3(1.2, 0.7, 1) + vec3(0.3 * p.y, 0, 0.2) end
+  for i, corner in ipairs(corners) do later[i] = stretched(corner) end
   local motions = {
+    deforming = { mesh { vertices = corners, moved = later, faces = { { 1, 2, 3, 4 } } }:spin(axis, 15),
+      function(p) return stretched(p):rotate(axis, 15) end },
     still = { block, function(p) return p end },
     ball = { sphere(vec3.zero, 1.5):move(offset), function(p) return p + offset end },
     spinning_ball = { sphere(vec3.zero, 1.5):spin(axis, 30), function(p) return p:rotate(axis, 30) end },
