@@ -38,7 +38,6 @@ scene.world.cycles.sampling_method = "NONE"
 
 scene.render.engine = "CYCLES"
 scene.render.resolution_x = scene.render.resolution_y = 400
-scene.render.use_persistent_data = True
 scene.cycles_curves.shape = shape
 scene.cycles.pixel_filter_type = "BOX"
 scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = False
@@ -54,6 +53,5 @@ def seconds_for(count):
     return time.perf_counter() - start
 
 
-seconds_for(1)  # builds the BVH, which then persists
-overhead = seconds_for(1)
+overhead = min(seconds_for(1), seconds_for(1))  # mostly the BVH
 print("traced in", (seconds_for(samples) - overhead) * samples / (samples - 1))

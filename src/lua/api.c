@@ -23,6 +23,7 @@ void api_open(lua_State *L, Scheduler *scheduler) {
     open_shape(L);
     open_primitives(L);
     open_mesh(L);
+    open_curves(L);
     open_meshing(L);
     open_scatter(L);
     open_model(L);

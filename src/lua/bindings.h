@@ -14,6 +14,7 @@ void open_material(lua_State *L);
 void open_shape(lua_State *L);
 void open_primitives(lua_State *L);
 void open_mesh(lua_State *L);
+void open_curves(lua_State *L);
 void open_model(lua_State *L);
 void open_sdf(lua_State *L);
 void open_volume(lua_State *L);

@@ -28,8 +28,5 @@ void *read_list(const Args *args, int field, const ItemType *type, size_t count)
 /* The value on top of the stack, for a message: a number or a vec3 itself, and else its kind. */
 const char *show_value(lua_State *L);
 
-/* curve, points and tube, for open_mesh. */
-void open_curves(lua_State *L);
-
 /* For the item on top of the stack. */
 _Noreturn void raise_bad_item(const Args *args, int field, size_t index, const char *expected);

@@ -104,5 +104,4 @@ static int new_mesh(lua_State *L) {
 void open_mesh(lua_State *L) {
     static const luaL_Reg functions[] = {{"mesh", new_mesh}, {0}};
     luaL_setfuncs(L, functions, 0);
-    open_curves(L);
 }
