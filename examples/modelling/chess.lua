@@ -40,13 +40,13 @@ local function lacquer(paint) return material.principled { color = paint, roughn
 render {
   world = {
     group(army):with(lacquer "#e6cb9c"),
-    group(army):scale { 1, 1, -1 }:with(lacquer "#35160e"),
+    group(army):scale { 1, 1, -1 }:with(lacquer "#4a2416"),
     box({ -4, -0.1, -4 }, { 4, 0, 4 }, lacquer(texture.checker(1, "#c9ae84", "#4f3222"))),
     box({ -4.4, -0.3, -4.4 }, { 4.4, -0.02, 4.4 }, lacquer "#2e1b12"),
-    plane({ 0, -0.3, 0 }, vec3.up, material.lambertian "#2f4038"),
-    light.area { position = { -5, 10, 7 }, size = 6, color = 420 },
+    plane({ 0, -0.3, 0 }, vec3.up, material.lambertian "#4b5a52"),
+    light.area { position = { -5, 10, 7 }, size = 6, color = 380 },
   },
-  background = sky.gradient(0.1, color(0.25, 0.28, 0.35)),
+  background = sky.gradient(0.25, color(0.35, 0.38, 0.45)),
   camera = camera { lookfrom = { 9, 5.5, 10.5 }, lookat = { 0, -0.3, 0.3 }, vfov = 26 },
   samples = 64,
   tonemap = "neutral",
