@@ -134,6 +134,17 @@ local function swept(shape, tilts)
   return rt.group(disks)
 end
 
+---@param subject Shape
+---@param vfov number
+---@param fields table<string, any>
+---@return Shape
+local function frame_for(subject, vfov, fields)
+  local center, half = subject:bounding_sphere(), vfov * (0.5 - fields.margin)
+  -- The top and the bottom of the view are planes that lean so far from the level.
+  local tilts = { math.floor(fields.elevation - half + 0.5), math.floor(fields.elevation + half + 0.5) }
+  return swept(subject:translate(-center), tilts):translate(center)
+end
+
 ---A hair below the subject, so that it does not lie in a flat base.
 ---@param subject Shape
 ---@param margin number
@@ -171,10 +182,7 @@ function rt.turntable(...)
     world = rt.group { world, floor_under(subject, fields.margin) }
   end
   local vfov = studio and STUDIO_VFOV or VFOV
-  -- The picture's top and bottom edges are planes that lean so far from the level.
-  local half = vfov * (0.5 - fields.margin)
-  local tilts = { math.floor(fields.elevation - half + 0.5), math.floor(fields.elevation + half + 0.5) }
-  local frame = fields.camera or swept(subject:translate(-center), tilts):translate(center)
+  local frame = fields.camera and subject or frame_for(subject, vfov, fields)
   local camera = fields.camera or camera_at(frame, vfov, fields, 0)
 
   ---@param shape Shape

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "lua/bindings.h"
+#include "lua/lists.h"
 
 enum {
     LOOKFROM,
@@ -86,18 +86,6 @@ static void read_view(const Args *args, RtCamera *camera) {
         camera->span = read_span(args, field);
         camera->view = (RtView)view;
     }
-}
-
-/* Pops a value. False unless it is a list of just so many numbers. */
-static bool take_row(lua_State *L, double *row, int count) {
-    int top = lua_gettop(L);
-    bool ok = lua_istable(L, top) && lua_rawlen(L, top) == (size_t)count;
-    for (int i = 0; ok && i < count; i++) {
-        ok = lua_rawgeti(L, top, i + 1) == LUA_TNUMBER;
-        row[i] = lua_tonumber(L, -1);
-    }
-    lua_settop(L, top - 1);
-    return ok;
 }
 
 static void read_shift(const Args *args, RtCamera *camera) {

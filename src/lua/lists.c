@@ -79,3 +79,14 @@ void *read_list(const Args *args, int field, const ItemType *type, size_t count)
     read_items(args, field, type, count, items);
     return items;
 }
+
+bool take_row(lua_State *L, double *row, int count) {
+    int top = lua_gettop(L);
+    bool ok = lua_istable(L, top) && lua_rawlen(L, top) == (size_t)count;
+    for (int i = 0; ok && i < count; i++) {
+        ok = lua_rawgeti(L, top, i + 1) == LUA_TNUMBER;
+        row[i] = lua_tonumber(L, -1);
+    }
+    lua_settop(L, top - 1);
+    return ok;
+}

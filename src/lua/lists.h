@@ -25,6 +25,9 @@ void read_items(const Args *args, int field, const ItemType *type, size_t count,
 /* The same into a new array, which it pushes. */
 void *read_list(const Args *args, int field, const ItemType *type, size_t count);
 
+/* Pops a value. False unless it is a list of just so many numbers. */
+bool take_row(lua_State *L, double *row, int count);
+
 /* The value on top of the stack, for a message: a number or a vec3 itself, and else its kind. */
 const char *show_value(lua_State *L);
 

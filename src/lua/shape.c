@@ -1,4 +1,5 @@
 #include "lua/csg.h"
+#include "lua/lists.h"
 #include "lua/meshing.h"
 #include "lua/model.h"
 #include <string.h>
@@ -83,18 +84,6 @@ static int fit(lua_State *L) {
     return handle_fill(&args, handle, rt_shape_fit(shape, size, &error), &error);
 }
 
-/* Pops a row. */
-static bool take_row(lua_State *L, double *row) {
-    int top = lua_gettop(L);
-    bool ok = lua_istable(L, top) && lua_rawlen(L, top) == 4;
-    for (int i = 0; ok && i < 4; i++) {
-        ok = lua_rawgeti(L, top, i + 1) == LUA_TNUMBER;
-        row[i] = lua_tonumber(L, -1);
-    }
-    lua_settop(L, top - 1);
-    return ok;
-}
-
 static void read_matrix(const Args *args, double matrix[16]) {
     lua_State *L = args->L;
     int slot = arg_slot(args, 0);
@@ -102,7 +91,7 @@ static void read_matrix(const Args *args, double matrix[16]) {
     bool ok = rows == 3 || rows == 4;
     for (size_t i = 0; ok && i < rows; i++) {
         lua_rawgeti(L, slot, (lua_Integer)i + 1);
-        ok = take_row(L, matrix + 4 * i);
+        ok = take_row(L, matrix + 4 * i, 4);
     }
     if (!ok) arg_mismatch(args, 0, "a list of 3 or 4 rows of 4 numbers");
     if (rows == 4 &&
