@@ -86,6 +86,15 @@ return {
     for _ = 1, n do world = group(world, sphere(somewhere(), 3 / n ^ 0.5)) end
     return world
   end },
+  { "csg-dents", 1000, function(n)
+    local slab = box({ -5, 0, -5 }, { 5, 1, 5 })
+    for _ = 1, n do slab = slab - sphere(somewhere() * vec3(1, 0, 1) + vec3.up, 3 / n ^ 0.5) end
+    return slab
+  end },
+  { "csg-mesh", 100000, function(n)
+    return mesh(inputs.torus(n)):scale(5):translate { 0, 2, 0 } - box({ 0, 0, 0 }, 9)
+  end },
+  { "csg-shapes", 1000, scattered(function(at, size) return box(at - size, at + size) - sphere(at, 1.3 * size) end) },
   { "moving", 5000, scattered(function(at, size) return box(at, at + size):move(toward(size)) end) },
   { "spinning", 2000, scattered(function(at, size) return cube(size):spin(toward(1), 40):translate(at) end) },
   { "materials", 10000, balls_of(function()

@@ -72,6 +72,11 @@ linear("render-caustics", 16, plainly(function(n)
 end))
 flat("render-depth", 50, plainly(function(n) draw(balls(100), { max_depth = n }) end))
 
+-- The second should take at most twice as long as the first.
+local block, drill = box({ -3, 0, -3 }, { 3, 4, 3 }), cylinder({ 0, 2, -4 }, { 0, 2, 4 }, 1.5)
+linear("box-plain", 64, plainly(function(n) draw(block, { samples = n }) end))
+linear("box-drilled", 64, plainly(function(n) draw(block - drill, { samples = n }) end))
+
 -- The share of 16 steps that a point takes to escape. The kernel runs it for each path, and Lua for as many points.
 local function mandelbrot(p)
   local cx, cy = p.x, p.y

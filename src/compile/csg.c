@@ -107,9 +107,12 @@ static Section *section_for(Division *division, const RtShape *shape, Finish fin
     return ok ? section : NULL;
 }
 
+/* Open parts stay together, since they close one another. */
 static Step add_to_section(void *context, const RtShape *shape, const Placement *placement) {
     Division *division = context;
-    if (division->most > 1 && !placement->material && is_union(shape)) return WALK_INTO;
+    if (division->most > 1 && !placement->material && is_union(shape) &&
+        !(shape->contents & HAS_STRAY_FACES))
+        return WALK_INTO;
     Section *section = section_for(
         division, shape,
         finish_over((Finish){placement->material, placement->tag}, shape_finish(shape)));

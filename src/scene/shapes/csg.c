@@ -1,15 +1,58 @@
 /* Constructive solid geometry: unions, intersections and differences of closed shapes. */
 #include "scene/shapes/csg.h"
 #include "base/error.h"
+#include "scene/shapes/seal.h"
+#include "scene/shapes/walk.h"
+
+typedef struct {
+    const RtShape *shape;
+    uint64_t sum;    /* see seal.h */
+    uint64_t budget; /* of faces and groups, so that a forest of instanced leaves is refused soon */
+    bool is_closed;
+} Edges;
+
+static Step add_edges(void *context, const RtShape *shape, const Placement *placement) {
+    Edges *edges = context;
+    if (!(shape->contents & HAS_STRAY_FACES)) return WALK_ON;
+    uint64_t work = shape->form == FORM_GROUP ? 1 : shape->primitives;
+    if (work > edges->budget || shape->form == FORM_SOLID) return WALK_STOP;
+    edges->budget -= work;
+    if (shape->form == FORM_GROUP) return WALK_INTO;
+    const Mesh *mesh = (const Mesh *)shape;
+    Transform place = placement_at(placement, 1);
+    for (size_t pair = 0; pair < shape->primitives; pair++) {
+        RtVec3 corners[4];
+        for (int i = 0; i < 4; i++)
+            corners[i] = transform_point(
+                &place, shape->form == FORM_PATCH ? ((const Patch *)shape)->corners[i]
+                                                  : mesh->vertices[mesh->pairs[pair].corners[i]]);
+        edges->sum += transform_stretch(&place) < 0 ? -edge_sum(corners) : edge_sum(corners);
+    }
+    return WALK_ON;
+}
+
+static void find_edges(void *context) {
+    Edges *edges = context;
+    edges->is_closed =
+        shape_walk(edges->shape, (Placement[]){placement_none()}, add_edges, edges) &&
+        edges->sum == 0;
+}
+
+/* Open parts may close one another, as the meshes of a model do that has one for each material. */
+static bool is_closed(const RtShape *shape) {
+    Edges edges = {.shape = shape, .budget = 1 << 24};
+    shape_recurse(shape, find_edges, &edges);
+    return edges.is_closed;
+}
 
 static bool check_operand(const char *side, const RtShape *shape, RtError *error) {
     if (shape->lamps_and_volumes)
         return FAIL(error, "the %s shape holds a %s: CSG takes only closed surfaces", side,
                     shape->contents & HAS_LAMP ? "lamp" : "volume");
-    if (shape->primitives && shape->contents & HAS_STRAY_FACES)
+    if (!is_closed(shape))
         return FAIL(error,
-                    "the %s shape is not closed: CSG takes no quad, triangle or disk, and no mesh "
-                    "with a gap or with faces that are wound both ways",
+                    "the %s shape is not closed: it has a disk, an edge with one face, or faces "
+                    "that disagree on which side is out",
                     side);
     return true;
 }

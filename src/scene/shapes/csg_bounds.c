@@ -95,7 +95,7 @@ static Step ask(void *context, const RtShape *shape, const Placement *placement)
     Question *question = context;
     const Csg *csg = (const Csg *)shape;
     if (--*question->questions < 0) return WALK_STOP;
-    if (is_union(shape)) return WALK_INTO;
+    if (is_union(shape) && !(shape->contents & HAS_STRAY_FACES)) return WALK_INTO;
     Side side = placement_moves(placement) ? ACROSS
                 : shape->form == FORM_CSG
                     ? side_of_csg(question, csg, placement)

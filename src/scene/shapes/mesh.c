@@ -5,6 +5,7 @@
 #include "scene/meshing/crease.h"
 #include "scene/shapes/balls.h"
 #include "scene/shapes/polygon.h"
+#include "scene/shapes/seal.h"
 #include <string.h>
 
 static bool check_vertices(const RtMesh *data, RtError *error) {
@@ -122,29 +123,12 @@ static void write_details(const Mesh *mesh, const RtMesh *data) {
     }
 }
 
-/* Equal for equal places, and -0 is 0. */
-static uint64_t place_hash(RtVec3 place) {
-    uint64_t bits[3], hash = 0;
-    place = rt_add(place, rt_splat(0));
-    memcpy(bits, &place, sizeof bits);
-    for (int i = 0; i < 3; i++) {
-        hash = (hash ^ bits[i] ^ bits[i] >> 32) * 0x9E3779B97F4A7C15U;
-        hash ^= hash >> 29;
-    }
-    return hash;
-}
-
-/* Each edge adds a number that the same edge backward takes away. So the sum is 0 if the faces
- * close up and agree on which side is out. */
 static bool is_sealed(const Mesh *mesh) {
     uint64_t sum = 0;
     for (size_t i = 0; i < mesh->compound.base.primitives; i++) {
-        uint64_t from = place_hash(mesh->vertices[mesh->pairs[i].corners[3]]);
-        for (int corner = 0; corner < 4; corner++) {
-            uint64_t to = place_hash(mesh->vertices[mesh->pairs[i].corners[corner]]);
-            sum += from * (to >> 7) - to * (from >> 7);
-            from = to;
-        }
+        const uint32_t *corners = mesh->pairs[i].corners;
+        const RtVec3 *at = mesh->vertices;
+        sum += edge_sum((RtVec3[]){at[corners[0]], at[corners[1]], at[corners[2]], at[corners[3]]});
     }
     return sum == 0;
 }

@@ -19,7 +19,15 @@ local CONVEX = {
   { cylinder(vec3.down, vec3.up, 1), function(p) return across(p) < 1 and math.abs(p.y) < 1 end },
   { cone(vec3.down, vec3.up, 1), function(p) return across(p) < (1 - p.y) / 2 and p.y > -1 end },
 }
+-- As a model has it: an open mesh for each material.
+local function cube_in_halves()
+  local first, second = f.cube(), f.cube()
+  first.faces, second.faces = { table.unpack(first.faces, 1, 3) }, { table.unpack(second.faces, 4, 6) }
+  return group(f.mesh(first, { material = red }), f.mesh(second, { material = blue }))
+end
+
 local ANY = {
+  { cube_in_halves(), in_cube },
   { f.mesh(f.cube()), in_cube },
   { f.instanced(f.mesh(f.cube())), in_cube },
   { f.instanced(cube), in_cube },
@@ -187,6 +195,22 @@ t.test("thousands of cutters may come in a list or one at a time", function()
     t.equal(from_above(shape, 250), nil)
     t.near(from_above(shape, 250.0125).point.y, 0.1, 1e-4)
   end
+end)
+
+t.test("CSG may be nested as deeply as groups", function()
+  local shape = cube
+  for _ = 1, 4900 do shape = (shape - sphere(vec3.up, 0.5)):translate(vec3.zero) end
+  t.near(from_above(shape, 0).point.y, 0.5, 1e-4)
+  t.near(select(2, shape:bounds()), vec3(1))
+end)
+
+t.test("points are scattered over what is left", function()
+  local in_hole = 0
+  for _, spot in ipairs((cube - drill(0.5)):scatter(2000)) do
+    assert(across(spot.point) > 0.499 and (largest(spot.point) > 0.999 or across(spot.point) < 0.501))
+    if largest(spot.point) < 0.999 then in_hole = in_hole + 1 end
+  end
+  t.near(in_hole / 2000, 2 * math.pi / (24 + 1.5 * math.pi), 0.04)
 end)
 
 t.test("a ray may cross more faces than there is room for with the others", function()
