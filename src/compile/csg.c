@@ -2,8 +2,8 @@
 #include "scene/shapes/csg.h"
 #include <stdlib.h>
 
-/* Each use of CSG within CSG has nodes of its own. */
-enum { MAX_NODES = 1 << 22 };
+/* Of nodes and pieces together. Each use of CSG within CSG has its own. */
+enum { MAX_TREE_SIZE = 4000000 };
 
 typedef struct {
     Builder *builder;
@@ -18,6 +18,15 @@ static Box box_intersection(Box a, Box b) {
     for (int axis = 0; axis < 3; axis++)
         if (box.low[axis] > box.high[axis]) return box_empty();
     return box;
+}
+
+static bool has_room(const Builder *builder) {
+    const Geometry *geometry = builder->geometry;
+    return geometry->csg_nodes.count + geometry->csg_pieces.count < MAX_TREE_SIZE ||
+           FAIL(builder->error,
+                "one CSG shape has too many operands: the limit is %d, counting each use, and each "
+                "cut as three",
+                MAX_TREE_SIZE);
 }
 
 /* Gives the records that have no piece yet to a new one. */
@@ -38,7 +47,8 @@ static bool add_piece(Tree *tree) {
             piece.shape = shape_ref((Kind)kind, (uint32_t)first);
     }
     if (records > 1) piece.shape = NO_SHAPE;
-    return records == 0 || list_add(&geometry->csg_pieces, &piece, sizeof piece, builder->error);
+    return records == 0 || (has_room(builder) &&
+                            list_add(&geometry->csg_pieces, &piece, sizeof piece, builder->error));
 }
 
 /* Returns the tree of the new node in `child`. */
@@ -46,12 +56,8 @@ static bool add_node(const Tree *parent, int32_t weight, int32_t quorum, Tree *c
     Builder *builder = parent->builder;
     List *nodes = &builder->geometry->csg_nodes;
     *child = (Tree){builder, parent->add, parent->context, (uint32_t)nodes->count, box_empty()};
-    if (nodes->count == MAX_NODES)
-        return FAIL(builder->error,
-                    "one CSG shape has too many cuts: the limit is about %d, counting each use",
-                    MAX_NODES / 3);
-    return list_add(nodes, &(CsgNode){parent->node, weight, quorum}, sizeof(CsgNode),
-                    builder->error);
+    return has_room(builder) && list_add(nodes, &(CsgNode){parent->node, weight, quorum},
+                                         sizeof(CsgNode), builder->error);
 }
 
 static bool add_cut(Tree *tree, const Csg *csg, const Placement *placement);

@@ -233,6 +233,18 @@ static void refining(void) {
     give_points(shape(rt_shape_displace(parts, swell, NULL, NULL, E)));
 }
 
+/* A group of two materials, cut by a mesh and a plane. */
+static void csg(void) {
+    RtMesh corner = {4, 4, (RtVec3[]){ZERO, X, Y, Z}, .face_sizes = (uint32_t[]){3, 3, 3, 3},
+                     .corners = (uint32_t[]){0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3}};
+    RtShape *stock =
+        GROUP(ball(material(rt_lambertian(rt_amount(0.9), E))), shape(rt_box(ZERO, ONE, NULL, E)));
+    RtShape *cut = shape(rt_shape_difference(stock, shape(rt_mesh(&corner, NULL, E)), E));
+    cut = shape(rt_shape_difference(cut, shape(rt_plane(ZERO, Y, NULL, E)), E));
+    cut = shape(rt_shape_intersection(cut, ball(NULL), E));
+    trace(frame_of(shape(rt_shape_union(cut, shape(rt_cone(Y, Z, 0.2, NULL, E)), E))));
+}
+
 static void single_ray(void) {
     RtHit hit;
     must(rt_probe_hit(probe(rt_probe_new(E)),
@@ -307,6 +319,7 @@ static const struct {
                 {mesh_bounds, NULL},
                 {meshing, NULL},
                 {refining, NULL},
+                {csg, NULL},
                 {single_ray, NULL},
                 {image_sky, NULL},
                 {formula_sky, NULL},

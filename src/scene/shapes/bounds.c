@@ -1,6 +1,7 @@
 /* Bounds take two walks: one for the box, and one for the radius about its centre. */
 #include "base/memory.h"
 #include "scene/shapes/balls.h"
+#include "scene/shapes/csg.h"
 #include "scene/shapes/csg_bounds.h"
 #include "scene/shapes/hull.h"
 #include "scene/shapes/point_tree.h"
@@ -166,7 +167,7 @@ static void take_own_bounds(Measure *measure, const RtShape *shape, const Transf
 static bool stands_in(const Measure *measure, const RtShape *shape) {
     return shape != measure->whole &&
            (double)measure->whole->primitives + measure->fog_primitives > MOST_TO_VISIT &&
-           is_compound(shape) && shape->form != FORM_CSG;
+           is_compound(shape);
 }
 
 static void take_shape(Measure *measure, const RtShape *shape, const Transform *place) {
@@ -262,7 +263,7 @@ static void take_over_time(Measure *measure, const RtShape *shape, const Placeme
     int moments = moments_for(placement);
     for (int i = 0; i <= moments; i++) {
         Transform place = placement_at(placement, time_of(i, moments));
-        if (shape->form == FORM_CSG)
+        if (shape->form == FORM_CSG && !stands_in(measure, shape))
             take_csg(measure, (const Csg *)shape, &place,
                      (double)shape->primitives /
                          ((double)measure->whole->primitives + measure->fog_primitives) /
@@ -274,8 +275,7 @@ static void take_over_time(Measure *measure, const RtShape *shape, const Placeme
 
 static Step visit(void *context, const RtShape *shape, const Placement *placement) {
     Measure *measure = context;
-    if (shape->form == FORM_GROUP && !stands_in(measure, shape)) return WALK_INTO;
-    if (shape->form == FORM_CSG && ((const Csg *)shape)->operation == CSG_UNION) return WALK_INTO;
+    if (is_union(shape) && !stands_in(measure, shape)) return WALK_INTO;
     if (shape->form != FORM_VOLUME) {
         take_over_time(measure, shape, placement);
         return WALK_ON;

@@ -84,6 +84,25 @@ static uint64_t terms_of(CsgOperation operation, const RtShape *shape) {
     return shape->form == FORM_CSG && csg->operation == operation ? csg->terms : 1;
 }
 
+/* What a cut counts as against RT_MAX_NESTING, since the walks over one take that much more stack.
+ */
+enum { NESTING_OF_CUT = 5 };
+
+static bool include_operands(Csg *csg, RtError *error) {
+    RtShape *shape = &csg->compound.base;
+    int step = csg->operation == CSG_UNION ? 1 : NESTING_OF_CUT;
+    for (int i = 0; i < 2; i++) {
+        if (csg->operands[i]->nesting + step > RT_MAX_NESTING)
+            return FAIL(
+                error,
+                "CSG is nested too deeply: the limit is %d cuts (collect the cutters in one list)",
+                RT_MAX_NESTING / NESTING_OF_CUT);
+        if (!shape_include(shape, csg->operands[i], error)) return false;
+    }
+    shape->nesting = (uint16_t)(shape->nesting + step - 1);
+    return true;
+}
+
 static RtShape *csg_new(CsgOperation operation, RtShape *left, RtShape *right, RtError *error) {
     static const char *const NAMES[] = {"union", "intersection", "difference"};
     Csg *csg = shape_new(sizeof *csg, FORM_CSG, NAMES[operation], NULL, error);
@@ -95,7 +114,7 @@ static RtShape *csg_new(CsgOperation operation, RtShape *left, RtShape *right, R
     csg->terms = terms_of(operation, left) + terms_of(operation, right);
     csg->finish = shape_finish(left);
     if (operation == CSG_INTERSECTION) csg->finish = finish_over(csg->finish, shape_finish(right));
-    if (!shape_include(shape, left, error) || !shape_include(shape, right, error)) {
+    if (!include_operands(csg, error)) {
         rt_shape_release(shape);
         return NULL;
     }

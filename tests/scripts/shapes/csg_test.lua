@@ -197,9 +197,10 @@ t.test("thousands of cutters may come in a list or one at a time", function()
   end
 end)
 
-t.test("CSG may be nested as deeply as groups", function()
+t.test("cuts may be nested 2,000 deep", function()
   local shape = cube
-  for _ = 1, 4900 do shape = (shape - sphere(vec3.up, 0.5)):translate(vec3.zero) end
+  for _ = 1, 1000 do shape = (shape - sphere(vec3.up, 0.5)) & sphere(0, 2) end
+  t.raises("CSG is nested too deeply", function() return shape - cube end)
   t.near(from_above(shape, 0).point.y, 0.5, 1e-4)
   t.near(select(2, shape:bounds()), vec3(1))
 end)
