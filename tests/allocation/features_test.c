@@ -179,7 +179,7 @@ static void instances(void) {
     RtRenderer *tracer = renderer(rt_renderer_new(2, E));
     trace_with(tracer, frame_of(part));
     RtFrame next = frame_of(shape(rt_shape_translate(part, X, E)));
-    next.camera.subject = rt_shape_bounds(part);
+    must(rt_camera_frame(&next.camera, part, 0.1, E));
     trace_with(tracer, next);
 }
 
