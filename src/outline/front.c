@@ -21,12 +21,15 @@ typedef struct {
     double size;
     List knots;
     Table knot_at; /* counted from 1 */
+    Table edges; /* where rings touch, a knot knows only those of one */
 } Builder;
 
 static Digest key_of(Point at) {
     at = point_add(at, (Point){0, 0}); /* -0 is 0 */
     return digest_bytes((Digest){0}, &at, sizeof at);
 }
+
+static Digest edge_key(Point from, Point to) { return digest_pair(key_of(from), key_of(to)); }
 
 /* On the quarter circle. A `direction` that is short leans the normal less. */
 static uint32_t add_vertex(Builder *builder, Point at, double inset, Point direction) {
@@ -48,6 +51,8 @@ static void add_knot(Builder *builder, RimPoint rim, double inset) {
     uint64_t *number = table_value(&builder->knot_at, key_of(rim.at), geos->error);
     if (geos_check(geos, number && list_add(&builder->knots, &knot, sizeof knot, geos->error)))
         *number = builder->knots.count;
+    uint64_t *edge = table_value(&builder->edges, edge_key(rim.at, rim.next), geos->error);
+    if (geos_check(geos, edge)) *edge = 1;
 }
 
 static void add_level(Builder *builder, Area *level, double inset) {
@@ -71,9 +76,10 @@ static int side_toward(const Knot *knot, const Knot *b, const Knot *c) {
            point_dot(toward, point_unit(point_sub(rim->previous, rim->at)));
 }
 
-static bool is_chord(const Knot *a, const Knot *b, double inner_inset) {
-    return a->inset == b->inset && a->inset < inner_inset && !point_equal(a->rim.next, b->rim.at) &&
-           !point_equal(b->rim.next, a->rim.at);
+/* A triangle runs along an outer edge the same way as its ring does. */
+static bool is_chord(const Builder *builder, const Knot *a, const Knot *b, double inner_inset) {
+    return a->inset == b->inset && a->inset < inner_inset &&
+           !table_find(&builder->edges, edge_key(a->rim.at, b->rim.at));
 }
 
 static double distance_to_edge(Point p, Point from, Point to) {
@@ -109,7 +115,7 @@ static void add_ridged(Builder *builder, const Knot *const knots[3], double inne
     uint32_t ridges[3], rest[6], count = 0, first = 0;
     bool is_split[3];
     for (int i = 0; i < 3; i++) {
-        is_split[i] = is_chord(knots[i], knots[(i + 1) % 3], inner_inset);
+        is_split[i] = is_chord(builder, knots[i], knots[(i + 1) % 3], inner_inset);
         ridges[i] = is_split[i] ? add_ridge(builder, knots[i], knots[(i + 1) % 3], inner_inset) : 0;
     }
     for (int i = 0; i < 3; i++) {
@@ -184,5 +190,6 @@ Front front_of(Geos *geos, Area *polygon, double bevel) {
     add_band(&builder, outer, bevel);
     free(builder.knots.items);
     free(builder.knot_at.entries);
+    free(builder.edges.entries);
     return builder.front;
 }

@@ -1,13 +1,10 @@
-#include "outline/geos.h"
+#include "outline/geos_calls.h"
 #include <stdlib.h>
 #include <string.h>
 
-#define CALL(name, ...) geos->call.GEOS##name##_r(geos->context, __VA_ARGS__)
-#define MAKE(name, ...) (geos->failed ? NULL : own(geos, CALL(name, __VA_ARGS__)))
-
 enum { STEPS_IN_A_QUARTER = 16 };
 
-static void note_failure(const char *message, void *context) {
+void geos_fail(const char *message, void *context) {
     Geos *geos = context;
     if (geos->failed) return;
     if (strstr(message, "bad_alloc"))
@@ -21,7 +18,7 @@ bool geos_open(Geos *geos, RtError *error) {
     *geos = (Geos){.error = error, .failed = true};
     if (!LIBRARY_LOAD("libgeos_c.so.1", GEOS_FUNCTIONS, &geos->call, error)) return false;
     geos->context = geos->call.GEOS_init_r();
-    CALL(Context_setErrorMessageHandler, note_failure, geos);
+    CALL(Context_setErrorMessageHandler, geos_fail, geos);
     geos->failed = false;
     return true;
 }
@@ -33,8 +30,8 @@ void geos_close(Geos *geos) {
     if (geos->context) geos->call.GEOS_finish_r(geos->context);
 }
 
-static Area *own(Geos *geos, GEOSGeometry *made) {
-    if (!made) note_failure("no result", geos);
+Area *geos_own(Geos *geos, GEOSGeometry *made) {
+    if (!made) geos_fail("no result", geos);
     if (!made ||
         geos_check(geos, list_add(&geos->owned, (void *)&made, sizeof(void *), geos->error)))
         return made;
@@ -48,7 +45,7 @@ static GEOSGeometry **give_up_last(Geos *geos, size_t count) {
     return count ? (GEOSGeometry **)geos->owned.items + geos->owned.count : NULL;
 }
 
-static Area *collect_last(Geos *geos, int type, size_t count) {
+Area *collect_last(Geos *geos, int type, size_t count) {
     return MAKE(Geom_createCollection, type, give_up_last(geos, count), (unsigned)count);
 }
 
@@ -101,9 +98,19 @@ Area *area_intersection(Geos *geos, Area *a, Area *b) {
     return without_lines(geos, MAKE(Intersection, a, b));
 }
 
-Area *area_offset(Geos *geos, Area *area, double distance, enum GEOSBufJoinStyles join) {
+static Area *buffer(Geos *geos, Area *area, double distance, enum GEOSBufJoinStyles join) {
     return MAKE(BufferWithStyle, area, distance, STEPS_IN_A_QUARTER, GEOSBUF_CAP_ROUND, (int)join,
                 2);
+}
+
+/* Rounding may push a point through an edge that it touched. A buffer of 0 mends that. */
+static Area *mended(Geos *geos, Area *area) {
+    if (!area || CALL(isValid, area) == 1) return area;
+    return buffer(geos, area, 0, GEOSBUF_JOIN_ROUND);
+}
+
+Area *area_offset(Geos *geos, Area *area, double distance, enum GEOSBufJoinStyles join) {
+    return mended(geos, buffer(geos, area, distance, join));
 }
 
 bool areas_touch(Geos *geos, Area *a, Area *b) {
@@ -121,21 +128,23 @@ Rect area_bounds(Geos *geos, Area *area) {
     return rect;
 }
 
-static int map_point(double *x, double *y, void *map) {
+int map_point(double *x, double *y, void *map) {
     Point p = affine_point(*(Affine *)map, (Point){*x, *y});
     *x = p.x;
     *y = p.y;
     return point_is_usable(p);
 }
 
-/* Rounding may push a point through an edge that it touched. An offset of 0 mends that. */
 Area *area_transform(Geos *geos, Area *area, Affine map) {
     if (area_is_empty(geos, area)) return geos->failed ? NULL : area;
     Area *moved = MAKE(Geom_transformXY, area, map_point, &map);
     if (!moved && !is_out_of_memory(geos->error))
         error_set(geos->error, "a point is not within %g of the origin", MAX_COORDINATE);
-    if (!moved || CALL(isValid, moved) == 1) return moved;
-    return area_offset(geos, moved, 0, GEOSBUF_JOIN_ROUND);
+    return mended(geos, moved);
+}
+
+Area *line_through(Geos *geos, const Point *points, size_t count) {
+    return MAKE(Geom_createLineString, sequence_of(geos, points, count));
 }
 
 static Area *line_of(Geos *geos, const Path *path, Contour contour, bool is_closed) {
@@ -144,7 +153,7 @@ static Area *line_of(Geos *geos, const Path *path, Contour contour, bool is_clos
     memcpy(points, (Point *)path->points.items + contour.first, contour.count * sizeof *points);
     points[contour.count] = points[0];
     size_t count = contour.count + (is_closed || contour.count == 1);
-    Area *line = MAKE(Geom_createLineString, sequence_of(geos, points, count));
+    Area *line = line_through(geos, points, count);
     free(points);
     return line;
 }
@@ -160,18 +169,11 @@ static Area *lines_of(Geos *geos, const Path *path, bool is_fill) {
     return collect_last(geos, GEOS_MULTILINESTRING, count);
 }
 
-static int winding_number(const Path *path, Point at) {
+static int path_winding(const Path *path, Point at) {
     int winding = 0;
     for (size_t i = 0; i < path->contours.count; i++) {
         Contour contour = ((Contour *)path->contours.items)[i];
-        const Point *points = (Point *)path->points.items + contour.first;
-        for (size_t to = 0, from = contour.count - 1; to < contour.count; from = to++) {
-            bool rises = points[to].y > at.y;
-            if (rises == (points[from].y > at.y)) continue;
-            double side =
-                point_cross(point_sub(points[to], points[from]), point_sub(at, points[from]));
-            if (rises == (side > 0)) winding += rises ? 1 : -1;
-        }
+        winding += winding_number((Point *)path->points.items + contour.first, contour.count, at);
     }
     return winding;
 }
@@ -183,7 +185,7 @@ Area *area_of_fill(Geos *geos, const Path *path, FillRule rule) {
     List filled = {0};
     for (size_t i = 0; i < area_polygon_count(geos, faces); i++) {
         Area *face = area_polygon(geos, faces, i), *inside = MAKE(PointOnSurface, face);
-        int winding = winding_number(path, area_bounds(geos, inside).low);
+        int winding = path_winding(path, area_bounds(geos, inside).low);
         if (!geos->failed && (rule == FILL_EVEN_ODD ? winding % 2 : winding))
             geos_check(geos, list_add(&filled, (void *)&face, sizeof(void *), geos->error));
     }
@@ -204,13 +206,6 @@ Area *area_of_rect(Geos *geos, Rect rect) {
     Area *area = area_of_fill(geos, &path, FILL_NONZERO);
     path_free(&path);
     return area;
-}
-
-static double signed_area(const Point *points, size_t count) {
-    double sum = 0;
-    for (size_t i = 2; i < count; i++)
-        sum += point_cross(point_sub(points[i - 1], points[0]), point_sub(points[i], points[0]));
-    return sum / 2;
 }
 
 static void add_ring(Geos *geos, const GEOSGeometry *line, bool is_hole, Region *region) {
@@ -258,46 +253,4 @@ Area *area_of_region(Geos *geos, const Region *region, Affine map) {
 void region_free(Region *region) {
     free(region->points.items);
     free(region->rings.items);
-}
-
-/* False unless the triangles cover the polygon just once. `mirror` is exact and its own inverse. */
-static bool try_to_triangulate(Geos *geos, Area *polygon, Affine mirror, List *corners) {
-    Area *mirrored = MAKE(Geom_transformXY, polygon, map_point, &mirror);
-    Area *triangles = MAKE(ConstrainedDelaunayTriangulation, mirrored);
-    double wanted = 0, covered = 0;
-    for (size_t i = 0; i < area_polygon_count(geos, triangles); i++) {
-        Point p[4];
-        const GEOSGeometry *ring = CALL(GetExteriorRing, area_polygon(geos, triangles, i));
-        CALL(CoordSeq_copyToBuffer, CALL(Geom_getCoordSeq, ring), &p->x, 0, 0);
-        Point *added = list_extend(corners, 3, sizeof *added, geos->error);
-        if (!geos_check(geos, added)) return false;
-        /* GEOS's run clockwise, by a test that is exact even for slivers. */
-        bool flips = point_cross(mirror.x, mirror.y) < 0;
-        for (int j = 0; j < 3; j++) added[j] = affine_point(mirror, p[flips ? j : 2 - j]);
-        covered += fabs(signed_area(added, 3));
-    }
-    if (geos->failed) return false;
-    CALL(Area, polygon, &wanted);
-    Point size = rect_size(area_bounds(geos, polygon));
-    if (fabs(covered - wanted) <= 1e-9 * point_dot(size, size)) return true;
-    note_failure("its triangles overlap", geos);
-    return false;
-}
-
-/* GEOS joins each hole to the shell by a cut toward one side. Before 3.12 that fails for some
- * polygons, which are then tried from another side. */
-bool area_triangulate(Geos *geos, Area *area, List *corners) {
-    static const Affine MIRRORS[] = {{.x = {1, 0}, .y = {0, 1}},  {.x = {0, 1}, .y = {1, 0}},
-                                     {.x = {-1, 0}, .y = {0, 1}}, {.x = {0, -1}, .y = {-1, 0}},
-                                     {.x = {1, 0}, .y = {0, -1}}, {.x = {-1, 0}, .y = {0, -1}}};
-    for (size_t i = 0; i < area_polygon_count(geos, area); i++) {
-        Area *polygon = area_polygon(geos, area, i);
-        size_t start = corners->count;
-        for (size_t j = 0; !try_to_triangulate(geos, polygon, MIRRORS[j], corners); j++) {
-            if (j + 1 == COUNT_OF(MIRRORS) || is_out_of_memory(geos->error)) return false;
-            corners->count = start;
-            geos->failed = false;
-        }
-    }
-    return !geos->failed;
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
     double x, y;
@@ -25,6 +26,25 @@ static inline Point point_unit(Point a) {
 /* From 0 to pi, and 0 if either is zero. */
 static inline double angle_between(Point a, Point b) {
     return atan2(fabs(point_cross(a, b)), point_dot(a, b) + 0.0);
+}
+
+static inline double signed_area(const Point *points, size_t count) {
+    double sum = 0;
+    for (size_t i = 2; i < count; i++)
+        sum += point_cross(point_sub(points[i - 1], points[0]), point_sub(points[i], points[0]));
+    return sum / 2;
+}
+
+/* How often a closed ring goes counter-clockwise around a point. */
+static inline int winding_number(const Point *points, size_t count, Point at) {
+    int winding = 0;
+    for (size_t to = 0, from = count - 1; to < count; from = to++) {
+        bool rises = points[to].y > at.y;
+        if (rises == (points[from].y > at.y)) continue;
+        double side = point_cross(point_sub(points[to], points[from]), point_sub(at, points[from]));
+        if (rises == (side > 0)) winding += rises ? 1 : -1;
+    }
+    return winding;
 }
 
 typedef struct {

@@ -126,7 +126,17 @@ START_TEST(a_bevel_of_any_size_keeps_the_silhouette_and_the_seal) {
 }
 END_TEST
 
+START_TEST(a_hole_may_touch_the_edge) {
+    RtFlatOutline *outline = rt_outline_path("M0 0H2V4l-4 0Zm1 1q1 1 1 0z", &error);
+    RtShape *shape = rt_outline_extrude(outline, 1, 0.3, NULL, &error);
+    ck_assert(shape && !(shape->contents & HAS_STRAY_FACES));
+    rt_shape_release(shape);
+    rt_outline_release(outline);
+}
+END_TEST
+
 void add_outline_tests(TCase *tests) {
+    tcase_add_test(tests, a_hole_may_touch_the_edge);
     tcase_add_loop_test(tests, a_path_encloses_what_geometry_says, 0, COUNT_OF(PATHS));
     tcase_add_test(tests, a_bevel_is_a_quarter_circle);
     tcase_add_test(tests, letters_have_the_areas_of_their_curves);

@@ -58,7 +58,7 @@ static RtVec3 gradient_color(const Document *document, const Element *gradient) 
         sum = rt_add(sum, color);
         count++;
     }
-    return count ? rt_min(rt_scale(sum, 1 / count), rt_splat(1)) : rt_splat(0.5);
+    return count > 0 ? rt_min(rt_scale(sum, 1 / count), rt_splat(1)) : rt_splat(0.5);
 }
 
 /* It has no colour if nothing is painted. */
