@@ -21,7 +21,7 @@ typedef struct {
     double size;
     List knots;
     Table knot_at; /* counted from 1 */
-    Table edges; /* where rings touch, a knot knows only those of one */
+    Table edges;   /* where rings touch, a knot knows only those of one */
 } Builder;
 
 static Digest key_of(Point at) {
