@@ -70,6 +70,20 @@ static void primitives(void) {
                          shape(rt_tube((RtVec3[]){X, Y, Z}, 3, 0.1, NULL, E)))));
 }
 
+static void curves(void) {
+    const RtVec3 places[] = {X, Y, Z, X};
+    RtBalls balls = {4, places, .radius = 0.2, .colors = places};
+    RtMesh bending = {3,
+                      1,
+                      places,
+                      .face_sizes = (uint32_t[]){3},
+                      .corners = (uint32_t[]){0, 1, 2},
+                      .moved = places + 1};
+    trace(frame_of(GROUP(shape(rt_curve(&balls, true, NULL, E)), shape(rt_points(&balls, NULL, E)),
+                         shape(rt_curve(&balls, false, material(rt_light(rt_amount(1), E)), E)),
+                         shape(rt_mesh(&bending, NULL, E)))));
+}
+
 static void textures(void) {
     RtPaint picture = paint(rt_image_texture(ramp(), E));
     RtImageView view = rt_plain_view();
@@ -320,6 +334,7 @@ static const struct {
                 {meshing, NULL},
                 {refining, NULL},
                 {csg, NULL},
+                {curves, NULL},
                 {single_ray, NULL},
                 {image_sky, NULL},
                 {formula_sky, NULL},
