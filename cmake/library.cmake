@@ -2,7 +2,7 @@
 # tests, which also call what is hidden. All others get the shared library, rtlua::rtlua.
 find_package(Threads REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET spng>=0.7 libturbojpeg>=2 lcms2 OpenEXR>=3.1 zlib libdeflate libxxhash>=0.8
-  libwebpdemux libwebp expat)
+  libwebpdemux libwebpmux libwebp expat)
 # Only their headers: src/base/library.h loads them.
 pkg_check_modules(OUTLINES REQUIRED geos>=3.11 freetype2 harfbuzz fontconfig fribidi>=1)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)

@@ -64,18 +64,19 @@ typedef struct {
     RtTonemap tonemap;
     int bits;    /* 8, or 16 for a PNG or PPM; 0 means 8 */
     int threads; /* that encode a file of any format; 0 means the cores that this process may use */
+    int quality; /* of a JPEG or WebP, from 1 to 100; 0 is the default */
 } RtDisplay;
 
 bool rt_display_check(const RtDisplay *display, RtError *error);
 double rt_srgb_to_linear(double encoded);
 
-/* The extension chooses the format: .png, .jpg, .ppm, .pfm, .hdr or .exr. Folders are made as
- * needed, and the file appears whole or not at all. */
+/* The extension chooses the format: .png, .jpg, .webp, .ppm, .pfm, .hdr or .exr. Folders are made
+ * as needed, and the file appears whole or not at all. */
 bool rt_image_save(const RtImage *image, const char *path, const RtDisplay *display,
                    RtError *error);
 
-/* Also stores `note`, a line of ASCII: inside a PNG or JPEG, and for the other formats in a hidden
- * file beside the image. */
+/* Also stores `note`, a line of ASCII: inside a PNG, JPEG or WebP, and for the other formats in a
+ * hidden file beside the image. */
 bool rt_image_save_noted(const RtImage *image, const char *path, const RtDisplay *display,
                          const char *note, RtError *error);
 
@@ -85,6 +86,12 @@ void rt_image_drop_hidden_note(const char *path);
 
 /* Whether rt_image_save could write `path` now. Makes its folders, and no file. */
 bool rt_image_can_save(const char *path, RtError *error);
+
+/* Whether its format can hold an image of that size. */
+bool rt_image_fits(const char *path, int width, int height, RtError *error);
+
+/* Whether `quality` applies to its format. */
+bool rt_image_is_lossy(const char *path);
 
 /* Writes and flushes a stream, in the format of an extension such as ".png". EXR needs a file. */
 bool rt_image_write(const RtImage *image, const char *extension, FILE *stream,

@@ -35,6 +35,10 @@ static inline void put_big_endian(uint8_t *at, int size, uint32_t value) {
     for (int i = 0; i < size; i++) at[i] = (uint8_t)(value >> 8 * (size - 1 - i));
 }
 
+static inline void put_little_endian(uint8_t *at, int size, uint32_t value) {
+    for (int i = 0; i < size; i++) at[i] = (uint8_t)(value >> 8 * i);
+}
+
 static inline float float_at(const uint8_t *at, bool big_endian) {
     uint32_t bits = unsigned_at(at, 4, big_endian);
     float value;

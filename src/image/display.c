@@ -11,6 +11,7 @@ bool rt_display_check(const RtDisplay *display, RtError *error) {
         return FAIL(error, "'bits' must be 8 or 16, not %d", display->bits);
     return check_range("tonemap", display->tonemap, RT_TONEMAP_NONE, RT_TONEMAP_AGX, error) &&
            check_range("exposure", display->exposure, -100, 100, error) &&
+           check_range("quality", display->quality, 0, 100, error) &&
            check_range("threads", display->threads, 0, RT_MAX_THREADS, error) &&
            (display->gamma == 0 || check_range("gamma", display->gamma, 0.1, 10, error));
 }

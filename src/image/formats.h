@@ -9,6 +9,9 @@
 /* Deflate's best case is two bits for a run of 258 bytes. */
 enum { MAX_DEFLATE_RATIO = 1032 };
 
+/* Of the lossy formats, but for JPEG. */
+enum { USUAL_QUALITY = 90 };
+
 typedef struct {
     const char *path;
     Bytes bytes; /* all of it, which starts with the format's signature */
@@ -24,7 +27,7 @@ typedef bool ImageWriter(const RtImage *image, const RtDisplay *display, FILE *s
 
 ImageReader read_png, read_jpeg, read_ppm, read_pfm, read_hdr, read_exr;
 ImageReader read_webp, read_tga, read_bmp, read_gif;
-ImageWriter write_png, write_jpeg, write_ppm, write_pfm, write_hdr, write_exr;
+ImageWriter write_png, write_jpeg, write_ppm, write_pfm, write_hdr, write_exr, write_webp;
 
 /* These two write the numbers of a pass as they are. */
 bool write_png_of_ids(const RtImage *ids, int threads, FILE *stream, RtError *error);

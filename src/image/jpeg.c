@@ -117,12 +117,13 @@ bool read_jpeg(ImageFile file, Canvas *canvas, RtError *error) {
 }
 
 /* Colour keeps its full resolution: subsampling smears the sharp edges of a render. */
-static bool encode(const RtImage *image, const uint8_t *bytes, FILE *stream, RtError *error) {
+static bool encode(const RtImage *image, const uint8_t *bytes, int quality, FILE *stream,
+                   RtError *error) {
     tjhandle encoder = tjInitCompress();
     unsigned char *jpeg = NULL;
     unsigned long size = 0;
     bool ok = encoder && tjCompress2(encoder, bytes, image->width, 0, image->height, TJPF_RGB,
-                                     &jpeg, &size, TJSAMP_444, QUALITY, TJFLAG_ACCURATEDCT) == 0;
+                                     &jpeg, &size, TJSAMP_444, quality, TJFLAG_ACCURATEDCT) == 0;
     if (ok)
         fwrite(jpeg, 1, size, stream);
     else
@@ -134,7 +135,8 @@ static bool encode(const RtImage *image, const uint8_t *bytes, FILE *stream, RtE
 
 bool write_jpeg(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
     uint8_t *bytes = display_bytes(image, display, 3, error);
-    bool ok = bytes && encode(image, bytes, stream, error);
+    bool ok =
+        bytes && encode(image, bytes, display->quality ? display->quality : QUALITY, stream, error);
     free(bytes);
     return ok;
 }

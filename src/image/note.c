@@ -1,7 +1,7 @@
 /* A sealed note is "DIGEST NOTE". In a PNG it is a tEXt chunk and in a JPEG a comment, each the
- * last thing before the end marker. In a pass's OpenEXR file it follows the last block, where no
- * reader looks. In those the digest is of all that comes before it. Otherwise it is the hidden file
- * .NAME.resume, and the digest is of the whole image file. */
+ * last thing before the end marker. In a WebP it is the last chunk. In a pass's OpenEXR file it
+ * follows the last block, where no reader looks. In those the digest is of all that comes before
+ * it. Otherwise it is the hidden file .NAME.resume, and the digest is of the whole image file. */
 #include "image/note.h"
 #include "base/digest.h"
 #include "base/memory.h"
@@ -28,6 +28,7 @@ static const Wrapping WRAPPINGS[] = {
     [NOTE_BESIDE] = {"rtlua ", "\n", 0, 6, 0, 1},
     [NOTE_IN_PNG] = {"tEXtrtlua", "\0\0\0\0IEND\xAE\x42\x60\x82", 4, 10, 4, 12},
     [NOTE_IN_JPEG] = {"rtlua ", "\xFF\xD9", 4, 6, 0, 2},
+    [NOTE_IN_WEBP] = {"rtlua ", "", 8, 6, 0, 0},
     [NOTE_AT_END] = {"rtlua ", "", 0, 6, 0, 0},
 };
 
@@ -44,6 +45,11 @@ static Tail wrap(NotePlace place, Digest digest, const char *note) {
     size_t size = wrapping->tag_size;
     size += (size_t)snprintf((char *)body + size, DIGEST_DIGITS + 1 + RT_MAX_NOTE,
                              "%016" PRIx64 " %.*s", digest, RT_MAX_NOTE - 1, note);
+    if (place == NOTE_IN_WEBP) {
+        size += size % 2; /* a chunk's length is even, and snprintf has left a zero there */
+        memcpy(tail.bytes, (char[]){'N', 'O', 'T', 'E'}, 4);
+        put_little_endian(tail.bytes + 4, 4, (uint32_t)size);
+    }
     if (place == NOTE_IN_JPEG) put_big_endian(tail.bytes, 4, 0xFFFE0000 | (uint32_t)(size + 2));
     if (place == NOTE_IN_PNG) put_big_endian(tail.bytes, 4, (uint32_t)size - 4);
     if (place == NOTE_IN_PNG)
@@ -65,11 +71,20 @@ static bool write_beside(const char *image_path, const Tail *tail, RtError *erro
     return ok;
 }
 
+/* A WebP starts with the size of all that follows its first 8 bytes. */
+static bool set_riff_size(FILE *stream, size_t file_size) {
+    uint8_t size[4];
+    put_little_endian(size, 4, (uint32_t)file_size - 8);
+    return fseek(stream, 4, SEEK_SET) == 0 && fwrite(size, sizeof size, 1, stream) == 1;
+}
+
 bool note_add(AtomicFile *out, NotePlace place, const char *note, RtError *error) {
     FILE *stream = out->stream;
     long size = ftell(stream) - (place == NOTE_BESIDE ? 0 : (long)WRAPPINGS[place].end_size);
     Digest digest = 0;
-    if (fflush(stream) || ferror(stream) || !digest_file(stream, size, &digest) ||
+    if ((place == NOTE_IN_WEBP &&
+         !set_riff_size(stream, (size_t)size + wrap(place, 0, note).size)) ||
+        fflush(stream) || ferror(stream) || !digest_file(stream, size, &digest) ||
         fseek(stream, size, SEEK_SET))
         return FAIL(error, "cannot write '%s': %s", out->path, strerror(errno));
     Tail tail = wrap(place, digest, note);

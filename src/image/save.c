@@ -10,29 +10,50 @@ typedef struct {
     const char *extension;
     ImageWriter *write;
     NotePlace note_place;
-    bool has_alpha;
+    bool has_alpha, is_lossy;
+    int longest_side; /* or 0, if any image fits */
 } Format;
 
 /* A PPM could hold a comment, but the readers that people write from the book do not expect one. */
 static const Format FORMATS[] = {
-    {".png", write_png, NOTE_IN_PNG, true},     {".jpg", write_jpeg, NOTE_IN_JPEG, false},
-    {".jpeg", write_jpeg, NOTE_IN_JPEG, false}, {".ppm", write_ppm, NOTE_BESIDE, false},
-    {".pfm", write_pfm, NOTE_BESIDE, false},    {".hdr", write_hdr, NOTE_BESIDE, false},
-    {".exr", write_exr, NOTE_BESIDE, true},
+    {".png", write_png, NOTE_IN_PNG, .has_alpha = true},
+    {".jpg", write_jpeg, NOTE_IN_JPEG, .is_lossy = true},
+    {".jpeg", write_jpeg, NOTE_IN_JPEG, .is_lossy = true},
+    {".webp", write_webp, NOTE_IN_WEBP, .has_alpha = true, .is_lossy = true, .longest_side = 16383},
+    {".ppm", write_ppm, .note_place = NOTE_BESIDE},
+    {".pfm", write_pfm, .note_place = NOTE_BESIDE},
+    {".hdr", write_hdr, .note_place = NOTE_BESIDE},
+    {".exr", write_exr, NOTE_BESIDE, .has_alpha = true},
 };
 
 static const Format *format_for(const char *path, RtError *error) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
         if (strcasecmp(path_extension(path), FORMATS[i].extension) == 0) return &FORMATS[i];
-    error_set(error,
-              "cannot write '%s': the name must end in .png, .jpg, .ppm, .pfm, .hdr or .exr (or, "
-              "for a video, .mp4, .webm or .gif)",
-              path);
+    error_set(
+        error,
+        "cannot write '%s': the name must end in .png, .jpg, .webp, .ppm, .pfm, .hdr or .exr (or, "
+        "for a video, .mp4, .webm, .mov or .gif)",
+        path);
     return NULL;
+}
+
+bool rt_image_is_lossy(const char *path) {
+    const Format *format = format_for(path, &(RtError){{0}});
+    return format && format->is_lossy;
+}
+
+bool rt_image_fits(const char *path, int width, int height, RtError *error) {
+    const Format *format = format_for(path, error);
+    if (!format) return false;
+    int most = format->longest_side;
+    return !most || (width <= most && height <= most) ||
+           FAIL(error, "a %s file has at most %d pixels on a side, and this picture is %dx%d",
+                format->extension, most, width, height);
 }
 
 static bool write_as(const Format *format, const RtImage *image, const RtDisplay *display,
                      FILE *stream, RtError *error) {
+    if (!rt_image_fits(format->extension, image->width, image->height, error)) return false;
     if (format->has_alpha) return format->write(image, display, stream, error);
     RtImage *flat = rt_image_flatten(image, error);
     bool ok = flat && format->write(flat, display, stream, error);

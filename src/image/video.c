@@ -4,7 +4,8 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "rtlua/image.h"
+#include "image/formats.h"
+#include "image/webp_video.h"
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
@@ -20,6 +21,7 @@ enum { MAX_WORDS = 64, MAX_GIF_FPS = 50 /* viewers slow a faster GIF down */ };
 #define TO_YUVA TO_BT709 ",format=yuva420p"
 #define H264 "libx264"
 #define VP9 "libvpx-vp9"
+#define PRORES "prores_ks"
 #define FROM_PNGS "ffmpeg", "-v", "error", "-xerror", "-y", "-f", "image2pipe", "-c:v", "png"
 #define COLOR_TAGS                                                                                 \
     "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",             \
@@ -98,6 +100,13 @@ static bool run_pass(Encoding *encoding, const char *const *options, const char 
     return process_finish(&ffmpeg, error) && fed;
 }
 
+/* An encoder's constant rate factor, which falls as the quality rises. */
+static Rate rate_factor(const RtVideo *video, int usual, int worst) {
+    int quality = video->quality ? video->quality : USUAL_QUALITY;
+    return rate_of(
+        round(usual + (worst - usual) * (USUAL_QUALITY - quality) / (USUAL_QUALITY - 1.0)));
+}
+
 /* The H.264 that every player knows needs even sides, so an odd one repeats its last pixels. */
 static bool encode_mp4(const RtVideo *video, const char *output, RtError *error) {
     int right = video->width % 2, bottom = video->height % 2;
@@ -105,15 +114,29 @@ static bool encode_mp4(const RtVideo *video, const char *output, RtError *error)
     snprintf(filter, sizeof filter,
              "format=gbrp,pad=iw+%d:ih+%d,fillborders=right=%d:bottom=%d:mode=smear," TO_YUV, right,
              bottom, right, bottom);
-    const char *options[] = {"-vf",      filter,      "-c:v",       H264, "-crf", "16",
+    Rate factor = rate_factor(video, 16, 51);
+    const char *options[] = {"-vf",      filter,      "-c:v",       H264, "-crf", factor.text,
                              COLOR_TAGS, "-movflags", "+faststart", "-f", "mp4",  NULL};
     return run_pass(&(Encoding){video, 1, 0}, options, output, error);
 }
 
 static bool encode_webm(const RtVideo *video, const char *output, RtError *error) {
     const char *filter = video->has_alpha ? TO_YUVA : TO_YUV;
-    const char *options[] = {"-vf", filter,      "-c:v", VP9,        "-crf", "20",   "-b:v",
-                             "0",   "-cpu-used", "2",    COLOR_TAGS, "-f",   "webm", NULL};
+    Rate factor = rate_factor(video, 20, 63);
+    const char *options[] = {"-vf", filter,      "-c:v", VP9,        "-crf", factor.text, "-b:v",
+                             "0",   "-cpu-used", "2",    COLOR_TAGS, "-f",   "webm",      NULL};
+    return run_pass(&(Encoding){video, 1, 0}, options, output, error);
+}
+
+/* ProRes repeats the colour tags in each frame, and takes those from the filters. */
+static bool encode_mov(const RtVideo *video, const char *output, RtError *error) {
+    char filter[256];
+    snprintf(filter, sizeof filter,
+             TO_BT709
+             ",format=%s,setparams=color_primaries=bt709:color_trc=iec61966-2-1:colorspace=bt709",
+             video->has_alpha ? "yuva444p10le" : "yuv444p10le");
+    const char *options[] = {"-vf",     filter, "-c:v",     PRORES, "-profile:v", "4444",
+                             "-vendor", "apl0", COLOR_TAGS, "-f",   "mov",        NULL};
     return run_pass(&(Encoding){video, 1, 0}, options, output, error);
 }
 
@@ -138,13 +161,15 @@ static bool encode_gif(const RtVideo *video, const char *output, RtError *error)
 }
 
 typedef struct {
-    const char *extension, *encoder;
+    const char *extension, *encoder; /* the second is ffmpeg's, or NULL for a still's format */
     bool (*encode)(const RtVideo *video, const char *output, RtError *error);
     bool keeps_alpha;
 } VideoFormat;
 
 static const VideoFormat FORMATS[] = {{".mp4", H264, encode_mp4, false},
                                       {".webm", VP9, encode_webm, true},
+                                      {".mov", PRORES, encode_mov, true},
+                                      {".webp", NULL, encode_webp, true},
                                       {".gif", "gif", encode_gif, false}};
 
 static const VideoFormat *format_for(const char *path) {
@@ -153,7 +178,16 @@ static const VideoFormat *format_for(const char *path) {
     return NULL;
 }
 
-bool rt_is_video(const char *path) { return format_for(path) != NULL; }
+bool rt_is_video(const char *path) {
+    const VideoFormat *format = format_for(path);
+    return format && format->encoder;
+}
+
+const char *rt_video_frame_extension(const char *path) {
+    const VideoFormat *format = format_for(path);
+    if (!format) return NULL;
+    return format->encoder ? ".png" : format->extension;
+}
 
 bool rt_video_keeps_alpha(const char *path) {
     const VideoFormat *format = format_for(path);
@@ -161,8 +195,10 @@ bool rt_video_keeps_alpha(const char *path) {
 }
 
 static bool check_name(const char *path, RtError *error) {
-    return rt_is_video(path) ||
-           FAIL(error, "cannot write '%s': a video's name must end in .mp4, .webm or .gif", path);
+    return format_for(path) ||
+           FAIL(error,
+                "cannot write '%s': a video's name must end in .mp4, .webm, .mov, .webp or .gif",
+                path);
 }
 
 typedef struct {
@@ -203,13 +239,15 @@ static bool try_encoder(const char *path, RtError *error) {
 }
 
 bool rt_video_can_save(const char *path, RtError *error) {
-    return check_name(path, error) && try_encoder(path, error) && atomic_file_can_open(path, error);
+    return check_name(path, error) && (!rt_is_video(path) || try_encoder(path, error)) &&
+           atomic_file_can_open(path, error);
 }
 
 bool rt_video_save(const RtVideo *video, RtError *error) {
     AtomicFile out;
     RtError cause;
-    if (!check_name(video->path, error) || !atomic_file_open(&out, video->path, error))
+    if (!check_name(video->path, error) || !check_range("quality", video->quality, 0, 100, error) ||
+        !atomic_file_open(&out, video->path, error))
         return false;
     if (format_for(video->path)->encode(video, out.hidden, &cause))
         return atomic_file_commit(&out, error);
