@@ -5,6 +5,8 @@
 ---@field gamma? number|"srgb" Default "srgb". The book's is 2.
 ---@field tonemap? "none"|"neutral"|"agx"|false What becomes of light above 1. Default "none".
 ---@field bits? 8|16 For PNG and PPM. Default 8.
+---@field quality? number From 1 to 100, for JPEG, WebP, MP4 and WebM.
+---@field fps? number For video. By default that of its first frame, or 30.
 
 ---Linear float RGBA. Pixel (1, 1) is at the top left.
 ---@class Image
@@ -100,7 +102,7 @@ function Image:apply(effects) end
 ---@overload fun(self: Image, fields: {[1]: Pass?, name: Pass?}): Image
 function Image:pass(name) end
 
----Writes a .png, .jpg, .ppm, .pfm, .hdr or .exr file.
+---Writes a .png, .jpg, .webp, .ppm, .pfm, .hdr or .exr file, or the next frame of a video or of "f####.png".
 ---@param path string
 ---@param options? SaveOptions
 ---@overload fun(self: Image, fields: {[1]: string?, [2]: SaveOptions?, path: string?, options: SaveOptions?})

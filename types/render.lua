@@ -10,6 +10,7 @@
 ---@field width? number Default 800.
 ---@field height? number By default it follows from the width.
 ---@field aspect_ratio? number Default 16/9.
+---@field region? number[]|{x: number, y: number, width: number, height: number}|false Traces only these pixels.
 ---@field samples? number Paths a pixel. Default 100. With `noise` or `time`, the most.
 ---@field noise? number|false Stops each pixel at this standard error, such as 0.01.
 ---@field time? number|false Stops the frame after these seconds.
@@ -26,6 +27,7 @@
 ---@field gamma? number|"srgb" Default "srgb". The book's is 2.
 ---@field tonemap? "none"|"neutral"|"agx"|false What becomes of light above 1. Default "none".
 ---@field bits? 8|16 For PNG and PPM. Default 8.
+---@field quality? number From 1 to 100, for JPEG, WebP, MP4 and WebM.
 ---@field output? string|string[]|false A file, frames such as "f####.png", or a video. "-" prints, `false` writes none.
 ---@field fps? number For video. Default 30.
 

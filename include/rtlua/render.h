@@ -21,6 +21,12 @@ RT_BEGIN_API
 #define RT_MAX_SAMPLES 1000000000
 #define RT_LEAST_NOISE 1e-4
 #define RT_MAX_DEPTH 10000
+#define RT_MAX_TILES 32768
+
+/* In pixels, with (0, 0) at the top left. */
+typedef struct {
+    int x, y, width, height;
+} RtRegion;
 
 typedef struct {
     RtShape *world;    /* NULL is empty */
@@ -51,11 +57,22 @@ typedef struct {
     RtBackdrop *backdrop; /* seen behind the world and through clear glass, or NULL */
     RtEffect *effects;    /* for the picture, after denoising; or NULL */
     int number;           /* in its film, from which grain follows */
+
+    /* The picture is this part of the frame; or all zeros for the whole. Its pixels are those that
+     * the whole has there, but for what `noise`, `time` and denoising do to them. */
+    RtRegion region;
+
+    /* Only one share of the picture's rows is traced, for rt_renderer_join. `tile` counts from 0,
+     * and 0 `tiles` is the whole. */
+    int tile, tiles;
 } RtFrame;
 
 /* 800x450 pixels, 100 samples, and no limit on depth. */
 RtFrame rt_frame_default(void);
 bool rt_frame_check(const RtFrame *frame, RtError *error);
+
+/* What its picture shows: the frame's region, or all of it. */
+RtRegion rt_frame_region(const RtFrame *frame);
 
 /* Hashes of all that decides a frame's pixels, so not of `passes`. They are the same on every
  * machine, and in every later version that draws the frame alike. */
@@ -127,6 +144,11 @@ bool rt_renderer_save(const RtRenderer *renderer, const char *path, RtError *err
 /* Goes on from a checkpoint, right after the start. One that is damaged, or of another frame, is
  * refused, and the frame is then as it was. */
 bool rt_renderer_restore(RtRenderer *renderer, const char *path, RtError *error);
+
+/* Takes in the checkpoint of a finished tile, after the start of the same frame without tiles. The
+ * caller joins every tile, since rt_renderer_run then traces only the passes. One that is damaged,
+ * unfinished or of another frame is refused, and the frame is then as it was. */
+bool rt_renderer_join(RtRenderer *renderer, int tile, int tiles, const char *path, RtError *error);
 
 /* The instruction set that renderers use: the best that the CPU has, or the one that RTLUA_ISA
  * names in the environment. NULL if that one is unknown or cannot run here. */

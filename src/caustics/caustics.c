@@ -108,10 +108,13 @@ static double photons_per_path(const PhotonPlan *plan) {
                 photons_for(plan->fog.share) * (0.2 + 0.8 * pow(plan->fog.collisions, 2)));
 }
 
-/* Pixels that have stopped need no photons, but the others need them as dense as before. */
+/* Pixels that have stopped need no photons, but the others need them as dense as before. A
+ * region or a tile gets those of the whole frame, and so the same light. */
 static double photons_per_sample(const Caustics *caustics, const Film *film) {
     const PhotonPlan *plan = &caustics->plan;
-    double pixels = sqrt(pixels_of(&caustics->stage) * (double)film_round_pixels(film));
+    double all = pixels_of(&caustics->stage),
+           active = all * (double)film_round_pixels(film) / (double)image_area(film->image),
+           pixels = sqrt(all * active);
     return (pixels + SPARE_PIXELS) * photons_per_path(plan) / sqrt(fmax(plan->efficiency, 0.25));
 }
 

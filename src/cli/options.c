@@ -19,11 +19,13 @@ const char USAGE[] =
     "script as `arg`. A script named - is read from standard input.\n"
     "\n"
     "The picture:\n"
-    "  -o, --output PATH     write a .png, .jpg, .ppm, .pfm, .hdr or .exr file, with\n"
-    "                        #### for a frame's number; an .mp4, .webm or .gif video;\n"
-    "                        or, with -, a PPM to standard output\n"
+    "  -o, --output PATH     write a .png, .jpg, .webp, .ppm, .pfm, .hdr or .exr\n"
+    "                        file, with #### for a frame's number; an .mp4, .webm,\n"
+    "                        .mov, .webp or .gif video; or, with -, a PPM to standard\n"
+    "                        output\n"
     "      --width N         the width in pixels\n"
     "      --height N        the height; either alone keeps the script's aspect ratio\n"
+    "      --region X,Y,W,H  trace only these pixels; 1,1 is the top left\n"
     "  -s, --samples N       paths per pixel; with --noise or --time, an upper limit\n"
     "      --noise X         stop each pixel at a standard error of X, such as 0.01\n"
     "      --time S          stop each frame after S seconds\n"
@@ -35,6 +37,8 @@ const char USAGE[] =
     "      --every N         make every Nth frame, as a draft of the same duration\n"
     "      --shard K/N       make the Kth of N shares: frames K, K+N, K+2N and so on;\n"
     "                        with the word slurm, take K and N from the Slurm job\n"
+    "      --tile K/N        trace the Kth of N shares of each picture, for --resume\n"
+    "                        to join; with --shard, only of stills. Or the word slurm\n"
     "      --resume          keep finished frames that are up to date, and go on with\n"
     "                        unfinished ones from their checkpoints\n"
     "      --checkpoint S    save a frame's progress every S seconds (default 30)\n"
@@ -62,6 +66,8 @@ enum {
     FRAMES,
     EVERY,
     SHARD,
+    TILE,
+    REGION,
     RESUME,
     CHECKPOINT,
     PREVIEW
@@ -84,6 +90,8 @@ static const struct option LONG_OPTIONS[] = {
     {"frames", required_argument, NULL, FRAMES},
     {"every", required_argument, NULL, EVERY},
     {"shard", required_argument, NULL, SHARD},
+    {"tile", required_argument, NULL, TILE},
+    {"region", required_argument, NULL, REGION},
     {"resume", no_argument, NULL, RESUME},
     {"checkpoint", required_argument, NULL, CHECKPOINT},
     {"preview", optional_argument, NULL, PREVIEW},
@@ -159,7 +167,13 @@ static bool take_option(Command *command, int option, RtError *error) {
     case RESUME: run->resume = true; return true;
     case FRAMES: return parse_frames(&run->selection, optarg, error);
     case EVERY: return parse_count("--every", INT_MAX, &run->selection.every, error);
-    case SHARD: return parse_shard(&run->selection, optarg, error);
+    case SHARD:
+        return parse_share("--shard", optarg, INT_MAX, &run->selection.shard,
+                           &run->selection.shards, error);
+    case TILE:
+        return parse_share("--tile", optarg, RT_MAX_TILES, &run->selection.tile,
+                           &run->selection.tiles, error);
+    case REGION: return parse_region(&run->region, optarg, error);
     case NOISE: return parse_noise(&run->noise, error);
     case TIME: return parse_seconds("--time", &run->time, error);
     case CHECKPOINT: return parse_seconds("--checkpoint", &run->checkpoint_seconds, error);

@@ -27,28 +27,52 @@ static int slurm_number(const char *variable, int fallback) {
 }
 
 /* Task ids may start anywhere and have any step. */
-static bool shard_from_slurm(Selection *selection, RtError *error) {
+static bool share_from_slurm(const char *option, int *share, int *shares, RtError *error) {
     int id = slurm_number("SLURM_ARRAY_TASK_ID", -1),
         lowest = slurm_number("SLURM_ARRAY_TASK_MIN", -1);
     int step = slurm_number("SLURM_ARRAY_TASK_STEP", 1),
         count = slurm_number("SLURM_ARRAY_TASK_COUNT", -1);
     if (lowest < 0 || id < lowest || step < 1 || count < 1)
-        return FAIL(error, "--shard slurm works only in an array job (sbatch --array), where "
-                           "SLURM_ARRAY_TASK_ID, _MIN and _COUNT are set");
+        return FAIL(error,
+                    "%s slurm works only in an array job (sbatch --array), where "
+                    "SLURM_ARRAY_TASK_ID, _MIN and _COUNT are set",
+                    option);
     int highest = slurm_number("SLURM_ARRAY_TASK_MAX", -1);
-    selection->shard = (id - lowest) / step + 1;
-    selection->shards = count;
-    bool even = (id - lowest) % step == 0 && selection->shard <= count &&
+    *share = (id - lowest) / step + 1;
+    *shares = count;
+    bool even = (id - lowest) % step == 0 && *share <= count &&
                 (highest < 0 || (highest - lowest) / step + 1 == count);
-    return even || FAIL(error, "--shard slurm needs evenly spaced task ids, as in --array=1-8, and "
-                               "not a list with gaps");
+    return even || FAIL(error,
+                        "%s slurm needs evenly spaced task ids, as in --array=1-8, and "
+                        "not a list with gaps",
+                        option);
 }
 
-bool parse_shard(Selection *selection, const char *text, RtError *error) {
-    if (strcmp(text, "slurm") == 0) return shard_from_slurm(selection, error);
+bool parse_share(const char *option, const char *text, int most, int *share, int *shares,
+                 RtError *error) {
     const char *at = text;
-    selection->shard = read_number(&at);
-    selection->shards = *at == '/' && *++at ? read_number(&at) : -1;
-    if (!*at && selection->shard >= 1 && selection->shards >= selection->shard) return true;
-    return FAIL(error, "--shard needs K/N with K from 1 to N, or slurm, not '%s'", text);
+    if (strcmp(text, "slurm") == 0) {
+        if (!share_from_slurm(option, share, shares, error)) return false;
+    } else {
+        *share = read_number(&at);
+        *shares = *at == '/' && *++at ? read_number(&at) : -1;
+        if (*at || *share < 1 || *shares < *share)
+            return FAIL(error, "%s needs K/N with K from 1 to N, or slurm, not '%s'", option, text);
+    }
+    return *shares <= most ||
+           FAIL(error, "%s can make up to %d shares, not %d", option, most, *shares);
+}
+
+bool parse_region(RtRegion *region, const char *text, RtError *error) {
+    int numbers[4];
+    const char *at = text;
+    for (int i = 0; i < 4; i++) {
+        numbers[i] = read_number(&at);
+        if (numbers[i] < 1 || *at++ != (i < 3 ? ',' : '\0'))
+            return FAIL(error,
+                        "--region needs X,Y,W,H in pixels, where 1,1 is the top left, not '%s'",
+                        text);
+    }
+    *region = (RtRegion){numbers[0] - 1, numbers[1] - 1, numbers[2], numbers[3]};
+    return true;
 }

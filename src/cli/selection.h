@@ -1,4 +1,4 @@
-/* The values of --frames and --shard. */
+/* The values of --frames, --shard, --tile and --region. */
 #pragma once
 
 #include "base/error.h"
@@ -7,5 +7,9 @@
 /* "A-B", "A-" or "A". */
 bool parse_frames(Selection *selection, const char *text, RtError *error);
 
-/* "K/N" or "slurm". */
-bool parse_shard(Selection *selection, const char *text, RtError *error);
+/* "K/N" or "slurm", for the `option` of that name. N is at most `most`. */
+bool parse_share(const char *option, const char *text, int most, int *share, int *shares,
+                 RtError *error);
+
+/* "X,Y,W,H". */
+bool parse_region(RtRegion *region, const char *text, RtError *error);

@@ -18,17 +18,18 @@ enum { BAND_HEIGHT = 2 * STRIP_HEIGHT };
 
 static size_t bands_in(int height) { return ((size_t)height + BAND_HEIGHT - 1) / BAND_HEIGHT; }
 
-Adaptive *adaptive_new(const RtFrame *frame, RtError *error) {
-    size_t area = (size_t)frame->width * (size_t)frame->height;
+Adaptive *adaptive_new(const RtFrame *frame, const RtImage *image, RtError *error) {
+    size_t area = image_area(image);
     Adaptive *adaptive = allocate(1, sizeof *adaptive, error);
     if (!adaptive) return NULL;
     *adaptive = (Adaptive){.noise = frame->noise,
                            .gain = (float)exp2(frame->display.exposure),
                            .gamma = (float)frame->display.gamma,
+                           .is_tile = frame->tiles > 1,
                            .tallies = allocate(area, sizeof(PixelTally), error),
                            .active = allocate(area, sizeof(uint32_t), error),
-                           .bands = allocate(bands_in(frame->height), sizeof(Band), error),
-                           .columns = allocate(bands_in(frame->height) * (size_t)frame->width,
+                           .bands = allocate(bands_in(image->height), sizeof(Band), error),
+                           .columns = allocate(bands_in(image->height) * (size_t)image->width,
                                                sizeof(Moments), error)};
     if (adaptive->tallies && adaptive->active && adaptive->bands && adaptive->columns)
         return adaptive;
@@ -148,9 +149,18 @@ static void review_row(const Adaptive *adaptive, const RtImage *image, Moments *
     }
 }
 
-static void add_row(const Adaptive *adaptive, const RtImage *image, Moments *columns, int y,
-                    double sign) {
-    for (int x = 0; y >= 0 && y < image->height && x < image->width; x++)
+/* From `top` to just above `bottom`. */
+typedef struct {
+    int top, bottom;
+} Rows;
+
+static Rows rows_from(const RtImage *image, int top, int count) {
+    return (Rows){top, top + count < image->height ? top + count : image->height};
+}
+
+static void add_row(const Adaptive *adaptive, const RtImage *image, Moments *columns, Rows around,
+                    int y, double sign) {
+    for (int x = 0; y >= around.top && y < around.bottom && x < image->width; x++)
         moments_add(&columns[x], moments_of(&adaptive->tallies[image_index(image, x, y)]), sign);
 }
 
@@ -196,18 +206,31 @@ typedef struct {
     double most;
 } Review;
 
+/* Their neighbours are among those `around`. */
+static void review_rows(const Review *review, Moments *columns, Rows rows, Rows around) {
+    const RtImage *image = review->image;
+    memset(columns, 0, (size_t)image->width * sizeof *columns);
+    for (int y = rows.top - 2 * REACH; y < rows.bottom; y++) {
+        add_row(review->adaptive, image, columns, around, y + REACH, 1);
+        if (y > rows.top) add_row(review->adaptive, image, columns, around, y - REACH - 1, -1);
+        if (y >= rows.top) review_row(review->adaptive, image, columns, y, review->most);
+    }
+}
+
 /* It reads the samples and variances of its neighbours' rows, which no review changes. */
 static bool review_band(void *context, size_t number, int worker) {
     const Review *review = context;
     const RtImage *image = review->image;
     Moments *columns = review->adaptive->columns + number * (size_t)image->width;
-    int top = (int)number * BAND_HEIGHT;
+    Rows band = rows_from(image, (int)number * BAND_HEIGHT, BAND_HEIGHT);
     (void)worker;
-    memset(columns, 0, (size_t)image->width * sizeof *columns);
-    for (int y = top - 2 * REACH; y < top + BAND_HEIGHT && y < image->height; y++) {
-        add_row(review->adaptive, image, columns, y + REACH, 1);
-        if (y > top) add_row(review->adaptive, image, columns, y - REACH - 1, -1);
-        if (y >= top) review_row(review->adaptive, image, columns, y, review->most);
+    if (review->adaptive->is_tile) {
+        for (int top = band.top; top < band.bottom; top += STRIP_HEIGHT) {
+            Rows strip = rows_from(image, top, STRIP_HEIGHT);
+            review_rows(review, columns, strip, strip);
+        }
+    } else {
+        review_rows(review, columns, band, (Rows){0, image->height});
     }
     list_band(review->adaptive, image, number);
     return true;

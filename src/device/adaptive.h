@@ -1,8 +1,7 @@
 /* Which pixels need more samples to come down to the frame's `noise`. */
 #pragma once
 
-#include "device/pixel_order.h"
-#include "rtlua/render.h"
+#include "device/window.h"
 
 /* Checkpoints hold these as they lie in memory. */
 typedef struct {
@@ -28,6 +27,7 @@ typedef struct {
 typedef struct {
     double noise;
     float gain, gamma; /* of the display */
+    bool is_tile;      /* so strips that follow each other in its film are no neighbours */
     PixelTally *tallies;
     uint32_t *active; /* the pixels of the current round, in their order */
     size_t active_count;
@@ -37,7 +37,7 @@ typedef struct {
     bool is_reviewed;
 } Adaptive;
 
-Adaptive *adaptive_new(const RtFrame *frame, RtError *error);
+Adaptive *adaptive_new(const RtFrame *frame, const RtImage *image, RtError *error);
 void adaptive_free(Adaptive *adaptive);
 
 /* The samples from one review to the next, once so many are done. */

@@ -1,5 +1,7 @@
 #include "device/film.h"
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A short round comes first, for an early picture. */
 enum { FIRST_ROUND_SAMPLES = 16 };
@@ -7,12 +9,16 @@ enum { FIRST_ROUND_SAMPLES = 16 };
 static int smaller(int a, int b) { return a < b ? a : b; }
 
 bool film_open(Film *film, const RtFrame *frame, RtError *error) {
-    *film = (Film){.image = rt_image_new(frame->width, frame->height, error),
+    Window window = window_of(frame);
+    *film = (Film){.image = image_new_clear(window.region.width, window_rows(&window), error),
+                   .window = window,
                    .has_alpha = frame->transparent,
                    .samples = frame->samples,
                    .has_time_limit = frame->time > 0};
-    if (!film->image || frame->noise == 0) return film->image != NULL;
-    film->adaptive = adaptive_new(frame, error);
+    if (!film->image) return false;
+    for (size_t i = 0; i < image_area(film->image); i++) film->image->pixels[i].a = 1;
+    if (frame->noise == 0) return true;
+    film->adaptive = adaptive_new(frame, film->image, error);
     if (film->adaptive) adaptive_list(film->adaptive, film->image);
     return film->adaptive != NULL;
 }
@@ -44,7 +50,8 @@ size_t film_round_pixels(const Film *film) {
 }
 
 bool film_finished(const Film *film) {
-    return film->samples_done == film->samples || film_round_pixels(film) == 0;
+    return film->joined_samples > 0 || film->samples_done == film->samples ||
+           film_round_pixels(film) == 0;
 }
 
 int film_round_samples(const Film *film) {
@@ -72,9 +79,11 @@ void film_batch(const Film *film, size_t number, Batch *batch) {
            left = film_round_pixels(film) - first;
     batch->samples = (uint32_t)film_round_samples(film);
     batch->pixel_count = (uint32_t)(left < batch_pixels(film) ? left : batch_pixels(film));
-    for (size_t i = 0; i < batch->pixel_count; i++)
-        batch->pixels[i] = film->adaptive ? film->adaptive->active[first + i]
-                                          : pixel_in_order(film->image, (uint32_t)(first + i));
+    for (size_t i = 0; i < batch->pixel_count; i++) {
+        uint32_t pixel = film->adaptive ? film->adaptive->active[first + i]
+                                        : pixel_in_order(film->image, (uint32_t)(first + i));
+        batch->pixels[i] = window_to_frame(&film->window, pixel);
+    }
 }
 
 static float new_mean(float mean, uint32_t count, float sum, uint32_t more) {
@@ -89,7 +98,7 @@ static RtPixel over_grey(RtPixel p) {
 
 void film_add(const Film *film, const Batch *batch, const Float4 *sums) {
     for (size_t i = 0; i < batch->pixel_count; i++) {
-        size_t index = index_of_pixel(film->image, batch->pixels[i]);
+        size_t index = index_of_pixel(film->image, window_to_film(&film->window, batch->pixels[i]));
         RtPixel *pixel = &film->image->pixels[index], before = *pixel;
         uint32_t count =
             film->adaptive ? film->adaptive->tallies[index].samples : (uint32_t)film->samples_done;
@@ -121,8 +130,19 @@ void film_advance(Film *film, size_t batches, int threads) {
         adaptive_review(film->adaptive, film->image, film->samples_done, film->samples, threads);
 }
 
+void film_join(Film *film, const Film *tile) {
+    film->joined_samples += film_samples(tile) * tile->image->height / film->image->height;
+    for (int row = 0; row < tile->image->height; row++) {
+        int y = window_row_in_region(&tile->window, row);
+        memcpy(&film->image->pixels[image_index(film->image, 0, y)],
+               &tile->image->pixels[image_index(tile->image, 0, row)],
+               (size_t)film->image->width * sizeof(RtPixel));
+    }
+}
+
 double film_samples(const Film *film) {
-    double area = (double)image_area(film->image);
+    if (film->joined_samples > 0) return film->joined_samples;
+    double area = fmax((double)image_area(film->image), 1);
     return film->adaptive ? film->adaptive->paths_done / area
                           : film->samples_done + paths_in_round(film) / area;
 }

@@ -13,6 +13,7 @@ enum { FILM_REPEATS = 48 };
 
 typedef struct {
     RtImage *image; /* the mean of each pixel's samples so far, so premultiplied by alpha */
+    Window window;
     bool has_alpha;
     int samples;            /* the most that a pixel is to get */
     bool has_time_limit;    /* it may be cut short, so the first rounds are tiny */
@@ -21,6 +22,8 @@ typedef struct {
     size_t glint_count;
     int samples_done;    /* by finished rounds */
     size_t batches_done; /* of the round after them */
+    double
+        joined_samples; /* those of its tiles, in the mean of all pixels; it then takes no more */
 } Film;
 
 bool film_open(Film *film, const RtFrame *frame, RtError *error);
@@ -45,6 +48,9 @@ void film_add(const Film *film, const Batch *batch, const Float4 *sums);
 
 /* Notes that the next `batches` have been added. */
 void film_advance(Film *film, size_t batches, int threads);
+
+/* Copies a tile's rows to their places in the film of the whole region. */
+void film_join(Film *film, const Film *tile);
 
 /* The mean number that a pixel has had. */
 double film_samples(const Film *film);

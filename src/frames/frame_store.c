@@ -39,14 +39,14 @@ static StoredFrame *frame_at(const FrameStore *store, size_t index) {
 }
 
 static Name plain_name(const FrameStore *store, const StoredFrame *frame) {
-    return frame_name(store->video, frame->number);
+    return video_frame_name(store->video, frame->number);
 }
 
 static Name hashed_name(const FrameStore *store, const StoredFrame *frame) {
     char note[RT_MAX_NOTE];
     record_write(&frame->record, note);
-    return name_format("%s-%016" PRIx64 ".png",
-                       without_extension(plain_name(store, frame).text).text, digest_text(0, note));
+    return name_format("%s-%016" PRIx64 "%s", without_extension(plain_name(store, frame).text).text,
+                       digest_text(0, note), rt_video_frame_extension(store->video));
 }
 
 static bool is_frame(const StoredFrame *frame, const char *path) {
@@ -61,7 +61,7 @@ static int open_folder(const FrameStore *store) {
  * missing, which store_find then reports. */
 static void lock(FrameStore *store) {
     for (int tries = 0; !store->lock && tries < 3; tries++) {
-        path_make_folders(frame_name(store->video, 1).text);
+        path_make_folders(video_frame_name(store->video, 1).text);
         int folder = open_folder(store);
         struct stat status;
         if (folder > 0 && folder < MOST_LOCKS && !flock(folder, LOCK_SH) &&
@@ -74,7 +74,7 @@ static void lock(FrameStore *store) {
 
 Name store_place(FrameStore *store, const Record *record) {
     StoredFrame *frame = frame_at(store, store->frames.count - 1);
-    frame->record = *record;
+    frame->record = record_for(*record, plain_name(store, frame).text);
     lock(store);
     Name place;
     frame->was_there = store_find(store, store->frames.count - 1, &place, &(RtError){{0}});
@@ -96,7 +96,8 @@ bool store_find(const FrameStore *store, size_t index, Name *path, RtError *erro
 }
 
 static size_t count_frames(const FrameStore *store) {
-    Name pattern = name_format("%s+([0-9])?(-+([0-9a-f])).png", frames_prefix(store->video).text);
+    Name pattern = name_format("%s+([0-9])?(-+([0-9a-f]))%s", frames_prefix(store->video).text,
+                               rt_video_frame_extension(store->video));
     DIR *listing = opendir(frames_folder(store->video).text);
     size_t count = 0;
     for (struct dirent *entry; listing && (entry = readdir(listing));)
@@ -141,7 +142,8 @@ static void remove_listed(const FrameStore *store, int folder) {
     unlink(path_of_list(store).text);
     for (char name[NAME_MAX + 2]; list && fgets(name, sizeof name, list);) {
         name[strcspn(name, "\n")] = '\0';
-        if (fnmatch("*-*.png", name, FNM_PATHNAME) == 0) unlinkat(folder, name, 0);
+        if (fnmatch("*-*.@(png|webp)", name, FNM_PATHNAME | FNM_EXTMATCH) == 0)
+            unlinkat(folder, name, 0);
     }
     if (list) fclose(list);
     rmdir(frames_folder(store->video).text);

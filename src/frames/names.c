@@ -20,6 +20,10 @@ OutputKind output_kind(const char *output) {
     return strstr(output, "##") ? OUTPUT_NUMBERED : OUTPUT_STILL;
 }
 
+bool may_be_video(const char *output) {
+    return output_kind(output) == OUTPUT_STILL && rt_video_frame_extension(output);
+}
+
 bool holds_passes(const char *file) { return strcasecmp(path_extension(file), ".exr") == 0; }
 
 Name sequence_name(const char *output) {
@@ -56,10 +60,12 @@ Name tagged_name(const char *path, const char *tag, int number) {
 
 Name old_video_name(const char *video, int number) { return tagged_name(video, "old", number); }
 
+Name video_frame_name(const char *video, int number) {
+    return name_format("%s/%s%04d%s", frames_folder(video).text, frames_prefix(video).text, number,
+                       rt_video_frame_extension(video));
+}
+
 Name frame_name(const char *output, int number) {
-    if (rt_is_video(output))
-        return name_format("%s/%s%04d.png", frames_folder(output).text, frames_prefix(output).text,
-                           number);
     Name name = name_format("%s", output);
     for (const char *run; (run = strstr(name.text, "##"));) {
         int digits = (int)strspn(run, "#");

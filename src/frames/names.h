@@ -30,14 +30,18 @@ static inline bool file_exists(const char *path) {
 
 OutputKind output_kind(const char *output);
 
+/* Whether a still's name is that of a video too, as a WebP's is. */
+bool may_be_video(const char *output);
+
 /* Whether a file has room for a picture's passes. */
 bool holds_passes(const char *file);
 
 /* Equal for the outputs of one sequence: stills that differ only in digits get the same. */
 Name sequence_name(const char *output);
 
-/* The file for a frame of `output`. For a video it is a PNG in NAME.frames/. */
+/* The file for a frame of `output`; and for one of a video, which is in NAME.frames/. */
 Name frame_name(const char *output, int number);
+Name video_frame_name(const char *video, int number);
 
 /* NAME.frames, and how the names of this video's files in it start. Videos that differ only in
  * their extension share the folder. */

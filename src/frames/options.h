@@ -5,11 +5,12 @@
 #include "frames/observer.h"
 #include <stdint.h>
 
-/* Which frames to make, by their number. Zero leaves a rule out. */
+/* Which frames to make, by their number, and which tile of them. Zero leaves a rule out. */
 typedef struct {
     int first, last;
     int every;
     int shard, shards; /* `shard` counts from 1 */
+    int tile, tiles;   /* likewise */
 } Selection;
 
 enum { USUAL_CHECKPOINT_SECONDS = 30 };
@@ -23,6 +24,7 @@ typedef struct {
     bool has_prompt; /* where each statement is a run of its own */
     bool is_hosted;  /* by another program, which keeps its standard output and may have failed */
     int64_t seed;
+    RtRegion region;
     Selection selection;
     double noise, time, checkpoint_seconds;
     Interrupt *interrupt;     /* NULL if nothing interrupts the run */
@@ -42,5 +44,5 @@ static inline bool selection_takes(const Selection *selection, int number) {
 
 /* A part of a sequence is not encoded. */
 static inline bool selection_is_part(const Selection *selection) {
-    return selection->first || selection->shards;
+    return selection->first || selection->shards || selection->tiles;
 }

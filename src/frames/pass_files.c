@@ -19,11 +19,15 @@ static const PassFile *end(const PassFiles *files) {
 }
 
 /* A video's own frames go once it is whole, so its passes lie beside the video. */
+static Name stem_in_video(const Sequence *video) {
+    return name_format("%s.%04d", without_extension(video->output).text, video->count);
+}
+
 static Name stem_of(const Target *target, const char *script) {
     const Sequence *sequence = target->sequence;
     if (is_stdout(target->file.text)) return name_format("%s", script);
     if (sequence->kind != OUTPUT_VIDEO) return without_extension(target->file.text);
-    return name_format("%s.%04d", without_extension(sequence->output).text, sequence->count);
+    return stem_in_video(sequence);
 }
 
 static bool has_stem_before(const Plan *plan, int target, const char *script) {
@@ -102,6 +106,20 @@ bool pass_files_match(const PassFiles *files, const Record *record, RtError *why
             return FAIL(why_not, "%s does not go with it (%s)", path, cause.message);
     }
     return true;
+}
+
+void pass_files_move_to_video(const Sequence *video, const Record *record) {
+    static const char *const EXTENSIONS[] = {"png", "exr"};
+    Name from = without_extension(video->output), to = stem_in_video(video);
+    for (RtPass pass = 0; pass < RT_PASSES; pass++)
+        for (size_t i = 0; record->passes >> pass & 1 && i < COUNT_OF(EXTENSIONS); i++) {
+            Name file = usual_name(from.text, pass, EXTENSIONS[i]);
+            char note[RT_MAX_NOTE];
+            RtError ignored;
+            if (rt_pass_read_note(file.text, note, &ignored) &&
+                record_agrees(record, note, &ignored))
+                rename(file.text, usual_name(to.text, pass, EXTENSIONS[i]).text);
+        }
 }
 
 void pass_files_clear_leftovers(const PassFiles *files, Leftovers *leftovers) {

@@ -22,5 +22,8 @@ bool pass_files_save(const PassFiles *files, const RtImage *picture, const RtDis
 /* Whether all are there, as `record` says. If not, the error names one and says why. */
 bool pass_files_match(const PassFiles *files, const Record *record, RtError *why_not);
 
+/* Gives the passes of a still the names of a video's first frame. */
+void pass_files_move_to_video(const Sequence *video, const Record *record);
+
 /* What a killed run left of them. */
 void pass_files_clear_leftovers(const PassFiles *files, Leftovers *leftovers);

@@ -10,10 +10,14 @@
 #define FORMAT "resume 1 "
 
 Record record_of(const RtFrame *frame, const RtDisplay *display) {
+    return record_of_fingerprint(rt_frame_fingerprint(frame), frame->passes, display);
+}
+
+Record record_of_fingerprint(RtFingerprint fingerprint, unsigned passes, const RtDisplay *display) {
     Digest shown = DIGEST_NUMBERS(0, display->exposure, display->gamma);
     if (display->tonemap != RT_TONEMAP_NONE || display->bits == 16)
         shown = DIGEST_NUMBERS(shown, display->tonemap, display->bits == 16);
-    return (Record){rt_frame_fingerprint(frame), shown, frame->passes};
+    return (Record){fingerprint, shown, passes, display->quality};
 }
 
 void record_write(const Record *record, char note[RT_MAX_NOTE]) {
@@ -33,13 +37,15 @@ bool record_agrees(const Record *record, char note[RT_MAX_NOTE], RtError *why_no
     const char *change = rt_fingerprint_change(&stored.frame, &record->frame);
     if (change) return FAIL(why_not, "%s", change);
     return stored.display == record->display ||
-           FAIL(why_not, "the exposure or gamma has changed, or tonemap or bits");
+           FAIL(why_not, "the exposure or gamma has changed, or tonemap or bits, or quality");
 }
 
-static Record record_for(Record record, const char *path) {
+Record record_for(Record record, const char *path) {
     if (record.passes && holds_passes(path))
         record.frame.settings = DIGEST_NUMBERS(record.frame.settings, record.passes);
-    return record;
+    if (record.quality && rt_image_is_lossy(path))
+        record.display = DIGEST_NUMBERS(digest_text(record.display, "quality"), record.quality);
+    return (Record){.frame = record.frame, .display = record.display};
 }
 
 bool record_save(const Record *record, const RtImage *image, const char *path,

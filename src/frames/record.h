@@ -7,9 +7,15 @@ typedef struct {
     RtFingerprint frame;
     uint64_t display;
     unsigned passes; /* they count only in a file that holds them */
+    int quality;     /* and this only in a lossy one */
 } Record;
 
 Record record_of(const RtFrame *frame, const RtDisplay *display);
+Record record_of_fingerprint(RtFingerprint fingerprint, unsigned passes, const RtDisplay *display);
+
+/* As a file of that name holds it. */
+Record record_for(Record record, const char *path);
+
 bool record_save(const Record *record, const RtImage *image, const char *path,
                  const RtDisplay *display, RtError *error);
 

@@ -39,10 +39,20 @@ static int default_samples(const RtFrame *frame) {
                               : rt_frame_default().samples;
 }
 
+/* The fewest pixels that cover as much of a frame of the new size. */
+static RtRegion rescaled(RtRegion region, Size from, Size to) {
+    double left = floor(region.x * to.width / from.width),
+           top = floor(region.y * to.height / from.height),
+           right = ceil((region.x + region.width) * to.width / from.width),
+           bottom = ceil((region.y + region.height) * to.height / from.height);
+    return (RtRegion){(int)left, (int)top, (int)(right - left), (int)(bottom - top)};
+}
+
 bool request_frame(RtFrame *frame, const RenderRequest *request, const RunOptions *options,
                    RtError *error) {
     Size size;
     if (!script_size(&size, request, error)) return false;
+    Size asked = size;
     *frame = request->frame;
     if (options->samples) frame->samples = options->samples;
     /* The script relies on a step's size, as when it pastes tiles into a contact sheet. */
@@ -58,5 +68,8 @@ bool request_frame(RtFrame *frame, const RenderRequest *request, const RunOption
     if (!rt_image_check_size(size.width, size.height, error)) return false;
     frame->width = (int)size.width;
     frame->height = (int)size.height;
+    frame->region = options->region.width && !request->is_step
+                        ? options->region
+                        : rescaled(frame->region, asked, size);
     return rt_frame_check(frame, error);
 }

@@ -1,4 +1,4 @@
-/* One call of render(). */
+/* One call of render(), or of :save for the next frame of a sequence. */
 #pragma once
 
 #include "frames/options.h"
@@ -12,10 +12,11 @@ typedef struct {
     int width, height;   /* 0 if not given */
     double aspect_ratio; /* likewise */
     RtDisplay display;
-    double fps;
+    double fps;                       /* 0 if not given */
     const char *outputs[MAX_OUTPUTS]; /* "-" is standard output */
     int output_count;                 /* 0 for the default output */
     bool is_step;                     /* no frame but a step of the script, which writes no file */
+    bool is_saved;                    /* its picture is there already */
     double called_at;                 /* by clock_seconds() */
 } RenderRequest;
 

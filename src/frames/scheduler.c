@@ -1,9 +1,11 @@
 #include "frames/scheduler.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "frames/first_frame.h"
 #include "frames/resume.h"
+#include "frames/skip_watch.h"
 #include "frames/stdout.h"
-#include "frames/tracer.h"
+#include "frames/tiles.h"
 #include "frames/videos.h"
 #include "frames/wrap_up.h"
 #include <stdlib.h>
@@ -17,6 +19,7 @@ struct Scheduler {
     FILE *image_stream; /* standard output, once an image has claimed it */
     double started;
     bool has_saved;
+    SkipWatch skip_watch;
     Forecast forecast;
     double pace; /* the seconds that recent frames took, the script's share included */
 };
@@ -85,9 +88,13 @@ static bool place_video_frame(Scheduler *scheduler, Target *target, const Record
 }
 
 /* Chooses where it is written, and finds out now what would otherwise fail after the trace. */
-static bool place_target(Scheduler *scheduler, Target *target, const Record *record,
-                         RtError *error) {
+static bool place_target(Scheduler *scheduler, Target *target, const RtFrame *frame,
+                         const Record *record, RtError *error) {
     const Sequence *sequence = target->sequence;
+    RtRegion size = rt_frame_region(frame);
+    if (!is_stdout(target->file.text) &&
+        !rt_image_fits(target->file.text, size.width, size.height, error))
+        return false;
     if (sequence->kind == OUTPUT_VIDEO) return place_video_frame(scheduler, target, record, error);
     if (!detours_place(&scheduler->detours, target->file.text, sequence->naming, record,
                        &target->place, error))
@@ -113,11 +120,11 @@ static SequencePlace place_in_sequence(const Scheduler *scheduler, const Sequenc
     return place;
 }
 
-static bool write_target(const Target *target, RtImage *picture, const TraceJob *job,
+static bool write_target(const Target *target, RtImage *picture, const RtDisplay *display,
                          const Record *record, RtError *error) {
     RtImage *image =
         target->is_flattened ? rt_image_flatten(picture, error) : rt_image_retain(picture);
-    bool ok = image && record_save(record, image, target->place.text, job->display, error);
+    bool ok = image && record_save(record, image, target->place.text, display, error);
     rt_image_release(image);
     return ok;
 }
@@ -127,7 +134,8 @@ static bool write_files(const Plan *plan, const PassFiles *passes, RtImage *pict
                         const TraceJob *job, const Record *record, RtError *error) {
     bool ok = pass_files_save(passes, picture, job->display, record, error);
     for (const Target *target = plan->targets; ok && target < plan->targets + plan->count; target++)
-        ok = is_stdout(target->file.text) || write_target(target, picture, job, record, error);
+        ok = is_stdout(target->file.text) ||
+             write_target(target, picture, job->display, record, error);
     return ok;
 }
 
@@ -141,7 +149,7 @@ static bool has_stdout(const Plan *plan) {
 static bool trace_and_write(Scheduler *scheduler, const Plan *plan, const PassFiles *passes,
                             const TraceJob *job, const Record *record, RtError *error) {
     Tracer *tracer = &scheduler->tracer;
-    if (!tracer_prepare(tracer, job, error)) return false;
+    if (!tiles_prepare(tracer, job, error)) return false;
 
     interrupt_hold(scheduler->options->interrupt);
     bool prints = has_stdout(plan);
@@ -166,28 +174,58 @@ static Name samples_text(const Scheduler *scheduler, const RtFrame *frame) {
                        frame->denoise ? ", denoised" : "");
 }
 
-static void note_finished(Scheduler *scheduler, const Plan *plan, const TraceJob *job, bool kept) {
+static bool note_made(Scheduler *scheduler, const Target *target, const Record *record, bool kept,
+                      RtError *error) {
+    ++*tally_of(target->sequence, kept);
+    leftovers_clear(&scheduler->leftovers, anchor_of(scheduler, target).text);
+    if (strcmp(target->place.text, target->file.text) != 0)
+        leftovers_clear(&scheduler->leftovers, target->place.text);
+    if (target->sequence->kind == OUTPUT_VIDEO)
+        store_publish(&target->sequence->video.store, target->place.text);
+    return first_frame_note(target, record, kept, error);
+}
+
+/* Any other is summed up with its sequence. */
+static bool is_first_still(const Target *target) {
+    const Sequence *sequence = target->sequence;
+    return sequence->kind == OUTPUT_STILL && sequence->traced + sequence->kept == 1;
+}
+
+static bool note_finished(Scheduler *scheduler, const Plan *plan, const TraceJob *job,
+                          const Record *record, bool kept, RtError *error) {
     const RtFrame *frame = job->frame;
+    RtRegion size = rt_frame_region(frame);
+    tiles_clear(&scheduler->tracer, job);
     for (int i = 0; i < plan->count; i++) {
         const Target *target = &plan->targets[i];
-        *(kept ? &target->sequence->kept : &target->sequence->traced) += 1;
-        leftovers_clear(&scheduler->leftovers, anchor_of(scheduler, target).text);
-        if (strcmp(target->place.text, target->file.text) != 0)
-            leftovers_clear(&scheduler->leftovers, target->place.text);
-        if (target->sequence->kind == OUTPUT_VIDEO)
-            store_publish(&target->sequence->video.store, target->place.text);
-        if (target->sequence->kind != OUTPUT_STILL ||
-            target->sequence->traced + target->sequence->kept > 1)
-            continue;
+        if (!note_made(scheduler, target, record, kept, error)) return false;
+        if (!is_first_still(target)) continue;
         if (kept)
             progress_say(&scheduler->tracer.progress, "kept %s, which is up to date",
                          target->place.text);
         else
             progress_say(&scheduler->tracer.progress, "wrote %s (%dx%d, %s) in %s",
-                         shown_name(target->place.text), frame->width, frame->height,
+                         shown_name(target->place.text), size.width, size.height,
                          samples_text(scheduler, frame).text,
                          duration_text(clock_seconds() - job->called_at).text);
     }
+    return true;
+}
+
+static void note_pace(Scheduler *scheduler, int frames_traced) {
+    double seconds = clock_seconds() - scheduler->tracer.script_since;
+    scheduler->pace += (seconds - scheduler->pace) / fmin(frames_traced, 16);
+    scheduler->tracer.script_since = clock_seconds();
+}
+
+static Picture *make_tile(Scheduler *scheduler, const Plan *plan, const TraceJob *job,
+                          RtError *error) {
+    const Selection *selection = &scheduler->options->selection;
+    if (!tiles_trace_one(&scheduler->tracer, job, selection->tile, selection->tiles, error))
+        return NULL;
+    for (int i = 0; i < plan->count; i++) plan->targets[i].sequence->tiled++;
+    note_pace(scheduler, plan->lead->sequence->tiled);
+    return picture_skipped(job->frame, error);
 }
 
 static Picture *keep_or_trace(Scheduler *scheduler, const Plan *plan, const PassFiles *passes,
@@ -208,22 +246,21 @@ static Picture *keep_or_trace(Scheduler *scheduler, const Plan *plan, const Pass
                     &request->display};
     bool kept =
         scheduler->options->resume && resume_keeps(plan, passes, record, &scheduler->detours);
+    if (!kept && plan->is_tiled) return make_tile(scheduler, plan, &job, error);
     if (!kept && !trace_and_write(scheduler, plan, passes, &job, record, error)) return NULL;
     replaced_written(&scheduler->detours.replaced);
     pass_files_clear_leftovers(passes, &scheduler->leftovers);
-    note_finished(scheduler, plan, &job, kept);
+    if (!note_finished(scheduler, plan, &job, record, kept, error)) return NULL;
     if (kept) return picture_skipped(frame, error);
-    double seconds = clock_seconds() - scheduler->tracer.script_since;
-    scheduler->pace += (seconds - scheduler->pace) / fmin(sequence->traced, 16);
-    scheduler->tracer.script_since = clock_seconds();
-    return picture_of_image(scheduler->tracer.picture, error);
+    note_pace(scheduler, sequence->traced);
+    return picture_rendered(scheduler->tracer.picture, frame, record->frame, error);
 }
 
 static Picture *make_frame(Scheduler *scheduler, Plan *plan, const RenderRequest *request,
                            const RtFrame *frame, RtError *error) {
     Record record = record_of(frame, &request->display);
     for (int i = 0; i < plan->count; i++)
-        if (!place_target(scheduler, &plan->targets[i], &record, error)) return NULL;
+        if (!place_target(scheduler, &plan->targets[i], frame, &record, error)) return NULL;
     PassFiles passes = {0};
     Picture *picture =
         pass_files_plan(&passes, plan, &record, &scheduler->sequences, &scheduler->detours, error)
@@ -253,6 +290,7 @@ Picture *scheduler_render(Scheduler *scheduler, const RenderRequest *request, Rt
         RtImage *image = trace_step(scheduler, &frame, request->called_at, error);
         return image ? picture_of_image(image, error) : NULL;
     }
+    skip_watch_frame(&scheduler->skip_watch);
     Plan plan;
     if (!sequences_plan(&scheduler->sequences, &plan, request, &frame, scheduler->options,
                         scheduler->forecast, error))
@@ -264,6 +302,7 @@ Picture *scheduler_render(Scheduler *scheduler, const RenderRequest *request, Rt
     }
     Picture *picture = plan.taken ? make_frame(scheduler, &plan, request, &frame, error)
                                   : picture_skipped(&frame, error);
+    if (picture) picture->is_tiled = plan.is_tiled;
     scheduler->forecast = NO_FORECAST;
     return picture;
 }
@@ -287,16 +326,88 @@ static bool save_file(Scheduler *scheduler, const RtImage *image, const char *pa
     return ok;
 }
 
-bool scheduler_save(Scheduler *scheduler, const RtImage *image, const char *path,
-                    const RtDisplay *display, RtError *error) {
+static void say_saved(Scheduler *scheduler, const Picture *picture, const char *path) {
+    RtRegion size = rt_frame_region(&picture->frame);
+    progress_say(&scheduler->tracer.progress, "wrote %s (%dx%d)", shown_name(path), size.width,
+                 size.height);
+}
+
+/* A worker has only a tile of a frame, and leaves the whole to the run that joins them. */
+static bool is_left_to_join(const Picture *picture) { return picture->is_tiled && !picture->image; }
+
+static bool save_still(Scheduler *scheduler, Picture *picture, const char *path,
+                       const RtDisplay *display, RtError *error) {
+    if (is_left_to_join(picture)) return true;
+    const RtImage *image = scheduler_develop(scheduler, picture, error);
+    if (!image) return false;
     bool ok = is_stdout(path) ? claim_stdout(scheduler, error) &&
                                     rt_image_print(image, scheduler->image_stream, display, error)
                               : save_file(scheduler, image, path, display, error);
-    scheduler->has_saved = true;
-    if (ok)
-        progress_say(&scheduler->tracer.progress, "wrote %s (%dx%d)", shown_name(path),
-                     rt_image_width(image), rt_image_height(image));
+    if (ok) say_saved(scheduler, picture, path);
     return ok;
+}
+
+static bool write_saved(Scheduler *scheduler, Picture *picture, const Target *target,
+                        const RtDisplay *display, const Record *record, RtError *error) {
+    RtImage *image = scheduler_develop(scheduler, picture, error);
+    if (!image) return false;
+    interrupt_hold(scheduler->options->interrupt);
+    bool ok = (target->sequence->kind != OUTPUT_STILL ||
+               detours_note_write(&scheduler->detours, target->place.text, error)) &&
+              write_target(target, image, display, record, error);
+    interrupt_allow(scheduler->options->interrupt);
+    return ok;
+}
+
+/* A file is kept only where that spares a trace. */
+static bool make_saved(Scheduler *scheduler, Picture *picture, Target *target,
+                       const RtDisplay *display, RtError *error) {
+    Record record =
+        record_of_fingerprint(picture_fingerprint(picture), picture->frame.passes, display);
+    if (!place_target(scheduler, target, &picture->frame, &record, error)) return false;
+    bool kept = !picture->image && scheduler->options->resume &&
+                record_matches(&record, target->place.text, &(RtError){{0}});
+    if ((!kept && !write_saved(scheduler, picture, target, display, &record, error)) ||
+        !note_made(scheduler, target, &record, kept, error))
+        return false;
+    if (!kept && is_first_still(target)) say_saved(scheduler, picture, target->place.text);
+    return true;
+}
+
+/* A WebP still comes this way too, as it may start a video. Like any still, every shard saves it.
+ */
+static bool save_frame(Scheduler *scheduler, Picture *picture, const RenderRequest *request,
+                       RtError *error) {
+    RtFrame frame = picture->frame;
+    frame.transparent = picture_has_alpha(picture);
+    Plan plan;
+    if (!sequences_plan(&scheduler->sequences, &plan, request, &frame, scheduler->options,
+                        NO_FORECAST, error))
+        return false;
+    Target *target = &plan.targets[0];
+    OutputKind kind = target->sequence->kind;
+    if (kind != OUTPUT_STILL &&
+        !skip_watch_save(&scheduler->skip_watch, kind == OUTPUT_VIDEO, error))
+        return false;
+    bool is_taken = kind == OUTPUT_STILL || (plan.taken && !plan.is_tiled);
+    if (is_taken && !is_left_to_join(picture))
+        return make_saved(scheduler, picture, target, &request->display, error);
+    if (plan.is_tiled || is_taken) target->sequence->tiled++;
+    return true;
+}
+
+void scheduler_note_test(Scheduler *scheduler, const Picture *picture) {
+    skip_watch_test(&scheduler->skip_watch, picture->skipped);
+}
+
+bool scheduler_save(Scheduler *scheduler, Picture *picture, const char *path,
+                    const RtDisplay *display, double fps, RtError *error) {
+    scheduler->has_saved = true;
+    if (output_kind(path) == OUTPUT_STILL && !may_be_video(path))
+        return save_still(scheduler, picture, path, display, error);
+    RenderRequest request = {
+        .display = *display, .fps = fps, .outputs = {path}, .output_count = 1, .is_saved = true};
+    return save_frame(scheduler, picture, &request, error);
 }
 
 bool scheduler_end_animation(Scheduler *scheduler, RtError *error) {
@@ -308,12 +419,14 @@ bool scheduler_finish(Scheduler *scheduler, RtError *error) {
     const RunOptions *options = scheduler->options;
     if (options->observer) options->observer->on_end(options->observer->context);
     stdout_release();
-    if (options->output && !scheduler->sequences.first && !options->has_prompt)
+    if (options->output && !scheduler->sequences.replaced && !options->has_prompt)
         return FAIL(error, "-o %s was not used: %s", options->output,
                     scheduler->has_saved
                         ? "it replaces the output of render(), and this script writes only with "
                           ":save(). Change the name in that call, where \"-\" is standard output"
                         : "the script rendered no frame");
+    if (!selection_is_part(&options->selection) && !skip_watch_end(&scheduler->skip_watch, error))
+        return false;
     interrupt_hold(options->interrupt);
     bool ok = wrap_up(&scheduler->sequences, &scheduler->detours, &scheduler->leftovers,
                       scheduler->started, error);
@@ -332,6 +445,7 @@ void scheduler_restart(Scheduler *scheduler) {
     scheduler->leftovers = (Leftovers){.inputs = &scheduler->detours.inputs};
     detours_leave(&scheduler->detours);
     scheduler->forecast = NO_FORECAST;
+    scheduler->skip_watch = (SkipWatch){0};
     scheduler->pace = 0;
     scheduler->started = scheduler->tracer.script_since = clock_seconds();
     scheduler->tracer.has_explained = false;

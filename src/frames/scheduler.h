@@ -29,9 +29,13 @@ Picture *scheduler_render(Scheduler *scheduler, const RenderRequest *request, Rt
 /* The picture's pixels, which for a skipped frame are traced now. */
 RtImage *scheduler_develop(Scheduler *scheduler, Picture *picture, RtError *error);
 
-/* Writes an image to a file, or to standard output for "-". */
-bool scheduler_save(Scheduler *scheduler, const RtImage *image, const char *path,
-                    const RtDisplay *display, RtError *error);
+/* For when the script asks whether a picture was skipped. */
+void scheduler_note_test(Scheduler *scheduler, const Picture *picture);
+
+/* Writes a picture to a file, to standard output for "-", or as the next frame of a sequence. An
+ * `fps` of 0 is that of the frames before. */
+bool scheduler_save(Scheduler *scheduler, Picture *picture, const char *path,
+                    const RtDisplay *display, double fps, RtError *error);
 
 /* For when the script has ended well: encodes its videos, and sums up. */
 bool scheduler_finish(Scheduler *scheduler, RtError *error);

@@ -16,9 +16,11 @@ typedef struct Sequence {
     Naming naming;
     int count;        /* of the script's frames so far, made or not */
     int traced, kept; /* by this run, and from an earlier one */
+    int tiled;        /* of which this run has made only its tile */
     struct {
         int width, height;
         double fps;
+        int quality;
         bool has_alpha;
         FrameStore store;
         char *file;     /* that this run has written, which may be another than `output` */
@@ -26,6 +28,12 @@ typedef struct Sequence {
         size_t encoded; /* the length of the video that this run has written */
         int old_copy;   /* the number of the copy of the video that it replaced, or 0 */
     } video;
+    struct {
+        struct Sequence *still; /* that counts this video's only frame so far, or NULL */
+        char *file;             /* once this run has made it */
+        Record record;
+        bool is_kept;
+    } first; /* see first_frame.h */
     struct Sequence *next;
 } Sequence;
 
@@ -39,9 +47,10 @@ typedef struct {
 
 typedef struct {
     Sequence *sequence;
-    Name file;         /* its usual name, after which its checkpoint and passes are named */
-    Name place;        /* where it is written, once that is chosen */
-    bool is_flattened; /* a transparent frame of a video that has no alpha */
+    Name file;             /* its usual name, after which its checkpoint and passes are named */
+    Name place;            /* where it is written, once that is chosen */
+    bool is_flattened;     /* a transparent frame of a video that has no alpha */
+    Sequence *video_to_be; /* if it is a still that a second frame would make one */
 } Target;
 
 typedef struct {
@@ -49,6 +58,7 @@ typedef struct {
     int count;
     const Target *lead; /* whose sequence gives the frame its number */
     bool taken;         /* by this run's selection */
+    bool is_tiled;      /* which then makes only one tile of it */
 } Plan;
 
 /* Counts the request as the next frame of each of its outputs. */
@@ -56,6 +66,10 @@ bool sequences_plan(Sequences *sequences, Plan *plan, const RenderRequest *reque
                     const RtFrame *frame, const RunOptions *options, Forecast forecast,
                     RtError *error);
 void sequences_free(Sequences *sequences);
+
+static inline int *tally_of(Sequence *sequence, bool is_kept) {
+    return is_kept ? &sequence->kept : &sequence->traced;
+}
 
 /* The frames that go into its video. */
 static inline size_t video_length(const Sequence *sequence) {

@@ -23,7 +23,7 @@ static Name later_frame(const Sequence *sequence, int step) {
 }
 
 void stale_frames_report(const Sequences *sequences, const Sequence *sequence, Progress *progress) {
-    if (sequence->kind == OUTPUT_VIDEO || is_plain_still(sequence)) return;
+    if (sequence->kind == OUTPUT_VIDEO || sequence->count == 0 || is_plain_still(sequence)) return;
     int count = 0, first = 0, last = 0;
     for (int step = 1; step <= last + WIDEST_GAP; step++) {
         Name frame = later_frame(sequence, step);

@@ -39,6 +39,7 @@ static void take_up_checkpoint(Tracer *tracer, const char *file) {
 bool tracer_prepare(Tracer *tracer, const TraceJob *job, RtError *error) {
     rt_image_release(tracer->picture);
     tracer->picture = NULL;
+    tracer->is_joined = false;
     if (!rt_renderer_start(tracer->renderer, job->frame, error) ||
         !stats_open(&tracer->stats, error))
         return false;
@@ -49,7 +50,8 @@ bool tracer_prepare(Tracer *tracer, const TraceJob *job, RtError *error) {
 /* A checkpoint that cannot be written is no reason to throw away the work in memory. */
 static bool save_checkpoint(Tracer *tracer, const char *file) {
     RtError error;
-    if (rt_renderer_save(tracer->renderer, checkpoint_name(file).text, &error)) return true;
+    if (tracer->is_joined || rt_renderer_save(tracer->renderer, checkpoint_name(file).text, &error))
+        return true;
     progress_end(&tracer->progress);
     fprintf(stderr, "rtlua: no checkpoint: %s\n", error.message);
     return false;
@@ -83,11 +85,14 @@ static bool rescue_part(void *context, size_t part, int worker) {
 static bool keep_unfinished(Tracer *tracer, const TraceJob *job, RtError *error) {
     progress_end(&tracer->progress);
     Rescue rescue = {.tracer = tracer, .job = job};
-    if (job->file) parallel_for(2, 2, rescue_part, &rescue);
+    if (job->file) parallel_for(2, job->partial ? 2 : 1, rescue_part, &rescue);
     if (rescue.has_picture)
         progress_say(&tracer->progress, "stopped at %d%%: the picture so far is %s%s",
                      (int)(100 * rt_renderer_progress(tracer->renderer)), job->partial,
                      rescue.has_checkpoint ? ", and --resume goes on from there" : "");
+    else if (rescue.has_checkpoint)
+        progress_say(&tracer->progress, "%s: stopped at %d%%, and --resume goes on from there",
+                     job->label, (int)(100 * rt_renderer_progress(tracer->renderer)));
     return FAIL(error, "interrupted");
 }
 
@@ -114,7 +119,7 @@ static bool develop(Tracer *tracer, const TraceJob *job, RtError *error) {
     return tracer->picture != NULL;
 }
 
-bool tracer_run(Tracer *tracer, const TraceJob *job, RtError *error) {
+static bool trace(Tracer *tracer, const TraceJob *job, RtError *error) {
     RtRenderer *renderer = tracer->renderer;
     double started = clock_seconds(), saved = started,
            interval = tracer->options->checkpoint_seconds;
@@ -127,16 +132,29 @@ bool tracer_run(Tracer *tracer, const TraceJob *job, RtError *error) {
         save_checkpoint(tracer, job->file);
         saved = clock_seconds();
     }
+    tracer->frame_stats = (FrameStats){.script_seconds = job->called_at - tracer->script_since,
+                                       .build_seconds = started - job->called_at,
+                                       .trace_seconds = clock_seconds() - started,
+                                       .counts = rt_renderer_counts(renderer)};
+    return true;
+}
+
+bool tracer_run(Tracer *tracer, const TraceJob *job, RtError *error) {
+    if (!trace(tracer, job, error)) return false;
     double traced = clock_seconds();
     if (!develop(tracer, job, error)) return false;
-    tracer->frame_stats =
-        (FrameStats){.script_seconds = job->called_at - tracer->script_since,
-                     .build_seconds = started - job->called_at,
-                     .trace_seconds = traced - started,
-                     .denoise_seconds = job->frame->denoise ? clock_seconds() - traced : 0,
-                     .counts = rt_renderer_counts(renderer)};
+    if (job->frame->denoise) tracer->frame_stats.denoise_seconds = clock_seconds() - traced;
     if (job->file) explain_black(tracer, job);
     tracer->writing_since = job->file ? clock_seconds() : HUGE_VAL;
+    return true;
+}
+
+bool tracer_run_tile(Tracer *tracer, const TraceJob *job, RtError *error) {
+    if (!trace(tracer, job, error)) return false;
+    progress_end(&tracer->progress);
+    tracer->writing_since = clock_seconds();
+    if (!rt_renderer_save(tracer->renderer, job->file, error)) return false;
+    tracer_report(tracer);
     return true;
 }
 

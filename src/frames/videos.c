@@ -43,7 +43,8 @@ static bool encode(const Sequence *sequence, const char *file, Progress *progres
                      sequence->video.has_alpha,
                      frame_path,
                      show_progress,
-                     &feed};
+                     &feed,
+                     sequence->video.quality};
     Name label = name_format("encoding %s", file);
     progress_start(progress, label.text, (SequencePlace){0}, 0);
     bool ok = rt_video_save(&video, error);

@@ -30,6 +30,13 @@ bool encode_promised(Sequence *first, Detours *detours, RtError *error) {
 static void sum_up(const Sequence *sequence, const RunOptions *options, Progress *progress,
                    Duration taken) {
     int made = sequence->traced + sequence->kept;
+    if (sequence->tiled)
+        progress_say(
+            progress,
+            "made tile %d/%d of %s in %s; once all are there, a run with --resume joins them",
+            options->selection.tile, options->selection.tiles, shown_name(sequence->output),
+            taken.text);
+    if (sequence->count == 0 || (sequence->tiled && made == 0)) return;
     if (sequence->kind == OUTPUT_STILL && made == 1) return; /* it has had its line */
     Name tally = made == sequence->count ? name_format("%d frame%s", made, made == 1 ? "" : "s")
                                          : name_format("%d of %d frames", made, sequence->count);

@@ -97,8 +97,9 @@ RtSky *arg_sky(const Args *args, int field);
 int compose_sky(lua_State *L);
 int load_json(lua_State *L);
 
-/* The fields `exposure`, `gamma`, `tonemap` and `bits`, which stand in that order. */
+/* The fields `exposure`, `gamma`, `tonemap`, `bits` and `quality`, which stand in that order. */
 RtDisplay arg_display(const Args *args, int exposure);
+double arg_fps(const Args *args, int field); /* 0 if not given */
 
 /* `moved` is NULL for one that stands still. */
 void push_camera(lua_State *L, const RtCamera *camera, const RtCamera *moved);

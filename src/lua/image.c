@@ -7,7 +7,8 @@
 
 void account_for_picture(lua_State *L, const Picture *picture) {
     if (!picture->image) return;
-    size_t bytes = (size_t)picture->frame.width * (size_t)picture->frame.height * sizeof(RtPixel);
+    size_t bytes = (size_t)rt_image_width(picture->image) *
+                   (size_t)rt_image_height(picture->image) * sizeof(RtPixel);
     int layers = rt_image_exact(picture->image) ? 2 : 1;
     account_for(L, bytes * (size_t)(layers + __builtin_popcount(picture->frame.passes)));
 }
@@ -65,6 +66,13 @@ RtImage *pixels_of(lua_State *L, Picture *picture) {
     return picture->image;
 }
 
+static RtImage *pixels_to_change(lua_State *L) {
+    Picture *picture = check_self(L, &IMAGE);
+    RtImage *image = pixels_of(L, picture);
+    picture->is_as_rendered = false;
+    return image;
+}
+
 /* The pixel that the first two fields name. */
 static RtPixel *arg_pixel(const Args *args, RtImage *image) {
     lua_Integer x = arg_integer(args, 0, 1, rt_image_width(image)),
@@ -85,7 +93,7 @@ static int get(lua_State *L) {
 static int set(lua_State *L) {
     enum { COLOR = 2, ALPHA };
     static const Signature signature = {"set", 4, {"x", "y", "color", "alpha"}};
-    RtImage *image = pixels_of(L, check_self(L, &IMAGE));
+    RtImage *image = pixels_to_change(L);
     Args args = args_after_self(L, &signature);
     RtPixel *pixel = arg_pixel(&args, image);
     RtVec3 color = arg_color(&args, COLOR);
@@ -102,7 +110,7 @@ static int set(lua_State *L) {
 
 static int paste(lua_State *L) {
     static const Signature signature = {"paste", 3, {"other", "x", "y"}};
-    RtImage *image = pixels_of(L, check_self(L, &IMAGE));
+    RtImage *image = pixels_to_change(L);
     Args args = args_after_self(L, &signature);
     const RtImage *other = pixels_of(L, arg_value(&args, 0, &IMAGE));
     int x = (int)arg_integer(&args, 1, -INT_MAX, INT_MAX),
@@ -198,20 +206,26 @@ static int apply(lua_State *L) {
 
 static int save_image(lua_State *L) {
     enum { PATH, OPTIONS };
+    enum { EXPOSURE, FPS = 5 };
     static const Signature signature = {"save", 2, {"path", "options"}},
-                           display_fields = {"save", 0, {"exposure", "gamma", "tonemap", "bits"}};
+                           display_fields = {
+                               "save",
+                               0,
+                               {"exposure", "gamma", "tonemap", "bits", "quality", "fps"}};
     Picture *picture = check_self(L, &IMAGE);
     Args args = args_after_self(L, &signature);
     const char *path = push_output_path(L, arg_path(&args, PATH));
     Args options = arg_options(&args, OPTIONS, &display_fields);
-    RtDisplay display = arg_display(&options, 0);
+    RtDisplay display = arg_display(&options, EXPOSURE);
+    double fps = arg_fps(&options, FPS);
     const Observer *observer = api_observer(L);
     if (observer && picture->image) observer->on_save(observer->context, picture->image, &display);
     if (observer) return 0;
     RtError error;
-    args_check(&args,
-               scheduler_save(api_scheduler(L), pixels_of(L, picture), path, &display, &error),
+    bool had_pixels = picture->image;
+    args_check(&args, scheduler_save(api_scheduler(L), picture, path, &display, fps, &error),
                &error);
+    if (!had_pixels) account_for_picture(L, picture);
     return 0;
 }
 
@@ -237,10 +251,12 @@ enum { WIDTH, HEIGHT, SKIPPED };
 static void push_field(lua_State *L, void *handle, int field) {
     (void)handle;
     const Picture *picture = check_self(L, &IMAGE);
+    RtRegion size = rt_frame_region(&picture->frame);
+    if (field == SKIPPED) scheduler_note_test(api_scheduler(L), picture);
     if (field == SKIPPED)
         lua_pushboolean(L, picture->skipped);
     else
-        lua_pushinteger(L, field == WIDTH ? picture->frame.width : picture->frame.height);
+        lua_pushinteger(L, field == WIDTH ? size.width : size.height);
 }
 
 static void release(void *picture) { picture_free(picture); }

@@ -10,6 +10,7 @@ enum {
     WIDTH,
     HEIGHT,
     ASPECT_RATIO,
+    REGION,
     SAMPLES,
     NOISE,
     TIME,
@@ -26,16 +27,17 @@ enum {
     GAMMA,
     TONEMAP,
     BITS,
+    QUALITY,
     OUTPUT,
     FPS
 };
 const Signature RENDER_SIGNATURE = {
     "render",
     2,
-    {"world",    "camera", "background", "width",       "height",    "aspect_ratio",
-     "samples",  "noise",  "time",       "seed",        "max_depth", "caustics",
-     "guiding",  "clamp",  "antialias",  "transparent", "passes",    "denoise",
-     "exposure", "gamma",  "tonemap",    "bits",        "output",    "fps"},
+    {"world",   "camera",    "background",  "width",  "height",    "aspect_ratio", "region",
+     "samples", "noise",     "time",        "seed",   "max_depth", "caustics",     "guiding",
+     "clamp",   "antialias", "transparent", "passes", "denoise",   "exposure",     "gamma",
+     "tonemap", "bits",      "quality",     "output", "fps"},
 };
 
 static int count_or(const Args *args, int field, int most, int fallback) {
@@ -47,11 +49,23 @@ static double limit_or_none(const Args *args, int field) {
     return lua_toboolean(args->L, arg_slot(args, field)) ? arg_positive(args, field) : 0;
 }
 
+static RtRegion arg_region(const Args *args, int field) {
+    static const Signature fields = {"render: region", 4, {"x", "y", "width", "height"}};
+    if (!lua_toboolean(args->L, arg_slot(args, field))) return (RtRegion){0};
+    if (!lua_istable(args->L, arg_slot(args, field)))
+        arg_mismatch(args, field, "a table {x, y, width, height}");
+    Args region = args_from_table(args->L, &fields, arg_slot(args, field));
+    int numbers[4];
+    for (int i = 0; i < 4; i++) numbers[i] = (int)arg_integer(&region, i, 1, RT_MAX_IMAGE_SIDE);
+    return (RtRegion){numbers[0] - 1, numbers[1] - 1, numbers[2], numbers[3]};
+}
+
 static RtFrame read_frame(const Args *args) {
     RtFrame frame = rt_frame_default();
     if (arg_given(args, WORLD)) frame.world = arg_shape(args, WORLD);
     if (arg_given(args, VIEWPOINT)) read_camera(args, VIEWPOINT, &frame);
     if (arg_given(args, BACKGROUND)) frame.background = arg_sky(args, BACKGROUND);
+    frame.region = arg_region(args, REGION);
     frame.samples = count_or(args, SAMPLES, RT_MAX_SAMPLES, 0);
     frame.noise = limit_or_none(args, NOISE);
     frame.time = limit_or_none(args, TIME);
@@ -102,9 +116,7 @@ static RenderRequest read_request(const Args *args) {
     request.height = count_or(args, HEIGHT, RT_MAX_IMAGE_SIDE, 0);
     if (arg_given(args, ASPECT_RATIO)) request.aspect_ratio = arg_positive(args, ASPECT_RATIO);
     request.display = arg_display(args, EXPOSURE);
-    request.fps = arg_number_or(args, FPS, 30);
-    RtError error;
-    args_check(args, check_range("fps", request.fps, 0.01, 1000, &error), &error);
+    request.fps = arg_fps(args, FPS);
     read_outputs(args, &request);
     return request;
 }

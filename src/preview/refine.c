@@ -153,6 +153,7 @@ static void take_controls(Tracing *tracing, const RtFrame *script, int number,
     if (frame->camera_moves)
         frame->moved = rt_camera_placed(&script->moved, script->width, script->height);
     frame->passes = 0;
+    frame->region = (RtRegion){0};
     frame->denoise = false;
     if (frame->time == 0) frame->time = 1e9; /* for the short first rounds that any time brings */
     tracing->status = (Status){

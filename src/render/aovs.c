@@ -40,6 +40,7 @@ static int samples_for(const Aovs *aovs, Pass pass) {
 static bool want(Aovs *aovs, Pass pass, RtError *error) {
     RtFrame frame = {.width = aovs->width,
                      .height = aovs->height,
+                     .region = aovs->region,
                      .samples = samples_for(aovs, pass),
                      .transparent = pass == PASS_GUIDE_ALBEDO && aovs->view->transparent};
     return aovs->films[pass].image || film_open(&aovs->films[pass], &frame, error);
@@ -53,8 +54,10 @@ bool aovs_open(Aovs *aovs, const RtFrame *frame, const Device *device, const Fla
                    .width = frame->width,
                    .height = frame->height,
                    .samples = frame->samples,
+                   .region = frame->region,
                    .has_time_limit = frame->time > 0,
                    .has_noisy_guides = guides_are_noisy(frame)};
+    if (frame->tiles) return true; /* they are traced once the tiles are joined */
     unsigned wanted = frame->passes;
     /* Otherwise the denoiser asks for them, when they no longer take time from the light. */
     if (frame->denoise && !aovs->has_time_limit)

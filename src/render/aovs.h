@@ -13,6 +13,7 @@ typedef struct {
     const FlatWorld *world;
     const FlatView *view;
     int width, height, samples; /* the frame's */
+    RtRegion region;
     bool has_time_limit, has_noisy_guides;
     Film films[AOVS]; /* all zeros until it is wanted */
 } Aovs;

@@ -3,6 +3,7 @@
  *
  * A frame's revisions flip the low bits of its scene's digest. So one that has none keeps the
  * fingerprint that the first release gave it, and the bits in which two differ name the cause. */
+#include "render/fingerprint.h"
 #include "post/effects/effect.h"
 #include "render/revisions.h"
 #include "scene/backdrop.h"
@@ -42,6 +43,18 @@ static Digest cameras_digest(const RtFrame *frame) {
     return frame->camera_moves ? camera_digest(digest, &frame->moved) : digest;
 }
 
+static Digest digest_region(Digest earlier, const RtFrame *frame) {
+    RtRegion part = rt_frame_region(frame);
+    if (part.width == frame->width && part.height == frame->height) return earlier;
+    return DIGEST_NUMBERS(digest_text(earlier, "region"), part.x, part.y, part.width, part.height);
+}
+
+RtFingerprint fingerprint_of_tile(RtFingerprint whole, int tile, int tiles) {
+    if (tiles > 1)
+        whole.settings = DIGEST_NUMBERS(digest_text(whole.settings, "tile"), tile, tiles);
+    return whole;
+}
+
 RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
     Digest settings =
         DIGEST_NUMBERS((Digest)frame->seed, frame->width, frame->height, frame->samples,
@@ -57,9 +70,10 @@ RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
     if (has_backdrop(frame) && frame->display.exposure != 0)
         settings = DIGEST_NUMBERS(settings, frame->display.exposure);
     settings = digest_effect(settings, frame->effects, frame->number);
-    return (RtFingerprint){digest_sky(shape_digest(frame->world), frame->background) ^
+    RtFingerprint whole = {digest_sky(shape_digest(frame->world), frame->background) ^
                                revisions_of(frame),
-                           cameras_digest(frame), settings};
+                           cameras_digest(frame), digest_region(settings, frame)};
+    return fingerprint_of_tile(whole, frame->tile, frame->tiles);
 }
 
 const char *rt_fingerprint_change(const RtFingerprint *old, const RtFingerprint *now) {
