@@ -4,8 +4,8 @@
 _rtlua() {
     local word=$2 previous=$3
     local options='--output --width --height --samples --noise --time --denoise --seed --threads
-        --frames --every --shard --resume --checkpoint --stats --preview --interactive --quiet
-        --help --version'
+        --region --frames --every --shard --tile --resume --checkpoint --stats --preview
+        --interactive --quiet --help --version'
     # Bash makes three words of --output=PATH.
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
     # With no reply, bash offers files. All the words after -- are the script's.
@@ -13,12 +13,12 @@ _rtlua() {
     [[ " ${COMP_WORDS[*]:1:COMP_CWORD-1} " == *" -- "* ]] && return
     case $previous in
     -o | --output | --stats) ;;
-    --shard)
+    --shard | --tile)
         compopt +o default 2>/dev/null
         mapfile -t COMPREPLY < <(compgen -W slurm -- "$word")
         ;;
     -e | -j | -s | --width | --height | --samples | --noise | --time | --seed | --threads | --frames | \
-        --every | --checkpoint) compopt +o default 2>/dev/null ;;
+        --every | --region | --checkpoint) compopt +o default 2>/dev/null ;;
     *) [[ $word != -* ]] || mapfile -t COMPREPLY < <(compgen -W "$options" -- "$word") ;;
     esac
     return 0

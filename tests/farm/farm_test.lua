@@ -47,7 +47,22 @@ t.test("a Slurm array with a task that is killed and requeued gives the video of
   check_video()
 end)
 
-t.test("so does GNU parallel, with a job that is killed", function()
+t.test("the same commands split a still into tiles, and give the picture of one run", function()
+  t.write("clip.lua", [[
+    local world = { sphere(vec3(0, 0, -3), 1, material.dielectric(1.5)), plane(vec3(0, -1, 0), vec3.up) }
+    render { world = world, width = 48, height = 32, samples = 8, effects = { effect.bloom(0.2) } }]])
+  t.equal(t.shell(([[mkdir bin examples; ln -s "$RTLUA" bin/rtlua; cp -R %s/examples/farm examples
+    rtlua clip.lua -o expected.png]]):format(t.quote(t.root))).status, 0)
+  local submitted = t.shell(documented("sbatch"))
+  assert(submitted.status == 0, submitted.err)
+  t.shell(t.wait_until('[ -z "$(squeue -h)" ]'))
+  t.equal(t.shell("cat slurm-*.out | grep -c 'made tile .*/16 of clip.png'").out, "16\n")
+  t.equal(t.shell("grep 'still to be traced' slurm-*.out").out, "")
+  assert(t.read("clip.png") == assert(t.read("expected.png")), "the picture differs from that of one run")
+  t.equal(t.shell("ls -d clip.*").out, "clip.lua\nclip.png\n")
+end)
+
+t.test("GNU parallel, with a job that is killed, gives the video of one run", function()
   prepare([[os.execute("kill -9 $PPID")]])
   local run = t.shell("export PARALLEL_HOME=$PWD\n" .. documented("parallel"))
   assert(run.status == 0, run.err)
