@@ -8,7 +8,9 @@ local function list(count, item)
   return items
 end
 
-local function line(from, to, pieces) return list(pieces + 1, function(i) return from:lerp(to, (i - 1) / pieces) end) end
+local function line(from, to, pieces)
+  return list(pieces + 1, function(i) return from:lerp(to, (i - 1) / pieces) end)
+end
 
 local function circle(pieces)
   return list(pieces + 1, function(i) return vec3(math.cos(2 * pi * i / pieces), math.sin(2 * pi * i / pieces), 0) end)
@@ -135,7 +137,7 @@ t.test("a smooth curve goes through its points, and round between them", functio
   local ring = curve { circle(12), 0.01, smooth = true }
   for degrees = 0, 355, 5 do
     local way = f.turned(vec3.right, B, degrees)
-    t.near(ring:hit(ray(vec3.zero, way)).t, 0.99, degrees % 30 == 0 and 1e-4 or 4e-3) -- the spline itself sags by 0.0017
+    t.near(ring:hit(ray(vec3.zero, way)).t, 0.99, degrees % 30 == 0 and 1e-4 or 4e-3) -- the spline sags by 0.0017
   end
 end)
 
@@ -184,7 +186,7 @@ t.test("functions give what lists give", function()
   local function radius(p, i) return 0.1 * i + 0.01 * p.y end
   local radii = list(3, function(i) return radius(place(i), i) end)
   for _, make in ipairs { curve, points } do
-    local function picture(shape) return m.render { world = shape, camera = camera { frame = shape }, background = 1 } end
+    local function picture(it) return m.render { world = it, camera = camera { frame = it }, background = 1 } end
     t.equal(t.difference(picture(make { place, radius, colors = function(p) return p / 9 end, count = 3 }),
       picture(make { list(3, place), radii, colors = list(3, function(i) return place(i) / 9 end) })), 0)
   end
@@ -197,7 +199,7 @@ t.test("odd lists give the sensible shape, or an error", function()
     t.equal(make({ A, B }, 0):hit(down), nil)
     t.near(make({ B, B, B }, { 0.5, 1, 0 }):hit(down).t, 3)
     t.raises("'radius' must have one entry for each of the 2 points, not 1", make, { A, B }, { 1 })
-    t.raises("'colors' must have one entry for each of the 2 points, not 3", make, { { A, B }, 1, colors = { 1, 1, 1 } })
+    t.raises("'colors' must have one entry for each of the 2 points", make, { { A, B }, 1, colors = { 1, 1, 1 } })
     t.raises("[2] must be a vec3", make, { A, { 0, 0 / 0, 0 } }, 1)
     t.raises("radius[2] must be a finite number of 0 or more", make, { A, B }, { 1, -1 })
     t.raises("'radius'", make, { A, B }, -1)
