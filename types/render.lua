@@ -23,6 +23,8 @@
 ---@field transparent? boolean The background lights the scene, and has an alpha of 0.
 ---@field passes? Pass|Pass[]|false Written beside the picture, and read with `:pass`.
 ---@field denoise? boolean Takes the noise out with Open Image Denoise.
+---@field backdrop? Color|Image|false A colour, an image or a file's name: behind the world, and exact in the file.
+---@field effects? Effects|false Applied in order, after denoising and before tone mapping.
 ---@field exposure? number In stops. Default 0.
 ---@field gamma? number|"srgb" Default "srgb". The book's is 2.
 ---@field tonemap? "none"|"neutral"|"agx"|false What becomes of light above 1. Default "none".

@@ -181,6 +181,18 @@ linear("image-paste", 1000, function(n)
   return repeated(n, function() sheet:paste(tile, math.random(1900), math.random(1900)) end)
 end)
 
+for _, case in ipairs { { "bloom", effect.bloom() }, { "blur", effect.blur(3) }, { "blur-wide", effect.blur(100) },
+  { "vignette", effect.vignette() }, { "grain", effect.grain() }, { "function", function(c, u) return c * u end } } do
+  linear("effect-" .. case[1], 207360, function(n)
+    local frame = picture(n)
+    return function() frame:apply(case[2]) end
+  end)
+end
+linear("image-resize", 207360, function(n)
+  local frame = picture(n)
+  return function() frame:resize(100) end
+end)
+
 for _, file in ipairs { { "png" }, { "jpg" }, { "ppm" }, { "pfm" }, { "hdr" }, { "exr" },
   { "png", "16", { bits = 16 } }, { "jpg", "agx", { tonemap = "agx" } } } do
   local path, name = "a." .. file[1], table.concat(file, "-", 1, math.min(#file, 2))

@@ -1,4 +1,5 @@
 #include "device/film.h"
+#include "scene/backdrop.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@ bool film_open(Film *film, const RtFrame *frame, RtError *error) {
     *film = (Film){.image = image_new_clear(window.region.width, window_rows(&window), error),
                    .window = window,
                    .has_alpha = frame->transparent,
+                   .counts_backdrop = has_backdrop(frame) && !frame->transparent,
                    .samples = frame->samples,
                    .has_time_limit = frame->time > 0};
     if (!film->image) return false;
@@ -91,8 +93,8 @@ static float new_mean(float mean, uint32_t count, float sum, uint32_t more) {
 }
 
 /* On a middle grey, noise in alpha shows too. */
-static RtPixel over_grey(RtPixel p) {
-    float grey = 0.5F * (1 - p.a);
+static RtPixel over_grey(const Film *film, RtPixel p) {
+    float grey = film->has_alpha ? 0.5F * (1 - p.a) : 0;
     return (RtPixel){p.r + grey, p.g + grey, p.b + grey, 1};
 }
 
@@ -106,8 +108,10 @@ void film_add(const Film *film, const Batch *batch, const Float4 *sums) {
         pixel->g = new_mean(before.g, count, sums[i][1], batch->samples);
         pixel->b = new_mean(before.b, count, sums[i][2], batch->samples);
         if (film->has_alpha) pixel->a = new_mean(before.a, count, sums[i][3], batch->samples);
+        if (film->counts_backdrop)
+            pixel->a = 1 + new_mean(before.a - 1, count, sums[i][3], batch->samples);
         if (film->adaptive)
-            adaptive_note(film->adaptive, index, over_grey(before), over_grey(*pixel),
+            adaptive_note(film->adaptive, index, over_grey(film, before), over_grey(film, *pixel),
                           batch->samples);
     }
 }

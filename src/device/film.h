@@ -15,6 +15,7 @@ typedef struct {
     RtImage *image; /* the mean of each pixel's samples so far, so premultiplied by alpha */
     Window window;
     bool has_alpha;
+    bool counts_backdrop;   /* in what alpha has above 1: see render/backing.h */
     int samples;            /* the most that a pixel is to get */
     bool has_time_limit;    /* it may be cut short, so the first rounds are tiny */
     Adaptive *adaptive;     /* NULL if all pixels get all their samples */

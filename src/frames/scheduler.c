@@ -295,6 +295,7 @@ Picture *scheduler_render(Scheduler *scheduler, const RenderRequest *request, Rt
     if (!sequences_plan(&scheduler->sequences, &plan, request, &frame, scheduler->options,
                         scheduler->forecast, error))
         return NULL;
+    frame.number = plan.lead->sequence->count;
     const Observer *observer = scheduler->options->observer;
     if (observer) {
         observer->on_frame(observer->context, &frame);
@@ -303,6 +304,7 @@ Picture *scheduler_render(Scheduler *scheduler, const RenderRequest *request, Rt
     Picture *picture = plan.taken ? make_frame(scheduler, &plan, request, &frame, error)
                                   : picture_skipped(&frame, error);
     if (picture) picture->is_tiled = plan.is_tiled;
+    if (picture) picture->frame.number = frame.number;
     scheduler->forecast = NO_FORECAST;
     return picture;
 }

@@ -117,14 +117,13 @@ static void filter_row(const void *context, int y, int worker) {
     filter_across(&job->across, row, job->to->exact, y);
 }
 
-static RtImage *filtered(const RtImage *image, int width, int height, double deviation, int threads,
+static RtImage *filtered(const RtImage *image, Profile across, Profile down, int threads,
                          RtError *error) {
     Filtering job = {.from = image};
     threads = image_threads(threads);
-    if (tabulate(&job.across, (Profile){image->width, width, deviation}, error) &&
-        tabulate(&job.down, (Profile){image->height, height, deviation}, error))
+    if (tabulate(&job.across, across, error) && tabulate(&job.down, down, error))
         job.rows = allocate_aligned((size_t)threads * (size_t)image->width, sizeof(Float4), error);
-    if (job.rows) job.to = image_new_like(image, width, height, error);
+    if (job.rows) job.to = image_new_like(image, across.to, down.to, error);
     if (job.to) for_each_row(job.to, threads, filter_row, &job);
     free(job.across.spans);
     free(job.across.weights);
@@ -135,18 +134,26 @@ static RtImage *filtered(const RtImage *image, int width, int height, double dev
 }
 
 RtImage *filter_to_size(const RtImage *image, int width, int height, int threads, RtError *error) {
-    return filtered(image, width, height, 0, threads, error);
+    return filtered(image, (Profile){image->width, width, 0}, (Profile){image->height, height, 0},
+                    threads, error);
 }
 
-/* A wide blur is worked out on larger pixels, so its cost does not grow with its width. The tents
- * on the way there and back each add a variance of a sixth of such a pixel. */
+/* For a side of `length` pixels that has been filtered to `coarse`. The tents on the way there and
+ * back each add a variance of a sixth of a coarse pixel. */
+static Profile gaussian(double deviation, int length, int coarse) {
+    double variance = pow(deviation * coarse / length, 2) - (coarse < length ? 1.0 / 3 : 0);
+    return (Profile){coarse, coarse, coarse > 1 ? sqrt(variance) : 0};
+}
+
+/* A wide blur is worked out on larger pixels, so its cost does not grow with its width. */
 RtImage *filter_blur(const RtImage *image, double deviation, int threads, RtError *error) {
-    double size = floor(deviation / 2);
-    if (size < 2) return filtered(image, image->width, image->height, deviation, threads, error);
+    double size = fmax(floor(deviation / 2), 1);
     int width = (int)ceil(image->width / size), height = (int)ceil(image->height / size);
-    double rest = sqrt(pow(deviation / size, 2) - 1.0 / 3);
+    Profile across = gaussian(deviation, image->width, width),
+            down = gaussian(deviation, image->height, height);
+    if (size == 1) return filtered(image, across, down, threads, error);
     RtImage *coarse = filter_to_size(image, width, height, threads, error),
-            *soft = coarse ? filtered(coarse, width, height, rest, threads, error) : NULL,
+            *soft = coarse ? filtered(coarse, across, down, threads, error) : NULL,
             *fine = soft ? filter_to_size(soft, image->width, image->height, threads, error) : NULL;
     rt_image_release(coarse);
     rt_image_release(soft);

@@ -13,6 +13,7 @@
  * trace_batch, at the end. */
 #pragma once
 
+#include "kernel/backdrop.h"
 #include "kernel/batch.h"
 #include "kernel/bounce.h"
 #include "kernel/catcher/reflection.h"
@@ -271,11 +272,13 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     Workspace *space = workspace;
     uint64_t traced = 0;
     start_paths(world, view, batch, view->caustics || view->guide || view->clamp > 0, space);
+    bool clears_glass = view->transparent && sees_through_glass(world, view);
     if (sees_through_glass(world, view)) open_see_through(space);
     for (uint32_t depth = 0; space->paths.rays.count > 0; depth++) {
         traced += advance_paths(world, view, batch->samples, depth, space);
         if (depth == 0 && view->transparent) note_coverage(world, space);
-        if (depth > 0 && sees_through_glass(world, view)) clear_missed_paths(world, space);
+        if (depth > 0 && clears_glass) clear_missed_paths(world, space);
+        if (may_see_backdrop(world, view, depth)) meet_backdrop(view, batch, depth, space);
         end_missed_paths(world, view, depth, space);
         if (view->guide)
             scatter_guided(world, view, depth, space);
@@ -287,6 +290,6 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     }
     if (view->clamp > 0) clamp_light(space, batch->pixel_count * batch->samples, view->clamp);
     sum_samples(batch, space->light, sums);
-    if (sees_through_glass(world, view)) clear_pixels(batch, space->cleared, sums);
+    if (clears_glass) clear_pixels(batch, space->cleared, sums);
     return traced;
 }

@@ -85,6 +85,7 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
             *slot = glow + (Float4){value.x[lane], value.y[lane], value.z[lane], 0};
         }
         if (!go_on) continue;
+        if (view->plate.shows_in_glass) note_obstructions(space, paths.slot, hit, seen, seen);
         bounce(world, &scatterer, distance, depth, false, &paths);
         kept = store_paths(world, queue, kept, &paths, go_on);
     }
@@ -96,11 +97,14 @@ static void note_surfaces(const FlatWorld *world, const FlatView *view, uint32_t
 static void trace_guides(const FlatWorld *world, const FlatView *view, const Batch *batch,
                          Workspace *space) {
     RayQueue *rays = &space->paths.rays;
+    if (view->plate.shows_in_glass) open_see_through(space);
     for (uint32_t depth = 0; rays->count > 0; depth++) {
         advance_paths(world, NULL, batch->samples, depth, space);
         if (has_glow(world) && view->pass == PASS_GUIDE_ALBEDO)
             take_glow(world, NULL, depth, false, space);
         if (depth == 0 && view->transparent) note_coverage(world, space);
+        if (view->pass == PASS_GUIDE_ALBEDO && may_see_backdrop(world, view, depth))
+            meet_backdrop(view, batch, depth, space);
         if (view->pass == PASS_GUIDE_ALBEDO) end_missed_paths(world, view, depth, space);
         note_surfaces(world, view, depth,
                       depth < MOST_GUIDE_BOUNCES && depth + 1 != view->max_depth, space);

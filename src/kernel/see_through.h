@@ -1,6 +1,7 @@
 /* Clear glass in a transparent picture. A path that has met nothing else, and leaves toward what
  * will be put behind the picture, takes alpha from its pixel in place of bringing the sky's light.
- * One alpha can only pass all colours alike, so the rest of a tint brings that light as ever. */
+ * One alpha can only pass all colours alike, so the rest of a tint brings that light as ever.
+ * A backdrop is seen through glass by the same paths. */
 #pragma once
 
 #include "kernel/batch.h"
@@ -12,7 +13,7 @@
 #define MOST_BEND 0.5F
 
 INLINE bool sees_through_glass(const FlatWorld *world, const FlatView *view) {
-    return view->transparent && world->traits & TRAIT_TRANSMISSIVE;
+    return (view->transparent || view->plate.shows_in_glass) && world->traits & TRAIT_TRANSMISSIVE;
 }
 
 /* For paths that have just been started. */
@@ -34,6 +35,15 @@ APART void note_obstructions(Workspace *space, Words slot, const Shading *hit, M
     }
 }
 
+/* For the vector of paths at `at`, where they have `missed`: the share that sees what is behind. */
+INLINE Floats share_seen_through(const Workspace *space, uint32_t at, Mask missed) {
+    Words slot = (Words)missed & load_words(&space->paths.slot[at]);
+    Floats cosine =
+        dot(gather3(space->line_of_sight, slot), load3(space->paths.rays.direction, at));
+    return smooth_step(
+        clamp((cosine - MOST_BEND) * (1 / (LEAST_BEND - MOST_BEND)), splat(0), splat(1)));
+}
+
 /* The most of a colour that a throughput holds. */
 INLINE Floats most_of_color(Vecs color, Vecs throughput) {
     Floats least = splat(INFINITY);
@@ -50,10 +60,7 @@ APART void clear_missed_paths(const FlatWorld *world, Workspace *space) {
         Mask missed = missed_at(&queue->rays, at);
         if (!any(missed)) continue;
         Paths paths = load_paths(world, queue, at);
-        Floats cosine =
-            dot(gather3(space->line_of_sight, (Words)missed & paths.slot), paths.rays.direction);
-        Floats behind = smooth_step(
-            clamp((cosine - MOST_BEND) * (1 / (LEAST_BEND - MOST_BEND)), splat(0), splat(1)));
+        Floats behind = share_seen_through(space, at, missed);
         Vecs white = saturating_tint(paths.spectrum, splat(0), paths.saturation);
         Floats cleared = behind * most_of_color(white, paths.throughput);
         Mask clears = missed & (cleared > 0) & (cleared < INFINITY);

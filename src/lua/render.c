@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "lua/ample_stack.h"
 #include "lua/bindings.h"
+#include "lua/effect.h"
 #include "lua/files.h"
 
 enum {
@@ -23,6 +24,8 @@ enum {
     TRANSPARENT,
     PASSES,
     DENOISE,
+    BACKDROP,
+    EFFECTS,
     EXPOSURE,
     GAMMA,
     TONEMAP,
@@ -34,10 +37,10 @@ enum {
 const Signature RENDER_SIGNATURE = {
     "render",
     2,
-    {"world",   "camera",    "background",  "width",  "height",    "aspect_ratio", "region",
-     "samples", "noise",     "time",        "seed",   "max_depth", "caustics",     "guiding",
-     "clamp",   "antialias", "transparent", "passes", "denoise",   "exposure",     "gamma",
-     "tonemap", "bits",      "quality",     "output", "fps"},
+    {"world",    "camera",    "background",  "width",  "height",    "aspect_ratio", "region",
+     "samples",  "noise",     "time",        "seed",   "max_depth", "caustics",     "guiding",
+     "clamp",    "antialias", "transparent", "passes", "denoise",   "backdrop",     "effects",
+     "exposure", "gamma",     "tonemap",     "bits",   "quality",   "output",       "fps"},
 };
 
 static int count_or(const Args *args, int field, int most, int fallback) {
@@ -45,8 +48,12 @@ static int count_or(const Args *args, int field, int most, int fallback) {
 }
 
 /* `false` turns it off, as nil does. */
+static bool is_on(const Args *args, int field) {
+    return lua_toboolean(args->L, arg_slot(args, field));
+}
+
 static double limit_or_none(const Args *args, int field) {
-    return lua_toboolean(args->L, arg_slot(args, field)) ? arg_positive(args, field) : 0;
+    return is_on(args, field) ? arg_positive(args, field) : 0;
 }
 
 static RtRegion arg_region(const Args *args, int field) {
@@ -78,6 +85,8 @@ static RtFrame read_frame(const Args *args) {
     frame.transparent = arg_boolean_or(args, TRANSPARENT, false);
     frame.denoise = arg_boolean_or(args, DENOISE, false);
     frame.passes = arg_passes(args, PASSES);
+    if (is_on(args, BACKDROP)) frame.backdrop = arg_backdrop(args, BACKDROP);
+    if (is_on(args, EFFECTS)) frame.effects = arg_effects(args, EFFECTS);
     return frame;
 }
 

@@ -42,12 +42,13 @@ static bool want(Aovs *aovs, Pass pass, RtError *error) {
                      .height = aovs->height,
                      .region = aovs->region,
                      .samples = samples_for(aovs, pass),
-                     .transparent = pass == PASS_GUIDE_ALBEDO && aovs->view->transparent};
+                     .transparent = pass == PASS_GUIDE_ALBEDO &&
+                                    (aovs->view->transparent || aovs->view->plate.pixels)};
     return aovs->films[pass].image || film_open(&aovs->films[pass], &frame, error);
 }
 
 bool aovs_open(Aovs *aovs, const RtFrame *frame, const Device *device, const FlatWorld *world,
-               const FlatView *view, RtError *error) {
+               FlatView *view, RtError *error) {
     *aovs = (Aovs){.device = device,
                    .world = world,
                    .view = view,
@@ -56,13 +57,16 @@ bool aovs_open(Aovs *aovs, const RtFrame *frame, const Device *device, const Fla
                    .samples = frame->samples,
                    .region = frame->region,
                    .has_time_limit = frame->time > 0,
-                   .has_noisy_guides = guides_are_noisy(frame)};
+                   .has_noisy_guides = guides_are_noisy(frame),
+                   .effects = rt_effect_retain(frame->effects),
+                   .number = frame->number};
+    if (!backing_attach(&aovs->backing, frame, device->threads, view, error)) return false;
     if (frame->tiles) return true; /* they are traced once the tiles are joined */
     unsigned wanted = frame->passes;
     /* Otherwise the denoiser asks for them, when they no longer take time from the light. */
     if (frame->denoise && !aovs->has_time_limit)
         wanted |= 1U << PASS_GUIDE_NORMAL | 1U << PASS_GUIDE_ALBEDO;
-    if (frame->transparent) wanted |= 1U << BACKDROP;
+    if (frame->transparent && !has_backdrop(frame)) wanted |= 1U << BACKDROP;
     for (Pass pass = 0; pass <= PASS_LIGHT; pass++)
         if (wanted >> pass & 1 && !want(aovs, pass, error)) return false;
     return true;
@@ -70,6 +74,8 @@ bool aovs_open(Aovs *aovs, const RtFrame *frame, const Device *device, const Fla
 
 void aovs_close(Aovs *aovs) {
     for (int i = 0; i < AOVS; i++) film_close(&aovs->films[i]);
+    rt_image_release(aovs->backing.plate);
+    rt_effect_release(aovs->effects);
     *aovs = (Aovs){0};
 }
 

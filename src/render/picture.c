@@ -23,13 +23,44 @@ static RtImage *with_aovs(RtImage *picture, const RtRenderer *renderer) {
     return picture;
 }
 
+/* A tile's rows are not side by side, so it gets none. */
+static RtImage *with_effects(RtImage *picture, const RtRenderer *renderer, RtError *error) {
+    const Aovs *aovs = &renderer->aovs;
+    const Window *window = &renderer->film.window;
+    if (!aovs->effects || window->tiles > 1) return picture;
+    RtEffectOptions options = {aovs->width,      aovs->height, window->region.x,
+                               window->region.y, aovs->number, .threads = renderer->device.threads};
+    RtImage *result = rt_image_apply(picture, aovs->effects, options, error);
+    rt_image_release(picture);
+    return result;
+}
+
+/* Takes over the picture, which may be NULL after a failure. */
+static RtImage *finished(RtImage *picture, const RtRenderer *renderer, RtError *error) {
+    if (!picture) return NULL;
+    if (renderer->film.has_alpha && renderer->aovs.backing.plate) {
+        RtRegion region = renderer->film.window.region;
+        picture->backdrop = plate_picture(renderer->aovs.backing.plate, region.x, region.y,
+                                          picture->width, picture->height, error);
+        if (!picture->backdrop) return image_if(false, picture);
+    }
+    return with_effects(with_aovs(picture, renderer), renderer, error);
+}
+
+static RtImage *with_backdrop(const RtRenderer *renderer, const Denoised *denoised,
+                              RtError *error) {
+    return backing_develop(&renderer->aovs.backing, &renderer->film, denoised,
+                           renderer->device.threads, error);
+}
+
 RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error) {
     RtImage *light = renderer->film.image;
-    if (!renderer->film.has_alpha) return with_aovs(rt_image_retain(light), renderer);
+    if (renderer->film.counts_backdrop)
+        return finished(with_backdrop(renderer, NULL, error), renderer, error);
+    if (!renderer->film.has_alpha) return finished(rt_image_retain(light), renderer, error);
     RtImage *picture = image_new_clear(light->width, light->height, error);
-    if (!picture) return NULL;
-    straighten(picture, light);
-    return with_aovs(picture, renderer);
+    if (picture) straighten(picture, light);
+    return finished(picture, renderer, error);
 }
 
 RtImage *rt_renderer_denoise(RtRenderer *renderer, RtWatcher watcher, RtError *error) {
@@ -45,7 +76,12 @@ RtImage *rt_renderer_denoise(RtRenderer *renderer, RtWatcher watcher, RtError *e
         noisy.albedo && noisy.normal ? denoise(&renderer->denoiser, noisy, watcher, error) : NULL;
     if (!picture) return NULL;
     straighten(picture, picture);
-    return with_aovs(picture, renderer);
+    if (!renderer->film.counts_backdrop) return finished(picture, renderer, error);
+    const FlatWorld *world = &renderer->world.flat;
+    RtImage *backed = with_backdrop(
+        renderer, &(Denoised){picture, noisy.albedo, world->fog || has_glow(world)}, error);
+    rt_image_release(picture);
+    return finished(backed, renderer, error);
 }
 
 RtImage *rt_renderer_pass(RtRenderer *renderer, RtPass pass, RtError *error) {

@@ -204,6 +204,10 @@ static bool has_clear_glass(const Evidence *evidence) {
     return evidence->frame->transparent && evidence->contents & (HAS_GLASS | HAS_THIN_GLASS);
 }
 
+static bool has_sky_backdrop(const Evidence *evidence) {
+    return evidence->frame->background && evidence->frame->background->backdrop;
+}
+
 #define DRAWS(what) "another version of rtlua made it, which draws " what " differently"
 #define OR_DEPTH ", or 'max_depth' has changed"
 
@@ -230,6 +234,7 @@ static const struct {
     {catches_sdf_light, DRAWS("the shadows of an sdf's light on a catcher")},
     {has_revised_model, DRAWS("this model file")},
     {has_clear_glass, DRAWS("glass in a transparent picture")},
+    {has_sky_backdrop, DRAWS("a sky's backdrop")},
 };
 
 _Static_assert(COUNT_OF(REVISIONS) <= 32, "a bit for each");

@@ -293,6 +293,36 @@ static void passes(void) {
     must(rt_pass_save(picture, RT_PASS_DEPTH, "a.exr", "note", E));
 }
 
+static void release_backdrop(void *made) { rt_backdrop_release(made); }
+static void release_effect(void *made) { rt_effect_release(made); }
+static void release_outline(void *made) { rt_outline_release(made); }
+static RtEffect *effect(RtEffect *made) { return own(made, release_effect); }
+
+static RtImage *trace_backed(bool is_transparent) {
+    RtFrame frame = frame_of(NULL);
+    frame.backdrop = own(rt_backdrop_image(ramp(), E), release_backdrop);
+    frame.effects = effect(rt_effect_grain(0.1, 0, E));
+    frame.transparent = is_transparent;
+    frame.passes = 1 << RT_PASS_DEPTH;
+    return trace(frame);
+}
+
+static void backdrop(void) { trace_backed(false); }
+
+static void composing(void) {
+    RtImage *part = image(rt_image_crop(trace_backed(true), 1, 1, 2, 2, E));
+    give_image(image(rt_image_over(ramp(), image(rt_image_resize(part, 3, 3, 1, E)), 0, 0, 1, E)));
+}
+
+static void effects(void) {
+    RtFlatOutline *square = own(rt_outline_rectangle(2, 2, E), release_outline);
+    RtEffect *steps[] = {effect(rt_effect_outline(square, ONE, 1, 1, E)),
+                         effect(rt_effect_bloom(0.5, E)), effect(rt_effect_blur(9, E)),
+                         effect(rt_effect_formula(lumpy(), E))};
+    RtEffectOptions options = {.width = 48, .height = 48, .coarseness = 2, .threads = 1};
+    give_image(image(rt_image_apply(ramp(), effect(rt_effect_chain(steps, 4, E)), options, E)));
+}
+
 static void adaptive_checkpoint(void) {
     RtFrame frame = frame_of(ball(NULL));
     frame.noise = 0.05;
@@ -339,6 +369,9 @@ static const struct {
                 {image_sky, NULL},
                 {formula_sky, NULL},
                 {passes, "a.exr"},
+                {backdrop, NULL},
+                {composing, NULL},
+                {effects, NULL},
                 {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {

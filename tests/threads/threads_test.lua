@@ -33,6 +33,12 @@ t.test("batches are traced adaptively, with lamps, fog, passes and a shadow catc
     }]]
 end)
 
+t.test("a picture is parted from its backdrop, and goes through effects", function()
+  same_on_any_threads [[
+    render { world = sphere({ 0, 0, -2 }, 1), width = 400, samples = 1, max_depth = 1, backdrop = image(3, 3),
+      effects = { effect.bloom(), effect.grain(), effect.overlay(image(300, 200)), function(c) return c / 2 end } }]]
+end)
+
 t.test("a guide is trained, and glints are searched for", function()
   same_on_any_threads [[
     render { world = { sphere(vec3.zero, 1), plane({ 0, 0.99, 0 }, vec3.down, material.light(50)),

@@ -35,11 +35,21 @@ enum {
     PASS_LIGHT,
 };
 
+/* A backdrop: RGBA for each pixel of the frame, or one for all. */
+typedef struct {
+    const float *pixels; /* NULL if there is none */
+    uint32_t width, height;
+    float radiance; /* of its white: what the frame's exposure makes 1 */
+    bool shows_in_glass;
+} FlatPlate;
+
 /* What can change from frame to frame without the world being compiled again. */
 typedef struct {
     FlatCamera camera;
     CameraMotion camera_motion;
-    FlatSky sky, backdrop; /* the second is what the camera's own rays see, and has no table */
+    FlatSky sky, backdrop; /* the second is for the camera's own rays: the sky without its table, or
+                              a plate's mean */
+    FlatPlate plate;
     const CatcherSky *catcher_sky; /* only in a world that has catchers */
     uint32_t seed;
     uint32_t max_depth;           /* or 0 for no limit */

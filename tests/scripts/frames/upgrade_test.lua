@@ -25,6 +25,7 @@ t.test("the others are traced again, and it says what has changed", function()
     dense_fog = "dense fog", white_room = "light that bounces", caustic = "caustics",
     sunny_function = "caustics", caught_caustic = "caustics", frosted = "rough glass", varnished = "a coat over",
     caught_sky = "the sky's shadows", caught_sdf = "the shadows of an sdf",
+    backed = "a sky's backdrop",
     caught_gradient = "the sky's shadows", caught_slope = "the sky's shadows", clear_ball = "glass in a transparent",
   } do
     t.contains(resume("0.1.0", name).err, "another version of rtlua made it, which draws " .. what)

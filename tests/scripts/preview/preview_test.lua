@@ -27,6 +27,17 @@ t.test("the finished picture is the one that a run writes, and no file is writte
   end
 end)
 
+t.test("the backdrop and the effects are shown, and the viewer's exposure leaves the backdrop alone", function()
+  t.write("a.lua", BALL:format [[backdrop = "#203050", tonemap = "agx",
+    effects = { effect.bloom(), effect.overlay(image(9, 9), 190, 90) }]])
+  local preview <close> = start("a.lua")
+  preview:shows()
+  t.succeeds("a.lua")
+  t.equal(t.difference(preview:image(), image.load(t.folder .. "/a.png")), 0)
+  preview:set("exposure=-3")
+  t.near(preview:image():get(1, 1), color "#203050")
+end)
+
 t.test("passes, focus and the camera", function()
   t.write("a.lua", BALL:format(""))
   local preview <close> = start("a.lua")

@@ -1,0 +1,31 @@
+/* A frame's backdrop, while it is traced.
+ *
+ * The kernel takes it for light of the radiance that the exposure undoes, so shadows, caustics, fog
+ * and glass act on it, and the sampler and the denoiser see the picture as it will look. A film's
+ * alpha is then 1 plus how much of it each pixel got, by which it is parted from the light again.
+ */
+#pragma once
+
+#include "device/film.h"
+#include "kernel/flat/view.h"
+#include "scene/backdrop.h"
+
+typedef struct {
+    RtImage *plate; /* or NULL */
+    double gain;    /* of the frame's exposure */
+} Backing;
+
+/* Puts the plate in the view, unless the frame is transparent. */
+bool backing_attach(Backing *backing, const RtFrame *frame, int threads, FlatView *view,
+                    RtError *error);
+
+/* What the denoiser made of a film, and the guide whose alpha counts the backdrop without shadows.
+ */
+typedef struct {
+    const RtImage *colors, *guide;
+    bool has_fog;
+} Denoised;
+
+/* A picture with an exact layer. `denoised` may be NULL. */
+RtImage *backing_develop(const Backing *backing, const Film *film, const Denoised *denoised,
+                         int threads, RtError *error);
