@@ -63,7 +63,7 @@ static void add_wall(Geos *geos, Solid *solid, const Region *region, Ring ring, 
     for (size_t i = 0; i < ring.count; i++)
         length += point_length(point_sub(points[i + 1], points[i]));
     for (size_t i = 0; i <= ring.count; i++) {
-        RimPoint rim = rim_point(region, ring, i % ring.count, size);
+        RimPoint rim = rim_point(region, ring, i < ring.count ? i : 0, size);
         bool starts = i == 0 || (i < ring.count && is_corner(&rim));
         for (int side = i == 0; side <= starts; side++) {
             SolidVertex back = {{rim.at.x, rim.at.y, bevel},
