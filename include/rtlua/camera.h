@@ -26,7 +26,7 @@ typedef struct {
     bool is_measured;
     double margin;
     double reach[2][RT_OUTLINE_STEPS + 1];
-} RtOutline;
+} RtSilhouette;
 
 typedef struct {
     RtVec3 lookfrom, lookat, vup;
@@ -38,7 +38,7 @@ typedef struct {
     /* With a radius above 0, the camera looks at its centre, from far enough to see all of it.
      * `lookfrom` is then the direction from there to the camera, and `lookat` is not read. */
     RtBounds subject;
-    RtOutline outline;
+    RtSilhouette outline;
 
     double shift[2];     /* of the view, right and up, in heights of the picture */
     double pixel_aspect; /* a pixel's width over its height; 0 counts as 1 */

@@ -43,7 +43,7 @@ RtEffect *rt_effect_overlay(const RtImage *image, int x, int y, RtError *error);
 
 /* The same for an outline in one colour, such as a text. Its unit is a pixel, and its origin lies x
  * to the right of the picture's top left corner and y below it. */
-RtEffect *rt_effect_outline(const RtFlatOutline *outline, RtVec3 color, double x, double y,
+RtEffect *rt_effect_outline(const RtOutline *outline, RtVec3 color, double x, double y,
                             RtError *error);
 
 /* The formula's point is the pixel's colour. u runs to the right and v upward, from 0 to 1. */

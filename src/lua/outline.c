@@ -136,7 +136,7 @@ static RtAlign arg_align(const Args *args, int field) {
                 push_choices(args->L, NAMES), name);
 }
 
-RtFlatOutline *push_text(const Args *args, double size, int font) {
+RtOutline *push_text(const Args *args, double size, int font) {
     RtText text = {.string = arg_string(args, 0), .size = size, .align = arg_align(args, font + 1)};
     arg_font(args, font, &text);
     RtFonts *fonts = installed_fonts(args);
@@ -154,7 +154,7 @@ static int outline_text(lua_State *L) {
 }
 
 /* `material` follows `bevel`. */
-static int push_extrusion(const Args *args, const RtFlatOutline *outline, double depth, int bevel) {
+static int push_extrusion(const Args *args, const RtOutline *outline, double depth, int bevel) {
     double radius = arg_number_or(args, bevel, 0);
     RtMaterial *material = arg_material(args, bevel + 1);
     account_for(args->L, EXTRUSION_BYTES);
@@ -174,15 +174,15 @@ static int text(lua_State *L) {
 
 static int extrude(lua_State *L) {
     static const Signature signature = {"extrude", 1, {"depth", "bevel", "material"}};
-    RtFlatOutline *outline = check_self(L, &OUTLINE);
+    RtOutline *outline = check_self(L, &OUTLINE);
     Args args = args_with_options_from(L, &signature, 2);
     return push_extrusion(&args, outline, arg_number(&args, 0), 1);
 }
 
-typedef RtFlatOutline *Boolean(const RtFlatOutline *, const RtFlatOutline *, RtError *);
+typedef RtOutline *Boolean(const RtOutline *, const RtOutline *, RtError *);
 
 static int combine(lua_State *L, const char *symbol, Boolean *make) {
-    RtFlatOutline *a = handle_test(L, 1, &OUTLINE), *b = handle_test(L, 2, &OUTLINE);
+    RtOutline *a = handle_test(L, 1, &OUTLINE), *b = handle_test(L, 2, &OUTLINE);
     if (!a || !b)
         raise_error(L, "outline", "'%s' needs an outline on each side, not %s", symbol,
                     describe_value(L, a ? 2 : 1));
@@ -196,11 +196,11 @@ static int subtract(lua_State *L) { return combine(L, "-", rt_outline_difference
 static int intersect(lua_State *L) { return combine(L, "&", rt_outline_intersection); }
 static int unite(lua_State *L) { return combine(L, "|", rt_outline_union); }
 
-typedef RtFlatOutline *ByNumber(const RtFlatOutline *, double, RtError *);
-typedef RtFlatOutline *ByPair(const RtFlatOutline *, double, double, RtError *);
+typedef RtOutline *ByNumber(const RtOutline *, double, RtError *);
+typedef RtOutline *ByPair(const RtOutline *, double, double, RtError *);
 
 static int by_number(lua_State *L, const Signature *signature, ByNumber *make) {
-    RtFlatOutline *outline = check_self(L, &OUTLINE);
+    RtOutline *outline = check_self(L, &OUTLINE);
     Args args = args_after_self(L, signature);
     double number = arg_number(&args, 0);
     RtError error;
@@ -210,7 +210,7 @@ static int by_number(lua_State *L, const Signature *signature, ByNumber *make) {
 
 /* Two numbers, a pair, or a vec3. Only a scale can be one number for both axes. */
 static int by_pair(lua_State *L, const Signature *signature, ByPair *make) {
-    RtFlatOutline *outline = check_self(L, &OUTLINE);
+    RtOutline *outline = check_self(L, &OUTLINE);
     Args args = args_after_self(L, signature);
     double pair[2];
     lua_pushvalue(L, arg_slot(&args, 0));

@@ -6,4 +6,4 @@
 void open_outline(lua_State *L);
 
 /* Pushes the outline of the string in field 0. The field `align` follows `font`. */
-RtFlatOutline *push_text(const Args *args, double size, int font);
+RtOutline *push_text(const Args *args, double size, int font);

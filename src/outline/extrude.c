@@ -19,7 +19,7 @@ typedef struct {
 } Solid;
 
 typedef struct {
-    const RtFlatOutline *outline;
+    const RtOutline *outline;
     double depth, bevel;
     Solid *solids;   /* one for each region */
     RtError *errors; /* one for each thread */
@@ -192,14 +192,14 @@ static RtShape *instance_of(const Extrusion *extrusion, Placement placed, RtShap
                : NULL;
 }
 
-static bool has_colors(const RtFlatOutline *outline) {
+static bool has_colors(const RtOutline *outline) {
     for (size_t i = 0; i < outline->placements.count; i++)
         if (((Placement *)outline->placements.items)[i].fill.has_color) return true;
     return false;
 }
 
 static RtShape *assemble(const Extrusion *extrusion, RtMaterial *material, RtError *error) {
-    const RtFlatOutline *outline = extrusion->outline;
+    const RtOutline *outline = extrusion->outline;
     const Placement *placed = outline->placements.items;
     size_t count = outline->placements.count, room = count + outline->regions.count, made = 0;
     Rect frame = outline_bounds(outline);
@@ -220,8 +220,8 @@ static RtShape *assemble(const Extrusion *extrusion, RtMaterial *material, RtErr
     return group;
 }
 
-static RtShape *extrude(const RtFlatOutline *outline, double depth, double bevel,
-                        RtMaterial *material, RtError *error) {
+static RtShape *extrude(const RtOutline *outline, double depth, double bevel, RtMaterial *material,
+                        RtError *error) {
     Extrusion extrusion = {outline, depth, fmin(bevel, depth / 2),
                            allocate(outline->regions.count, sizeof(Solid), error), NULL};
     if (!extrusion.solids) return NULL;
@@ -235,12 +235,12 @@ static RtShape *extrude(const RtFlatOutline *outline, double depth, double bevel
     return shape;
 }
 
-RtShape *rt_outline_extrude(const RtFlatOutline *outline, double depth, double bevel,
+RtShape *rt_outline_extrude(const RtOutline *outline, double depth, double bevel,
                             RtMaterial *material, RtError *error) {
     if (!check_size("depth", depth, error) || !check_size("bevel", bevel, error)) return NULL;
     if (depth == 0 || outline->placements.count == 0) return rt_group(NULL, 0, error);
     if (!material || !has_colors(outline)) return extrude(outline, depth, bevel, material, error);
-    RtFlatOutline *plain = outline_plain(outline, error);
+    RtOutline *plain = outline_plain(outline, error);
     RtShape *shape = plain ? extrude(plain, depth, bevel, material, error) : NULL;
     rt_outline_release(plain);
     return shape;

@@ -67,8 +67,8 @@ static void remove_covered(Geos *geos, List *list) {
 }
 
 /* Of layers that do not overlap. */
-static RtFlatOutline *outline_of_tiles(Geos *geos, List *layers) {
-    RtFlatOutline *outline = outline_new(geos);
+static RtOutline *outline_of_tiles(Geos *geos, List *layers) {
+    RtOutline *outline = outline_new(geos);
     for (size_t i = 0; i < layers->count; i++) {
         Layer layer = ((Layer *)layers->items)[i];
         size_t region = outline_add_region(geos, outline, layer.area);
@@ -78,13 +78,13 @@ static RtFlatOutline *outline_of_tiles(Geos *geos, List *layers) {
     return outline_finish(geos, outline);
 }
 
-RtFlatOutline *outline_of_layers(Geos *geos, List *layers) {
+RtOutline *outline_of_layers(Geos *geos, List *layers) {
     remove_covered(geos, layers);
     join_fills(geos, layers);
     return outline_of_tiles(geos, layers);
 }
 
-static void add_placements(Geos *geos, const RtFlatOutline *outline, List *layers) {
+static void add_placements(Geos *geos, const RtOutline *outline, List *layers) {
     for (size_t i = 0; i < outline->placements.count && !geos->failed; i++) {
         Placement placed = ((Placement *)outline->placements.items)[i];
         const Region *region = (Region *)outline->regions.items + placed.region;
@@ -93,7 +93,7 @@ static void add_placements(Geos *geos, const RtFlatOutline *outline, List *layer
     }
 }
 
-static Area *whole_area(Geos *geos, const RtFlatOutline *outline) {
+static Area *whole_area(Geos *geos, const RtOutline *outline) {
     List list = {0};
     add_placements(geos, outline, &list);
     Area *area = layers_take_from(geos, &list, 0);
@@ -102,7 +102,7 @@ static Area *whole_area(Geos *geos, const RtFlatOutline *outline) {
 }
 
 /* Opens the Geos. */
-static List layers_of(Geos *geos, const RtFlatOutline *outline, RtError *error) {
+static List layers_of(Geos *geos, const RtOutline *outline, RtError *error) {
     List layers = {0};
     geos_open(geos, error);
     add_placements(geos, outline, &layers);
@@ -117,32 +117,29 @@ static void cut_layers(Geos *geos, List *list, Cut *cut, Area *tool) {
     for (size_t i = 0; i < list->count; i++) layers[i].area = cut(geos, layers[i].area, tool);
 }
 
-static RtFlatOutline *cut_outline(const RtFlatOutline *a, Cut *cut, const RtFlatOutline *b,
-                                  RtError *error) {
+static RtOutline *cut_outline(const RtOutline *a, Cut *cut, const RtOutline *b, RtError *error) {
     Geos geos;
     List layers = layers_of(&geos, a, error);
     cut_layers(&geos, &layers, cut, whole_area(&geos, b));
     return outline_of_tiles(&geos, &layers);
 }
 
-RtFlatOutline *rt_outline_difference(const RtFlatOutline *a, const RtFlatOutline *b,
-                                     RtError *error) {
+RtOutline *rt_outline_difference(const RtOutline *a, const RtOutline *b, RtError *error) {
     return cut_outline(a, area_difference, b, error);
 }
 
-RtFlatOutline *rt_outline_intersection(const RtFlatOutline *a, const RtFlatOutline *b,
-                                       RtError *error) {
+RtOutline *rt_outline_intersection(const RtOutline *a, const RtOutline *b, RtError *error) {
     return cut_outline(a, area_intersection, b, error);
 }
 
-RtFlatOutline *rt_outline_union(const RtFlatOutline *a, const RtFlatOutline *b, RtError *error) {
+RtOutline *rt_outline_union(const RtOutline *a, const RtOutline *b, RtError *error) {
     Geos geos;
     List layers = layers_of(&geos, a, error);
     add_placements(&geos, b, &layers);
     return outline_of_layers(&geos, &layers);
 }
 
-RtFlatOutline *outline_plain(const RtFlatOutline *outline, RtError *error) {
+RtOutline *outline_plain(const RtOutline *outline, RtError *error) {
     Geos geos;
     List layers = {0};
     geos_open(&geos, error);
@@ -151,7 +148,7 @@ RtFlatOutline *outline_plain(const RtFlatOutline *outline, RtError *error) {
 }
 
 /* Only the outer edge moves: the edges between colours stay where they are. */
-RtFlatOutline *rt_outline_offset(const RtFlatOutline *outline, double distance, RtError *error) {
+RtOutline *rt_outline_offset(const RtOutline *outline, double distance, RtError *error) {
     if (!check_range("distance", distance, -MAX_COORDINATE, MAX_COORDINATE, error)) return NULL;
     Geos geos;
     List old = layers_of(&geos, outline, error), layers = {0};
@@ -169,10 +166,10 @@ RtFlatOutline *rt_outline_offset(const RtFlatOutline *outline, double distance, 
     return outline_of_layers(&geos, &layers);
 }
 
-static RtFlatOutline *transform(const RtFlatOutline *old, Affine map, RtError *error) {
+static RtOutline *transform(const RtOutline *old, Affine map, RtError *error) {
     Geos geos;
     geos_open(&geos, error);
-    RtFlatOutline *outline = outline_new(&geos);
+    RtOutline *outline = outline_new(&geos);
     Affine linear = {map.x, map.y, {0, 0}};
     for (size_t i = 0; i < old->regions.count; i++)
         outline_add_region(&geos, outline,
@@ -185,15 +182,14 @@ static RtFlatOutline *transform(const RtFlatOutline *old, Affine map, RtError *e
     return outline_finish(&geos, outline);
 }
 
-RtFlatOutline *rt_outline_translate(const RtFlatOutline *outline, double x, double y,
-                                    RtError *error) {
+RtOutline *rt_outline_translate(const RtOutline *outline, double x, double y, RtError *error) {
     return transform(outline, affine_translation((Point){x, y}), error);
 }
 
-RtFlatOutline *rt_outline_rotate(const RtFlatOutline *outline, double degrees, RtError *error) {
+RtOutline *rt_outline_rotate(const RtOutline *outline, double degrees, RtError *error) {
     return transform(outline, affine_rotation(degrees), error);
 }
 
-RtFlatOutline *rt_outline_scale(const RtFlatOutline *outline, double x, double y, RtError *error) {
+RtOutline *rt_outline_scale(const RtOutline *outline, double x, double y, RtError *error) {
     return transform(outline, affine_scaling(x, y), error);
 }

@@ -3,13 +3,13 @@
 #include "scene/check.h"
 #include <stdlib.h>
 
-RtFlatOutline *outline_new(Geos *geos) {
-    RtFlatOutline *outline = geos->failed ? NULL : allocate(1, sizeof *outline, geos->error);
+RtOutline *outline_new(Geos *geos) {
+    RtOutline *outline = geos->failed ? NULL : allocate(1, sizeof *outline, geos->error);
     if (geos_check(geos, outline)) atomic_init(&outline->references, 1);
     return outline;
 }
 
-size_t outline_add_region(Geos *geos, RtFlatOutline *outline, Area *area) {
+size_t outline_add_region(Geos *geos, RtOutline *outline, Area *area) {
     if (geos->failed) return 0;
     Region *region = list_extend(&outline->regions, 1, sizeof *region, geos->error);
     if (!geos_check(geos, region)) return 0;
@@ -18,7 +18,7 @@ size_t outline_add_region(Geos *geos, RtFlatOutline *outline, Area *area) {
     return outline->regions.count - 1;
 }
 
-void outline_place(Geos *geos, RtFlatOutline *outline, Placement placement) {
+void outline_place(Geos *geos, RtOutline *outline, Placement placement) {
     if (geos->failed || ((Region *)outline->regions.items)[placement.region].rings.count == 0)
         return;
     geos_check(geos,
@@ -27,19 +27,19 @@ void outline_place(Geos *geos, RtFlatOutline *outline, Placement placement) {
                    list_add(&outline->placements, &placement, sizeof placement, geos->error));
 }
 
-RtFlatOutline *outline_finish(Geos *geos, RtFlatOutline *outline) {
+RtOutline *outline_finish(Geos *geos, RtOutline *outline) {
     geos_close(geos);
     if (!geos->failed) return outline;
     rt_outline_release(outline);
     return NULL;
 }
 
-RtFlatOutline *rt_outline_retain(RtFlatOutline *outline) {
+RtOutline *rt_outline_retain(RtOutline *outline) {
     references_add(&outline->references);
     return outline;
 }
 
-void rt_outline_release(RtFlatOutline *outline) {
+void rt_outline_release(RtOutline *outline) {
     if (!outline || !references_drop(&outline->references)) return;
     for (size_t i = 0; i < outline->regions.count; i++)
         region_free((Region *)outline->regions.items + i);
@@ -48,7 +48,7 @@ void rt_outline_release(RtFlatOutline *outline) {
     free(outline);
 }
 
-Rect outline_bounds(const RtFlatOutline *outline) {
+Rect outline_bounds(const RtOutline *outline) {
     Rect bounds = EMPTY_RECT;
     const Region *regions = outline->regions.items;
     const Placement *placed = outline->placements.items;
@@ -57,7 +57,7 @@ Rect outline_bounds(const RtFlatOutline *outline) {
     return bounds;
 }
 
-bool rt_outline_bounds(const RtFlatOutline *outline, RtVec3 *low, RtVec3 *high) {
+bool rt_outline_bounds(const RtOutline *outline, RtVec3 *low, RtVec3 *high) {
     Rect bounds = outline_bounds(outline);
     *low = rt_vec3(bounds.low.x, bounds.low.y, 0);
     *high = rt_vec3(bounds.high.x, bounds.high.y, 0);
@@ -65,7 +65,7 @@ bool rt_outline_bounds(const RtFlatOutline *outline, RtVec3 *low, RtVec3 *high) 
 }
 
 /* Frees the path. */
-static RtFlatOutline *outline_of_path(Path *path) {
+static RtOutline *outline_of_path(Path *path) {
     Geos geos;
     List layers = {0};
     if (geos_open(&geos, path->error))
@@ -74,7 +74,7 @@ static RtFlatOutline *outline_of_path(Path *path) {
     return outline_of_layers(&geos, &layers);
 }
 
-RtFlatOutline *rt_outline_polygon(const double *points, size_t count, RtError *error) {
+RtOutline *rt_outline_polygon(const double *points, size_t count, RtError *error) {
     if (count < 3) {
         error_set(error, "'points' must have 3 or more points, not %zu", count);
         return NULL;
@@ -86,14 +86,14 @@ RtFlatOutline *rt_outline_polygon(const double *points, size_t count, RtError *e
     return outline_of_path(&path);
 }
 
-RtFlatOutline *rt_outline_circle(double radius, RtError *error) {
+RtOutline *rt_outline_circle(double radius, RtError *error) {
     if (!check_size("radius", radius, error)) return NULL;
     Path path = {.error = error};
     path_ellipse(&path, (Point){0, 0}, (Point){radius, radius});
     return outline_of_path(&path);
 }
 
-RtFlatOutline *rt_outline_rectangle(double width, double height, RtError *error) {
+RtOutline *rt_outline_rectangle(double width, double height, RtError *error) {
     if (!check_size("width", width, error) || !check_size("height", height, error)) return NULL;
     Path path = {.error = error};
     path_rectangle(&path, (Rect){{-width / 2, -height / 2}, {width / 2, height / 2}},
@@ -101,7 +101,7 @@ RtFlatOutline *rt_outline_rectangle(double width, double height, RtError *error)
     return outline_of_path(&path);
 }
 
-RtFlatOutline *rt_outline_path(const char *data, RtError *error) {
+RtOutline *rt_outline_path(const char *data, RtError *error) {
     Path path = {.error = error};
     const char *wrong = path_draw_data(&path, data);
     if (wrong) {

@@ -17,17 +17,17 @@ typedef struct {
     Fill fill;
 } Placement;
 
-struct RtFlatOutline {
+struct RtOutline {
     References references;
     List regions, placements;
 };
 
 /* These fail through the Geos. An outline ends in outline_finish, which closes that too, and
  * returns NULL after any failure. */
-RtFlatOutline *outline_new(Geos *geos);
-size_t outline_add_region(Geos *geos, RtFlatOutline *outline, Area *area);
-void outline_place(Geos *geos, RtFlatOutline *outline, Placement placement);
-RtFlatOutline *outline_finish(Geos *geos, RtFlatOutline *outline);
+RtOutline *outline_new(Geos *geos);
+size_t outline_add_region(Geos *geos, RtOutline *outline, Area *area);
+void outline_place(Geos *geos, RtOutline *outline, Placement placement);
+RtOutline *outline_finish(Geos *geos, RtOutline *outline);
 
 typedef struct {
     Area *area;
@@ -41,9 +41,9 @@ Area *layers_take_from(Geos *geos, List *layers, size_t first);
 
 /* Later layers cover earlier ones, and those of one fill are joined. This frees the list, and
  * finishes the outline. */
-RtFlatOutline *outline_of_layers(Geos *geos, List *layers);
+RtOutline *outline_of_layers(Geos *geos, List *layers);
 
 /* The same without its colours, and so without the edges between them. */
-RtFlatOutline *outline_plain(const RtFlatOutline *outline, RtError *error);
+RtOutline *outline_plain(const RtOutline *outline, RtError *error);
 
-Rect outline_bounds(const RtFlatOutline *outline);
+Rect outline_bounds(const RtOutline *outline);

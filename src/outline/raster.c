@@ -51,7 +51,7 @@ static void sum_row(RtPixel *row, int width, RtVec3 color) {
     }
 }
 
-RtImage *outline_rasterize(const RtFlatOutline *outline, RtVec3 color, Point origin, int *x, int *y,
+RtImage *outline_rasterize(const RtOutline *outline, RtVec3 color, Point origin, int *x, int *y,
                            RtError *error) {
     RtVec3 low, high;
     if (!rt_outline_bounds(outline, &low, &high)) low = high = rt_splat(0);

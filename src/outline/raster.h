@@ -7,5 +7,5 @@
 
 /* For a picture, in whose pixels the outline's origin is at `origin`. The image is the part of it
  * from (*x, *y) on that the outline reaches, and alpha is the share of a pixel that is filled. */
-RtImage *outline_rasterize(const RtFlatOutline *outline, RtVec3 color, Point origin, int *x, int *y,
+RtImage *outline_rasterize(const RtOutline *outline, RtVec3 color, Point origin, int *x, int *y,
                            RtError *error);

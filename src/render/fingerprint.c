@@ -27,7 +27,7 @@ static Digest camera_digest(Digest earlier, const RtCamera *camera) {
     if (subject->radius > 0)
         digest = digest_vec3(digest_vec3(DIGEST_NUMBERS(digest, subject->radius), subject->low),
                              subject->high);
-    const RtOutline *outline = &camera->outline;
+    const RtSilhouette *outline = &camera->outline;
     for (int i = 0; outline->is_measured && i <= RT_OUTLINE_STEPS; i++)
         digest =
             DIGEST_NUMBERS(digest, outline->margin, outline->reach[0][i], outline->reach[1][i]);

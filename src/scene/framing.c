@@ -40,7 +40,7 @@ bool rt_camera_frame(RtCamera *camera, RtShape *shape, double margin, RtError *e
     if (camera->subject.radius == 0) return FAIL(error, "there is nothing to frame");
     if (!rt_camera_check(camera, error)) return false;
     Lens lens = camera_axes(camera);
-    RtOutline outline = {.is_measured = true, .margin = margin};
+    RtSilhouette outline = {.is_measured = true, .margin = margin};
     for (int axis = 0; axis < 2; axis++)
         for (int step = 0; step < RT_OUTLINE_STEPS / 2; step++)
             if (!measure_step(outline.reach[axis], shape, rt_bounds_center(&camera->subject),
@@ -100,7 +100,7 @@ static double distance_to_bounds(const RtBounds *subject, const Lens *lens, doub
 }
 
 static double distance_to_fit(const RtCamera *camera, const Lens *lens, const double slopes[2]) {
-    const RtOutline *outline = &camera->outline;
+    const RtSilhouette *outline = &camera->outline;
     if (camera->view > RT_VIEW_FOV) return 4 * camera->subject.radius;
     if (!outline->is_measured)
         return distance_to_bounds(&camera->subject, lens, slopes[0], slopes[1]);

@@ -42,7 +42,7 @@ RtCamera rt_camera_placed(const RtCamera *camera, int width, int height) {
     Lens lens = camera_lens(camera, width, height);
     RtCamera placed = *camera;
     placed.subject = (RtBounds){.radius = 0};
-    placed.outline = (RtOutline){0};
+    placed.outline = (RtSilhouette){0};
     placed.lookfrom = lens.position;
     placed.focus_dist = lens.focus_distance;
     placed.lookat = lens.target;

@@ -6,9 +6,9 @@
 
 static void release_outline(void *made) { rt_outline_release(made); }
 static void release_fonts(void *made) { rt_fonts_release(made); }
-static RtFlatOutline *outline(RtFlatOutline *made) { return own(made, release_outline); }
+static RtOutline *outline(RtOutline *made) { return own(made, release_outline); }
 
-static void give_extrusion(RtFlatOutline *flat, double bevel, RtMaterial *paint) {
+static void give_extrusion(RtOutline *flat, double bevel, RtMaterial *paint) {
     RtBounds bounds = rt_shape_bounds(shape(rt_outline_extrude(flat, 1, bevel, paint, E)));
     give(&bounds, sizeof bounds);
 }
@@ -25,16 +25,15 @@ static void drawing(void) {
           "<rect class='a' width='4' height='4' style='stroke:blue' clip-path='url(#c)'/></svg>",
           file);
     fclose(file);
-    RtFlatOutline *colored = outline(rt_outline_svg("a.svg", NULL, E));
+    RtOutline *colored = outline(rt_outline_svg("a.svg", NULL, E));
     give_extrusion(colored, 0, NULL);
     give_extrusion(outline(rt_outline_offset(colored, -0.1, E)), 0,
                    material(rt_lambertian(rt_amount(1), E)));
 }
 
 static void bevelled(void) {
-    RtFlatOutline *bar = outline(rt_outline_rectangle(4, 0.2, E));
-    RtFlatOutline *block =
-        outline(rt_outline_rotate(outline(rt_outline_rectangle(1, 1, E)), 90, E));
+    RtOutline *bar = outline(rt_outline_rectangle(4, 0.2, E));
+    RtOutline *block = outline(rt_outline_rotate(outline(rt_outline_rectangle(1, 1, E)), 90, E));
     give_extrusion(outline(rt_outline_union(bar, block, E)), 0.15, NULL);
 }
 

@@ -33,7 +33,7 @@ static void add_triangle(Survey *survey, const Mesh *mesh, const uint32_t corner
 }
 
 /* Each edge is met just once each way. */
-static Survey survey_of(const RtFlatOutline *outline, double depth, double bevel) {
+static Survey survey_of(const RtOutline *outline, double depth, double bevel) {
     RtShape *shape = rt_outline_extrude(outline, depth, bevel, NULL, &error);
     ck_assert_msg(shape && shape->form == FORM_MESH, "%s", error.message);
     const Mesh *mesh = (Mesh *)shape;
@@ -56,10 +56,10 @@ static Survey survey_of(const RtFlatOutline *outline, double depth, double bevel
     return survey;
 }
 
-static RtFlatOutline *text_outline(const char *string, const char *family) {
+static RtOutline *text_outline(const char *string, const char *family) {
     RtFonts *fonts = rt_fonts_new(&error);
     ck_assert_msg(fonts, "%s", error.message);
-    RtFlatOutline *outline = rt_outline_text(fonts, &(RtText){string, 1, .family = family}, &error);
+    RtOutline *outline = rt_outline_text(fonts, &(RtText){string, 1, .family = family}, &error);
     ck_assert_msg(outline, "%s", error.message);
     rt_fonts_release(fonts);
     return outline;
@@ -85,7 +85,7 @@ static const struct {
 };
 
 START_TEST(a_path_encloses_what_geometry_says) {
-    RtFlatOutline *outline = rt_outline_path(PATHS[_i].data, &error);
+    RtOutline *outline = rt_outline_path(PATHS[_i].data, &error);
     ck_assert_msg(outline, "%s", error.message);
     ck_assert_double_eq_tol(survey_of(outline, 2, 0).volume / (2 * PATHS[_i].area), 1, 0.004);
     rt_outline_release(outline);
@@ -94,7 +94,7 @@ END_TEST
 
 /* By Pappus: a bevel takes a spandrel from each edge, whose centroid is 0.2234 radii inside. */
 START_TEST(a_bevel_is_a_quarter_circle) {
-    RtFlatOutline *disk = rt_outline_circle(1, &error);
+    RtOutline *disk = rt_outline_circle(1, &error);
     double full = survey_of(disk, 1, 0).volume;
     for (int i = 1; i <= 2; i++) {
         double r = 0.25 * i, spandrel = (1 - M_PI / 4) * r * r;
@@ -107,7 +107,7 @@ END_TEST
 
 /* The areas are from the font's curves, by fontTools' AreaPen. An em is 2,048 units. */
 START_TEST(letters_have_the_areas_of_their_curves) {
-    RtFlatOutline *letters = text_outline("OB", "DejaVu Sans");
+    RtOutline *letters = text_outline("OB", "DejaVu Sans");
     ck_assert_double_eq_tol(survey_of(letters, 1, 0).volume * 2048 * 2048 / (785710 + 853956), 1,
                             0.001);
     rt_outline_release(letters);
@@ -118,7 +118,7 @@ static const double BEVELS[] = {0.005, 0.03, 5};
 
 /* Serifs, thin strokes, sharp corners, holes, and letters that overlap. */
 START_TEST(a_bevel_of_any_size_keeps_the_silhouette_and_the_seal) {
-    RtFlatOutline *letters = text_outline("Wg%Ç\u0628\u0628", "DejaVu Serif:italic");
+    RtOutline *letters = text_outline("Wg%Ç\u0628\u0628", "DejaVu Serif:italic");
     Survey plain = survey_of(letters, 0.08, 0), rounded = survey_of(letters, 0.08, BEVELS[_i]);
     ck_assert_double_eq_tol(rounded.area_from_above, plain.area_from_above, 1e-9);
     ck_assert(rounded.volume < plain.volume && rounded.volume > 0.6 * plain.volume);
@@ -127,7 +127,7 @@ START_TEST(a_bevel_of_any_size_keeps_the_silhouette_and_the_seal) {
 END_TEST
 
 START_TEST(a_hole_may_touch_the_edge) {
-    RtFlatOutline *outline = rt_outline_path("M0 0H2V4l-4 0Zm1 1q1 1 1 0z", &error);
+    RtOutline *outline = rt_outline_path("M0 0H2V4l-4 0Zm1 1q1 1 1 0z", &error);
     RtShape *shape = rt_outline_extrude(outline, 1, 0.3, NULL, &error);
     ck_assert(shape && !(shape->contents & HAS_STRAY_FACES));
     rt_shape_release(shape);

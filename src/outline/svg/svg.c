@@ -256,7 +256,7 @@ static void paint_element(Painter *painter, const Scope *parent, const Element *
     if (is_set(attribute_of(element, "clip-path"))) apply_clip_path(painter, &scope, first);
 }
 
-RtFlatOutline *rt_outline_svg(const char *path, RtError *warning, RtError *error) {
+RtOutline *rt_outline_svg(const char *path, RtError *warning, RtError *error) {
     RtError cause;
     Painter painter = {.document = {.error = &cause}};
     Scope page = {.element = &(Element){.name = ""}, .map = affine_scaling(1, -1)};
@@ -264,7 +264,7 @@ RtFlatOutline *rt_outline_svg(const char *path, RtError *warning, RtError *error
         geos_check(&painter.geos, document_read(&painter.document, path)))
         paint_element(&painter, &page, document_element(&painter.document, 0));
     document_free(&painter.document);
-    RtFlatOutline *outline = outline_of_layers(&painter.geos, &painter.layers);
+    RtOutline *outline = outline_of_layers(&painter.geos, &painter.layers);
     if (!outline) error_set(error, "cannot read '%s': %s", path, cause.message);
     if (!warning) return outline;
     *warning->message = '\0';

@@ -19,7 +19,7 @@ typedef struct {
     Geos geos;
     RtFonts *fonts;
     Layout layout;
-    RtFlatOutline *outline;
+    RtOutline *outline;
     double scale;
     List inks;
     Table ink_of_glyph, region_of_cluster, pair_touches; /* all counted from 1 */
@@ -98,7 +98,7 @@ static void place_cluster(Inker *inker, const Glyph *glyphs, size_t count) {
                   (Placement){*number - 1, .offset = point_scale(glyphs[0].at, inker->scale)});
 }
 
-RtFlatOutline *rt_outline_text(RtFonts *fonts, const RtText *text, RtError *error) {
+RtOutline *rt_outline_text(RtFonts *fonts, const RtText *text, RtError *error) {
     if (!check_size("size", text->size, error)) return NULL;
     Inker inker = {.fonts = fonts, .scale = text->size / EM};
     Geos *geos = &inker.geos;

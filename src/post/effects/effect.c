@@ -66,7 +66,7 @@ RtEffect *rt_effect_overlay(const RtImage *image, int x, int y, RtError *error) 
     return effect;
 }
 
-RtEffect *rt_effect_outline(const RtFlatOutline *outline, RtVec3 color, double x, double y,
+RtEffect *rt_effect_outline(const RtOutline *outline, RtVec3 color, double x, double y,
                             RtError *error) {
     if (!check_radiance("color", color, error) ||
         !check_range("x", x, -FARTHEST, FARTHEST, error) ||
