@@ -120,10 +120,22 @@ static SequencePlace place_in_sequence(const Scheduler *scheduler, const Sequenc
     return place;
 }
 
+/* One that has no background of its own gets black. ffmpeg cannot make a GIF of frames of which
+ * only some have alpha. */
+static RtImage *made_opaque(const RtImage *picture, int threads, RtError *error) {
+    RtImage *flat = rt_image_flatten(picture, error);
+    if (flat != picture) return flat;
+    rt_image_release(flat);
+    RtImage *black = rt_image_new(rt_image_width(picture), rt_image_height(picture), error);
+    flat = black ? rt_image_over(picture, black, 0, 0, threads, error) : NULL;
+    rt_image_release(black);
+    return flat;
+}
+
 static bool write_target(const Target *target, RtImage *picture, const RtDisplay *display,
                          const Record *record, RtError *error) {
-    RtImage *image =
-        target->is_flattened ? rt_image_flatten(picture, error) : rt_image_retain(picture);
+    RtImage *image = target->is_flattened ? made_opaque(picture, display->threads, error)
+                                          : rt_image_retain(picture);
     bool ok = image && record_save(record, image, target->place.text, display, error);
     rt_image_release(image);
     return ok;

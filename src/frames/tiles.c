@@ -12,11 +12,10 @@
 
 static Name folder_of(const TraceJob *job) { return name_format("%s.tiles", job->file); }
 
-/* Without what is done after the tiles are joined. */
+/* Without the work that waits until the tiles are joined. */
 static RtFrame light_of(const TraceJob *job) {
     RtFrame frame = *job->frame;
     frame.denoise = false;
-    frame.effects = NULL;
     frame.passes = 0;
     return frame;
 }

@@ -336,6 +336,19 @@ static void adaptive_checkpoint(void) {
     give_image(rt_renderer_image(tracer));
 }
 
+static void joined_tiles(void) {
+    RtFrame frame = frame_of(ball(NULL));
+    frame.noise = 0.05;
+    RtFrame tile = frame;
+    tile.tiles = 1;
+    RtRenderer *tracer = renderer(rt_renderer_new(1, E));
+    must(rt_renderer_start(tracer, &tile, E));
+    rt_renderer_run(tracer, INFINITY);
+    must(rt_renderer_save(tracer, "tile", E) && rt_renderer_start(tracer, &frame, E) &&
+         rt_renderer_join(tracer, 0, 1, "tile", E));
+    give_image(rt_renderer_image(tracer));
+}
+
 static void denoising(void) {
     RtFrame frame = frame_of(ball(NULL));
     frame.denoise = frame.transparent = true;
@@ -372,6 +385,7 @@ static const struct {
                 {backdrop, NULL},
                 {composing, NULL},
                 {effects, NULL},
+                {joined_tiles, "tile"},
                 {adaptive_checkpoint, "checkpoint"}};
 
 START_TEST(a_feature_gives_an_error_or_the_right_picture) {

@@ -145,6 +145,7 @@ t.test("a .mov is ProRes 4444, with the alpha and the colours of the pictures", 
       local picture = image(17, 9)
       for y = 1, 9 do for x = 1, 17 do picture:set(x, y, "#c81e28", ({ 1, 0.2, 1 })[i]) end end
       picture:save("a.mov")
+      picture:save("a.gif")
     end]])
   t.succeeds("s.lua")
   t.equal(probe("a.mov", "stream=codec_name,profile,width,height,color_space,color_transfer,color_primaries"),
@@ -156,6 +157,8 @@ t.test("a .mov is ProRes 4444, with the alpha and the colours of the pictures", 
     t.near({ pixels:byte(last - 3, last - 1) }, { 0xc8, 0x1e, 0x28 }, 2)
     t.near(pixels:byte(last), alpha, 1)
   end
+  -- Where a video has no alpha, a fifth of the light of 0xc8 is left, which is 0x5f in sRGB.
+  t.near(decode("a.gif", "rgb24"):byte(3 * 17 * 9 + 1), 0x5f, 1)
 end)
 
 t.test("a lower quality gives a smaller file, and --resume minds it only where it counts", function()

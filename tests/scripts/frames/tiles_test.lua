@@ -98,7 +98,16 @@ t.test("tiles share the work evenly, and join into the files of one run", functi
   t.equal(t.contents("."), expected)
 end)
 
-t.test("the last run traces the tiles that are missing or damaged, of a region too, and there may be more than rows", function()
+t.test("the last run adds the backdrop, denoising and effects of one run", function()
+  write_still("backdrop = '#203050', effects = { effect.bloom(0.2), effect.grain(0.1) }")
+  local words = os.getenv("RTLUA_OIDN") and " --denoise" or ""
+  t.succeeds("s.lua -o whole.png" .. words)
+  run_tiles(2)
+  t.equal(table.concat(t.traced(t.succeeds("s.lua --stats - --resume" .. words)), " "), "0")
+  assert(t.read("s.png") == t.read("whole.png"))
+end)
+
+t.test("it traces the tiles that are missing or damaged, of a region too, and there may be more than rows", function()
   write_still("region = { 5, 18, 30, 4 }")
   t.succeeds("s.lua -o whole.png")
   run_tiles(6, "", 2)
