@@ -315,7 +315,7 @@ static void composing(void) {
 }
 
 static void effects(void) {
-    RtFlatOutline *square = own(rt_outline_rectangle(2, 2, E), release_outline);
+    RtOutline *square = own(rt_outline_rectangle(2, 2, E), release_outline);
     RtEffect *steps[] = {effect(rt_effect_outline(square, ONE, 1, 1, E)),
                          effect(rt_effect_bloom(0.5, E)), effect(rt_effect_blur(9, E)),
                          effect(rt_effect_formula(lumpy(), E))};
