@@ -129,22 +129,29 @@ static double as_seen(const Quantizer *quantizer, double shade) {
     return quantizer->shade_gamma == 1 ? shade : pow(shade, quantizer->shade_gamma);
 }
 
-/* The light is tone mapped alone, on its share of the pixel, so an edge lies between the colours on
- * its two sides. Light that is too bright for its share, such as a glow or a blurred highlight,
- * takes as much more of the pixel as it needs. */
-static RtVec3 mixed_color(const DisplayTransform *transform, RtPixel pixel, RtPixel exact) {
-    RtVec3 all = color_of(pixel), kept = color_of(exact);
-    if (pixel.r == exact.r && pixel.g == exact.g && pixel.b == exact.b) return all;
-    kept = rt_min(kept, all);
-    RtVec3 light = exposed(transform, rt_sub(all, kept));
-    double own = 1 - (double)exact.a, share = fmax(own, cut_to(rt_largest(light), 1));
-    if (!(share > 0)) return kept;
-    RtVec3 taken = rt_scale(kept, (share - own) / (double)exact.a),
-           shade = rt_scale(rt_max(rt_add(light, taken), rt_splat(0)), 1 / share);
+/* Light that lies on this share of a pixel, as it is seen there. */
+static RtVec3 seen_on_share(const DisplayTransform *transform, RtVec3 light, double share) {
+    if (!(share > 0)) return rt_splat(0);
+    RtVec3 shade = rt_scale(rt_max(light, rt_splat(0)), 1 / share);
     tonemap_apply(&transform->tonemap, &shade, 1);
     const Quantizer *shades = &transform->shades;
     RtVec3 seen = {as_seen(shades, shade.x), as_seen(shades, shade.y), as_seen(shades, shade.z)};
-    return rt_add(rt_scale(seen, share), rt_sub(kept, taken));
+    return rt_scale(seen, share);
+}
+
+/* The light is tone mapped alone, on its share of the pixel, so an edge lies between the colours on
+ * its two sides. Light that is too bright for its share, such as a glow or a blurred highlight,
+ * takes as much more of the pixel as it needs, but never darkens it by that. */
+static RtVec3 mixed_color(const DisplayTransform *transform, RtPixel pixel, RtPixel exact) {
+    RtVec3 all = color_of(pixel);
+    if (pixel.r == exact.r && pixel.g == exact.g && pixel.b == exact.b) return all;
+    RtVec3 kept = rt_min(color_of(exact), all), light = exposed(transform, rt_sub(all, kept));
+    double own = 1 - (double)exact.a, needed = cut_to(rt_largest(light), 1);
+    RtVec3 mix = rt_add(seen_on_share(transform, light, own), kept);
+    if (needed <= own) return mix;
+    RtVec3 taken = rt_scale(kept, (needed - own) / (double)exact.a);
+    return rt_max(
+        mix, rt_add(seen_on_share(transform, rt_add(light, taken), needed), rt_sub(kept, taken)));
 }
 
 static uint8_t *put_lights(const DisplayTransform *transform, const RtPixel *pixels, size_t count,

@@ -16,14 +16,10 @@ typedef struct {
     const RtEffectOptions *options;
 } Recoloring;
 
-/* Light that is too bright for its share takes more of the pixel, as it does on a display. Else a
- * glow on a backdrop would have no share at all. */
-static void separate(Float4 all, Float4 *exact, Float4 *light) {
-    *light = all - *exact;
-    float own = (*light)[3], needed = fminf(brightest_channel(*light), all[3]);
-    if ((*exact)[3] > 0 && needed > own) *exact *= (all[3] - needed) / (*exact)[3];
-    if ((*exact)[3] > (1 - LEAST_SHARE) * all[3]) *exact = all;
-    *light = all - *exact;
+/* Whether a pixel's light has a share of it, and so a colour of its own. A glow on a backdrop has
+ * none, so there the whole pixel goes through the formula, and its light is what is not exact. */
+static bool has_own_share(Float4 light) {
+    return light[3] > LEAST_SHARE && brightest_channel(light) <= light[3];
 }
 
 static void recolor_run(const Recoloring *job, int x, int y, uint32_t count, void *workspace) {
@@ -32,11 +28,13 @@ static void recolor_run(const Recoloring *job, int x, int y, uint32_t count, voi
     RtPixel *pixels = &job->image->pixels[first],
             *exact = job->image->exact ? &job->image->exact->pixels[first] : NULL;
     Float4 lights[AT_A_TIME], exacts[AT_A_TIME];
+    bool is_parted[AT_A_TIME] = {0};
     for (uint32_t i = 0; i < count; i++) {
         lights[i] = load_pixel(&pixels[i]);
         if (!exact) continue;
         exacts[i] = load_pixel(&exact[i]);
-        separate(lights[i], &exacts[i], &lights[i]);
+        is_parted[i] = has_own_share(lights[i] - exacts[i]);
+        if (is_parted[i]) lights[i] -= exacts[i];
     }
     ColorRow row = {lights, count, ((float)(frame->x + x) + 0.5F) / (float)frame->width,
                     1 / (float)frame->width,
@@ -45,7 +43,8 @@ static void recolor_run(const Recoloring *job, int x, int y, uint32_t count, voi
     row.colors = exacts;
     if (exact) job->kernel->recolor(job->tape, workspace, row);
     for (uint32_t i = 0; i < count; i++) {
-        store_pixel(&pixels[i], with_alpha(exact ? lights[i] + exacts[i] : lights[i], pixels[i].a));
+        store_pixel(&pixels[i],
+                    with_alpha(is_parted[i] ? lights[i] + exacts[i] : lights[i], pixels[i].a));
         if (exact) store_pixel(&exact[i], exacts[i]);
     }
 }

@@ -128,4 +128,13 @@ t.test("the denoiser's process does not hold a script's pipe open", function()
     render{width = 4, denoise = true, output = false}; pipe:close()']]).status, 0)
 end)
 
+t.test("a backdrop stays exact, beside a subject that is denoised", function()
+  local photo = image(48, 48)
+  for i = 0, 48 * 48 - 1 do photo:set(i % 48 + 1, i // 48 + 1, vec3.random()) end
+  local clean = picture { world = sphere({ 0, 0, -3 }, 1, material.lambertian(0.5)), background = 0.25,
+    backdrop = photo, exposure = 2, denoise = true }
+  t.near(t.difference(clean:crop(1, 1, 48, 8), photo:crop(1, 1, 48, 8)), 0)
+  t.near(clean:get(24, 24), 0.125, 0.01)
+end)
+
 t.finish()

@@ -66,6 +66,12 @@ t.test("a backdrop gives no bloom, and gets a lamp's as the exposure shows it", 
   local glowing = lit(1, 0)
   assert(glowing:get(28, 24).r > 1e-3)
   t.near(saved(glowing, { exposure = 2, bits = 16 }):get(28, 24), 4 * glowing:get(28, 24), 1e-4)
+  local on_white = lit(30, 1)
+  for _, picture in ipairs { on_white, on_white:apply(function(c) return c end) } do
+    for _, exposure in ipairs { 0, -4 } do
+      t.near(saved(picture, { tonemap = "agx", exposure = exposure }):get(28, 24), 1)
+    end
+  end
 end)
 
 t.test("a vignette spares the middle, and takes its strength from the corners", function()
