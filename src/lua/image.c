@@ -188,13 +188,19 @@ static int over(lua_State *L) {
                              &error);
 }
 
+/* Such a table is one argument, and not a table of them. */
+static bool is_plain_list(lua_State *L, int index) {
+    if (!lua_istable(L, index)) return false;
+    bool has_names = false;
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) has_names |= !lua_isinteger(L, -2);
+    return !has_names;
+}
+
 static int apply(lua_State *L) {
     static const Signature signature = {"apply", 1, {"effects"}};
     Picture *picture = check_self(L, &IMAGE);
-    /* A list is the one argument, and not a table of them. */
-    bool is_named = lua_istable(L, 2) && lua_getfield(L, 2, "effects") != LUA_TNIL;
-    lua_settop(L, 2);
-    Args args = is_named ? args_after_self(L, &signature) : (Args){L, &signature, 2};
+    Args args = lua_gettop(L) == 2 && is_plain_list(L, 2) ? (Args){L, &signature, 2}
+                                                          : args_after_self(L, &signature);
     const RtEffect *effects = arg_effects(&args, 0);
     const RtImage *image = pixels_of(L, picture);
     RtEffectOptions options = {.number = picture->frame.number, .threads = threads_of(L)};

@@ -51,7 +51,7 @@ agreement("the globals, the module and its annotation have the same names", func
 end)
 
 local function manual()
-  local pages = "reference shapes modelling models materials lights procedural images animation datasets"
+  local pages = "reference shapes modelling models materials lights procedural images finishing animation datasets"
   return (project_text(pages:gsub("%w+", "docs/%0.md")):gsub("```.-```", ""))
 end
 

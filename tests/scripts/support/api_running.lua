@@ -4,7 +4,7 @@ local rt = require "rtlua"
 local WRONG = "?????????"
 local SAMPLES = {
   vec3.zero, ray(vec3.zero, vec3.up), image(1, 1), texture.noise(), material.normal(),
-  group {}, sky.gradient(), camera {}, outline.circle(1),
+  group {}, sky.gradient(), camera {}, outline.circle(1), effect.bloom(),
 }
 
 local function names_in(pattern, f, ...)

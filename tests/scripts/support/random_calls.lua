@@ -38,7 +38,7 @@ local values = {
   vec3 = { vec3.zero, vec3.up, vec3.right, vec3(0.5), vec3(-1), vec3(1e300), vec3(1e-300) },
   ray = { ray(vec3.zero, vec3.forward) }, image = { picture }, texture = { texture.noise() },
   material = { material.normal() }, shape = { ball, model("a.obj") }, sky = { sky.gradient() }, camera = { camera {} },
-  outline = { outline.rectangle(1, 2) },
+  outline = { outline.rectangle(1, 2) }, effect = { effect.bloom() },
 }
 local KINDS = { "number", "number", "number", "vec3", "vec3", "vec3", "function", "table" }
 for kind in pairs(values) do KINDS[#KINDS + 1] = kind end
