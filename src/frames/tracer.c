@@ -96,7 +96,8 @@ static bool keep_unfinished(Tracer *tracer, const TraceJob *job, RtError *error)
     return FAIL(error, "interrupted");
 }
 
-/* Once a run, because an animation may fade to black on purpose. */
+/* Once a run, because an animation may fade to black on purpose. A region may just be a dark one.
+ */
 static void explain_black(Tracer *tracer, const TraceJob *job) {
     const char *cause = tracer->has_explained ? NULL : rt_renderer_why_black(tracer->renderer);
     if (!cause) return;
@@ -144,7 +145,7 @@ bool tracer_run(Tracer *tracer, const TraceJob *job, RtError *error) {
     double traced = clock_seconds();
     if (!develop(tracer, job, error)) return false;
     if (job->frame->denoise) tracer->frame_stats.denoise_seconds = clock_seconds() - traced;
-    if (job->file) explain_black(tracer, job);
+    if (job->file && !job->frame->region.width) explain_black(tracer, job);
     tracer->writing_since = job->file ? clock_seconds() : HUGE_VAL;
     return true;
 }

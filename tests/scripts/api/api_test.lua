@@ -25,7 +25,7 @@ end
 
 t.test("the program tells its arguments", function()
   t.equal(listed(running.sphere.ordered), "(center, radius, material)")
-  t.equal(listed(running["Image:save"].options), "(exposure, gamma, tonemap, bits)")
+  t.equal(listed(running["Image:save"].options), "(exposure, gamma, tonemap, bits, quality, fps)")
   t.equal(listed(running["sdf.cone"].fields), "(base, tip, radius, height)")
 end)
 

@@ -84,14 +84,15 @@ local function chunks(bytes, at)
   return list
 end
 
--- Each frame's grey and milliseconds. Not every ffmpeg reads an animation, so each is made a still.
+-- Each frame's grey and milliseconds. Each is made a still, to be read on its own.
 local function webp_frames(name)
   local bytes, greys, lengths = t.read(name), {}, {}
   t.equal(string.unpack("<I4", bytes, 5), #bytes - 8)
   for _, chunk in ipairs(chunks(bytes, 13)) do
     if chunk.name == "ANMF" then
       t.write("frame", string.pack("<c4s4", "RIFF", "WEBP" .. chunk.body:sub(17)))
-      greys[#greys + 1], lengths[#greys + 1] = decode("frame", "rgb24"):byte(), string.unpack("<I3", chunk.body, 13)
+      greys[#greys + 1] = ("%.0f"):format(255 * (1.055 * image.load(here("frame")):get(1, 1).r ^ (1 / 2.4) - 0.055))
+      lengths[#lengths + 1] = string.unpack("<I3", chunk.body, 13)
     end
   end
   t.shell("rm -f frame")

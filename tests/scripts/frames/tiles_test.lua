@@ -70,7 +70,8 @@ t.test("--region replaces the script's, which follows a change of size, and --re
   t.contains(t.succeeds("s.lua --region 2,3,4,5 --resume").err, "kept s.png")
   t.contains(t.succeeds("s.lua --region 3,3,4,5 --resume").err, "the settings have changed")
   t.fails("s.lua --region 43,1,4,5", "'region' must lie within the frame's 45x37 pixels")
-  for _, words in ipairs { "--region 0,1,4,5", "--region 1,1,4", "--region 1,1,4,5,", "--tile 3/2", "--tile 1/40000" } do
+  for _, words in ipairs { "--region 0,1,4,5", "--region 1,1,4", "--region 1,1,4,5,",
+    "--tile 3/2", "--tile 1/40000" } do
     t.equal(t.rtlua("s.lua " .. words).status, 2)
   end
   t.raises("'height'", render, { region = { 1, 1, 4 }, output = false })
