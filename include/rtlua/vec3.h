@@ -49,3 +49,10 @@ static inline RtVec3 rt_unit(RtVec3 a) {
     if (length == 0 || isinf(length)) length = hypot(hypot(a.x, a.y), a.z); /* squares overflowed */
     return length == 0 ? a : rt_div(a, rt_splat(length));
 }
+
+/* About a unit axis, by the angle that has this cosine and sine: Rodrigues' formula. */
+static inline RtVec3 rt_turn(RtVec3 v, RtVec3 axis, double cosine, double sine) {
+    RtVec3 along = rt_scale(axis, rt_dot(axis, v));
+    RtVec3 across = rt_sub(v, along), ahead = rt_cross(axis, v);
+    return rt_add(along, rt_add(rt_scale(across, cosine), rt_scale(ahead, sine)));
+}

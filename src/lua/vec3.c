@@ -1,5 +1,4 @@
 #include "lua/bindings.h"
-#include "math/transform.h"
 #include <stdio.h>
 
 int push_vec3(lua_State *L, RtVec3 v) {
@@ -174,8 +173,8 @@ static int rotate(lua_State *L) {
     RtVec3 axis = arg_vec3(&args, 0);
     if (rt_equal(axis, rt_splat(0)))
         raise_error(L, signature.name, "'axis' must not be the zero vector");
-    Transform turn = transform_rotation(axis, arg_number(&args, 1));
-    return push_vec3(L, transform_direction(&turn, v));
+    double angle = arg_number(&args, 1) * (M_PI / 180);
+    return push_vec3(L, rt_turn(v, rt_unit(axis), cos(angle), sin(angle)));
 }
 
 static int round_down(lua_State *L) {

@@ -13,17 +13,10 @@ Transform transform_scaling(RtVec3 factor) {
     return (Transform){.x = {factor.x, 0, 0}, .y = {0, factor.y, 0}, .z = {0, 0, factor.z}};
 }
 
-/* Rodrigues' formula. */
-static RtVec3 turned(RtVec3 v, RtVec3 axis, double cosine, double sine) {
-    RtVec3 along = rt_scale(axis, rt_dot(axis, v));
-    RtVec3 across = rt_sub(v, along), ahead = rt_cross(axis, v);
-    return rt_add(along, rt_add(rt_scale(across, cosine), rt_scale(ahead, sine)));
-}
-
 static Transform turning(RtVec3 axis, double cosine, double sine) {
-    return (Transform){.x = turned(rt_vec3(1, 0, 0), axis, cosine, sine),
-                       .y = turned(rt_vec3(0, 1, 0), axis, cosine, sine),
-                       .z = turned(rt_vec3(0, 0, 1), axis, cosine, sine)};
+    return (Transform){.x = rt_turn(rt_vec3(1, 0, 0), axis, cosine, sine),
+                       .y = rt_turn(rt_vec3(0, 1, 0), axis, cosine, sine),
+                       .z = rt_turn(rt_vec3(0, 0, 1), axis, cosine, sine)};
 }
 
 Transform transform_rotation(RtVec3 axis, double degrees) {
