@@ -4,6 +4,7 @@ read_globals = {
   "vec3", "color", "ray", "image", "material", "texture", "noise", "light", "sky", "camera", "render",
   "sphere", "quad", "triangle", "box", "plane", "disk", "cylinder", "cone", "tube", "mesh", "group", "volume",
   "sdf", "model", "json", "ease", "keyframes", "animate", "turntable", "outline", "text",
+  "lathe", "torus", "surface", "heightfield", "curve", "points", "effect",
 }
 
 -- It stands in for the API under stock Lua.

@@ -34,7 +34,7 @@ t.test("expressions print their values, and statements can span lines", function
 end)
 
 t.test("an error does not end it", function()
-  local run = piped { "x = 5", "x = = 1", "sphere(1)", "error({})", "error('near <eof>')", "x", "if x then" }
+  local run = piped { "x = 5", "x = = 1", "sphere(true)", "error({})", "error('near <eof>')", "x", "if x then" }
   t.equal(run.out, "5\n\n")
   for _, message in ipairs { "stdin:1: unexpected symbol", "stdin:1: sphere: 'center'", "a table", "'end' expected" } do
     t.contains(run.err, message)
