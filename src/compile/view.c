@@ -96,6 +96,6 @@ bool view_compile(FlatView *view, const RtFrame *frame, const Space *space, RtEr
                        .pass = PASS_LIGHT};
     const RtSky *sky = frame->background;
     compile_sky(&view->sky, sky);
-    compile_sky(&view->backdrop, sky && sky->backdrop ? sky->backdrop : sky);
+    view->backdrop = view->sky;
     return compile_cameras(view, frame, space, error);
 }
