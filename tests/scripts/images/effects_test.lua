@@ -88,7 +88,7 @@ t.test("grain has its strength and no bias, and changes with the frame and the s
   t.near(m.reading(grainy).error * 100, 0.1, 0.005)
   t.near(t.difference(grainy, grey:apply(effect.grain(0.1))), 0)
   assert(t.difference(grainy, grey:apply(effect.grain(0.1, 1))) > 0.1)
-  t.write("s.lua", [[animate { 2, function() return {} end, width = 16, samples = 1, effects = { effect.grain(0.1) } }]])
+  t.write("s.lua", [[animate { 2, function() return {} end, width = 8, samples = 1, effects = { effect.grain(0.1) } }]])
   t.succeeds("s.lua -o a####.ppm")
   t.succeeds("s.lua -o b####.ppm --frames 2")
   assert(t.read("a0001.ppm") ~= t.read("a0002.ppm") and t.read("a0002.ppm") == t.read("b0002.ppm"))
