@@ -24,7 +24,8 @@ static void image_file(void) {
     sky(rt_sky_file(path, E));
 }
 
-static const char *const IMAGES[] = {"a.png", "a.jpg", "a.ppm", "a.pfm", "a.hdr", "a.exr", "a.webp"};
+static const char *const IMAGES[] = {"a.png", "a.jpg", "a.ppm", "a.pfm",
+                                     "a.hdr", "a.exr", "a.webp"};
 
 START_TEST(a_format_gives_an_error_or_the_right_image) {
     path = IMAGES[_i];
