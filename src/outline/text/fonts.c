@@ -71,10 +71,21 @@ static Name split_name(const char *text) {
     return name;
 }
 
+/* NULL for a style that Fontconfig does not know, which it would itself pass over. */
+static FcPattern *parse_properties(RtFonts *fonts, const char *properties) {
+    for (const char *at = properties; *at++ == ':'; at = strchrnul(at, ':')) {
+        char word[64];
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(at, ":"), at);
+        if (*word && !strchr(word, '=') && !fonts->fc.FcNameGetConstant((const FcChar8 *)word))
+            return NULL;
+    }
+    return fonts->fc.FcNameParse((const FcChar8 *)properties);
+}
+
 /* Fontconfig always gives its nearest, unless no font is installed. A `character` may be 0. */
 static FcPattern *best_match(RtFonts *fonts, const Name *name, uint32_t character, RtError *error) {
     if (!fonts->installed) fonts->installed = fonts->fc.FcInitLoadConfigAndFonts();
-    FcPattern *wanted = fonts->fc.FcNameParse((const FcChar8 *)name->properties), *found = NULL;
+    FcPattern *wanted = parse_properties(fonts, name->properties), *found = NULL;
     FcCharSet *characters = fonts->fc.FcCharSetCreate();
     if (fonts->installed && wanted && characters) {
         fonts->fc.FcPatternAddString(wanted, FC_FAMILY, (const FcChar8 *)name->family);

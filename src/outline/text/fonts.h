@@ -14,7 +14,8 @@
     F(FcInitLoadConfigAndFonts) F(FcConfigDestroy) F(FcConfigGetFonts) F(FcConfigSubstitute) \
     F(FcDefaultSubstitute) F(FcFontMatch) F(FcNameParse) F(FcPatternDestroy) F(FcPatternAddString) \
     F(FcPatternAddBool) F(FcPatternAddCharSet) F(FcPatternGetString) F(FcPatternGetInteger) \
-    F(FcPatternGetBool) F(FcCharSetCreate) F(FcCharSetAddChar) F(FcCharSetDestroy)
+    F(FcPatternGetBool) F(FcCharSetCreate) F(FcCharSetAddChar) F(FcCharSetDestroy) \
+    F(FcNameGetConstant)
 #define FREETYPE_FUNCTIONS(F) \
     F(FT_Init_FreeType) F(FT_Done_FreeType) F(FT_New_Face) F(FT_Done_Face) F(FT_Set_Char_Size) \
     F(FT_Load_Glyph) F(FT_Outline_Decompose)
