@@ -10,6 +10,7 @@ typedef struct {
     Document document;
     List layers;
     size_t visits, points; /* `use` multiplies both */
+    double least_opacity;
 } Painter;
 
 /* An element as it is drawn. Its parent here, from which it inherits, may be a `use`. */
@@ -18,6 +19,7 @@ typedef struct Scope {
     const Element *element;
     Affine map;
     Point viewport;
+    double opacity; /* with that of the groups around it */
     int depth;
     bool is_clip; /* only its geometry counts */
 } Scope;
@@ -40,25 +42,28 @@ static void leave_out(Painter *painter, const char *what) {
     document_leave_out(&painter->document, what);
 }
 
-/* What can be seen at all is solid. */
+/* Paint is either solid or not there. */
 static bool shows(Painter *painter, double opacity) {
     if (opacity > 0 && opacity < 1) leave_out(painter, "transparency");
-    return opacity > 0;
+    return opacity >= painter->least_opacity;
 }
 
 /* The mean of its stops, which may be those of another that it refers to. */
-static RtVec3 gradient_color(const Document *document, const Element *gradient) {
+static RtVec3 gradient_color(const Document *document, const Element *gradient, double *opacity) {
     for (int i = 0; i < MAX_SVG_DEPTH && gradient && !gradient->first_child; i++)
         gradient = document_find(document, attribute_of(gradient, "href"));
     RtVec3 sum = rt_splat(0), color;
-    double count = 0, alpha;
+    double count = 0, alphas = 0, alpha;
     for (const Element *stop = gradient ? gradient->first_child : NULL; stop; stop = stop->next) {
         if (!is_named(stop, "stop")) continue;
         parse_color(attribute_of(stop, "stop-color"), &color, &alpha);
-        sum = rt_add(sum, color);
+        alpha *= parse_opacity(attribute_of(stop, "stop-opacity"));
+        sum = rt_add(sum, rt_scale(color, alpha));
+        alphas += alpha;
         count++;
     }
-    return count > 0 ? rt_min(rt_scale(sum, 1 / count), rt_splat(1)) : rt_splat(0.5);
+    *opacity = count > 0 ? alphas / count : 1;
+    return alphas > 0 ? rt_min(rt_scale(sum, 1 / alphas), rt_splat(1)) : rt_splat(0.5);
 }
 
 /* It has no colour if nothing is painted. */
@@ -71,11 +76,12 @@ static Fill paint_of(Painter *painter, const Scope *scope, const char *paint, co
         const Element *server = document_find(&painter->document, paint);
         bool is_gradient = server && is_named(server, "linearGradient radialGradient");
         leave_out(painter, is_gradient ? "gradients (each is one colour)" : "patterns");
-        fill.color = gradient_color(&painter->document, server);
+        fill.color = gradient_color(&painter->document, server, &alpha);
     } else if (!parse_color(paint, &fill.color, &alpha)) {
         leave_out(painter, "unknown colours");
     }
-    fill.has_color = shows(painter, alpha * parse_length(inherited(scope, opacity, ""), 1, 1));
+    fill.has_color =
+        shows(painter, alpha * scope->opacity * parse_opacity(inherited(scope, opacity, "")));
     return fill;
 }
 
@@ -221,7 +227,7 @@ static void apply_clip_path(Painter *painter, const Scope *clipped, size_t first
     }
     Affine map = affine_compose(clipped->map, parse_transform(attribute_of(clip, "transform")));
     size_t end = painter->layers.count;
-    paint_children(painter, &(Scope){NULL, clip, map, clipped->viewport, clipped->depth, true});
+    paint_children(painter, &(Scope){NULL, clip, map, clipped->viewport, 1, clipped->depth, true});
     clip_layers(painter, first, layers_take_from(&painter->geos, &painter->layers, end));
 }
 
@@ -230,6 +236,7 @@ static void paint_element(Painter *painter, const Scope *parent, const Element *
                    element,
                    affine_compose(parent->map, parse_transform(attribute_of(element, "transform"))),
                    parent->viewport,
+                   parent->opacity * parse_opacity(attribute_of(element, "opacity")),
                    parent->depth + 1,
                    parent->is_clip};
     if (!painter->geos.failed &&
@@ -237,9 +244,7 @@ static void paint_element(Painter *painter, const Scope *parent, const Element *
         geos_check(&painter->geos, FAIL(painter->geos.error,
                                         "it draws too much: the limits are %d elements, %d deep",
                                         MAX_SVG_ELEMENTS, MAX_SVG_DEPTH));
-    if (painter->geos.failed || same(attribute_of(element, "display"), "none") ||
-        !shows(painter, parse_length(attribute_of(element, "opacity"), 1, 1)))
-        return;
+    if (painter->geos.failed || same(attribute_of(element, "display"), "none")) return;
     size_t first = painter->layers.count;
     if (is_named(element, "g a switch"))
         paint_children(painter, &scope);
@@ -256,13 +261,24 @@ static void paint_element(Painter *painter, const Scope *parent, const Element *
     if (is_set(attribute_of(element, "clip-path"))) apply_clip_path(painter, &scope, first);
 }
 
+/* Shadows and highlights would hide the drawing, so what is no more than half opaque is left out,
+ * unless there is nothing else. */
+static void paint_page(Painter *painter) {
+    static const double LEAST_OPACITIES[] = {0.501, 0.001};
+    Scope page = {.element = &(Element){.name = ""}, .map = affine_scaling(1, -1), .opacity = 1};
+    for (size_t i = 0; i < COUNT_OF(LEAST_OPACITIES) && !painter->layers.count; i++) {
+        painter->least_opacity = LEAST_OPACITIES[i];
+        painter->visits = painter->points = 0;
+        paint_element(painter, &page, document_element(&painter->document, 0));
+    }
+}
+
 RtOutline *rt_outline_svg(const char *path, RtError *warning, RtError *error) {
     RtError cause;
     Painter painter = {.document = {.error = &cause}};
-    Scope page = {.element = &(Element){.name = ""}, .map = affine_scaling(1, -1)};
     if (geos_open(&painter.geos, &cause) &&
         geos_check(&painter.geos, document_read(&painter.document, path)))
-        paint_element(&painter, &page, document_element(&painter.document, 0));
+        paint_page(&painter);
     document_free(&painter.document);
     RtOutline *outline = outline_of_layers(&painter.geos, &painter.layers);
     if (!outline) error_set(error, "cannot read '%s': %s", path, cause.message);

@@ -15,6 +15,8 @@ double parse_length(const char *text, double whole, double fallback) {
     return *text == '%' ? number * whole / 100 : number;
 }
 
+double parse_opacity(const char *text) { return fmin(fmax(parse_length(text, 1, 1), 0), 1); }
+
 static bool is_call(const char *text, const char *name) {
     return strncmp(text, name, strlen(name)) == 0;
 }

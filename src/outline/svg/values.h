@@ -7,6 +7,9 @@
 /* In pixels. A percentage is of `whole`. */
 double parse_length(const char *text, double whole, double fallback);
 
+/* From 0 to 1, and 1 if it is not given. */
+double parse_opacity(const char *text);
+
 /* Those of a list that come before any that is wrong. */
 Affine parse_transform(const char *text);
 
