@@ -7,6 +7,7 @@
 #include "outline/front.h"
 #include "base/table.h"
 #include "outline/rim.h"
+#include "outline/triangulate.h"
 #include <stdlib.h>
 
 typedef struct {
@@ -135,20 +136,22 @@ static void add_ridged(Builder *builder, const Knot *const knots[3], double inne
                      rest[(first + i) % count]);
 }
 
-static const Knot *find_knot(Builder *builder, Point at) {
-    uint64_t number = table_find(&builder->knot_at, key_of(at));
-    if (number) return (Knot *)builder->knots.items + number - 1;
-    geos_check(builder->geos, FAIL(builder->geos->error, "the outline is too fine for this bevel"));
-    return NULL;
+static const Knot *find_knot(const Builder *builder, Point at) {
+    return (Knot *)builder->knots.items + table_find(&builder->knot_at, key_of(at)) - 1;
 }
 
-static void add_band(Builder *builder, Area *band, double inner_inset) {
+/* `inner` may be NULL, for the top. */
+static void add_band(Builder *builder, Area *outer, Area *inner, double inner_inset) {
+    Region band = {0};
     List list = {0};
-    area_triangulate(builder->geos, band, &list);
+    region_of_area(builder->geos, outer, &band);
+    if (inner) region_of_area(builder->geos, inner, &band);
+    triangulate(builder->geos, &band, &list);
+    region_free(&band);
     for (size_t i = 0; i < list.count && !builder->geos->failed; i += 3) {
         const Knot *knots[3];
         for (size_t j = 0; j < 3; j++) knots[j] = find_knot(builder, ((Point *)list.items)[i + j]);
-        if (knots[0] && knots[1] && knots[2]) add_ridged(builder, knots, inner_inset);
+        add_ridged(builder, knots, inner_inset);
     }
     free(list.items);
 }
@@ -183,11 +186,11 @@ Front front_of(Geos *geos, Area *polygon, double bevel) {
         double inset = step == steps ? bevel : bevel * (1 - cos(M_PI / 2 * step / steps));
         Area *inner = next_level(geos, polygon, outer, outer_inset, inset);
         add_level(&builder, inner, inset);
-        add_band(&builder, area_difference(geos, outer, inner), inset);
+        add_band(&builder, outer, inner, inset);
         outer = inner;
         outer_inset = inset;
     }
-    add_band(&builder, outer, bevel);
+    add_band(&builder, outer, NULL, bevel);
     free(builder.knots.items);
     free(builder.knot_at.entries);
     free(builder.edges.entries);

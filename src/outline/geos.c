@@ -1,10 +1,13 @@
-#include "outline/geos_calls.h"
+#include "outline/geos.h"
 #include <stdlib.h>
 #include <string.h>
 
+#define CALL(name, ...) geos->call.GEOS##name##_r(geos->context, __VA_ARGS__)
+#define MAKE(name, ...) (geos->failed ? NULL : geos_own(geos, CALL(name, __VA_ARGS__)))
+
 enum { STEPS_IN_A_QUARTER = 16 };
 
-void geos_fail(const char *message, void *context) {
+static void geos_fail(const char *message, void *context) {
     Geos *geos = context;
     if (geos->failed) return;
     if (strstr(message, "bad_alloc"))
@@ -30,7 +33,7 @@ void geos_close(Geos *geos) {
     if (geos->context) geos->call.GEOS_finish_r(geos->context);
 }
 
-Area *geos_own(Geos *geos, GEOSGeometry *made) {
+static Area *geos_own(Geos *geos, GEOSGeometry *made) {
     if (!made) geos_fail("no result", geos);
     if (!made ||
         geos_check(geos, list_add(&geos->owned, (void *)&made, sizeof(void *), geos->error)))
@@ -45,7 +48,8 @@ static GEOSGeometry **give_up_last(Geos *geos, size_t count) {
     return count ? (GEOSGeometry **)geos->owned.items + geos->owned.count : NULL;
 }
 
-Area *collect_last(Geos *geos, int type, size_t count) {
+/* A collection of the last `count` geometries that were made. */
+static Area *collect_last(Geos *geos, int type, size_t count) {
     return MAKE(Geom_createCollection, type, give_up_last(geos, count), (unsigned)count);
 }
 
@@ -118,7 +122,16 @@ bool areas_touch(Geos *geos, Area *a, Area *b) {
 }
 
 bool area_surrounds(Geos *geos, Area *outer, Area *inner) {
-    return !geos->failed && CALL(RelatePattern, outer, inner, "T**FF*FF*") == 1;
+    const GEOSPreparedGeometry *indexed = geos->failed ? NULL : CALL(Prepare, outer);
+    if (!indexed) return false;
+    bool surrounds = CALL(PreparedContainsProperly, indexed, inner) == 1;
+    CALL(PreparedGeom_destroy, indexed);
+    return surrounds;
+}
+
+/* The header of GEOS 3.11 describes the opposite sign, wrongly. */
+int side_of(Geos *geos, Point from, Point to, Point at) {
+    return CALL(OrientationIndex, from.x, from.y, to.x, to.y, at.x, at.y);
 }
 
 Rect area_bounds(Geos *geos, Area *area) {
@@ -128,7 +141,7 @@ Rect area_bounds(Geos *geos, Area *area) {
     return rect;
 }
 
-int map_point(double *x, double *y, void *map) {
+static int map_point(double *x, double *y, void *map) {
     Point p = affine_point(*(Affine *)map, (Point){*x, *y});
     *x = p.x;
     *y = p.y;
@@ -136,15 +149,11 @@ int map_point(double *x, double *y, void *map) {
 }
 
 Area *area_transform(Geos *geos, Area *area, Affine map) {
-    if (area_is_empty(geos, area)) return geos->failed ? NULL : area;
+    if (area_is_empty(geos, area) || affine_is_identity(map)) return geos->failed ? NULL : area;
     Area *moved = MAKE(Geom_transformXY, area, map_point, &map);
     if (!moved && !is_out_of_memory(geos->error))
         error_set(geos->error, "a point is not within %g of the origin", MAX_COORDINATE);
     return mended(geos, moved);
-}
-
-Area *line_through(Geos *geos, const Point *points, size_t count) {
-    return MAKE(Geom_createLineString, sequence_of(geos, points, count));
 }
 
 static Area *line_of(Geos *geos, const Path *path, Contour contour, bool is_closed) {
@@ -153,7 +162,7 @@ static Area *line_of(Geos *geos, const Path *path, Contour contour, bool is_clos
     memcpy(points, (Point *)path->points.items + contour.first, contour.count * sizeof *points);
     points[contour.count] = points[0];
     size_t count = contour.count + (is_closed || contour.count == 1);
-    Area *line = line_through(geos, points, count);
+    Area *line = MAKE(Geom_createLineString, sequence_of(geos, points, count));
     free(points);
     return line;
 }
@@ -226,7 +235,8 @@ static void add_ring(Geos *geos, const GEOSGeometry *line, bool is_hole, Region 
 }
 
 bool region_of_area(Geos *geos, Area *area, Region *region) {
-    region->bounds = area_bounds(geos, area);
+    Rect bounds = area_bounds(geos, area);
+    region->bounds = region->rings.count ? rect_join(region->bounds, bounds) : bounds;
     for (size_t i = 0; i < area_polygon_count(geos, area); i++) {
         Area *polygon = area_polygon(geos, area, i);
         add_ring(geos, CALL(GetExteriorRing, polygon), false, region);

@@ -18,9 +18,9 @@
     F(GEOSGeom_getCoordSeq_r) F(GEOSGeom_getExtent_r) F(GEOSGeom_transformXY_r) \
     F(GEOSGeomTypeId_r) F(GEOSGetNumGeometries_r) F(GEOSGetGeometryN_r) F(GEOSGetExteriorRing_r) \
     F(GEOSGetNumInteriorRings_r) F(GEOSGetInteriorRingN_r) F(GEOSisEmpty_r) F(GEOSisValid_r) \
-    F(GEOSArea_r) F(GEOSIntersects_r) F(GEOSRelatePattern_r) F(GEOSPointOnSurface_r) \
-    F(GEOSPolygonize_r) F(GEOSUnaryUnion_r) F(GEOSDifference_r) F(GEOSIntersection_r) \
-    F(GEOSBufferWithStyle_r) F(GEOSConstrainedDelaunayTriangulation_r)
+    F(GEOSIntersects_r) F(GEOSPointOnSurface_r) F(GEOSPolygonize_r) F(GEOSUnaryUnion_r) \
+    F(GEOSDifference_r) F(GEOSIntersection_r) F(GEOSBufferWithStyle_r) F(GEOSOrientationIndex_r) \
+    F(GEOSPrepare_r) F(GEOSPreparedContainsProperly_r) F(GEOSPreparedGeom_destroy_r)
 /* clang-format on */
 
 typedef struct {
@@ -69,6 +69,9 @@ bool areas_touch(Geos *geos, Area *a, Area *b);
 bool area_surrounds(Geos *geos, Area *outer, Area *inner); /* and their edges do not touch */
 Rect area_bounds(Geos *geos, Area *area);
 
+/* 1 if a point is left of a line, -1 if it is right, and 0 if it is on it, even for slivers. */
+int side_of(Geos *geos, Point from, Point to, Point at);
+
 size_t area_polygon_count(Geos *geos, Area *area);
 Area *area_polygon(Geos *geos, Area *area, size_t index);
 
@@ -84,10 +87,7 @@ typedef struct {
     Rect bounds;
 } Region;
 
-/* Fills in a region of all zeros, which must be freed even if this fails. */
+/* Adds to a region, which starts as all zeros, and must be freed even if this fails. */
 bool region_of_area(Geos *geos, Area *area, Region *region);
 Area *area_of_region(Geos *geos, const Region *region, Affine map);
 void region_free(Region *region);
-
-/* Adds three Points, counter-clockwise, for each triangle. They are the area's own. */
-bool area_triangulate(Geos *geos, Area *area, List *corners);

@@ -18,6 +18,9 @@ static inline double point_cross(Point a, Point b) { return a.x * b.y - a.y * b.
 static inline double point_length(Point a) { return sqrt(point_dot(a, a)); }
 static inline bool point_equal(Point a, Point b) { return a.x == b.x && a.y == b.y; }
 
+/* From left to right, and then upward. */
+static inline bool point_precedes(Point a, Point b) { return a.x != b.x ? a.x < b.x : a.y < b.y; }
+
 static inline Point point_unit(Point a) {
     double length = point_length(a);
     return length > 0 ? point_scale(a, 1 / length) : a;
@@ -75,6 +78,11 @@ typedef struct {
 
 static inline Affine affine_translation(Point by) { return (Affine){{1, 0}, {0, 1}, by}; }
 static inline Affine affine_scaling(double x, double y) { return (Affine){{x, 0}, {0, y}, {0, 0}}; }
+
+static inline bool affine_is_identity(Affine map) {
+    return point_equal(map.x, (Point){1, 0}) && point_equal(map.y, (Point){0, 1}) &&
+           point_equal(map.offset, (Point){0, 0});
+}
 
 /* Quarter turns are exact, so that edges that were flush stay so. */
 static inline Affine affine_rotation(double degrees) {

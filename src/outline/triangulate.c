@@ -1,170 +1,172 @@
-/* GEOS clips ears and then flips edges. A narrow band has few ears at a time, so that takes time in
- * the square of its length. It is first cut across into short pieces. */
-#include "outline/geos_calls.h"
+/* A line sweeps from left to right, and leaves triangles behind it (Hertel and Mehlhorn 1983). GEOS
+ * has a triangulation too, but it takes minutes for a few hundred holes.
+ *
+ * The edges that the line crosses are kept from the bottom up, so the inside is above every other
+ * one. Behind each stretch of the inside is a chain of points, from its lower edge to its upper,
+ * that still lack triangles on their right. */
+#include "outline/triangulate.h"
+#include "outline/delaunay.h"
 #include <stdlib.h>
+#include <string.h>
 
-/* False unless the triangles cover the polygon just once. `mirror` is exact and its own inverse. */
-static bool try_to_triangulate(Geos *geos, Area *polygon, Affine mirror, List *corners) {
-    Area *mirrored = MAKE(Geom_transformXY, polygon, map_point, &mirror);
-    Area *triangles = MAKE(ConstrainedDelaunayTriangulation, mirrored);
-    double wanted = 0, covered = 0;
-    for (size_t i = 0; i < area_polygon_count(geos, triangles); i++) {
-        Point p[4];
-        const GEOSGeometry *ring = CALL(GetExteriorRing, area_polygon(geos, triangles, i));
-        CALL(CoordSeq_copyToBuffer, CALL(Geom_getCoordSeq, ring), &p->x, 0, 0);
-        Point *added = list_extend(corners, 3, sizeof *added, geos->error);
-        if (!geos_check(geos, added)) return false;
-        /* GEOS's run clockwise, by a test that is exact even for slivers. */
-        bool flips = point_cross(mirror.x, mirror.y) < 0;
-        for (int j = 0; j < 3; j++) added[j] = affine_point(mirror, p[flips ? j : 2 - j]);
-        covered += fabs(signed_area(added, 3));
+enum { DOWN, UP };
+
+/* The most that one can add to the chains, with an edge that it touches. */
+enum { LINKS_A_POINT = 5 };
+
+typedef struct Link {
+    Point at;
+    struct Link *next[2];
+} Link;
+
+typedef struct {
+    Point from, to;
+    Link *chain; /* the rightmost link of that above it, if the inside is there */
+} Edge;
+
+/* A point of a ring, and one of its two neighbours. */
+typedef struct {
+    Point at, other;
+} End;
+
+typedef struct {
+    Geos *geos;
+    List *corners;
+    Edge *edges, *starting;
+    size_t edge_count, starting_count;
+    Link *unused;
+} Sweep;
+
+static Link *new_link(Sweep *sweep, Point at) {
+    *sweep->unused = (Link){.at = at};
+    return sweep->unused++;
+}
+
+static void join(Link *link, int way, Link *next) {
+    link->next[way] = next;
+    if (next) next->next[!way] = link;
+}
+
+/* Puts a point at one end of a chain, and takes off all the triangles that it can see. */
+static Link *extend(Sweep *sweep, Link *chain, int way, Point at) {
+    while (chain->next[way]) chain = chain->next[way];
+    for (Link *back; (back = chain->next[!way]); chain = back) {
+        const Point triangle[] = {at, (way == UP ? chain : back)->at,
+                                  (way == UP ? back : chain)->at};
+        if (side_of(sweep->geos, triangle[0], triangle[1], triangle[2]) <= 0) break;
+        Point *added = list_extend(sweep->corners, 3, sizeof *added, sweep->geos->error);
+        if (geos_check(sweep->geos, added)) memcpy(added, triangle, sizeof triangle);
     }
-    if (geos->failed) return false;
-    CALL(Area, polygon, &wanted);
-    Point size = rect_size(area_bounds(geos, polygon));
-    if (fabs(covered - wanted) <= 1e-9 * point_dot(size, size)) return true;
-    geos_fail("its triangles overlap", geos);
-    return false;
+    join(chain, way, new_link(sweep, at));
+    return chain->next[way];
 }
 
-/* GEOS joins each hole to the shell by a cut toward one side. Before 3.12 that fails for some
- * polygons, which are then tried from another side. */
-static bool triangulate_each(Geos *geos, Area *area, List *corners) {
-    static const Affine MIRRORS[] = {{.x = {1, 0}, .y = {0, 1}},  {.x = {0, 1}, .y = {1, 0}},
-                                     {.x = {-1, 0}, .y = {0, 1}}, {.x = {0, -1}, .y = {-1, 0}},
-                                     {.x = {1, 0}, .y = {0, -1}}, {.x = {-1, 0}, .y = {0, -1}}};
-    for (size_t i = 0; i < area_polygon_count(geos, area); i++) {
-        Area *polygon = area_polygon(geos, area, i);
-        size_t start = corners->count;
-        for (size_t j = 0; !try_to_triangulate(geos, polygon, MIRRORS[j], corners); j++) {
-            if (j + 1 == COUNT_OF(MIRRORS) || is_out_of_memory(geos->error)) return false;
-            corners->count = start;
-            geos->failed = false;
-        }
+static int side_of_edge(const Sweep *sweep, const Edge *edge, Point at) {
+    return point_equal(at, edge->to) ? 0 : side_of(sweep->geos, edge->from, edge->to, at);
+}
+
+static size_t count_edges_below(const Sweep *sweep, Point at) {
+    size_t low = 0, high = sweep->edge_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (side_of_edge(sweep, &sweep->edges[middle], at) > 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return !geos->failed;
+    return low;
 }
 
-enum { POINTS_BETWEEN_CUTS = 12, MOST_CUTS = 2000 };
-
-static size_t nearest_on_shell(const Region *region, Point to) {
-    const Point *points = region->points.items;
-    size_t nearest = 0;
-    double least = HUGE_VAL;
-    for (size_t i = 0; i < ((Ring *)region->rings.items)->count; i++) {
-        double squared = point_dot(point_sub(points[i], to), point_sub(points[i], to));
-        if (squared >= least) continue;
-        least = squared;
-        nearest = i;
-    }
-    return nearest;
+/* Those that start from one point are sorted from the bottom up. */
+static void start_edge(Sweep *sweep, Point from, Point to) {
+    size_t i = sweep->starting_count++;
+    for (; i > 0 && side_of_edge(sweep, &sweep->starting[i - 1], to) < 0; i--)
+        sweep->starting[i] = sweep->starting[i - 1];
+    sweep->starting[i] = (Edge){from, to, NULL};
 }
 
-/* Whether a and b are on one side of a line, beyond all doubt of rounding. */
-static bool are_beside(Point from, Point to, Point a, Point b) {
-    Point along = point_sub(to, from), u = point_sub(a, from), v = point_sub(b, from);
-    double doubt = 1e-10 * point_dot(along, along) * sqrt(point_dot(u, u) * point_dot(v, v));
-    return point_cross(along, u) * point_cross(along, v) > doubt;
+/* Returns the upper part. Both have the link at which it is cut. */
+static Link *cut_chain(Sweep *sweep, Link *link) {
+    Link *upper = new_link(sweep, link->at);
+    join(upper, UP, link->next[UP]);
+    link->next[UP] = NULL;
+    return upper;
 }
 
-/* Each is two points. They may share one end. */
-static inline bool segments_clash(const Point *a, const Point *b) {
-    double left = a[a[1].x < a[0].x].x, right = a[a[1].x > a[0].x].x;
-    if ((b[0].x < left && b[1].x < left) || (b[0].x > right && b[1].x > right)) return false;
-    int shared = 0;
-    for (int i = 0; i < 4; i++) shared += point_equal(a[i / 2], b[i % 2]);
-    if (shared) return shared > 1;
-    return !are_beside(a[0], a[1], b[0], b[1]) && !are_beside(b[0], b[1], a[0], a[1]);
+/* Brings a point into the chains beside the edges from `low` up to `high`, which end in it. */
+static void advance_chains(Sweep *sweep, Point at, size_t low, size_t high) {
+    Edge *edges = sweep->edges;
+    Link *above = high % 2 ? edges[high - 1].chain : NULL;
+    if (above) above = extend(sweep, low == high ? cut_chain(sweep, above) : above, DOWN, at);
+    for (size_t i = low - low % 2; i + 1 < high + (low == high); i += 2)
+        edges[i].chain = extend(sweep, edges[i].chain, UP, at);
+    for (size_t i = low % 2; i < sweep->starting_count; i += 2)
+        sweep->starting[i].chain = i + 1 < sweep->starting_count ? new_link(sweep, at) : above;
+    if (above && !sweep->starting_count) join(edges[low - 1].chain, UP, above->next[UP]);
 }
 
-static bool is_clear(const Region *region, const List *cuts, const Point cut[2]) {
+/* All the `ends` are at one point. An edge that it touches ends there, and starts again. */
+static bool pass_point(Sweep *sweep, const End *ends, size_t count) {
+    Point at = ends->at;
+    Edge *edges = sweep->edges;
+    size_t low = count_edges_below(sweep, at), high = low;
+    sweep->starting_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (point_precedes(at, ends[i].other)) start_edge(sweep, at, ends[i].other);
+    size_t expected = count - sweep->starting_count, ending = 0;
+    for (; high < sweep->edge_count && side_of_edge(sweep, &edges[high], at) == 0; high++)
+        if (point_equal(edges[high].to, at))
+            ending++;
+        else
+            start_edge(sweep, at, edges[high].to);
+    if (ending != expected || high - low > ending + 1)
+        return FAIL(sweep->geos->error, "the outline is too tangled to work with");
+    advance_chains(sweep, at, low, high);
+    memmove(edges + low + sweep->starting_count, edges + high,
+            (sweep->edge_count - high) * sizeof *edges);
+    memcpy(edges + low, sweep->starting, sweep->starting_count * sizeof *edges);
+    sweep->edge_count += sweep->starting_count - (high - low);
+    return !sweep->geos->failed;
+}
+
+static int from_left(const void *first, const void *second) {
+    const End *a = first, *b = second;
+    if (point_equal(a->at, b->at))
+        return point_precedes(b->other, a->other) - point_precedes(a->other, b->other);
+    return point_precedes(a->at, b->at) ? -1 : 1;
+}
+
+/* Returns how many there are. */
+static size_t list_ends(const Region *region, End *ends) {
+    size_t count = 0;
     for (size_t i = 0; i < region->rings.count; i++) {
         Ring ring = ((Ring *)region->rings.items)[i];
         const Point *points = (Point *)region->points.items + ring.first;
-        for (size_t j = 0; j < ring.count; j++)
-            if (segments_clash(cut, points + j)) return false;
-    }
-    for (size_t i = 0; i < cuts->count; i++)
-        if (segments_clash(cut, (Point *)cuts->items + 2 * i)) return false;
-    return true;
-}
-
-/* From points of the holes to the nearest of the shell. Marks their ends, and returns how many
- * lines it made. */
-static size_t draw_cuts(Geos *geos, const Region *region, bool *is_end) {
-    const Point *points = region->points.items;
-    const Ring *rings = region->rings.items;
-    size_t stride = POINTS_BETWEEN_CUTS + region->points.count / MOST_CUTS;
-    List cuts = {0};
-    for (const Ring *hole = rings + 1; hole < rings + region->rings.count; hole++)
-        for (size_t from = hole->first; from < hole->first + hole->count; from += stride) {
-            size_t to = nearest_on_shell(region, points[from]);
-            const Point cut[] = {points[from], points[to]};
-            if (!is_clear(region, &cuts, cut) || !line_through(geos, cut, 2)) continue;
-            is_end[from] = is_end[to] = true;
-            geos_check(geos, list_add(&cuts, cut, sizeof cut, geos->error));
-        }
-    free(cuts.items);
-    return cuts.count;
-}
-
-static size_t draw_rings(Geos *geos, const Region *region, const bool *is_end) {
-    size_t lines = 0;
-    for (size_t i = 0; i < region->rings.count; i++) {
-        Ring ring = ((Ring *)region->rings.items)[i];
-        for (size_t from = ring.first, to = from + 1; to <= ring.first + ring.count; to++) {
-            if (!is_end[to] && to < ring.first + ring.count) continue;
-            lines +=
-                line_through(geos, (Point *)region->points.items + from, to - from + 1) != NULL;
-            from = to;
+        for (size_t j = 0; j < ring.count; j++) {
+            if (point_equal(points[j], points[j + 1])) continue;
+            ends[count++] = (End){points[j], points[j + 1]};
+            ends[count++] = (End){points[j + 1], points[j]};
         }
     }
-    return lines;
+    qsort(ends, count, sizeof *ends, from_left);
+    return count;
 }
 
-static bool is_inside(const Region *region, Point at) {
-    int winding = 0;
-    for (size_t i = 0; i < region->rings.count; i++) {
-        Ring ring = ((Ring *)region->rings.items)[i];
-        winding += winding_number((Point *)region->points.items + ring.first, ring.count, at);
+bool triangulate(Geos *geos, const Region *region, List *corners) {
+    size_t points = region->points.count;
+    if (geos->failed || !points) return !geos->failed;
+    End *ends = allocate(2 * points, sizeof *ends, geos->error);
+    Edge *edges = allocate(2 * points, sizeof *edges, geos->error);
+    Link *links = allocate(LINKS_A_POINT * points, sizeof *links, geos->error);
+    bool ok = ends && edges && links;
+    Sweep sweep = {geos, corners, edges, ok ? edges + points : NULL, .unused = links};
+    size_t count = ok ? list_ends(region, ends) : 0;
+    for (size_t first = 0, last = 0; ok && first < count; first = last) {
+        while (last < count && point_equal(ends[last].at, ends[first].at)) last++;
+        ok = pass_point(&sweep, ends + first, last - first);
     }
-    return winding;
-}
-
-/* The faces that the cuts leave are the pieces, and the holes. */
-static bool triangulate_pieces(Geos *geos, const Region *region, List *corners) {
-    bool *is_end = allocate(region->points.count, sizeof *is_end, geos->error);
-    if (!geos_check(geos, is_end)) return false;
-    size_t count = draw_cuts(geos, region, is_end);
-    count += draw_rings(geos, region, is_end);
-    free(is_end);
-    Area *lines = collect_last(geos, GEOS_MULTILINESTRING, count),
-         *faces = MAKE(Polygonize, &lines, 1);
-    for (size_t i = 0; i < area_polygon_count(geos, faces); i++) {
-        Area *face = area_polygon(geos, faces, i), *inside = MAKE(PointOnSurface, face);
-        if (is_inside(region, area_bounds(geos, inside).low)) triangulate_each(geos, face, corners);
-    }
-    return !geos->failed;
-}
-
-/* Rings that touch may hide a face, and any that is lost or gained changes the count, which Euler's
- * formula gives. */
-static bool try_in_pieces(Geos *geos, Area *polygon, List *corners) {
-    Region region = {0};
-    size_t start = corners->count;
-    bool ok = CALL(GetNumInteriorRings, polygon) > 0 && region_of_area(geos, polygon, &region) &&
-              triangulate_pieces(geos, &region, corners) &&
-              corners->count - start == 3 * (region.points.count + region.rings.count - 4);
-    region_free(&region);
-    if (geos->failed) geos->failed = is_out_of_memory(geos->error);
-    if (!ok) corners->count = start;
-    return ok;
-}
-
-bool area_triangulate(Geos *geos, Area *area, List *corners) {
-    for (size_t i = 0; i < area_polygon_count(geos, area); i++) {
-        Area *polygon = area_polygon(geos, area, i);
-        if (!try_in_pieces(geos, polygon, corners)) triangulate_each(geos, polygon, corners);
-    }
-    return !geos->failed;
+    free(ends);
+    free(edges);
+    free(links);
+    return geos_check(geos, ok && make_delaunay(corners->items, corners->count, geos->error));
 }

@@ -54,6 +54,29 @@ t.test("a polygon that crosses itself fills both loops", function()
   assert(not hit_at(bow:extrude(1, { bevel = 0.2 }), 2, -0.5))
 end)
 
+t.test("squares that meet at edges and corners make a closed solid", function()
+  math.randomseed(1)
+  for _ = 1, 20 do
+    local data, rows = "", {}
+    for y = 1, 12 do
+      rows[y] = ""
+      for x = 1, 12 do
+        local is_filled = math.random() < 0.7
+        rows[y] = rows[y] .. (is_filled and "#" or ".")
+        if is_filled then data = data .. ("M%d %dh-1v-1h1z"):format(x, y) end
+      end
+    end
+    local flat = outline.path(data)
+    t.equal(chart(flat, 12, 12), table.concat(rows, " "))
+    assert(flat:rotate(math.random(0, 8) * 15):extrude(1, { bevel = 0.1 }) - sphere(0, 1))
+  end
+end)
+
+t.test("a hole may touch the middle of an edge", function()
+  t.equal(chart(outline.rectangle(6, 4):translate(3, -2) - outline.path("M3 0l2 3H1z"), 6, 4),
+    "###### ##..## #....# ######")
+end)
+
 t.test("curves shade smoothly, corners sharply, and uv spans the face", function()
   local half = (outline.circle(1) & outline.rectangle(2, 2):translate(1, 0)):extrude(1)
   for _, y in ipairs { 0.123, 0.5, -0.9 } do
@@ -110,6 +133,15 @@ t.test("SVG: as Figma saves it", function()
     'width="4" height="2" viewBox="0 0 4 2" fill="none"'), 4, 2), ".bb. ....")
 end)
 
+t.test("SVG: shadows and highlights do not hide the drawing", function()
+  local faint = [[<linearGradient id="g">
+    <stop stop-color="#fff" stop-opacity=".8"/><stop stop-opacity="0"/></linearGradient>
+    <rect width="1" height="2" fill="url(#g)"/><rect x="1" width="1" height="2" fill="lime" fill-opacity=".2"/>
+    <g opacity=".7"><rect x="2" width="1" height="2" opacity=".7"/></g>]]
+  t.equal(chart(svg('<rect width="3" height="1" fill="red" opacity=".9"/>' .. faint), 3, 2), "rrr ...")
+  t.equal(chart(svg(faint), 3, 2), "#gk #gk")
+end)
+
 t.test("SVG: one warning names what is left out", function()
   t.write("b.svg", '<svg><text>a</text><image/><text/><circle r="1" filter="url(#f)"/><use id="u" href="#u"/></svg>')
   t.equal(t.succeeds([[-e 'for _ = 1, 2 do outline.svg("b.svg") end']]).err:match("^.-\n"),
@@ -161,6 +193,7 @@ end)
 
 t.test("bad input is refused by name", function()
   t.raises("the font 'No Such Face' is not installed", text, { "a", font = "No Such Face" })
+  t.raises("unknown style, ':blod'", text, { "a", font = "serif:blod" })
   t.raises("cannot read 'gone.ttf'", text, { "a", font = "gone.ttf" })
   t.write("bad.otf", "OTTO")
   t.raises("it is not a font", text, { "a", font = t.folder .. "/bad.otf" })
