@@ -69,7 +69,7 @@ static void note_file(void *notes, const char *path, bool found) {
 START_TEST(a_model_tells_of_its_files_even_if_it_fails) {
     char folder[] = "/tmp/rtlua-XXXXXX", told[256] = "";
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
-    write_file("a.obj", "mtllib A.MTL\nv 0 0 0\n");
+    write_file("a.obj", "mtllib A.MTL\n");
     write_file("a.mtl", "newmtl m\nmap_Kd maps\\wood.png\nmap_Ke a.ppm\n");
     write_file("a.ppm", "P3 1 1 255 1 2 3\n");
     RtModelOptions options = {.on_file = note_file, .context = fmemopen(told, sizeof told, "w")};
