@@ -73,7 +73,7 @@ local function camera_channels(first)
   end
   local function join(n)
     local from, at = rt.vec3(n[1], n[2], n[3]), rt.vec3(n[4], n[5], n[6])
-    local fields = { ---@type any
+    local fields = { ---@type table<string, any>
       lookfrom = from, lookat = at, vup = { n[7], n[8], n[9] },
       defocus_angle = n[10], focus_dist = n[11] ~= 1 and n[11] * (at - from):length() or nil,
     }

@@ -23,10 +23,10 @@ function tube(points, radius, material) end
 ---@field positions? Vector[]|fun(i: integer): Vector
 ---@field radius? Radii
 ---@field material? Material
----@field colors? Color[]|fun(p: vec3, i: integer): Color One for each point. They multiply the material's colour.
+---@field colors? Color[]|fun(p: Vec3, i: integer): Color One for each point. They multiply the material's colour.
 ---@field count? integer How many points a function is to give.
 
----@alias Radii number|number[]|fun(p: vec3, i: integer): number
+---@alias Radii number|number[]|fun(p: Vec3, i: integer): number
 
 ---Many balls as one shape.
 ---@param positions Vector[]
@@ -44,7 +44,7 @@ function points(positions, radius, material) end
 ---@field points? Vector[]|fun(i: integer): Vector
 ---@field radius? Radii
 ---@field material? Material
----@field colors? Color[]|fun(p: vec3, i: integer): Color One for each point. They multiply the material's colour.
+---@field colors? Color[]|fun(p: Vec3, i: integer): Color One for each point. They multiply the material's colour.
 ---@field count? integer How many points a function is to give.
 ---@field smooth? boolean Runs a spline through the points.
 

@@ -48,7 +48,8 @@ t.test("shapes", function()
     ["mesh({x, up, -x}, many(10001, many(10000, 1)))"] = "the limit is 100000000",
     ["local v, f = {}, {} for i = 1, 10002 do v[i], f[i] = vec3(i, i % 2 * i + 1, 0), i end mesh(v, {f})"] =
       "10000",
-    ["points { print, 1, count = 5e7 + 1 }"] = "50000000", ["g:tag(2 ^ 24)"] = "16777215", ["g:spin(up, 1e6 + 1)"] = "1000000",
+    ["points { print, 1, count = 5e7 + 1 }"] = "50000000", ["g:tag(2 ^ 24)"] = "16777215",
+    ["g:spin(up, 1e6 + 1)"] = "1000000",
     ["render {world = {g, g:scale(2), g:translate(x * 1e14)}}"] = "spans too much",
   }
 end)

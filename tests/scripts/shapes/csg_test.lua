@@ -2,7 +2,8 @@
 local t, m, f = require "harness", require "measure", require "figures"
 
 local cube = box(-1, 1)
-local red, green, blue = material.lambertian { 1, 0, 0 }, material.lambertian { 0, 1, 0 }, material.lambertian { 0, 0, 1 }
+local matte = material.lambertian
+local red, green, blue = matte { 1, 0, 0 }, matte { 0, 1, 0 }, matte { 0, 0, 1 }
 local function drill(radius, paint) return cylinder({ 0, -2, 0 }, { 0, 2, 0 }, radius, paint) end
 local function from_above(shape, x, z) return shape:hit(ray({ x, 5, z or 0 }, vec3.down)) end
 
@@ -229,7 +230,9 @@ end)
 
 t.test("glass and fog fill what is left", function()
   local left, right = box(-1, { 0.5, 1, 1 }), box({ -0.5, -1, -1 }, 1)
-  local tinted = material.principled { color = 1, transmission = 1, roughness = 0, ior = 1, absorb = 0.5, absorb_distance = 1 }
+  local tinted = material.principled {
+    color = 1, transmission = 1, roughness = 0, ior = 1, absorb = 0.5, absorb_distance = 1,
+  }
   m.each({ union = { left | right, 2 }, both = { left & right, 1 }, hollow = { cube - sphere(0, 0.25), 1.5 },
     meshes = { f.mesh(f.cube()) - f.mesh(f.cube()):scale(0.75), 0.5 } }, function(case)
     local shape, length = table.unpack(case)
