@@ -61,7 +61,8 @@ typedef enum {
     RT_FIELD_MAP,
     RT_FIELD_FLAG,        /* bool */
     RT_FIELD_INTEGER,     /* int */
-    RT_FIELD_LENGTH,      /* double */
+    RT_FIELD_LENGTH,      /* double, above 0 */
+    RT_FIELD_NUMBER,      /* double */
     RT_FIELD_PLAIN_COLOR, /* RtVec3 */
     RT_FIELD_MATERIAL     /* RtMaterial * */
 } RtFieldType;

@@ -28,6 +28,7 @@ void arg_field(const Args *args, int field, RtFieldType type, void *member) {
         *(int *)member = (int)arg_integer(args, field, -MOST_INTEGER, MOST_INTEGER);
         break;
     case RT_FIELD_LENGTH: *(double *)member = arg_positive(args, field); break;
+    case RT_FIELD_NUMBER: *(double *)member = arg_number(args, field); break;
     case RT_FIELD_PLAIN_COLOR: *(RtVec3 *)member = arg_color(args, field); break;
     case RT_FIELD_MATERIAL: *(RtMaterial **)member = arg_value(args, field, &MATERIAL); break;
     }
@@ -57,7 +58,8 @@ void push_material_field(lua_State *L, void *self, int name) {
     switch (field->type) {
     case RT_FIELD_FLAG: lua_pushboolean(L, value.flag); break;
     case RT_FIELD_INTEGER: lua_pushinteger(L, value.integer); break;
-    case RT_FIELD_LENGTH: lua_pushnumber(L, value.length); break;
+    case RT_FIELD_LENGTH:
+    case RT_FIELD_NUMBER: lua_pushnumber(L, value.length); break;
     case RT_FIELD_PLAIN_COLOR: push_vec3(L, value.color); break;
     case RT_FIELD_MATERIAL: *handle = value.material; break;
     default: push_paint(L, field->type, value.paint, handle);

@@ -29,7 +29,7 @@ static const RtField DIELECTRIC[] = {ROW("ior", AMOUNT, amount) COLOR_ROWS("tint
 static const RtField LIGHT[] = {ROW("emit", COLOR, p.color) ROW("sides", INTEGER, sides){0}};
 static const RtField UNLIT[] = {ROW("color", COLOR, p.color){0}};
 static const RtField CATCHER[] = {ROW("reflect", AMOUNT, amount) ROW(
-    "roughness", AMOUNT, p.roughness) ROW("fade", LENGTH, fade){0}};
+    "roughness", AMOUNT, p.roughness) ROW("fade", NUMBER, fade){0}};
 static const RtField MIX[] = {ROW("a", MATERIAL, a) ROW("b", MATERIAL, b)
                                   ROW("amount", AMOUNT, amount){0}};
 static const RtField PRINCIPLED[] = {ROW("color", COLOR, p.color) PRINCIPLED_FIELDS(PRINCIPLED_ROW)
@@ -92,7 +92,8 @@ static size_t size_of(RtFieldType type) {
     switch (type) {
     case RT_FIELD_FLAG: return sizeof(bool);
     case RT_FIELD_INTEGER: return sizeof(int);
-    case RT_FIELD_LENGTH: return sizeof(double);
+    case RT_FIELD_LENGTH:
+    case RT_FIELD_NUMBER: return sizeof(double);
     case RT_FIELD_PLAIN_COLOR: return sizeof(RtVec3);
     case RT_FIELD_MATERIAL: return sizeof(RtMaterial *);
     default: return sizeof(RtPaint);

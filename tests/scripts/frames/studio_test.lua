@@ -111,6 +111,12 @@ t.test("the subject reaches the margin as it turns, whatever its shape and the p
   end
 end)
 
+t.test("a catcher's fade can be turned off", function()
+  local fading = material.shadow_catcher { fade = 0.25 }
+  t.equal(fading:with { fade = 0 }.fade, 0)
+  t.raises("'fade' must be from 0 to 0.5", fading.with, fading, { fade = -1 })
+end)
+
 t.test("a catcher's shadow fades out before the picture's edge", function()
   local roof = quad({ -99, 9, -99 }, { 198, 0, 0 }, { 0, 0, 198 })
   local picture = render {
