@@ -277,7 +277,7 @@ static uint64_t trace_batch(const FlatWorld *world, const FlatView *view, const 
     for (uint32_t depth = 0; space->paths.rays.count > 0; depth++) {
         traced += advance_paths(world, view, batch->samples, depth, space);
         if (depth == 0 && view->transparent) note_coverage(world, space);
-        if (depth > 0 && clears_glass) clear_missed_paths(world, space);
+        if (depth > 0 && clears_glass) clear_missed_paths(world, view, space);
         if (may_see_backdrop(world, view, depth)) meet_backdrop(view, batch, depth, space);
         end_missed_paths(world, view, depth, space);
         if (view->guide)

@@ -1,7 +1,8 @@
 /* Clear glass in a transparent picture. A path that has met nothing else, and leaves toward what
  * will be put behind the picture, takes alpha from its pixel in place of bringing the sky's light.
- * One alpha can only pass all colours alike, so the rest of a tint brings that light as ever.
- * A backdrop is seen through glass by the same paths. */
+ * One alpha can only pass all colours alike, so the rest of a tint needs a guess of what is behind:
+ * the backdrop's mean colour if there is one, and else the sky. In an opaque picture, a backdrop is
+ * seen through glass by the same paths. */
 #pragma once
 
 #include "kernel/batch.h"
@@ -54,7 +55,7 @@ INLINE Floats most_of_color(Vecs color, Vecs throughput) {
 }
 
 /* For paths that have their hits. Under dispersion, a path's white is its place in the spectrum. */
-APART void clear_missed_paths(const FlatWorld *world, Workspace *space) {
+APART void clear_missed_paths(const FlatWorld *world, const FlatView *view, Workspace *space) {
     PathQueue *queue = &space->paths;
     for (uint32_t at = 0; at < queue->rays.count; at += LANES) {
         Mask missed = missed_at(&queue->rays, at);
@@ -65,7 +66,14 @@ APART void clear_missed_paths(const FlatWorld *world, Workspace *space) {
         Floats cleared = behind * most_of_color(white, paths.throughput);
         Mask clears = missed & (cleared > 0) & (cleared < INFINITY);
         Vecs rest = clamp_color(add_scaled(paths.throughput, -cleared, white), splat(INFINITY));
-        store3(queue->throughput, at, choose3(clears, rest, paths.throughput));
+        rest = choose3(clears, rest, paths.throughput);
+        if (view->plate.shows_in_glass) {
+            Vecs to_sky = scale(paths.throughput, 1 - behind),
+                 tint = clamp_color(sub(rest, to_sky), splat(INFINITY));
+            add_light(space, paths.slot, missed, mul(tint, splat3(view->backdrop.middle)));
+            rest = choose3(missed, to_sky, rest);
+        }
+        store3(queue->throughput, at, rest);
         for (uint32_t bits = bits_of(clears); bits; bits &= bits - 1)
             space->cleared[paths.slot[__builtin_ctz(bits)]] = cleared[__builtin_ctz(bits)];
     }

@@ -30,10 +30,9 @@ bool backing_attach(Backing *backing, const RtFrame *frame, int threads, FlatVie
     view->backdrop = (FlatSky){0};
     write_floats(view->backdrop.middle, rt_scale(mean_of(backing->plate), 1 / backing->gain));
     const RtImage *plate = backing->plate;
-    if (!frame->transparent)
-        view->plate =
-            (FlatPlate){&plate->pixels->r, (uint32_t)plate->width, (uint32_t)plate->height,
-                        (float)(1 / backing->gain), .shows_in_glass = frame->backdrop != NULL};
+    view->plate = (FlatPlate){frame->transparent ? NULL : &plate->pixels->r, (uint32_t)plate->width,
+                              (uint32_t)plate->height, (float)(1 / backing->gain),
+                              .shows_in_glass = frame->backdrop != NULL};
     return true;
 }
 

@@ -37,7 +37,7 @@ enum {
 
 /* A backdrop: RGBA for each pixel of the frame, or one for all. */
 typedef struct {
-    const float *pixels; /* NULL if there is none */
+    const float *pixels; /* NULL if there is none, or the picture is transparent */
     uint32_t width, height;
     float radiance; /* of its white: what the frame's exposure makes 1 */
     bool shows_in_glass;

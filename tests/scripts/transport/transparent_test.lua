@@ -77,6 +77,13 @@ t.test("tinted glass passes its weakest colour, and over the sky looks as it doe
   t.near(light + (1 - alpha) * SKY, tint * SKY, 1e-3)
 end)
 
+t.test("given a backdrop, it looks so over that", function()
+  local tint, page = color(0.3, 0.8, 0.5), color(0.02, 0, 0.1)
+  local light, alpha = mean_of(picture(slab { ior = 1, absorb = tint }, { backdrop = page }))
+  t.near(alpha, 0.7, 1e-3)
+  t.near(light + (1 - alpha) * page, tint * page, 1e-4)
+end)
+
 t.test("glass is opaque before a thing or frosted, and has the alpha that holds its highlights", function()
   local wall = quad({ -9, -9, -1 }, { 18, 0, 0 }, { 0, 18, 0 })
   t.equal(alpha_at(picture { slab {}, wall }, 4, 4), 1)
