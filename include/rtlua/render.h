@@ -74,6 +74,9 @@ bool rt_frame_check(const RtFrame *frame, RtError *error);
 /* What its picture shows: the frame's region, or all of it. */
 RtRegion rt_frame_region(const RtFrame *frame);
 
+/* Without its passes, denoising and effects. Checkpoints and tiles serve whatever those are. */
+RtFrame rt_frame_light(const RtFrame *frame);
+
 /* Hashes of all that decides a frame's pixels, so not of `passes`. They are the same on every
  * machine, and in every later version that draws the frame alike. */
 typedef struct {

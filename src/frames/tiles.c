@@ -12,17 +12,9 @@
 
 static Name folder_of(const TraceJob *job) { return name_format("%s.tiles", job->file); }
 
-/* Without the work that waits until the tiles are joined. */
-static RtFrame light_of(const TraceJob *job) {
-    RtFrame frame = *job->frame;
-    frame.denoise = false;
-    frame.passes = 0;
-    return frame;
-}
-
 /* How the names of this picture's tiles start. */
 static Name prefix_of(const TraceJob *job) {
-    RtFrame frame = light_of(job);
+    RtFrame frame = rt_frame_light(job->frame);
     RtFingerprint fingerprint = rt_frame_fingerprint(&frame);
     return name_format("%016" PRIx64 "-", digest_bytes(0, &fingerprint, sizeof fingerprint));
 }
@@ -80,7 +72,7 @@ static int count_tiles(const TraceJob *job, Progress *progress) {
 }
 
 bool tiles_trace_one(Tracer *tracer, const TraceJob *job, int tile, int tiles, RtError *error) {
-    RtFrame frame = light_of(job);
+    RtFrame frame = rt_frame_light(job->frame);
     frame.tile = tile - 1;
     frame.tiles = tiles;
     Name prefix = prefix_of(job), file = tile_file(job, &prefix, tile, tiles),

@@ -18,6 +18,14 @@ RtRegion rt_frame_region(const RtFrame *frame) {
     return is_whole ? (RtRegion){0, 0, frame->width, frame->height} : region;
 }
 
+RtFrame rt_frame_light(const RtFrame *frame) {
+    RtFrame light = *frame;
+    light.passes = 0;
+    light.denoise = false;
+    light.effects = NULL;
+    return light;
+}
+
 static bool check_region(const RtFrame *frame, RtError *error) {
     RtRegion region = rt_frame_region(frame);
     return (region.x >= 0 && region.y >= 0 && region.width > 0 && region.height > 0 &&

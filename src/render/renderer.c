@@ -98,9 +98,8 @@ static bool start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
         (frame->denoise && !client_start(&renderer->denoiser, renderer->device.threads, error)) ||
         !prepare_lit_world(renderer, frame, error) || !prepare_view(renderer, frame, error))
         return false;
-    RtFrame traced = *frame;
-    traced.denoise = false; /* a checkpoint serves with or without */
-    renderer->fingerprint = rt_frame_fingerprint(&traced);
+    RtFrame light = rt_frame_light(frame);
+    renderer->fingerprint = rt_frame_fingerprint(&light);
     renderer->passes = frame->passes;
     return film_open(&renderer->film, frame, error) &&
            aovs_open(&renderer->aovs, frame, &renderer->device, &renderer->world.flat,

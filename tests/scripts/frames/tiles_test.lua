@@ -108,6 +108,17 @@ t.test("the last run adds the backdrop, denoising and effects of one run", funct
   assert(t.read("s.png") == t.read("whole.png"))
 end)
 
+t.test("tiles and checkpoints outlast a change of effects, and a finished picture does not", function()
+  write_still("samples = 200, caustics = false, guiding = false, effects = effect.vignette(tonumber(arg[1]))")
+  t.succeeds("s.lua 0.9 -o whole.png")
+  run_tiles(2, "0.1")
+  t.equal(table.concat(t.traced(t.succeeds("s.lua 0.9 --stats - --resume")), " "), "0")
+  assert(t.read("s.png") == t.read("whole.png"))
+  t.contains(t.succeeds("s.lua 0.5 --resume").err, "the settings have changed")
+  t.interrupt("s.lua 0.1 -s 3000 -j 1 --checkpoint 0.001", "ls s.png.checkpoint", "KILL")
+  t.contains(t.succeeds("s.lua 0.9 -s 3000 --resume").err, "going on from")
+end)
+
 t.test("it traces the tiles that are missing or damaged, of a region too, and there may be more than rows", function()
   write_still("region = { 5, 18, 30, 4 }")
   t.succeeds("s.lua -o whole.png")
