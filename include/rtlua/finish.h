@@ -43,8 +43,7 @@ RtEffect *rt_effect_overlay(const RtImage *image, int x, int y, RtError *error);
 
 /* The same for an outline in one colour, such as a text. Its unit is a pixel, and its origin lies x
  * to the right of the picture's top left corner and y below it. */
-RtEffect *rt_effect_outline(const RtOutline *outline, RtVec3 color, double x, double y,
-                            RtError *error);
+RtEffect *rt_effect_outline(RtOutline *outline, RtVec3 color, double x, double y, RtError *error);
 
 /* The formula's point is the pixel's colour. u runs to the right and v upward, from 0 to 1. */
 RtEffect *rt_effect_formula(RtFormula *formula, RtError *error);
@@ -59,7 +58,7 @@ typedef struct {
     int width, height; /* of the frame; 0 means the image's */
     int x, y;          /* of the image's top left pixel, in the frame */
     int number;        /* of the frame, for grain */
-    double coarseness; /* the pixels of an effect to one of a draft's; 0 means 1 */
+    double coarseness; /* the pixels of an effect to one of the image's; 0 means 1 */
     int threads;       /* as in RtDisplay */
 } RtEffectOptions;
 

@@ -57,6 +57,7 @@ typedef struct {
     RtBackdrop *backdrop; /* seen behind the world and through clear glass, or NULL */
     RtEffect *effects;    /* for the picture, after denoising; or NULL */
     int number;           /* in its film, from which grain follows */
+    double coarseness;    /* the pixels of its effects to one of its own; 0 means 1 */
 
     /* The picture is this part of the frame; or all zeros for the whole. Its pixels are those that
      * the whole has there, but for what `noise`, `time` and denoising do to them. */

@@ -48,6 +48,19 @@ static RtRegion rescaled(RtRegion region, Size from, Size to) {
     return (RtRegion){(int)left, (int)top, (int)(right - left), (int)(bottom - top)};
 }
 
+static RtCamera without_k(const RtCamera *camera, Size size) {
+    return camera->k.fx > 0 ? rt_camera_placed(camera, (int)size.width, (int)size.height) : *camera;
+}
+
+/* What the script measured in pixels keeps its place in a picture of another size. */
+static void rescale(RtFrame *frame, Size from, Size to) {
+    if (from.width == to.width && from.height == to.height) return;
+    frame->region = rescaled(frame->region, from, to);
+    frame->coarseness = fmax(from.width / to.width, from.height / to.height);
+    frame->camera = without_k(&frame->camera, from);
+    frame->moved = without_k(&frame->moved, from);
+}
+
 bool request_frame(RtFrame *frame, const RenderRequest *request, const RunOptions *options,
                    RtError *error) {
     Size size;
@@ -68,8 +81,7 @@ bool request_frame(RtFrame *frame, const RenderRequest *request, const RunOption
     if (!rt_image_check_size(size.width, size.height, error)) return false;
     frame->width = (int)size.width;
     frame->height = (int)size.height;
-    frame->region = options->region.width && !request->is_step
-                        ? options->region
-                        : rescaled(frame->region, asked, size);
+    rescale(frame, asked, size);
+    if (options->region.width && !request->is_step) frame->region = options->region;
     return rt_frame_check(frame, error);
 }

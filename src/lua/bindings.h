@@ -104,6 +104,7 @@ double arg_fps(const Args *args, int field); /* 0 if not given */
 /* `moved` is NULL for one that stands still. */
 void push_camera(lua_State *L, const RtCamera *camera, const RtCamera *moved);
 void read_camera(const Args *args, int field, RtFrame *frame);
+void note_rescaled_camera(const Args *args, int field, const RtFrame *frame);
 
 RtPass arg_pass(const Args *args, int field);
 

@@ -27,6 +27,10 @@ static const Signature CONSTRUCTOR = {"camera",
 typedef struct {
     RtCamera start, end;
     bool moves;
+    /* K fits the size that the script asked for. Where the command line chose another, this is the
+     * camera that took the picture, so that labels for its size are right. */
+    RtCamera rescaled;
+    int rescaled_width, rescaled_height;
 } Camera;
 
 static void push_row(lua_State *L, const double *entries, int count) {
@@ -39,7 +43,7 @@ static void push_row(lua_State *L, const double *entries, int count) {
 
 void push_camera(lua_State *L, const RtCamera *camera, const RtCamera *moved) {
     *(Camera *)value_new(L, &CAMERA, sizeof(Camera)) =
-        (Camera){*camera, moved ? *moved : *camera, moved != NULL};
+        (Camera){*camera, moved ? *moved : *camera, .moves = moved != NULL};
 }
 
 void read_camera(const Args *args, int field, RtFrame *frame) {
@@ -49,8 +53,17 @@ void read_camera(const Args *args, int field, RtFrame *frame) {
     frame->moved = camera->end;
 }
 
-static const RtCamera *check_camera(lua_State *L) {
-    return &((const Camera *)check_self(L, &CAMERA))->start;
+void note_rescaled_camera(const Args *args, int field, const RtFrame *frame) {
+    Camera *camera = arg_value(args, field, &CAMERA);
+    if (camera->start.k.fx == frame->camera.k.fx) return;
+    camera->rescaled = frame->camera;
+    camera->rescaled_width = frame->width;
+    camera->rescaled_height = frame->height;
+}
+
+static const RtCamera *for_size(const Camera *camera, int width, int height) {
+    bool is_rescaled = width == camera->rescaled_width && height == camera->rescaled_height;
+    return is_rescaled ? &camera->rescaled : &camera->start;
 }
 
 /* Adds it to the table on top of the stack. */
@@ -205,12 +218,15 @@ static int arg_side(const Args *args, int field) {
 
 static int project(lua_State *L) {
     static const Signature signature = {"project", 3, {"point", "width", "height"}};
-    const RtCamera *camera = check_camera(L);
+    const Camera *camera = check_self(L, &CAMERA);
     Args args = args_after_self(L, &signature);
     RtVec3 point = arg_vec3(&args, 0), place;
     int width = arg_side(&args, 1), height = arg_side(&args, 2);
     RtError error;
-    args_check(&args, rt_camera_project(camera, point, width, height, &place, &error), &error);
+    args_check(
+        &args,
+        rt_camera_project(for_size(camera, width, height), point, width, height, &place, &error),
+        &error);
     lua_pushnumber(L, place.x);
     lua_pushnumber(L, place.y);
     lua_pushnumber(L, place.z);
@@ -219,12 +235,14 @@ static int project(lua_State *L) {
 
 static int matrices(lua_State *L) {
     static const Signature signature = {"matrices", 2, {"width", "height"}};
-    const RtCamera *camera = check_camera(L);
+    const Camera *camera = check_self(L, &CAMERA);
     Args args = args_after_self(L, &signature);
     int width = arg_side(&args, 0), height = arg_side(&args, 1);
     RtMatrices found;
     RtError error;
-    args_check(&args, rt_camera_matrices(camera, width, height, &found, &error), &error);
+    args_check(&args,
+               rt_camera_matrices(for_size(camera, width, height), width, height, &found, &error),
+               &error);
     lua_newtable(L);
     for (int row = 0; row < 3; row++) add_row(L, found.k[row], 3);
     lua_newtable(L);
@@ -234,9 +252,9 @@ static int matrices(lua_State *L) {
 
 static int move(lua_State *L) {
     static const Signature signature = {"move", 1, {"moved"}};
-    const RtCamera *camera = check_camera(L);
+    const Camera *camera = check_self(L, &CAMERA);
     Args args = args_after_self(L, &signature);
-    return push_moving(&args, camera, 0);
+    return push_moving(&args, &camera->start, 0);
 }
 
 static const luaL_Reg METHODS[] = {

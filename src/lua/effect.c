@@ -94,7 +94,7 @@ static int text(lua_State *L) {
            x = arg_number_or(&args, X, 1) - 1,
            baseline = arg_number_or(&args, Y, 1) - 1 + round(ascent * size);
     RtVec3 color = arg_color_or(&args, COLOR, rt_splat(1));
-    const RtOutline *letters = push_text(&args, size, FONT);
+    RtOutline *letters = push_text(&args, size, FONT);
     RtVec3 low, high;
     if (rt_outline_bounds(letters, &low, &high))
         account_for(L, 2 * sizeof(RtPixel) *

@@ -134,6 +134,10 @@ static int render_frame(lua_State *L) {
     Args args = args_with_options(L, &RENDER_SIGNATURE);
     RenderRequest request = read_request(&args);
     RtError error;
+    RtFrame frame;
+    if (arg_given(&args, VIEWPOINT) &&
+        request_frame(&frame, &request, scheduler_options(api_scheduler(L)), &error))
+        note_rescaled_camera(&args, VIEWPOINT, &frame);
     void **handle = handle_new(L, &IMAGE);
     handle_fill(&args, handle, scheduler_render(api_scheduler(L), &request, &error), &error);
     account_for_picture(L, *handle);

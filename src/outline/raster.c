@@ -51,10 +51,12 @@ static void sum_row(RtPixel *row, int width, RtVec3 color) {
     }
 }
 
-RtImage *outline_rasterize(const RtOutline *outline, RtVec3 color, Point origin, int *x, int *y,
-                           RtError *error) {
+RtImage *outline_rasterize(const RtOutline *outline, RtVec3 color, Point origin, double scale,
+                           int *x, int *y, RtError *error) {
     RtVec3 low, high;
     if (!rt_outline_bounds(outline, &low, &high)) low = high = rt_splat(0);
+    low = rt_scale(low, scale);
+    high = rt_scale(high, scale);
     double left = floor(origin.x + low.x), top = floor(origin.y - high.y),
            width = floor(origin.x + high.x) + 1 - left, height = floor(origin.y - low.y) + 1 - top;
     if (!rt_image_check_size(width, height, &(RtError){{0}}) ||
@@ -67,10 +69,10 @@ RtImage *outline_rasterize(const RtOutline *outline, RtVec3 color, Point origin,
     if (!image) return NULL;
     const Placement *placements = outline->placements.items;
     for (size_t i = 0; i < outline->placements.count; i++) {
-        Point offset = {origin.x + placements[i].offset.x - left,
-                        origin.y - placements[i].offset.y - top};
+        Point offset = {origin.x + scale * placements[i].offset.x - left,
+                        origin.y - scale * placements[i].offset.y - top};
         add_region(image, &((const Region *)outline->regions.items)[placements[i].region],
-                   (Affine){{1, 0}, {0, -1}, offset});
+                   (Affine){{scale, 0}, {0, -scale}, offset});
     }
     for (int row = 0; row < image->height; row++)
         sum_row(&image->pixels[image_index(image, 0, row)], image->width, color);

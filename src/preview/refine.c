@@ -30,8 +30,9 @@ static bool is_still_wanted(void *unused) {
 static RtImage *with_effects(Tracing *tracing, RtImage *picture) {
     const RtFrame *frame = &tracing->frame;
     if (!picture || !frame->effects || tracing->status.pass != THE_PICTURE) return picture;
+    double own = frame->coarseness > 0 ? frame->coarseness : 1;
     RtEffectOptions options = {.number = frame->number,
-                               .coarseness = (double)frame->width / rt_image_width(picture),
+                               .coarseness = own * frame->width / rt_image_width(picture),
                                .threads = frame->display.threads};
     RtImage *finished = rt_image_apply(picture, frame->effects, options, &tracing->error);
     rt_image_release(picture);

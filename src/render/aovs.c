@@ -59,7 +59,8 @@ bool aovs_open(Aovs *aovs, const RtFrame *frame, const Device *device, const Fla
                    .has_time_limit = frame->time > 0,
                    .has_noisy_guides = guides_are_noisy(frame),
                    .effects = rt_effect_retain(frame->effects),
-                   .number = frame->number};
+                   .number = frame->number,
+                   .coarseness = frame->coarseness};
     if (!backing_attach(&aovs->backing, frame, device->threads, view, error)) return false;
     if (frame->tiles) return true; /* they are traced once the tiles are joined */
     unsigned wanted = frame->passes;

@@ -19,7 +19,8 @@ typedef struct {
     Film films[AOVS]; /* all zeros until it is wanted */
     Backing backing;
     RtEffect *effects;
-    int number; /* of the frame */
+    int number;        /* of the frame */
+    double coarseness; /* likewise */
 } Aovs;
 
 /* Whether the rays of a pixel's guides go different ways by chance. */

@@ -70,6 +70,8 @@ RtFingerprint rt_frame_fingerprint(const RtFrame *frame) {
     if (has_backdrop(frame) && frame->display.exposure != 0)
         settings = DIGEST_NUMBERS(settings, frame->display.exposure);
     settings = digest_effect(settings, frame->effects, frame->number);
+    if (frame->effects && frame->coarseness != 0)
+        settings = DIGEST_NUMBERS(settings, frame->coarseness);
     RtFingerprint whole = {digest_sky(shape_digest(frame->world), frame->background) ^
                                revisions_of(frame),
                            cameras_digest(frame), digest_region(settings, frame)};

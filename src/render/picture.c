@@ -28,8 +28,9 @@ static RtImage *with_effects(RtImage *picture, const RtRenderer *renderer, RtErr
     const Aovs *aovs = &renderer->aovs;
     const Window *window = &renderer->film.window;
     if (!aovs->effects || window->tiles > 1) return picture;
-    RtEffectOptions options = {aovs->width,      aovs->height, window->region.x,
-                               window->region.y, aovs->number, .threads = renderer->device.threads};
+    RtEffectOptions options = {
+        aovs->width,  aovs->height,     window->region.x,        window->region.y,
+        aovs->number, aovs->coarseness, renderer->device.threads};
     RtImage *result = rt_image_apply(picture, aovs->effects, options, error);
     rt_image_release(picture);
     return result;

@@ -5,24 +5,6 @@
 #include "post/effects/steps.h"
 #include <math.h>
 
-static int in_draft(int pixels, const RtEffectOptions *options) {
-    return (int)lround(pixels / options->coarseness);
-}
-
-static bool add_overlay(RtImage *image, const EffectStep *step, const RtEffectOptions *options,
-                        RtError *error) {
-    int width = in_draft(step->image->width, options),
-        height = in_draft(step->image->height, options);
-    if (width == 0 || height == 0) return true;
-    RtImage *front = options->coarseness == 1
-                         ? rt_image_retain(step->image)
-                         : filter_to_size(step->image, width, height, options->threads, error);
-    bool ok = front && blend_over(image, front, in_draft(step->x, options) - options->x,
-                                  in_draft(step->y, options) - options->y, options->threads, error);
-    rt_image_release(front);
-    return ok;
-}
-
 /* Takes over the image, and returns it or its successor. */
 static RtImage *take_step(RtImage *image, const EffectStep *step, const RtEffectOptions *options,
                           RtError *error) {
@@ -30,13 +12,14 @@ static RtImage *take_step(RtImage *image, const EffectStep *step, const RtEffect
     case EFFECT_BLOOM: return image_if(add_bloom(image, step->amount, options, error), image);
     case EFFECT_VIGNETTE: add_vignette(image, step->amount, options); return image;
     case EFFECT_GRAIN: add_grain(image, step->amount, step->source, options); return image;
-    case EFFECT_OVERLAY: return image_if(add_overlay(image, step, options, error), image);
+    case EFFECT_OVERLAY: return image_if(add_overlay(image, &step->overlay, options, error), image);
     case EFFECT_FORMULA:
         return image_if(apply_formula(image, step->formula, options, error), image);
     case EFFECT_BLUR: break;
     }
     RtImage *blurred =
-        filter_blur(image, step->amount / options->coarseness, options->threads, error);
+        filter_blur(image, fmin(step->amount / options->coarseness, RT_MAX_IMAGE_SIDE),
+                    options->threads, error);
     rt_image_release(image);
     return blurred;
 }
@@ -59,7 +42,8 @@ static bool fill_in(RtEffectOptions *options, const RtImage *image, RtError *err
     return rt_image_check_size(options->width, options->height, error) &&
            check_range("x", options->x, 0, options->width - image->width, error) &&
            check_range("y", options->y, 0, options->height - image->height, error) &&
-           check_range("coarseness", options->coarseness, 1, RT_MAX_IMAGE_SIDE, error) &&
+           check_range("coarseness", options->coarseness, 1.0 / RT_MAX_IMAGE_SIDE,
+                       RT_MAX_IMAGE_SIDE, error) &&
            check_range("threads", options->threads, 0, RT_MAX_THREADS, error);
 }
 

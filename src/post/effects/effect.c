@@ -1,12 +1,8 @@
 #include "post/effects/effect.h"
 #include "base/memory.h"
-#include "image/premultiplied.h"
-#include "outline/raster.h"
 #include "scene/check.h"
 #include "scene/formula/formula.h"
 #include <stdlib.h>
-
-enum { FARTHEST = 1000000000 }; /* that an overlay may be, in pixels */
 
 static RtEffect *effect_new(size_t room, RtError *error) {
     RtEffect *effect = allocate(1, sizeof *effect + room * sizeof(EffectStep), error);
@@ -15,7 +11,7 @@ static RtEffect *effect_new(size_t room, RtError *error) {
 }
 
 static void add_step(RtEffect *effect, EffectStep step) {
-    if (step.image) rt_image_retain(step.image);
+    overlay_retain(&step.overlay);
     formula_retain(step.formula);
     effect->steps[effect->count++] = step;
 }
@@ -50,33 +46,32 @@ RtEffect *rt_effect_blur(double pixels, RtError *error) {
                : NULL;
 }
 
-RtEffect *rt_effect_overlay(const RtImage *image, int x, int y, RtError *error) {
-    if (!check_range("x", x, -FARTHEST, FARTHEST, error) ||
-        !check_range("y", y, -FARTHEST, FARTHEST, error))
-        return NULL;
-    RtImage *copy = premultiplied(image, 1, error);
-    RtEffect *effect = NULL;
-    if (copy && rt_image_add_exact(copy, error)) {
-        memcpy(copy->exact->pixels, copy->pixels, image_area(copy) * sizeof(RtPixel));
-        effect = effect_of((EffectStep){EFFECT_OVERLAY, .x = x, .y = y, .image = copy,
-                                        .source = image_digest(copy)},
-                           error);
-    }
-    rt_image_release(copy);
+static bool check_place(double x, double y, RtError *error) {
+    return check_range("x", x, -FARTHEST_OVERLAY, FARTHEST_OVERLAY, error) &&
+           check_range("y", y, -FARTHEST_OVERLAY, FARTHEST_OVERLAY, error);
+}
+
+/* Takes over the overlay. */
+static RtEffect *with_overlay(bool is_made, const Overlay *overlay, RtError *error) {
+    RtEffect *effect = is_made ? effect_of((EffectStep){EFFECT_OVERLAY, .overlay = *overlay,
+                                                        .source = image_digest(overlay->image)},
+                                           error)
+                               : NULL;
+    overlay_release(overlay);
     return effect;
 }
 
-RtEffect *rt_effect_outline(const RtOutline *outline, RtVec3 color, double x, double y,
-                            RtError *error) {
-    if (!check_radiance("color", color, error) ||
-        !check_range("x", x, -FARTHEST, FARTHEST, error) ||
-        !check_range("y", y, -FARTHEST, FARTHEST, error))
-        return NULL;
-    int left = 0, top = 0;
-    RtImage *image = outline_rasterize(outline, color, (Point){x, y}, &left, &top, error);
-    RtEffect *effect = image ? rt_effect_overlay(image, left, top, error) : NULL;
-    rt_image_release(image);
-    return effect;
+RtEffect *rt_effect_overlay(const RtImage *image, int x, int y, RtError *error) {
+    Overlay overlay = {0};
+    bool is_made = check_place(x, y, error) && overlay_of_image(&overlay, image, x, y, error);
+    return with_overlay(is_made, &overlay, error);
+}
+
+RtEffect *rt_effect_outline(RtOutline *outline, RtVec3 color, double x, double y, RtError *error) {
+    Overlay overlay = {0};
+    bool is_made = check_radiance("color", color, error) && check_place(x, y, error) &&
+                   overlay_of_outline(&overlay, outline, color, rt_vec3(x, y, 0), error);
+    return with_overlay(is_made, &overlay, error);
 }
 
 RtEffect *rt_effect_formula(RtFormula *formula, RtError *error) {
@@ -102,7 +97,8 @@ Digest digest_effect(Digest earlier, const RtEffect *effect, int number) {
     for (size_t i = 0; effect && i < effect->count; i++) {
         const EffectStep *step = &effect->steps[i];
         earlier = DIGEST_NUMBERS(digest_pair(earlier, step->source), step->kind, step->amount,
-                                 step->x, step->y, step->kind == EFFECT_GRAIN ? number : 0);
+                                 step->overlay.x, step->overlay.y,
+                                 step->kind == EFFECT_GRAIN ? number : 0);
     }
     return earlier;
 }
@@ -115,7 +111,7 @@ RtEffect *rt_effect_retain(RtEffect *effect) {
 void rt_effect_release(RtEffect *effect) {
     if (!effect || !references_drop(&effect->references)) return;
     for (size_t i = 0; i < effect->count; i++) {
-        rt_image_release(effect->steps[i].image);
+        overlay_release(&effect->steps[i].overlay);
         rt_formula_release(effect->steps[i].formula);
     }
     free(effect);

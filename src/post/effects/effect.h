@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "image/image.h"
+#include "post/effects/overlay.h"
 #include "rtlua/finish.h"
 
 /* Digests hold these numbers. */
@@ -18,10 +18,9 @@ typedef enum {
 typedef struct {
     EffectKind kind;
     double amount;
-    int x, y;
-    RtImage *image; /* premultiplied, and all exact */
+    Overlay overlay;
     RtFormula *formula;
-    Digest source; /* of the image or the formula; or the grain's seed */
+    Digest source; /* of the overlay or the formula; or the grain's seed */
 } EffectStep;
 
 struct RtEffect {
