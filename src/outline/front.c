@@ -156,23 +156,30 @@ static void add_band(Builder *builder, Area *outer, Area *inner, double inner_in
     free(list.items);
 }
 
+/* An offset takes time in the square of the detail that it wipes out, so this starts gently. */
+static bool outlasts_inset(Geos *geos, Area *area, double inset) {
+    static const double SHARES[] = {0.08, 0.22, 0.7};
+    for (size_t i = 0; i < COUNT_OF(SHARES); i++)
+        area = area_offset(geos, area, -SHARES[i] * inset, GEOSBUF_JOIN_MITRE);
+    return !area_is_empty(geos, area);
+}
+
 /* The largest bevel that leaves something of the top, so that the solid keeps its depth. */
 static double fit_bevel(Geos *geos, Area *polygon, double bevel) {
     Point size = rect_size(area_bounds(geos, polygon));
     bevel = fmin(bevel, 0.495 * fmin(size.x, size.y));
     for (int tries = 0; bevel > 1e-6 * point_length(size) && !geos->failed; tries++) {
-        if (!area_is_empty(geos, area_offset(geos, polygon, -1.005 * bevel, GEOSBUF_JOIN_MITRE)))
-            return bevel;
+        if (outlasts_inset(geos, polygon, 1.005 * bevel)) return bevel;
         bevel *= tries < 8 ? 0.9 : 0.5;
     }
     return 0;
 }
 
 /* Mitres keep corners sharp, but one that is cut short may reach the level before. */
-static Area *next_level(Geos *geos, Area *polygon, Area *outer, double outer_inset, double inset) {
-    Area *level = area_offset(geos, polygon, -inset, GEOSBUF_JOIN_MITRE);
+static Area *next_level(Geos *geos, Area *outer, double step) {
+    Area *level = area_offset(geos, outer, -step, GEOSBUF_JOIN_MITRE);
     if (area_is_empty(geos, level) || area_surrounds(geos, outer, level)) return level;
-    return area_offset(geos, outer, outer_inset - inset, GEOSBUF_JOIN_ROUND);
+    return area_offset(geos, outer, -step, GEOSBUF_JOIN_ROUND);
 }
 
 Front front_of(Geos *geos, Area *polygon, double bevel) {
@@ -184,7 +191,7 @@ Front front_of(Geos *geos, Area *polygon, double bevel) {
     add_level(&builder, polygon, 0);
     for (int step = 1; step <= steps; step++) {
         double inset = step == steps ? bevel : bevel * (1 - cos(M_PI / 2 * step / steps));
-        Area *inner = next_level(geos, polygon, outer, outer_inset, inset);
+        Area *inner = next_level(geos, outer, inset - outer_inset);
         add_level(&builder, inner, inset);
         add_band(&builder, outer, inner, inset);
         outer = inner;

@@ -113,8 +113,13 @@ static Area *mended(Geos *geos, Area *area) {
     return buffer(geos, area, 0, GEOSBUF_JOIN_ROUND);
 }
 
+/* GEOS 3.11 gives up on the mitres of a few tangled figures. Their corners become round. */
 Area *area_offset(Geos *geos, Area *area, double distance, enum GEOSBufJoinStyles join) {
-    return mended(geos, buffer(geos, area, distance, join));
+    if (geos->failed) return NULL;
+    Area *moved = mended(geos, buffer(geos, area, distance, join));
+    if (moved || is_out_of_memory(geos->error)) return moved;
+    geos->failed = false;
+    return mended(geos, buffer(geos, area, distance, GEOSBUF_JOIN_ROUND));
 }
 
 bool areas_touch(Geos *geos, Area *a, Area *b) {
@@ -178,9 +183,24 @@ static Area *lines_of(Geos *geos, const Path *path, bool is_fill) {
     return collect_last(geos, GEOS_MULTILINESTRING, count);
 }
 
-static int path_winding(const Path *path, Point at) {
+static Rect *contour_bounds(Geos *geos, const Path *path) {
+    Rect *bounds =
+        geos->failed ? NULL : allocate(path->contours.count, sizeof *bounds, geos->error);
+    if (!geos_check(geos, bounds)) return NULL;
+    for (size_t i = 0; i < path->contours.count; i++) {
+        Contour contour = ((Contour *)path->contours.items)[i];
+        const Point *points = (Point *)path->points.items + contour.first;
+        bounds[i] = EMPTY_RECT;
+        for (size_t j = 0; j < contour.count; j++)
+            bounds[i] = rect_join(bounds[i], (Rect){points[j], points[j]});
+    }
+    return bounds;
+}
+
+static int path_winding(const Path *path, const Rect *bounds, Point at) {
     int winding = 0;
     for (size_t i = 0; i < path->contours.count; i++) {
+        if (!rects_touch(bounds[i], (Rect){at, at})) continue;
         Contour contour = ((Contour *)path->contours.items)[i];
         winding += winding_number((Point *)path->points.items + contour.first, contour.count, at);
     }
@@ -191,15 +211,17 @@ static int path_winding(const Path *path, Point at) {
 Area *area_of_fill(Geos *geos, const Path *path, FillRule rule) {
     Area *lines = lines_of(geos, path, true), *noded = MAKE(UnaryUnion, lines);
     Area *faces = MAKE(Polygonize, &noded, 1);
+    Rect *bounds = contour_bounds(geos, path);
     List filled = {0};
-    for (size_t i = 0; i < area_polygon_count(geos, faces); i++) {
+    for (size_t i = 0; bounds && i < area_polygon_count(geos, faces); i++) {
         Area *face = area_polygon(geos, faces, i), *inside = MAKE(PointOnSurface, face);
-        int winding = path_winding(path, area_bounds(geos, inside).low);
+        int winding = path_winding(path, bounds, area_bounds(geos, inside).low);
         if (!geos->failed && (rule == FILL_EVEN_ODD ? winding % 2 : winding))
             geos_check(geos, list_add(&filled, (void *)&face, sizeof(void *), geos->error));
     }
     Area *area = area_union(geos, (Area **)filled.items, filled.count);
     free(filled.items);
+    free(bounds);
     return area;
 }
 

@@ -72,6 +72,13 @@ t.test("squares that meet at edges and corners make a closed solid", function()
   end
 end)
 
+t.test("a scribble that is too tangled for mitres takes a bevel", function()
+  local scribble = outline.path "M4 0L1 3 0 1 4 4V1zM2 4V6L5 4V1L2 4 3 5zM2 5L4 1 1 6V1L2 2 6 1zM3 2L7 0 4 6V1L5 7 0 1z"
+  local solid = scribble:extrude(1, { bevel = 0.25 })
+  t.near(select(2, solid:bounds()), { 7, 0, 1 })
+  assert(solid - sphere(0, 1))
+end)
+
 t.test("a hole may touch the middle of an edge", function()
   t.equal(chart(outline.rectangle(6, 4):translate(3, -2) - outline.path("M3 0l2 3H1z"), 6, 4),
     "###### ##..## #....# ######")
