@@ -231,6 +231,35 @@ static void apply_clip_path(Painter *painter, const Scope *clipped, size_t first
     clip_layers(painter, first, layers_take_from(&painter->geos, &painter->layers, end));
 }
 
+/* Takes back the layers from `first` on. Like paint, a mask is all or nothing: its light layers
+ * show what is under them, and its dark ones hide it again. */
+static Area *take_mask(Painter *painter, size_t first, bool is_all_light) {
+    Geos *geos = &painter->geos;
+    Area *shown = area_union(geos, NULL, 0);
+    for (size_t i = first; i < painter->layers.count; i++) {
+        Layer layer = ((Layer *)painter->layers.items)[i];
+        bool is_light = rt_dot(layer.fill.color, rt_splat(1.0 / 3)) > rt_srgb_to_linear(0.5);
+        shown = is_light || is_all_light ? area_union(geos, (Area *[]){shown, layer.area}, 2)
+                                         : area_difference(geos, shown, layer.area);
+    }
+    painter->layers.count = first;
+    return shown;
+}
+
+/* One that paints nothing, as with only an image, is left out. */
+static void apply_mask(Painter *painter, const Scope *masked, size_t first) {
+    const Element *mask = document_find(&painter->document, attribute_of(masked->element, "mask"));
+    size_t end = painter->layers.count;
+    if (mask && !same(attribute_of(mask, "maskContentUnits"), "objectBoundingBox"))
+        paint_children(
+            painter, &(Scope){NULL, mask, masked->map, masked->viewport, 1, masked->depth, false});
+    if (mask && painter->layers.count > end)
+        clip_layers(painter, first,
+                    take_mask(painter, end, same(attribute_of(mask, "mask-type"), "alpha")));
+    else
+        leave_out(painter, "some masks");
+}
+
 static void paint_element(Painter *painter, const Scope *parent, const Element *element) {
     Scope scope = {parent,
                    element,
@@ -256,7 +285,7 @@ static void paint_element(Painter *painter, const Scope *parent, const Element *
     else
         paint_figure(painter, &scope);
     if (painter->layers.count == first) return;
-    if (is_set(attribute_of(element, "mask"))) leave_out(painter, "masks");
+    if (is_set(attribute_of(element, "mask"))) apply_mask(painter, &scope, first);
     if (is_set(attribute_of(element, "filter"))) leave_out(painter, "filters");
     if (is_set(attribute_of(element, "clip-path"))) apply_clip_path(painter, &scope, first);
 }

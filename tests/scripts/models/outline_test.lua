@@ -140,6 +140,18 @@ t.test("SVG: as Figma saves it", function()
     'width="4" height="2" viewBox="0 0 4 2" fill="none"'), 4, 2), ".bb. ....")
 end)
 
+t.test("SVG: masks, as Figma makes of a stroke inside or outside, and of a layer", function()
+  local function masked(mask)
+    local frame = '<path d="M1 1H4V4H1Z" stroke="red" stroke-width="2" mask="url(#m)"/>'
+    return chart(svg(mask .. frame, 'fill="none"'), 5, 3)
+  end
+  local square = '<path d="M1 1H4V4H1Z"/></mask>'
+  t.equal(masked('<mask id="m" fill="white">' .. square), "..... .rrr. .r.r.")
+  t.equal(masked('<mask id="m" fill="black"><rect fill="white" width="5" height="5"/>' .. square), "rrrrr r...r r...r")
+  t.equal(masked('<mask id="m" style="mask-type:alpha" fill="#111">' .. square), "..... .rrr. .r.r.")
+  t.equal(masked('<mask id="m"><image/></mask>'), "rrrrr rrrrr rr.rr")
+end)
+
 t.test("SVG: shadows and highlights do not hide the drawing", function()
   local faint = [[<linearGradient id="g">
     <stop stop-color="#fff" stop-opacity=".8"/><stop stop-opacity="0"/></linearGradient>
