@@ -93,7 +93,7 @@ function outline.svg(path) end
 ---@field [2] number?
 ---@field string? string|number UTF-8, with `\n` between lines.
 ---@field size? number Of the em. Default 1.
----@field font? string A file, or a family such as "DejaVu Serif" or "serif:bold". Default "sans-serif".
+---@field font? string A file or a family, and perhaps a style: "Inter.ttf:bold", "DejaVu Serif". Default "sans-serif".
 ---@field align? Align Which part of each line is at x = 0. Default "left".
 
 ---Letters, whose first baseline runs along +x from the origin.
@@ -113,7 +113,7 @@ function outline.text(string, size) end
 ---@field depth? number Default 0.2.
 ---@field bevel? number The radius to which edges are rounded, inward. Default 0.
 ---@field material? Material
----@field font? string A file, or a family such as "DejaVu Serif" or "serif:bold". Default "sans-serif".
+---@field font? string A file or a family, and perhaps a style: "Inter.ttf:bold", "DejaVu Serif". Default "sans-serif".
 ---@field align? Align Which part of each line is at x = 0. Default "left".
 
 ---Solid letters that face +z. The first baseline runs along +x from the origin.

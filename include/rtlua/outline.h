@@ -6,9 +6,8 @@
 
 RT_BEGIN_API
 
-#define RT_MAX_OUTLINE_POINTS                                                                      \
-    2000000 /* of one polygon, path or SVG file, with curves flattened                             \
-             */
+/* Of one polygon, path or SVG file, with curves flattened. */
+#define RT_MAX_OUTLINE_POINTS 2000000
 #define RT_MAX_TEXT_BYTES 1000000
 #define RT_MAX_MERGED_LETTERS 256 /* see rt_outline_extrude */
 
@@ -42,6 +41,7 @@ typedef struct {
     const char *font_file; /* or NULL for `family` */
     const char *family;    /* as "DejaVu Serif" or "serif:bold"; NULL is "sans-serif" */
     RtAlign align;         /* which part of each line is at x = 0 */
+    const char *style;     /* which of the file's faces, as "Bold Italic"; NULL is its first */
 } RtText;
 
 /* The first baseline is y = 0. A character that the font lacks comes from an installed one, and is

@@ -115,16 +115,20 @@ static bool is_font_file(const char *name) {
     return strpbrk(name, "/\\");
 }
 
-/* Sets the text's file or family, if the field is given. May push onto the stack. */
+/* Sets the text's file and style, or its family, if the field is given. May push onto the stack. */
 static void arg_font(const Args *args, int field, RtText *text) {
     if (!arg_given(args, field)) return;
     if (lua_type(args->L, arg_slot(args, field)) != LUA_TSTRING)
         arg_mismatch(args, field, "a file or the name of a family");
     const char *name = arg_string(args, field);
-    if (is_font_file(name))
-        text->font_file = push_found_path(args->L, name);
-    else
+    const char *colon = strchr(path_extension(name), ':');
+    const char *file = colon ? lua_pushlstring(args->L, name, (size_t)(colon - name)) : name;
+    if (is_font_file(file)) {
+        text->font_file = push_found_path(args->L, file);
+        text->style = colon ? colon + 1 : NULL;
+    } else {
         text->family = name;
+    }
 }
 
 static RtAlign arg_align(const Args *args, int field) {

@@ -24,7 +24,7 @@ void rt_fonts_release(RtFonts *fonts) {
     free(fonts);
 }
 
-static bool open_face(RtFonts *fonts, const char *path, int index, Font *font, RtError *error) {
+static bool open_face(RtFonts *fonts, const char *path, FT_Long index, Font *font, RtError *error) {
     if (access(path, R_OK) != 0) return FAIL(error, "cannot read '%s': %s", path, strerror(errno));
     if (fonts->ft.FT_New_Face(fonts->freetype, path, index, &font->face) != 0)
         return FAIL(error, "cannot read '%s': it is not a font, or it is damaged", path);
@@ -35,13 +35,44 @@ static bool open_face(RtFonts *fonts, const char *path, int index, Font *font, R
     return true;
 }
 
-bool font_open_file(RtFonts *fonts, const char *path, Font *font, RtError *error) {
-    return open_face(fonts, path, 0, font, error);
-}
-
 void font_close(RtFonts *fonts, Font *font) {
     if (font->shaper) fonts->hb.hb_font_destroy(font->shaper);
     if (font->face) fonts->ft.FT_Done_Face(font->face);
+}
+
+/* "bold:italic" is "Bold Italic". */
+static bool is_same_name(const char *a, const char *b) {
+    for (; b; a++, b++) {
+        a += strspn(a, " :-");
+        b += strspn(b, " :-");
+        if (strncasecmp(a, b, 1) != 0) return false;
+        if (!*a) return true;
+    }
+    return false;
+}
+
+/* Through the faces of a collection, and the named instances of each that is variable. FreeType
+ * keeps the latter in the upper bits. Returns -1 after the last. */
+static FT_Long next_index(FT_Face face, FT_Long index) {
+    if (index >> 16 < face->style_flags >> 16) return index + (1 << 16);
+    return (index & 0xFFFF) + 1 < face->num_faces ? (index & 0xFFFF) + 1 : -1;
+}
+
+bool font_open_file(RtFonts *fonts, const char *path, const char *style, Font *font,
+                    RtError *error) {
+    char others[256] = "";
+    for (FT_Long index = 0; index >= 0;) {
+        if (!open_face(fonts, path, index, font, error)) return false;
+        const char *own = font->face->style_name;
+        if (!style || is_same_name(style, own) || is_same_name(style, font->face->family_name))
+            return true;
+        size_t used = strlen(others);
+        snprintf(others + used, sizeof others - used, "%s%s", used ? ", " : "", own ? own : "");
+        index = next_index(font->face, index);
+        font_close(fonts, font);
+        *font = (Font){0};
+    }
+    return FAIL(error, "the font '%s' has no style '%s': it has %s", path, style, others);
 }
 
 static const char *string_of(RtFonts *fonts, FcPattern *pattern, const char *key, int index) {
@@ -54,6 +85,12 @@ static const char *string_of(RtFonts *fonts, FcPattern *pattern, const char *key
 static bool open_pattern(RtFonts *fonts, FcPattern *pattern, Font *font, RtError *error) {
     int index = 0;
     fonts->fc.FcPatternGetInteger(pattern, FC_INDEX, 0, &index);
+    FcBool needs_bold = FcFalse;
+    fonts->fc.FcPatternGetBool(pattern, FC_EMBOLDEN, 0, &needs_bold);
+    font->thickening = needs_bold ? EM / 32 : 0;
+    FcMatrix *shear = &(FcMatrix){0};
+    fonts->fc.FcPatternGetMatrix(pattern, FC_MATRIX, 0, &shear);
+    font->slant = shear->xy;
     const char *path = string_of(fonts, pattern, FC_FILE, 0);
     return open_face(fonts, path ? path : "", index, font, error);
 }
@@ -195,11 +232,18 @@ static int on_cubic(const FT_Vector *first, const FT_Vector *second, const FT_Ve
     return 0;
 }
 
-void font_draw(RtFonts *fonts, const Font *font, uint32_t glyph, Path *path) {
+static bool draw_outline(RtFonts *fonts, const Font *font, FT_Outline *outline, Path *path) {
     static const FT_Outline_Funcs PEN = {on_move, on_line, on_conic, on_cubic, 0, 0};
+    enum { ONE = 1 << 16 };
+    fonts->ft.FT_Outline_Embolden(outline, font->thickening);
+    fonts->ft.FT_Outline_Transform(outline, &(FT_Matrix){ONE, lround(font->slant * ONE), 0, ONE});
+    return fonts->ft.FT_Outline_Decompose(outline, &PEN, path) == 0;
+}
+
+void font_draw(RtFonts *fonts, const Font *font, uint32_t glyph, Path *path) {
     if (fonts->ft.FT_Load_Glyph(font->face, glyph, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) == 0 &&
         font->face->glyph->format == FT_GLYPH_FORMAT_OUTLINE &&
-        fonts->ft.FT_Outline_Decompose(&font->face->glyph->outline, &PEN, path) == 0)
+        draw_outline(fonts, font, &font->face->glyph->outline, path))
         return;
     error_set(path->error, "the font is damaged at its glyph %u", glyph);
     path->failed = true;

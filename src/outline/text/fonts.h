@@ -15,10 +15,10 @@
     F(FcDefaultSubstitute) F(FcFontMatch) F(FcNameParse) F(FcPatternDestroy) F(FcPatternAddString) \
     F(FcPatternAddBool) F(FcPatternAddCharSet) F(FcPatternGetString) F(FcPatternGetInteger) \
     F(FcPatternGetBool) F(FcCharSetCreate) F(FcCharSetAddChar) F(FcCharSetDestroy) \
-    F(FcNameGetConstant)
+    F(FcNameGetConstant) F(FcPatternGetMatrix)
 #define FREETYPE_FUNCTIONS(F) \
     F(FT_Init_FreeType) F(FT_Done_FreeType) F(FT_New_Face) F(FT_Done_Face) F(FT_Set_Char_Size) \
-    F(FT_Load_Glyph) F(FT_Outline_Decompose)
+    F(FT_Load_Glyph) F(FT_Outline_Decompose) F(FT_Outline_Embolden) F(FT_Outline_Transform)
 #define HARFBUZZ_FUNCTIONS(F) \
     F(hb_ft_font_create) F(hb_font_destroy) F(hb_font_get_nominal_glyph) F(hb_buffer_create) \
     F(hb_buffer_destroy) F(hb_buffer_add_utf32) F(hb_buffer_set_direction) F(hb_buffer_set_script) \
@@ -43,10 +43,13 @@ enum { EM = 2048 * 64 };
 typedef struct {
     FT_Face face;
     hb_font_t *shaper;
+    FT_Pos thickening; /* these two stand in for a bold or an italic that a family lacks */
+    double slant;
 } Font;
 
 /* Each fills in a font of all zeros, which is closed even if this fails. */
-bool font_open_file(RtFonts *fonts, const char *path, Font *font, RtError *error);
+bool font_open_file(RtFonts *fonts, const char *path, const char *style, Font *font,
+                    RtError *error);
 bool font_open_family(RtFonts *fonts, const char *name, Font *font, RtError *error);
 
 /* The installed font that is most like the family, among those that have the character. */

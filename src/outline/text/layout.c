@@ -138,12 +138,13 @@ static bool shape_run(Setter *setter, Run run) {
         return true;
     }
     RtFonts *fonts = setter->fonts;
+    const Font *font = font_at(setter, run.font);
     hb_buffer_t *buffer = fonts->hb.hb_buffer_create();
     fonts->hb.hb_buffer_add_utf32(buffer, setter->line, setter->length, (unsigned)run.start,
                                   run.length);
     fonts->hb.hb_buffer_set_direction(buffer, run.level % 2 ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
     fonts->hb.hb_buffer_set_script(buffer, run.script);
-    fonts->hb.hb_shape(font_at(setter, run.font)->shaper, buffer, NULL, 0);
+    fonts->hb.hb_shape(font->shaper, buffer, NULL, 0);
     bool ok =
         fonts->hb.hb_buffer_allocation_successful(buffer) || FAIL(setter->error, "out of memory");
     unsigned count = 0;
@@ -154,7 +155,7 @@ static bool shape_run(Setter *setter, Run run) {
                        point_add(setter->pen, (Point){moves[i].x_offset, moves[i].y_offset})};
         /* Glyph 0 is the box for what is missing, which by now can only be a blank. */
         ok = !glyph.id || list_add(&setter->layout->glyphs, &glyph, sizeof glyph, setter->error);
-        setter->pen.x += moves[i].x_advance;
+        if (moves[i].x_advance) setter->pen.x += moves[i].x_advance + (double)font->thickening;
     }
     fonts->hb.hb_buffer_destroy(buffer);
     return ok;
@@ -184,7 +185,7 @@ bool lay_out(RtFonts *fonts, const RtText *text, Layout *layout, RtError *error)
     Font *font = add_font(&setter);
     uint32_t *codes = allocate(size + 2, sizeof *codes, error);
     bool ok = font && codes && decode_lines(text->string, size, codes, error) &&
-              (text->font_file ? font_open_file(fonts, text->font_file, font, error)
+              (text->font_file ? font_open_file(fonts, text->font_file, text->style, font, error)
                                : font_open_family(fonts, setter.family, font, error));
     for (const uint32_t *line = codes; ok && *line; line += setter.length + 1) {
         setter.line = line;

@@ -197,6 +197,38 @@ t.test("fonts are found by name or file, and lend each other glyphs", function()
   assert(outline.text { "\u{5E9}", font = t.folder .. "/mine.ttf" }:bounds()) -- which has no Hebrew
 end)
 
+t.test("a style picks a face of a collection", function()
+  local faces, header, offset = {}, string.pack(">c4I4I4", "ttcf", 0x10000, 2), 20
+  for i, name in ipairs { "Serif", "Sans-Bold" } do
+    t.shell(("cp /usr/share/fonts/*/dejavu*/DejaVu%s.ttf face.ttf"):format(name))
+    local face = t.read("face.ttf")
+    local tables_end = 12 + 16 * string.unpack(">I2", face, 5)
+    local tables = face:sub(13, tables_end):gsub("(........)(....)(....)", function(tag, start, length)
+      return tag .. string.pack(">I4", string.unpack(">I4", start) + offset) .. length
+    end)
+    faces[i] = face:sub(1, 12) .. tables .. face:sub(tables_end + 1)
+    header, offset = header .. string.pack(">I4", offset), offset + #face
+  end
+  t.write("two.ttc", header .. table.concat(faces))
+  local function letter(font) return outline.text { "R", EM, font = font } end
+  same(letter(t.folder .. "/two.ttc"), letter "DejaVu Serif")
+  same(letter(t.folder .. "/two.ttc:bold"), letter "DejaVu Sans:bold")
+  same(letter(t.folder .. "/two.ttc:DejaVu Sans"), letter "DejaVu Sans:bold")
+  t.raises("no style 'thin': it has Book, Bold", letter, t.folder .. "/two.ttc:thin")
+end)
+
+t.test("a family without a bold or an italic is thickened or slanted", function()
+  t.shell("mkdir one && cp /usr/share/fonts/*/dejavu*/DejaVuSans.ttf one")
+  t.write("one.conf", (([[<fontconfig><dir>@/one</dir><cachedir>@/cache</cachedir>
+    <include>/etc/fonts/conf.d/90-synthetic.conf</include></fontconfig>]]):gsub("@", t.folder)))
+  local function right_edge(style)
+    t.write("edge.lua", ('print(select(2, outline.text { "II", 2048, font = "%s" }:bounds()).x)'):format(style))
+    return tonumber(t.shell('FONTCONFIG_FILE="$PWD/one.conf" "$RTLUA" edge.lua').out)
+  end
+  t.near(right_edge "DejaVu Sans:italic", 604 + 403 + 0.2 * 1493, 0.1)
+  t.near(right_edge "DejaVu Sans:bold", 604 + 403 + 2 * EM / 32, 0.1)
+end)
+
 t.test("a long text's letters stand where a short one's would", function()
   local page = text { ("I"):rep(300), EM, 1, font = "DejaVu Sans" }
   assert(hit_at(page, 299 * 604 + 202, 5) and not hit_at(page, 299 * 604 + 200, 5))
