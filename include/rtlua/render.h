@@ -118,8 +118,8 @@ double rt_renderer_samples(const RtRenderer *renderer);
 RtCounts rt_renderer_counts(const RtRenderer *renderer);
 
 /* The mean of each pixel's samples so far. For a frame that is not transparent, that is the
- * picture without its effects, but a backdrop is light in it, and adds to its alpha of 1. Retain it
- * to keep it past the next start. */
+ * picture without its effects, but a backdrop is light in it, and not exact. Retain it to keep it
+ * past the next start. */
 RtImage *rt_renderer_image(const RtRenderer *renderer);
 
 /* The picture so far, with the frame's effects and passes. The caller releases it, and further

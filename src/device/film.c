@@ -1,4 +1,5 @@
 #include "device/film.h"
+#include "base/memory.h"
 #include "scene/backdrop.h"
 #include <math.h>
 #include <stdlib.h>
@@ -9,24 +10,42 @@ enum { FIRST_ROUND_SAMPLES = 16 };
 
 static int smaller(int a, int b) { return a < b ? a : b; }
 
-bool film_open(Film *film, const RtFrame *frame, RtError *error) {
+static bool open_with(Film *film, const RtFrame *frame, bool counts_backdrop, RtError *error) {
     Window window = window_of(frame);
     *film = (Film){.image = image_new_clear(window.region.width, window_rows(&window), error),
                    .window = window,
                    .has_alpha = frame->transparent,
-                   .counts_backdrop = has_backdrop(frame) && !frame->transparent,
                    .samples = frame->samples,
                    .has_time_limit = frame->time > 0};
     if (!film->image) return false;
     for (size_t i = 0; i < image_area(film->image); i++) film->image->pixels[i].a = 1;
+    if (counts_backdrop) {
+        film->backdrop = allocate(image_area(film->image), sizeof *film->backdrop, error);
+        if (!film->backdrop) return false;
+    }
     if (frame->noise == 0) return true;
     film->adaptive = adaptive_new(frame, film->image, error);
     if (film->adaptive) adaptive_list(film->adaptive, film->image);
     return film->adaptive != NULL;
 }
 
+bool film_open(Film *film, const RtFrame *frame, RtError *error) {
+    return open_with(film, frame, has_backdrop(frame) && !frame->transparent, error);
+}
+
+bool film_open_tile(Film *film, const Film *whole, int tile, int tiles, RtError *error) {
+    RtFrame frame = {.samples = whole->samples,
+                     .noise = whole->adaptive ? whole->adaptive->noise : 0,
+                     .time = whole->has_time_limit ? HUGE_VAL : 0,
+                     .region = whole->window.region,
+                     .tile = tile,
+                     .tiles = tiles};
+    return open_with(film, &frame, whole->backdrop != NULL, error);
+}
+
 void film_close(Film *film) {
     rt_image_release(film->image);
+    free(film->backdrop);
     adaptive_free(film->adaptive);
     *film = (Film){0};
 }
@@ -108,8 +127,9 @@ void film_add(const Film *film, const Batch *batch, const Float4 *sums) {
         pixel->g = new_mean(before.g, count, sums[i][1], batch->samples);
         pixel->b = new_mean(before.b, count, sums[i][2], batch->samples);
         if (film->has_alpha) pixel->a = new_mean(before.a, count, sums[i][3], batch->samples);
-        if (film->counts_backdrop)
-            pixel->a = 1 + new_mean(before.a - 1, count, sums[i][3], batch->samples);
+        if (film->backdrop)
+            film->backdrop[index] =
+                new_mean(film->backdrop[index], count, sums[i][3], batch->samples);
         if (film->adaptive)
             adaptive_note(film->adaptive, index, over_grey(film, before), over_grey(film, *pixel),
                           batch->samples);
@@ -136,11 +156,13 @@ void film_advance(Film *film, size_t batches, int threads) {
 
 void film_join(Film *film, const Film *tile) {
     film->joined_samples += film_samples(tile) * tile->image->height / film->image->height;
+    size_t width = (size_t)film->image->width;
     for (int row = 0; row < tile->image->height; row++) {
-        int y = window_row_in_region(&tile->window, row);
-        memcpy(&film->image->pixels[image_index(film->image, 0, y)],
-               &tile->image->pixels[image_index(tile->image, 0, row)],
-               (size_t)film->image->width * sizeof(RtPixel));
+        size_t from = image_index(tile->image, 0, row),
+               to = image_index(film->image, 0, window_row_in_region(&tile->window, row));
+        memcpy(&film->image->pixels[to], &tile->image->pixels[from], width * sizeof(RtPixel));
+        if (film->backdrop)
+            memcpy(&film->backdrop[to], &tile->backdrop[from], width * sizeof *film->backdrop);
     }
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     RtImage *image; /* the mean of each pixel's samples so far, so premultiplied by alpha */
     Window window;
     bool has_alpha;
-    bool counts_backdrop;   /* in what alpha has above 1: see render/backing.h */
+    float *backdrop;        /* how much of one each pixel's samples brought, in the mean; or NULL */
     int samples;            /* the most that a pixel is to get */
     bool has_time_limit;    /* it may be cut short, so the first rounds are tiny */
     Adaptive *adaptive;     /* NULL if all pixels get all their samples */
@@ -28,6 +28,9 @@ typedef struct {
 } Film;
 
 bool film_open(Film *film, const RtFrame *frame, RtError *error);
+
+/* To read a tile's checkpoint into. */
+bool film_open_tile(Film *film, const Film *whole, int tile, int tiles, RtError *error);
 
 /* Leaves all zeros, which may be closed again. */
 void film_close(Film *film);

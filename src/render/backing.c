@@ -54,7 +54,7 @@ static Float4 plate_at(const Development *job, int x, int y) {
 }
 
 static float count_at(const Development *job, int x, int y) {
-    return job->film->image->pixels[image_index(job->film->image, x, y)].a - 1;
+    return job->film->backdrop[image_index(job->film->image, x, y)];
 }
 
 static Float4 exposed_at(const Development *job, const RtImage *image, int x, int y) {

@@ -1,9 +1,8 @@
 /* A frame's backdrop, while it is traced.
  *
  * The kernel takes it for light of the radiance that the exposure undoes, so shadows, caustics, fog
- * and glass act on it, and the sampler and the denoiser see the picture as it will look. A film's
- * alpha is then 1 plus how much of it each pixel got, by which it is parted from the light again.
- */
+ * and glass act on it, and the sampler and the denoiser see the picture as it will look. The film
+ * counts how much of it each pixel got, by which it is parted from the light again. */
 #pragma once
 
 #include "device/film.h"

@@ -1,6 +1,6 @@
-/* Format 1: a Header, the film's RGBA floats, its tallies if it is adaptive, and a digest of those,
- * all little-endian. Its two counters mean what device/film.c says, so a change to that schedule
- * needs a new format. */
+/* Format 1: a Header, the film's RGBA floats, its tallies if it is adaptive, its shares of a
+ * backdrop if it has one, and a digest of those, all little-endian. Its two counters mean what
+ * device/film.c says, so a change to that schedule needs a new format. */
 #include "render/checkpoint.h"
 #include "base/atomic_file.h"
 #include "base/digest.h"
@@ -21,16 +21,23 @@ typedef struct {
 _Static_assert(sizeof(Header) == 64, "the header is stored as it lies in memory");
 
 typedef struct {
-    void *parts[2];
-    size_t sizes[2];
+    void *parts[3];
+    size_t sizes[3];
     int count;
 } Body;
 
+static void add_part(Body *body, void *part, size_t size) {
+    body->parts[body->count] = part;
+    body->sizes[body->count++] = size;
+}
+
 static Body body_of(const Film *film) {
     size_t area = image_area(film->image);
-    return (Body){{film->image->pixels, film->adaptive ? film->adaptive->tallies : NULL},
-                  {area * sizeof(RtPixel), area * sizeof(PixelTally)},
-                  film->adaptive ? 2 : 1};
+    Body body = {0};
+    add_part(&body, film->image->pixels, area * sizeof(RtPixel));
+    if (film->adaptive) add_part(&body, film->adaptive->tallies, area * sizeof(PixelTally));
+    if (film->backdrop) add_part(&body, film->backdrop, area * sizeof *film->backdrop);
+    return body;
 }
 
 static Digest digest_of(const Header *header, const Body *body) {
@@ -94,7 +101,7 @@ static bool read_body(Film *film, FILE *stream, const Header *header, RtError *e
         return true;
     }
     for (size_t i = 0; i < image_area(film->image); i++) film->image->pixels[i] = (RtPixel){.a = 1};
-    if (film->adaptive) memset(body.parts[1], 0, body.sizes[1]);
+    for (int i = 1; i < body.count; i++) memset(body.parts[i], 0, body.sizes[i]);
     move_to(film, 0);
     return damaged(error);
 }

@@ -3,17 +3,6 @@
 #include "render/checkpoint.h"
 #include "render/fingerprint.h"
 #include "render/renderer.h"
-#include <math.h>
-
-static bool open_tile(Film *film, const Film *whole, int tile, int tiles, RtError *error) {
-    RtFrame frame = {.samples = whole->samples,
-                     .noise = whole->adaptive ? whole->adaptive->noise : 0,
-                     .time = whole->has_time_limit ? HUGE_VAL : 0,
-                     .region = whole->window.region,
-                     .tile = tile,
-                     .tiles = tiles};
-    return film_open(film, &frame, error);
-}
 
 /* Under `time`, it may have stopped anywhere once each pixel had a sample. */
 static bool check_finished(const Film *tile, RtError *error) {
@@ -28,7 +17,7 @@ bool rt_renderer_join(RtRenderer *renderer, int tile, int tiles, const char *pat
         return false;
     RtFingerprint fingerprint = fingerprint_of_tile(renderer->fingerprint, tile, tiles);
     Film film;
-    bool ok = open_tile(&film, &renderer->film, tile, tiles, error) &&
+    bool ok = film_open_tile(&film, &renderer->film, tile, tiles, error) &&
               checkpoint_load(&film, &fingerprint, path, error) && check_finished(&film, error);
     if (ok) film_join(&renderer->film, &film);
     film_close(&film);

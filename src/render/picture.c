@@ -56,7 +56,7 @@ static RtImage *with_backdrop(const RtRenderer *renderer, const Denoised *denois
 
 RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error) {
     RtImage *light = renderer->film.image;
-    if (renderer->film.counts_backdrop)
+    if (renderer->film.backdrop)
         return finished(with_backdrop(renderer, NULL, error), renderer, error);
     if (!renderer->film.has_alpha) return finished(rt_image_retain(light), renderer, error);
     RtImage *picture = image_new_clear(light->width, light->height, error);
@@ -77,7 +77,7 @@ RtImage *rt_renderer_denoise(RtRenderer *renderer, RtWatcher watcher, RtError *e
         noisy.albedo && noisy.normal ? denoise(&renderer->denoiser, noisy, watcher, error) : NULL;
     if (!picture) return NULL;
     straighten(picture, picture);
-    if (!renderer->film.counts_backdrop) return finished(picture, renderer, error);
+    if (!renderer->film.backdrop) return finished(picture, renderer, error);
     const FlatWorld *world = &renderer->world.flat;
     RtImage *backed = with_backdrop(
         renderer, &(Denoised){picture, noisy.albedo, world->fog || has_glow(world)}, error);

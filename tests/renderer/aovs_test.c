@@ -29,6 +29,25 @@ START_TEST(an_unfinished_frame_gives_passes_and_goes_on_unchanged) {
 }
 END_TEST
 
+START_TEST(the_image_of_a_frame_with_a_backdrop_is_opaque) {
+    RtError error;
+    RtFrame frame = frame_with_ball(1);
+    RtSky *plain = rt_sky_plain(rt_splat(1), &error);
+    frame.background = rt_sky_with_backdrop(plain, rt_splat(0.25), &error);
+    RtRenderer *renderer = rt_renderer_new(1, &error);
+    start(renderer, &frame);
+    rt_renderer_run(renderer, INFINITY);
+    const RtPixel *pixels = rt_image_pixels(rt_renderer_image(renderer));
+    ck_assert_float_eq(pixels[0].r, 0.25F);
+    for (int i = 0; i < frame.width * frame.height; i++) ck_assert_float_eq(pixels[i].a, 1);
+    rt_renderer_free(renderer);
+    rt_sky_release(plain);
+    rt_sky_release(frame.background);
+    rt_shape_release(frame.world);
+}
+END_TEST
+
 void add_aovs_tests(TCase *tests) {
+    tcase_add_test(tests, the_image_of_a_frame_with_a_backdrop_is_opaque);
     tcase_add_test(tests, an_unfinished_frame_gives_passes_and_goes_on_unchanged);
 }
