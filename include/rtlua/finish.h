@@ -20,6 +20,9 @@ RtBackdrop *rt_backdrop_image(const RtImage *image, RtError *error);
 RtImage *rt_backdrop_picture(const RtBackdrop *backdrop, int width, int height, int threads,
                              RtError *error);
 
+/* The memory that it holds. */
+size_t rt_backdrop_bytes(const RtBackdrop *backdrop);
+
 RtBackdrop *rt_backdrop_retain(RtBackdrop *backdrop);
 void rt_backdrop_release(RtBackdrop *backdrop);
 

@@ -1,6 +1,7 @@
 #include "lua/effect.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
+#include "lua/last_file.h"
 #include "lua/outline.h"
 #include <limits.h>
 #include <string.h>
@@ -146,11 +147,28 @@ RtEffect *arg_effects(const Args *args, int field) {
     return *handle;
 }
 
-RtBackdrop *arg_backdrop(const Args *args, int field) {
+static void *read_backdrop(const char *path, RtError *error) {
+    RtImage *image = rt_image_load(path, false, error);
+    RtBackdrop *backdrop = image ? rt_backdrop_image(image, error) : NULL;
+    rt_image_release(image);
+    return backdrop;
+}
+
+static RtBackdrop *push_file_backdrop(const Args *args, int field) {
+    static const LastFile last = {&BACKDROP, read_backdrop};
+    bool is_new = false;
+    RtBackdrop *backdrop =
+        push_last_file(args, &last, push_found_path(args->L, arg_path(args, field)), &is_new);
+    if (is_new) account_for(args->L, rt_backdrop_bytes(backdrop));
+    return backdrop;
+}
+
+static RtBackdrop *push_backdrop(const Args *args, int field) {
     lua_State *L = args->L;
-    int slot = arg_slot(args, field), top = lua_gettop(L);
-    bool is_color = lua_type(L, slot) == LUA_TSTRING ? !strchr(lua_tostring(L, slot), '.')
-                                                     : to_color(L, slot, &(RtVec3){0});
+    int slot = arg_slot(args, field);
+    bool is_text = lua_type(L, slot) == LUA_TSTRING;
+    if (is_text && strchr(lua_tostring(L, slot), '.')) return push_file_backdrop(args, field);
+    bool is_color = is_text || to_color(L, slot, &(RtVec3){0});
     RtVec3 color = is_color ? arg_color(args, field) : rt_splat(0);
     const RtImage *image =
         is_color ? NULL : arg_pixels(args, field, "a color, an image or a file's name");
@@ -159,9 +177,15 @@ RtBackdrop *arg_backdrop(const Args *args, int field) {
     handle_fill(args, handle,
                 image ? rt_backdrop_image(image, &error) : rt_backdrop_color(color, &error),
                 &error);
-    lua_replace(L, slot);
-    lua_settop(L, top);
     return *handle;
+}
+
+RtBackdrop *arg_backdrop(const Args *args, int field) {
+    int top = lua_gettop(args->L);
+    RtBackdrop *backdrop = push_backdrop(args, field);
+    lua_replace(args->L, arg_slot(args, field));
+    lua_settop(args->L, top);
+    return backdrop;
 }
 
 void open_effect(lua_State *L) {

@@ -1,6 +1,6 @@
-#include "base/file_version.h"
 #include "lua/bindings.h"
 #include "lua/files.h"
+#include "lua/last_file.h"
 
 RtSky *arg_sky(const Args *args, int field) {
     lua_State *L = args->L;
@@ -28,29 +28,14 @@ static int gradient(lua_State *L) {
     return handle_fill(&args, handle, rt_sky_gradient(bottom, top, &error), &error);
 }
 
-/* In the registry: the version of the last file, with its sky as the user value. So a loop which
- * names the file in every frame reads it once. */
-static const char LAST_FILE_KEY = 0;
+static void *read_sky(const char *path, RtError *error) { return rt_sky_file(path, error); }
 
 static RtSky *push_file_sky(const Args *args, const char *path) {
-    lua_State *L = args->L;
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &LAST_FILE_KEY) == LUA_TUSERDATA &&
-        file_version_holds(lua_touserdata(L, -1), path)) {
-        lua_getiuservalue(L, -1, 1);
-        return handle_test(L, -1, &SKY);
-    }
-    FileVersion *version = lua_newuserdatauv(L, sizeof *version, 1);
-    *version = file_version(path);
-    RtError error;
-    void **handle = handle_new(L, &SKY);
-    handle_fill(args, handle, rt_sky_file(path, &error), &error);
-    file_version_seal(version, path);
-    lua_pushvalue(L, -1);
-    lua_setiuservalue(L, -3, 1);
-    lua_pushvalue(L, -2);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &LAST_FILE_KEY);
-    account_for(L, rt_sky_bytes(*handle));
-    return *handle;
+    static const LastFile last = {&SKY, read_sky};
+    bool is_new = false;
+    RtSky *sky = push_last_file(args, &last, path, &is_new);
+    if (is_new) account_for(args->L, rt_sky_bytes(sky));
+    return sky;
 }
 
 static RtSky *push_pixel_sky(const Args *args, int field) {

@@ -1,5 +1,6 @@
 #include "render/aovs.h"
 #include "base/clock.h"
+#include "scene/backdrop.h"
 #include "scene/shape.h"
 
 /* Enough for smooth edges and textures, and few beside the paths of the light. */
@@ -48,7 +49,7 @@ static bool want(Aovs *aovs, Pass pass, RtError *error) {
 }
 
 bool aovs_open(Aovs *aovs, const RtFrame *frame, const Device *device, const FlatWorld *world,
-               FlatView *view, RtError *error) {
+               const FlatView *view, RtError *error) {
     *aovs = (Aovs){.device = device,
                    .world = world,
                    .view = view,
@@ -57,11 +58,7 @@ bool aovs_open(Aovs *aovs, const RtFrame *frame, const Device *device, const Fla
                    .samples = frame->samples,
                    .region = frame->region,
                    .has_time_limit = frame->time > 0,
-                   .has_noisy_guides = guides_are_noisy(frame),
-                   .effects = rt_effect_retain(frame->effects),
-                   .number = frame->number,
-                   .coarseness = frame->coarseness};
-    if (!backing_attach(&aovs->backing, frame, device->threads, view, error)) return false;
+                   .has_noisy_guides = guides_are_noisy(frame)};
     if (frame->tiles) return true; /* they are traced once the tiles are joined */
     unsigned wanted = frame->passes;
     /* Otherwise the denoiser asks for them, when they no longer take time from the light. */
@@ -75,8 +72,6 @@ bool aovs_open(Aovs *aovs, const RtFrame *frame, const Device *device, const Fla
 
 void aovs_close(Aovs *aovs) {
     for (int i = 0; i < AOVS; i++) film_close(&aovs->films[i]);
-    rt_image_release(aovs->backing.plate);
-    rt_effect_release(aovs->effects);
     *aovs = (Aovs){0};
 }
 

@@ -1,10 +1,9 @@
 /* The films of a frame beside that of its light: the passes, the denoiser's guides, and the
  * background of a transparent picture. Each takes a few rays a pixel of its own, so none changes
- * the light, and none needs a checkpoint. The frame's backdrop and effects are kept with them. */
+ * the light, and none needs a checkpoint. */
 #pragma once
 
 #include "device/device.h"
-#include "render/backing.h"
 
 /* There is one for each Pass. That for the light is of the background alone. */
 enum { BACKDROP = PASS_LIGHT, AOVS };
@@ -17,19 +16,14 @@ typedef struct {
     RtRegion region;
     bool has_time_limit, has_noisy_guides;
     Film films[AOVS]; /* all zeros until it is wanted */
-    Backing backing;
-    RtEffect *effects;
-    int number;        /* of the frame */
-    double coarseness; /* likewise */
 } Aovs;
 
 /* Whether the rays of a pixel's guides go different ways by chance. */
 bool guides_are_noisy(const RtFrame *frame);
 
-/* For those that the frame will need. What the pointers lead to must last until aovs_close. The
- * view gets the backdrop. */
+/* For those that the frame will need. What the pointers lead to must last until aovs_close. */
 bool aovs_open(Aovs *aovs, const RtFrame *frame, const Device *device, const FlatWorld *world,
-               FlatView *view, RtError *error);
+               const FlatView *view, RtError *error);
 
 /* Leaves all zeros, which may be closed again. */
 void aovs_close(Aovs *aovs);

@@ -16,24 +16,43 @@ static RtVec3 mean_of(const RtImage *image) {
     return rt_scale(sum, 1 / (double)image_area(image));
 }
 
+static bool fit_plate(Backing *backing, const RtBackdrop *backdrop, const RtFrame *frame,
+                      int threads, RtError *error) {
+    Digest source = DIGEST_NUMBERS(backdrop->digest, frame->width, frame->height);
+    if (backing->plate && backing->source == source) return true;
+    backing_free(backing);
+    backing->plate = backdrop_plate(backdrop, frame->width, frame->height, threads, error);
+    if (!backing->plate) return false;
+    backing->source = source;
+    backing->mean = mean_of(backing->plate);
+    return true;
+}
+
 bool backing_attach(Backing *backing, const RtFrame *frame, int threads, FlatView *view,
                     RtError *error) {
-    if (!has_backdrop(frame)) return true;
+    if (!has_backdrop(frame)) {
+        backing_free(backing);
+        return true;
+    }
     RtBackdrop *backdrop = frame->backdrop
                                ? rt_backdrop_retain(frame->backdrop)
                                : rt_backdrop_color(frame->background->backdrop->top, error);
-    if (backdrop)
-        backing->plate = backdrop_plate(backdrop, frame->width, frame->height, threads, error);
+    bool ok = backdrop && fit_plate(backing, backdrop, frame, threads, error);
     rt_backdrop_release(backdrop);
-    if (!backing->plate) return false;
+    if (!ok) return false;
     backing->gain = exp2(frame->display.exposure);
     view->backdrop = (FlatSky){0};
-    write_floats(view->backdrop.middle, rt_scale(mean_of(backing->plate), 1 / backing->gain));
+    write_floats(view->backdrop.middle, rt_scale(backing->mean, 1 / backing->gain));
     const RtImage *plate = backing->plate;
     view->plate = (FlatPlate){frame->transparent ? NULL : &plate->pixels->r, (uint32_t)plate->width,
                               (uint32_t)plate->height, (float)(1 / backing->gain),
                               .shows_in_glass = frame->backdrop != NULL};
     return true;
+}
+
+void backing_free(Backing *backing) {
+    rt_image_release(backing->plate);
+    *backing = (Backing){0};
 }
 
 typedef struct {

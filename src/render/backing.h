@@ -9,14 +9,19 @@
 #include "kernel/flat/view.h"
 #include "scene/backdrop.h"
 
+/* All zeros is none. */
 typedef struct {
     RtImage *plate; /* or NULL */
-    double gain;    /* of the frame's exposure */
+    Digest source;  /* of the backdrop and the size that it was fitted to */
+    RtVec3 mean;
+    double gain; /* of the frame's exposure */
 } Backing;
 
-/* Puts the plate in the view, unless the frame is transparent. */
+/* Puts the plate in the view, unless the frame is transparent. That of the last frame is kept if it
+ * serves. */
 bool backing_attach(Backing *backing, const RtFrame *frame, int threads, FlatView *view,
                     RtError *error);
+void backing_free(Backing *backing);
 
 /* What the denoiser made of a film, and the guide whose alpha counts the backdrop without shadows.
  */

@@ -23,15 +23,9 @@ static RtImage *with_aovs(RtImage *picture, const RtRenderer *renderer) {
     return picture;
 }
 
-/* A tile's rows are not side by side, so it gets none. */
 static RtImage *with_effects(RtImage *picture, const RtRenderer *renderer, RtError *error) {
-    const Aovs *aovs = &renderer->aovs;
-    const Window *window = &renderer->film.window;
-    if (!aovs->effects || window->tiles > 1) return picture;
-    RtEffectOptions options = {
-        aovs->width,  aovs->height,     window->region.x,        window->region.y,
-        aovs->number, aovs->coarseness, renderer->device.threads};
-    RtImage *result = rt_image_apply(picture, aovs->effects, options, error);
+    if (!renderer->effects) return picture;
+    RtImage *result = rt_image_apply(picture, renderer->effects, renderer->effect_options, error);
     rt_image_release(picture);
     return result;
 }
@@ -39,9 +33,9 @@ static RtImage *with_effects(RtImage *picture, const RtRenderer *renderer, RtErr
 /* Takes over the picture, which may be NULL after a failure. */
 static RtImage *finished(RtImage *picture, const RtRenderer *renderer, RtError *error) {
     if (!picture) return NULL;
-    if (renderer->film.has_alpha && renderer->aovs.backing.plate) {
+    if (renderer->film.has_alpha && renderer->backing.plate) {
         RtRegion region = renderer->film.window.region;
-        picture->backdrop = plate_picture(renderer->aovs.backing.plate, region.x, region.y,
+        picture->backdrop = plate_picture(renderer->backing.plate, region.x, region.y,
                                           picture->width, picture->height, error);
         if (!picture->backdrop) return image_if(false, picture);
     }
@@ -50,8 +44,8 @@ static RtImage *finished(RtImage *picture, const RtRenderer *renderer, RtError *
 
 static RtImage *with_backdrop(const RtRenderer *renderer, const Denoised *denoised,
                               RtError *error) {
-    return backing_develop(&renderer->aovs.backing, &renderer->film, denoised,
-                           renderer->device.threads, error);
+    return backing_develop(&renderer->backing, &renderer->film, denoised, renderer->device.threads,
+                           error);
 }
 
 RtImage *rt_renderer_picture(RtRenderer *renderer, RtError *error) {

@@ -27,6 +27,8 @@ static void drop_frame(RtRenderer *renderer) {
     aovs_close(&renderer->aovs);
     caustics_close(&renderer->caustics);
     guide_close(&renderer->guide);
+    rt_effect_release(renderer->effects);
+    renderer->effects = NULL;
     renderer->counts = (RtCounts){0};
 }
 
@@ -36,6 +38,7 @@ void rt_renderer_free(RtRenderer *renderer) {
     world_free(&renderer->world);
     cache_free(&renderer->cache);
     sky_table_free(&renderer->sky);
+    backing_free(&renderer->backing);
     device_close(&renderer->device);
     client_stop(&renderer->denoiser);
     free(renderer);
@@ -90,6 +93,15 @@ static bool prepare_caustics(RtRenderer *renderer, const RtFrame *frame, RtError
     return ok;
 }
 
+/* A tile's rows are not side by side, so it gets none. */
+static void keep_effects(RtRenderer *renderer, const RtFrame *frame) {
+    if (frame->tiles > 1) return;
+    renderer->effects = rt_effect_retain(frame->effects);
+    renderer->effect_options = (RtEffectOptions){
+        frame->width,  frame->height,     frame->region.x,         frame->region.y,
+        frame->number, frame->coarseness, renderer->device.threads};
+}
+
 static bool start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     drop_frame(renderer);
     renderer->started = clock_seconds();
@@ -101,7 +113,10 @@ static bool start(RtRenderer *renderer, const RtFrame *frame, RtError *error) {
     RtFrame light = rt_frame_light(frame);
     renderer->fingerprint = rt_frame_fingerprint(&light);
     renderer->passes = frame->passes;
+    keep_effects(renderer, frame);
     return film_open(&renderer->film, frame, error) &&
+           backing_attach(&renderer->backing, frame, renderer->device.threads, &renderer->view,
+                          error) &&
            aovs_open(&renderer->aovs, frame, &renderer->device, &renderer->world.flat,
                      &renderer->view, error) &&
            prepare_caustics(renderer, frame, error) &&

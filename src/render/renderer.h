@@ -6,6 +6,7 @@
 #include "guiding/guide.h"
 #include "post/client.h"
 #include "render/aovs.h"
+#include "render/backing.h"
 #include "render/sky_table.h"
 
 struct RtRenderer {
@@ -15,6 +16,7 @@ struct RtRenderer {
     bool has_world;
     Digest world_digest;
     SkyCache sky;
+    Backing backing;
     Client denoiser; /* started when it is first needed */
 
     /* The frame in hand. */
@@ -25,6 +27,8 @@ struct RtRenderer {
     Caustics caustics;
     Guide guide;
     unsigned passes;
+    RtEffect *effects; /* or NULL */
+    RtEffectOptions effect_options;
     RtCounts counts;
     double started, time; /* the second is infinite for a frame without a limit */
 };

@@ -74,6 +74,10 @@ RtImage *rt_backdrop_picture(const RtBackdrop *backdrop, int width, int height, 
     return picture;
 }
 
+size_t rt_backdrop_bytes(const RtBackdrop *backdrop) {
+    return image_area(backdrop->image) * sizeof(RtPixel);
+}
+
 RtBackdrop *rt_backdrop_retain(RtBackdrop *backdrop) {
     if (backdrop) references_add(&backdrop->references);
     return backdrop;
