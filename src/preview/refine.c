@@ -1,6 +1,7 @@
 /* Traces the frame in view: at a few pixels first, then at more, and then at all of them for as
  * many samples as the script asks. */
 #include "base/clock.h"
+#include "preview/carry.h"
 #include "preview/run.h"
 #include <poll.h>
 #include <unistd.h>
@@ -77,8 +78,8 @@ static bool focus(Tracing *tracing, int x, int y) {
     if (x >= frame->width || y >= frame->height) return true;
     double depth = (double)rt_image_pixels(depths)[(size_t)y * (size_t)frame->width + (size_t)x].r;
     if (!(depth > 0 && depth < HUGE_VAL)) return true;
-    frame->camera.focus_dist = tracing->status.camera.focus_dist = depth;
-    frame->camera_moves = false;
+    tracing->status.camera.focus_dist = depth;
+    carry_camera(frame, &tracing->status.camera);
     tracing->status.is_moved = tracing->status.has_focused = true;
     return true;
 }
@@ -148,11 +149,10 @@ static void take_controls(Tracing *tracing, const RtFrame *script, int number,
     bool is_moved = controls->is_moved && controls->script_camera == script_camera;
     RtFrame *frame = &tracing->frame;
     *frame = *script;
-    frame->camera = is_moved ? controls->camera
-                             : rt_camera_placed(&script->camera, script->width, script->height);
-    frame->camera_moves &= !is_moved;
+    frame->camera = rt_camera_placed(&script->camera, script->width, script->height);
     if (frame->camera_moves)
         frame->moved = rt_camera_placed(&script->moved, script->width, script->height);
+    if (is_moved) carry_camera(frame, &controls->camera);
     frame->passes = 0;
     frame->region = (RtRegion){0};
     frame->denoise = false;
