@@ -4,7 +4,7 @@ local t = require "harness"
 -- The picture that a script makes at 40x20, if all its lengths in pixels are multiplied by N.
 local SCRIPT = [[
   local N = tonumber(arg[1])
-  local logo = image(4 * N, 2 * N):over("#ff0000")
+  local logo = image(4 * N, 2 * N):apply(function() return color(1, 0, 0) end)
   local view = camera { k = { { 30 * N, 0, 14 * N }, { 0, 36 * N, 9 * N }, { 0, 0, 1 } } }
   local picture = render {
     world = sphere(vec3(1, 0.2, -5), 1, material.light(1)), camera = view, background = 0,

@@ -119,6 +119,18 @@ t.test("a region has its part of the backdrop and of the effects", function()
   t.near(t.difference(draw(with(fields, { region = { 6, 7, 9, 8 } })), draw(fields):crop(6, 7, 9, 8)), 0)
 end)
 
+t.test("a file that frames share is seen as it is now, at each one's size", function()
+  local path, original = t.folder .. "/plate.pfm", photograph(12, 12)
+  for _, size in ipairs { { 12, 12 }, { 6, 12 } } do
+    for _, shade in ipairs { 0.25, 0.5, 0.25 } do
+      local photo = original:apply(function(c) return c * shade end)
+      photo:save(path)
+      local picture = render { backdrop = path, width = size[1], height = size[2], samples = 1, output = false }
+      t.near(t.difference(picture, photo:crop(1 + (12 - size[1]) // 2, 1, size[1], size[2])), 0, 1e-5)
+    end
+  end
+end)
+
 t.test("--resume notices another backdrop", function()
   local function run(backdrop)
     t.write("s.lua", ("render { width = 8, samples = 1, backdrop = %s }"):format(backdrop))
