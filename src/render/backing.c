@@ -6,6 +6,9 @@
 /* What a film's sums may be off by, as a share. */
 #define ROUNDING 1e-4F
 
+/* A shadow that takes less than this share has less noise than the denoiser would leave in it. */
+#define FAINT 0.03F
+
 /* The denoiser's pixels go by their neighbours within this many rows and columns. */
 enum { REACH = 2 };
 
@@ -87,13 +90,15 @@ static bool is_bare(const Development *job, int x, int y) {
            nearly_equal(exposed_at(job, film, x, y), plate_at(job, x, y));
 }
 
-static bool is_bare_around(const Development *job, int x, int y) {
+/* Whether it has only the backdrop, with at most a faint shadow on it and around it. */
+static bool needs_no_denoising(const Development *job, int x, int y) {
     const RtImage *film = job->film->image;
-    if (!is_bare(job, x, y)) return false;
+    if (!nearly_equal(exposed_at(job, film, x, y), count_at(job, x, y) * plate_at(job, x, y)))
+        return false;
     for (int row = y > REACH ? y - REACH : 0; row <= y + REACH && row < film->height; row++)
         for (int column = x > REACH ? x - REACH : 0; column <= x + REACH && column < film->width;
              column++)
-            if (fabsf(count_at(job, column, row) - 1) > ROUNDING) return false;
+            if (fabsf(count_at(job, column, row) - 1) > FAINT) return false;
     return true;
 }
 
@@ -115,10 +120,11 @@ static float denoised_count(const Development *job, int x, int y) {
 
 static void develop_pixel(const Development *job, int x, int y) {
     size_t i = image_index(job->picture, x, y);
-    const RtImage *source = job->denoised ? job->denoised->colors : job->film->image;
+    bool is_denoised = job->denoised && !needs_no_denoising(job, x, y);
+    const RtImage *source = is_denoised ? job->denoised->colors : job->film->image;
     Float4 plate = plate_at(job, x, y), exact = with_alpha(plate, 1), light = {0};
-    if (!(job->denoised ? is_bare_around(job, x, y) : is_bare(job, x, y))) {
-        float count = job->denoised ? denoised_count(job, x, y) : count_at(job, x, y),
+    if (is_denoised || !is_bare(job, x, y)) {
+        float count = is_denoised ? denoised_count(job, x, y) : count_at(job, x, y),
               gain = (float)job->backing->gain;
         Float4 all = exposed_at(job, source, x, y);
         exact = with_alpha(float4_min(all, count * plate), fminf(count, 1));

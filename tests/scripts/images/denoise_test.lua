@@ -137,4 +137,12 @@ t.test("a backdrop stays exact, beside a subject that is denoised", function()
   t.near(clean:get(24, 24), 0.125, 0.01)
 end)
 
+t.test("a shadow that fades out leaves the backdrop exact at the picture's edge", function()
+  local floor = plane({ 0, -1, 0 }, { 0, 1, 0 }, material.shadow_catcher { fade = 0.25 })
+  local clean = picture { world = { sphere({ 0, 0, -2 }, 1), floor }, width = 64, height = 64, backdrop = 1,
+    denoise = true }
+  assert(clean:get(32, 52).r < 0.9)
+  for x = 1, 64 do t.near(clean:get(x, 64), 1, 0) end
+end)
+
 t.finish()
