@@ -45,4 +45,5 @@ write("outlines/a.svg", [[<!DOCTYPE svg [<!ENTITY c "#f00">]>
 <clipPath id="c"><rect width="8" height="50%" rx="1"/></clipPath>
 <g transform="rotate(9 1 1)scale(1.5)" clip-path="url(#c)"><use href="#s" width="3" height="3"/>
 <polygon class="a" points="0,0 4,4 4,0 0,4" style="fill-rule:evenodd;stroke:rgb(0,9,0);stroke-linecap:round"/>
-<path d="M1 1h3v3z" fill="teal"/></g></svg>]])
+<path d="M1 1h3v3z" fill="teal" mask="url(#m)"/></g>
+<mask id="m"><circle r="5" fill="#fff"/><circle r="2"/></mask></svg>]])
