@@ -72,6 +72,25 @@ t.test("squares that meet at edges and corners make a closed solid", function()
   end
 end)
 
+t.test("random polygons that cross, touch and retrace themselves fill what they wind around", function()
+  math.randomseed(2)
+  for _ = 1, 40 do
+    local points = {}
+    for i = 1, 12 do points[i] = { math.random(0, 5), math.random(0, 5) } end
+    local solid = outline.polygon(points):extrude(1, { bevel = 0.1 })
+    assert(solid - sphere(0, 1))
+    for _ = 1, 50 do
+      local x, y, turn = 5 * math.random(), 5 * math.random(), 0
+      for i, from in ipairs(points) do
+        local to = points[i % #points + 1]
+        local a, b = vec3(from[1] - x, from[2] - y, 0), vec3(to[1] - x, to[2] - y, 0)
+        turn = turn + math.atan(a:cross(b).z, a:dot(b))
+      end
+      t.equal(hit_at(solid, x, y) ~= nil, math.abs(turn) > math.pi)
+    end
+  end
+end)
+
 t.test("a scribble that is too tangled for mitres takes a bevel", function()
   local scribble = outline.path "M4 0L1 3 0 1 4 4V1zM2 4V6L5 4V1L2 4 3 5zM2 5L4 1 1 6V1L2 2 6 1zM3 2L7 0 4 6V1L5 7 0 1z"
   local solid = scribble:extrude(1, { bevel = 0.25 })
