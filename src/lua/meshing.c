@@ -23,10 +23,22 @@ static bool is_bare_profile(lua_State *L) {
     return is_bare;
 }
 
+/* Replaces the lone table with two: its points, and its named fields. */
+static void split_off_options(lua_State *L) {
+    lua_newtable(L);
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, 1);) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, lua_type(L, -2) == LUA_TSTRING ? 3 : 2);
+    }
+    lua_remove(L, 1);
+}
+
 static int lathe(lua_State *L) {
     enum { PROFILE, MATERIAL_FIELD, SMOOTH, STEPS };
     static const Signature signature = {"lathe", 2, {"profile", "material", "smooth", "steps"}};
-    if (is_bare_profile(L)) lua_pushnil(L);
+    if (is_bare_profile(L)) split_off_options(L);
     Args args = args_with_options(L, &signature);
     RtLathe turning = {.count = list_length(&args, PROFILE),
                        .steps = arg_given(&args, STEPS)

@@ -49,6 +49,8 @@ t.test("a spline runs through the points, and has a corner where one is given tw
   t.near(from_side(ball, arc[4][2]).point.x, arc[4][1], 1e-4)
   t.near(from_above(ball, 0.1, 0).normal, { 0.1, 0.995, 0 }, 0.02)
   solids.holds(lathe { { CAN[1], CAN[2], CAN[2], CAN[3], CAN[3], CAN[4] }, smooth = true }, 2 * pi)
+  t.equal(select(2, lathe { CAN[1], CAN[2], CAN[3], CAN[4], smooth = true }:bounds()),
+    select(2, lathe { CAN, smooth = true }:bounds()))
 end)
 
 t.test("a torus lies flat, and is round to a ten-thousandth", function()
