@@ -25,8 +25,8 @@ RtShape *rt_lathe(const RtLathe *lathe, RtMaterial *material, RtError *error);
 RtShape *rt_surface(const RtVec3 *points, size_t u_steps, size_t v_steps, RtMaterial *material,
                     RtError *error);
 
-/* These two remake each mesh of a shape, and keep all else about it. Spheres, quads and solids
- * become meshes first. Open meshes of one group are joined where they share vertices.
+/* These two remake each mesh of a shape, and keep all else about it. Spheres, quads, solids and
+ * curves become meshes first. Open meshes of one group are joined where they share vertices.
  * `faces` gets the count of the new faces, unless it is NULL. */
 
 /* Cuts each face into quads, `levels` times. If `smooth`, by Catmull and Clark's rules. */

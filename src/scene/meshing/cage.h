@@ -36,6 +36,9 @@ bool cage_of_meshes(Cage *cage, RtShape *const *meshes, size_t count, RtError *e
 /* Quads between rows of points, whose uvs span the unit square. The caller writes the positions. */
 bool cage_of_grid(Cage *cage, size_t u_steps, size_t v_steps, RtMaterial *material, RtError *error);
 
+/* Then joins the borders that meet, turns a closed grid outward, and finds its normals. */
+bool cage_finish_grid(Cage *cage, RtError *error);
+
 void cage_free(Cage *cage);
 void net_free(Net *net);
 

@@ -25,10 +25,10 @@ static void reverse_quads(uint32_t *corners, size_t count) {
     }
 }
 
-static bool shape_grid(Cage *cage, const RtVec3 *points, RtError *error) {
+bool cage_finish_grid(Cage *cage, RtError *error) {
+    const RtVec3 *points = cage->points.layers[POSITIONS];
     for (size_t i = 0; i < cage->points.count; i++)
         if (!check_finite("points", points[i], error)) return false;
-    memcpy(cage->points.layers[POSITIONS], points, cage->points.count * sizeof *points);
     bool is_closed = false;
     if (!weld(&cage->faces, cage->points.corners, points, cage->points.count, &is_closed, error))
         return false;
@@ -46,8 +46,10 @@ RtShape *rt_surface(const RtVec3 *points, size_t u_steps, size_t v_steps, RtMate
     RtShape *shape = NULL;
     if (check_range("u_steps", (double)u_steps, 1, RT_MAX_MADE_FACES, error) &&
         check_range("v_steps", (double)v_steps, 1, RT_MAX_MADE_FACES, error) &&
-        cage_of_grid(&cage, u_steps, v_steps, material, error) && shape_grid(&cage, points, error))
-        cage_to_meshes(&cage, &shape, error);
+        cage_of_grid(&cage, u_steps, v_steps, material, error)) {
+        memcpy(cage.points.layers[POSITIONS], points, cage.points.count * sizeof *points);
+        if (cage_finish_grid(&cage, error)) cage_to_meshes(&cage, &shape, error);
+    }
     cage_free(&cage);
     return shape;
 }

@@ -1,5 +1,6 @@
 #include "scene/meshing/tessellate.h"
 #include "scene/meshing/profile.h"
+#include "scene/meshing/skin.h"
 
 static RtShape *mesh_of_patch(const Patch *patch, RtError *error) {
     bool is_triangle = rt_equal(patch->corners[1], patch->corners[2]);
@@ -87,6 +88,7 @@ bool count_tessellation(const RtShape *shape, int steps, Faces *faces, RtError *
         return true;
     case FORM_SPHERE: break;
     case FORM_PATCH: count = 1; break;
+    case FORM_CURVE: count = skin_count_faces((const Curve *)shape, steps / 2); break;
     case FORM_SOLID:
         if (shape->contents & HAS_PLANE) return FAIL(error, "a plane is endless: use a quad");
         if (((const SolidShape *)shape)->solid == SOLID_BOX) count = 6;
@@ -94,7 +96,7 @@ bool count_tessellation(const RtShape *shape, int steps, Faces *faces, RtError *
         break;
     case FORM_SDF: return FAIL(error, "an sdf has no mesh: change its function");
     case FORM_VOLUME: return FAIL(error, "a volume has no mesh: change its boundary first");
-    default: return FAIL(error, "CSG, curves and points have no mesh");
+    default: return FAIL(error, "CSG and points have no mesh");
     }
     *faces = (Faces){count, 4 * count, NULL};
     return true;
@@ -104,6 +106,7 @@ RtShape *tessellate(RtShape *shape, int steps, RtError *error) {
     if (shape->form == FORM_MESH) return rt_shape_retain(shape);
     if (shape->form == FORM_PATCH) return mesh_of_patch((const Patch *)shape, error);
     if (shape->form == FORM_SPHERE) return mesh_of_sphere((const Sphere *)shape, steps, error);
+    if (shape->form == FORM_CURVE) return skin_curve((const Curve *)shape, steps / 2, error);
     const SolidShape *solid = (const SolidShape *)shape;
     return solid->solid == SOLID_BOX ? mesh_of_box(solid, error)
                                      : mesh_of_round_solid(solid, steps, error);

@@ -71,6 +71,27 @@ t.test("a solid's mesh has the solid's uv", function()
   end)
 end)
 
+t.test("a curve's mesh has the curve's surface, uv and colours", function()
+  local bent, ring = { { 0, -1, 0 }, { 0, 1, 0 }, { 1.5, 0.5, 0 }, { 1.5, 0.5, 1 } }, {}
+  for i = 0, 12 do ring[i + 1] = vec3(1, i % 3 / 8, 0):rotate(vec3.up, 30 * i) end
+  local tapered = curve { bent, { 0.3, 0.5, 0.2, 0 }, colors = { "#f00", "#0f0", "#00f", "#fff" } }
+  m.each({ tube(bent, 0.3), tube(ring, 0.2), tapered, curve({ { 0, 0, 0 } }, 1) }, function(line)
+    local made = line:displace(0)
+    solids.volume(made, 200)
+    for _, spot in ipairs(line:scatter(50)) do
+      local inward = ray(spot.point + 0.01 * spot.normal, -spot.normal)
+      local a, b = line:hit(inward), made:hit(inward)
+      t.near(b.point, a.point, 2e-3)
+      t.equal(b.front_face, a.front_face)
+    end
+  end)
+  local a, b = toward(tapered, { -1, -0.2, 0.3 }), toward(tapered:displace(0), { -1, -0.2, 0.3 })
+  t.near(vec3(b.u, b.v, 0), { a.u, a.v, 0 }, 1e-3)
+  local function lit(shape) return m.radiance(shape:with(material.light(1)), { -2, 0.3, 0 }, vec3.right).mean end
+  t.near(lit(tapered:subdivide(1)), lit(tapered), 0.01)
+  solids.holds(curve({ vec3.down, vec3.up }, 0.4):displace(0.1), pi * 0.25 * (2 + 2 / 3))
+end)
+
 t.test("a mesh that deforms is refined at both ends of the shutter", function()
   local moved = {}
   for i, vertex in ipairs(f.cube().vertices) do moved[i] = 2 * vertex end
