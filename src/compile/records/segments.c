@@ -108,6 +108,23 @@ static uint32_t flags_of(const Laying *laying, size_t number) {
            (shares_start ? SEGMENT_SHARES_START : 0);
 }
 
+static double taper_of(const Segment *segment) {
+    return (segment->radii[0] - segment->radii[1]) / segment->length;
+}
+
+/* A gentle joint between stout segments stands for a smooth bend. A segment that is long for its
+ * width is a straight rod, or a hair too thin to show facets. */
+static bool blends(const Segment pair[2]) {
+    const double most_turn = 20 * M_PI / 180, most_radii = 16, most_taper = 0.95;
+    for (const Segment *segment = pair; segment < pair + 2; segment++)
+        if (segment->length > most_radii * greater_radius(segment) ||
+            !(fabs(taper_of(segment)) < most_taper))
+            return false;
+    double turn = rt_length(rt_sub(pair[0].axis, pair[1].axis)) +
+                  fabs(taper_of(&pair[0]) - taper_of(&pair[1]));
+    return turn > 0 && turn < most_turn;
+}
+
 /* A neighbour that turns by under a right angle reaches no further in than its radius. */
 static float margin_of(const Segment around[3]) {
     double margin = greater_radius(&around[1]);
@@ -158,7 +175,8 @@ static void write_segment(const Laying *laying, size_t number, const Segment aro
     record->end_radius = (float)segment->radii[1];
     record->slack = (float)laying->slack;
     record->curve = (uint32_t)laying->entering->builder->geometry->curves.count - 1;
-    record->flags = flags_of(laying, number);
+    record->flags = flags_of(laying, number) | (blends(around) ? SEGMENT_BLENDS : 0) |
+                    (blends(around + 1) ? SEGMENT_BLENDS << 1 : 0);
     record->twist = (float)(laying->twist * segment->length / whole);
     record->along[0] = (float)(passed / whole);
     record->along[1] = (float)(segment->length / whole);

@@ -70,11 +70,12 @@ typedef struct {
     float velocities[4][3];
 } FlatPairMotion;
 
-/* The first two are for a segment's start. Shifted up by one, they are for its end. */
+/* The first three are for a segment's start. Shifted up by one, they are for its end. */
 enum {
     SEGMENT_OUTERMOST = 1,    /* it is its curve's first */
     SEGMENT_CUT = 4,          /* by the curve's flat end */
-    SEGMENT_SHARES_START = 16 /* the segment before has all of that ball */
+    SEGMENT_BLENDS = 16,      /* its shading normal runs on into its neighbour's */
+    SEGMENT_SHARES_START = 64 /* the segment before has all of that ball */
 };
 
 /* See shapes/segment.h. Those of one curve lie in order, and the header has the start's tint. */

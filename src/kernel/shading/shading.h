@@ -135,7 +135,9 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     vertices.normal = grey(splat(0));
     vertices.uv = (Square){splat(0), splat(0)};
     Floats lift = splat(0);
-    bool has_vertices = any(lookup.face != 0), has_tints = any(has_tint(&lookup));
+    /* Any smoothed surface needs a vertex colour, if only white. */
+    Mask blended = on_blended_segment(&lookup, intersection.within);
+    bool has_vertices = any(lookup.face != 0), has_tints = any(has_tint(&lookup) | blended);
     if (has_vertices) {
         blend_vertices(&lookup, intersection.within, &vertices);
         lift = lift_at(&lookup, still, &vertices, rays.direction);
@@ -144,6 +146,9 @@ INLINE void shade_hits(const FlatWorld *world, const RayQueue *queue, uint32_t a
     if (has_tints)
         hit->vertex_color = mul(has_vertices ? vertices.color : grey(splat(1)),
                                 tint_at(&lookup, intersection.within));
+    if (any(blended))
+        vertices.normal =
+            choose3(blended, blended_normal(&lookup, blended, &intersection), vertices.normal);
     Mask textured = lookup.material >> MATERIAL_INDEX_BITS >= MATERIAL_TEXTURED;
     if (any(textured))
         note_maps(mapped, at / LANES % TAPE_VECTORS, &lookup, textured, still, &vertices, time);

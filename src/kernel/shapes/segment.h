@@ -19,6 +19,15 @@ INLINE Segments gather_segments(const Places *records) {
                       gather4(records, offsetof(FlatSegment, end_radius)).x};
 }
 
+/* The one before it if `end` is 0, and else the one after. Where there is none, it is itself. */
+INLINE const FlatSegment *next_to(const FlatGeometry *geometry, const FlatSegment *segment,
+                                  int end) {
+    ptrdiff_t step = end ? 1 : -1;
+    if (!(segment->flags & SEGMENT_OUTERMOST << end)) return segment + step;
+    const FlatCurve *curve = curve_of(geometry, segment);
+    return curve->is_ring ? segment - step * ((ptrdiff_t)curve->count - 1) : segment;
+}
+
 /* The sine of the angle by which the cone narrows. From 1 up, one ball holds the other. */
 INLINE Floats taper_of(const Segments *segments) {
     return (segments->start_radius - segments->end_radius) / segments->length;

@@ -58,15 +58,6 @@ APART uint32_t lanes_that_bury(const FlatGeometry *geometry, const Places *recor
     return lanes;
 }
 
-/* The one before it if `end` is 0, and else the one after. Where there is none, it is itself. */
-INLINE const FlatSegment *next_to(const FlatGeometry *geometry, const FlatSegment *segment,
-                                  int end) {
-    ptrdiff_t step = end ? 1 : -1;
-    if (!(segment->flags & SEGMENT_OUTERMOST << end)) return segment + step;
-    const FlatCurve *curve = curve_of(geometry, segment);
-    return curve->is_ring ? segment - step * ((ptrdiff_t)curve->count - 1) : segment;
-}
-
 /* Of the `lanes`, those whose point is not buried in a neighbour. Where two segments share a ball,
  * it is the first one's. */
 APART uint32_t clear_of_neighbours(const FlatGeometry *geometry, const Cell *leaf, uint32_t lanes,

@@ -141,6 +141,25 @@ t.test("a smooth curve goes through its points, and round between them", functio
   end
 end)
 
+t.test("gentle joints shade as the round shape that they stand for, and sharp ones as they are", function()
+  -- The facets of this ring lean by up to 0.08 from a torus, and those of the bead by 0.04 from x^2 + y^2 / 1.5 = 1.
+  local ring = tube(circle(40), 0.4)
+  local bead = curve(line(vec3.down * 0.4, vec3.up * 0.4, 20), function(p) return math.sqrt(1 - 2 * p.y ^ 2) end)
+  math.randomseed(1)
+  for _ = 1, 100 do
+    local core, way = f.turned(vec3.right, B, 360 * math.random()), vec3.random_unit()
+    way = (core * way.x + B * way.z):unit()
+    for _, shape in ipairs { ring, f.instanced(ring), ring & sphere(0, 2) } do
+      t.near(shape:hit(ray(core + way * 0.5, -way)).normal, way, 0.01) -- a chord sags by 0.008 radii
+    end
+    local hit = bead:hit(ray({ 5, math.random() - 0.5, 0 }, vec3.left))
+    t.near(hit.normal, (hit.point / vec3(1, 1.5, 1)):unit(), 5e-3)
+  end
+  for _, places in ipairs { { vec3.left, vec3.zero, vec3(1, 1, 0) }, { vec3.left * 9, vec3.zero, vec3(9, 1, 0) } } do
+    t.near(tube(places, 0.2):hit(ray({ -0.1, -1, 0 }, vec3.up)).normal, vec3.down, 1e-5)
+  end
+end)
+
 t.test("colours multiply the material's, and blend along a curve", function()
   local function seen(world, x) return m.mean(m.render { world = world, camera = m.beam({ x, 0, 5 }, A) }) end
   local places, colors = { vec3.zero, vec3.right }, { vec3(1, 0.5, 0), vec3(0, 0.5, 1) }
