@@ -162,6 +162,7 @@ typedef struct {
     CsgOperation operation;
     RtShape *operands[2];
     uint64_t terms; /* with those of operands that have the same operation */
+    uint64_t uses;  /* of operands that are not CSG, through all levels and wrappers */
     Finish finish;  /* an operand owns the material */
 } Csg;
 

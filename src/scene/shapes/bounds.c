@@ -11,6 +11,10 @@
 /* Past this many primitives, a group or mesh stands in for its parts by its own bounds. */
 #define MOST_TO_VISIT 10000000
 
+/* Likewise for CSG within CSG of this many operands. It is less, because balancing gives a union
+ * that doubles itself many different parts of each size, and each is measured. */
+#define MOST_OPERANDS_TO_VISIT 500000
+
 /* The moments at which a spinning shape is measured: up to one turn, and beyond. */
 enum { SPIN_MOMENTS = 32, WHIRL_MOMENTS = 256 };
 
@@ -165,9 +169,12 @@ static void take_own_bounds(Measure *measure, const RtShape *shape, const Transf
 }
 
 static bool stands_in(const Measure *measure, const RtShape *shape) {
-    return shape != measure->whole &&
-           (double)measure->whole->primitives + measure->fog_primitives > MOST_TO_VISIT &&
-           is_compound(shape);
+    const RtShape *whole = measure->whole;
+    if (shape == whole || !is_compound(shape)) return false;
+    if (shape->form == FORM_CSG && whole->form == FORM_CSG &&
+        ((const Csg *)whole)->uses > MOST_OPERANDS_TO_VISIT)
+        return true;
+    return (double)whole->primitives + measure->fog_primitives > MOST_TO_VISIT;
 }
 
 static void take_shape(Measure *measure, const RtShape *shape, const Transform *place) {

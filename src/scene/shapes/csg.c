@@ -51,7 +51,8 @@ static bool check_operand(const char *side, const RtShape *shape, RtError *error
                     shape->contents & HAS_LAMP ? "lamp" : "volume");
     if (!is_closed(shape))
         return FAIL(error,
-                    "the %s shape is not closed: it has a disk, an edge with one face, or faces "
+                    "the %s shape is not closed: it has a disk, a flat box, an edge with one face, "
+                    "or faces "
                     "that disagree on which side is out",
                     side);
     return true;
@@ -84,6 +85,11 @@ static uint64_t terms_of(CsgOperation operation, const RtShape *shape) {
     return shape->form == FORM_CSG && csg->operation == operation ? csg->terms : 1;
 }
 
+static uint64_t uses_in(const RtShape *shape) {
+    while (shape->form > FORM_VOLUME) shape = ((const Wrapper *)shape)->inner;
+    return shape->form == FORM_CSG ? ((const Csg *)shape)->uses : 1;
+}
+
 /* What a cut counts as against RT_MAX_NESTING, since the walks over one take that much more stack.
  */
 enum { NESTING_OF_CUT = 5 };
@@ -112,6 +118,7 @@ static RtShape *csg_new(CsgOperation operation, RtShape *left, RtShape *right, R
     csg->operands[0] = rt_shape_retain(left);
     csg->operands[1] = rt_shape_retain(right);
     csg->terms = terms_of(operation, left) + terms_of(operation, right);
+    csg->uses = uses_in(left) + uses_in(right);
     csg->finish = shape_finish(left);
     if (operation == CSG_INTERSECTION) csg->finish = finish_over(csg->finish, shape_finish(right));
     if (!include_operands(csg, error)) {
