@@ -166,6 +166,18 @@ bool csg_add_operands(Builder *builder, const Csg *csg, const Placement *placeme
     return ok;
 }
 
+/* A few times the way from one record to the next, were they spread evenly. Never 0, since the
+ * search multiplies it until it is through the box. */
+static float first_depth_in(const Geometry *geometry) {
+    const FlatBox *box = &geometry->csg.box;
+    size_t records = 0;
+    for (int kind = 0; kind < KIND_NODE; kind++) records += geometry->records[kind].count;
+    float side = 0;
+    for (int axis = 0; axis < 3; axis++) side = fmaxf(side, box->high[axis] - box->low[axis]);
+    float depth = 3 * side / cbrtf((float)records);
+    return depth > 0 ? depth : INFINITY;
+}
+
 void csg_seal(Geometry *geometry) {
     FlatCsg *csg = &geometry->csg;
     csg->nodes = geometry->csg_nodes.items;
@@ -178,6 +190,9 @@ void csg_seal(Geometry *geometry) {
         csg->piece_count <= MAX_CONVEX_PIECES && csg->node_count <= MAX_CONVEX_NODES;
     for (uint32_t i = 0; i < csg->piece_count; i++)
         csg->is_convex_pieces &= csg->pieces[i].shape != NO_SHAPE;
+    csg->has_whole_passages =
+        !(geometry->needs.kinds & (1U << KIND_PAIR | 1U << KIND_MOVING_PAIR | 1U << KIND_SDF));
+    csg->first_depth = csg->has_whole_passages ? first_depth_in(geometry) : INFINITY;
     csg->levels = geometry->needs.levels;
     csg->coarseness = geometry->needs.coarseness;
     geometry->flat.csg = csg;

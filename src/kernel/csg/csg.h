@@ -7,8 +7,16 @@
 #include "kernel/csg/sweep.h"
 #include "kernel/traversal/stream_traversal.h"
 
+/* The sweep is right wherever it has all the crossings of the operands that hold the place. A
+ * convex one gives both of its own at once, so those that begin further on may be left out. */
+INLINE float search_reach(const CsgVisit *visit, uint32_t visitor, float depth) {
+    if (!visit->operands->csg->has_whole_passages) return 1e30F;
+    float last = visit->room->visitors.last[visitor], place = depth < last ? depth : last;
+    return place + 2 * flush_width_for(visit, visitor, place);
+}
+
 /* For the visitors from `first` up to `end`. False if there was no room for them all. */
-APART bool find_crossings(const CsgVisit *visit, uint32_t first, uint32_t end) {
+APART bool find_crossings(const CsgVisit *visit, uint32_t first, uint32_t end, float depth) {
     RayStream *stream = visit->stream;
     CsgCrossings *crossings = stream->csg_crossings = &visit->room->crossings;
     FlatWorld inside = *visit->traversal->world;
@@ -17,39 +25,54 @@ APART bool find_crossings(const CsgVisit *visit, uint32_t first, uint32_t end) {
     crossings->count = 1;
     crossings->has_overflowed = false;
     memset(crossings->farthest, 0, (end - first) * sizeof *crossings->farthest);
-    for (uint32_t i = first; i < end; i++) stream->inner.distance[i] = 1e30F;
+    for (uint32_t i = first; i < end; i++)
+        stream->inner.distance[i] = search_reach(visit, i, depth);
     stream->march.count = 0;
     for (uint32_t kind = 0; kind < KIND_NONE; kind++) stream->waiting[kind].count = 0;
     traverse_bvh(FIND_CROSSINGS, true, &inside, stream, &stream->inner, first, end);
     return !crossings->has_overflowed;
 }
 
-/* Where the crossings are too many to hold, half as many rays try again. */
-APART void cross_any_pieces(const CsgVisit *visit) {
+/* Keeps the visitors that have no hit down to that depth, and have further to go. Where the
+ * crossings are too many to hold, half as many rays try again. */
+APART void cross_any_pieces(const CsgVisit *visit, float depth) {
+    const CsgVisitors *visitors = &visit->room->visitors;
     const CsgCrossings *crossings = &visit->room->crossings;
     Sweep sweep = {
         visit->operands->csg, crossings->all,
         (CsgCounts *)((char *)visit->stream + bare_stream_size(visit->traversal->world))};
-    uint32_t count = visit->stream->inner.count;
+    uint32_t count = visit->stream->inner.count, kept = 0;
     for (uint32_t first = 0, most = count; first < count;) {
         uint32_t end = first + most < count ? first + most : count;
-        if (!find_crossings(visit, first, end) && most > 1) {
+        if (!find_crossings(visit, first, end, depth) && most > 1) {
             most /= 2;
             continue;
         }
-        for (uint32_t i = first; i < end; i++)
-            sweep_crossings(visit, &sweep, i, crossings->farthest[i - first]);
+        for (uint32_t i = first; i < end; i++) {
+            bool goes_on = depth < visitors->last[i];
+            if (!sweep_crossings(visit, &sweep, i, crossings->farthest[i - first],
+                                 goes_on ? depth : visitors->end[i]) &&
+                goes_on)
+                move_visitor(visit, kept++, i);
+        }
         first = end;
     }
+    visit->stream->inner.count = kept;
 }
 
+/* In a crowd of operands the first hit is seldom far, so the search goes deeper by stages. */
 APART void finish_csg_visit(const CsgVisit *visit) {
-    if (!visit->operands->csg->is_convex_pieces) {
-        cross_any_pieces(visit);
+    const FlatCsg *csg = visit->operands->csg;
+    const RayQueue *rays = &visit->stream->inner;
+    if (csg->is_convex_pieces) {
+        for (uint32_t at = 0; at < rays->count; at += LANES) cross_convex_pieces(visit, at);
         return;
     }
-    for (uint32_t at = 0; at < visit->stream->inner.count; at += LANES)
-        cross_convex_pieces(visit, at);
+    float depth = wants_all_hits(visit) ? INFINITY : csg->first_depth;
+    while (rays->count > 0) {
+        cross_any_pieces(visit, depth);
+        depth *= 4;
+    }
 }
 
 /* Up to LANES steps, from `at` to `end`. */

@@ -12,6 +12,7 @@ typedef struct {
     PoolRow slot, instance;
     float start[POOL + 16], pace[POOL + 16]; /* a ray's own distance is (start + place) * pace */
     float end[POOL + 16];                    /* the place beyond which a hit is of no use */
+    float last[POOL + 16]; /* that, or where it leaves the box, whichever comes first */
 } CsgVisitors;
 
 /* Where a ray crosses an operand. */

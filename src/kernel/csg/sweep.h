@@ -71,24 +71,20 @@ INLINE const CsgCrossing *face_among(const Sweep *sweep, uint32_t first, uint32_
     return face;
 }
 
-/* For a visitor whose list starts at `first`. */
-INLINE void sweep_crossings(const CsgVisit *visit, const Sweep *sweep, uint32_t visitor,
-                            uint32_t first) {
+/* For a visitor whose list starts at `first`, up to the place `limit`. True if it has a hit. */
+INLINE bool sweep_crossings(const CsgVisit *visit, const Sweep *sweep, uint32_t visitor,
+                            uint32_t first, float limit) {
     const CsgVisitors *visitors = &visit->room->visitors;
-    const RayQueue *rays = &visit->stream->inner;
-    Floats size =
-        largest_magnitude((Vecs){splat(rays->origin[0][visitor]), splat(rays->origin[1][visitor]),
-                                 splat(rays->origin[2][visitor])});
     const CsgCrossing *nearest = NULL;
     clear_counts(sweep, first);
     for (uint32_t end; first; first = end) {
         float place = sweep->all[first].place,
-              flush_from = place - flush_width(sweep->csg, size, splat(place))[0];
+              flush_from = place - flush_width_for(visit, visitor, place);
         for (end = first; end && sweep->all[end].place >= flush_from; end = sweep->all[end].nearer)
             place = sweep->all[end].place;
         if (!(visitors->start[visitor] + place > 0)) break;
         count_crossings(sweep, first, end, true);
-        if (place <= visitors->end[visitor] && changes_up_to_root(sweep, 0)) {
+        if (place <= limit && changes_up_to_root(sweep, 0)) {
             bool goes_out = node_holds(sweep->csg->nodes, sweep->counts->before);
             nearest = face_among(sweep, first, end, goes_out);
             if (wants_all_hits(visit))
@@ -98,4 +94,5 @@ INLINE void sweep_crossings(const CsgVisit *visit, const Sweep *sweep, uint32_t 
     }
     if (nearest && !wants_all_hits(visit))
         report_csg_hit(visit, visitor, nearest->place, nearest->goes_out, &nearest->hit);
+    return nearest != NULL;
 }

@@ -46,9 +46,35 @@ INLINE void enlist_visitors(const CsgVisit *visit, Mask chosen, Words slot, Word
     store_packed(&visitors->instance[at], instance, bits);
     store_packed(&visitors->start[at], (Words)start, bits);
     store_packed(&visitors->pace[at], (Words)pace, bits);
-    store_packed(&visitors->end[at],
-                 (Words)minimum(reach * speed - start, splat(HALF_SPACE_DEPTH / 4)), bits);
+    Floats end = minimum(reach * speed - start, splat(HALF_SPACE_DEPTH / 4));
+    store_packed(&visitors->end[at], (Words)end, bits);
+    store_packed(&visitors->last[at],
+                 (Words)minimum(span.leave * speed * (1 + 64 * ROUNDING) - start, end), bits);
     queue->count = at + count_bits(bits);
+}
+
+INLINE void move_visitor(const CsgVisit *visit, uint32_t to, uint32_t from) {
+    CsgVisitors *visitors = &visit->room->visitors;
+    RayQueue *queue = &visit->stream->inner;
+    for (size_t axis = 0; axis < 3; axis++) {
+        queue->origin[axis][to] = queue->origin[axis][from];
+        queue->direction[axis][to] = queue->direction[axis][from];
+    }
+    if (visit->traversal->world->moves) queue->time[to] = queue->time[from];
+    visitors->slot[to] = visitors->slot[from];
+    visitors->instance[to] = visitors->instance[from];
+    visitors->start[to] = visitors->start[from];
+    visitors->pace[to] = visitors->pace[from];
+    visitors->end[to] = visitors->end[from];
+    visitors->last[to] = visitors->last[from];
+}
+
+/* The flush width at a place on one visitor's ray. */
+INLINE float flush_width_for(const CsgVisit *visit, uint32_t visitor, float place) {
+    const RayQueue *rays = &visit->stream->inner;
+    Vecs origin = {splat(rays->origin[0][visitor]), splat(rays->origin[1][visitor]),
+                   splat(rays->origin[2][visitor])};
+    return flush_width(visit->operands->csg, largest_magnitude(origin), splat(place))[0];
 }
 
 INLINE bool wants_all_hits(const CsgVisit *visit) { return visit->traversal->goal >= FIND_ALL; }

@@ -29,10 +29,12 @@ typedef struct FlatCsg {
     CsgPiece *pieces;
     uint32_t *piece_numbers[KIND_NODE]; /* one for each record */
     uint32_t node_count, piece_count;
-    bool is_convex_pieces; /* all have a `shape`, and they and the nodes are within the limits */
-    FlatBox box;           /* around what is left */
-    uint32_t levels;       /* of the instances among the operands */
-    float coarseness;      /* see FlatWorld */
+    bool is_convex_pieces;   /* all have a `shape`, and they and the nodes are within the limits */
+    bool has_whole_passages; /* no operand is a mesh or an sdf, whose faces are found one by one */
+    float first_depth;       /* to which a ray is searched before it goes any further */
+    FlatBox box;             /* around what is left */
+    uint32_t levels;         /* of the instances among the operands */
+    float coarseness;        /* see FlatWorld */
 } FlatCsg;
 
 /* Faces that a ray crosses this close together, as a share of their coordinates, are flush: they

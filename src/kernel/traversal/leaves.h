@@ -14,8 +14,11 @@ typedef struct {
     const Cell *leaf;
 } Visit;
 
+/* CSG must hear where a ray leaves each operand that it has entered, however far that is. */
 INLINE uint32_t offer(Visit visit, Floats distances, Words face, uint32_t found) {
-    uint32_t hit = bits_of((distances > 0) & (distances <= reach_in(visit.traversal, visit.slot)));
+    float reach =
+        visit.traversal->goal == FIND_CROSSINGS ? 1e30F : reach_in(visit.traversal, visit.slot);
+    uint32_t hit = bits_of((distances > 0) & (distances <= reach));
     Candidates *candidates = &visit.traversal->stream->candidates;
     store_words(&candidates->slot[found], splat_word((uint32_t)visit.slot));
     store_packed(&candidates->distance[found], (Words)distances, hit);

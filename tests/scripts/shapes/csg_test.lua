@@ -115,6 +115,29 @@ t.test("random trees hold the points that they should, where faces are flush too
   end
 end)
 
+t.test("so do crowds, which are searched a stretch at a time", function()
+  math.randomseed(1)
+  local centers, balls = {}, {}
+  for i = 1, 300 do centers[i] = vec3.random(-1, 1) end
+  for i, center in ipairs(centers) do balls[i] = sphere(center, 0.12) end
+  local function in_ball(p)
+    for _, center in ipairs(centers) do
+      if (p - center):length() < 0.12 then return true end
+    end
+    return false
+  end
+  for shape, holds in pairs {
+    [cube - balls] = function(p) return in_cube(p) and not in_ball(p) end,
+    [cube & points(centers, 0.12)] = function(p) return in_cube(p) and in_ball(p) end,
+  } do
+    math.randomseed(2)
+    for _ = 1, 15 * t.rounds do
+      local from = vec3.random(-2, 2)
+      check_ray(shape, holds, from, (vec3.random(-1, 1) - from):unit(), shape:bounds())
+    end
+  end
+end)
+
 ---- Pictures, which take the widest kernel
 
 local function picture_of(world, fields)
@@ -183,6 +206,13 @@ t.test("bounds are those of what is left", function()
   end)
   t.equal((sphere(0, 1) & sphere(1.5, 1)):bounds(), nil)
   t.equal((plane(vec3.zero, vec3.up) - cube):bounds(), nil)
+end)
+
+t.test("a union that doubles itself is measured at once", function()
+  local row, started = cube, os.clock()
+  for _ = 1, 40 do row = row | row:translate(vec3.right) end
+  t.near(select(2, row:bounds()), { 41, 1, 1 })
+  assert(os.clock() - started < 5)
 end)
 
 t.test("thousands of cutters may come in a list or one at a time", function()
