@@ -52,8 +52,7 @@ static bool check_operand(const char *side, const RtShape *shape, RtError *error
     if (!is_closed(shape))
         return FAIL(error,
                     "the %s shape is not closed: it has a disk, a flat box, an edge with one face, "
-                    "or faces "
-                    "that disagree on which side is out",
+                    "or faces that disagree on which side is out",
                     side);
     return true;
 }
