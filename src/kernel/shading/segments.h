@@ -49,7 +49,7 @@ typedef struct {
 /* At one end of each segment: midway to its neighbour's where they blend, and else its own. */
 INLINE Course course_at_joint(const Lookup *lookup, Mask chosen, const Segments *own, int end) {
     Places neighbours = lookup->records;
-    chosen &= (flags_of_segments(lookup) & SEGMENT_BLENDS << end) != 0;
+    chosen &= (flags_of_segments(lookup) & flag_at_end(SEGMENT_BLENDS, end)) != 0;
     for (uint32_t left = bits_of(chosen); left; left &= left - 1) {
         int lane = __builtin_ctz(left);
         neighbours.at[lane] = next_to(lookup->geometries[lane], neighbours.at[lane], end);

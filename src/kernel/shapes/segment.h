@@ -19,11 +19,13 @@ INLINE Segments gather_segments(const Places *records) {
                       gather4(records, offsetof(FlatSegment, end_radius)).x};
 }
 
+INLINE uint32_t flag_at_end(uint32_t flag, int end) { return flag << end; }
+
 /* The one before it if `end` is 0, and else the one after. Where there is none, it is itself. */
 INLINE const FlatSegment *next_to(const FlatGeometry *geometry, const FlatSegment *segment,
                                   int end) {
     ptrdiff_t step = end ? 1 : -1;
-    if (!(segment->flags & SEGMENT_OUTERMOST << end)) return segment + step;
+    if (!(segment->flags & flag_at_end(SEGMENT_OUTERMOST, end))) return segment + step;
     const FlatCurve *curve = curve_of(geometry, segment);
     return curve->is_ring ? segment - step * ((ptrdiff_t)curve->count - 1) : segment;
 }

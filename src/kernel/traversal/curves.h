@@ -33,9 +33,9 @@ APART void cut_passages(const FlatGeometry *geometry, const Cell *leaf, uint32_t
     for (; lanes; lanes &= lanes - 1) {
         const FlatSegment *segment = shape_record(geometry, leaf[__builtin_ctz(lanes)].word);
         for (int end = 0; end < 2; end++)
-            if (segment->flags & SEGMENT_CUT << end)
+            if (segment->flags & flag_at_end(SEGMENT_CUT, end))
                 cut_by_end(&curve_of(geometry, segment)->ends[end],
-                           segment->flags & SEGMENT_OUTERMOST << end, rays,
+                           segment->flags & flag_at_end(SEGMENT_OUTERMOST, end), rays,
                            splat(segment->start_radius), mask_of_lanes(lanes & -lanes), passage);
     }
 }
@@ -50,7 +50,7 @@ APART uint32_t lanes_that_bury(const FlatGeometry *geometry, const Places *recor
         int lane = __builtin_ctz(left);
         const FlatSegment *segment = records->at[lane];
         for (int end = 0; end < 2; end++)
-            if (segment->flags & SEGMENT_CUT << end &&
+            if (segment->flags & flag_at_end(SEGMENT_CUT, end) &&
                 (height_over_end(&curve_of(geometry, segment)->ends[end], points) + error)[lane] >
                     0)
                 lanes &= ~(1U << lane);
