@@ -2,6 +2,7 @@
  * belongs to a face or its corners, and in each release misreads other binary data. */
 #include "model/reader/ply.h"
 #include "model/reader/draft.h"
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,6 +70,30 @@ static void add_strips(Ply *ply, const PlyRow *row) {
     }
 }
 
+/* The value that stands for 1. A type wider than a byte often holds only a byte, and is taken to
+ * where the colours would otherwise all be next to black. */
+static float full_value(PlyType type, float largest) {
+    if (type.is_float || type.size == 0) return 1;
+    if (type.size == 1 || largest < 1024) return UINT8_MAX;
+    return type.size == 2 && type.is_signed && largest <= INT16_MAX ? INT16_MAX : UINT16_MAX;
+}
+
+/* Brings the colours from `first` on into the range from 0 to 1. */
+static void scale_colors(const PlyElement *element, List colors, size_t first) {
+    AiColor *all = colors.items;
+    float brightest = 0, densest = 0;
+    for (size_t i = first; i < colors.count; i++) {
+        brightest = fmaxf(fmaxf(brightest, all[i].r), fmaxf(all[i].g, all[i].b));
+        densest = fmaxf(densest, all[i].a);
+    }
+    const PlyType *types = element->types;
+    AiColor full = {full_value(types[PLY_RED], brightest), full_value(types[PLY_GREEN], brightest),
+                    full_value(types[PLY_BLUE], brightest), full_value(types[PLY_ALPHA], densest)};
+    for (size_t i = first; i < colors.count; i++)
+        all[i] =
+            (AiColor){all[i].r / full.r, all[i].g / full.g, all[i].b / full.b, all[i].a / full.a};
+}
+
 static void read_rows(Ply *ply, PlyFile *file, const PlyElement *element) {
     Reader *reader = file->reader;
     const bool *has = element->has;
@@ -78,6 +103,8 @@ static void read_rows(Ply *ply, PlyFile *file, const PlyElement *element) {
         give_up(reader, "its vertices have no properties 'x' and 'y'");
     if ((element->kind == PLY_FACE || element->kind == PLY_STRIPS) && !has[PLY_CORNERS])
         give_up(reader, "its faces have no list 'vertex_indices'");
+    const List *colors = element->kind == PLY_VERTEX ? &ply->whole.colors : &ply->face_colors;
+    size_t first_color = colors->count;
     PlyRow row = {.values = {[PLY_ALPHA] = 1}};
     for (size_t done = 0; element->properties.count && done < element->count; done++) {
         if (!ply_take_row(file, element, &row))
@@ -87,6 +114,7 @@ static void read_rows(Ply *ply, PlyFile *file, const PlyElement *element) {
         if (element->kind == PLY_FACE) add_face(ply, has, &row);
         if (element->kind == PLY_STRIPS) add_strips(ply, &row);
     }
+    scale_colors(element, *colors, first_color);
 }
 
 static bool are_alike(List colors) {

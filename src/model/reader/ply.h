@@ -43,6 +43,7 @@ typedef struct {
     size_t count;
     List properties;
     bool has[PLY_ROLES];
+    PlyType types[PLY_ROLES];
 } PlyElement;
 
 typedef struct {
@@ -52,7 +53,7 @@ typedef struct {
     Content rest;
 } PlyFile;
 
-/* One element. Colours run from 0 to 1. */
+/* One element. Colours are in the file's own range. */
 typedef struct {
     double values[PLY_ROLES];
     List corners, corner_uvs; /* of double */

@@ -65,6 +65,7 @@ static void read_property(PlyFile *ply, char *line) {
     property->type = type_named(ply->reader, is_list ? take_word(&line) : type);
     property->role = role_named(take_word(&line), is_list);
     element->has[property->role] = true;
+    element->types[property->role] = property->type;
 }
 
 /* Returns whether it names a format. */
@@ -125,8 +126,10 @@ static bool take_value(PlyFile *ply, const PlyElement *element, char **line, Ply
 
 static void keep_value(PlyFile *ply, const PlyProperty *property, double number, PlyRow *row) {
     PlyRole role = property->role;
-    if (role >= PLY_RED && role <= PLY_ALPHA && !property->type.is_float)
-        number /= property->type.size == 2 ? UINT16_MAX : UINT8_MAX;
+    /* Many writers put unsigned colours in a char or a short. */
+    PlyType type = property->type;
+    if (role >= PLY_RED && role <= PLY_ALPHA && number < 0 && type.size <= 2)
+        number += 1 << 8 * type.size;
     row->values[role] = number;
     if (role == PLY_CORNERS || role == PLY_CORNER_UVS)
         *(double *)extend(ply->reader, role == PLY_CORNERS ? &row->corners : &row->corner_uvs, 1,

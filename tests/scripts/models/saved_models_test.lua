@@ -89,6 +89,25 @@ t.test("a PLY's properties go by all their usual names", function()
   t.raises("no list 'vertex_indices'", load, "a.ply", (square_ply {}:gsub("vertex_index", "corners")))
 end)
 
+t.test("a PLY's colours may fill any type of whole number, or only a byte of it", function()
+  local function colored(kind, layout, full)
+    local header = square_ply { vertex = ("T red,T green,T blue,T alpha"):gsub("T", kind) }:match("^.-end_header\n")
+    local vertices = files.each({ { -1, -1 }, { 1, -1 }, { 1, 1 }, { -1, 1 } }, function(x, y)
+      return string.pack("<fff" .. layout:rep(4), x, y, 0, full, full * 3 // 5, full // 5, full)
+    end)
+    return load("a.ply", header:gsub("ascii", "binary_little_endian") .. vertices
+      .. string.pack("<Bi4i4i4Bi4i4i4", 3, 0, 2, 3, 3, 0, 1, 2))
+  end
+  for _, case in ipairs {
+    { "uchar", "B", 255 }, { "char", "B", 255 }, { "short", "I2", 255 }, { "ushort", "I2", 255 }, { "int", "I4", 255 },
+    { "short", "I2", 32767 }, { "short", "I2", 65535 }, { "ushort", "I2", 65535 }, { "int", "I4", 65535 },
+  } do
+    t.near(albedo(colored(table.unpack(case)), 0.5, 0), color "#ff9933", 0.01)
+  end
+  local by_face = square_ply { "255 0 0", "0 0 -1", face = "char red,char green,char blue" }
+  has_halves(load("a.ply", by_face), RED, BLUE)
+end)
+
 t.test("a PLY's strips keep their faces' sides", function()
   local header = square_ply {}:match("^(.-)element face")
     .. "element tristrips 1\nproperty list int int vertex_indices\nend_header\n"
@@ -174,32 +193,7 @@ t.test("up is what the file declares, unless it is given", function()
   spans(load("down.fbx", triangle_fbx(7400, 2, -1)), { 0, -3, 0 }, { 1, 0, 2 })
 end)
 
-local function crc32(bytes)
-  local crc = 0xFFFFFFFF
-  for i = 1, #bytes do
-    crc = crc ~ bytes:byte(i)
-    for _ = 1, 8 do crc = crc >> 1 ~ 0xEDB88320 * (crc & 1) end
-  end
-  return crc ~ 0xFFFFFFFF
-end
-
--- Each member is deflated as one plain block. ZIP64 has the sizes and places in extra fields.
-local function zip(members, is_wide)
-  local body, directory, ONES = "", "", 0xFFFFFFFF
-  for name, bytes in pairs(members) do
-    local packed = string.pack("<BI2I2", 1, #bytes, #bytes ~ 0xFFFF) .. bytes
-    local extra = is_wide and string.pack("<I2I2I8I8I8", 1, 24, #bytes, #packed, #body) or ""
-    local common = string.pack("<I2I2I2I4I4I4I4I2I2", 45, 0, 8, 0, crc32(bytes), is_wide and ONES or #packed,
-      is_wide and ONES or #bytes, #name, #extra)
-    directory = directory .. "PK\1\2\45\0" .. common .. string.pack("<I10I4", 0, is_wide and ONES or #body) .. name
-      .. extra
-    body = body .. "PK\3\4" .. common .. name .. extra .. packed
-  end
-  local wide = "PK\6\6" .. string.pack("<I8c28I8I8", 44, "", #directory, #body)
-    .. "PK\6\7" .. string.pack("<I4I8I4", 0, #body + #directory, 1)
-  return body .. directory .. (is_wide and wide or "") .. "PK\5\6" .. string.pack("<I8I4I4I2", 0, #directory,
-    is_wide and ONES or #body, 0)
-end
+local zip = require "zip_files"
 
 local function model_part(resources, build)
   return ("<?xml version='1.0'?>\n<!-- <build> -->\n<model xmlns:p='p' xmlns:m='m'>"
