@@ -63,7 +63,7 @@ endforeach()
 target_link_libraries(fuzz_models PRIVATE rtlua_reader_parts)
 set_target_properties(fuzz_models PROPERTIES LINKER_LANGUAGE C)
 foreach(name calloc reallocarray free _exit fdopen confined_allow child_start child_wait find_file send_image_file
-    import_scene)
+    import_scene path_extension zip_member XML_ParserCreate)
   target_link_options(fuzz_models PRIVATE -Wl,--wrap=${name})
 endforeach()
 

@@ -1,14 +1,18 @@
-/* Any glTF is an error, or a model that can be posed and taken apart. An input is a GLB, or else
- * the JSON of one, a NUL and its buffer, which survives more mutations.
+/* Any glTF, PLY or 3MF is an error, or a model that can be posed and taken apart. An input is such
+ * a file, or a form that survives more mutations: XML that stands for each member of a 3MF, or else
+ * the JSON of a GLB, a NUL and its buffer.
  *
  * The reader runs in this process, so that its coverage counts. It is written to end a process of
  * its own, so the linker sends its exit here, and its allocations, which are freed after it. */
 #include "base/child.h"
 #include "fuzz.h"
 #include "model/reader/import.h"
+#include "model/reader/inflate.h"
 #include "model/reader/read.h"
 #include "rtlua/rtlua.h"
 #include <cJSON.h>
+#include <expat.h>
+#include <libdeflate.h>
 #include <setjmp.h>
 #include <string.h>
 
@@ -89,13 +93,30 @@ WRAP(const AiScene *, import_scene, (Reader * reader, const char *name, Content 
     give_up(reader, "it is for Assimp");
 }
 
-static void *allocate_json(size_t size) { return __wrap_calloc(1, size); }
+/* The other formats are told by their starts. */
+WRAP(const char *, path_extension, (const char *path)) {
+    return run.is_reading ? ".3mf" : __real_path_extension(path);
+}
+
+WRAP(Content, zip_member, (Reader * reader, Content zip, const char *name)) {
+    if (*zip.bytes != '<') return __real_zip_member(reader, zip, name);
+    return (Content){memcpy(zeros(reader, zip.size + 1, 1), zip.bytes, zip.size), zip.size};
+}
+
+static void *allocate_noted(size_t size) { return __wrap_calloc(1, size); }
+static void *resize_noted(void *old, size_t size) { return __wrap_reallocarray(old, 1, size); }
+
+WRAP(XML_Parser, XML_ParserCreate, (const char *encoding)) {
+    static const XML_Memory_Handling_Suite noted = {allocate_noted, resize_noted, __wrap_free};
+    return XML_ParserCreate_MM(encoding, &noted, NULL);
+}
 
 WRAP(bool, child_start, (const Launch *launch, pid_t *id, RtError *error)) {
     (void)error;
     *id = 1;
     run.message = fdopen(dup(launch->channel), "w");
-    cJSON_InitHooks(&(cJSON_Hooks){allocate_json, __wrap_free});
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_noted, __wrap_free});
+    libdeflate_set_memory_allocator(allocate_noted, __wrap_free);
     run.is_reading = true;
     if (!setjmp(run.way_out)) read_model(launch->words[1], launch->words[2]);
     run.is_reading = false;
@@ -112,7 +133,6 @@ static void add_chunk(FILE *glb, const char *kind, const uint8_t *bytes, size_t 
 
 static const char *glb_with(const uint8_t *bytes, size_t size) {
     const uint8_t *end = memchr(bytes, 0, size);
-    if (size >= 4 && memcmp(bytes, "glTF", 4) == 0) return file_with(bytes, size);
     size_t json = end ? (size_t)(end - bytes) : size, buffer = end ? size - json - 1 : 0, whole = 0;
     char *text = NULL;
     FILE *glb = open_memstream(&text, &whole);
@@ -124,6 +144,14 @@ static const char *glb_with(const uint8_t *bytes, size_t size) {
     const char *path = file_with(text, whole);
     free(text);
     return path;
+}
+
+static const char *model_with(const uint8_t *bytes, size_t size) {
+    static const char *const starts[] = {"glTF", "ply", "PK", "<"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (size >= strlen(starts[i]) && memcmp(bytes, starts[i], strlen(starts[i])) == 0)
+            return file_with(bytes, size);
+    return glb_with(bytes, size);
 }
 
 static void take_apart(RtShape *model, const RtModelContents *contents) {
@@ -138,7 +166,7 @@ static void take_apart(RtShape *model, const RtModelContents *contents) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     RtError error = {""};
-    RtShape *model = rt_model(glb_with(bytes, size), &(RtModelOptions){0}, NULL, &error);
+    RtShape *model = rt_model(model_with(bytes, size), &(RtModelOptions){0}, NULL, &error);
     RtModelContents contents;
     const char *cause = strstr(error.message, "': ");
     if (!model &&

@@ -3,6 +3,7 @@ local grammar = dofile("../scripts/support/grammar.lua")
 local files = dofile("../scripts/support/image_files.lua")
 local gltf = dofile("../scripts/support/gltf_files.lua")
 local samples = dofile("../scripts/support/gltf_samples.lua")(gltf)
+local zip = dofile("../scripts/support/zip_files.lua")
 
 local function write(path, text)
   local file <close> = assert(io.open(path, "wb"))
@@ -34,6 +35,30 @@ for _, name in ipairs { "house", "puppet", "meshopt" } do
   write("models/" .. name, table.concat({ gltf.parts(samples[name]) }, "\0"))
 end
 write("models/house.glb", gltf.glb(samples.house))
+
+local function ply(format, elements)
+  return "ply\nformat " .. format .. " 1.0\ncomment TextureFile a.png\n"
+    .. elements:gsub(",", "\nproperty "):gsub(";", "\nelement "):sub(2) .. "\nend_header\n"
+end
+write("models/faces.ply", ply("ascii", ";vertex 3,float x,float y,float z,float nx,float s,short red;face 1,"
+  .. "list uchar int vertex_indices,list uchar float texcoord,int texnumber,char red,uchar alpha;edge 1,int a")
+  .. "0 0 0 1 0 9\n1 0 0 1 1 9\n0 1,5 0 1 0 9\n3 0 1 2 6 0 0 1 0 0 1 0 -9 99\n1\n")
+write("models/strips.ply", ply("binary_big_endian", ";vertex 3,double x,char y;tristrips 1,list int short vertex_index")
+  .. string.pack(">dbdbdbi4hhhhh", 0, 0, 1, 0, 0, 1, 5, 0, 1, 2, 0, -1))
+write("models/cloud.ply", ply("binary_little_endian", ";vertex 2,float x,float y,float z,ushort r,ushort g,ushort b")
+  .. string.pack("<fffHHHfffHHH", 0, 0, 0, 9, 9, 9, 1, 2, 3, 60000, 0, 0))
+
+local part = [[<model><resources><basematerials id="1"><base name="a & b" displaycolor="#FF000080"/></basematerials>
+<m:colorgroup id="2"><m:color color="#00FF00"/><m:color color="#0000FF"/></m:colorgroup><m:texture2d id="3" path="/a"/>
+<m:texture2dgroup id="4" texid="3"><m:tex2coord u="0" v="1"/></m:texture2dgroup><object id="5" pid="1" pindex="0"><mesh>
+<vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="1"/><triangle v1="0" v2="1" v3="2"/>
+<triangle v1="0" v2="2" v3="1" pid="2" p1="0" p2="1"/><triangle v1="1" v2="2" v3="0" pid="4" p1="0"/></mesh></object>
+<object id="6" name="&#252;"><component objectid="5" p:path="/b" transform="0 2 0 -1 0 0 0 0 1 0 0 5"/></object>
+</resources><build><item objectid="6"/><item objectid="5"/></build></model>]]
+local members = { ["_rels/.rels"] = '<Relationship Target="./%62" Type="/3dmodel"/>', b = part, a = "P3 1 1 1 1 0 0\n" }
+write("models/part.xml", part)
+write("models/a.3mf", zip(members))
+write("models/wide.3mf", zip(members, true))
 
 for i = 1, 200 do write("functions/" .. i, grammar.generate(i % 3):match("^[^\n]*\n(.*)end$")) end
 
