@@ -48,6 +48,7 @@ INLINE void add_glimpsed(const FlatWorld *world, const Paths *paths, Floats mix_
         const Glimpse *glimpse = &space->glimpses.kept[ray];
         set_hit(world, &copies->rays, to, &glimpse->hit);
         copies->rays.distance[to] = glimpse->distance;
+        if (glimpse->is_unsampled) copies->pdf[to] = 0;
         scale_one(copies->throughput, to,
                   (Float4){0} + (float)space->glimpses.count[ray] * glimpse->alpha);
     }

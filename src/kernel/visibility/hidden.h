@@ -10,7 +10,10 @@
 typedef struct {
     Hit hit;
     float distance, alpha;
+    bool is_unsampled; /* it is of a light whose samples stop at an earlier surface */
 } Glimpse;
+
+enum { RECENT_GLIMPSES = 8 };
 
 /* By each ray's place in its queue. */
 typedef struct {
@@ -18,6 +21,7 @@ typedef struct {
     WordsRow count;
     WordsRow entered; /* the closed shapes among those that it is in */
     Glimpse kept[MAX_BATCH_PATHS];
+    uint32_t lights[MAX_BATCH_PATHS][RECENT_GLIMPSES]; /* of the last glimpses, in a ring */
 } Glimpses;
 
 /* NULL if there can be none. */
@@ -71,6 +75,18 @@ INLINE bool is_far_side(uint32_t *entered, bool front) {
     return true;
 }
 
+/* Notes the light of a ray's next glimpse. A sample of an sdf finds only its first surface, so the
+ * parts behind that shine by the paths' own rays alone. */
+INLINE bool meets_grid_again(const FlatLights *all, Glimpses *glimpses, uint32_t source,
+                             uint32_t light) {
+    if (!all->grids || !(glimpses->traits & TRAIT_EMITTING)) return false;
+    uint32_t *recent = glimpses->lights[source], count = glimpses->count[source];
+    bool is_known = false;
+    for (uint32_t i = 0; i < count && i < RECENT_GLIMPSES; i++) is_known |= recent[i] == light;
+    recent[count % RECENT_GLIMPSES] = light;
+    return is_known && light < all->shape_count && all->lights[light].flags & LIGHT_GRIDDED;
+}
+
 /* For surfaces that the ray at `source` has passed, after this distance. `draw` is its own. */
 APART void note_glimpses(const FlatWorld *world, Glimpses *glimpses, uint32_t source,
                          const JointSurface *surfaces, uint32_t count, float distance, float draw) {
@@ -80,8 +96,11 @@ APART void note_glimpses(const FlatWorld *world, Glimpses *glimpses, uint32_t so
         if (!unseen || unseen & HIDDEN_FROM_VIEW || !(traits & glimpses->traits)) continue;
         if (traits & TRAIT_CLOSED && is_far_side(&glimpses->entered[source], surface->front))
             continue;
+        bool is_unsampled =
+            meets_grid_again(&world->lights, glimpses, source, surface->opacity.light);
         uint32_t number = ++glimpses->count[source];
         if (mix(mix((Words)splat(draw)) + number)[0] % number == 0)
-            glimpses->kept[source] = (Glimpse){surface->hit, distance, surface->opacity.alpha};
+            glimpses->kept[source] =
+                (Glimpse){surface->hit, distance, surface->opacity.alpha, is_unsampled};
     }
 }

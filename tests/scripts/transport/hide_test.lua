@@ -140,6 +140,17 @@ t.test("a light that casts no shadow shines as before, and lets the sky by", fun
   end)
 end)
 
+t.test("the parts of an sdf that casts no shadow shine through each other", function()
+  local glow = material.light(1)
+  local function beads(p) return math.min((p - 2 * up):length() - 1, (p - 8 * up):length() - 4) end
+  local pair, between = sdf { beads, { -5, 0.5, -5 }, { 5, 13, 5 }, glow }, sphere(3.5 * up, 0.4, glow)
+  local many = { samples = 1024 }
+  -- A ball gives pi times the square of its radius over its distance.
+  m.agrees(m.irradiance(pair:hide "shadows", many), pi / 2)
+  m.agrees(m.irradiance(group(pair, between):hide "shadows", many), pi / 2 + pi * (0.4 / 3.5) ^ 2)
+  m.agrees(m.irradiance(pair:hide "camera", many), pi / 4)
+end)
+
 t.test("hidden glass looks as it did to the camera, and water without a shadow lights its bed", function()
   for _, roughness in ipairs { 0, 0.5 } do
     local glass = sphere(2 * up, 1, principled { 1, 0, roughness, 1.5, 1, absorb = 0.7 })
