@@ -46,24 +46,50 @@ static double offset_of(const FlatCamera *camera, int axis, int part, int parts)
            (double)camera->step[axis];
 }
 
-/* With a ray for each pixel, or a small subject would be taken for none. */
-static bool sees_anything(const Viewer *viewer, const RtImage *image) {
+static Cast cast_through(const Viewer *viewer, int x, int y, int columns, int rows) {
     const FlatCamera *camera = viewer->camera;
+    if (camera->projection == PROJECT_PANORAMA)
+        return cast_from(viewer, rt_splat(0), spiral_direction(y * columns + x, columns * rows));
+    RtVec3 forward = read_floats(camera->forward),
+           aside = rt_add(rt_scale(read_floats(camera->right), offset_of(camera, 0, x, columns)),
+                          rt_scale(read_floats(camera->up), offset_of(camera, 1, y, rows)));
+    return camera->projection == PROJECT_PARALLEL
+               ? cast_from(viewer, aside, forward)
+               : cast_from(viewer, rt_splat(0), rt_add(forward, aside));
+}
+
+/* Only a flat, one-sided light that stays still is known to face away. */
+static bool may_face(const FlatLight *light, RtVec3 point) {
+    bool is_flat = light->kind <= LIGHT_PAIR || light->kind == LIGHT_DISK;
+    if (!is_flat || !(light->flags & LIGHT_ONE_SIDED) || light->transform_count) return true;
+    RtVec3 y = read_floats(light->y), toward = rt_sub(point, read_floats(light->origin));
+    RtVec3 front = light->kind == LIGHT_DISK ? y : rt_cross(read_floats(light->x), y);
+    /* The margin is for points on its own back. */
+    return rt_dot(rt_unit(front), toward) > 1e-3 * (rt_length(toward) + rt_length(y));
+}
+
+static bool may_any_face(const FlatLights *all, RtVec3 point) {
+    if (all->count == 0 || all->count > LIGHTS_TO_TRY) return true;
+    for (uint32_t i = 0; i < all->count; i++)
+        if (may_face(&all->lights[i], point)) return true;
+    return false;
+}
+
+typedef enum { NOTHING_IN_VIEW, ALL_BEHIND_LIGHTS, MAYBE_LIT } Scenery;
+
+/* With a ray for each pixel, or a small subject would be taken for none. */
+static Scenery look_ahead(const Viewer *viewer, const RtImage *image) {
     int columns = image->width < RAYS_ACROSS ? image->width : RAYS_ACROSS,
         rows = image->height < RAYS_ACROSS ? image->height : RAYS_ACROSS;
-    if (camera->projection == PROJECT_PANORAMA) return look_around(viewer, columns * rows).hits > 0;
-    RtVec3 forward = read_floats(camera->forward);
-    for (int y = 0; y < rows; y++)
-        for (int x = 0; x < columns; x++) {
-            RtVec3 aside =
-                rt_add(rt_scale(read_floats(camera->right), offset_of(camera, 0, x, columns)),
-                       rt_scale(read_floats(camera->up), offset_of(camera, 1, y, rows)));
-            Cast cast = camera->projection == PROJECT_PARALLEL
-                            ? cast_from(viewer, aside, forward)
-                            : cast_from(viewer, rt_splat(0), rt_add(forward, aside));
-            if (cast.distance < INFINITY) return true;
-        }
-    return false;
+    Scenery scenery = NOTHING_IN_VIEW;
+    for (int i = 0; i < columns * rows && scenery != MAYBE_LIT; i++) {
+        Cast cast = cast_through(viewer, i % columns, i / columns, columns, rows);
+        if (cast.distance < INFINITY)
+            scenery = may_any_face(&viewer->world->lights, read_floats(cast.point))
+                          ? MAYBE_LIT
+                          : ALL_BEHIND_LIGHTS;
+    }
+    return scenery;
 }
 
 /* A light that moves is given the benefit of the doubt. */
@@ -102,13 +128,16 @@ const char *darkness_cause(const Device *device, const World *world, const FlatV
     if (is_shut_in && around.from_inside == RAYS_AROUND)
         return "the camera is inside a solid shape: move 'lookfrom' out of it";
     /* These rays know neither fog nor any moment but the first. */
-    if (!world->fog && !world->top->needs.moves && !view->camera_motion.moves &&
-        !sees_anything(&viewer, image))
+    bool is_plain = !world->fog && !world->top->needs.moves && !view->camera_motion.moves;
+    Scenery scenery = is_plain ? look_ahead(&viewer, image) : MAYBE_LIT;
+    if (scenery == NOTHING_IN_VIEW)
         return "nothing is in view, and the background there is black: check 'lookfrom' and "
                "'lookat', or use camera{frame = shape}";
     if (view->max_depth == 1)
         return "with 'max_depth' of 1, only lights and the background can be seen";
     if (is_shut_in) return "the camera is shut in on all sides, and no light gets in";
+    if (!has_sky && scenery == ALL_BEHIND_LIGHTS)
+        return "the light is one-sided, and faces away from all that is in view: turn it round";
     if (view->sky.pixels) return "the background's image may be black, or have a 'strength' of 0";
     return view->sky.tape ? "the background's function may give only black, negative numbers or NaN"
                           : NULL;

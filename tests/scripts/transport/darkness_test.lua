@@ -31,6 +31,23 @@ t.test("no cause is named wrongly", function()
   }, function(cause, fields) assert(not said(fields):find(cause, 1, true), "says: " .. cause) end)
 end)
 
+t.test("a one-sided light is said to face away only if it does", function()
+  local floor = "background = 0, world = {plane(-vec3.up, vec3.up, material.lambertian(%d)), %s}"
+  m.each({
+    "light.area {{0, 2, -3}, lookat = {0, 2 + WAY, -3}}",
+    "disk({0, 2, -3}, {0, WAY, 0}, 1, material.light {1, sides = 1})",
+    "quad({0, 2, -3}, {0, 0, WAY}, {1, 0, 0}, material.light {1, sides = 1})",
+    "quad({0, 0, -3}, {0, 0, 1}, {1, 0, 0}, material.light {1, sides = 1}):scale {1, WAY, 1}:translate {0, 2, 0}",
+  }, function(lamp)
+    local away, toward = lamp:gsub("WAY", "1"), lamp:gsub("WAY", "-1")
+    t.contains(said(floor:format(1, away)), "faces away")
+    t.equal(said(floor:format(0, toward)), "")
+    t.equal(said(floor:format(0, away .. ", light.point(vec3.up)")), "")
+  end)
+  local its_back = "disk({0, 0, -3}, {1, 1, -2}, 1, material.light {1, sides = 1})"
+  t.contains(said("background = 0, world = " .. its_back), "faces away")
+end)
+
 t.test("a picture with light, or a step of the script, gets no warning", function()
   t.equal(said("world = {light.point(vec3.up), " .. ROOM .. "}"), "")
   t.equal(said("background = 0, world = " .. BALL .. ":with(material.normal())"), "")
