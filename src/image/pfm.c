@@ -1,9 +1,9 @@
 /* Portable Float Map: linear light as it is, in rows from the bottom up. The sign of the header's
  * scale gives the byte order. Programs disagree on what its size means, so that is ignored. */
 #include "base/memory.h"
+#include "image/bands.h"
 #include "image/formats.h"
 #include "image/netpbm.h"
-#include <stdlib.h>
 
 static void paint(const Canvas *canvas, const uint8_t *raster, size_t channels, bool big_endian) {
     for (int row = 0; row < canvas->rows; row++)
@@ -31,17 +31,23 @@ bool read_pfm(ImageFile file, Canvas *canvas, RtError *error) {
     return true;
 }
 
+/* A band's rows count from the bottom here. */
+static bool encode_band(const void *context, Band *band, RtError *error) {
+    const RtImage *image = context;
+    band->size = band_area(image, band) * sizeof(float[3]);
+    uint8_t *end = band->bytes = allocate(band->size, 1, error);
+    for (int row = band->top; end && row < band->top + band->rows; row++) {
+        const RtPixel *pixels = &image->pixels[image_index(image, 0, image->height - 1 - row)];
+        for (int x = 0, width = image->width; x < width; x++, end += sizeof(float[3]))
+            memcpy(end, &pixels[x], sizeof(float[3]));
+    }
+    return end != NULL;
+}
+
 bool write_pfm(const RtImage *image, const RtDisplay *display, FILE *stream, RtError *error) {
-    (void)display;
-    float(*row)[3] = allocate((size_t)image->width, sizeof *row, error);
-    if (!row) return false;
     const char *scale = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "-1.0" : "1.0";
     fprintf(stream, "PF\n%d %d\n%s\n", image->width, image->height, scale);
-    for (int y = image->height - 1; y >= 0; y--) {
-        for (int x = 0; x < image->width; x++)
-            memcpy(row[x], &image->pixels[image_index(image, x, y)], sizeof *row);
-        fwrite(row, sizeof *row, (size_t)image->width, stream);
-    }
-    free(row);
-    return true;
+    BandEncoder encoder = {image, .threads = display->threads, .encode = encode_band,
+                           .stream = stream, .context = (void *)image};
+    return encode_in_bands(&encoder, error);
 }

@@ -60,11 +60,22 @@ t.test("OpenEXR holds every float, premultiplied", function()
   end
 end)
 
+t.test("a PFM has its rows from the bottom up", function()
+  opaque:save(t.folder .. "/a.pfm")
+  local raw = t.read("a.pfm"):match("^PF\n61 9000\n%-1.0\n(.*)")
+  t.equal(#raw, 12 * WIDTH * HEIGHT)
+  for y = 1, HEIGHT do
+    local x = y % WIDTH + 1
+    local blue = ("<f"):unpack(raw, 12 * ((HEIGHT - y) * WIDTH + x - 1) + 9)
+    t.near(blue, level(x, y, 3) / 65535, 1e-7)
+  end
+end)
+
 t.test("each format has the same bytes with any number of threads", function()
   opaque:save(t.folder .. "/a.pfm")
   t.write("s.lua", [[
     local picture = image.load("a.pfm")
-    for _, format in ipairs { "png", "jpg", "ppm", "hdr", "exr" } do picture:save(arg[1] .. "/a." .. format) end
+    for _, format in ipairs { "png", "jpg", "ppm", "hdr", "exr", "pfm" } do picture:save(arg[1] .. "/a." .. format) end
     picture:save(arg[1] .. "/deep.png", { bits = 16, tonemap = "agx" })]])
   t.succeeds("s.lua one -j 1")
   t.succeeds("s.lua five -j 5")
