@@ -123,18 +123,33 @@ APART void run_entries(const FlatChain *chain, Registers *registers, ChainEntrie
         store(&values[at], join_entries(chain, all, at, end));
 }
 
+/* Where in `lists` each point's cell has its links. All are found before any is read, so that the
+ * cache misses overlap. */
+INLINE void find_lists(const FlatChain *chain, const Vecs *points, uint32_t count, uint32_t *starts,
+                       uint32_t *sizes) {
+    for (uint32_t at = 0; at < count; at += LANES) {
+        Words cells = chain_cell_at(chain, points[at / LANES]);
+        Words start = gather_words(chain->starts, cells);
+        store_words(&starts[at], start);
+        store_words(&sizes[at], gather_words(chain->starts, cells + 1) - start);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&chain->lists[starts[i]]);
+        __builtin_prefetch(&chain->lists[starts[i] + LANES - 1]);
+    }
+}
+
 /* At up to POOL points in the formula's coordinates, which lie side by side in vectors. */
 APART void chain_values(const FlatChain *chain, Registers *registers, const Vecs *points,
                         uint32_t count, Floats *values) {
     ChainEntries all;
     float results[POOL + 16];
-    uint32_t first = 0, listed = 0;
+    uint32_t first = 0, listed = 0, starts[POOL], sizes[POOL];
+    find_lists(chain, points, count, starts, sizes);
     for (uint32_t at = 0; at < count; at += LANES) {
         const Vecs *p = &points[at / LANES];
-        Words cells = chain_cell_at(chain, *p);
         for (uint32_t lane = 0, point = at; lane < LANES && point < count; lane++, point++) {
-            uint32_t start = chain->starts[cells[lane]],
-                     size = chain->starts[cells[lane] + 1] - start;
+            uint32_t start = starts[point], size = sizes[point];
             if (listed + size > MAX_LINKS) {
                 all.firsts[point] = listed;
                 run_entries(chain, registers, &all, first, point, results);
