@@ -38,7 +38,7 @@ static LightSource source_of_sdf(const FlatSdf *sdf) {
 /* The segments from this one on that share a light are looked for in a box around them, which is a
  * grid of one cell. */
 static LightSource source_of_segments(const FlatGeometry *geometry, const FlatSegment *first) {
-    static const float SUMS[4] = {0, 0x1p22F};
+    static const float SUMS[2 + 3] = {0, 0x1p22F}; /* the kernel reads four at a time */
     static const LightGrid BOX = {{{1, 1, 1}, 0x1p22F, SUMS}, .mean = {0.6, 0.6, 0.6}};
     const FlatCurve *curve = curve_of(geometry, first);
     const FlatSegment *end =
