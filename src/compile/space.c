@@ -76,8 +76,9 @@ static void sample_balls(Landmarks *found, const RtShape *shape, const Placement
     }
 }
 
-static Step visit(void *context, const RtShape *shape, const Placement *placement) {
-    Landmarks *found = context;
+/* Apart, so that its frame is not on the stack once for each level of nesting. */
+__attribute__((noinline)) static void sample_primitives(Landmarks *found, const RtShape *shape,
+                                                        const Placement *placement) {
     const Sphere *sphere = (const Sphere *)shape;
     const Patch *patch = (const Patch *)shape;
     const SolidShape *solid = (const SolidShape *)shape;
@@ -98,6 +99,11 @@ static Step visit(void *context, const RtShape *shape, const Placement *placemen
              rt_scale(rt_sub(sdf->high, sdf->low), 0.5));
     if (shape->form == FORM_MESH) sample_mesh(found, (const Mesh *)shape, placement);
     if (is_made_of_balls(shape)) sample_balls(found, shape, placement);
+}
+
+static Step visit(void *context, const RtShape *shape, const Placement *placement) {
+    Landmarks *found = context;
+    sample_primitives(found, shape, placement);
     if (shape->form == FORM_GROUP) sample_group(found, (const Group *)shape, placement);
     if (shape->form == FORM_CSG) sample_operands(found, (const Csg *)shape, placement);
     return shape->form == FORM_VOLUME ? WALK_INTO : WALK_ON;
