@@ -37,11 +37,13 @@ typedef struct {
     int max_depth; /* the most rays in a path, the camera's included; or 0 for no limit */
     int64_t seed;
     unsigned passes;  /* 1 << pass, for each RtPass that the picture is to carry */
+    int number;       /* in its film, from which grain follows */
     bool antialias;   /* false: through pixel centres only */
     bool transparent; /* the background lights the world, and has an alpha of 0 where it is seen */
     bool denoise;     /* rt_renderer_denoise will follow: the start fails if it could not work */
     bool caustics;    /* light by way of glass and mirrors is found from the light's side too */
     bool guiding;     /* it may learn where its light comes from */
+    bool camera_moves;
 
     /* 0 turns either off. A pixel stops at this standard error of the value, from 0 to 1, that
      * `display` gives it. The frame stops so many seconds after its start, but not before each
@@ -51,12 +53,10 @@ typedef struct {
 
     double clamp; /* the most that a path may add after its first rough bounce; or 0 for no limit */
 
-    bool camera_moves;
-    RtCamera moved; /* if so, the camera as the shutter closes */
+    RtCamera moved; /* with `camera_moves`, the camera as the shutter closes */
 
     RtBackdrop *backdrop; /* seen behind the world and through clear glass, or NULL */
     RtEffect *effects;    /* for the picture, after denoising; or NULL */
-    int number;           /* in its film, from which grain follows */
     double coarseness;    /* the pixels of its effects to one of its own; 0 means 1 */
 
     /* The picture is this part of the frame; or all zeros for the whole. Its pixels are those that

@@ -37,9 +37,10 @@ static void write_segment(Column column, const FlatSegment *segment) {
 
 static void write_column(Column column, const FlatGeometry *geometry, Ref shape) {
     if (ref_kind(shape) == KIND_MOVING_PAIR) {
-        shape = shape_ref(KIND_PAIR, shape_index(shape));
+        const FlatPairMotion *motion = shape_record(geometry, shape);
         for (size_t i = 0; i < 4; i++)
-            put(column, PAIR_VELOCITIES + 3 * i, motion_of_pair(geometry, shape)->velocities[i], 3);
+            put(column, PAIR_VELOCITIES + 3 * i, motion->velocities[i], 3);
+        shape = shape_ref(KIND_PAIR, shape_index(shape));
     }
     const void *record = shape_record(geometry, shape);
     Kind kind = (Kind)ref_kind(shape);

@@ -7,7 +7,7 @@
 /* NaN becomes black. */
 INLINE Float4 made_finite(Float4 color) {
     const Float4 most = {1e30F, 1e30F, 1e30F, 1};
-    return float4_min(float4_max((Float4)((Int4)color & (color == color)), -most), most);
+    return float4_min(float4_max((Float4)((Int4)color & (color >= -INFINITY)), -most), most);
 }
 
 APART void recolor(const FlatTape *tape, void *workspace, ColorRow row) {

@@ -122,10 +122,10 @@ APART bool is_buried(const FlatGeometry *geometry, Ref shape, Vecs point, Floats
 
 /* A ray and a leaf, as the tests for burial need them. */
 typedef struct {
-    const FlatGeometry *geometry;
-    const Cell *leaf;
     Segments segments;
     Rays rays;
+    const FlatGeometry *geometry;
+    const Cell *leaf;
     float reach;
     bool is_thorough;
 } Burial;
@@ -192,10 +192,10 @@ INLINE uint32_t visit_segments(Visit visit, uint32_t found) {
                       passage.leave_face & FACE_FLAT_END};
         return offer_passage(visit, passage, found);
     }
-    Burial burial = {geometry,
-                     leaf,
-                     segments,
+    Burial burial = {segments,
                      rays,
+                     geometry,
+                     leaf,
                      reach_in(traversal, visit.slot),
                      has_clear_curves(traversal->world)};
     return offer_exposed(visit, &burial, met, passage, found);
