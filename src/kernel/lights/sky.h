@@ -72,6 +72,17 @@ APART void trace_sky_shadows(const FlatWorld *world, const FlatSky *sky, Workspa
     queue->rays.count = 0;
 }
 
+/* Lanes that are not chosen all look at one place, so that they cost no cache miss. */
+INLINE Square only_for(Mask chosen, Square place) {
+    return (Square){zero_unless(chosen, place.u), zero_unless(chosen, place.v)};
+}
+
+/* The table never draws a pixel that is dimmer than its level, and most are. */
+INLINE Mask may_be_drawn(const FlatSky *sky, Vecs pixels) {
+    if (!sky->pixels) return ~(Mask){0};
+    return sum_of(pixels) >= 0.999F * sky->table.level * sky->strength;
+}
+
 /* For paths that meet the sky: its pixels, if it has any, times the share that counts. Photons take
  * each pixel for a patch too, so paths that leave the sun to them must not blend it in. */
 INLINE Vecs share_of_sky(const FlatSky *sky, const FlatCaustics *caustics, Vecs direction,
@@ -79,12 +90,13 @@ INLINE Vecs share_of_sky(const FlatSky *sky, const FlatCaustics *caustics, Vecs 
     Vecs share = grey(splat(1));
     Mask blurs = blurs_sky(&sky->table, pdf);
     if (!sky->pixels && !(sky->table.rows && any(chosen & (blurs | is_caustic)))) return share;
-    Square place = place_on_map(direction, sky->turn);
+    Square place = only_for(chosen, place_on_map(direction, sky->turn));
     if (sky->pixels) share = sky_pixels(sky, cells_at(&sky->table, place));
     if (sky->pixels && any(chosen & ~(blurs | is_caustic)))
         share = choose3(blurs | is_caustic, share, blend_sky_pixels(sky, place));
-    if (!sky->table.rows) return share;
-    Floats other_pdf = sky_pdf(&sky->table, place);
+    Mask has_pdf = chosen & (blurs | is_caustic) & may_be_drawn(sky, share);
+    if (!sky->table.rows || !any(has_pdf)) return share;
+    Floats other_pdf = zero_unless(has_pdf, sky_pdf(&sky->table, only_for(has_pdf, place)));
     if (any(is_caustic))
         share =
             choose3(is_caustic & is_sky_sun(caustics, direction, other_pdf), grey(splat(0)), share);
