@@ -87,7 +87,6 @@ static const struct {
     bool (*holds)(const ModelFile *file, const Bytes *record);
 } KINDS[RECORD_KINDS] = {
     [RECORD_UP] = {sizeof(RtVec3), 0, NULL},
-    [RECORD_MATERIAL] = {sizeof(MaterialRecord), 0, NULL},
     [RECORD_NODE] = {sizeof(NodeRecord), 0, is_node},
     [RECORD_SKIN] = {0, 0, is_skin},
     [RECORD_CAMERA] = {sizeof(CameraRecord), 0, is_camera},

@@ -84,14 +84,37 @@ typedef struct {
     RtImageView view;
 } MaterialInput;
 
-/* A material, in the terms of rt_principled. */
+/* A material, in the terms of rt_principled. The message has only the inputs of `sent_slots`, one
+ * after the other. The rest are those of the plain material. */
 typedef struct {
-    MaterialInput inputs[SLOTS];
     double ior, absorb_distance;
     RtVec3 absorb;
     uint32_t is_thin, is_unlit, is_single_sided;
     uint32_t has_vertex_alpha; /* which multiplies its alpha, before any cutoff */
+    uint64_t sent_slots;
+    MaterialInput inputs[SLOTS];
 } MaterialRecord;
+
+static inline MaterialRecord plain_material(void) {
+    static const double FACTORS[SLOTS] = {[SLOT_COLOR] = 1,
+                                          [SLOT_ROUGHNESS] = 1,
+                                          [SLOT_ALPHA] = 1,
+                                          [SLOT_NORMAL] = 1,
+                                          [SLOT_BUMP] = 1,
+                                          [SLOT_SPECULAR] = 1,
+                                          [SLOT_SPECULAR_COLOR] = 1,
+                                          [SLOT_SHEEN_ROUGHNESS] = 0.3,
+                                          [SLOT_IRIDESCENCE_THICKNESS] = 400,
+                                          [SLOT_IRIDESCENCE_IOR] = 1.3};
+    MaterialRecord record = {.ior = 1.5, .absorb = {1, 1, 1}, .absorb_distance = 1};
+    for (int slot = 0; slot < SLOTS; slot++) {
+        RtImageView *view = &record.inputs[slot].view;
+        *view = rt_plain_view();
+        view->wrap[0] = view->wrap[1] = RT_WRAP_REPEAT;
+        view->factor = rt_splat(FACTORS[slot]);
+    }
+    return record;
+}
 
 typedef struct {
     uint32_t parent, unused;

@@ -253,13 +253,24 @@ static RtMaterial *make_material(Unpacking *unpacking, MaterialRecord record, do
     return material;
 }
 
+static MaterialRecord record_in(Bytes content) {
+    MaterialRecord record = plain_material();
+    const uint8_t *sent = bytes_take(&content, offsetof(MaterialRecord, inputs));
+    if (sent) memcpy(&record, sent, offsetof(MaterialRecord, inputs));
+    for (Slot slot = 0; slot < SLOTS; slot++) {
+        sent = record.sent_slots >> slot & 1 ? bytes_take(&content, sizeof(MaterialInput)) : NULL;
+        if (sent) memcpy(&record.inputs[slot], sent, sizeof(MaterialInput));
+    }
+    return record;
+}
+
 bool unpack_material(Unpacking *unpacking, uint32_t number, double size, RtMaterial **material) {
     const ModelFile *file = unpacking->file;
     *material = file->given;
     if (*material || number == 0) return true;
     if (!file->materials[number])
-        file->materials[number] = make_material(
-            unpacking, *(const MaterialRecord *)head_of(file, RECORD_MATERIAL, number), size);
+        file->materials[number] =
+            make_material(unpacking, record_in(*record_of(file, RECORD_MATERIAL, number)), size);
     *material = file->materials[number];
     return *material != NULL;
 }

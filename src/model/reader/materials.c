@@ -1,29 +1,17 @@
 /* From Assimp's materials to MaterialRecords. */
 #include "model/reader/properties.h"
 
-MaterialRecord plain_material(void) {
-    static const double FACTORS[SLOTS] = {[SLOT_COLOR] = 1,
-                                          [SLOT_ROUGHNESS] = 1,
-                                          [SLOT_ALPHA] = 1,
-                                          [SLOT_NORMAL] = 1,
-                                          [SLOT_BUMP] = 1,
-                                          [SLOT_SPECULAR] = 1,
-                                          [SLOT_SPECULAR_COLOR] = 1,
-                                          [SLOT_SHEEN_ROUGHNESS] = 0.3,
-                                          [SLOT_IRIDESCENCE_THICKNESS] = 400,
-                                          [SLOT_IRIDESCENCE_IOR] = 1.3};
-    MaterialRecord record = {.ior = 1.5, .absorb = {1, 1, 1}, .absorb_distance = 1};
-    for (int slot = 0; slot < SLOTS; slot++) {
-        RtImageView *view = &record.inputs[slot].view;
-        *view = rt_plain_view();
-        view->wrap[0] = view->wrap[1] = RT_WRAP_REPEAT;
-        view->factor = rt_splat(FACTORS[slot]);
-    }
-    return record;
-}
-
 uint32_t send_material(Reader *reader, const MaterialRecord *record) {
-    return send_record(reader, RECORD_MATERIAL, record, sizeof *record);
+    MaterialRecord plain = plain_material(), packed = *record;
+    size_t count = 0;
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const void *input = &record->inputs[slot], *usual = &plain.inputs[slot];
+        if (!memcmp(input, usual, sizeof(MaterialInput))) continue;
+        packed.sent_slots |= UINT64_C(1) << slot;
+        packed.inputs[count++] = record->inputs[slot];
+    }
+    return send_record(reader, RECORD_MATERIAL, &packed,
+                       offsetof(MaterialRecord, inputs) + count * sizeof(MaterialInput));
 }
 
 typedef struct {

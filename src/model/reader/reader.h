@@ -83,5 +83,4 @@ bool read_gltf(Reader *reader, Content file);
 void read_mtl(Reader *reader, const char *path);
 
 /* materials.c */
-MaterialRecord plain_material(void);
 uint32_t send_material(Reader *reader, const MaterialRecord *record);
