@@ -35,11 +35,12 @@ static LightSource source_of_sdf(const FlatSdf *sdf) {
         .kind = LIGHT_GRID, .axes = transform_compose(&outward, &grid->axes), .grid = sdf->grid};
 }
 
-/* The segments from this one on that share a light are looked for in a box around them, which is a
- * grid of one cell. */
+/* A light that is looked for all over its box. The kernel reads four sums at a time. */
+static const float SUMS_OF_ONE_CELL[2 + 3] = {0, 0x1p22F};
+static const LightGrid ONE_CELL = {{{1, 1, 1}, 0x1p22F, SUMS_OF_ONE_CELL}, .mean = {0.6, 0.6, 0.6}};
+
+/* The segments from this one on that share a light are looked for in a box around them. */
 static LightSource source_of_segments(const FlatGeometry *geometry, const FlatSegment *first) {
-    static const float SUMS[2 + 3] = {0, 0x1p22F}; /* the kernel reads four at a time */
-    static const LightGrid BOX = {{{1, 1, 1}, 0x1p22F, SUMS}, .mean = {0.6, 0.6, 0.6}};
     const FlatCurve *curve = curve_of(geometry, first);
     const FlatSegment *end =
         (const FlatSegment *)geometry->records[KIND_SEGMENT] + curve->first + curve->count;
@@ -55,7 +56,7 @@ static LightSource source_of_segments(const FlatGeometry *geometry, const FlatSe
     Transform box = transform_scaling(rt_max(extent_reach(extent), rt_splat((double)first->slack)));
     box.offset = extent_center(extent);
     return (LightSource){
-        .kind = LIGHT_GRID, .axes = transform_compose(&frame, &box), .grid = &BOX.flat};
+        .kind = LIGHT_GRID, .axes = transform_compose(&frame, &box), .grid = &ONE_CELL.flat};
 }
 
 static LightSource source_of(const FlatGeometry *geometry, const void *record, Kind kind) {
@@ -112,8 +113,6 @@ static double clearness_of(const FlatMaterial *material) {
  * the far side shows, which no sample of its shape is aimed at. So it is looked for in its box, as
  * an sdf is. */
 static void allow_for_cuts(LightSource *source) {
-    static const float SUMS[4] = {0, 0x1p20F}; /* whole numbers, which are read four at a time */
-    static const FlatLightGrid ONE_CELL = {{1, 1, 1}, 0x1p20F, SUMS};
     if (source->grid) return;
     if (source->kind <= LIGHT_PAIR || !source->is_inside_out) {
         source->flags |= LIGHT_COVERED;
@@ -121,7 +120,7 @@ static void allow_for_cuts(LightSource *source) {
     }
     if (source->kind != LIGHT_ELLIPSOID) source->axes.y = rt_scale(source->axes.y, 0.5);
     source->kind = LIGHT_GRID;
-    source->grid = &ONE_CELL;
+    source->grid = &ONE_CELL.flat;
 }
 
 /* `override` is the material that an instance puts on the geometry, or NULL. */
