@@ -79,7 +79,8 @@ if(NOT RTLUA_INSTALL)
 endif()
 
 # Or a sanitizer's report would have the status of an error in a script.
-set(abort_on_reports ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1)
+set(abort_on_reports ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1
+  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/library_leaks.txt:print_suppressions=0)
 
 foreach(script IN LISTS script_tests)
   get_filename_component(name ${script} NAME_WE)
