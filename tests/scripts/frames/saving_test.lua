@@ -13,9 +13,10 @@ local function write_loop(call)
     end]]):format(call))
 end
 
+-- Left to itself, ffmpeg 7 repeats a GIF's frames.
 local function decode(name, format)
-  return t.shell(("ffmpeg -v error -i %s -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt %s -")
-    :format(name, format)).out
+  return t.shell(("ffmpeg -v error -i %s -fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int"
+    .. " -f rawvideo -pix_fmt %s -"):format(name, format)).out
 end
 
 local function check_greys(name)

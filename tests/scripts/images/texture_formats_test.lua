@@ -50,7 +50,7 @@ t.test("each has the pixels that ffmpeg reads from it, and is refused when cut",
   for name, options in pairs(WRITTEN) do words = ("%s %s %s"):format(words, options, name) end
   ffmpeg(words)
   for name in pairs(WRITTEN) do
-    ffmpeg(("-i %s -pix_fmt rgba back.png"):format(name))
+    ffmpeg(("-i %s -frames:v 1 -pix_fmt rgba back.png"):format(name))
     local ours, theirs = image.load(t.folder .. "/" .. name), image.load(t.folder .. "/back.png")
     for _, channel in ipairs { "r", "g", "b", "a" } do
       assert(levels(ours, channel) == levels(theirs, channel), name .. " differs in " .. channel)
