@@ -19,6 +19,16 @@ static bool refers(const ModelFile *file, RecordKind kind, uint64_t number) {
 
 /* Each of these is for a record of the right size, before it is numbered. */
 
+static bool is_material(const ModelFile *file, const Bytes *record) {
+    (void)file;
+    size_t head = offsetof(MaterialRecord, inputs);
+    if (record->size < head) return false;
+    uint64_t slots = 0;
+    memcpy(&slots, record->at + offsetof(MaterialRecord, sent_slots), sizeof slots);
+    return slots >> SLOTS == 0 &&
+           record->size == head + (size_t)__builtin_popcountll(slots) * sizeof(MaterialInput);
+}
+
 static bool is_node(const ModelFile *file, const Bytes *record) {
     return may_refer(file, RECORD_NODE, ((const NodeRecord *)record->at)->parent);
 }
@@ -87,6 +97,7 @@ static const struct {
     bool (*holds)(const ModelFile *file, const Bytes *record);
 } KINDS[RECORD_KINDS] = {
     [RECORD_UP] = {sizeof(RtVec3), 0, NULL},
+    [RECORD_MATERIAL] = {0, 0, is_material},
     [RECORD_NODE] = {sizeof(NodeRecord), 0, is_node},
     [RECORD_SKIN] = {0, 0, is_skin},
     [RECORD_CAMERA] = {sizeof(CameraRecord), 0, is_camera},

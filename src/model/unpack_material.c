@@ -253,14 +253,12 @@ static RtMaterial *make_material(Unpacking *unpacking, MaterialRecord record, do
     return material;
 }
 
-static MaterialRecord record_in(Bytes content) {
+static MaterialRecord record_in(const uint8_t *bytes) {
     MaterialRecord record = plain_material();
-    const uint8_t *sent = bytes_take(&content, offsetof(MaterialRecord, inputs));
-    if (sent) memcpy(&record, sent, offsetof(MaterialRecord, inputs));
-    for (Slot slot = 0; slot < SLOTS; slot++) {
-        sent = record.sent_slots >> slot & 1 ? bytes_take(&content, sizeof(MaterialInput)) : NULL;
-        if (sent) memcpy(&record.inputs[slot], sent, sizeof(MaterialInput));
-    }
+    memcpy(&record, bytes, offsetof(MaterialRecord, inputs));
+    const MaterialInput *sent = (const void *)(bytes + offsetof(MaterialRecord, inputs));
+    for (Slot slot = 0; slot < SLOTS; slot++)
+        if (record.sent_slots >> slot & 1) record.inputs[slot] = *sent++;
     return record;
 }
 
@@ -270,7 +268,7 @@ bool unpack_material(Unpacking *unpacking, uint32_t number, double size, RtMater
     if (*material || number == 0) return true;
     if (!file->materials[number])
         file->materials[number] =
-            make_material(unpacking, record_in(*record_of(file, RECORD_MATERIAL, number)), size);
+            make_material(unpacking, record_in(head_of(file, RECORD_MATERIAL, number)), size);
     *material = file->materials[number];
     return *material != NULL;
 }
