@@ -135,7 +135,7 @@ static int render_frame(lua_State *L) {
     RenderRequest request = read_request(&args);
     RtError error;
     RtFrame frame;
-    if (arg_given(&args, VIEWPOINT) &&
+    if (request.frame.camera.k.fx > 0 &&
         request_frame(&frame, &request, scheduler_options(api_scheduler(L)), &error))
         note_rescaled_camera(&args, VIEWPOINT, &frame);
     void **handle = handle_new(L, &IMAGE);
