@@ -1,5 +1,6 @@
 /* The records of curves: one for each segment, and one for the whole. */
 #include "compile/records/entering.h"
+#include "math/angle.h"
 #include "scene/shapes/balls.h"
 
 /* From the joint of its number to the next, in the geometry's space. */
@@ -115,7 +116,7 @@ static double taper_of(const Segment *segment) {
 /* A gentle joint between stout segments stands for a smooth bend. A segment that is long for its
  * width is a straight rod, or a hair too thin to show facets. */
 static bool blends(const Segment pair[2]) {
-    const double most_turn = 20 * M_PI / 180, most_radii = 16, most_taper = 0.95;
+    const double most_turn = radians(20), most_radii = 16, most_taper = 0.95;
     for (const Segment *segment = pair; segment < pair + 2; segment++)
         if (segment->length > most_radii * greater_radius(segment) ||
             !(fabs(taper_of(segment)) < most_taper))
